@@ -1,0 +1,1 @@
+//! BibTeX entries as citations and bibliography items.

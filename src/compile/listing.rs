@@ -1,0 +1,76 @@
+//! A listing's options, and the way from its lines back to the source.
+
+use std::ops::RangeInclusive;
+
+use super::Listing;
+use crate::diagnostic::Span;
+
+impl Listing {
+    pub fn new(language: impl Into<String>, span: Span) -> Self {
+        let (code, first_line, marked, callouts, options, origins) = Default::default();
+        Listing { code, language: language.into(), first_line, marked, callouts, options, span, origins }
+    }
+
+    /// Appends whole lines that were written at `origin`, one after another in one file.
+    pub fn push_lines(&mut self, lines: &str, origin: Span, first_line: usize) {
+        let follows = self.origins.last().is_some_and(|(line, last)| {
+            std::sync::Arc::ptr_eq(&last.file, &origin.file)
+                && last.line() + (first_line - line) == origin.line()
+        });
+        if !follows {
+            self.origins.push((first_line, origin));
+        }
+        self.code.push_str(lines);
+    }
+
+    /// Takes an option by any of the names that generators have for it. A flag's `value` is empty.
+    pub fn set_option(&mut self, name: &str, value: &str) {
+        match name {
+            "linenos" | "linenums" if value == "false" => self.first_line = None,
+            "linenos" | "linenums" => self.first_line = value.parse().ok().or(self.first_line).or(Some(1)),
+            "linenostart" | "start" => self.first_line = value.parse().ok().or(self.first_line),
+            "hl_lines" | "highlight" | "mark" => self.marked.extend(line_ranges(value)),
+            _ => self.options.push((name.to_owned(), value.to_owned())),
+        }
+    }
+
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().find(|option| option.0 == name).map(|option| option.1.as_str())
+    }
+
+    /// Where a line of the code, from 1, was written.
+    pub fn line_span(&self, line: usize) -> Span {
+        let Some((first, origin)) = self.origins.iter().rev().find(|origin| origin.0 <= line) else {
+            return self.span.clone();
+        };
+        let mut whole = Span::whole(&origin.file);
+        whole.included_at = origin.included_at.clone();
+        let rest = whole.slice(origin.line_start()..usize::MAX);
+        let found = rest.lines().nth(line - first);
+        found.map_or(origin.clone(), |line| {
+            let text = line.text();
+            line.slice(text.len() - text.trim_start().len()..text.trim_end().len())
+        })
+    }
+
+    /// Where the byte at `offset` of the code was written: its line, and its column if that can be told.
+    pub fn span_at(&self, offset: usize) -> Span {
+        let (before, after) =
+            self.code.split_at(self.code.floor_char_boundary(offset.min(self.code.trim_end().len())));
+        let line = self.line_span(before.matches('\n').count() + 1);
+        let rest = after.lines().next().unwrap_or("").trim_end();
+        match line.text().strip_suffix(rest) {
+            Some(start) if !rest.is_empty() => line.slice(start.len()..usize::MAX),
+            _ => line,
+        }
+    }
+}
+
+/// Reads `1,3-5`, `1 3-5`, `1;3..5` and `[1,"3-5"]`.
+fn line_ranges(text: &str) -> Vec<RangeInclusive<usize>> {
+    let range = |word: &str| {
+        let (first, last) = word.split_once("..").or(word.split_once('-')).unwrap_or((word, word));
+        Some(first.parse().ok()?..=last.parse().ok()?)
+    };
+    text.split(|c: char| !c.is_ascii_digit() && c != '-' && c != '.').filter_map(range).collect()
+}

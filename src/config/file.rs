@@ -1,0 +1,153 @@
+//! The keys of `site.toml`. A released key keeps its name and meaning.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+/// `site.toml` as written. Paths in it start from its own folder.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct SiteFile {
+    pub title: Option<String>,
+    pub description: Option<String>,
+    /// A BCP 47 tag.
+    pub language: Option<String>,
+    pub base_url: Option<Spanned<String>>,
+    /// The source browser's URL for the root of the Git work tree.
+    pub repository: Option<Spanned<String>>,
+    /// Like `repository`, for "edit this page".
+    pub edit_url: Option<Spanned<String>>,
+    pub content: Option<Spanned<String>>,
+    pub exclude: Vec<Spanned<String>>,
+    pub external_paths: Vec<String>,
+    pub include_roots: Vec<String>,
+    pub url_style: UrlStyle,
+    pub attributes: BTreeMap<String, Spanned<toml::Value>>,
+    pub macros: BTreeMap<String, Spanned<String>>,
+    pub symbols: Vec<SymbolSource>,
+    pub release: Vec<Release>,
+    pub releases: Option<Releases>,
+    pub mount: Vec<Mount>,
+    pub redirects: BTreeMap<String, Spanned<String>>,
+    pub check: BTreeMap<Spanned<String>, Level>,
+    pub version: Option<Version>,
+    pub theme: Theme,
+}
+
+/// How `a/b.md` is addressed.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum UrlStyle {
+    /// `a/b.html`
+    #[default]
+    Html,
+    /// `a/b/`, stored as `a/b/index.html`
+    Folder,
+    /// `a/b`, stored as `a/b.html`
+    Extensionless,
+}
+
+/// One `[[symbols]]` table.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct SymbolSource {
+    pub name: Spanned<String>,
+    pub kind: Spanned<String>,
+    pub path: Spanned<Globs>,
+    /// Where the symbols are documented, when that is elsewhere.
+    pub url: Option<String>,
+    /// The folder of the site in which to generate their pages.
+    pub pages: Option<Spanned<String>>,
+    pub title: Option<String>,
+    /// Folders that `llvm-tblgen` searches.
+    #[serde(default)]
+    pub include: Vec<String>,
+    /// A folder of an author's files, each named after an instruction.
+    pub prose: Option<Spanned<String>>,
+    #[serde(default)]
+    pub unratified: bool,
+}
+
+/// One path or glob, or a list of them.
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a path or a list of paths")]
+pub enum Globs {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Globs {
+    pub fn patterns(&self) -> &[String] {
+        match self {
+            Globs::One(pattern) => std::slice::from_ref(pattern),
+            Globs::Many(patterns) => patterns,
+        }
+    }
+}
+
+/// One `[[release]]` table: a page merged from fragments.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Release {
+    pub fragments: Spanned<String>,
+    pub page: Spanned<String>,
+    pub api: Option<Spanned<Globs>>,
+    pub title: Option<String>,
+    pub version: Option<String>,
+    pub date: Option<Spanned<toml::Value>>,
+}
+
+/// The `[releases]` table: where the index and feed of release notes go.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Releases {
+    pub index: Option<Spanned<String>>,
+    pub feed: Option<Spanned<String>>,
+    /// Globs, from the content folder, of hand-written pages that are release notes.
+    pub pages: Vec<Spanned<String>>,
+}
+
+/// One `[[mount]]` table: the folder `path` appears in the content at `at`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mount {
+    pub path: Spanned<String>,
+    pub at: Option<Spanned<String>>,
+}
+
+/// What `[check]` makes of a code.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    #[serde(alias = "allow", alias = "ignore")]
+    Off,
+    #[serde(alias = "warn")]
+    Warning,
+    #[serde(alias = "deny")]
+    Error,
+}
+
+/// The `[version]` table of a manual that is published in several versions, in sibling folders.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Version {
+    pub name: String,
+    /// The URL at which the newest version is always found.
+    pub canonical: Option<Spanned<String>>,
+}
+
+/// The `[theme]` table.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Theme {
+    pub logo: Option<Spanned<String>>,
+    pub favicon: Option<Spanned<String>>,
+    pub social_image: Option<Spanned<String>>,
+    pub accent: Option<Spanned<String>>,
+    pub accent_dark: Option<Spanned<String>>,
+    pub css: Vec<Spanned<String>>,
+    pub scripts: Vec<Spanned<String>>,
+    /// Free values for a site's own templates.
+    pub extra: toml::Table,
+}

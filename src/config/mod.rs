@@ -1,0 +1,243 @@
+//! A site's settings: `site.toml` and the command line, checked and with paths made absolute.
+
+mod file;
+mod paths;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use toml::Spanned;
+
+pub use file::{Globs, Level, Release, Releases, SiteFile, SymbolSource, UrlStyle};
+pub use paths::{normalize, resolve_links, site_path};
+
+use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean, display_path};
+
+/// What the command line says of a site.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub root: PathBuf,
+    pub config: Option<PathBuf>,
+    pub out: Option<PathBuf>,
+    pub base_url: Option<String>,
+    /// `NAME=VALUE`, `NAME` or `NAME!`.
+    pub attributes: Vec<String>,
+}
+
+impl Options {
+    /// The absolute ROOT, and the path of its `site.toml`, which need not exist.
+    pub fn locate(&self) -> Result<(PathBuf, PathBuf), Fatal> {
+        let root = self.root.canonicalize().map_err(Fatal::io("open", &self.root))?;
+        if !root.is_dir() {
+            return Err(Fatal::Usage(format!("`{}` is not a folder", display_path(&root))));
+        }
+        let file = match &self.config {
+            Some(path) => path.canonicalize().map_err(Fatal::io("open", path))?,
+            None => root.join("site.toml"),
+        };
+        Ok((root, file))
+    }
+}
+
+pub struct Config {
+    pub site: SiteFile,
+    /// The text of `site.toml`; empty when there is none.
+    pub file: Arc<SourceFile>,
+    pub root: PathBuf,
+    /// The folder of `site.toml`.
+    pub folder: PathBuf,
+    pub content: PathBuf,
+    pub out: PathBuf,
+    /// The Git work tree around ROOT, or else ROOT.
+    pub project: PathBuf,
+    /// Ends in `/`.
+    pub base_url: Option<String>,
+    /// These win over a document's own values. `None` unsets.
+    pub attributes: BTreeMap<String, Option<String>>,
+    pub exclude: GlobSet,
+    levels: BTreeMap<Code, Level>,
+}
+
+impl Config {
+    pub fn new(options: &Options, root: PathBuf, file: Arc<SourceFile>) -> Result<Config, Fatal> {
+        let site: SiteFile = toml::from_str(&file.text).map_err(|error| toml_fault(&file, &error))?;
+        let folder = file.path.parent().unwrap_or(&root).to_owned();
+        let out = options.out.clone().unwrap_or_else(|| root.join("public"));
+        let mut config = Config {
+            content: Some(root.join("content")).filter(|path| path.is_dir()).unwrap_or_else(|| root.clone()),
+            out: resolve_links(&std::path::absolute(&out).map_err(Fatal::io("find", &out))?),
+            project: root.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(&root).to_owned(),
+            base_url: None,
+            attributes: BTreeMap::new(),
+            exclude: GlobSet::empty(),
+            levels: BTreeMap::new(),
+            site,
+            file,
+            root,
+            folder,
+        };
+        if let Some(content) = &config.site.content {
+            config.content = config.existing_folder(content)?;
+        }
+        config.exclude = config.glob_set(&config.site.exclude)?;
+        config.base_url = config.checked_base_url(options)?;
+        config.attributes = config.merged_attributes(options)?;
+        config.levels = config.checked_levels()?;
+        Ok(config)
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.site.title.as_deref()
+    }
+
+    /// Where a value stands in `site.toml`.
+    pub fn span<T>(&self, value: &Spanned<T>) -> Span {
+        Span::new(&self.file, value.span())
+    }
+
+    /// A fault in a value of `site.toml`.
+    pub fn fault<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Code::Config, self.span(value), message)
+    }
+
+    /// A path from `site.toml`, made absolute.
+    pub fn path(&self, written: &str) -> PathBuf {
+        normalize(&self.folder.join(written))
+    }
+
+    pub fn existing_folder(&self, written: &Spanned<String>) -> Result<PathBuf, Fatal> {
+        let path = self.path(written.get_ref());
+        if !path.is_dir() {
+            return Err(self.fault(written, format!("there is no folder `{written}`")).into());
+        }
+        Ok(path)
+    }
+
+    /// A place in the built site, such as `pages` or `page`: no leading or trailing `/`, and no way out.
+    pub fn site_path(&self, written: &Spanned<String>) -> Result<String, Fatal> {
+        site_path("", written.get_ref())
+            .ok_or_else(|| self.fault(written, format!("`{written}` lies outside the site")).into())
+    }
+
+    pub fn glob_set(&self, patterns: &[Spanned<String>]) -> Result<GlobSet, Fatal> {
+        let mut set = GlobSetBuilder::new();
+        for pattern in patterns {
+            let text = pattern.get_ref().trim_start_matches("./").trim_matches('/');
+            let glob = GlobBuilder::new(text).literal_separator(true).build();
+            set.add(glob.map_err(|error| self.fault(pattern, error.to_string()))?);
+        }
+        set.build().map_err(|error| Fatal::Usage(error.to_string()))
+    }
+
+    /// The severity of a code on this site; `None` when it is off.
+    pub fn severity(&self, code: Code) -> Option<Severity> {
+        match self.levels.get(&code) {
+            Some(Level::Off) => None,
+            Some(Level::Warning) => Some(Severity::Warning),
+            Some(Level::Error) => Some(Severity::Error),
+            None => code.default_severity(),
+        }
+    }
+
+    /// The folders that includes and symbolic links may reach.
+    pub fn readable_roots(&self) -> Vec<PathBuf> {
+        let site = &self.site;
+        let named = (site.include_roots.iter())
+            .chain(site.content.iter().map(Spanned::get_ref))
+            .chain(site.mount.iter().map(|mount| mount.path.get_ref()))
+            .chain(site.release.iter().map(|release| release.fragments.get_ref()))
+            .chain(site.symbols.iter().filter_map(|source| source.prose.as_ref()).map(Spanned::get_ref));
+        named.map(|path| resolve_links(&self.path(path))).chain([self.project.clone()]).collect()
+    }
+
+    fn checked_base_url(&self, options: &Options) -> Result<Option<String>, Fatal> {
+        let is_url =
+            |url: &str| url.starts_with('/') || url.starts_with("http://") || url.starts_with("https://");
+        let complaint = |url: &str| format!("the URL `{url}` must start with `https://`, `http://` or `/`");
+        let site = &self.site;
+        let canonical = site.version.as_ref().and_then(|version| version.canonical.as_ref());
+        let mut urls = site.base_url.iter().chain(&site.repository).chain(&site.edit_url).chain(canonical);
+        if let Some(url) = urls.find(|url| !is_url(url.get_ref())) {
+            return Err(self.fault(url, complaint(url.get_ref())).into());
+        }
+        match options.base_url.as_ref().or(site.base_url.as_ref().map(Spanned::get_ref)) {
+            Some(url) if !is_url(url) => Err(Fatal::Usage(complaint(url))),
+            url => Ok(url.map(|url| format!("{}/", url.trim_end_matches('/')))),
+        }
+    }
+
+    fn merged_attributes(&self, options: &Options) -> Result<BTreeMap<String, Option<String>>, Fatal> {
+        let mut attributes = BTreeMap::new();
+        for (name, value) in &self.site.attributes {
+            let text = match value.get_ref() {
+                toml::Value::String(text) => Some(text.clone()),
+                toml::Value::Boolean(set) => set.then(String::new),
+                toml::Value::Array(_) | toml::Value::Table(_) => {
+                    return Err(self.fault(value, format!("the attribute `{name}` must be text")).into());
+                }
+                // As typed: version 1.20 is not 1.2.
+                _ => Some(self.span(value).text().to_owned()),
+            };
+            attributes.insert(name.to_lowercase(), text);
+        }
+        for setting in &options.attributes {
+            let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
+            let bare = name.trim_matches('!');
+            if bare.is_empty() {
+                return Err(Fatal::Usage(format!("`-a {setting}` names no attribute")));
+            }
+            attributes.insert(bare.to_lowercase(), (bare == name).then(|| value.to_owned()));
+        }
+        Ok(attributes)
+    }
+
+    fn checked_levels(&self) -> Result<BTreeMap<Code, Level>, Fatal> {
+        let known = || Code::ALL.iter().map(|code| code.name());
+        let level = |(name, level): (&Spanned<String>, &Level)| match Code::named(name.get_ref()) {
+            Some(code) => Ok((code, *level)),
+            None => Err(Fatal::from(
+                self.fault(name, format!("`{name}` is not a diagnostic code"))
+                    .with_help(did_you_mean(name.get_ref(), known())),
+            )),
+        };
+        self.site.check.iter().map(level).collect()
+    }
+
+    /// The folder in which a site overrides the theme.
+    pub fn themes(&self) -> PathBuf {
+        self.folder.join("themes")
+    }
+
+    /// The URL of a file in the source browser that `base` (`repository` or `edit-url`) names.
+    pub fn browser_url(&self, base: &Spanned<String>, file: &Path) -> Option<String> {
+        let within = file.strip_prefix(&self.project).ok()?.to_str()?.replace('\\', "/");
+        Some(format!("{}/{}", base.get_ref().trim_end_matches('/'), crate::url::encode_path(&within)))
+    }
+}
+
+fn toml_fault(file: &Arc<SourceFile>, error: &toml::de::Error) -> Diagnostic {
+    let span = Span::new(file, error.span().unwrap_or(0..0));
+    // Serde words these as: unknown field `wrong`, expected one of `a`, `b`
+    let mut quoted = error.message().split('`').skip(1).step_by(2);
+    if error.message().starts_with("unknown ")
+        && let Some(wrong) = quoted.next()
+        && let Some(help) = did_you_mean(wrong, quoted)
+    {
+        let message = error.message().split(", expected").next().unwrap_or_default();
+        return Diagnostic::new(Code::Config, span, message.replace("unknown field", "unknown key"))
+            .with_help(help);
+    }
+    Diagnostic::new(Code::Config, span, error.message().trim())
+}
+
+#[cfg(test)]
+impl Config {
+    /// The settings of a site in `root` whose `site.toml` is `text`.
+    pub fn for_test(root: &Path, text: &str) -> Config {
+        let root = resolve_links(root);
+        let file = SourceFile::new(root.join("site.toml"), text);
+        Config::new(&Options::default(), root, file).expect("valid site.toml")
+    }
+}

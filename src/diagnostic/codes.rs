@@ -1,0 +1,150 @@
+//! The one table of diagnostic codes. It drives `explain`, `[check]` levels and the manual's list.
+//! A released code keeps its name and meaning.
+
+use super::Severity;
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $level:ident $explanation:literal)*) => {
+        /// The kind of a fault.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Code { $($variant),* }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name),* }
+            }
+
+            /// `None` for a check that a site has to turn on.
+            pub fn default_severity(self) -> Option<Severity> {
+                match self { $(Code::$variant => $level),* }
+            }
+
+            /// Markdown: a sentence that says what is wrong, then how to mend it.
+            pub fn explanation(self) -> &'static str {
+                match self { $(Code::$variant => $explanation),* }
+            }
+        }
+    };
+}
+
+const ERROR: Option<Severity> = Some(Severity::Error);
+const WARNING: Option<Severity> = Some(Severity::Warning);
+const OFF: Option<Severity> = None;
+
+impl Code {
+    pub fn named(name: &str) -> Option<Code> {
+        Code::ALL.iter().copied().find(|code| code.name() == name)
+    }
+}
+
+codes! {
+    Config "config" ERROR
+    "`site.toml` cannot be used. Mend the key or value shown. The run stops with status 2."
+    Template "template" ERROR
+    "A template of the theme does not parse or render. Mend the line shown. The run stops with status 2."
+    Unreadable "unreadable" ERROR
+    "A file cannot be read. Check its permissions, and that no symbolic link is dangling or forms a loop."
+    NotUtf8 "not-utf8" ERROR
+    "A text file is not UTF-8. Save it again as UTF-8."
+    OutsideProject "outside-project" ERROR
+    "An include, image or symbolic link leads out of the project or into `.git`. \
+     If the folder is meant to be published, add it to `include-roots`."
+    Limit "limit" ERROR
+    "The input passes one of Bindery's limits, which the message names. Split it or flatten it."
+    Internal "internal" ERROR
+    "Bindery or a library failed on this file. The other files are still built. Please report it with the file."
+
+    MissingInclude "missing-include" ERROR
+    "An include names no file. Its path starts from the file in which it is written."
+    BadInclude "bad-include" ERROR
+    "An include is malformed, or its lines lie past the end of the file. A named region survives edits better."
+    UndefinedRegion "undefined-region" ERROR
+    "An include names a region that the file does not have, or never closes. \
+     Mark it with `ANCHOR: name` and `ANCHOR_END: name`, or `tag::name[]` and `end::name[]`."
+    IncludeCycle "include-cycle" ERROR
+    "A file includes itself, directly or through others. Remove one include of the chain shown."
+
+    FrontMatter "front-matter" ERROR
+    "A page's front matter is not valid YAML or TOML, or a key that Bindery reads has the wrong type."
+    Syntax "syntax" WARNING
+    "Markup is malformed, so the page may not show what was meant. The message says how it was read."
+    Unsupported "unsupported" WARNING
+    "Bindery cannot render this construct, and shows its source instead."
+    UndefinedAttribute "undefined-attribute" WARNING
+    "An attribute has no value. Set it in the document, in `[attributes]` or with `-a`, \
+     or put a backslash before the brace."
+    UnknownMacro "unknown-macro" WARNING
+    "A block macro is neither built in nor defined in `[macros]`. It is shown as text."
+    UnknownStyle "unknown-style" WARNING
+    "A block has a style that Bindery does not know. It is shown as a block with no style."
+    BadMacro "bad-macro" ERROR
+    "A template from `[macros]` failed on the arguments given here."
+    BadDiagram "bad-diagram" ERROR
+    "A WaveDrom or bytefield description is malformed. Its source is shown in place of the picture."
+    DiagramWidth "diagram-width" WARNING
+    "The fields of a register diagram do not add up to its stated width. It is still drawn."
+    BadMath "bad-math" WARNING
+    "A formula cannot be turned into MathML. Its source is shown instead."
+    BadBibliography "bad-bibliography" ERROR
+    "The BibTeX file is missing or malformed. `bibtex-file` names it."
+    UndefinedCitation "undefined-citation" ERROR
+    "A citation names a key that the BibTeX file does not have."
+    UndefinedFootnote "undefined-footnote" ERROR
+    "A footnote is referred to but has no text."
+    UnusedFootnote "unused-footnote" WARNING
+    "A footnote has text but nothing refers to it. It is still shown at the foot of the page."
+    UndefinedLabel "undefined-label" WARNING
+    "A Markdown link such as `[text][label]` has no `[label]: URL` definition, so readers see the brackets."
+
+    UndefinedLink "undefined-link" ERROR
+    "A link or image leads to no page or file. If another server answers at that path, \
+     add it to `external-paths`."
+    UndefinedAnchor "undefined-anchor" ERROR
+    "A link or cross-reference names an id that its page does not have. Rewording a heading changes its id."
+    DuplicateId "duplicate-id" WARNING
+    "One document defines an id twice. Links lead to the first."
+    DuplicatePage "duplicate-page" ERROR
+    "Two sources would be published at one URL. Rename or exclude one."
+    BadRedirect "bad-redirect" ERROR
+    "A redirect leads nowhere, forms a loop, or starts from a page or anchor that still exists."
+    LostUrl "lost-url" ERROR
+    "A page or anchor listed in the `--published` file is gone. Restore it or add it to `[redirects]`."
+    OrphanPage "orphan-page" OFF
+    "No other page links to this one, and `SUMMARY.md` does not list it."
+    UnusedImage "unused-image" OFF
+    "No page shows or links to this image."
+    DeadUrl "dead-url" ERROR
+    "With `--online`: the server says that an outside link is gone."
+    UncheckedUrl "unchecked-url" WARNING
+    "With `--online`: an outside link could not be checked, as after a time-out, a 429 or at a private \
+     address. It may well be alive."
+
+    BadSymbolSource "bad-symbol-source" ERROR
+    "A file named in `[[symbols]]` is missing or malformed, or the program that reads it failed."
+    UndefinedSymbol "undefined-symbol" ERROR
+    "A symbol link names nothing that a symbol source or page defines. \
+     For brackets that are plain text, write `\\[` and `\\]`."
+    AmbiguousSymbol "ambiguous-symbol" ERROR
+    "A symbol link fits several symbols. Write more of the name, or pick a source with `sym:SOURCE:NAME`."
+    DuplicateSymbol "duplicate-symbol" WARNING
+    "Two places define one symbol. Links lead to the first."
+    UnusedProse "unused-prose" WARNING
+    "A file in a symbol source's `prose` folder is named after no instruction, so no page shows it."
+    UnknownSymbolUrl "unknown-symbol-url" WARNING
+    "A URL under a symbol source's `url` names a package or symbol that the source does not list."
+    WrongEncoding "wrong-encoding" ERROR
+    "In a listing marked `isa=NAME`, a machine word is not the instruction printed beside it."
+    FailedExample "failed-example" ERROR
+    "With `bindery test`: the tool rejected a listing, ran out of time, or accepted one marked to fail."
+
+    DuplicateLabel "duplicate-label" ERROR
+    "Two fragments of one release note define the same link label."
+    MissingNote "missing-note" ERROR
+    "An API addition has no release note, or its note has no full sentence. The message names the file."
+    UnfinishedNote "unfinished-note" WARNING
+    "A release note still says TODO."
+    StaleBaseline "stale-baseline" WARNING
+    "The baseline lists a fault that is gone. Remove the entry, or run `--write-baseline` again."
+}

@@ -1,0 +1,40 @@
+//! A fault as rustc would show it.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{Diagnostic, Severity, display_path};
+
+/// A longer source line is not quoted.
+const LONGEST_LINE: usize = 10_000;
+
+impl Diagnostic {
+    /// The message, the source line, the include chain and the help.
+    pub fn render(&self, coloured: bool) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let span = &self.span;
+        let path = display_path(&span.file.path);
+        let start = span.line_start();
+        let line = span.file.text[start..].lines().next().unwrap_or("");
+        let group = Group::with_title(level.primary_title(&self.message).id(self.code.name()));
+        let group = if line.is_empty() || line.len() > LONGEST_LINE {
+            group.element(Origin::path(path).line(span.line()).char_column(span.column()))
+        } else {
+            let within = |offset: usize| (offset - start).min(line.len());
+            let mark = AnnotationKind::Primary.span(within(span.range().start)..within(span.range().end));
+            group.element(Snippet::source(line).line_start(span.line()).path(path).annotation(mark))
+        };
+        let chain = span.include_chain().map(|at| format!("included from {at}"));
+        let notes = chain.chain(self.note.clone()).map(|note| Level::NOTE.message(printable(&note)));
+        let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
+        let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[group.elements(notes.chain(help))])
+    }
+}
+
+/// The renderer passes control characters in notes on to the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}

@@ -1,0 +1,144 @@
+//! Positions in source files.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+/// A text file as Bindery reads it: no byte-order mark, and `\n` at line ends.
+pub struct SourceFile {
+    /// Absolute, with no `.` or `..`.
+    pub path: PathBuf,
+    pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(SourceFile { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    /// The line that holds `offset`, from 1, and where that line starts.
+    fn line_at(&self, offset: usize) -> (usize, usize) {
+        let starts = self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        (line, starts[line - 1])
+    }
+}
+
+/// A stretch of a source file, and the chain of includes that led to it.
+#[derive(Clone)]
+pub struct Span {
+    pub file: Arc<SourceFile>,
+    start: u32,
+    end: u32,
+    pub included_at: Option<Arc<Span>>,
+}
+
+impl Span {
+    /// `range` is cut back to the file, and to whole characters.
+    pub fn new(file: &Arc<SourceFile>, range: Range<usize>) -> Self {
+        let start = file.text.floor_char_boundary(range.start);
+        let end = file.text.floor_char_boundary(range.end).max(start);
+        Span { file: file.clone(), start: start as u32, end: end as u32, included_at: None }
+    }
+
+    pub fn whole(file: &Arc<SourceFile>) -> Self {
+        Span::new(file, 0..file.text.len())
+    }
+
+    /// Stands for a file that has no text to show.
+    pub fn of_path(path: &Path) -> Self {
+        Span::whole(&SourceFile::new(path, ""))
+    }
+
+    /// A part of this span; `range` counts from its start, and is cut back to its end.
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        let at = |offset: usize| self.start as usize + offset.min(self.range().len());
+        Span {
+            included_at: self.included_at.clone(),
+            ..Span::new(&self.file, at(range.start)..at(range.end))
+        }
+    }
+
+    /// Each line of the span, with its line end.
+    pub fn lines(&self) -> impl Iterator<Item = Span> {
+        self.text().split_inclusive('\n').scan(0, |at, line| {
+            *at += line.len();
+            Some(self.slice(*at - line.len()..*at))
+        })
+    }
+
+    /// Grows over `next` if that follows directly, in the same inclusion of the same file.
+    pub fn absorb(&mut self, next: &Span) -> bool {
+        let chain = |span: &Span| span.included_at.as_ref().map(Arc::as_ptr);
+        let follows =
+            self.end == next.start && Arc::ptr_eq(&self.file, &next.file) && chain(self) == chain(next);
+        if follows {
+            self.end = next.end;
+        }
+        follows
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn text(&self) -> &str {
+        &self.file.text[self.range()]
+    }
+
+    /// From 1.
+    pub fn line(&self) -> usize {
+        self.file.line_at(self.start as usize).0
+    }
+
+    /// From 1, in characters.
+    pub fn column(&self) -> usize {
+        self.file.text[self.line_start()..self.start as usize].chars().count() + 1
+    }
+
+    /// The offset of the line on which the span starts.
+    pub fn line_start(&self) -> usize {
+        self.file.line_at(self.start as usize).1
+    }
+
+    /// The includes that led here, innermost first.
+    pub fn include_chain(&self) -> impl Iterator<Item = &Span> {
+        std::iter::successors(self.included_at.as_deref(), |span| span.included_at.as_deref())
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}:{}", display_path(&self.file.path), self.line(), self.column())
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A path as the user would type it from the working directory.
+pub fn display_path(path: &Path) -> String {
+    static WORKING: LazyLock<PathBuf> =
+        LazyLock::new(|| std::env::current_dir().and_then(|dir| dir.canonicalize()).unwrap_or_default());
+    if path.is_relative() { path.display().to_string() } else { relative_path(&WORKING, path) }
+}
+
+/// The way from the folder `from` to `path`, with `/` between names.
+pub fn relative_path(from: &Path, path: &Path) -> String {
+    let shared = from.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 && path.is_absolute() {
+        return path.display().to_string();
+    }
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let names: Vec<_> =
+        up.chain(path.components().skip(shared)).map(|c| c.as_os_str().to_string_lossy()).collect();
+    if names.is_empty() { ".".into() } else { names.join("/") }
+}

@@ -1,0 +1,2 @@
+//! The last stage.
+pub mod highlight;

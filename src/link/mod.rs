@@ -1,0 +1,2 @@
+//! The linker.
+mod number;

@@ -1,0 +1,162 @@
+//! Named regions of a file: `ANCHOR: name` … `ANCHOR_END: name`, and `tag::name[]` … `end::name[]`.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+#[derive(Debug, PartialEq)]
+pub enum RegionError<'a> {
+    Unknown {
+        name: &'a str,
+        known: BTreeSet<&'a str>,
+    },
+    /// With the offset of the line that opens it.
+    Unclosed {
+        name: &'a str,
+        opened_at: usize,
+    },
+}
+
+enum Marker<'a> {
+    Start(&'a str),
+    End(&'a str),
+}
+
+fn marker(line: &str) -> Option<Marker<'_>> {
+    let name_after = |keyword: &str| {
+        let (before, rest) = line.split_once(keyword)?;
+        let at_word_start = !before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        at_word_start.then_some(rest)
+    };
+    let anchor = |keyword| {
+        let rest = name_after(keyword)?.trim_start();
+        let name = rest.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)).next()?;
+        // `<!-- ANCHOR: name-->`
+        let name = if rest[name.len()..].starts_with('>') { name.trim_end_matches('-') } else { name };
+        (!name.is_empty()).then_some(name)
+    };
+    let tag = |keyword| {
+        let (name, after) = name_after(keyword)?.split_once("[]")?;
+        let ends = after.chars().next().is_none_or(char::is_whitespace);
+        (ends && !name.is_empty() && !name.contains(char::is_whitespace)).then_some(name)
+    };
+    if !line.contains(':') {
+        return None;
+    }
+    (anchor("ANCHOR:").or_else(|| tag("tag::")).map(Marker::Start))
+        .or_else(|| anchor("ANCHOR_END:").or_else(|| tag("end::")).map(Marker::End))
+}
+
+/// The stretches of `text` that `filters` select, without marker lines.
+///
+/// A filter is a region's name, `*` for every region or `**` for every line, each negated by a leading
+/// `!`, with the meaning that Asciidoctor gives them.
+pub fn select<'a>(text: &'a str, filters: &'a [String]) -> Result<Vec<Range<usize>>, RegionError<'a>> {
+    let filters: Vec<(&str, bool)> = filters
+        .iter()
+        .map(|filter| filter.strip_prefix('!').map_or((&**filter, true), |name| (name, false)))
+        .collect();
+    let setting = |name: &str| filters.iter().rev().find(|filter| filter.0 == name).map(|filter| filter.1);
+    let first_named = filters.iter().find(|filter| filter.0 != "**");
+    let (outside, wildcard) = match (setting("**"), setting("*")) {
+        (Some(false), None) if first_named.is_some_and(|filter| !filter.1) => (false, Some(true)),
+        (Some(all), wildcard) => (all, wildcard),
+        (None, Some(wildcard)) => (filters[0].0 == "*" && !wildcard, Some(wildcard)),
+        (None, None) => (filters.iter().all(|filter| !filter.1), None),
+    };
+
+    let mut known = BTreeSet::new();
+    // The regions that steer the selection here: name, whether its lines are wanted, where it opens.
+    let mut open: Vec<(&str, bool, usize)> = Vec::new();
+    let mut ranges = Vec::new();
+    let mut at = 0;
+    for line in text.split_inclusive('\n') {
+        let inherited = open.last().map(|region| region.1);
+        match marker(line) {
+            Some(Marker::Start(name)) => {
+                known.insert(name);
+                let wanted = setting(name).or(wildcard.map(|wanted| wanted && inherited != Some(false)));
+                open.extend(wanted.map(|wanted| (name, wanted, at)));
+            }
+            Some(Marker::End(name)) => {
+                if let Some(index) = open.iter().rposition(|region| region.0 == name) {
+                    open.remove(index);
+                }
+            }
+            None if inherited.unwrap_or(outside) => push_joined(&mut ranges, at..at + line.len()),
+            None => {}
+        }
+        at += line.len();
+    }
+    if let Some(&(name, ..)) =
+        filters.iter().find(|(name, wanted)| *wanted && !name.starts_with('*') && !known.contains(name))
+    {
+        return Err(RegionError::Unknown { name, known });
+    }
+    match open.first() {
+        Some(&(name, _, opened_at)) => Err(RegionError::Unclosed { name, opened_at }),
+        None => Ok(ranges),
+    }
+}
+
+/// Whether the line opens or closes a region.
+pub fn is_marker(line: &str) -> bool {
+    marker(line).is_some()
+}
+
+/// Appends a range, joined to the last one if they touch.
+pub fn push_joined(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
+    match ranges.last_mut() {
+        Some(last) if last.end == range.start => last.end = range.end,
+        _ => ranges.push(range),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "0\n// tag::a[]\n1\n# ANCHOR: b\n2\n# ANCHOR_END: b\n3\n// end::a[]\n4\n";
+
+    fn selected(text: &str, filters: &str) -> String {
+        let filters: Vec<_> = filters.split(';').map(String::from).collect();
+        select(text, &filters).unwrap().into_iter().map(|range| text[range].replace('\n', "")).collect()
+    }
+
+    #[test]
+    fn filters_mean_what_they_do_in_asciidoctor() {
+        let cases = [("a", "123"), ("b", "2"), ("a;!b", "13"), ("!b", "0134"), ("*", "123"), ("!*", "04")];
+        for (filters, lines) in cases.into_iter().chain([("**", "01234"), ("a;!*", "13"), ("**;!a", "04")]) {
+            assert_eq!(selected(TEXT, filters), lines, "{filters}");
+        }
+    }
+
+    #[test]
+    fn an_unclosed_region_is_an_error() {
+        let filters = ["a".to_owned()];
+        assert_eq!(
+            select("x\n// ANCHOR: a\n", &filters),
+            Err(RegionError::Unclosed { name: "a", opened_at: 2 })
+        );
+    }
+
+    #[test]
+    fn overlapping_regions_give_exactly_their_own_lines() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..300 {
+            let (mut text, mut expected, mut open) =
+                (String::from("# ANCHOR: r0\n"), String::new(), [true, false, false]);
+            for number in 0..20 {
+                let region = random.usize(..3);
+                text += &format!(
+                    "# {}: r{region}\né{number};\n",
+                    if open[region] { "ANCHOR_END" } else { "ANCHOR" }
+                );
+                open[region] ^= true;
+                if open[0] {
+                    expected += &format!("é{number};");
+                }
+            }
+            assert_eq!(selected(&(text + "# ANCHOR_END: r0"), "r0"), expected);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Finding the files of the content folder and of the folders mounted in it.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{ReadError, Sources};
+use crate::config::Config;
+use crate::diagnostic::{Code, Diagnostic, Fatal, Span, relative_path};
+use crate::url;
+
+/// An output folder holds this file, which tells it from a folder of content.
+pub const MANIFEST: &str = ".bindery-manifest";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Markup {
+    Markdown,
+    AsciiDoc,
+}
+
+impl Markup {
+    /// The markup of a file, from its extension in any case.
+    pub fn of(path: &Path) -> Option<Markup> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "md" | "markdown" => Some(Markup::Markdown),
+            "adoc" | "asciidoc" => Some(Markup::AsciiDoc),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ContentFile {
+    pub path: PathBuf,
+    /// Its path from the content folder, with `/` between names.
+    pub name: String,
+}
+
+/// The files that a site builds or copies.
+#[derive(Default)]
+pub struct Content {
+    /// Markdown and AsciiDoc files, by name.
+    pub documents: Vec<ContentFile>,
+    /// All others, by name.
+    pub assets: Vec<ContentFile>,
+    /// Each folder of content, and its name in the site: the content folder, then the mounts.
+    pub roots: Vec<ContentFile>,
+    /// Every folder walked.
+    pub folders: Vec<PathBuf>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Content {
+    pub fn walk(config: &Config, sources: &Sources) -> Result<Content, Fatal> {
+        let mut roots = vec![ContentFile { path: config.content.clone(), name: String::new() }];
+        for mount in &config.site.mount {
+            let name = mount.at.as_ref().map(|at| config.site_path(at)).transpose()?.unwrap_or_default();
+            roots.push(ContentFile { path: config.existing_folder(&mount.path)?, name });
+        }
+        let mut content = Content::default();
+        for root in &roots {
+            content.walk_root(root, config, sources);
+        }
+        content.documents.sort_by(|a, b| a.name.cmp(&b.name));
+        content.assets.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Content { roots, ..content })
+    }
+
+    /// The name that a path has, or would have, in the site.
+    pub fn name_of(&self, path: &Path) -> Option<String> {
+        let root = self.roots.iter().rev().find(|root| path.starts_with(&root.path))?;
+        Some(name_under(root, path))
+    }
+
+    /// The paths that a name in the site may stand for.
+    pub fn paths_of(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        self.roots
+            .iter()
+            .filter_map(move |root| Some(root.path.join(Path::new(name).strip_prefix(&root.name).ok()?)))
+    }
+
+    fn walk_root(&mut self, root: &ContentFile, config: &Config, sources: &Sources) {
+        let site = &config.site;
+        // These are inputs of other kinds, or output.
+        let reserved: Vec<PathBuf> =
+            [config.out.clone(), config.file.path.clone(), config.root.join("site.toml"), config.themes()]
+                .into_iter()
+                .chain(site.release.iter().map(|release| config.path(release.fragments.get_ref())))
+                .chain(
+                    site.symbols
+                        .iter()
+                        .filter_map(|source| Some(config.path(source.prose.as_ref()?.get_ref()))),
+                )
+                .chain(site.mount.iter().map(|mount| config.path(mount.path.get_ref())))
+                .collect();
+        let is_skipped = |path: &Path, name: &str| {
+            url::name_of(name).starts_with(['.', '_'])
+                || reserved.iter().any(|other| other.as_os_str() == path.as_os_str())
+                || config.exclude.is_match(name)
+        };
+        let mut entries = WalkDir::new(&root.path).follow_links(true).into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let path = error.path().unwrap_or(&root.path);
+                    let name = name_under(root, path);
+                    if !is_skipped(path, &name) {
+                        let cause =
+                            error.io_error().map_or("symbolic links form a loop".into(), ToString::to_string);
+                        let message = format!("cannot read `{name}`: {cause}");
+                        self.diagnostics.push(Diagnostic::new(
+                            Code::Unreadable,
+                            Span::of_path(path),
+                            message,
+                        ));
+                    }
+                    continue;
+                }
+            };
+            let name = name_under(root, entry.path());
+            let is_folder = entry.file_type().is_dir();
+            let skipped = entry.depth() > 0
+                && (is_skipped(entry.path(), &name) || is_folder && entry.path().join(MANIFEST).exists());
+            if skipped || !self.admits(&entry, &name, sources) {
+                if is_folder {
+                    entries.skip_current_dir();
+                }
+            } else if is_folder {
+                self.folders.push(entry.into_path());
+            } else if entry.file_type().is_file() {
+                let list =
+                    if Markup::of(entry.path()).is_some() { &mut self.documents } else { &mut self.assets };
+                list.push(ContentFile { path: entry.into_path(), name });
+            }
+        }
+    }
+
+    fn admits(&mut self, entry: &DirEntry, name: &str, sources: &Sources) -> bool {
+        let span = || Span::of_path(entry.path());
+        let fault = if entry.path_is_symlink() && !sources.allows(entry.path()) {
+            ReadError::Outside.diagnostic(name, &span())
+        } else if entry.file_name().to_str().is_none() {
+            Diagnostic::new(Code::NotUtf8, span(), format!("the file name `{name}` is not UTF-8"))
+        } else {
+            return true;
+        };
+        self.diagnostics.push(fault);
+        false
+    }
+}
+
+fn name_under(root: &ContentFile, path: &Path) -> String {
+    // The walk meets every file, and most are a plain suffix of their root.
+    let suffix = path
+        .to_str()
+        .zip(root.path.to_str())
+        .and_then(|(path, root)| path.strip_prefix(root)?.strip_prefix('/'));
+    match suffix {
+        Some(suffix) => url::join(&root.name, suffix),
+        None if path == root.path => root.name.clone(),
+        None => url::join(&root.name, &relative_path(&root.path, path)),
+    }
+}

@@ -1,0 +1,74 @@
+//! URLs as text: taking them apart, escaping them, and the way from one page to another.
+
+use std::borrow::Cow;
+
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+const FRAGMENT: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'%').add(b'#');
+/// `:` would make a relative path read as a scheme.
+const PATH: &AsciiSet = &FRAGMENT.add(b'?').add(b'{').add(b'}').add(b':').add(b'\\').add(b'[').add(b']');
+
+pub fn encode_path(path: &str) -> Cow<'_, str> {
+    utf8_percent_encode(path, PATH).into()
+}
+
+pub fn encode_fragment(id: &str) -> Cow<'_, str> {
+    utf8_percent_encode(id, FRAGMENT).into()
+}
+
+pub fn decode(text: &str) -> Cow<'_, str> {
+    percent_decode_str(text).decode_utf8_lossy()
+}
+
+/// Whether the URL has a scheme or a host of its own.
+pub fn is_absolute(url: &str) -> bool {
+    let is_scheme = |scheme: &str| {
+        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+            && scheme.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b))
+    };
+    url.starts_with("//") || url.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+}
+
+/// The path, the query with its `?`, and the fragment without its `#`. The last two may be empty.
+pub fn split(url: &str) -> (&str, &str, &str) {
+    let (rest, fragment) = url.split_once('#').unwrap_or((url, ""));
+    let (path, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
+    (path, query, fragment)
+}
+
+/// The folder of a path in the site, without a trailing `/`.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The last name of a path in the site.
+pub fn name_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// `name` within `folder`, which is empty for the site's root.
+pub fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// The escaped relative URL from one path in the site to another. `relative(page, "")` leads to the root.
+pub fn relative(from: &str, to: &str) -> String {
+    let shared = from.bytes().zip(to.bytes()).take_while(|(a, b)| a == b).count();
+    let shared = from.as_bytes()[..shared].iter().rposition(|&b| b == b'/').map_or(0, |slash| slash + 1);
+    let url = "../".repeat(from[shared..].matches('/').count()) + &encode_path(&to[shared..]);
+    if url.is_empty() { "./".into() } else { url }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn relative_urls() {
+        assert_eq!(relative("a/b.html", "a/c.html"), "c.html");
+        assert_eq!(relative("a/b/c.html", "a/bc/d e.html"), "../bc/d%20e.html");
+        assert_eq!(relative("a/b/", "a/"), "../");
+        assert_eq!(relative("a.html", ""), "./");
+        assert_eq!(relative("a.html", "std::vector.html"), "std%3A%3Avector.html");
+    }
+}
