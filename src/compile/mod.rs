@@ -6,6 +6,8 @@ mod builder;
 pub mod diagram;
 mod listing;
 pub mod math;
+#[cfg(test)]
+pub mod mutation;
 mod object;
 mod raw_html;
 

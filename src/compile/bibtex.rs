@@ -1,1 +1,0 @@
-//! BibTeX entries as citations and bibliography items.
