@@ -1,25 +1,56 @@
 //! Listings as HTML.
 
-use crate::compile::Listing;
-use crate::html::push_escaped;
+mod language;
+mod markup;
+mod style;
+mod token;
+mod word;
 
-/// A word of a listing that may have a page of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Word<'a> {
-    /// In MLIR, such as `arith.addi`.
-    Op(&'a str),
-    /// In assembly. `isa` is "riscv" or "loongarch" when the listing's language tells.
-    Mnemonic { name: &'a str, isa: Option<&'static str> },
-}
+use language::Grammar;
+pub use language::canonical_language;
+use style::Style;
+use token::{Token, tokens};
+use word::Vocabulary;
+pub use word::Word;
+
+use crate::compile::Listing;
 
 /// Appends `<pre>…</pre>`. `link` gives the URL of a word's page, if it has one.
-pub fn write_listing(listing: &Listing, _link: Option<&dyn Fn(Word) -> Option<String>>, out: &mut String) {
-    out.push_str("<pre><code>");
-    push_escaped(out, &listing.code);
-    out.push_str("</code></pre>");
+pub fn write_listing(listing: &Listing, link: Option<&dyn Fn(Word) -> Option<String>>, out: &mut String) {
+    let grammar = Grammar::find(&listing.language);
+    let vocabulary = link.and(grammar).and_then(|grammar| Vocabulary::of(grammar, &listing.code));
+    let url = |token: Token| link?(vocabulary?.word(token)?);
+    markup::write(listing, &styled(&listing.code, grammar), url, out);
 }
 
-/// One name for all the aliases of a language, in lower case. An unknown language keeps its own.
-pub fn canonical_language(name: &str) -> String {
-    name.to_lowercase()
+/// Visits, in order, the words that [`write_listing`] would offer to its `link`.
+pub fn words(listing: &Listing, visit: &mut dyn FnMut(Word)) {
+    let grammar = Grammar::find_own(&listing.language);
+    if let Some(vocabulary) = grammar.and_then(|grammar| Vocabulary::of(grammar, &listing.code)) {
+        tokens(&listing.code, grammar).into_iter().filter_map(|token| vocabulary.word(token)).for_each(visit);
+    }
+}
+
+/// Authors label scripts and sessions alike as `sh` or `console`, so the prompts decide which it is.
+fn styled(code: &str, grammar: Option<Grammar>) -> Vec<Token<'_>> {
+    let starts_with_prompt = || {
+        let mut lines = code.lines().map(str::trim_start);
+        lines
+            .find(|line| !line.is_empty() && !line.starts_with('#'))
+            .is_some_and(|line| line.starts_with("$ "))
+    };
+    match grammar.map(Grammar::name) {
+        Some("shell") if starts_with_prompt() => tokens(code, Grammar::find_own("console")),
+        Some("console") => {
+            let mut tokens = tokens(code, grammar);
+            // These lines may be commands, and as output they could not be copied.
+            if !tokens.iter().any(|token| token.style == Style::Prompt) {
+                for token in tokens.iter_mut().filter(|token| token.style == Style::Output) {
+                    token.style = Style::Plain;
+                }
+            }
+            tokens
+        }
+        _ => tokens(code, grammar),
+    }
 }

@@ -1,0 +1,128 @@
+//! From a language's name to its grammar.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use syntect::parsing::{SyntaxReference, SyntaxSet};
+
+/// The grammars of `assets/grammars`. Each is unpacked, and each of its patterns compiled, on first use.
+static OWN: LazyLock<Catalogue> = LazyLock::new(|| {
+    let dump = include_bytes!(concat!(env!("OUT_DIR"), "/grammars.dump"));
+    Catalogue::new(syntect::dumps::from_uncompressed_data(dump).expect("build.rs wrote the dump"))
+});
+
+/// Several times slower to start and to run, so loaded only for a name that is not ours.
+static STOCK: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::new(two_face::syntax::extra_newlines()));
+
+/// Names that ask for no colours.
+const PLAIN: &[&str] = &["text", "txt", "plain", "plaintext", "none", "nohighlight", "output"];
+
+/// Usual names for stock grammars that the grammars do not answer to themselves.
+const STOCK_ALIASES: &[(&str, &str)] = &[
+    ("batch", "bat"),
+    ("csharp", "cs"),
+    ("docker", "dockerfile"),
+    ("fortran", "f90"),
+    ("objc", "objective-c"),
+    ("objcpp", "objective-c++"),
+    ("fsharp", "f#"),
+    ("jinja", "jinja2"),
+    ("tera", "jinja2"),
+];
+
+struct Catalogue {
+    set: SyntaxSet,
+    /// Names and file extensions in lower case, to indices in the set.
+    names: FxHashMap<String, usize>,
+}
+
+impl Catalogue {
+    fn new(set: SyntaxSet) -> Self {
+        let visible = || set.syntaxes().iter().enumerate().filter(|(_, syntax)| !syntax.hidden);
+        let extensions = visible()
+            .flat_map(|(index, syntax)| syntax.file_extensions.iter().map(move |name| (name, index)));
+        // Names come last, to win over extensions.
+        let names = extensions.chain(visible().map(|(index, syntax)| (&syntax.name, index)));
+        let names = names.map(|(name, index)| (name.to_lowercase(), index)).collect();
+        Catalogue { set, names }
+    }
+
+    fn find(&'static self, name: &str) -> Option<Grammar> {
+        Some(Grammar { set: &self.set, syntax: &self.set.syntaxes()[*self.names.get(name)?] })
+    }
+}
+
+/// The rules that colour one language.
+#[derive(Clone, Copy)]
+pub struct Grammar {
+    pub set: &'static SyntaxSet,
+    pub syntax: &'static SyntaxReference,
+}
+
+impl Grammar {
+    /// The grammar for a name in any case, or none for plain text.
+    pub fn find(name: &str) -> Option<Grammar> {
+        let name = name.to_lowercase();
+        if name.is_empty() || PLAIN.contains(&name.as_str()) {
+            return None;
+        }
+        OWN.find(&name).or_else(|| {
+            let alias = STOCK_ALIASES.iter().find(|alias| alias.0 == name);
+            let stock = STOCK.find(alias.map_or(&name, |alias| alias.1))?;
+            // A rare extension of a language that we have ourselves.
+            OWN.find(&stock.syntax.name.to_lowercase()).or(Some(stock))
+        })
+    }
+
+    /// Like [`Grammar::find`], but never loads the stock grammars.
+    pub fn find_own(name: &str) -> Option<Grammar> {
+        OWN.find(&name.to_lowercase())
+    }
+
+    /// For our own grammars, the language's canonical name.
+    pub fn name(self) -> &'static str {
+        &self.syntax.name
+    }
+}
+
+/// One name for all the aliases of a language, in lower case. An unknown language keeps its own.
+pub fn canonical_language(name: &str) -> String {
+    let name = name.to_lowercase();
+    if PLAIN.contains(&name.as_str()) {
+        return PLAIN[0].to_owned();
+    }
+    let Some(grammar) = Grammar::find(&name) else { return name };
+    // Some stock names are phrases, such as "Fortran (Modern)", which no listing could give.
+    let extension = grammar.syntax.file_extensions.first().filter(|_| grammar.name().contains(' '));
+    extension.map_or(grammar.name(), String::as_str).to_lowercase()
+}
+
+/// The canonical names of the languages that have a grammar of ours.
+#[cfg(test)]
+pub fn own_languages() -> impl Iterator<Item = &'static str> {
+    OWN.set.syntaxes().iter().filter(|syntax| !syntax.hidden).map(|syntax| syntax.name.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn aliases_share_one_name_in_any_case() {
+        let names = ["C++", "TD", "Bash", "RV64", "TXT", "rb", "CSharp", "Mermaid", ""];
+        let canonical = ["cpp", "tablegen", "shell", "riscv", "text", "ruby", "c#", "mermaid", ""];
+        assert_eq!(names.map(canonical_language), canonical);
+    }
+
+    #[test]
+    fn no_alias_is_claimed_twice_or_leads_nowhere() {
+        for syntax in OWN.set.syntaxes() {
+            for alias in &syntax.file_extensions {
+                assert_eq!(canonical_language(alias), syntax.name);
+            }
+        }
+        for (alias, _) in STOCK_ALIASES {
+            assert!(Grammar::find(alias).is_some(), "{alias}");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Cuts code into styled pieces.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use syntect::parsing::{BasicScopeStackOp, ParseState, ScopeStack};
+
+use super::language::Grammar;
+use super::style::Style;
+
+/// A longer line is left plain: patterns may take time quadratic in a line's length.
+pub const LONGEST_LINE: usize = 2_000;
+/// A longer listing is left plain.
+pub const LONGEST_LISTING: usize = 1 << 20;
+
+/// A piece of code in one style. A line break can only be its last character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub style: Style,
+}
+
+/// Pieces that add up to exactly `code`; plain lines when there is no grammar or it fails.
+pub fn tokens(code: &str, grammar: Option<Grammar>) -> Vec<Token<'_>> {
+    // Syntect panics on a pattern that does not compile, which a back-reference can bring about.
+    let styled = |grammar| catch_unwind(AssertUnwindSafe(|| parse(code, grammar))).ok().flatten();
+    grammar.filter(|_| code.len() <= LONGEST_LISTING).and_then(styled).unwrap_or_else(|| {
+        code.split_inclusive('\n').map(|text| Token { text, style: Style::Plain }).collect()
+    })
+}
+
+fn parse(code: &str, grammar: Grammar) -> Option<Vec<Token<'_>>> {
+    let mut state = ParseState::new(grammar.syntax);
+    let mut scopes = ScopeStack::new();
+    let mut styles = Vec::new();
+    let innermost = |styles: &[Style]| styles.last().copied().unwrap_or(Style::Plain);
+    let mut tokens = Vec::with_capacity(code.len() / 8);
+    for line in code.split_inclusive('\n') {
+        if line.len() > LONGEST_LINE {
+            tokens.push(Token { text: line, style: Style::Plain });
+            continue;
+        }
+        // The piece being gathered is `start..end`, in `style`.
+        let (mut start, mut end, mut style) = (0, 0, Style::Plain);
+        let mut advance = |to: usize, next: Style| {
+            if to > end {
+                if next != style && end > start {
+                    tokens.push(Token { text: line.get(start..end)?, style });
+                    start = end;
+                }
+                (end, style) = (to, next);
+            }
+            Some(())
+        };
+        for (offset, op) in state.parse_line(line, grammar.set).ok()? {
+            advance(offset, innermost(&styles))?;
+            let follow = |change, _: &[_]| match change {
+                BasicScopeStackOp::Push(scope) => styles.push(Style::of(scope).unwrap_or(innermost(&styles))),
+                BasicScopeStackOp::Pop => drop(styles.pop()),
+            };
+            scopes.apply_with_hook(&op, follow).ok()?;
+        }
+        advance(line.len(), innermost(&styles))?;
+        tokens.push(Token { text: line.get(start..)?, style });
+    }
+    Some(tokens)
+}
