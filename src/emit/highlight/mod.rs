@@ -3,6 +3,8 @@
 mod language;
 mod markup;
 mod style;
+#[cfg(test)]
+mod tests;
 mod token;
 mod word;
 

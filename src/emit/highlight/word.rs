@@ -33,7 +33,7 @@ impl Vocabulary {
         match grammar.name() {
             "mlir" => Some(Vocabulary::Ops),
             // A dump's header names its machine, whose `add` may not be the one that has a page.
-            "asm" | "objdump" => match code.split_once("file format elf") {
+            "asm" | "objdump" => match code.split_once("file format ") {
                 Some((_, format)) => isa_in(format.lines().next()?),
                 None => Some(Vocabulary::Mnemonics(None)),
             },

@@ -1,0 +1,185 @@
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::language::own_languages;
+use super::token::{LONGEST_LINE, LONGEST_LISTING};
+use super::*;
+use crate::diagnostic::Span;
+
+static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new("<[^>]*>").unwrap());
+
+fn listing(language: &str, code: &str) -> Listing {
+    Listing { code: code.to_owned(), ..Listing::new(language, Span::of_path("a.md".as_ref())) }
+}
+
+fn html(listing: &Listing) -> String {
+    let mut out = String::new();
+    write_listing(listing, None, &mut out);
+    out
+}
+
+/// What is inside `<code>`.
+fn body(listing: &Listing) -> String {
+    html(listing).splitn(3, '>').nth(2).unwrap().replace("</code></pre>", "")
+}
+
+fn text(html: &str) -> String {
+    html_escape::decode_html_entities(&TAG.replace_all(html, "")).into_owned()
+}
+
+/// Each sample's language, its code, and its code with the classes shown.
+fn samples() -> Vec<(&'static str, String, String)> {
+    let mark = Regex::new("«[a-z]+ |»").unwrap();
+    let sample = |section: &'static str| {
+        let (language, marked) = section.split_once('\n').unwrap();
+        let marked = format!("{}\n", marked.trim_end());
+        (language, mark.replace_all(&marked, "").into_owned(), marked)
+    };
+    include_str!("samples.txt").split("\n== ").skip(1).map(sample).collect()
+}
+
+#[test]
+fn each_language_has_the_colours_of_its_sample() {
+    let samples = samples();
+    for (language, code, expected) in &samples {
+        let marked = body(&listing(language, code)).replace("<span class=\"", "«").replace("\">", " ");
+        let marked = text(&marked.replace("\n</span>", "»\n").replace("</span>", "»"));
+        assert!(marked == *expected, "{language} gave\n{marked}instead of\n{expected}");
+    }
+    for language in own_languages() {
+        assert!(samples.iter().any(|sample| sample.0 == language), "{language} has no sample");
+    }
+}
+
+#[test]
+fn highlighting_never_changes_the_text() {
+    const NOISE: &[&str] = &[
+        "\n", "\r\n", "\t", " ", "\"", "'", "\\", "`", "<", "&amp;", "é", "漢", "🦀", "\0", "/*", "*/", "[[",
+        "{{", "$ ", "#", ";", ":", "(", "[", "<<",
+    ];
+    let samples = samples();
+    let mut random = fastrand::Rng::with_seed(7);
+    for (language, own, _) in &samples {
+        for _ in 0..60 {
+            let source = if random.bool() { own } else { &samples[random.usize(..samples.len())].1 };
+            let mut code = source.clone();
+            for _ in 0..random.usize(..12) {
+                let start = code.floor_char_boundary(random.usize(..=code.len()));
+                let end = code.floor_char_boundary(start + random.usize(..4));
+                code.replace_range(start..end, NOISE[random.usize(..NOISE.len())]);
+            }
+            code.truncate(code.floor_char_boundary(code.len().saturating_sub(random.usize(..3))));
+            let mut listing = listing(language, &code);
+            listing.first_line = random.bool().then_some(usize::MAX - 2);
+            listing.marked.extend(random.bool().then(|| random.usize(..4)..=usize::MAX));
+            listing.callouts.extend(random.bool().then(|| (random.usize(1..4), 1)));
+            let mut out = String::new();
+            write_listing(&listing, Some(&|_| Some("a.html?\">".into())), &mut out);
+            assert_eq!(text(&out), code, "{language}");
+            assert_eq!(out.matches("<span").count(), out.matches("</span>").count(), "{language}: {code:?}");
+        }
+    }
+}
+
+#[test]
+fn an_unknown_language_is_plain_and_its_name_is_escaped() {
+    let expected =
+        r#"<pre class="listing" data-lang="a&quot;b" tabindex="0"><code class="language-a&quot;b">"#;
+    assert_eq!(html(&listing("A\"b", "if <x>\n")), format!("{expected}if &lt;x&gt;\n</code></pre>"));
+    assert_eq!(html(&listing("", "")), r#"<pre class="listing" tabindex="0"><code></code></pre>"#);
+}
+
+#[test]
+fn what_is_too_long_stays_plain() {
+    let line = "1 ".repeat(LONGEST_LINE);
+    assert_eq!(body(&listing("c", &format!("{line}\n2"))), format!("{line}\n<span class=\"n\">2</span>"));
+    let huge = "1234567\n".repeat(LONGEST_LISTING / 8 + 1);
+    assert!(body(&listing("c", &huge)) == huge);
+}
+
+#[test]
+fn numbers_marks_and_callouts_wrap_whole_lines() {
+    let mut listing = listing("c", "/* a\nb */\nc\n");
+    listing.first_line = Some(9);
+    listing.marked = vec![7..=9, 2..=2];
+    listing.callouts = vec![(1, 4)];
+    let expected = concat!(
+        r#"<span class="line" data-n=" 9"><span class="c">/* a</span>"#,
+        r#"<span class="callout" data-n="4" role="img" aria-label="Callout 4"></span>"#,
+        "<span class=\"c\">\n</span></span>",
+        "<span class=\"line marked\" data-n=\"10\"><span class=\"c\">b */</span>\n</span>",
+        "<span class=\"line\" data-n=\"11\">c\n</span>",
+    );
+    assert_eq!(body(&listing), expected);
+}
+
+#[test]
+fn a_session_without_prompts_and_output_is_its_commands() {
+    let aside = Regex::new(r#"<span class="(prompt|output)">[^<]*</span>"#).unwrap();
+    let copied = |language, code| text(&aside.replace_all(&body(&listing(language, code)), ""));
+    let session = "# why\n$ cc \\\n> a.c\nwarning: it's old\n\n(env) me@box:~/a$ ./a.out\nhi\n";
+    assert_eq!(copied("console", session), "# why\ncc \\\na.c\n./a.out\n");
+    assert_eq!(copied("bash", session), copied("console", session));
+    assert_eq!(copied("console", "make all\n"), "make all\n");
+}
+
+/// The words that `link` is offered, which must be those that `words` reports.
+fn offered(language: &str, code: &str) -> Vec<String> {
+    let name = |word: Word| match word {
+        Word::Op(name) | Word::Mnemonic { name, isa: None } => name.to_owned(),
+        Word::Mnemonic { name, isa: Some(isa) } => format!("{isa}:{name}"),
+    };
+    let listing = listing(language, code);
+    let mut reported = Vec::new();
+    words(&listing, &mut |word| reported.push(name(word)));
+    let mut out = String::new();
+    write_listing(&listing, Some(&|word| Some(name(word))), &mut out);
+    let linked: Vec<_> = out.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    assert_eq!(linked, reported);
+    reported
+}
+
+#[test]
+fn ops_are_offered_but_not_types_attributes_strings_or_comments() {
+    let code = "%0 = a.add %x {a.flag, a.key = \"a.text\"} : !a.type // a.not\n\"a.b.c\"() #a.attr @a.f\n";
+    assert_eq!(offered("MLIR", code), ["a.add", "a.b.c"]);
+}
+
+#[test]
+fn mnemonics_are_offered_only_for_machines_that_have_pages() {
+    let code = ".text\nadd: fence.i; j add # sub\nor = 1\n";
+    assert_eq!(offered("rv64", code), ["riscv:fence.i", "riscv:j"]);
+    assert_eq!(offered("loong64", "addi.d $a0, $a0, 1"), ["loongarch:addi.d"]);
+    assert_eq!(offered("asm", code), ["fence.i", "j"]);
+    for language in ["x86", "arm64", "plan9", "c", "text"] {
+        assert!(offered(language, code).is_empty(), "{language}");
+    }
+    let dump = |format| format!("a.o: file format {format}\n   0:\t952e   \tadd\ta0,a0,a1\n");
+    assert_eq!(offered("objdump", &dump("elf64-littleriscv")), ["riscv:add"]);
+    assert!(offered("objdump", &dump("elf64-x86-64")).is_empty());
+    assert!(offered("objdump", &dump("mach-o arm64")).is_empty());
+}
+
+#[test]
+fn colours_are_legible_on_listings_and_marked_lines() {
+    let luminance = |hex: &str| {
+        let channel = |at: usize| match f64::from(u8::from_str_radix(&hex[at..at + 2], 16).unwrap()) / 255.0 {
+            value @ ..=0.04045 => value / 12.92,
+            value => ((value + 0.055) / 1.055).powf(2.4),
+        };
+        0.2126 * channel(0) + 0.7152 * channel(2) + 0.0722 * channel(4)
+    };
+    let variable = Regex::new(r"--code-(\w+): light-dark\(#(\w{6}), #(\w{6})\)").unwrap();
+    let css = include_str!("../../../themes/default/assets/highlight.css");
+    let colours = variable.captures_iter(css).map(|found| found.extract::<3>().1);
+    let (mut grounds, inks): (Vec<_>, Vec<_>) = colours.partition(|colour| colour[0] == "marked");
+    grounds.push(["listing", "f6f7f9", "161b22"]);
+    assert_eq!((grounds.len(), inks.len()), (2, 8));
+    for (ink, ground) in inks.iter().flat_map(|ink| grounds.iter().map(move |ground| (ink, ground))) {
+        for scheme in [1, 2] {
+            let ratio = (luminance(ink[scheme]) + 0.05) / (luminance(ground[scheme]) + 0.05);
+            assert!(ratio.max(1.0 / ratio) >= 4.5, "{ink:?} on {ground:?}");
+        }
+    }
+}
