@@ -1,10 +1,23 @@
 //! The third stage: one table of symbols, filled from the toolchain's own files, and the reference
 //! pages generated from them.
 
+mod index;
+mod kinds;
+mod loader;
+mod lookup;
+mod name_hash;
+mod suggest;
+mod table;
+
 use std::sync::Arc;
 
-use crate::compile::{Context, Definition, Document, Listing, SymbolForm};
-use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
+pub use kinds::go_api::additions as go_api_additions;
+pub use loader::load;
+pub use lookup::Lookup;
+pub use table::{SymbolId, Symbols, Table};
+
+use crate::compile::{Definition, Document};
+use crate::diagnostic::{Diagnostic, Span};
 
 /// What the `[[symbols]]` sources yield. It is kept until one of their files changes.
 #[derive(Default)]
@@ -14,6 +27,7 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// A page that has no source file of its own.
 pub struct GeneratedPage {
     /// From the site's root, ending in `.html`.
     pub path: String,
@@ -22,17 +36,7 @@ pub struct GeneratedPage {
     pub span: Span,
 }
 
-pub fn load(_context: Context) -> Result<Loaded, Fatal> {
-    Ok(Loaded::default())
-}
-
-/// The symbols of all sources.
-#[derive(Default)]
-pub struct Table;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SymbolId(u32);
-
+/// What is known of a symbol.
 #[derive(Clone, Debug)]
 pub struct Symbol<'a> {
     /// In full, without the source's name.
@@ -51,6 +55,7 @@ pub struct Symbol<'a> {
     pub keywords: &'a str,
 }
 
+/// Where a symbol is documented.
 #[derive(Clone, Debug)]
 pub enum Location<'a> {
     /// Documented elsewhere.
@@ -67,83 +72,23 @@ pub struct PageSymbol {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lookup {
-    Found(SymbolId),
-    /// Brackets that mean no symbol.
-    Text,
-    /// Undefined or ambiguous; [`Symbols::explain`] says which.
-    Failed,
-}
-
-/// The loaded table and the symbols that pages define. Made anew, cheaply, for each link.
-pub struct Symbols;
-
 impl Symbols {
-    pub fn new(_table: Arc<Table>, _defined: Vec<PageSymbol>, _diagnostics: &mut Vec<Diagnostic>) -> Self {
-        Symbols
-    }
-
-    /// Cheap: it runs for every pair of brackets, in checking and again in rendering.
-    pub fn lookup(&self, _name: &str, _scope: Option<&str>, form: &SymbolForm) -> Lookup {
-        if *form == SymbolForm::Explicit { Lookup::Failed } else { Lookup::Text }
-    }
-
-    /// The fault, with candidates or a suggestion, for a name whose lookup failed.
-    pub fn explain(&self, name: &str, _scope: Option<&str>, span: &Span) -> Diagnostic {
-        Diagnostic::new(Code::UndefinedSymbol, span.clone(), format!("undefined symbol `{name}`"))
-    }
-
-    pub fn get(&self, _id: SymbolId) -> Symbol<'_> {
-        unreachable!("there are no symbols")
-    }
-
-    /// Every symbol that is documented in this site, in a stable order.
-    pub fn local(&self) -> impl Iterator<Item = SymbolId> {
-        std::iter::empty()
-    }
-
-    /// Whether any op or instruction has a page that a listing could link to.
     pub fn links_listings(&self) -> bool {
         false
     }
-
-    /// The op that a word of an MLIR listing names.
     pub fn op(&self, _name: &str) -> Option<SymbolId> {
         None
     }
-
-    /// The instruction that a mnemonic names. `source` is the listing's `isa=` option; `isa` is
-    /// "riscv" or "loongarch" when its language tells.
     pub fn mnemonic(&self, _name: &str, _source: Option<&str>, _isa: Option<&str>) -> Option<SymbolId> {
         None
     }
-
-    /// Checks the machine words of a listing marked `isa=NAME`.
-    pub fn check_listing(&self, _listing: &Listing) -> Vec<Diagnostic> {
+    pub fn check_listing(&self, _listing: &crate::compile::Listing) -> Vec<Diagnostic> {
         Vec::new()
     }
-
-    /// Checks a hand-written URL, if it lies under a source's `url`.
-    pub fn check_url(&self, _url: &str, _span: &Span) -> Option<Diagnostic> {
-        None
-    }
-
-    /// The pages of the symbol index; none when no symbol is documented in this site.
-    /// `is_taken` says whether a path belongs to another page.
     pub fn index_pages(&self, _is_taken: &dyn Fn(&str) -> bool, _span: &Span) -> Vec<GeneratedPage> {
         Vec::new()
     }
-
-    /// The symbols of this site as entries of `objects.inv`, with `pages` as its `std:doc` entries:
-    /// path and title. `url` gives the URL, from the site's root, of the page at a path.
-    pub fn inventory(
-        &self,
-        _project: &str,
-        _version: &str,
-        _pages: &[(&str, &str)],
-        _url: &dyn Fn(&str) -> String,
-    ) -> Vec<u8> {
+    pub fn inventory(&self, _: &str, _: &str, _: &[(&str, &str)], _: &dyn Fn(&str) -> String) -> Vec<u8> {
         Vec::new()
     }
 }

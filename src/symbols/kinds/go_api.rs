@@ -1,0 +1,192 @@
+//! Go's `api/go1*.txt`: a line for each exported feature, in the file of the version that added it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Kind, UnknownUrl};
+use crate::diagnostic::{SourceFile, Span};
+use crate::symbols::index::{Entry, Index, Rank};
+use crate::symbols::loader::{Loader, records, span_of};
+use crate::symbols::table::Source;
+use crate::url;
+
+pub const KIND: Kind = Kind { keys: &["pages"], check_url, ..Kind::new("go-api", read) };
+
+/// `pkg PACKAGE[ (os-arch)], DECLARATION[ //deprecated][ #PROPOSAL]`
+struct Feature<'a> {
+    package: &'a str,
+    kind: &'static str,
+    /// The type of a method or field; else empty.
+    owner: &'a str,
+    name: &'a str,
+    declaration: &'a str,
+    deprecated: bool,
+    proposal: Option<u64>,
+}
+
+impl<'a> Feature<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let (place, rest) = split_at_byte(line.strip_prefix("pkg ")?, b',')?;
+        let package = split_at_byte(place, b' ').map_or(place, |(package, _)| package);
+        let before_digits = rest.trim_end_matches(|c: char| c.is_ascii_digit());
+        let (rest, proposal) = match before_digits.strip_suffix(" #") {
+            Some(start) => (start, rest[before_digits.len()..].parse().ok()),
+            None => (rest, None),
+        };
+        let declaration = rest.strip_suffix("//deprecated").unwrap_or(rest);
+        let (deprecated, declaration) = (declaration.len() < rest.len(), declaration.trim());
+        let (keyword, rest) = split_at_byte(declaration, b' ')?;
+        let (kind, owner, name) = match keyword {
+            "const" => ("const", "", identifier(rest)),
+            "func" => ("func", "", identifier(rest)),
+            "var" => ("var", "", identifier(rest)),
+            "method" => {
+                let (receiver, rest) = rest.strip_prefix('(')?.split_once(") ")?;
+                let owner = Some(identifier(receiver.trim_start_matches('*'))).filter(|name| !name.is_empty())?;
+                ("method", owner, identifier(rest))
+            }
+            "type" => type_or_member(rest)?,
+            _ => return None,
+        };
+        let is_whole = !name.is_empty() && package.split('/').all(|part| !matches!(part, "" | "." | ".."));
+        is_whole.then_some(Feature { package, kind, owner, name, declaration, deprecated, proposal })
+    }
+
+    fn summary(&self) -> String {
+        match self.kind {
+            // Values differ between systems.
+            "const" => format!("const {}", self.name),
+            _ => self.declaration.replace('$', "T"),
+        }
+    }
+}
+
+fn split_at_byte(text: &str, byte: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|other| other == byte)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
+fn identifier(text: &str) -> &str {
+    let end = text.bytes().position(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_');
+    &text[..end.unwrap_or(text.len())]
+}
+
+/// The kind, owner and name in what follows `type `.
+fn type_or_member(text: &str) -> Option<(&'static str, &str, &str)> {
+    let name = Some(identifier(text)).filter(|name| !name.is_empty())?;
+    let mut rest = &text[name.len()..];
+    if rest.starts_with('[') {
+        let mut depth = 0;
+        let end = rest.bytes().position(|byte| {
+            depth += i32::from(byte == b'[') - i32::from(byte == b']');
+            depth == 0
+        })?;
+        rest = &rest[end + 1..];
+    }
+    Some(match (rest.strip_prefix(" struct, "), rest.strip_prefix(" interface, ")) {
+        (Some(field), _) => {
+            let embedded = field.strip_prefix("embedded ").and_then(|of| of.split('[').next()?.rsplit(['.', '*']).next());
+            ("field", name, identifier(embedded.unwrap_or(field)))
+        }
+        (_, Some(method)) if method != "unexported methods" => ("method", name, identifier(method)),
+        _ => ("type", "", name),
+    })
+}
+
+/// The lines of an API file that name their proposal: the package, the number, and the line.
+pub fn additions(file: &Arc<SourceFile>) -> Vec<(String, u64, Span)> {
+    let addition = |line| {
+        let feature = Feature::parse(line)?;
+        Some((feature.package.to_owned(), feature.proposal?, span_of(file, line)))
+    };
+    records(file).filter_map(addition).collect()
+}
+
+/// The version that a file is named after, such as `go1.24`, and its numbers.
+fn version(path: &Path) -> Option<(Vec<u32>, &str)> {
+    let stem = path.file_stem()?.to_str()?;
+    let numbers = stem.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '-');
+    // A bare number names a proposal.
+    if numbers == stem && !stem.contains('.') {
+        return None;
+    }
+    Some((numbers.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?, stem))
+}
+
+fn read(loader: &mut Loader) {
+    let mut paths = loader.files("**/*.txt");
+    // Oldest first, since a symbol's first line gives its version.
+    paths.sort_by_cached_key(|path| version(path).map(|version| version.0).ok_or(()));
+    let mut full = String::new();
+    for path in &paths {
+        let Some(file) = loader.read(path) else { continue };
+        let since = version(path).map_or("", |version| version.1);
+        for line in records(&file) {
+            let Some(feature) = Feature::parse(line) else {
+                let message = "expected `pkg PACKAGE, ` and then `func`, `method`, `type`, `const` or `var` with a name";
+                loader.fault(span_of(&file, line), message);
+                continue;
+            };
+            full.clear();
+            let dot = if feature.owner.is_empty() { "" } else { "." };
+            full.extend([feature.package, ".", feature.owner, dot, feature.name]);
+            let entry = loader.index.named(&full, None).unwrap_or_else(|| add(loader, &feature, &full, since));
+            if feature.deprecated {
+                loader.index.deprecate(entry);
+            }
+        }
+    }
+}
+
+fn add(loader: &mut Loader, feature: &Feature, full: &str, since: &str) -> u32 {
+    let package = feature.package;
+    let page = match loader.url {
+        Some(_) => url::encode_path(package),
+        None => url::join(&loader.folder, &format!("{package}/index.html")).into(),
+    };
+    let common = Entry { page: &page, since, ..Entry::default() };
+    let index = &mut loader.index;
+    if index.named(package, Some("package")).is_none() {
+        add_with_short_names(index, package, Entry { name: package, kind: "package", is_namespace: true, ..common });
+    }
+    let (anchor, summary) = (&full[package.len() + 1..], &feature.summary());
+    add_with_short_names(index, package, Entry { name: full, kind: feature.kind, anchor, summary, ..common })
+}
+
+fn add_with_short_names(index: &mut Index, package: &str, entry: Entry) -> u32 {
+    let number = index.add(entry);
+    if let Some((parent, last)) = package.rsplit_once('/') {
+        index.alias(number, &entry.name[parent.len() + 1..], Rank::Short);
+        // Code calls `math/rand/v2` by the name `rand`.
+        if last.strip_prefix('v').is_some_and(|major| major.parse::<u32>().is_ok()) {
+            let name = format!("{}{}", url::name_of(parent), &entry.name[package.len()..]);
+            index.alias(number, &name, Rank::Fallback);
+        }
+    }
+    number
+}
+
+fn check_url(source: &Source, page: &str, anchor: &str) -> Option<UnknownUrl> {
+    let (page, anchor, index) = (url::decode(page), url::decode(anchor), &source.index);
+    let package = page.split('@').next()?.trim_end_matches('/');
+    // Anchors such as `pkg-overview` and `example-Buffer` name parts of the page.
+    let is_symbol = anchor.starts_with(char::is_uppercase) && !anchor.contains('-');
+    let name = if is_symbol { format!("{package}.{anchor}") } else { package.to_owned() };
+    if index.named(&name, None).is_some() {
+        return None;
+    }
+    let what = if index.named(package, Some("package")).is_some() {
+        format!("the symbol `{name}`")
+    } else {
+        // No API file lists commands, the compiler's own packages or other people's modules.
+        let first = package.split('/').next()?;
+        let is_folder = || index.entries().any(|entry| entry.name.strip_prefix(package).is_some_and(|rest| rest.starts_with('/')));
+        if first.contains('.') || matches!(first, "" | "builtin" | "cmd" | "internal" | "std" | "unsafe") || is_folder() {
+            return None;
+        }
+        format!("the package `{package}`")
+    };
+    let by_short_name = index.find(&[&name]).min_by_key(|key| key.rank);
+    let nearest = by_short_name.or_else(|| Some(index.one_slip_from(&name).or_else(|| index.two_slips_from(&name))?.key));
+    Some(UnknownUrl { what, nearest: nearest.map(|key| key.entry) })
+}

@@ -1,0 +1,38 @@
+//! The kinds of symbol source. A new kind is a file here and a line in [`KINDS`].
+
+pub mod go_api;
+
+use super::loader::Loader;
+use super::table::Source;
+
+pub const KINDS: &[Kind] = &[go_api::KIND];
+
+/// A format that symbols are read from.
+pub struct Kind {
+    /// Its name in `site.toml`.
+    pub name: &'static str,
+    pub read: fn(&mut Loader),
+    /// The optional keys of `[[symbols]]` that it takes, beside `url` and `title`.
+    pub keys: &'static [&'static str],
+    /// What stands between a qualifier and a name.
+    pub separators: &'static [&'static str],
+    /// Judges the escaped page and anchor of a hand-written URL under the source's `url`.
+    pub check_url: fn(&Source, &str, &str) -> Option<UnknownUrl>,
+    /// The site's `repository` stands in for a missing `url`.
+    pub links_to_repository: bool,
+}
+
+impl Kind {
+    /// A kind with dotted names, no optional keys, and no check of URLs.
+    const fn new(name: &'static str, read: fn(&mut Loader)) -> Kind {
+        Kind { name, read, keys: &[], separators: &["."], check_url: |_, _, _| None, links_to_repository: false }
+    }
+}
+
+/// A URL that should name something in a source, and does not.
+pub struct UnknownUrl {
+    /// Such as "the package `sha256`".
+    pub what: String,
+    /// The entry that was most likely meant.
+    pub nearest: Option<u32>,
+}

@@ -1,0 +1,202 @@
+//! Checks the `[[symbols]]` tables and runs each kind's reader.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::index::Index;
+use super::kinds::{KINDS, Kind};
+use super::table::{SITE, Source, Table};
+use super::{GeneratedPage, Loaded};
+use crate::compile::Context;
+use crate::config::{Config, SymbolSource};
+use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, did_you_mean, relative_path};
+use crate::source::ReadError;
+use crate::url;
+
+/// A file with more faults than this is of another format, and the rest would say nothing new.
+const MOST_FAULTS: usize = 20;
+
+/// Reads every symbol source of the site.
+pub fn load(context: Context) -> Result<Loaded, Fatal> {
+    let settings = &context.config.site.symbols;
+    let mut loaders = (0..settings.len()).map(|number| Loader::new(context, number)).collect::<Result<Vec<_>, _>>()?;
+    loaders.par_iter_mut().for_each(|loader| (loader.kind.read)(loader));
+    let (mut table, mut pages, mut diagnostics) = (Table::default(), Vec::new(), Vec::new());
+    for mut loader in loaders {
+        if loader.index.overflowed {
+            let message = "the symbols of this source pass the limit of 4 GiB";
+            loader.diagnostics.push(Diagnostic::new(Code::Limit, loader.span(), message));
+        }
+        diagnostics.append(&mut loader.diagnostics);
+        if loader.url.is_none() {
+            pages.append(&mut loader.pages);
+        }
+        let Loader { settings, kind, url, index, .. } = loader;
+        let name = settings.name.get_ref().clone();
+        table.sources.push(Source { name, kind: Some(kind), url, index, ..Source::default() });
+    }
+    Ok(Loaded { table: Arc::new(table), pages, diagnostics })
+}
+
+/// What a kind's reader reads from and writes to.
+pub struct Loader<'a> {
+    pub context: Context<'a>,
+    pub settings: &'a SymbolSource,
+    kind: &'static Kind,
+    /// Where the symbols are documented, when that is elsewhere. Ends in `/`.
+    pub url: Option<String>,
+    /// The site's folder for the generated pages. Empty with `url`.
+    pub folder: String,
+    /// The files and folders that `path` names.
+    pub paths: Vec<PathBuf>,
+    pub index: Index,
+    pub pages: Vec<GeneratedPage>,
+    pub diagnostics: Vec<Diagnostic>,
+    faults: usize,
+}
+
+impl<'a> Loader<'a> {
+    fn new(context: Context<'a>, number: usize) -> Result<Self, Fatal> {
+        let config = context.config;
+        let settings = &config.site.symbols[number];
+        check_name(config, number)?;
+        let kind = checked_kind(config, settings)?;
+        let url = checked_url(config, settings, kind)?;
+        let folder = settings.pages.as_ref().map(|pages| config.site_path(pages)).transpose()?.unwrap_or_default();
+        let (paths, index, pages, diagnostics) = Default::default();
+        let mut loader = Loader { context, settings, kind, url, folder, paths, index, pages, diagnostics, faults: 0 };
+        for pattern in settings.path.get_ref().patterns() {
+            let found = context.reader.glob(&config.folder, pattern);
+            let found = found.map_err(|error| config.fault(&settings.path, error.to_string()))?;
+            if found.is_empty() {
+                loader.fault(loader.span(), format!("`{pattern}` names no file"));
+            }
+            loader.paths.extend(found);
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        loader.paths.retain(|path| seen.insert(path.clone()));
+        Ok(loader)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.settings.name.get_ref()
+    }
+
+    /// Where `site.toml` gives the source's `path`.
+    pub fn span(&self) -> Span {
+        self.context.config.span(&self.settings.path)
+    }
+
+    /// Reports that a file is malformed.
+    pub fn fault(&mut self, span: Span, message: impl Into<String>) {
+        self.faults += 1;
+        if self.faults <= MOST_FAULTS {
+            let note = (self.faults == MOST_FAULTS).then(|| "further faults of this source are not shown".to_owned());
+            self.diagnostics.push(Diagnostic::new(Code::BadSymbolSource, span, message).with_note(note));
+        }
+    }
+
+    /// A file's name for a message: its path from `site.toml`.
+    pub fn shown(&self, path: &Path) -> String {
+        relative_path(&self.context.config.folder, path)
+    }
+
+    /// Reads a text file, or reports why it cannot.
+    pub fn read(&mut self, path: &Path) -> Option<Arc<SourceFile>> {
+        self.context.reader.read_configured(path).map_err(|error| self.unreadable(path, error)).ok()
+    }
+
+    pub fn unreadable(&mut self, path: &Path, error: ReadError) {
+        let mut fault = error.diagnostic(&self.shown(path), &self.span());
+        if fault.code == Code::Unreadable {
+            fault.code = Code::BadSymbolSource;
+        }
+        self.diagnostics.push(fault);
+    }
+
+    /// The files that `path` names, where a folder stands for those in it that match `glob`.
+    pub fn files(&mut self, glob: &str) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for path in std::mem::take(&mut self.paths) {
+            if !path.is_dir() {
+                files.push(path);
+                continue;
+            }
+            let found = self.context.reader.glob(&path, glob).unwrap_or_default();
+            if found.is_empty() {
+                self.fault(self.span(), format!("the folder `{}` holds no `{glob}`", self.shown(&path)));
+            }
+            files.extend(found);
+        }
+        files
+    }
+}
+
+/// The lines of a file that are neither blank nor `#` comments, trimmed.
+pub fn records(file: &SourceFile) -> impl Iterator<Item = &str> {
+    file.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// The span of `part`, which is a slice of the file's text.
+pub fn span_of(file: &Arc<SourceFile>, part: &str) -> Span {
+    let start = part.as_ptr().addr().saturating_sub(file.text.as_ptr().addr());
+    Span::new(file, start..start.saturating_add(part.len()))
+}
+
+fn check_name(config: &Config, number: usize) -> Result<(), Fatal> {
+    let (earlier, name) = (&config.site.symbols[..number], &config.site.symbols[number].name);
+    let text = name.get_ref();
+    let message = if text.is_empty() || text.contains(|c: char| c == ':' || c.is_whitespace()) {
+        "the name of a symbol source must be one word with no `:`".to_owned()
+    } else if text == SITE {
+        format!("the name `{SITE}` is kept for the symbols that pages define")
+    } else if earlier.iter().any(|other| other.name.get_ref() == text) {
+        format!("two symbol sources are named `{text}`")
+    } else {
+        return Ok(());
+    };
+    Err(config.fault(name, message).into())
+}
+
+fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<&'static Kind, Fatal> {
+    let written = settings.kind.get_ref();
+    let Some(kind) = KINDS.iter().find(|kind| kind.name == written) else {
+        let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
+        let help = did_you_mean(written, names.iter().copied()).unwrap_or(format!("the kinds are {}", names.join(", ")));
+        let message = format!("`{written}` is not a kind of symbol source");
+        return Err(config.fault(&settings.kind, message).with_help(help).into());
+    };
+    let given = [
+        ("pages", settings.pages.is_some()),
+        ("include", !settings.include.is_empty()),
+        ("prose", settings.prose.is_some()),
+        ("unratified", settings.unratified),
+    ];
+    match given.iter().find(|(key, is_given)| *is_given && !kind.keys.contains(key)) {
+        Some((key, _)) => Err(config.fault(&settings.kind, format!("a `{written}` source takes no `{key}`")).into()),
+        None => Ok(kind),
+    }
+}
+
+fn checked_url(config: &Config, settings: &SymbolSource, kind: &Kind) -> Result<Option<String>, Fatal> {
+    let name = &settings.name;
+    let repository = config.site.repository.as_ref().filter(|_| kind.links_to_repository);
+    let message = match (settings.url.as_ref(), &settings.pages) {
+        (None, Some(_)) => return Ok(None),
+        (Some(_), Some(_)) => format!("the symbol source `{name}` takes `url` or `pages`, not both"),
+        (url, None) => match url.or(repository.map(|url| url.get_ref())) {
+            Some(url) if url.starts_with('/') || url::is_absolute(url) => {
+                return Ok(Some(format!("{}/", url.trim_end_matches('/'))));
+            }
+            Some(url) => format!("the URL `{url}` must start with `https://`, `http://` or `/`"),
+            None if kind.keys.contains(&"pages") => format!(
+                "the symbol source `{name}` needs `url`, where its symbols are documented, \
+                 or `pages`, a folder to generate their pages in"
+            ),
+            None => format!("the symbol source `{name}` needs `url`, where its symbols are documented"),
+        },
+    };
+    Err(config.fault(name, message).into())
+}

@@ -1,0 +1,138 @@
+//! The symbols of all sources, and those that pages define.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+
+use super::index::{Entry, Index};
+use super::kinds::{Kind, UnknownUrl};
+use super::{Location, PageSymbol, Symbol};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::url;
+
+/// The name of the source that holds the symbols that pages define.
+pub const SITE: &str = "site";
+
+/// The symbols of all `[[symbols]]` tables.
+#[derive(Default)]
+pub struct Table {
+    pub(super) sources: Vec<Source>,
+}
+
+/// What one `[[symbols]]` table yields.
+#[derive(Default)]
+pub(super) struct Source {
+    pub name: String,
+    pub kind: Option<&'static Kind>,
+    /// What precedes each entry's `page`, when the symbols are documented elsewhere.
+    pub url: Option<String>,
+    pub index: Index,
+    /// Each entry's `page`, and its `page#anchor`, unescaped. Made when first needed.
+    pub targets: OnceLock<FxHashSet<String>>,
+}
+
+impl Source {
+    /// What stands between a qualifier and a name.
+    pub fn separators(&self) -> &'static [&'static str] {
+        self.kind.map_or(&["."], |kind| kind.separators)
+    }
+
+    /// Whether some symbol is documented on this page, and at this anchor unless that is empty.
+    pub fn has_target(&self, page: &str, anchor: &str) -> bool {
+        let target = |page: &str, anchor: &str| format!("{}#{}", url::decode(page), url::decode(anchor));
+        let targets = self.targets.get_or_init(|| {
+            let entries = self.index.entries();
+            entries.flat_map(|entry| [target(entry.page, ""), target(entry.page, entry.anchor)]).collect()
+        });
+        targets.contains(&target(page, anchor))
+    }
+
+    fn url_of(base: &str, entry: &Entry) -> String {
+        [base, entry.page, if entry.anchor.is_empty() { "" } else { "#" }, entry.anchor].concat()
+    }
+}
+
+/// Names a symbol within one [`Symbols`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SymbolId {
+    pub(super) source: u32,
+    pub(super) entry: u32,
+}
+
+/// The loaded table and the symbols that pages define. Made anew, cheaply, for each link.
+pub struct Symbols {
+    table: Arc<Table>,
+    site: Source,
+}
+
+impl Symbols {
+    pub fn new(table: Arc<Table>, defined: Vec<PageSymbol>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut index = Index::default();
+        let mut spans: Vec<&Span> = Vec::new();
+        for PageSymbol { definition, path, id, span } in &defined {
+            let (name, kind) = (definition.name.as_str(), definition.kind.as_str());
+            if let Some(first) = index.named(name, Some(kind)) {
+                let first = spans[first as usize];
+                // A file that several pages include defines its symbols but once.
+                if (&first.file.path, first.range()) != (&span.file.path, span.range()) {
+                    let message = format!("the {kind} `{name}` is defined twice");
+                    let fault = Diagnostic::new(Code::DuplicateSymbol, span.clone(), message);
+                    diagnostics.push(fault.with_note(format!("it is first defined at {first}")));
+                }
+                continue;
+            }
+            index.add(Entry { name, kind, page: path, anchor: id.as_deref().unwrap_or(""), ..Entry::default() });
+            spans.push(span);
+        }
+        Symbols { table, site: Source { name: SITE.into(), index, ..Source::default() } }
+    }
+
+    /// Each source with its number. The site's own comes last.
+    pub(super) fn sources(&self) -> impl Iterator<Item = (u32, &Source)> + Clone {
+        (0..).zip(self.table.sources.iter().chain([&self.site]))
+    }
+
+    pub(super) fn source(&self, id: SymbolId) -> &Source {
+        self.table.sources.get(id.source as usize).unwrap_or(&self.site)
+    }
+
+    pub(super) fn entry(&self, id: SymbolId) -> Entry<'_> {
+        self.source(id).index.get(id.entry)
+    }
+
+    pub fn get(&self, id: SymbolId) -> Symbol<'_> {
+        let (source, entry) = (self.source(id), self.entry(id));
+        let Entry { name, kind, summary, deprecated, keywords, .. } = entry;
+        let location = match &source.url {
+            Some(base) => Location::Url(Source::url_of(base, &entry)),
+            None => Location::Page { path: entry.page, id: Some(entry.anchor).filter(|id| !id.is_empty()) },
+        };
+        let since = Some(entry.since).filter(|since| !since.is_empty());
+        Symbol { name, kind, source: &source.name, location, summary, deprecated, since, keywords }
+    }
+
+    /// Every symbol that is documented in this site, in a stable order.
+    pub fn local(&self) -> impl Iterator<Item = SymbolId> {
+        self.sources()
+            .filter(|(_, source)| source.url.is_none())
+            .flat_map(|(source, found)| (0..found.index.count()).map(move |entry| SymbolId { source, entry }))
+    }
+
+    /// Checks a hand-written URL, if it lies under a source's `url`. One source that has it is enough.
+    pub fn check_url(&self, url: &str, span: &Span) -> Option<Diagnostic> {
+        let mut fault = None;
+        for source in &self.table.sources {
+            let Some(base) = &source.url else { continue };
+            let Some(rest) = url.strip_prefix(base) else { continue };
+            let (page, _, anchor) = url::split(rest);
+            let UnknownUrl { what, nearest } = (source.kind?.check_url)(source, page, anchor)?;
+            let help = nearest.map(|entry| Source::url_of(base, &source.index.get(entry)));
+            let message = format!("`{url}` names {what}, which the symbol source `{}` does not list", source.name);
+            fault.get_or_insert(
+                Diagnostic::new(Code::UnknownSymbolUrl, span.clone(), message)
+                    .with_help(help.map(|url| format!("did you mean `{url}`?"))),
+            );
+        }
+        fault
+    }
+}
