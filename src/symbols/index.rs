@@ -82,7 +82,8 @@ pub struct Index {
 impl Index {
     /// Adds a symbol, whatever others have its name, and returns its number.
     pub fn add(&mut self, entry: Entry) -> u32 {
-        let Entry { name, kind, page, anchor, summary, since, keywords, deprecated, is_namespace, rank } = entry;
+        let Entry { name, kind, page, anchor, summary, since, keywords, deprecated, is_namespace, rank } =
+            entry;
         let number = self.entries.len() as u32;
         let mut texts = self.entries.last().map_or_else(Default::default, |last| last.texts);
         for (stored, text) in texts.iter_mut().zip([name, kind, page, anchor, summary, since, keywords]) {
@@ -140,8 +141,9 @@ impl Index {
 
     /// The keys that spell the name that `parts` make up, latest first.
     pub fn find<'a>(&'a self, parts: &[&str]) -> impl Iterator<Item = Key<'a>> {
-        self.filed_under(name_hash::of(parts))
-            .filter(move |key| parts.iter().try_fold(key.name, |rest, part| rest.strip_prefix(part)) == Some(""))
+        self.filed_under(name_hash::of(parts)).filter(move |key| {
+            parts.iter().try_fold(key.name, |rest, part| rest.strip_prefix(part)) == Some("")
+        })
     }
 
     /// The keys with one hash, latest first.

@@ -21,7 +21,8 @@ const MOST_FAULTS: usize = 20;
 /// Reads every symbol source of the site.
 pub fn load(context: Context) -> Result<Loaded, Fatal> {
     let settings = &context.config.site.symbols;
-    let mut loaders = (0..settings.len()).map(|number| Loader::new(context, number)).collect::<Result<Vec<_>, _>>()?;
+    let mut loaders =
+        (0..settings.len()).map(|number| Loader::new(context, number)).collect::<Result<Vec<_>, _>>()?;
     loaders.par_iter_mut().for_each(|loader| (loader.kind.read)(loader));
     let (mut table, mut pages, mut diagnostics) = (Table::default(), Vec::new(), Vec::new());
     for mut loader in loaders {
@@ -64,9 +65,11 @@ impl<'a> Loader<'a> {
         check_name(config, number)?;
         let kind = checked_kind(config, settings)?;
         let url = checked_url(config, settings, kind)?;
-        let folder = settings.pages.as_ref().map(|pages| config.site_path(pages)).transpose()?.unwrap_or_default();
+        let folder =
+            settings.pages.as_ref().map(|pages| config.site_path(pages)).transpose()?.unwrap_or_default();
         let (paths, index, pages, diagnostics) = Default::default();
-        let mut loader = Loader { context, settings, kind, url, folder, paths, index, pages, diagnostics, faults: 0 };
+        let mut loader =
+            Loader { context, settings, kind, url, folder, paths, index, pages, diagnostics, faults: 0 };
         for pattern in settings.path.get_ref().patterns() {
             let found = context.reader.glob(&config.folder, pattern);
             let found = found.map_err(|error| config.fault(&settings.path, error.to_string()))?;
@@ -93,7 +96,8 @@ impl<'a> Loader<'a> {
     pub fn fault(&mut self, span: Span, message: impl Into<String>) {
         self.faults += 1;
         if self.faults <= MOST_FAULTS {
-            let note = (self.faults == MOST_FAULTS).then(|| "further faults of this source are not shown".to_owned());
+            let note = (self.faults == MOST_FAULTS)
+                .then(|| "further faults of this source are not shown".to_owned());
             self.diagnostics.push(Diagnostic::new(Code::BadSymbolSource, span, message).with_note(note));
         }
     }
@@ -164,7 +168,8 @@ fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<&'static Kin
     let written = settings.kind.get_ref();
     let Some(kind) = KINDS.iter().find(|kind| kind.name == written) else {
         let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
-        let help = did_you_mean(written, names.iter().copied()).unwrap_or(format!("the kinds are {}", names.join(", ")));
+        let help = did_you_mean(written, names.iter().copied())
+            .unwrap_or(format!("the kinds are {}", names.join(", ")));
         let message = format!("`{written}` is not a kind of symbol source");
         return Err(config.fault(&settings.kind, message).with_help(help).into());
     };
@@ -175,7 +180,9 @@ fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<&'static Kin
         ("unratified", settings.unratified),
     ];
     match given.iter().find(|(key, is_given)| *is_given && !kind.keys.contains(key)) {
-        Some((key, _)) => Err(config.fault(&settings.kind, format!("a `{written}` source takes no `{key}`")).into()),
+        Some((key, _)) => {
+            Err(config.fault(&settings.kind, format!("a `{written}` source takes no `{key}`")).into())
+        }
         None => Ok(kind),
     }
 }

@@ -44,7 +44,8 @@ impl Symbols {
     /// Cheap: it runs for every pair of brackets, in checking and again in rendering.
     pub fn lookup(&self, name: &str, scope: Option<&str>, form: &SymbolForm) -> Lookup {
         let explicit = *form == SymbolForm::Explicit;
-        if !explicit && (name.len() > LONGEST || self.sources().all(|(_, source)| source.index.count() == 0)) {
+        if !explicit && (name.len() > LONGEST || self.sources().all(|(_, source)| source.index.count() == 0))
+        {
             return Lookup::Text;
         }
         let query = self.query(name, scope);
@@ -71,9 +72,11 @@ impl Symbols {
         let query = self.query(name, scope);
         let ids = self.resolve(query).ids;
         if ids.len() < 2 {
-            let place = scope.filter(|_| !query.name.contains(['.', ':'])).map(|scope| format!(" in `{scope}`"));
+            let place =
+                scope.filter(|_| !query.name.contains(['.', ':'])).map(|scope| format!(" in `{scope}`"));
             let message = format!("undefined symbol `{name}`{}", place.unwrap_or_default());
-            return Diagnostic::new(Code::UndefinedSymbol, span.clone(), message).with_help(self.help(name, query));
+            return Diagnostic::new(Code::UndefinedSymbol, span.clone(), message)
+                .with_help(self.help(name, query));
         }
         let mut names: Vec<String> = ids.iter().take(MOST_LISTED).map(|&id| self.spelling(id)).collect();
         let help = format!("name one of them, as in `sym:{}`", names[0]);
@@ -133,7 +136,8 @@ impl Symbols {
         }
         found.sort_unstable();
         let best = found.first()?.0;
-        let mut ids: Vec<SymbolId> = found.iter().take_while(|found| found.0 == best).map(|found| found.1).collect();
+        let mut ids: Vec<SymbolId> =
+            found.iter().take_while(|found| found.0 == best).map(|found| found.1).collect();
         ids.dedup();
         Some(Matches { ids, rank: best.3, by_scope: !scope.is_empty() })
     }
@@ -153,13 +157,19 @@ impl Symbols {
         let qualifies = |source: &Source, separator: &str, at: usize| {
             let (qualifier, rest) = (&name[..at], &name[at + separator.len()..]);
             // `user.name` is no slip for something in `os/user`.
-            let counts = |rank| rank == Rank::Full || rank < Rank::Marked && rest.starts_with(char::is_uppercase);
-            source.index.find(&[qualifier]).any(|key| counts(key.rank) && source.index.get(key.entry).is_namespace)
+            let counts =
+                |rank| rank == Rank::Full || rank < Rank::Marked && rest.starts_with(char::is_uppercase);
+            source
+                .index
+                .find(&[qualifier])
+                .any(|key| counts(key.rank) && source.index.get(key.entry).is_namespace)
                 && rest.split(separator).all(is_identifier)
         };
         self.searched(query).any(|(_, source)| {
             let mut separators = source.separators().iter();
-            separators.any(|separator| name.match_indices(separator).any(|(at, _)| qualifies(source, separator, at)))
+            separators.any(|separator| {
+                name.match_indices(separator).any(|(at, _)| qualifies(source, separator, at))
+            })
         })
     }
 
@@ -168,8 +178,12 @@ impl Symbols {
         let (source, entry) = (&self.source(id).name, self.entry(id));
         let name = entry.name;
         // A source with several symbols of one name and kind gives a name for each as its keyword.
-        let spellings =
-            [name.into(), format!("{source}:{name}"), format!("{source}:{}:{name}", entry.kind), entry.keywords.into()];
+        let spellings = [
+            name.into(),
+            format!("{source}:{name}"),
+            format!("{source}:{}:{name}", entry.kind),
+            entry.keywords.into(),
+        ];
         let is_unique = |spelling: &&String| self.resolve(self.query(spelling, None)).ids == [id];
         spellings.iter().find(is_unique).unwrap_or(&spellings[1]).clone()
     }
@@ -216,5 +230,6 @@ fn undecorated(name: &str) -> &str {
 
 /// A scope, then those around it that C++ would search. None for an empty scope.
 fn enclosing(scope: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(scope), |scope| Some(scope.rsplit_once("::")?.0)).filter(|scope| !scope.is_empty())
+    std::iter::successors(Some(scope), |scope| Some(scope.rsplit_once("::")?.0))
+        .filter(|scope| !scope.is_empty())
 }

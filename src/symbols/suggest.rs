@@ -87,7 +87,8 @@ mod tests {
     #[test]
     fn agrees_with_comparing_every_name() {
         let mut random = fastrand::Rng::with_seed(4);
-        let mut word = || (0..random.usize(5..8)).map(|_| b"abC_."[random.usize(..5)] as char).collect::<String>();
+        let mut word =
+            || (0..random.usize(5..8)).map(|_| b"abC_."[random.usize(..5)] as char).collect::<String>();
         let names: Vec<String> = (0..300).map(|_| word()).collect();
         let mut index = Index::default();
         for name in &names {
@@ -96,8 +97,14 @@ mod tests {
         for wrong in (0..200).map(|_| word()) {
             let others = names.iter().filter(|name| **name != wrong);
             let best = others.map(|name| strsim::osa_distance(name, &wrong)).min();
-            assert_eq!(index.one_slip_from(&wrong).map(|found| found.edits), best.filter(|&edits| edits <= 1));
-            assert_eq!(index.two_slips_from(&wrong).map(|found| found.edits), best.filter(|&edits| edits <= 2));
+            assert_eq!(
+                index.one_slip_from(&wrong).map(|found| found.edits),
+                best.filter(|&edits| edits <= 1)
+            );
+            assert_eq!(
+                index.two_slips_from(&wrong).map(|found| found.edits),
+                best.filter(|&edits| edits <= 2)
+            );
         }
     }
 

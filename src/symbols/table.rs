@@ -81,7 +81,13 @@ impl Symbols {
                 }
                 continue;
             }
-            index.add(Entry { name, kind, page: path, anchor: id.as_deref().unwrap_or(""), ..Entry::default() });
+            index.add(Entry {
+                name,
+                kind,
+                page: path,
+                anchor: id.as_deref().unwrap_or(""),
+                ..Entry::default()
+            });
             spans.push(span);
         }
         Symbols { table, site: Source { name: SITE.into(), index, ..Source::default() } }
@@ -127,7 +133,8 @@ impl Symbols {
             let (page, _, anchor) = url::split(rest);
             let UnknownUrl { what, nearest } = (source.kind?.check_url)(source, page, anchor)?;
             let help = nearest.map(|entry| Source::url_of(base, &source.index.get(entry)));
-            let message = format!("`{url}` names {what}, which the symbol source `{}` does not list", source.name);
+            let message =
+                format!("`{url}` names {what}, which the symbol source `{}` does not list", source.name);
             fault.get_or_insert(
                 Diagnostic::new(Code::UnknownSymbolUrl, span.clone(), message)
                     .with_help(help.map(|url| format!("did you mean `{url}`?"))),

@@ -42,7 +42,8 @@ impl<'a> Feature<'a> {
             "var" => ("var", "", identifier(rest)),
             "method" => {
                 let (receiver, rest) = rest.strip_prefix('(')?.split_once(") ")?;
-                let owner = Some(identifier(receiver.trim_start_matches('*'))).filter(|name| !name.is_empty())?;
+                let owner =
+                    Some(identifier(receiver.trim_start_matches('*'))).filter(|name| !name.is_empty())?;
                 ("method", owner, identifier(rest))
             }
             "type" => type_or_member(rest)?,
@@ -85,7 +86,9 @@ fn type_or_member(text: &str) -> Option<(&'static str, &str, &str)> {
     }
     Some(match (rest.strip_prefix(" struct, "), rest.strip_prefix(" interface, ")) {
         (Some(field), _) => {
-            let embedded = field.strip_prefix("embedded ").and_then(|of| of.split('[').next()?.rsplit(['.', '*']).next());
+            let embedded = field
+                .strip_prefix("embedded ")
+                .and_then(|of| of.split('[').next()?.rsplit(['.', '*']).next());
             ("field", name, identifier(embedded.unwrap_or(field)))
         }
         (_, Some(method)) if method != "unexported methods" => ("method", name, identifier(method)),
@@ -130,7 +133,8 @@ fn read(loader: &mut Loader) {
             full.clear();
             let dot = if feature.owner.is_empty() { "" } else { "." };
             full.extend([feature.package, ".", feature.owner, dot, feature.name]);
-            let entry = loader.index.named(&full, None).unwrap_or_else(|| add(loader, &feature, &full, since));
+            let entry =
+                loader.index.named(&full, None).unwrap_or_else(|| add(loader, &feature, &full, since));
             if feature.deprecated {
                 loader.index.deprecate(entry);
             }
@@ -147,7 +151,11 @@ fn add(loader: &mut Loader, feature: &Feature, full: &str, since: &str) -> u32 {
     let common = Entry { page: &page, since, ..Entry::default() };
     let index = &mut loader.index;
     if index.named(package, Some("package")).is_none() {
-        add_with_short_names(index, package, Entry { name: package, kind: "package", is_namespace: true, ..common });
+        add_with_short_names(
+            index,
+            package,
+            Entry { name: package, kind: "package", is_namespace: true, ..common },
+        );
     }
     let (anchor, summary) = (&full[package.len() + 1..], &feature.summary());
     add_with_short_names(index, package, Entry { name: full, kind: feature.kind, anchor, summary, ..common })
@@ -180,13 +188,21 @@ fn check_url(source: &Source, page: &str, anchor: &str) -> Option<UnknownUrl> {
     } else {
         // No API file lists commands, the compiler's own packages or other people's modules.
         let first = package.split('/').next()?;
-        let is_folder = || index.entries().any(|entry| entry.name.strip_prefix(package).is_some_and(|rest| rest.starts_with('/')));
-        if first.contains('.') || matches!(first, "" | "builtin" | "cmd" | "internal" | "std" | "unsafe") || is_folder() {
+        let is_folder = || {
+            index
+                .entries()
+                .any(|entry| entry.name.strip_prefix(package).is_some_and(|rest| rest.starts_with('/')))
+        };
+        if first.contains('.')
+            || matches!(first, "" | "builtin" | "cmd" | "internal" | "std" | "unsafe")
+            || is_folder()
+        {
             return None;
         }
         format!("the package `{package}`")
     };
     let by_short_name = index.find(&[&name]).min_by_key(|key| key.rank);
-    let nearest = by_short_name.or_else(|| Some(index.one_slip_from(&name).or_else(|| index.two_slips_from(&name))?.key));
+    let nearest = by_short_name
+        .or_else(|| Some(index.one_slip_from(&name).or_else(|| index.two_slips_from(&name))?.key));
     Some(UnknownUrl { what, nearest: nearest.map(|key| key.entry) })
 }

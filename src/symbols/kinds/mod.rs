@@ -25,7 +25,14 @@ pub struct Kind {
 impl Kind {
     /// A kind with dotted names, no optional keys, and no check of URLs.
     const fn new(name: &'static str, read: fn(&mut Loader)) -> Kind {
-        Kind { name, read, keys: &[], separators: &["."], check_url: |_, _, _| None, links_to_repository: false }
+        Kind {
+            name,
+            read,
+            keys: &[],
+            separators: &["."],
+            check_url: |_, _, _| None,
+            links_to_repository: false,
+        }
     }
 }
 
