@@ -17,8 +17,11 @@ pub use word::Word;
 
 use crate::compile::Listing;
 
-/// Appends `<pre>…</pre>`. `link` gives the URL of a word's page, if it has one.
-pub fn write_listing(listing: &Listing, link: Option<&dyn Fn(Word) -> Option<String>>, out: &mut String) {
+/// Gives the URL of a word's page, if it has one.
+pub type WordUrl<'a> = dyn Fn(Word) -> Option<String> + 'a;
+
+/// Appends `<pre>…</pre>`, with links on the words that `link` knows.
+pub fn write_listing(listing: &Listing, link: Option<&WordUrl>, out: &mut String) {
     let grammar = Grammar::find(&listing.language);
     let vocabulary = link.and(grammar).and_then(|grammar| Vocabulary::of(grammar, &listing.code));
     let url = |token: Token| link?(vocabulary?.word(token)?);
