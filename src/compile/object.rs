@@ -16,6 +16,13 @@ pub struct Document {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Document {
+    /// A document that could not be compiled at all.
+    pub fn failed(fault: Diagnostic) -> Self {
+        Document { diagnostics: vec![fault], ..Document::default() }
+    }
+}
+
 /// What front matter or a document header says.
 #[derive(Clone, Debug, Default)]
 pub struct Meta {
@@ -41,6 +48,17 @@ pub struct Meta {
 impl Meta {
     pub fn text(&self, key: &str) -> Option<&str> {
         self.values.get(key)?.as_str()
+    }
+
+    /// Takes over what front matter says, which wins over a document's header.
+    pub fn overlay(&mut self, front: Meta) {
+        self.title = front.title.or(self.title.take());
+        self.description = front.description.or(self.description.take());
+        self.weight = front.weight.or(self.weight);
+        self.scope = front.scope.or(self.scope.take());
+        self.url = front.url.or(self.url.take());
+        self.aliases.extend(front.aliases);
+        self.values.extend(front.values);
     }
 }
 

@@ -19,8 +19,6 @@ const MAX_DOCUMENT_BYTES: usize = 256 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Selection {
     Whole,
-    /// The whole file but for the lines that mark regions.
-    Unmarked,
     Lines(Vec<LineRange>),
     /// Names, with Asciidoctor's `!`, `*` and `**`.
     Regions(Vec<String>),
@@ -158,7 +156,6 @@ fn select(
     let fault = |code, message| Diagnostic::new(code, at.clone(), message);
     match selection {
         Selection::Whole => Ok(std::iter::once(0..text.len()).collect()),
-        Selection::Unmarked => Ok(lines_where(text, |_, line| !region::is_marker(line))),
         Selection::Lines(ranges) => {
             let count = text.lines().count();
             for &LineRange { first, last } in ranges {
@@ -174,7 +171,7 @@ fn select(
             }
             let holds =
                 |range: &LineRange, number| (range.first..=range.last.unwrap_or(count)).contains(&number);
-            Ok(lines_where(text, |number, _| ranges.iter().any(|range| holds(range, number))))
+            Ok(lines_where(text, |number| ranges.iter().any(|range| holds(range, number))))
         }
         Selection::Regions(filters) => region::select(text, filters).map_err(|error| match error {
             RegionError::Unknown { name, known } => {
@@ -192,11 +189,11 @@ fn select(
     }
 }
 
-fn lines_where(text: &str, wanted: impl Fn(usize, &str) -> bool) -> Vec<Range<usize>> {
+fn lines_where(text: &str, wanted: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     let mut at = 0;
     for (index, line) in text.split_inclusive('\n').enumerate() {
-        if wanted(index + 1, line) {
+        if wanted(index + 1) {
             push_joined(&mut ranges, at..at + line.len());
         }
         at += line.len();

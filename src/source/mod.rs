@@ -9,6 +9,7 @@ mod walk;
 pub use expanded::Expanded;
 pub use include::{Includer, LineRange, Selection};
 pub use reader::{Inputs, ReadError, Reader, Sources};
+pub use region::is_marker;
 pub use walk::{Content, ContentFile, MANIFEST, Markup};
 
 use crate::config::{Config, Options};

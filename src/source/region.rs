@@ -98,9 +98,11 @@ pub fn select<'a>(text: &'a str, filters: &'a [String]) -> Result<Vec<Range<usiz
     }
 }
 
-/// Whether the line opens or closes a region.
+/// Whether the line opens or closes a region, and holds no other word.
 pub fn is_marker(line: &str) -> bool {
-    marker(line).is_some()
+    let first_word = line.trim_start_matches(|c: char| !c.is_alphanumeric());
+    ["ANCHOR", "tag::", "end::"].iter().any(|keyword| first_word.starts_with(keyword))
+        && marker(line).is_some()
 }
 
 /// Appends a range, joined to the last one if they touch.
