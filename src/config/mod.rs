@@ -121,6 +121,18 @@ impl Config {
             .ok_or_else(|| self.fault(written, format!("`{written}` lies outside the site")).into())
     }
 
+    /// Like [`Config::site_path`], for a page: `.html` may be left out.
+    pub fn page_path(&self, written: &Spanned<String>) -> Result<String, Fatal> {
+        let path = self.site_path(written)?;
+        Ok(match path.strip_suffix(".html").or(path.strip_suffix(".md")) {
+            Some(stem) => format!("{stem}.html"),
+            None if path.is_empty() || written.get_ref().ends_with('/') => {
+                crate::url::join(&path, "index.html")
+            }
+            None => format!("{path}.html"),
+        })
+    }
+
     pub fn glob_set(&self, patterns: &[Spanned<String>]) -> Result<GlobSet, Fatal> {
         let mut set = GlobSetBuilder::new();
         for pattern in patterns {

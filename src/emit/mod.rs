@@ -1,2 +1,157 @@
-//! The last stage.
+//! The last stage: the files of a linked site, each rendered when it is asked for.
+
+mod body;
+pub mod folder;
+mod forwarding;
 pub mod highlight;
+mod href;
+mod mentions;
+mod releases;
+mod search;
+mod theme;
+mod url_list;
+pub mod versions;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+pub use theme::Theme;
+
+use crate::diagnostic::{Diagnostic, Fatal};
+use crate::guard::guarded;
+use crate::link::{PageId, Site};
+use mentions::Mentions;
+
+/// The folder of the theme's assets and the search index. No page can be in it.
+pub const OWN_FOLDER: &str = "_bindery";
+
+/// Makes one file from the whole site.
+type Generator = fn(&Emitter) -> Result<Vec<u8>, Fatal>;
+
+/// One file of the built site.
+#[derive(Clone, Copy)]
+pub enum Output<'a> {
+    Page(PageId),
+    /// The page that stands in for an old URL, by its file.
+    Redirect(&'a str),
+    Copy(&'a Path),
+    Bytes(&'a [u8]),
+    Generated(Generator),
+}
+
+pub struct Emitter {
+    pub site: Site,
+    pub theme: Arc<Theme>,
+    mentions: OnceLock<Mentions>,
+    search: OnceLock<BTreeMap<String, Vec<u8>>>,
+    /// The pages on which rendering panicked.
+    failures: Mutex<Vec<Diagnostic>>,
+}
+
+impl Emitter {
+    pub fn new(site: Site, theme: Arc<Theme>) -> Self {
+        Emitter {
+            site,
+            theme,
+            mentions: OnceLock::new(),
+            search: OnceLock::new(),
+            failures: Mutex::default(),
+        }
+    }
+
+    /// Every file of the site but the search index, by name.
+    pub fn outputs(&self) -> BTreeMap<Cow<'_, str>, Output<'_>> {
+        let site = &self.site;
+        // Workers that met the lock while it is being filled could be the ones filling it.
+        self.mentions();
+        let assets = site.content.assets.iter().map(|asset| asset.name.as_str());
+        let names = (site.pages().map(|page| &*site.page(page).address.file))
+            .chain(site.redirects.pages.keys().map(|file| &**file))
+            .chain(assets)
+            .chain(site.report().files.keys().map(String::as_str))
+            .chain(self.theme.assets().map(|(name, _)| name))
+            .map(Cow::from)
+            .chain(self.generated().into_iter().map(|(name, _)| name.into()));
+        names.filter_map(|name| self.output(&name).map(|output| (name, output))).collect()
+    }
+
+    /// The file of the site that has this name.
+    pub fn output(&self, name: &str) -> Option<Output<'_>> {
+        let site = &self.site;
+        if let Some(page) = site.page_in_file(name) {
+            return Some(Output::Page(page));
+        }
+        if name.starts_with(search::FOLDER) {
+            return self.search_index().get(name).map(|bytes| Output::Bytes(bytes));
+        }
+        let generated =
+            || self.generated().into_iter().find(|file| file.0 == name).map(|file| Output::Generated(file.1));
+        // An author's own 404 page or sitemap wins; a stored copy of a list that Bindery keeps does not.
+        if [url_list::FILE, "objects.inv"].contains(&name) {
+            return generated();
+        }
+        (site.asset_named(name).map(Output::Copy))
+            .or_else(|| site.redirects.pages.get_key_value(name).map(|(file, _)| Output::Redirect(file)))
+            .or_else(|| self.theme.assets().find(|asset| asset.0 == name).map(|asset| Output::Bytes(asset.1)))
+            .or_else(generated)
+            .or_else(|| site.report().files.get(name).map(|path| Output::Copy(path)))
+    }
+
+    /// The files of the search index, by name.
+    pub fn search_index(&self) -> &BTreeMap<String, Vec<u8>> {
+        self.search.get_or_init(|| search::index(self))
+    }
+
+    pub fn render<'a>(&'a self, output: Output<'a>) -> Result<Cow<'a, [u8]>, Fatal> {
+        Ok(match output {
+            Output::Page(page) => self.theme.render_page(self, page, self.content(page))?.into_bytes().into(),
+            Output::Redirect(file) => forwarding::redirect_page(&self.site, file).into_bytes().into(),
+            Output::Copy(path) => std::fs::read(path).map_err(Fatal::io("read", path))?.into(),
+            Output::Bytes(bytes) => bytes.into(),
+            Output::Generated(generate) => generate(self)?.into(),
+        })
+    }
+
+    /// The HTML of a page's `<main>`.
+    pub fn content(&self, page: PageId) -> String {
+        guarded(&self.site.unit(page).span, || body::render(self, page)).unwrap_or_else(|fault| {
+            self.failures.lock().unwrap_or_else(PoisonError::into_inner).push(fault);
+            "<p class=\"fault\">Bindery failed on this page.</p>".into()
+        })
+    }
+
+    /// The faults met in rendering so far.
+    pub fn failures(&self) -> Vec<Diagnostic> {
+        self.failures.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn mentions(&self) -> &Mentions {
+        self.mentions.get_or_init(|| Mentions::of(&self.site))
+    }
+
+    fn generated(&self) -> Vec<(String, Generator)> {
+        let own: [(&str, Generator); 3] = [
+            (url_list::FILE, |emitter| Ok(url_list::render(&emitter.site).into_bytes())),
+            ("objects.inv", |emitter| Ok(inventory(&emitter.site))),
+            // GitHub Pages would otherwise leave out folders that start with `_`.
+            (".nojekyll", |_| Ok(Vec::new())),
+        ];
+        let own = own.into_iter().map(|(name, generate)| (name.to_owned(), generate));
+        own.chain(theme::site_files(&self.site))
+            .chain(releases::files(&self.site))
+            .chain(versions::files(&self.site))
+            .collect()
+    }
+}
+
+fn inventory(site: &Site) -> Vec<u8> {
+    let pages: Vec<(&str, &str)> =
+        site.pages().map(|page| site.page(page)).map(|page| (&*page.path, &*page.title)).collect();
+    let version = site.config.site.version.as_ref().map_or("", |version| &version.name);
+    let url = |path: &str| {
+        site.page_named(path).map_or(path.into(), |page| href::between("", &site.page(page).address.url))
+    };
+    site.symbols.inventory(site.title(), version, &pages, &url)
+}

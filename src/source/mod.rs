@@ -19,9 +19,9 @@ use crate::diagnostic::{Fatal, SourceFile, Span};
 pub const MAX_NESTING: usize = 256;
 
 /// Reads `site.toml`, if there is one.
-pub fn load_config(options: &Options) -> Result<Config, Fatal> {
+pub fn load_config(options: &Options, reader: &Reader) -> Result<Config, Fatal> {
     let (root, path) = options.locate()?;
-    let file = match Sources::default().reader().read_configured(&path) {
+    let file = match reader.read_configured(&path) {
         Ok(file) => file,
         Err(ReadError::Missing) => SourceFile::new(path, ""),
         Err(error) => return Err(error.diagnostic("site.toml", &Span::of_path(&path)).into()),

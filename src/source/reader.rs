@@ -1,5 +1,6 @@
 //! The one door to the file system. It keeps reads inside the project, and records them.
 
+use std::collections::BTreeSet;
 use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -18,16 +19,26 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 #[derive(Default)]
 pub struct Sources {
     roots: Vec<PathBuf>,
+    watched: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Sources {
     pub fn new(config: &Config) -> Self {
-        Sources { roots: config.readable_roots() }
+        Sources { roots: config.readable_roots(), watched: Mutex::default() }
     }
 
     /// A reader for one unit of work, which is redone when anything it read changes.
     pub fn reader(&self) -> Reader<'_> {
         Reader { sources: self, inputs: Mutex::default() }
+    }
+
+    /// Records a path that the linker looked for. Linking is redone for every build, so no state is kept.
+    pub fn watch(&self, path: &Path) {
+        self.watched.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+    }
+
+    pub fn watched(&self) -> BTreeSet<PathBuf> {
+        self.watched.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Whether content may reach `path`, once its symbolic links are followed.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{ReadError, Sources};
-use crate::config::Config;
+use crate::config::{Config, resolve_links};
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span, relative_path};
 use crate::url;
 
@@ -47,6 +47,8 @@ pub struct Content {
     pub roots: Vec<ContentFile>,
     /// Every folder walked.
     pub folders: Vec<PathBuf>,
+    /// Where the symbolic links among the files lead.
+    pub links: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -77,6 +79,11 @@ impl Content {
         self.roots
             .iter()
             .filter_map(move |root| Some(root.path.join(Path::new(name).strip_prefix(&root.name).ok()?)))
+    }
+
+    /// Whether `exclude` covers the name, or a folder above it.
+    pub fn is_excluded(&self, config: &Config, name: &str) -> bool {
+        Path::new(name).ancestors().any(|path| config.exclude.is_match(path))
     }
 
     fn walk_root(&mut self, root: &ContentFile, config: &Config, sources: &Sources) {
@@ -129,6 +136,7 @@ impl Content {
             } else if is_folder {
                 self.folders.push(entry.into_path());
             } else if entry.file_type().is_file() {
+                self.links.extend(entry.path_is_symlink().then(|| resolve_links(entry.path())));
                 let list =
                     if Markup::of(entry.path()).is_some() { &mut self.documents } else { &mut self.assets };
                 list.push(ContentFile { path: entry.into_path(), name });

@@ -1,0 +1,104 @@
+//! The command line. A released command or flag keeps its name and meaning.
+
+mod build;
+mod check;
+mod init;
+mod report;
+mod serve;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::config::Options;
+use crate::diagnostic::Fatal;
+use crate::guard;
+
+/// Builds, checks and serves toolchain manuals written in Markdown and AsciiDoc.
+#[derive(Parser)]
+#[command(name = "bindery", version)]
+#[command(
+    after_help = "Exit status: 0 clean or warnings only; 1 errors in the content; 2 bad usage, bad site.toml or an I/O failure."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write the site to a folder
+    Build(build::Arguments),
+    /// Report every fault, and write nothing
+    Check(check::Arguments),
+    /// Preview the site, and reload the browser on each change
+    Serve(serve::Arguments),
+    /// Start a small site that shows both markups
+    Init(init::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+/// What every command that reads a site takes.
+#[derive(Args)]
+struct SiteArguments {
+    /// The site's folder; its pages are in content/, or in the folder itself
+    #[arg(default_value = ".")]
+    root: PathBuf,
+    /// Read this file in place of ROOT/site.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Set an attribute, over site.toml and the documents; NAME! unsets it
+    #[arg(short, long = "attribute", value_name = "NAME=VALUE")]
+    attributes: Vec<String>,
+}
+
+impl SiteArguments {
+    fn options(self) -> Options {
+        Options { root: self.root, config: self.config, attributes: self.attributes, ..Options::default() }
+    }
+}
+
+/// Runs the `bindery` command with the arguments of the process.
+pub fn run() -> ExitCode {
+    let command = Cli::parse().command;
+    guard::install_hook();
+    let _ = rayon::ThreadPoolBuilder::new().stack_size(guard::STACK_BYTES).build_global();
+    dispatch(command).unwrap_or_else(|failure| {
+        report::fatal(&failure);
+        ExitCode::from(2)
+    })
+}
+
+fn dispatch(command: Command) -> Result<ExitCode, Fatal> {
+    let mut text = Vec::new();
+    match command {
+        Command::Build(arguments) => return build::run(arguments),
+        Command::Check(arguments) => return check::run(arguments),
+        Command::Serve(arguments) => return serve::run(arguments),
+        Command::Init(arguments) => return init::run(arguments),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Cli::command(), "bindery", &mut text)
+        }
+        Command::Man => man_page(&mut text).map_err(Fatal::io("write", "the man page".as_ref()))?,
+    }
+    report::print(&text)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// One page, with a section for each command.
+fn man_page(out: &mut Vec<u8>) -> std::io::Result<()> {
+    clap_mangen::Man::new(Cli::command()).render(out)?;
+    for command in Cli::command().get_subcommands().filter(|command| command.get_arguments().next().is_some())
+    {
+        let mut options = Vec::new();
+        clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
+        let heading = format!(".SH \"OPTIONS OF {}\"", command.get_name().to_uppercase());
+        out.write_all(String::from_utf8_lossy(&options).replace(".SH OPTIONS", &heading).as_bytes())?;
+    }
+    Ok(())
+}

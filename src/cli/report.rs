@@ -1,0 +1,60 @@
+//! What the terminal shows. Colours go where anstream finds them wanted, so `NO_COLOR` is honoured.
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::diagnostic::{Diagnostic, Fatal, Severity};
+
+/// A bar that is drawn only on a terminal.
+pub fn progress_bar() -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:40} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// Writes to standard output. A reader that has gone, such as `head`, is no failure.
+pub fn print(bytes: &[u8]) -> Result<(), Fatal> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Fatal::io("write", "standard output".as_ref())(error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error.
+pub fn say(line: &str) {
+    let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub fn diagnostics(diagnostics: &[Diagnostic]) {
+    let coloured = anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never;
+    diagnostics.iter().for_each(|diagnostic| say(&(diagnostic.render(coloured) + "\n")));
+}
+
+pub fn fatal(failure: &Fatal) {
+    match failure {
+        Fatal::Fault(fault) => diagnostics(std::slice::from_ref(fault)),
+        failure => say(&failure.to_string()),
+    }
+}
+
+/// The closing line, such as "Built 3 pages in 0.01 s: 0 errors, 1 warning".
+pub fn summary(done: &str, diagnostics: &[Diagnostic], started: Instant) {
+    let errors = diagnostics.iter().filter(|fault| fault.severity == Severity::Error).count();
+    let (errors, warnings) = (counted(errors, "error"), counted(diagnostics.len() - errors, "warning"));
+    say(&format!("{done} in {:.2} s: {errors}, {warnings}", started.elapsed().as_secs_f64()));
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Status 1 if any fault is as severe as `failing`.
+pub fn status(diagnostics: &[Diagnostic], failing: Severity) -> ExitCode {
+    ExitCode::from(u8::from(diagnostics.iter().any(|fault| fault.severity >= failing)))
+}

@@ -1,0 +1,46 @@
+//! `bindery serve`
+
+use std::net::IpAddr;
+use std::process::ExitCode;
+
+use super::{SiteArguments, report};
+use crate::diagnostic::Fatal;
+use crate::serve::{self, Event};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    site: SiteArguments,
+    /// The port to listen on; 0 takes any [default: 3000, or the next that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The address to listen on
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1")]
+    host: String,
+    /// Open the site in a browser
+    #[arg(long)]
+    open: bool,
+}
+
+pub fn run(Arguments { site, port, host, open }: Arguments) -> Result<ExitCode, Fatal> {
+    let listener = serve::listen(&host, port)?;
+    let mut address = listener.local_addr().map_err(Fatal::io("listen on", host.as_ref()))?;
+    if address.ip().is_unspecified() {
+        address.set_ip(IpAddr::from([127, 0, 0, 1]));
+    }
+    let url = format!("http://{address}/");
+    serve::run(site.options(), listener, host, &|event| match event {
+        Event::Built { pages, diagnostics, new, started } => {
+            report::diagnostics(new);
+            report::summary(&format!("Linked {}", report::counted(pages, "page")), diagnostics, started);
+        }
+        Event::Failed(failure) => report::fatal(failure),
+        Event::Ready => {
+            report::say(&format!("Serving at {url}"));
+            if open && let Err(error) = open::that_detached(&url) {
+                report::say(&format!("warning: cannot open a browser: {error}"));
+            }
+        }
+    })?;
+    Ok(ExitCode::SUCCESS)
+}

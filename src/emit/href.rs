@@ -1,0 +1,49 @@
+//! The URL that leads from a page to a destination. Within the site it is always relative.
+
+use crate::link::{Destination, PageId, Role, Site};
+use crate::symbols::Location;
+use crate::url;
+
+/// From the page at the URL `from` to the URL `to`, both from the site's root.
+pub fn between(from: &str, to: &str) -> String {
+    url::relative(from, to)
+}
+
+pub fn to_page(site: &Site, from: PageId, page: PageId, id: Option<&str>) -> String {
+    on_page(site, from, &Destination::Page { page, id, query: "" }).unwrap_or_default()
+}
+
+/// The URL of `destination` as the page `from` writes it. `None` for text that is no link.
+pub fn on_page(site: &Site, from: PageId, destination: &Destination) -> Option<String> {
+    let is_here =
+        |page: PageId| page == from || site.page(from).role == Role::Print && page.shares_document_with(from);
+    match *destination {
+        Destination::Page { page, id: Some(id), query: "" } if is_here(page) => {
+            Some(format!("#{}", url::encode_fragment(id)))
+        }
+        _ => at_url(site, &site.page(from).address.url, destination),
+    }
+}
+
+/// Like [`on_page`], from any URL in the site.
+pub fn at_url(site: &Site, from: &str, destination: &Destination) -> Option<String> {
+    match destination {
+        Destination::Outside(url) => Some(url.to_string()),
+        Destination::Page { page, id, query } => {
+            let mut href = between(from, &site.page(*page).address.url) + query;
+            if let Some(id) = id {
+                href.push('#');
+                href += &url::encode_fragment(id);
+            }
+            Some(href)
+        }
+        Destination::File { name, suffix, .. } => Some(between(from, name) + suffix),
+        Destination::Symbol(symbol) => match site.symbols.get(*symbol).location {
+            Location::Url(url) => Some(url),
+            Location::Page { path, id } => {
+                at_url(site, from, &Destination::Page { page: site.page_named(path)?, id, query: "" })
+            }
+        },
+        Destination::Text => None,
+    }
+}

@@ -1,0 +1,76 @@
+//! Which pages mention which symbols.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::highlight::{self, Word};
+use crate::compile::{Listing, Piece, SymbolForm, Target};
+use crate::link::{Destination, PageId, Site, releases};
+use crate::symbols::{Lookup, SymbolId};
+
+#[derive(Default)]
+pub struct Mentions {
+    pages: FxHashMap<SymbolId, Vec<PageId>>,
+    release_notes: FxHashMap<SymbolId, Vec<PageId>>,
+}
+
+impl Mentions {
+    pub fn of(site: &Site) -> Mentions {
+        let mut mentions = Mentions::default();
+        if site.symbols.local().next().is_none() && !releases::any(site) {
+            return mentions;
+        }
+        // A generated index links to every symbol, and says nothing of any.
+        let is_prose =
+            |page: &PageId| site.unit(*page).source.is_some() || releases::is_release_note(site, *page);
+        let pages: Vec<PageId> = site.pages().filter(is_prose).collect();
+        let found: Vec<Vec<SymbolId>> = pages.par_iter().map(|&page| symbols_on(site, page)).collect();
+        for (page, symbols) in pages.into_iter().zip(found) {
+            let is_note = releases::is_release_note(site, page);
+            for symbol in symbols {
+                mentions.pages.entry(symbol).or_default().push(page);
+                if is_note {
+                    mentions.release_notes.entry(symbol).or_default().push(page);
+                }
+            }
+        }
+        mentions
+    }
+
+    pub fn of_name(&self, site: &Site, name: &str) -> &[PageId] {
+        match site.symbols.lookup(name, None, &SymbolForm::Explicit) {
+            Lookup::Found(symbol) => self.pages.get(&symbol).map_or(&[], Vec::as_slice),
+            Lookup::Text | Lookup::Failed => &[],
+        }
+    }
+
+    pub fn release_notes(&self, symbol: SymbolId) -> &[PageId] {
+        self.release_notes.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The op or instruction that a word of a listing names.
+pub fn symbol_of(site: &Site, listing: &Listing, word: Word) -> Option<SymbolId> {
+    match word {
+        Word::Op(name) => site.symbols.op(name),
+        Word::Mnemonic { name, isa } => site.symbols.mnemonic(name, listing.option("isa"), isa),
+    }
+}
+
+fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
+    let mut symbols = Vec::new();
+    site.page(page).walk(&mut |piece| match piece {
+        Piece::Link(link) if matches!(link.reference.target, Target::Symbol { .. }) => {
+            if let Ok(Destination::Symbol(symbol)) = site.resolve(page, &link.reference, false) {
+                symbols.push(symbol);
+            }
+        }
+        Piece::Listing(listing) if site.symbols.links_listings() => {
+            highlight::words(listing, &mut |word| symbols.extend(symbol_of(site, listing, word)));
+        }
+        _ => {}
+    });
+    symbols.sort();
+    symbols.dedup();
+    symbols
+}

@@ -1,0 +1,149 @@
+//! Why a reference could not be bound, and the nearest right name.
+
+use rustc_hash::FxHashMap;
+
+use super::{PageId, Site};
+use crate::compile::{Reference, Target};
+use crate::diagnostic::{Code, Diagnostic, did_you_mean, nearest};
+use crate::source::ReadError;
+use crate::url;
+
+/// At most this many names are weighed for one suggestion, so that cost stays linear in dead links.
+const CANDIDATES: usize = 5_000;
+
+/// Cheap to make: rendering meets each fault again, and only [`Site::explain`] looks for suggestions.
+#[derive(Debug, PartialEq)]
+pub enum Missing {
+    /// With the name in the site that was looked for.
+    File {
+        name: Option<String>,
+    },
+    /// The file exists, but is neither a page nor copied.
+    Unpublished,
+    Outside,
+    Anchor {
+        page: PageId,
+        id: String,
+    },
+    Symbol,
+    Label,
+}
+
+/// The site's names, arranged for finding near ones.
+#[derive(Default)]
+pub struct Suggestions {
+    by_folder: FxHashMap<String, Vec<String>>,
+    /// By last name, in lower case and without extension.
+    by_stem: FxHashMap<String, Vec<String>>,
+}
+
+impl Suggestions {
+    fn of(site: &Site) -> Self {
+        let mut suggestions = Suggestions::default();
+        let assets = site.content.assets.iter().map(|asset| asset.name.as_str());
+        for name in site.units.iter().map(|unit| &*unit.name).chain(assets) {
+            suggestions.by_folder.entry(url::folder_of(name).into()).or_default().push(name.into());
+            suggestions.by_stem.entry(stem(name).to_lowercase()).or_default().push(name.into());
+        }
+        suggestions
+    }
+
+    /// A file of a like name in the same folder, or else of the same name in the nearest folder.
+    fn nearest(&self, wrong: &str) -> Option<&str> {
+        let siblings = listed(&self.by_folder, url::folder_of(wrong));
+        let like = nearest(stem(wrong), siblings.clone().map(stem)).unwrap_or(stem(wrong));
+        let shared_start = |name: &&str| name.bytes().zip(wrong.bytes()).take_while(|(a, b)| a == b).count();
+        let same_stem = |like: &str| siblings.clone().find(|name| stem(name) == like);
+        same_stem(stem(wrong))
+            .or_else(|| same_stem(like))
+            .or_else(|| listed(&self.by_stem, &stem(wrong).to_lowercase()).max_by_key(shared_start))
+    }
+}
+
+fn listed<'a>(
+    lists: &'a FxHashMap<String, Vec<String>>,
+    key: &str,
+) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+    lists.get(key).into_iter().flatten().take(CANDIDATES).map(String::as_str)
+}
+
+fn stem(name: &str) -> &str {
+    let name = url::name_of(name);
+    let is_extension = |extension: &str| extension.starts_with(|c: char| c.is_ascii_alphabetic());
+    name.rsplit_once('.').filter(|(_, extension)| is_extension(extension)).map_or(name, |(stem, _)| stem)
+}
+
+impl Site {
+    /// The fault of a reference on the page `from` that [`Site::resolve`] could not bind.
+    pub fn explain(&self, from: PageId, reference: &Reference, missing: Missing) -> Diagnostic {
+        let (written, scope) = match &reference.target {
+            Target::Url(url) | Target::DocumentUrl(url) => (url::split(url).0, None),
+            Target::Id(name) | Target::Document { path: name, .. } => (name.as_str(), None),
+            Target::Symbol { name, scope, .. } => (name.as_str(), scope.as_deref()),
+        };
+        let fault = |code, message| Diagnostic::new(code, reference.span.clone(), message);
+        match missing {
+            Missing::File { name } => {
+                fault(Code::UndefinedLink, format!("there is no page or file `{written}`"))
+                    .with_help(self.file_help(from, reference, written, name))
+            }
+            Missing::Unpublished => {
+                fault(Code::UndefinedLink, format!("`{written}` exists, but is not part of the site"))
+                    .with_help("set `repository` in site.toml to link to it in the source browser".to_owned())
+            }
+            Missing::Outside => ReadError::Outside.diagnostic(written, &reference.span),
+            Missing::Anchor { page, id } => {
+                let ids = self
+                    .unit(page)
+                    .ids
+                    .iter()
+                    .filter(|(_, place)| !place.internal)
+                    .map(|(id, _)| id.as_str());
+                let is_own = written.is_empty() || matches!(reference.target, Target::Id(_));
+                let place = if is_own { "this document".into() } else { format!("`{written}`") };
+                let help =
+                    did_you_mean(&id, ids.clone().take(10 * CANDIDATES)).or_else(|| reworded(&id, ids));
+                fault(Code::UndefinedAnchor, format!("{place} has no id `{id}`")).with_help(help)
+            }
+            Missing::Symbol => self.symbols.explain(written, scope, &reference.span),
+            Missing::Label => {
+                fault(Code::UndefinedLabel, format!("the link label `{written}` is not defined"))
+                    .with_help(format!("add a line `[{written}]: URL`, or write `\\[` for a plain bracket"))
+            }
+        }
+    }
+
+    fn file_help(
+        &self,
+        from: PageId,
+        reference: &Reference,
+        written: &str,
+        name: Option<String>,
+    ) -> Option<String> {
+        let suggestions = self.suggestions.get_or_init(|| Suggestions::of(self));
+        let wanted = name.unwrap_or_else(|| url::decode(written).into_owned());
+        if suggestions.by_folder.contains_key(&wanted) {
+            return Some("that folder has no `index` or `README` page".into());
+        }
+        let Some(found) = suggestions.nearest(&wanted) else {
+            let help = "if another server answers at this path, add it to `external-paths` in site.toml";
+            return written.starts_with('/').then(|| help.into());
+        };
+        let writer = self
+            .content
+            .name_of(&reference.span.file.path)
+            .filter(|_| matches!(reference.target, Target::Url(_)));
+        let start = writer.as_deref().unwrap_or(&self.unit(from).name);
+        let path = if written.starts_with('/') { format!("/{found}") } else { url::relative(start, found) };
+        Some(format!("did you mean `{path}`?"))
+    }
+}
+
+/// An id that gained or lost words at its end, as when a heading is reworded.
+fn reworded<'a>(wrong: &str, ids: impl Iterator<Item = &'a str>) -> Option<String> {
+    let is_like =
+        |id: &&str| id.len().min(wrong.len()) >= 6 && (id.starts_with(wrong) || wrong.starts_with(id));
+    let like =
+        ids.take(10 * CANDIDATES).filter(is_like).min_by_key(|id| (id.len().abs_diff(wrong.len()), *id));
+    like.map(|id| format!("did you mean `{id}`?"))
+}

@@ -1,0 +1,280 @@
+//! Binding one reference.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use super::missing::Missing;
+use super::{Entry, PageId, Role, Site};
+use crate::compile::{Reference, SymbolForm, Target};
+use crate::config::{normalize, site_path};
+use crate::diagnostic::relative_path;
+use crate::source::Markup;
+use crate::symbols::{Lookup, SymbolId};
+use crate::url;
+
+/// Where images from outside the content folder are copied to.
+const OUTSIDE_FILES: &str = "_files";
+
+/// What a reference leads to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Destination<'a> {
+    /// Somewhere that this site does not answer for.
+    Outside(Cow<'a, str>),
+    Page {
+        page: PageId,
+        id: Option<&'a str>,
+        query: &'a str,
+    },
+    /// A file that is copied to `name`. `suffix` is the query and fragment as written.
+    File {
+        name: String,
+        path: PathBuf,
+        suffix: &'a str,
+    },
+    Symbol(SymbolId),
+    /// Brackets that are no link after all.
+    Text,
+}
+
+type Bound<'a> = Result<Destination<'a>, Missing>;
+
+/// A URL within the site, taken apart.
+#[derive(Clone, Copy)]
+struct Parts<'a> {
+    query: &'a str,
+    fragment: &'a str,
+    /// Both, as written.
+    suffix: &'a str,
+    /// Shown in the page, as an image is, rather than followed.
+    embedded: bool,
+}
+
+impl Site {
+    /// Binds a reference on the page `from`. An `embedded` one, such as an image's, needs a file.
+    pub fn resolve<'a>(&'a self, from: PageId, reference: &'a Reference, embedded: bool) -> Bound<'a> {
+        let written_in = &*reference.span.file.path;
+        let document = self.unit(from).source.as_deref();
+        match &reference.target {
+            Target::Url(url) => {
+                // In a release fragment or a generated page, a link may well start from the page.
+                let from_page = document.is_none().then_some(None);
+                self.resolve_url(from, url, embedded, [Some(written_in)].into_iter().chain(from_page))
+            }
+            Target::DocumentUrl(url) => {
+                self.resolve_url(from, url, embedded, [document, Some(written_in)].into_iter())
+            }
+            Target::Id(id) => self
+                .anchor(from, id, "")
+                .or_else(|missing| self.anchor(from, self.unit(from).id_titled(id).ok_or(missing)?, "")),
+            Target::Document { path, id } => self.resolve_document(from, path, id.as_deref(), written_in),
+            Target::Symbol { name, scope, form } => match self.symbols.lookup(name, scope.as_deref(), form) {
+                Lookup::Found(symbol) => Ok(Destination::Symbol(symbol)),
+                Lookup::Text if *form == SymbolForm::Label => Err(Missing::Label),
+                Lookup::Text => Ok(Destination::Text),
+                Lookup::Failed => Err(Missing::Symbol),
+            },
+        }
+    }
+
+    /// Binds a URL that starts from the site's root, as those of `[redirects]` and `urls.txt` do.
+    pub fn resolve_from_root<'a>(&'a self, written: &'a str) -> Bound<'a> {
+        self.resolve_url(self.home(), written, false, [Some(&*self.config.content.join("index"))].into_iter())
+    }
+
+    /// Tries the URL from each of the files `starts`, where `None` is the page itself.
+    fn resolve_url<'a, 'p>(
+        &'a self,
+        from: PageId,
+        written: &'a str,
+        embedded: bool,
+        starts: impl Iterator<Item = Option<&'p Path>>,
+    ) -> Bound<'a> {
+        if url::is_absolute(written) {
+            return Ok(Destination::Outside(written.into()));
+        }
+        let (path, query, fragment) = url::split(written);
+        let parts = Parts { query, fragment, suffix: &written[path.len()..], embedded };
+        if path.is_empty() {
+            return self.fragment(from, parts);
+        }
+        if self.is_external(written) {
+            return Ok(Destination::Outside(written.into()));
+        }
+        let path = url::decode(path);
+        let mut first_miss = None;
+        for start in starts {
+            match self.follow(from, start, &path, parts) {
+                Err(missing @ Missing::File { .. }) => drop(first_miss.get_or_insert(missing)),
+                bound => return bound,
+            }
+        }
+        // A site that comes from a generator with folder URLs may link from the URL, not the file.
+        let address = &self.page(from).address;
+        let by_url =
+            site_path(url::folder_of(&address.url), &path).and_then(|name| self.named(&name, &path, parts));
+        by_url.unwrap_or(Err(first_miss.unwrap_or(Missing::File { name: None })))
+    }
+
+    fn is_external(&self, written: &str) -> bool {
+        let site = &self.config.site;
+        let mut prefixes =
+            site.external_paths.iter().chain(site.symbols.iter().filter_map(|source| source.url.as_ref()));
+        // `/blog/` covers `/blog` too.
+        let (path, ..) = url::split(written);
+        written.starts_with('/')
+            && prefixes.any(|prefix| written.starts_with(prefix) || prefix.strip_suffix('/') == Some(path))
+    }
+
+    /// Follows a decoded `path` from the file `start`.
+    fn follow<'a>(&'a self, from: PageId, start: Option<&Path>, path: &str, parts: Parts<'a>) -> Bound<'a> {
+        let unit = self.unit(from);
+        let start_name = match start {
+            Some(file) if Some(file) != unit.source.as_deref() && !path.starts_with('/') => {
+                self.content.name_of(file).map(Cow::from)
+            }
+            _ => Some(Cow::from(&*unit.name)),
+        };
+        let name = start_name.and_then(|start| site_path(url::folder_of(&start), path));
+        if let Some(bound) = name.as_ref().and_then(|name| self.named(name, path, parts)) {
+            return bound;
+        }
+        let beside = start
+            .and_then(Path::parent)
+            .filter(|_| !path.starts_with('/'))
+            .map(|folder| normalize(&folder.join(path)));
+        let in_content = name.iter().flat_map(|name| self.content.paths_of(name));
+        let on_disk = beside.into_iter().chain(in_content).find_map(|file| self.on_disk(file, path, parts));
+        on_disk.unwrap_or(Err(Missing::File { name }))
+    }
+
+    /// The page, file or redirect that `name` stands for, with or without its extension.
+    fn named<'a>(&'a self, name: &str, written: &str, parts: Parts<'a>) -> Option<Bound<'a>> {
+        let lookup = |name: &str| match self.names.get(name) {
+            Some(&Entry::Page(page)) => Some(self.fragment(page, parts)),
+            Some(&Entry::Asset(index)) => {
+                let asset = &self.content.assets[index];
+                Some(Ok(Destination::File {
+                    name: asset.name.clone(),
+                    path: asset.path.clone(),
+                    suffix: parts.suffix,
+                }))
+            }
+            None => self.redirects.page_target(name).map(|target| self.redirected(name, target, parts)),
+        };
+        let page = || lookup(&format!("{name}.html"));
+        let folder = || lookup(&url::join(name, "index.html"));
+        if matches!(url::name_of(written), "" | "." | "..") {
+            folder().or_else(page)
+        } else {
+            lookup(name).or_else(page).or_else(folder)
+        }
+    }
+
+    /// A link to an old URL leads straight to the new one.
+    fn redirected<'a>(
+        &'a self,
+        file: &str,
+        target: &'a super::redirects::Moved,
+        parts: Parts<'a>,
+    ) -> Bound<'a> {
+        let target = self.redirects.anchor_target(file, &url::decode(parts.fragment)).unwrap_or(target);
+        match target.destination() {
+            Destination::Page { page, id: None, .. } => self.fragment(page, parts),
+            destination => Ok(destination),
+        }
+    }
+
+    /// A file that the walk passed over, or that lies outside the content.
+    fn on_disk<'a>(&'a self, file: PathBuf, written: &str, parts: Parts<'a>) -> Option<Bound<'a>> {
+        let name = self.content.name_of(&file);
+        if let Some(bound) = name.as_ref().and_then(|name| self.named(name, written, parts)) {
+            return Some(bound);
+        }
+        self.sources.watch(&file);
+        let is_file = file.metadata().ok()?.is_file();
+        if !self.sources.allows(&file) {
+            return Some(Err(Missing::Outside));
+        }
+        let is_output = file.starts_with(&self.config.out);
+        let is_hidden = |name: &str| name.split('/').any(|part| part.starts_with(['.', '_']));
+        let name = match name {
+            _ if is_output => return None,
+            Some(name) if self.content.is_excluded(&self.config, &name) => None,
+            Some(name) if is_hidden(&name) && Markup::of(&file).is_none() => Some(name),
+            // A folder of content with no index page.
+            Some(_) if !is_file && self.config.site.repository.is_none() => return None,
+            _ if parts.embedded => Some(url::join(
+                OUTSIDE_FILES,
+                &relative_path(&self.config.project, &file).replace("../", "_up/"),
+            )),
+            _ => None,
+        };
+        if let Some(name) = name.filter(|_| is_file) {
+            return Some(Ok(Destination::File { name, path: file, suffix: parts.suffix }));
+        }
+        let browser =
+            self.config.site.repository.as_ref().and_then(|base| self.config.browser_url(base, &file));
+        Some(browser.map(|url| Destination::Outside((url + parts.suffix).into())).ok_or(Missing::Unpublished))
+    }
+
+    fn fragment<'a>(&'a self, page: PageId, parts: Parts<'a>) -> Bound<'a> {
+        // What follows `:~:` is for the browser to find in the text.
+        let fragment = parts.fragment.split(":~:").next().unwrap_or("");
+        let whole_page = Ok(Destination::Page { page, id: None, query: parts.query });
+        if fragment.is_empty() {
+            return whole_page;
+        }
+        let bound = self.anchor(page, &url::decode(fragment), parts.query);
+        bound.or_else(|missing| match self.anchor(page, fragment, parts.query) {
+            Err(_) if fragment.eq_ignore_ascii_case("top") => whole_page,
+            bound => bound.map_err(|_| missing),
+        })
+    }
+
+    /// An id of the document that `page` belongs to, on whichever of its pages.
+    fn anchor<'a>(&'a self, page: PageId, id: &str, query: &'a str) -> Bound<'a> {
+        match self.unit(page).ids.get_key_value(id) {
+            Some((id, _)) if self.page(page).role == Role::Print => {
+                Ok(Destination::Page { page, id: Some(id), query })
+            }
+            Some((id, place)) => {
+                Ok(Destination::Page { page: page.sibling(place.page), id: Some(id), query })
+            }
+            None => match self.redirects.anchor_target(&self.page(page).address.file, id) {
+                Some(target) => Ok(target.destination()),
+                None => Err(Missing::Anchor { page, id: id.to_owned() }),
+            },
+        }
+    }
+
+    fn resolve_document<'a>(
+        &'a self,
+        from: PageId,
+        path: &str,
+        id: Option<&'a str>,
+        written_in: &Path,
+    ) -> Bound<'a> {
+        let unit = self.unit(from);
+        let starts = [unit.source.as_deref(), Some(written_in)];
+        let folders = starts.iter().flatten().filter_map(|file| file.parent());
+        let files = folders.flat_map(|folder| {
+            [path.to_owned(), format!("{path}.adoc")].map(|name| normalize(&folder.join(name)))
+        });
+        for file in files.filter(|file| unit.includes.binary_search(file).is_ok()) {
+            let (page, first_id) =
+                unit.first_headings.get(&file).map_or((0, None), |(page, id)| (*page, id.as_deref()));
+            match id.filter(|id| !id.is_empty()) {
+                None => return Ok(Destination::Page { page: from.sibling(page), id: first_id, query: "" }),
+                Some(id) if unit.ids.contains_key(id) => return self.anchor(from, id, ""),
+                // Only a part of the file may be included, and the rest be on its own page.
+                Some(_) => {}
+            }
+        }
+        let parts = Parts { query: "", fragment: id.unwrap_or(""), suffix: "", embedded: false };
+        self.follow(from, starts[0], path, parts).or_else(|missing| match missing {
+            Missing::File { .. } => self.follow(from, starts[1], path, parts).map_err(|_| missing),
+            Missing::Unpublished if id.is_some() => self.anchor(from, parts.fragment, ""),
+            missing => Err(missing),
+        })
+    }
+}

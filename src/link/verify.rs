@@ -1,0 +1,66 @@
+//! Binding every reference of the site, to find its faults and what it uses.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{Destination, PageId, Site};
+use crate::compile::{Piece, Reference};
+use crate::diagnostic::{self, Diagnostic};
+
+#[derive(Default)]
+pub struct Report {
+    /// Every fault of the content, in order of position and at its default severity.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that pages show or link to, by their name in the site.
+    pub files: BTreeMap<String, PathBuf>,
+    /// The pages that another document links to.
+    pub linked: FxHashSet<PageId>,
+}
+
+impl Report {
+    pub(super) fn of(site: &Site) -> Report {
+        let pages: Vec<PageId> = site.pages().collect();
+        let of_pages = pages.into_par_iter().fold(Report::default, |mut report, page| {
+            site.page(page).walk(&mut |piece| report.check(site, page, piece));
+            report
+        });
+        let mut report = of_pages.reduce(Report::default, Report::merge);
+        let units = site.units.iter().flat_map(|unit| &unit.diagnostics);
+        report.diagnostics.extend(units.chain(&site.diagnostics).chain(&site.redirects.diagnostics).cloned());
+        diagnostic::sort(&mut report.diagnostics);
+        report
+    }
+
+    fn check(&mut self, site: &Site, page: PageId, piece: &Piece) {
+        match piece {
+            Piece::Link(link) => self.bind(site, page, &link.reference, false),
+            Piece::Url(reference) => self.bind(site, page, reference, true),
+            Piece::Listing(listing) => self.diagnostics.extend(site.symbols.check_listing(listing)),
+            _ => {}
+        }
+    }
+
+    fn bind(&mut self, site: &Site, from: PageId, reference: &Reference, embedded: bool) {
+        match site.resolve(from, reference, embedded) {
+            Ok(Destination::Outside(url)) => {
+                self.diagnostics.extend(site.symbols.check_url(&url, &reference.span))
+            }
+            Ok(Destination::Page { page, .. }) if !page.shares_document_with(from) => {
+                drop(self.linked.insert(page))
+            }
+            Ok(Destination::File { name, path, .. }) => drop(self.files.insert(name, path)),
+            Ok(Destination::Page { .. } | Destination::Symbol(_) | Destination::Text) => {}
+            Err(missing) => self.diagnostics.push(site.explain(from, reference, missing)),
+        }
+    }
+
+    fn merge(mut self, mut other: Report) -> Report {
+        self.diagnostics.append(&mut other.diagnostics);
+        self.files.append(&mut other.files);
+        self.linked.extend(other.linked);
+        self
+    }
+}

@@ -1,0 +1,203 @@
+//! Which files of the content are pages, and compiling those that changed.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Memo, Run};
+use crate::compile::markdown::summary::{self, Summary};
+use crate::compile::{self, Document, Target};
+use crate::config::normalize;
+use crate::diagnostic::Span;
+use crate::guard::guarded;
+use crate::link::{Unit, hidden_document, page_path};
+use crate::source::{Content, ContentFile, Markup};
+use crate::url;
+
+#[derive(Default)]
+pub struct Documents {
+    /// By the source's name.
+    compiled: FxHashMap<String, Source>,
+    summary: Option<(PathBuf, Memo<Arc<Summary>>)>,
+}
+
+/// What is known of one Markdown or AsciiDoc file.
+struct Source {
+    file: ContentFile,
+    /// It changes when an index appears beside a README.
+    page: String,
+    /// For a book, files that it is known to include.
+    book: Memo<Option<Arc<[PathBuf]>>>,
+    unit: Memo<Arc<Unit>>,
+}
+
+pub struct Compiled {
+    /// In order of name.
+    pub units: Vec<Arc<Unit>>,
+    pub summary: Option<Arc<Summary>>,
+}
+
+impl Documents {
+    pub fn compile(&mut self, content: &Content, run: Run) -> Compiled {
+        let (summaries, files): (Vec<_>, Vec<_>) =
+            content.documents.iter().partition(|file| file.name == "SUMMARY.md");
+        let summary = self.summary(summaries.first().copied(), run);
+        let listed =
+            summary.iter().flat_map(|summary| &summary.entries).filter_map(|entry| entry.link.as_ref());
+        let indexed: FxHashSet<&str> = files
+            .iter()
+            .filter(|file| url::name_of(&file.name).starts_with("index."))
+            .map(|file| url::folder_of(&file.name))
+            .collect();
+
+        let mut old = std::mem::take(&mut self.compiled);
+        self.compiled.reserve(files.len());
+        let mut units = Vec::with_capacity(files.len());
+        let mut batch: Vec<ContentFile> = files.into_iter().cloned().collect();
+        let mut hidden: Vec<PathBuf> =
+            listed.clone().filter_map(|link| hidden_document(link, None)).collect();
+        // A file whose name hides it from the walk is built when a page links to it.
+        while !batch.is_empty() || !hidden.is_empty() {
+            let source = |file: ContentFile| {
+                let page = page_path(&file.name, || indexed.contains(url::folder_of(&file.name)));
+                let kept = old
+                    .remove(&file.name)
+                    .filter(|kept| kept.page == page && kept.file.path.as_os_str() == file.path.as_os_str());
+                kept.unwrap_or(Source { file, page, book: Memo::default(), unit: Memo::default() })
+            };
+            let mut sources: Vec<Source> = batch.into_iter().map(source).collect();
+            let compiled = compile_batch(&mut sources, run);
+            hidden.extend(compiled.iter().flat_map(|unit| unit.hidden_documents.iter().cloned()));
+            units.extend(compiled);
+            for source in sources {
+                self.compiled.entry(source.file.name.clone()).or_insert(source);
+            }
+            batch = self.linked_files(std::mem::take(&mut hidden), content, run);
+        }
+
+        let listed = listed.filter_map(|link| match &link.target {
+            Target::Url(written) => {
+                Some(normalize(&link.span.file.path.parent()?.join(&*url::decode(url::split(written).0))))
+            }
+            _ => None,
+        });
+        let linked = units.iter().flat_map(|unit| unit.hidden_documents.iter().cloned());
+        let wanted: FxHashSet<PathBuf> = listed.chain(linked).collect();
+        Compiled { units: without_partials(units, &wanted), summary }
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let of_sources =
+            self.compiled.values().flat_map(|source| source.book.inputs().chain(source.unit.inputs()));
+        of_sources.chain(self.summary.iter().flat_map(|(_, memo)| memo.inputs()))
+    }
+
+    fn summary(&mut self, file: Option<&ContentFile>, run: Run) -> Option<Arc<Summary>> {
+        let kept = self.summary.take();
+        let path = &file?.path;
+        let (_, memo) = self
+            .summary
+            .insert(kept.filter(|kept| kept.0 == *path).unwrap_or((path.clone(), Memo::default())));
+        Some(memo.get_or(run.sources, |reader| {
+            let (context, span) = (run.context(reader), Span::of_path(path));
+            let compiled = compile::read(path, &span, context)
+                .and_then(|text| guarded(&span, || summary::compile(&text, context)));
+            Arc::new(
+                compiled.unwrap_or_else(|fault| Summary { entries: Vec::new(), diagnostics: vec![fault] }),
+            )
+        }))
+    }
+
+    /// Those of `paths` that are files of the content, and not yet compiled.
+    fn linked_files(&self, mut paths: Vec<PathBuf>, content: &Content, run: Run) -> Vec<ContentFile> {
+        paths.sort();
+        paths.dedup();
+        let config = &run.settings.config;
+        let files =
+            paths.into_iter().filter_map(|path| Some(ContentFile { name: content.name_of(&path)?, path }));
+        files
+            .filter(|file| {
+                !self.compiled.contains_key(&file.name) && !content.is_excluded(config, &file.name)
+            })
+            .filter(|file| {
+                file.name.split('/').any(|part| part.starts_with(['.', '_'])) && file.path.is_file()
+            })
+            .collect()
+    }
+}
+
+/// Compiles books first, since what they include is no page and need not be compiled alone.
+fn compile_batch(sources: &mut [Source], run: Run) -> Vec<Arc<Unit>> {
+    run.progress.inc_length(sources.len() as u64);
+    let known: Vec<Option<Arc<[PathBuf]>>> =
+        sources.par_iter_mut().map(|source| source.book_includes(run)).collect();
+    let books: Vec<Option<Arc<Unit>>> = sources
+        .par_iter_mut()
+        .zip(&known)
+        .map(|(source, known)| known.is_some().then(|| source.unit(run)))
+        .collect();
+    let by_books = books.iter().flatten().flat_map(|book| &book.includes);
+    let in_books: FxHashSet<&OsStr> = known
+        .iter()
+        .flatten()
+        .flat_map(|paths| paths.iter())
+        .chain(by_books)
+        .map(|path| path.as_os_str())
+        .collect();
+    let unit = |(source, book): (&mut Source, &Option<Arc<Unit>>)| {
+        let is_page = book.is_none() && !in_books.contains(source.file.path.as_os_str());
+        let unit = if is_page { Some(source.unit(run)) } else { book.clone() };
+        run.progress.inc(1);
+        unit
+    };
+    sources.par_iter_mut().zip(&books).filter_map(unit).collect()
+}
+
+impl Source {
+    fn book_includes(&mut self, run: Run) -> Option<Arc<[PathBuf]>> {
+        let path = &self.file.path;
+        if Markup::of(path) != Some(Markup::AsciiDoc) {
+            return None;
+        }
+        // A panic here recurs, and is reported, when the file is compiled.
+        self.book.get_or(run.sources, |reader| {
+            guarded(&Span::of_path(path), || compile::book_includes(path, run.context(reader)))
+                .ok()?
+                .map(Arc::from)
+        })
+    }
+
+    fn unit(&mut self, run: Run) -> Arc<Unit> {
+        let Source { file, page, unit, .. } = self;
+        unit.get_or(run.sources, |reader| {
+            let span = Span::of_path(&file.path);
+            let lay_out = |document| Unit::written(file, page.clone(), document, &run.settings.config);
+            let unit = guarded(&span, || lay_out(compile::file(&file.path, &span, run.context(reader))));
+            Arc::new(unit.unwrap_or_else(|fault| lay_out(Document::failed(fault))))
+        })
+    }
+}
+
+/// Drops each file that a book includes, and each without a title that a page includes, unless it is `wanted`.
+fn without_partials(mut units: Vec<Arc<Unit>>, wanted: &FxHashSet<PathBuf>) -> Vec<Arc<Unit>> {
+    let includes_of = |is_includer: &dyn Fn(&Unit) -> bool| -> FxHashSet<PathBuf> {
+        let includers = units.iter().filter(|unit| is_includer(unit));
+        includers
+            .flat_map(|unit| unit.includes.iter().filter(|path| Some(*path) != unit.source.as_ref()).cloned())
+            .collect()
+    };
+    let is_in = |unit: &Unit, paths: &FxHashSet<PathBuf>| {
+        !paths.is_empty() && unit.source.as_ref().is_some_and(|path| paths.contains(path))
+    };
+    let included = includes_of(&|_| true);
+    let is_page = |unit: &Unit| unit.is_titled || !is_in(unit, &included) || is_in(unit, wanted);
+    // Files that only include each other stay pages, so that their faults are reported.
+    let in_pages = includes_of(&is_page);
+    let in_books = includes_of(&|unit| unit.meta.is_book && !is_in(unit, &included));
+    units.retain(|unit| !is_in(unit, &in_books) && (is_page(unit) || !is_in(unit, &in_pages)));
+    units.sort_by(|a, b| a.name.cmp(&b.name));
+    units
+}

@@ -1,0 +1,168 @@
+//! The one way from sources to a linked site, for `build`, `check` and `serve` alike.
+//!
+//! Each piece of work remembers the files that it read. A second run redoes only what they outdate.
+
+mod documents;
+mod memo;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use crate::compile::{self, Context, Document, asciidoc};
+use crate::config::{Config, Options, Release};
+use crate::diagnostic::{Diagnostic, Fatal, Span};
+use crate::emit::{Emitter, Theme};
+use crate::guard::guarded;
+use crate::link::{Objects, Site, Unit};
+use crate::source::{self, Content, Reader, Sources};
+use crate::symbols::{self, Table};
+use documents::Documents;
+use memo::Memo;
+
+pub struct Pipeline {
+    options: Options,
+    /// It will run again, so chapters of books are worth keeping too.
+    incremental: bool,
+    settings: Memo<Arc<Settings>>,
+    /// What was compiled under the current settings.
+    cache: Cache,
+}
+
+struct Settings {
+    config: Arc<Config>,
+    asciidoc: asciidoc::Shared,
+}
+
+#[derive(Default)]
+struct Cache {
+    settings: Option<Arc<Settings>>,
+    theme: Memo<Arc<Theme>>,
+    references: Memo<References>,
+    releases: Vec<Memo<Arc<Unit>>>,
+    documents: Documents,
+}
+
+/// What the symbol sources yield, laid out.
+#[derive(Clone, Default)]
+struct References {
+    table: Arc<Table>,
+    units: Vec<Arc<Unit>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// What each piece of work of one run is given.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    settings: &'a Settings,
+    sources: &'a Sources,
+    progress: &'a ProgressBar,
+}
+
+impl<'a> Run<'a> {
+    fn context(&self, reader: &'a Reader) -> Context<'a> {
+        Context { config: &self.settings.config, reader, asciidoc: &self.settings.asciidoc, scope: None }
+    }
+}
+
+impl Pipeline {
+    pub fn new(options: Options, incremental: bool) -> Self {
+        Pipeline { options, incremental, settings: Memo::default(), cache: Cache::default() }
+    }
+
+    /// Compiles what has changed, and links.
+    pub fn run(&mut self, progress: &ProgressBar) -> Result<Emitter, Fatal> {
+        let settings = self.settings()?;
+        let config = &settings.config;
+        let sources = Arc::new(Sources::new(config));
+        let run = Run { settings: &settings, sources: &sources, progress };
+        let Cache { theme, references, releases, documents, .. } = &mut self.cache;
+        releases.resize_with(config.site.release.len(), Memo::default);
+
+        let generated = || -> Result<_, Fatal> {
+            let theme = theme.get(&sources, |reader| Theme::load(config, reader).map(Arc::new))?;
+            let mut references = references.get(&sources, |reader| load_references(run.context(reader)))?;
+            for (memo, release) in releases.iter_mut().zip(&config.site.release) {
+                references
+                    .units
+                    .push(memo.get(&sources, |reader| merge_release(release, run.context(reader)))?);
+            }
+            Ok((theme, references))
+        };
+        let written = || -> Result<_, Fatal> {
+            let content = Content::walk(config, &sources)?;
+            let compiled = documents.compile(&content, run);
+            Ok((content, compiled))
+        };
+        let (written, generated) = rayon::join(written, generated);
+        let ((content, compiled), (theme, references)) = (written?, generated?);
+
+        let References { table, units: generated, diagnostics } = references;
+        let units = compiled.units.into_iter().chain(generated).collect();
+        let objects = Objects {
+            config: config.clone(),
+            sources,
+            content,
+            units,
+            summary: compiled.summary,
+            table,
+            diagnostics,
+        };
+        Ok(Emitter::new(Site::link(objects), theme))
+    }
+
+    /// Every file and folder that the work so far read or looked for, even where it then failed.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let Cache { theme, references, releases, documents, .. } = &self.cache;
+        let of_releases = releases.iter().flat_map(Memo::inputs);
+        self.settings
+            .inputs()
+            .chain(theme.inputs())
+            .chain(references.inputs())
+            .chain(of_releases)
+            .chain(documents.inputs())
+    }
+
+    /// The current settings. When they have changed, all else is forgotten.
+    fn settings(&mut self) -> Result<Arc<Settings>, Fatal> {
+        let current = self.cache.settings.clone();
+        let settings = self.settings.get(&Sources::default(), |reader| {
+            let config = source::load_config(&self.options, reader)?;
+            reader.depend_on(&config.root.join("content"));
+            let is_same = |old: &Arc<Settings>| {
+                old.config.file.text == config.file.text && old.config.content == config.content
+            };
+            if let Some(current) = current.filter(is_same) {
+                return Ok(current);
+            }
+            let asciidoc = asciidoc::Shared::new(&config, self.incremental)?;
+            Ok(Arc::new(Settings { config: Arc::new(config), asciidoc }))
+        })?;
+        if !self.cache.settings.as_ref().is_some_and(|current| Arc::ptr_eq(current, &settings)) {
+            self.cache = Cache { settings: Some(settings.clone()), ..Cache::default() };
+        }
+        Ok(settings)
+    }
+}
+
+fn load_references(context: Context) -> Result<References, Fatal> {
+    let loaded = match guarded(&Span::new(&context.config.file, 0..0), || symbols::load(context)) {
+        Ok(loaded) => loaded?,
+        Err(fault) => return Ok(References { diagnostics: vec![fault], ..References::default() }),
+    };
+    let lay_out = |page: symbols::GeneratedPage| {
+        Arc::new(Unit::generated(page.path, page.document, page.span, context.config))
+    };
+    let units = loaded.pages.into_par_iter().map(lay_out).collect();
+    Ok(References { table: loaded.table, units, diagnostics: loaded.diagnostics })
+}
+
+fn merge_release(release: &Release, context: Context) -> Result<Arc<Unit>, Fatal> {
+    let config = context.config;
+    let span = config.span(&release.page);
+    let document = guarded(&span, || compile::release::merge(release, context))
+        .unwrap_or_else(|fault| Ok(Document::failed(fault)))?;
+    Ok(Arc::new(Unit::generated(config.page_path(&release.page)?, document, span, config)))
+}
