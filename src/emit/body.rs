@@ -270,8 +270,8 @@ impl<'a> Body<'a> {
     }
 
     fn mentions(&mut self, name: &str) {
-        let pages =
-            self.emitter.mentions().of_name(self.site, name).iter().filter(|&&page| page != self.page);
+        let own = self.page;
+        let pages = self.emitter.mentions().of_name(self.site, name).iter().filter(|&&page| page != own);
         let mut pages = pages.peekable();
         if pages.peek().is_some() {
             self.out += "<div class=\"mentions\"><p class=\"title\">Mentioned in</p><ul>";

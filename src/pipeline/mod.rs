@@ -128,7 +128,7 @@ impl Pipeline {
     /// The current settings. When they have changed, all else is forgotten.
     fn settings(&mut self) -> Result<Arc<Settings>, Fatal> {
         let current = self.cache.settings.clone();
-        let settings = self.settings.get(&Sources::default(), |reader| {
+        let settings = self.settings.get(&Sources::default(), |reader| -> Result<_, Fatal> {
             let config = source::load_config(&self.options, reader)?;
             reader.depend_on(&config.root.join("content"));
             let is_same = |old: &Arc<Settings>| {

@@ -1,0 +1,20 @@
+//! Tests of the `bindery` command: a few small files, a command, and what the reader sees.
+
+mod asciidoc;
+mod books;
+mod check;
+mod commands;
+mod diagrams;
+mod includes;
+mod limits;
+mod links;
+mod listings;
+mod markdown;
+mod navigation;
+mod output;
+mod release;
+mod search;
+mod serve;
+mod support;
+mod symbols;
+mod theme;
