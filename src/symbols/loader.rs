@@ -6,6 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::index::Index;
+use super::isa::Decoder;
+use super::listing_links::is_code;
 use super::kinds::{KINDS, Kind};
 use super::table::{SITE, Source, Table};
 use super::{GeneratedPage, Loaded};
@@ -34,9 +36,10 @@ pub fn load(context: Context) -> Result<Loaded, Fatal> {
         if loader.url.is_none() {
             pages.append(&mut loader.pages);
         }
-        let Loader { settings, kind, url, index, .. } = loader;
+        let Loader { settings, kind, url, index, decoder, .. } = loader;
+        let has_code = index.entries().any(|entry| is_code(entry.kind));
         let name = settings.name.get_ref().clone();
-        table.sources.push(Source { name, kind: Some(kind), url, index, ..Source::default() });
+        table.sources.push(Source { name, kind: Some(kind), url, index, decoder, has_code, ..Source::default() });
     }
     Ok(Loaded { table: Arc::new(table), pages, diagnostics })
 }
@@ -46,13 +49,14 @@ pub struct Loader<'a> {
     pub context: Context<'a>,
     pub settings: &'a SymbolSource,
     kind: &'static Kind,
-    /// Where the symbols are documented, when that is elsewhere. Ends in `/`.
+    /// Where the symbols are documented, when that is elsewhere.
     pub url: Option<String>,
     /// The site's folder for the generated pages. Empty with `url`.
     pub folder: String,
     /// The files and folders that `path` names.
     pub paths: Vec<PathBuf>,
     pub index: Index,
+    pub decoder: Option<Decoder>,
     pub pages: Vec<GeneratedPage>,
     pub diagnostics: Vec<Diagnostic>,
     faults: usize,
@@ -67,9 +71,9 @@ impl<'a> Loader<'a> {
         let url = checked_url(config, settings, kind)?;
         let folder =
             settings.pages.as_ref().map(|pages| config.site_path(pages)).transpose()?.unwrap_or_default();
-        let (paths, index, pages, diagnostics) = Default::default();
+        let (paths, index, decoder, pages, diagnostics) = Default::default();
         let mut loader =
-            Loader { context, settings, kind, url, folder, paths, index, pages, diagnostics, faults: 0 };
+            Loader { context, settings, kind, url, folder, paths, index, decoder, pages, diagnostics, faults: 0 };
         for pattern in settings.path.get_ref().patterns() {
             let found = context.reader.glob(&config.folder, pattern);
             let found = found.map_err(|error| config.fault(&settings.path, error.to_string()))?;
@@ -100,6 +104,15 @@ impl<'a> Loader<'a> {
                 .then(|| "further faults of this source are not shown".to_owned());
             self.diagnostics.push(Diagnostic::new(Code::BadSymbolSource, span, message).with_note(note));
         }
+    }
+
+    /// Reports an error in `json`, a slice of the file's text that should have been `expected`.
+    pub fn json_fault(&mut self, file: &Arc<SourceFile>, json: &str, expected: &str, error: &serde_json::Error) {
+        let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
+        let span = span_of(file, line).slice(error.column().saturating_sub(1)..error.column());
+        let reason = error.to_string();
+        let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
+        self.fault(span, format!("expected {expected} in JSON: {reason}"));
     }
 
     /// A file's name for a message: its path from `site.toml`.
@@ -195,7 +208,8 @@ fn checked_url(config: &Config, settings: &SymbolSource, kind: &Kind) -> Result<
         (Some(_), Some(_)) => format!("the symbol source `{name}` takes `url` or `pages`, not both"),
         (url, None) => match url.or(repository.map(|url| url.get_ref())) {
             Some(url) if url.starts_with('/') || url::is_absolute(url) => {
-                return Ok(Some(format!("{}/", url.trim_end_matches('/'))));
+                let template = url.split_once("{path}").filter(|_| kind.links_to_repository);
+                return Ok(Some(template.map_or(format!("{}/", url.trim_end_matches('/')), |(start, _)| start.into())));
             }
             Some(url) => format!("the URL `{url}` must start with `https://`, `http://` or `/`"),
             None if kind.keys.contains(&"pages") => format!(

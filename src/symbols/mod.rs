@@ -2,6 +2,12 @@
 //! pages generated from them.
 
 mod index;
+mod index_pages;
+mod inventory;
+mod isa;
+mod listing_links;
+mod page;
+mod prose;
 mod kinds;
 mod loader;
 mod lookup;
@@ -70,25 +76,4 @@ pub struct PageSymbol {
     pub path: String,
     pub id: Option<String>,
     pub span: Span,
-}
-
-impl Symbols {
-    pub fn links_listings(&self) -> bool {
-        false
-    }
-    pub fn op(&self, _name: &str) -> Option<SymbolId> {
-        None
-    }
-    pub fn mnemonic(&self, _name: &str, _source: Option<&str>, _isa: Option<&str>) -> Option<SymbolId> {
-        None
-    }
-    pub fn check_listing(&self, _listing: &crate::compile::Listing) -> Vec<Diagnostic> {
-        Vec::new()
-    }
-    pub fn index_pages(&self, _is_taken: &dyn Fn(&str) -> bool, _span: &Span) -> Vec<GeneratedPage> {
-        Vec::new()
-    }
-    pub fn inventory(&self, _: &str, _: &str, _: &[(&str, &str)], _: &dyn Fn(&str) -> String) -> Vec<u8> {
-        Vec::new()
-    }
 }

@@ -20,6 +20,12 @@ pub struct Suggestion<'a> {
 }
 
 impl Index {
+    /// The entry that has this name, if only as a short one, or else a name near it.
+    pub fn nearest_entry(&self, name: &str) -> Option<u32> {
+        let slip = || self.one_slip_from(name).or_else(|| self.two_slips_from(name)).map(|found| found.key);
+        self.find(&[name]).min_by_key(|key| key.rank).or_else(slip).map(|key| key.entry)
+    }
+
     /// The best key within one edit of `wrong`, case aside.
     pub fn one_slip_from(&self, wrong: &str) -> Option<Suggestion<'_>> {
         if wrong.len() > LONGEST {

@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::index::{Entry, Index};
+use super::isa::Decoder;
 use super::kinds::{Kind, UnknownUrl};
+use super::listing_links::is_code;
 use super::{Location, PageSymbol, Symbol};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::url;
@@ -27,6 +29,10 @@ pub(super) struct Source {
     /// What precedes each entry's `page`, when the symbols are documented elsewhere.
     pub url: Option<String>,
     pub index: Index,
+    /// An instruction set has one.
+    pub decoder: Option<Decoder>,
+    /// Holds an op or an instruction.
+    pub has_code: bool,
     /// Each entry's `page`, and its `page#anchor`, unescaped. Made when first needed.
     pub targets: OnceLock<FxHashSet<String>>,
 }
@@ -90,7 +96,8 @@ impl Symbols {
             });
             spans.push(span);
         }
-        Symbols { table, site: Source { name: SITE.into(), index, ..Source::default() } }
+        let has_code = index.entries().any(|entry| is_code(entry.kind));
+        Symbols { table, site: Source { name: SITE.into(), index, has_code, ..Source::default() } }
     }
 
     /// Each source with its number. The site's own comes last.

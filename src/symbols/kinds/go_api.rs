@@ -140,6 +140,9 @@ fn read(loader: &mut Loader) {
             }
         }
     }
+    if loader.url.is_none() {
+        loader.pages = super::go_api_pages::write(loader);
+    }
 }
 
 fn add(loader: &mut Loader, feature: &Feature, full: &str, since: &str) -> u32 {
@@ -201,8 +204,5 @@ fn check_url(source: &Source, page: &str, anchor: &str) -> Option<UnknownUrl> {
         }
         format!("the package `{package}`")
     };
-    let by_short_name = index.find(&[&name]).min_by_key(|key| key.rank);
-    let nearest = by_short_name
-        .or_else(|| Some(index.one_slip_from(&name).or_else(|| index.two_slips_from(&name))?.key));
-    Some(UnknownUrl { what, nearest: nearest.map(|key| key.entry) })
+    Some(UnknownUrl { what, nearest: index.nearest_entry(&name) })
 }

@@ -1,11 +1,19 @@
 //! The kinds of symbol source. A new kind is a file here and a line in [`KINDS`].
 
+mod ctags;
+mod doxygen;
 pub mod go_api;
+mod go_api_pages;
+mod javadoc;
+mod loongarch_opcodes;
+mod riscv_opcodes;
+mod sphinx;
+mod tablegen;
 
 use super::loader::Loader;
 use super::table::Source;
 
-pub const KINDS: &[Kind] = &[go_api::KIND];
+pub const KINDS: &[Kind] = &[go_api::KIND, sphinx::KIND, doxygen::KIND, javadoc::KIND, ctags::KIND, tablegen::KIND, riscv_opcodes::KIND, loongarch_opcodes::KIND];
 
 /// A format that symbols are read from.
 pub struct Kind {

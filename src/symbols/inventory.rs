@@ -1,0 +1,67 @@
+//! Writing `objects.inv`, by which Sphinx sites and other Bindery sites link in.
+
+use std::fmt::Write as _;
+use std::io::Write as _;
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Symbols;
+use crate::url;
+
+/// The first line of an inventory.
+pub const SIGNATURE: &str = "# Sphinx inventory version 2";
+/// The domain under which a symbol keeps its kind.
+pub const DOMAIN: &str = "bindery";
+
+impl Symbols {
+    /// The symbols of this site as entries of `objects.inv`, with `pages` as its `std:doc` entries:
+    /// path and title. `url` gives the URL, from the site's root, of the page at a path.
+    pub fn inventory(&self, project: &str, version: &str, pages: &[(&str, &str)], url: &dyn Fn(&str) -> String) -> Vec<u8> {
+        let mut lines = String::new();
+        let mut write = |name: &str, kind: &str, priority: i8, uri: &str, title: &str| {
+            let title = Some(one_line(title)).filter(|title| !title.is_empty()).unwrap_or("-".into());
+            // A final `$` would stand for the name.
+            let uri = uri.replace('$', "%24");
+            let _ = writeln!(lines, "{} {kind} {priority} {uri} {title}", one_line(name));
+        };
+        for (path, title) in pages {
+            write(path.strip_suffix(".html").unwrap_or(path), "std:doc", -1, &url(path), title);
+        }
+        // The source of each name; `None` when it has several.
+        let mut sources = FxHashMap::default();
+        for id in self.local() {
+            let source = sources.entry(self.entry(id).name).or_insert(Some(id.source));
+            *source = source.filter(|&source| source == id.source);
+        }
+        let mut labels = FxHashSet::default();
+        for id in self.local() {
+            let entry = self.entry(id);
+            let name = match sources[entry.name] {
+                Some(_) => entry.name.to_owned(),
+                None => format!("{}:{}", self.source(id).name, entry.name),
+            };
+            let hash = if entry.anchor.is_empty() { "" } else { "#" };
+            let uri = format!("{}{hash}{}", url(entry.page), url::encode_fragment(entry.anchor));
+            write(&name, &format!("{DOMAIN}:{}", one_line(entry.kind).replace(' ', "-")), 1, &uri, entry.summary);
+            // Sphinx has no role for our domain, but `:ref:` finds a label, whatever its case.
+            if labels.insert(name.to_lowercase()) {
+                write(&name.to_lowercase(), "std:label", -1, &uri, entry.name);
+            }
+        }
+        let (project, version) = (one_line(project), one_line(version));
+        let header = format!(
+            "{SIGNATURE}\n# Project: {project}\n# Version: {version}\n\
+             # The remainder of this file is compressed using zlib.\n"
+        );
+        let mut encoder = ZlibEncoder::new(header.into_bytes(), Compression::new(3));
+        encoder.write_all(lines.as_bytes()).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
+    }
+}
+
+/// Sphinx ends a line at more characters than `\n`.
+fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}

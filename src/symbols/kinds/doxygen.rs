@@ -1,0 +1,152 @@
+//! Doxygen's tag file: XML that lists each class, namespace, file and group, with its members.
+
+use std::borrow::Cow;
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+use rustc_hash::FxHashSet;
+
+use super::{Kind, UnknownUrl};
+use crate::diagnostic::Span;
+use crate::html::squeeze;
+use crate::symbols::index::{Entry, Index, Rank};
+use crate::symbols::loader::Loader;
+use crate::symbols::table::Source;
+
+pub const KIND: Kind = Kind { separators: &["::"], check_url, ..Kind::new("doxygen", read) };
+
+/// A compound, a member or an enumerator.
+#[derive(Default)]
+struct Item {
+    kind: String,
+    name: String,
+    title: String,
+    file: String,
+    anchor: String,
+    of_type: String,
+    arguments: String,
+    members: Vec<Item>,
+}
+
+type Failure = Box<dyn std::error::Error>;
+
+fn read(loader: &mut Loader) {
+    for path in loader.files("*.tag") {
+        let Some(file) = loader.read(&path) else { continue };
+        let mut reader = Reader::from_str(&file.text);
+        match compounds(&mut reader) {
+            Ok(compounds) => add_all(&mut loader.index, &compounds),
+            Err(reason) => {
+                let at = if reader.error_position() > 0 { reader.error_position() } else { reader.buffer_position() };
+                let at = (at as usize).min(file.text.trim_end().len().saturating_sub(1));
+                loader.fault(Span::new(&file, at..at + 1), format!("malformed Doxygen tag file: {reason}"));
+            }
+        }
+    }
+}
+
+fn compounds(reader: &mut Reader<&[u8]>) -> Result<Vec<Item>, Failure> {
+    loop {
+        match reader.read_event()? {
+            Event::Start(tag) if tag.name().0 == "tagfile" => return Ok(item(reader, &tag)?.members),
+            Event::Empty(tag) if tag.name().0 == "tagfile" => return Ok(Vec::new()),
+            Event::Start(_) | Event::Empty(_) | Event::Eof => return Err("expected `<tagfile>`".into()),
+            _ => {}
+        }
+    }
+}
+
+fn attribute(tag: &BytesStart, name: &str) -> Result<String, Failure> {
+    let value = tag.try_get_attribute(name)?.map(|attribute| attribute.value).unwrap_or_default();
+    Ok(quick_xml::escape::unescape(&value)?.into_owned())
+}
+
+/// Reads to the end of the element that `start` opened.
+fn item(reader: &mut Reader<&[u8]>, start: &BytesStart) -> Result<Item, Failure> {
+    let mut item = Item { kind: attribute(start, "kind")?, ..Item::default() };
+    loop {
+        let tag = match reader.read_event()? {
+            Event::Start(tag) => tag,
+            Event::End(_) => return Ok(item),
+            Event::Eof => return Err(format!("`<{}>` is never closed", start.name().0).into()),
+            _ => continue,
+        };
+        if matches!((start.name().0, tag.name().0), ("tagfile", "compound") | ("compound", "member")) {
+            item.members.push(self::item(reader, &tag)?);
+            continue;
+        }
+        let text = quick_xml::escape::unescape(&reader.read_text(tag.name())?)?.trim().to_owned();
+        match tag.name().0 {
+            "name" => item.name = text,
+            "title" => item.title = text,
+            "filename" | "anchorfile" => item.file = text,
+            "anchor" => item.anchor = text,
+            "type" => item.of_type = text,
+            "arglist" => item.arguments = text,
+            "enumvalue" => {
+                let (file, anchor) = (attribute(&tag, "file")?, attribute(&tag, "anchor")?);
+                item.members.push(Item { kind: "enumvalue".into(), name: text, file, anchor, ..Item::default() });
+            }
+            _ => {}
+        }
+    }
+}
+
+fn add_all(index: &mut Index, compounds: &[Item]) {
+    let is_scope = |compound: &&Item| !matches!(compound.kind.as_str(), "file" | "group" | "page" | "dir" | "example");
+    let mut anchors = FxHashSet::default();
+    for compound in compounds.iter().filter(is_scope) {
+        add(index, compound, "", Rank::Full);
+        for member in &compound.members {
+            anchors.insert(member.anchor.as_str());
+            let rank = if member.kind == "friend" { Rank::Fallback } else { Rank::Full };
+            add_member(index, member, &format!("{}::", compound.name), rank);
+        }
+    }
+    // Files and groups list the members of namespaces again, without their qualifiers.
+    for compound in compounds.iter().filter(|compound| !is_scope(compound)) {
+        add(index, compound, "", if compound.name.contains('.') { Rank::Fallback } else { Rank::Marked });
+        for member in compound.members.iter().filter(|member| !anchors.contains(member.anchor.as_str())) {
+            add_member(index, member, "", Rank::Full);
+        }
+    }
+}
+
+fn add_member(index: &mut Index, member: &Item, qualifier: &str, rank: Rank) {
+    add(index, member, qualifier, rank);
+    for value in &member.members {
+        add(index, value, &format!("{qualifier}{}::", member.name), rank);
+    }
+}
+
+fn add(index: &mut Index, item: &Item, qualifier: &str, rank: Rank) {
+    let name = &format!("{qualifier}{}", item.name);
+    // Overloads share a name, and so do a C structure and its typedef. `@0` is an unnamed enumeration.
+    let is_taken = index.named(name, None).is_some_and(|first| index.get(first).rank <= rank);
+    if is_taken || item.name.is_empty() || item.name.starts_with('@') || item.file.is_empty() {
+        return;
+    }
+    // Before 1.9, some names of files had no extension.
+    let has_extension = [".html", ".htm", ".xhtml", ".php"].iter().any(|extension| item.file.ends_with(extension));
+    let page = if has_extension { Cow::from(&item.file) } else { format!("{}.html", item.file).into() };
+    let is_declaration = !item.of_type.is_empty() || !item.arguments.is_empty();
+    let declaration = is_declaration.then(|| squeeze(&format!("{} {}{}", item.of_type, item.name, item.arguments)));
+    index.add(Entry {
+        name,
+        kind: &item.kind,
+        page: &crate::url::encode_path(&page),
+        anchor: &crate::url::encode_fragment(&item.anchor),
+        summary: declaration.as_ref().unwrap_or(&item.title),
+        is_namespace: item.kind == "namespace",
+        rank,
+        ..Entry::default()
+    });
+}
+
+/// Only the pages of classes and namespaces are judged: overloads and Doxygen's own pages are not listed.
+fn check_url(source: &Source, page: &str, _anchor: &str) -> Option<UnknownUrl> {
+    let stem = crate::url::name_of(page).strip_suffix(".html")?;
+    let is_own = ["classes", "namespaces"].contains(&stem) || stem.starts_with("namespacemembers") || stem.contains('-');
+    let is_compound = ["class", "struct", "union", "namespace"].iter().any(|kind| stem.starts_with(kind)) && !is_own;
+    (is_compound && !source.has_target(page, "")).then(|| UnknownUrl { what: format!("the page `{page}`"), nearest: None })
+}

@@ -1,0 +1,188 @@
+//! The tables of loongarch-opcodes: `WORD NAME FORMAT @ATTRIBUTE…`, in a file for each extension.
+
+use super::Kind;
+use crate::diagnostic::Span;
+use crate::symbols::isa::{Encoding, Form, InstructionSet, OperandField, Pattern, bit_mask};
+use crate::symbols::loader::{Loader, records, span_of};
+
+pub const KIND: Kind = Kind { keys: &["pages", "prose"], ..Kind::new("loongarch-opcodes", read) };
+
+const RD: u64 = 0x1f;
+const RJ: u64 = 0x1f << 5;
+const RK: u64 = 0x1f << 10;
+const OFFSET: u64 = 0xffff << 10;
+
+/// What disassemblers print for special cases: the alias, the instruction, and a mask with its value.
+const ALIASES: &[(&str, &str, u64, u64)] = &[
+    ("nop", "andi", RD | RJ | 0xfff << 10, 0),
+    ("move", "or", RK, 0),
+    ("ret", "jirl", RD | RJ | OFFSET, 1 << 5),
+    ("jr", "jirl", RD | OFFSET, 0),
+    ("li.w", "addi.w", RJ, 0),
+    ("li.w", "ori", RJ, 0),
+    ("li.d", "addi.d", RJ, 0),
+    ("bltz", "blt", RD, 0),
+    ("bgtz", "blt", RJ, 0),
+    ("bgez", "bge", RD, 0),
+    ("blez", "bge", RJ, 0),
+    ("csrrd", "csrxchg", RJ, 0),
+    ("csrwr", "csrxchg", RJ, 1 << 5),
+    ("gcsrrd", "gcsrxchg", RJ, 0),
+    ("gcsrwr", "gcsrxchg", RJ, 1 << 5),
+    ("ud", "amswap.w", RK, 1 << 10),
+];
+
+fn read(loader: &mut Loader) {
+    let mut set = InstructionSet::new("LoongArch instructions", "loongarch");
+    for path in loader.files("*.txt") {
+        let Some(file) = loader.read(&path) else { continue };
+        let extension = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        for line in records(&file) {
+            match form(line, &extension, span_of(&file, line)) {
+                Ok(form) => set.add(form),
+                Err((at, message)) => loader.fault(span_of(&file, at), message),
+            }
+        }
+        set.extensions.insert(extension.clone(), extension);
+    }
+    for &(alias, base, mask, value) in ALIASES {
+        set.accept_alias(alias, base, mask, value);
+    }
+    set.publish(loader);
+}
+
+/// An error is the part of the line at fault, and a message.
+fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<Form, (&'a str, String)> {
+    let words: Vec<&str> = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
+    let [word, own_name, own_format, ref attributes @ ..] = words[..] else {
+        return Err((line, "expected a machine word, a name and an operand format".into()));
+    };
+    let value = u64::from_str_radix(word, 16).ok().filter(|_| word.len() == 8 && !word.starts_with('+'));
+    let value = value.ok_or((word, format!("`{word}` is not a word of 8 hex digits")))?;
+    let (mut name, mut format, mut tags, mut since) = (own_name, own_format, Vec::new(), String::new());
+    for &attribute in attributes {
+        match attribute.split_once('=').unwrap_or((attribute, "")) {
+            ("@orig_name" | "@orig_fmt", "") => return Err((attribute, format!("`{attribute}` has no value"))),
+            ("@orig_name", text) => name = text,
+            ("@orig_fmt", text) => format = text,
+            ("@rev", text) => since = text.replace('p', "."),
+            ("@la32", _) => tags.push("LA32"),
+            ("@primary", _) => tags.push("LA32 Primary"),
+            ("@provisional", _) => tags.push("provisional"),
+            _ if attribute.starts_with('@') => {}
+            _ => return Err((attribute, format!("expected an attribute that starts with `@`, found `{attribute}`"))),
+        }
+    }
+    let parsed = |format| operands(format).ok_or((format, format!("`{format}` is not an operand format")));
+    let (own_bits, (mut operands, bits)) = (parsed(own_format)?.1, parsed(format)?);
+    if bits != own_bits {
+        return Err((format, format!("`{format}` and `{own_format}` cover different bits")));
+    }
+    if value & bits != 0 {
+        return Err((word, format!("`{word}` sets bits that belong to the operands `{own_format}`")));
+    }
+    tell_apart(&mut operands);
+    let names: Vec<&str> = operands.iter().map(|operand| operand.name.as_str()).collect();
+    let pattern = Pattern { bits: 32, mask: bit_mask(31, 0) & !bits, value, ..Pattern::default() };
+    Ok(Form {
+        name: name.into(),
+        other_name: (name != own_name).then(|| own_name.into()),
+        extensions: vec![extension.into()],
+        syntax: format!("{name} {}", names.join(", ")).trim_end().into(),
+        encoding: Encoding { pattern, operands: operands.iter().flat_map(Operand::fields).collect(), breaks: 0 },
+        base: None,
+        tags,
+        since,
+        span,
+    })
+}
+
+struct Operand {
+    name: String,
+    /// Its runs of bits, most significant first: the position's letter, the lowest bit and the width.
+    slots: Vec<(char, u32, u32)>,
+    note: String,
+}
+
+impl Operand {
+    fn fields(&self) -> impl Iterator<Item = OperandField> {
+        let mut left: u32 = self.slots.iter().map(|slot| slot.2).sum();
+        self.slots.iter().map(move |&(_, low, width)| {
+            left -= width;
+            let part = if self.slots.len() > 1 { format!("[{}:{left}]", left + width - 1) } else { String::new() };
+            let label = format!("{}{part}", self.name);
+            OperandField { high: low + width - 1, low, label, table_name: String::new(), note: self.note.clone() }
+        })
+    }
+}
+
+/// Two immediates of one width get the letters of their positions.
+fn tell_apart(operands: &mut [Operand]) {
+    let names: Vec<String> = operands.iter().map(|operand| operand.name.clone()).collect();
+    for operand in operands {
+        if names.iter().filter(|name| **name == operand.name).count() > 1 {
+            operand.name.push(operand.slots[0].0);
+        }
+    }
+}
+
+/// The operands of a format such as `DJSk12`, and the bits that they take.
+fn operands(format: &str) -> Option<(Vec<Operand>, u64)> {
+    let (mut operands, mut taken) = (Vec::new(), 0);
+    let mut rest = if format == "EMPTY" { "" } else { format };
+    while let Some(class) = rest.chars().next() {
+        rest = &rest[class.len_utf8()..];
+        let (text, after) = rest.split_at(rest.find(|c: char| c.is_ascii_uppercase()).unwrap_or(rest.len()));
+        let operand = operand(class, text)?;
+        for &(_, low, width) in &operand.slots {
+            let bits = (1..=32 - low).contains(&width).then(|| bit_mask(low + width - 1, low))?;
+            taken |= Some(bits).filter(|bits| bits & taken == 0)?;
+        }
+        operands.push(operand);
+        rest = after;
+    }
+    Some((operands, taken))
+}
+
+fn operand(class: char, text: &str) -> Option<Operand> {
+    let register = |prefix: char, letter: char, width, note: &str| {
+        let slots = vec![(letter, position(letter)?, width)];
+        Some(Operand { name: format!("{prefix}{letter}"), slots, note: note.into() })
+    };
+    let (lower, letter) = (class.to_ascii_lowercase(), text.parse::<char>().ok());
+    match class {
+        'D' | 'J' | 'K' | 'A' if text.is_empty() => register('r', lower, 5, "general register"),
+        'F' => register(lower, letter?, 5, "floating-point register"),
+        'V' => register(lower, letter?, 5, "128-bit vector register"),
+        'X' => register(lower, letter?, 5, "256-bit vector register"),
+        'C' => register(lower, letter?, 3, "condition flag"),
+        'T' => register(lower, letter?, 2, "scratch register"),
+        'S' | 'U' => immediate(lower, text),
+        _ => None,
+    }
+}
+
+fn immediate(sign: char, text: &str) -> Option<Operand> {
+    let (text, shown) = text.split_once('p').map_or((text, None), |(text, shown)| (text, Some(shown)));
+    let is_letter = |c: char| !c.is_ascii_digit();
+    let slot = |(letter, width): (&str, &str)| {
+        let letter = letter.parse().ok()?;
+        Some((letter, position(letter)?, u32::from(width.parse::<u8>().ok()?)))
+    };
+    let slots: Vec<_> = text.matches(is_letter).zip(text.split(is_letter).skip(1)).map(slot).collect::<Option<_>>()?;
+    let mut note = if sign == 's' { "signed" } else { "unsigned" }.to_owned();
+    if let Some(shown) = shown {
+        let (how, amount) = match shown.split_at_checked(1)? {
+            ("s", amount) => ("shifted left by", amount),
+            ("p", amount) => ("plus", amount),
+            _ => return None,
+        };
+        note += &format!(", written {how} {}", amount.parse::<u8>().ok()?);
+    }
+    let name = format!("{sign}i{}", slots.iter().map(|slot| slot.2).sum::<u32>());
+    text.starts_with(is_letter).then_some(Operand { name, slots, note })
+}
+
+fn position(letter: char) -> Option<u32> {
+    Some([0, 5, 10, 15, 16, 18]["djkamn".find(letter)?])
+}

@@ -1,0 +1,119 @@
+//! Running `llvm-tblgen --dump-json`. The program comes from the environment, never from `site.toml`.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, io};
+
+use wait_timeout::ChildExt;
+
+use crate::compile::Context;
+use crate::config::normalize;
+use crate::diagnostic::{Code, Diagnostic, Span, display_path};
+
+const NAME: &str = "llvm-tblgen";
+const VARIABLE: &str = "LLVM_TBLGEN";
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+const HOW_TO_INSTALL: &str = "install LLVM (`apt install llvm`, `dnf install llvm` or `brew install llvm`), set \
+    LLVM_TBLGEN to the program in your build tree, or point `path` at the output of `llvm-tblgen --dump-json`";
+
+/// What the tool made of one file.
+pub struct Output {
+    pub json: String,
+    /// The file and all that it includes.
+    pub files: Vec<PathBuf>,
+}
+
+/// `LLVM_TBLGEN`, or else the newest in the first folder of `PATH` that has any.
+fn program() -> Option<OsString> {
+    if let Some(program) = env::var_os(VARIABLE).filter(|program| !program.is_empty()) {
+        // The tool runs in another folder.
+        let is_path = Path::new(&program).components().count() > 1;
+        return if is_path { std::path::absolute(program).ok().map(Into::into) } else { Some(program) };
+    }
+    let newest = |folder: PathBuf| {
+        let versions = fs::read_dir(folder).ok()?.flatten().filter_map(|entry| {
+            let name = entry.file_name().into_string().ok()?;
+            let version = match name.strip_suffix(env::consts::EXE_SUFFIX)?.strip_prefix(NAME)? {
+                "" => 0,
+                suffix => suffix.strip_prefix('-')?.parse::<u32>().ok()?,
+            };
+            entry.path().is_file().then(|| (version, entry.path()))
+        });
+        Some(versions.max()?.1.into())
+    };
+    env::split_paths(&env::var_os("PATH")?).filter(|folder| folder.is_absolute()).find_map(newest)
+}
+
+/// Evaluates `file`. All paths are absolute, so none can be taken for a flag. `at` names the file in `site.toml`.
+pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Result<Output, Diagnostic> {
+    let fault = |message: String| Diagnostic::new(Code::BadSymbolSource, at.clone(), message);
+    let Some(program) = program() else {
+        return Err(fault(format!("`.td` files are read by `{NAME}`, which is not installed")).with_help(HOW_TO_INSTALL.to_owned()));
+    };
+    let folders: Vec<&Path> = includes.iter().map(PathBuf::as_path).chain(file.parent()).collect();
+    match evaluate(&program, file, &folders) {
+        Ok(Ok(output)) => {
+            output.files.iter().for_each(|path| context.reader.depend_on(path));
+            Ok(output)
+        }
+        Ok(Err(complaint)) => {
+            // A failed run does not say what it read.
+            for folder in folders {
+                let files = context.reader.glob(folder, "**/*.td").unwrap_or_default();
+                files.iter().for_each(|path| context.reader.depend_on(path));
+            }
+            let (span, message) = first_error(&complaint, context).unwrap_or((at.clone(), "it failed"));
+            let help = message.to_lowercase().starts_with("could not find include").then(|| "add the folder that holds it to `include`".to_owned());
+            let note: Vec<&str> = complaint.lines().take(20).collect();
+            let note = format!("{} says:\n{}", display_path(Path::new(&program)), note.join("\n"));
+            Err(Diagnostic::new(Code::BadSymbolSource, span, format!("{NAME}: {message}")).with_help(help).with_note(note))
+        }
+        Err(error) => Err(fault(format!("cannot run `{NAME}`: {error}"))
+            .with_help((error.kind() == io::ErrorKind::NotFound).then(|| HOW_TO_INSTALL.to_owned()))
+            .with_note(format!("the program is `{}`", program.display()))),
+    }
+}
+
+/// The output, or what the tool wrote when it failed.
+fn evaluate(program: &OsString, file: &Path, folders: &[&Path]) -> io::Result<Result<Output, String>> {
+    let scratch = tempfile::tempdir()?;
+    let text = |name: &str| fs::read(scratch.path().join(name)).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let mut command = Command::new(program);
+    command.args(["--dump-json", "-o", "records", "-d", "dependencies"]).arg(file);
+    for folder in folders {
+        command.arg("-I").arg(folder);
+    }
+    let errors = File::create(scratch.path().join("errors"))?;
+    let mut child = command.current_dir(&scratch).stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors).spawn()?;
+    let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+        child.kill()?;
+        child.wait()?;
+        return Err(io::Error::other(format!("it passed the limit of {} seconds", TIME_LIMIT.as_secs())));
+    };
+    if !status.success() {
+        return Ok(Err(text("errors")?));
+    }
+    // `records: /a.td /b.td`, with no escape for a space in a name.
+    let mut files: Vec<String> = Vec::new();
+    for word in text("dependencies")?.trim_end().split(' ').skip(1) {
+        match files.last_mut() {
+            Some(last) if !Path::new(word).is_absolute() => *last += &format!(" {word}"),
+            _ => files.push(word.into()),
+        }
+    }
+    let files = [file.to_owned()].into_iter().chain(files.iter().map(|path| normalize(Path::new(path)))).collect();
+    Ok(Ok(Output { json: text("records")?, files }))
+}
+
+/// Finds `FILE:LINE:COLUMN: error: MESSAGE`.
+fn first_error<'a>(complaint: &'a str, context: Context) -> Option<(Span, &'a str)> {
+    let (place, message) = complaint.lines().find_map(|line| line.split_once(": error: "))?;
+    let mut parts = place.rsplitn(3, ':');
+    let (column, line) = (parts.next()?.parse::<usize>().ok()?, parts.next()?.parse::<usize>().ok()?);
+    let file = context.reader.read_configured(&normalize(Path::new(parts.next()?))).ok()?;
+    let line = Span::whole(&file).lines().take(line).last()?;
+    Some((line.slice(column.saturating_sub(1)..column), message))
+}

@@ -1,0 +1,88 @@
+//! An author's files, each merged into the generated page of its name.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::loader::Loader;
+use crate::compile::{self, Document, Piece, plain_text};
+use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use crate::source::Markup;
+
+/// The compiled files of a source's `prose` folder that no page has taken yet.
+#[derive(Default)]
+pub struct Prose {
+    /// By the file's name in lower case, without its extension.
+    files: BTreeMap<String, Vec<(PathBuf, Document)>>,
+    asked_for: Vec<String>,
+}
+
+/// What an author says of one thing.
+#[derive(Default)]
+pub struct Passage {
+    /// The file's title or description.
+    pub summary: String,
+    pub document: Document,
+}
+
+impl Prose {
+    pub fn read(loader: &mut Loader) -> Prose {
+        let (context, mut prose) = (loader.context, Prose::default());
+        let Some(written) = &loader.settings.prose else { return prose };
+        let (folder, at) = (context.config.path(written.get_ref()), context.config.span(written));
+        let mut paths = context.reader.files_under(&folder);
+        if !folder.is_dir() {
+            loader.fault(at.clone(), format!("there is no folder `{written}`"));
+        }
+        paths.retain(|path| Markup::of(path).is_some());
+        let documents: Vec<_> = paths.par_iter().map(|path| compile::file(path, &at, context)).collect();
+        let included: Vec<&PathBuf> = documents.iter().flat_map(|document| &document.includes).collect();
+        let is_part: Vec<bool> = paths.iter().map(|path| included.contains(&path)).collect();
+        for ((path, document), is_part) in paths.into_iter().zip(documents).zip(is_part) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            prose.asked_for.extend((is_part || name.starts_with('_')).then(|| name.clone()));
+            prose.files.entry(name).or_default().push((path, document));
+        }
+        prose
+    }
+
+    /// The first file that has one of these names.
+    pub fn take<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Passage {
+        let found = names.into_iter().find_map(|name| {
+            self.asked_for.push(name.to_lowercase());
+            let files = self.files.get_mut(&name.to_lowercase()).filter(|files| !files.is_empty())?;
+            Some((name, files.remove(0).1))
+        });
+        let Some((name, mut document)) = found else { return Passage::default() };
+        // The page has a title already, so the file's own becomes its summary.
+        let first = document.body.iter().position(|piece| matches!(piece, Piece::Heading(_)));
+        let mut title = document.meta.title.clone();
+        if let Some(at) = first
+            && let Piece::Heading(heading) = &document.body[at]
+            && heading.level == 1
+        {
+            title = Some(plain_text(&heading.text));
+            document.body.remove(at);
+        }
+        let title = title.filter(|title| !title.eq_ignore_ascii_case(name));
+        Passage { summary: title.or(document.meta.description.clone()).unwrap_or_default(), document }
+    }
+
+    /// Reports the files that no page took.
+    pub fn finish(self, loader: &mut Loader) {
+        for (name, files) in &self.files {
+            for (path, _) in files {
+                let shown = loader.shown(path);
+                let has_twin = loader.index.find(&[name]).next().is_some();
+                let message = match has_twin {
+                    true => format!("no page shows `{shown}`, since another file is the prose of `{name}`"),
+                    false if self.asked_for.contains(name) => continue,
+                    false => format!("no page shows `{shown}`, since `{}` has no `{name}`", loader.name()),
+                };
+                let help = did_you_mean(name, self.asked_for.iter().map(String::as_str)).filter(|_| !has_twin);
+                loader.diagnostics.push(Diagnostic::new(Code::UnusedProse, Span::of_path(path), message).with_help(help));
+            }
+        }
+    }
+}
