@@ -15,13 +15,18 @@ impl Symbols {
     /// The pages of the symbol index; none when no symbol is documented in this site.
     /// `is_taken` says whether a path belongs to another page.
     pub fn index_pages(&self, is_taken: &dyn Fn(&str) -> bool, span: &Span) -> Vec<GeneratedPage> {
-        let sort_key = |id: SymbolId| self.entry(id).name.trim_start_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+        let sort_key = |id: SymbolId| {
+            self.entry(id).name.trim_start_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
+        };
         let mut ids: Vec<(String, SymbolId)> = self.local().map(|id| (sort_key(id), id)).collect();
         ids.sort_unstable();
         let mut groups: BTreeMap<String, Vec<SymbolId>> = BTreeMap::new();
         for (key, id) in &ids {
             let initial = key.chars().next().filter(char::is_ascii_alphabetic);
-            groups.entry(initial.map_or("Other".into(), |c| c.to_ascii_uppercase().into())).or_default().push(*id);
+            groups
+                .entry(initial.map_or("Other".into(), |c| c.to_ascii_uppercase().into()))
+                .or_default()
+                .push(*id);
         }
         let mut groups: Vec<_> = groups.into_iter().collect();
         groups.sort_by_key(|(initial, _)| initial.len());
@@ -33,16 +38,21 @@ impl Symbols {
             let parts = groups.iter().map(|(initial, _)| path_of(stem, initial));
             !parts.chain([index_of(stem), format!("{stem}.html")]).any(|path| is_taken(&path))
         };
-        let mut stems = (1..).map(|n| if n == 1 { "symbol-index".into() } else { format!("symbol-index-{n}") });
+        let mut stems =
+            (1..).map(|n| if n == 1 { "symbol-index".into() } else { format!("symbol-index-{n}") });
         let stem = stems.find(is_free).unwrap_or_default();
         let is_split = ids.len() > MOST_ON_ONE_PAGE;
-        let mut front = Page::new(&if is_split { index_of(&stem) } else { format!("{stem}.html") }, TITLE, span);
+        let mut front =
+            Page::new(&if is_split { index_of(&stem) } else { format!("{stem}.html") }, TITLE, span);
         front.meta.weight = Some(LAST);
         let (mut pages, mut rows) = (Vec::new(), Vec::new());
         for (order, (initial, ids)) in groups.iter().enumerate() {
             if is_split {
                 let path = path_of(&stem, initial);
-                rows.push([front.link_to(&path, None, Cell::text(initial)), Cell::text(&ids.len().to_string())]);
+                rows.push([
+                    front.link_to(&path, None, Cell::text(initial)),
+                    Cell::text(&ids.len().to_string()),
+                ]);
                 let mut page = Page::new(&path, &format!("Symbols: {initial}"), span);
                 page.meta.weight = Some(order as f64);
                 self.list(&mut page, "", ids);
@@ -59,7 +69,11 @@ impl Symbols {
     fn list(&self, page: &mut Page, title: &str, ids: &[SymbolId]) {
         let row = |&id: &SymbolId| {
             let entry = self.entry(id);
-            let link = page.link_to(entry.page, Some(entry.anchor).filter(|id| !id.is_empty()), Cell::code(entry.name));
+            let link = page.link_to(
+                entry.page,
+                Some(entry.anchor).filter(|id| !id.is_empty()),
+                Cell::code(entry.name),
+            );
             let name = Cell::join(" ", [link, Cell::deprecated(entry.deprecated)]);
             [name, Cell::text(entry.kind), Cell::text(&self.source(id).name), Cell::text(entry.summary)]
         };

@@ -18,7 +18,13 @@ pub const DOMAIN: &str = "bindery";
 impl Symbols {
     /// The symbols of this site as entries of `objects.inv`, with `pages` as its `std:doc` entries:
     /// path and title. `url` gives the URL, from the site's root, of the page at a path.
-    pub fn inventory(&self, project: &str, version: &str, pages: &[(&str, &str)], url: &dyn Fn(&str) -> String) -> Vec<u8> {
+    pub fn inventory(
+        &self,
+        project: &str,
+        version: &str,
+        pages: &[(&str, &str)],
+        url: &dyn Fn(&str) -> String,
+    ) -> Vec<u8> {
         let mut lines = String::new();
         let mut write = |name: &str, kind: &str, priority: i8, uri: &str, title: &str| {
             let title = Some(one_line(title)).filter(|title| !title.is_empty()).unwrap_or("-".into());
@@ -44,7 +50,13 @@ impl Symbols {
             };
             let hash = if entry.anchor.is_empty() { "" } else { "#" };
             let uri = format!("{}{hash}{}", url(entry.page), url::encode_fragment(entry.anchor));
-            write(&name, &format!("{DOMAIN}:{}", one_line(entry.kind).replace(' ', "-")), 1, &uri, entry.summary);
+            write(
+                &name,
+                &format!("{DOMAIN}:{}", one_line(entry.kind).replace(' ', "-")),
+                1,
+                &uri,
+                entry.summary,
+            );
             // Sphinx has no role for our domain, but `:ref:` finds a label, whatever its case.
             if labels.insert(name.to_lowercase()) {
                 write(&name.to_lowercase(), "std:label", -1, &uri, entry.name);
@@ -56,7 +68,10 @@ impl Symbols {
              # The remainder of this file is compressed using zlib.\n"
         );
         let mut encoder = ZlibEncoder::new(header.into_bytes(), Compression::new(3));
-        encoder.write_all(lines.as_bytes()).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
+        encoder
+            .write_all(lines.as_bytes())
+            .and_then(|()| encoder.finish())
+            .expect("writing to memory cannot fail")
     }
 }
 

@@ -32,12 +32,22 @@ impl Symbols {
     }
 
     /// No link is better than one to another machine's instruction.
-    fn only_one(&self, name: &str, kinds: &[&str], is_searched: impl Fn(&Source) -> bool) -> Option<SymbolId> {
+    fn only_one(
+        &self,
+        name: &str,
+        kinds: &[&str],
+        is_searched: impl Fn(&Source) -> bool,
+    ) -> Option<SymbolId> {
         let mut found: Vec<(bool, Rank, SymbolId)> = Vec::new();
         for (number, source) in self.sources().filter(|(_, source)| source.has_code && is_searched(source)) {
             let parts = [name];
-            let keys = source.index.find(&parts).filter(|key| kinds.contains(&source.index.get(key.entry).kind));
-            found.extend(keys.map(|key| (source.url.is_some(), key.rank, SymbolId { source: number, entry: key.entry })));
+            let keys =
+                source.index.find(&parts).filter(|key| kinds.contains(&source.index.get(key.entry).kind));
+            found.extend(
+                keys.map(|key| {
+                    (source.url.is_some(), key.rank, SymbolId { source: number, entry: key.entry })
+                }),
+            );
         }
         found.sort_unstable();
         let (is_elsewhere, rank, id) = *found.first()?;

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::index::Index;
 use super::isa::Decoder;
-use super::listing_links::is_code;
 use super::kinds::{KINDS, Kind};
+use super::listing_links::is_code;
 use super::table::{SITE, Source, Table};
 use super::{GeneratedPage, Loaded};
 use crate::compile::Context;
@@ -39,7 +39,15 @@ pub fn load(context: Context) -> Result<Loaded, Fatal> {
         let Loader { settings, kind, url, index, decoder, .. } = loader;
         let has_code = index.entries().any(|entry| is_code(entry.kind));
         let name = settings.name.get_ref().clone();
-        table.sources.push(Source { name, kind: Some(kind), url, index, decoder, has_code, ..Source::default() });
+        table.sources.push(Source {
+            name,
+            kind: Some(kind),
+            url,
+            index,
+            decoder,
+            has_code,
+            ..Source::default()
+        });
     }
     Ok(Loaded { table: Arc::new(table), pages, diagnostics })
 }
@@ -72,8 +80,19 @@ impl<'a> Loader<'a> {
         let folder =
             settings.pages.as_ref().map(|pages| config.site_path(pages)).transpose()?.unwrap_or_default();
         let (paths, index, decoder, pages, diagnostics) = Default::default();
-        let mut loader =
-            Loader { context, settings, kind, url, folder, paths, index, decoder, pages, diagnostics, faults: 0 };
+        let mut loader = Loader {
+            context,
+            settings,
+            kind,
+            url,
+            folder,
+            paths,
+            index,
+            decoder,
+            pages,
+            diagnostics,
+            faults: 0,
+        };
         for pattern in settings.path.get_ref().patterns() {
             let found = context.reader.glob(&config.folder, pattern);
             let found = found.map_err(|error| config.fault(&settings.path, error.to_string()))?;
@@ -107,7 +126,13 @@ impl<'a> Loader<'a> {
     }
 
     /// Reports an error in `json`, a slice of the file's text that should have been `expected`.
-    pub fn json_fault(&mut self, file: &Arc<SourceFile>, json: &str, expected: &str, error: &serde_json::Error) {
+    pub fn json_fault(
+        &mut self,
+        file: &Arc<SourceFile>,
+        json: &str,
+        expected: &str,
+        error: &serde_json::Error,
+    ) {
         let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
         let span = span_of(file, line).slice(error.column().saturating_sub(1)..error.column());
         let reason = error.to_string();
@@ -209,7 +234,9 @@ fn checked_url(config: &Config, settings: &SymbolSource, kind: &Kind) -> Result<
         (url, None) => match url.or(repository.map(|url| url.get_ref())) {
             Some(url) if url.starts_with('/') || url::is_absolute(url) => {
                 let template = url.split_once("{path}").filter(|_| kind.links_to_repository);
-                return Ok(Some(template.map_or(format!("{}/", url.trim_end_matches('/')), |(start, _)| start.into())));
+                return Ok(Some(
+                    template.map_or(format!("{}/", url.trim_end_matches('/')), |(start, _)| start.into()),
+                ));
             }
             Some(url) => format!("the URL `{url}` must start with `https://`, `http://` or `/`"),
             None if kind.keys.contains(&"pages") => format!(

@@ -110,7 +110,8 @@ impl Symbols {
         // Java writes `String#join(CharSequence, Iterable)`.
         let is_java = bare.find('#').is_some_and(|at| at > 0) || bare.ends_with(')') && bare.contains(' ');
         let java = is_java.then(|| query.name.replace('#', ".").replace(' ', ""));
-        let java = java.iter().flat_map(|name| [Some((None, name.as_str())), Some((None, undecorated(name)))]);
+        let java =
+            java.iter().flat_map(|name| [Some((None, name.as_str())), Some((None, undecorated(name)))]);
         let of_kind = bare.split_once(':').map(|(kind, name)| (Some(kind), name));
         let mut readings = names.into_iter().chain(java).chain([of_kind]).flatten();
         let found = readings.find_map(|(kind, name)| {

@@ -5,13 +5,13 @@ mod index;
 mod index_pages;
 mod inventory;
 mod isa;
-mod listing_links;
-mod page;
-mod prose;
 mod kinds;
+mod listing_links;
 mod loader;
 mod lookup;
 mod name_hash;
+mod page;
+mod prose;
 mod suggest;
 mod table;
 

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::GeneratedPage;
 use super::prose::Passage;
 use crate::compile::{
-    Anchor, Builder, Document, Heading, HeadingId, HeadingKind, Link, Listing, Meta, Piece, Target, walk, walk_mut,
+    Anchor, Builder, Document, Heading, HeadingId, HeadingKind, Link, Listing, Meta, Piece, Target, walk,
+    walk_mut,
 };
 use crate::diagnostic::Span;
 use crate::html::escape;
@@ -55,7 +56,11 @@ impl Page {
 
     /// The heading of a symbol, which links know by its `id`.
     pub fn symbol_heading(&mut self, level: u8, id: &str, name: &str) {
-        let id = if self.taken_ids.iter().any(|taken| taken == id) { HeadingId::None } else { HeadingId::Explicit(id.into()) };
+        let id = if self.taken_ids.iter().any(|taken| taken == id) {
+            HeadingId::None
+        } else {
+            HeadingId::Explicit(id.into())
+        };
         self.push_heading(level, id, name);
     }
 
@@ -108,7 +113,12 @@ impl Page {
     }
 
     /// A table under a heading, if `title` is not empty. Nothing without rows, and no empty column.
-    pub fn table<const N: usize>(&mut self, title: &str, columns: [&str; N], rows: impl IntoIterator<Item = [Cell; N]>) {
+    pub fn table<const N: usize>(
+        &mut self,
+        title: &str,
+        columns: [&str; N],
+        rows: impl IntoIterator<Item = [Cell; N]>,
+    ) {
         let rows: Vec<_> = rows.into_iter().collect();
         if rows.is_empty() {
             return;
@@ -116,7 +126,8 @@ impl Page {
         if !title.is_empty() {
             self.section(title);
         }
-        let is_used: [bool; N] = std::array::from_fn(|column| rows.iter().any(|row| !row[column].0.is_empty()));
+        let is_used: [bool; N] =
+            std::array::from_fn(|column| rows.iter().any(|row| !row[column].0.is_empty()));
         self.html("<div class=\"table\" tabindex=\"0\"><table>\n<thead><tr>");
         for (column, _) in columns.iter().zip(is_used).filter(|(_, is_used)| *is_used) {
             self.html(&format!("<th>{}</th>", escape(column)));
@@ -218,7 +229,12 @@ impl Cell {
     }
 
     fn between(open: &str, text: &str, close: &str) -> Cell {
-        Cell((!text.is_empty()).then(|| Piece::Html([open, &escape(text), close].concat())).into_iter().collect())
+        Cell(
+            (!text.is_empty())
+                .then(|| Piece::Html([open, &escape(text), close].concat()))
+                .into_iter()
+                .collect(),
+        )
     }
 
     /// The cells that are not empty, with `separator` between.
@@ -246,7 +262,8 @@ impl Paths {
         let safe = |c: char| if c.is_ascii_alphanumeric() || "._-".contains(c) { c } else { '-' };
         let name: String = name.chars().take(LONGEST).map(safe).collect();
         let name = name.trim_matches(['.', '_', '-']);
-        let is_reserved = |stem: &str| ["", "aux", "con", "nul", "prn"].iter().any(|name| stem.eq_ignore_ascii_case(name));
+        let is_reserved =
+            |stem: &str| ["", "aux", "con", "nul", "prn"].iter().any(|name| stem.eq_ignore_ascii_case(name));
         let is_odd = name.eq_ignore_ascii_case("index") || name.split('.').next().is_some_and(is_reserved);
         let wanted = url::join(folder, &format!("{}{name}", if is_odd { "the-" } else { "" }));
         let mut path = wanted.clone();

@@ -80,8 +80,11 @@ impl Prose {
                     false if self.asked_for.contains(name) => continue,
                     false => format!("no page shows `{shown}`, since `{}` has no `{name}`", loader.name()),
                 };
-                let help = did_you_mean(name, self.asked_for.iter().map(String::as_str)).filter(|_| !has_twin);
-                loader.diagnostics.push(Diagnostic::new(Code::UnusedProse, Span::of_path(path), message).with_help(help));
+                let help =
+                    did_you_mean(name, self.asked_for.iter().map(String::as_str)).filter(|_| !has_twin);
+                loader
+                    .diagnostics
+                    .push(Diagnostic::new(Code::UnusedProse, Span::of_path(path), message).with_help(help));
             }
         }
     }

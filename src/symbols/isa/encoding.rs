@@ -65,12 +65,16 @@ impl Encoding {
         let (mut fields, mut low) = (Vec::new(), 0);
         while low < bits {
             let continues = |&bit: &u32| {
-                is_set(mask, bit) == is_set(mask, low) && !is_set(self.breaks, bit) && operand_at(bit).is_none()
+                is_set(mask, bit) == is_set(mask, low)
+                    && !is_set(self.breaks, bit)
+                    && operand_at(bit).is_none()
             };
             let run_end = (low + 1..bits).take_while(continues).last().unwrap_or(low);
             let (high, content) = match operand_at(low) {
                 Some(operand) => (operand.high, FieldContent::Operand(operand.label.clone())),
-                None if is_set(mask, low) => (run_end, FieldContent::Fixed((value & bit_mask(run_end, low)) >> low)),
+                None if is_set(mask, low) => {
+                    (run_end, FieldContent::Fixed((value & bit_mask(run_end, low)) >> low))
+                }
                 None => (run_end, FieldContent::Operand(String::new())),
             };
             fields.push(Field { bits: high - low + 1, content });

@@ -24,7 +24,9 @@ impl Symbols {
     /// Checks the machine words of a listing marked `isa=NAME`.
     pub fn check_listing(&self, listing: &Listing) -> Vec<Diagnostic> {
         let Some(name) = listing.option("isa") else { return Vec::new() };
-        let sets = || self.sources().filter_map(|(_, source)| Some((source.name.as_str(), source.decoder.as_ref()?)));
+        let sets = || {
+            self.sources().filter_map(|(_, source)| Some((source.name.as_str(), source.decoder.as_ref()?)))
+        };
         let Some((_, decoder)) = sets().find(|(source, _)| *source == name) else {
             let names: Vec<&str> = sets().map(|(name, _)| name).collect();
             let help = match names.is_empty() {
@@ -32,7 +34,9 @@ impl Symbols {
                 false => format!("the instruction sets are `{}`", names.join("`, `")),
             };
             let message = format!("`isa={name}` names no instruction set");
-            return vec![Diagnostic::new(Code::UndefinedSymbol, listing.span.clone(), message).with_help(help)];
+            return vec![
+                Diagnostic::new(Code::UndefinedSymbol, listing.span.clone(), message).with_help(help),
+            ];
         };
         let faults = listing.code.lines().filter_map(|text| {
             let line = decoder.read_line(text)?;
@@ -49,7 +53,9 @@ impl Decoder {
     fn judge(&self, line: &Line, set: &str) -> Option<(String, Option<String>)> {
         let Line { word, bits, mnemonic, written, .. } = *line;
         let patterns = self.mnemonics.get(&mnemonic.to_lowercase());
-        if patterns.map_or(!line.is_certain, |patterns| patterns.iter().any(|pattern| pattern.fits(word, bits))) {
+        if patterns
+            .map_or(!line.is_certain, |patterns| patterns.iter().any(|pattern| pattern.fits(word, bits)))
+        {
             return None;
         }
         let message = match self.decode(word, bits) {
@@ -64,7 +70,11 @@ impl Decoder {
         let help = match patterns.iter().find(|pattern| pattern.bits == bits) {
             Some(pattern) if pattern.fits(swapped, bits) => "its bytes are in the wrong order".to_owned(),
             Some(pattern) => {
-                format!("`{mnemonic}` has match {} and mask {}", pattern.hex(pattern.value), pattern.hex(pattern.mask))
+                format!(
+                    "`{mnemonic}` has match {} and mask {}",
+                    pattern.hex(pattern.value),
+                    pattern.hex(pattern.mask)
+                )
             }
             None => format!("`{mnemonic}` is {} bits long, not {bits}", patterns[0].bits),
         };
@@ -75,9 +85,13 @@ impl Decoder {
     fn read_line<'a>(&self, text: &'a str) -> Option<Line<'a>> {
         if let Some((code, encoding)) = text.split_once("encoding: [") {
             let written = encoding.split_once(']')?.0;
-            let bytes: Option<Vec<&str>> = written.split(',').map(|byte| byte.trim().strip_prefix("0x")).collect();
+            let bytes: Option<Vec<&str>> =
+                written.split(',').map(|byte| byte.trim().strip_prefix("0x")).collect();
             let (word, bits) = little_endian(&bytes?)?;
-            let mnemonic = code.split_whitespace().find(|token| !token.ends_with(':')).filter(|token| is_mnemonic(token))?;
+            let mnemonic = code
+                .split_whitespace()
+                .find(|token| !token.ends_with(':'))
+                .filter(|token| is_mnemonic(token))?;
             return Some(Line { word, bits, mnemonic, written, is_certain: true });
         }
         let code = text.split(['#', ';']).next()?.split("//").next()?;
@@ -85,18 +99,23 @@ impl Decoder {
         let address = tokens.iter().take(3).position(|token| token.ends_with(':'));
         let tokens = &tokens[address.map_or(0, |at| at + 1)..];
         let is_known = |token: &str| self.mnemonics.contains_key(&token.to_lowercase());
-        let is_number = |token: &&&str| digits(token).bytes().all(|byte| byte.is_ascii_hexdigit()) && !is_known(token);
+        let is_number =
+            |token: &&&str| digits(token).bytes().all(|byte| byte.is_ascii_hexdigit()) && !is_known(token);
         let (numbers, rest) = tokens.split_at(tokens.iter().take_while(is_number).count());
         let mnemonic = *rest.first().filter(|token| is_mnemonic(token))?;
         let bytes = numbers.iter().rev().take_while(|number| digits(number).len() == 2).count();
         let (before, numbers) = numbers.split_at(numbers.len().checked_sub(bytes.max(1))?);
         let (word, bits) = match numbers {
-            [word] => (u64::from_str_radix(digits(word), 16).ok()?, digits(word).len().next_multiple_of(4) as u32 * 4),
+            [word] => (
+                u64::from_str_radix(digits(word), 16).ok()?,
+                digits(word).len().next_multiple_of(4) as u32 * 4,
+            ),
             _ => little_endian(&numbers.iter().map(|byte| digits(byte)).collect::<Vec<_>>())?,
         };
         let has_address = address.is_some() || !before.is_empty();
         // A short number that stands alone is an address or a line number.
-        let is_word = numbers.len() > 1 || digits(numbers[0]).len() >= if has_address || mnemonic.starts_with("c.") { 4 } else { 8 };
+        let is_word = numbers.len() > 1
+            || digits(numbers[0]).len() >= if has_address || mnemonic.starts_with("c.") { 4 } else { 8 };
         let offset = |token: &str| token.as_ptr().addr() - text.as_ptr().addr();
         let written = text[offset(numbers[0])..offset(mnemonic)].trim_end();
         let is_certain = address.is_some() && before.is_empty();
@@ -117,7 +136,10 @@ fn is_mnemonic(token: &str) -> bool {
 
 /// The word that bytes make, and its length in bits.
 fn little_endian(bytes: &[&str]) -> Option<(u64, u32)> {
-    let word = bytes.iter().rev().try_fold(0, |word, byte| Some(word << 8 | u64::from(u8::from_str_radix(byte, 16).ok()?)))?;
+    let word = bytes
+        .iter()
+        .rev()
+        .try_fold(0, |word, byte| Some(word << 8 | u64::from(u8::from_str_radix(byte, 16).ok()?)))?;
     (2..=8).contains(&bytes.len()).then_some((word, bytes.len() as u32 * 8))
 }
 
@@ -127,7 +149,8 @@ mod tests {
 
     #[test]
     fn reads_the_formats_of_disassemblers() {
-        let read = |text| Decoder::default().read_line(text).map(|line| (line.word, line.bits, line.mnemonic));
+        let read =
+            |text| Decoder::default().read_line(text).map(|line| (line.word, line.bits, line.mnemonic));
         for text in [
             "   0:\t02c00084 \taddi.d\t$a0, $a0, 0",
             "   0: 84 00 c0 02  \taddi.d\t$a0, $a0, 0",

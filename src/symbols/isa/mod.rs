@@ -87,7 +87,10 @@ impl InstructionSet {
     pub fn accept_alias(&mut self, alias: &str, base: &str, mask: u64, value: u64) {
         let patterns: Vec<Pattern> = self.named(base).map(|form| form.encoding.pattern).collect();
         for pattern in patterns {
-            self.decoder.accept(alias, Pattern { mask: pattern.mask | mask, value: pattern.value | value, ..pattern });
+            self.decoder.accept(
+                alias,
+                Pattern { mask: pattern.mask | mask, value: pattern.value | value, ..pattern },
+            );
         }
     }
 }

@@ -30,13 +30,16 @@ impl InstructionSet {
     pub fn publish(self, loader: &mut Loader) {
         let (mut paths, mut prose) = (Paths::default(), Prose::read(loader));
         let csr_path = paths.page(&loader.folder, "csrs");
-        let folders = self.extensions.keys().map(|name| (name.as_str(), paths.folder(&loader.folder, name))).collect();
+        let folders =
+            self.extensions.keys().map(|name| (name.as_str(), paths.folder(&loader.folder, name))).collect();
         let (pages, pseudos, members) = Default::default();
         let mut layout = Layout { set: &self, source: loader.name(), folders, pages, pseudos, members };
         let mut passages = Vec::new();
         for form in &self.forms {
             form.base.iter().for_each(|base| layout.pseudos.entry(base).or_default().push(form));
-            form.extensions.iter().for_each(|extension| layout.members.entry(extension).or_default().push(form));
+            form.extensions
+                .iter()
+                .for_each(|extension| layout.members.entry(extension).or_default().push(form));
             if self.named(&form.name).next().is_some_and(|first| std::ptr::eq(first, form)) {
                 let other_name = form.other_name.as_deref().filter(|name| self.named(name).next().is_none());
                 let passage = prose.take([form.name.as_str()].into_iter().chain(other_name));
@@ -57,7 +60,8 @@ impl InstructionSet {
             loader.pages.push(page);
         }
         if loader.url.is_none() {
-            let pages = passages.into_par_iter().map(|(form, passage)| layout.instruction_page(form, passage));
+            let pages =
+                passages.into_par_iter().map(|(form, passage)| layout.instruction_page(form, passage));
             loader.pages.par_extend(pages);
         }
         prose.finish(loader);
@@ -67,7 +71,8 @@ impl InstructionSet {
 
 fn define(loader: &mut Loader, form: &Form, page: &str, summary: &str) {
     let pattern = form.encoding.pattern;
-    let keywords = [pattern.hex(pattern.value)].into_iter().chain(form.other_name.clone()).collect::<Vec<_>>();
+    let keywords =
+        [pattern.hex(pattern.value)].into_iter().chain(form.other_name.clone()).collect::<Vec<_>>();
     let entry = loader.index.add(Entry {
         name: &form.name,
         kind: if form.base.is_some() { "pseudo-instruction" } else { "instruction" },
@@ -102,7 +107,8 @@ impl Layout<'_> {
         let mut page = Page::new(&index_of(&loader.folder), title, &loader.span());
         page.introduce(passage);
         let row = |name: &String| {
-            let count = |is_pseudo| self.members(name).filter(|form| form.base.is_some() == is_pseudo).count();
+            let count =
+                |is_pseudo| self.members(name).filter(|form| form.base.is_some() == is_pseudo).count();
             let [real, pseudo] = [false, true].map(|is_pseudo| match count(is_pseudo) {
                 0 => Cell::default(),
                 count => Cell::text(&count.to_string()),
@@ -122,7 +128,14 @@ impl Layout<'_> {
     fn extension_page(&self, loader: &mut Loader, name: &str, passage: Passage) -> GeneratedPage {
         let (path, title) = (index_of(&self.folders[name]), &self.set.extensions[name]);
         let summary = if passage.summary.is_empty() { title } else { &passage.summary };
-        loader.index.add(Entry { name, kind: "extension", page: &path, summary, rank: Rank::Short, ..Entry::default() });
+        loader.index.add(Entry {
+            name,
+            kind: "extension",
+            page: &path,
+            summary,
+            rank: Rank::Short,
+            ..Entry::default()
+        });
         let mut page = Page::new(&path, title, &loader.span());
         page.introduce(passage);
         for (heading, is_pseudo) in [("Instructions", false), ("Pseudo-instructions", true)] {
@@ -131,7 +144,8 @@ impl Layout<'_> {
                 let summary = Cell::text(&self.pages[form.name.as_str()].1);
                 [self.instruction_link(&page, &form.name), syntax, value, mask, summary]
             };
-            let rows: Vec<_> = self.members(name).filter(|form| form.base.is_some() == is_pseudo).map(row).collect();
+            let rows: Vec<_> =
+                self.members(name).filter(|form| form.base.is_some() == is_pseudo).map(row).collect();
             page.table(heading, ["Name", "Syntax", "Match", "Mask", "Summary"], rows);
         }
         page.mentions(self.source, name);
@@ -146,10 +160,23 @@ impl Layout<'_> {
         for csr in &self.set.csrs {
             let (name, number) = (csr.name.as_str(), format!("0x{:03x}", csr.number));
             let summary = format!("CSR {number}, {}", csr.access);
-            let entry = Entry { name, kind: "csr", page: path, anchor: name, summary: &summary, keywords: &number, ..Entry::default() };
+            let entry = Entry {
+                name,
+                kind: "csr",
+                page: path,
+                anchor: name,
+                summary: &summary,
+                keywords: &number,
+                ..Entry::default()
+            };
             if loader.index.add_first(entry).is_some() {
                 let name = Cell::join(" ", [page.anchored(name, Cell::code(name)), Cell::badge(csr.tag)]);
-                rows.push([Cell::code(&number), name, Cell::text(&csr.access), Cell::mentions(self.source, &csr.name)]);
+                rows.push([
+                    Cell::code(&number),
+                    name,
+                    Cell::text(&csr.access),
+                    Cell::mentions(self.source, &csr.name),
+                ]);
             }
         }
         page.table("", ["Number", "Name", "Access", "Mentions"], rows);
@@ -173,18 +200,37 @@ impl Layout<'_> {
             ("Tags", Cell::join(" ", form.tags.iter().map(|tag| Cell::badge(tag)))),
         ];
         page.facts(facts);
-        page.html(&format!("<div class=\"diagram\" tabindex=\"0\">{}</div>\n", draw_encoding(&form.encoding.fields())));
+        page.html(&format!(
+            "<div class=\"diagram\" tabindex=\"0\">{}</div>\n",
+            draw_encoding(&form.encoding.fields())
+        ));
         page.merge(passage.document);
         let fields = form.encoding.operands.iter().map(|field| {
-            let bits = if field.high == field.low { field.low.to_string() } else { format!("{}:{}", field.high, field.low) };
-            [Cell::code(&field.label), Cell::text(&bits), Cell::code(&field.table_name), Cell::text(&field.note)]
+            let bits = if field.high == field.low {
+                field.low.to_string()
+            } else {
+                format!("{}:{}", field.high, field.low)
+            };
+            [
+                Cell::code(&field.label),
+                Cell::text(&bits),
+                Cell::code(&field.table_name),
+                Cell::text(&field.note),
+            ]
         });
         page.table("Operand fields", ["Field", "Bits", "In the table", "Notes"], fields);
-        let others: Vec<&Form> = self.set.named(name).skip(1).filter(|other| other.base.as_deref() != Some(name)).collect();
-        for (heading, forms) in [("Pseudo-instructions", self.pseudos.get(name)), ("Other encodings", Some(&others))] {
+        let others: Vec<&Form> =
+            self.set.named(name).skip(1).filter(|other| other.base.as_deref() != Some(name)).collect();
+        for (heading, forms) in
+            [("Pseudo-instructions", self.pseudos.get(name)), ("Other encodings", Some(&others))]
+        {
             let row = |other: &&Form| {
                 let [syntax, value, mask] = encoding_cells(other);
-                let link = if other.name == name { Cell::code(name) } else { self.instruction_link(&page, &other.name) };
+                let link = if other.name == name {
+                    Cell::code(name)
+                } else {
+                    self.instruction_link(&page, &other.name)
+                };
                 [link, syntax, self.extension_links(&page, other), value, mask]
             };
             let rows: Vec<_> = forms.into_iter().flatten().map(row).collect();
@@ -198,5 +244,9 @@ impl Layout<'_> {
 /// The syntax, match and mask.
 fn encoding_cells(form: &Form) -> [Cell; 3] {
     let pattern = form.encoding.pattern;
-    [Cell::code(&form.syntax), Cell::code(&pattern.hex(pattern.value)), Cell::code(&pattern.hex(pattern.mask))]
+    [
+        Cell::code(&form.syntax),
+        Cell::code(&pattern.hex(pattern.value)),
+        Cell::code(&pattern.hex(pattern.mask)),
+    ]
 }

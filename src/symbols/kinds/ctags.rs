@@ -11,11 +11,13 @@ use crate::symbols::index::{Entry, Rank};
 use crate::symbols::loader::{Loader, records, span_of};
 use crate::url;
 
-pub const KIND: Kind = Kind { separators: &["::", "."], links_to_repository: true, ..Kind::new("ctags", read) };
+pub const KIND: Kind =
+    Kind { separators: &["::", "."], links_to_repository: true, ..Kind::new("ctags", read) };
 
 const NAMESPACES: &[&str] = &["namespace", "package", "module"];
 /// The extensions of languages that qualify names with `::`.
-const WITH_COLONS: &[&str] = &["c", "c++", "cc", "cpp", "cu", "cxx", "h", "h++", "hh", "hpp", "hxx", "inc", "rs"];
+const WITH_COLONS: &[&str] =
+    &["c", "c++", "cc", "cpp", "cu", "cxx", "h", "h++", "hh", "hpp", "hxx", "inc", "rs"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -44,7 +46,10 @@ fn read(loader: &mut Loader) {
         let Some(file) = loader.read(&path) else { continue };
         if !file.text.trim_start().starts_with('{') && !file.text.trim().is_empty() {
             let line = file.text.trim_start().lines().next().unwrap_or_default();
-            loader.fault(span_of(&file, line), "expected JSON lines, as `ctags --output-format=json --fields=+n` writes");
+            loader.fault(
+                span_of(&file, line),
+                "expected JSON lines, as `ctags --output-format=json --fields=+n` writes",
+            );
             continue;
         }
         for line in records(&file) {
@@ -62,17 +67,29 @@ fn read(loader: &mut Loader) {
 
 fn add(loader: &mut Loader, tag: &Tag) {
     let is_unnamed = |name: &str| name.starts_with("__anon");
-    let is_repeat = !tag.scope.is_empty() && tag.name.strip_prefix(&*tag.scope).is_some_and(|rest| rest.starts_with([':', '.']));
-    if is_unnamed(&tag.name) || is_repeat || !matches!(&*tag.roles, "" | "def") || matches!(&*tag.kind, "local" | "parameter") {
+    let is_repeat = !tag.scope.is_empty()
+        && tag.name.strip_prefix(&*tag.scope).is_some_and(|rest| rest.starts_with([':', '.']));
+    if is_unnamed(&tag.name)
+        || is_repeat
+        || !matches!(&*tag.roles, "" | "def")
+        || matches!(&*tag.kind, "local" | "parameter")
+    {
         return;
     }
     let path = match Path::new(&*tag.path) {
         path if path.is_absolute() => relative_path(&loader.context.config.project, path).into(),
         _ => Cow::from(tag.path.trim_start_matches("./")),
     };
-    let has_colons = tag.scope.contains("::") || path.rsplit('.').next().is_some_and(|end| WITH_COLONS.contains(&end));
-    let parts: Vec<&str> = tag.scope.split([':', '.']).filter(|part| !part.is_empty() && !is_unnamed(part)).chain([&*tag.name]).collect();
-    let [name, other_spelling] = if has_colons { ["::", "."] } else { [".", "::"] }.map(|separator| parts.join(separator));
+    let has_colons =
+        tag.scope.contains("::") || path.rsplit('.').next().is_some_and(|end| WITH_COLONS.contains(&end));
+    let parts: Vec<&str> = tag
+        .scope
+        .split([':', '.'])
+        .filter(|part| !part.is_empty() && !is_unnamed(part))
+        .chain([&*tag.name])
+        .collect();
+    let [name, other_spelling] =
+        if has_colons { ["::", "."] } else { [".", "::"] }.map(|separator| parts.join(separator));
     let is_namespace = NAMESPACES.contains(&&*tag.kind);
     let rank = match &*tag.kind {
         "prototype" | "externvar" | "implementation" | "typedef" => Rank::Short,
@@ -87,8 +104,18 @@ fn add(loader: &mut Loader, tag: &Tag) {
         return;
     }
     let (page, anchor) = target(loader.settings.url.as_deref().unwrap_or(""), &path, tag.line);
-    let summary = &if tag.signature.is_empty() { String::new() } else { [&*tag.name, &tag.signature].concat() };
-    let entry = Entry { name: &name, kind: &tag.kind, page: &page, anchor: &anchor, summary, is_namespace, rank, ..Entry::default() };
+    let summary =
+        &if tag.signature.is_empty() { String::new() } else { [&*tag.name, &tag.signature].concat() };
+    let entry = Entry {
+        name: &name,
+        kind: &tag.kind,
+        page: &page,
+        anchor: &anchor,
+        summary,
+        is_namespace,
+        rank,
+        ..Entry::default()
+    };
     let number = index.add(Entry { keywords: &in_file, ..entry });
     index.alias(number, &in_file, rank);
     if parts.len() > 1 {

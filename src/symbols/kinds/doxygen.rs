@@ -37,7 +37,11 @@ fn read(loader: &mut Loader) {
         match compounds(&mut reader) {
             Ok(compounds) => add_all(&mut loader.index, &compounds),
             Err(reason) => {
-                let at = if reader.error_position() > 0 { reader.error_position() } else { reader.buffer_position() };
+                let at = if reader.error_position() > 0 {
+                    reader.error_position()
+                } else {
+                    reader.buffer_position()
+                };
                 let at = (at as usize).min(file.text.trim_end().len().saturating_sub(1));
                 loader.fault(Span::new(&file, at..at + 1), format!("malformed Doxygen tag file: {reason}"));
             }
@@ -85,7 +89,13 @@ fn item(reader: &mut Reader<&[u8]>, start: &BytesStart) -> Result<Item, Failure>
             "arglist" => item.arguments = text,
             "enumvalue" => {
                 let (file, anchor) = (attribute(&tag, "file")?, attribute(&tag, "anchor")?);
-                item.members.push(Item { kind: "enumvalue".into(), name: text, file, anchor, ..Item::default() });
+                item.members.push(Item {
+                    kind: "enumvalue".into(),
+                    name: text,
+                    file,
+                    anchor,
+                    ..Item::default()
+                });
             }
             _ => {}
         }
@@ -93,7 +103,8 @@ fn item(reader: &mut Reader<&[u8]>, start: &BytesStart) -> Result<Item, Failure>
 }
 
 fn add_all(index: &mut Index, compounds: &[Item]) {
-    let is_scope = |compound: &&Item| !matches!(compound.kind.as_str(), "file" | "group" | "page" | "dir" | "example");
+    let is_scope =
+        |compound: &&Item| !matches!(compound.kind.as_str(), "file" | "group" | "page" | "dir" | "example");
     let mut anchors = FxHashSet::default();
     for compound in compounds.iter().filter(is_scope) {
         add(index, compound, "", Rank::Full);
@@ -127,10 +138,12 @@ fn add(index: &mut Index, item: &Item, qualifier: &str, rank: Rank) {
         return;
     }
     // Before 1.9, some names of files had no extension.
-    let has_extension = [".html", ".htm", ".xhtml", ".php"].iter().any(|extension| item.file.ends_with(extension));
+    let has_extension =
+        [".html", ".htm", ".xhtml", ".php"].iter().any(|extension| item.file.ends_with(extension));
     let page = if has_extension { Cow::from(&item.file) } else { format!("{}.html", item.file).into() };
     let is_declaration = !item.of_type.is_empty() || !item.arguments.is_empty();
-    let declaration = is_declaration.then(|| squeeze(&format!("{} {}{}", item.of_type, item.name, item.arguments)));
+    let declaration =
+        is_declaration.then(|| squeeze(&format!("{} {}{}", item.of_type, item.name, item.arguments)));
     index.add(Entry {
         name,
         kind: &item.kind,
@@ -146,7 +159,11 @@ fn add(index: &mut Index, item: &Item, qualifier: &str, rank: Rank) {
 /// Only the pages of classes and namespaces are judged: overloads and Doxygen's own pages are not listed.
 fn check_url(source: &Source, page: &str, _anchor: &str) -> Option<UnknownUrl> {
     let stem = crate::url::name_of(page).strip_suffix(".html")?;
-    let is_own = ["classes", "namespaces"].contains(&stem) || stem.starts_with("namespacemembers") || stem.contains('-');
-    let is_compound = ["class", "struct", "union", "namespace"].iter().any(|kind| stem.starts_with(kind)) && !is_own;
-    (is_compound && !source.has_target(page, "")).then(|| UnknownUrl { what: format!("the page `{page}`"), nearest: None })
+    let is_own = ["classes", "namespaces"].contains(&stem)
+        || stem.starts_with("namespacemembers")
+        || stem.contains('-');
+    let is_compound =
+        ["class", "struct", "union", "namespace"].iter().any(|kind| stem.starts_with(kind)) && !is_own;
+    (is_compound && !source.has_target(page, ""))
+        .then(|| UnknownUrl { what: format!("the page `{page}`"), nearest: None })
 }

@@ -23,7 +23,8 @@ pub fn write(loader: &Loader) -> Vec<GeneratedPage> {
         entries.sort_by_key(|entry| entry.anchor);
         for entry in entries {
             page.symbol_heading(if entry.anchor.contains('.') { 3 } else { 2 }, entry.anchor, entry.anchor);
-            let declaration = Cell::join(" ", [Cell::code(entry.summary), Cell::deprecated(entry.deprecated)]);
+            let declaration =
+                Cell::join(" ", [Cell::code(entry.summary), Cell::deprecated(entry.deprecated)]);
             page.facts([("Declaration", declaration), ("Since", Cell::text(entry.since))]);
             page.mentions(loader.name(), entry.name);
         }

@@ -55,7 +55,8 @@ fn read_folder(loader: &mut Loader, folder: &Path) {
     }
     let (types, members) = (search_index(loader, folder, "type"), search_index(loader, folder, "member"));
     let index = &mut loader.index;
-    let modules: FxHashMap<&str, &str> = packages.iter().map(|item| (item.label.as_str(), item.module.as_str())).collect();
+    let modules: FxHashMap<&str, &str> =
+        packages.iter().map(|item| (item.label.as_str(), item.module.as_str())).collect();
     let page = |module: &str, package: &str, name: &str| {
         let module = if module.is_empty() { modules.get(package).copied().unwrap_or("") } else { module };
         let package = if package == UNNAMED { String::new() } else { package.replace('.', "/") };
@@ -65,7 +66,13 @@ fn read_folder(loader: &mut Loader, folder: &Path) {
     for Item { module, label: name, .. } in &packages {
         if !module.is_empty() {
             let page = &page(module, "", "module-summary");
-            index.add_first(Entry { name: module, kind: "module", page, rank: Rank::Short, ..Entry::default() });
+            index.add_first(Entry {
+                name: module,
+                kind: "module",
+                page,
+                rank: Rank::Short,
+                ..Entry::default()
+            });
         }
         let page = &page(module, name, "package-summary");
         index.add_first(Entry { name, kind: "package", page, is_namespace: true, ..Entry::default() });
@@ -118,10 +125,14 @@ fn add_member(index: &mut Index, item: &Item, page: &str) {
 /// Reads `NAME = [JSON];updateSearchResults();`, if the folder has that index.
 fn search_index(loader: &mut Loader, folder: &Path, of: &str) -> Vec<Item> {
     let path = folder.join(format!("{of}-search-index.js"));
-    let Some(file) = loader.context.reader.stat(&path).ok().and_then(|_| loader.read(&path)) else { return Vec::new() };
+    let Some(file) = loader.context.reader.stat(&path).ok().and_then(|_| loader.read(&path)) else {
+        return Vec::new();
+    };
     let json = &file.text[file.text.find('[').unwrap_or(0)..];
     let items = Vec::<Item>::deserialize(&mut serde_json::Deserializer::from_str(json));
-    items.map_err(|error| loader.json_fault(&file, json, "a Javadoc search index", &error)).unwrap_or_default()
+    items
+        .map_err(|error| loader.json_fault(&file, json, "a Javadoc search index", &error))
+        .unwrap_or_default()
 }
 
 /// The packages, where there is no search index of them.

@@ -62,7 +62,9 @@ fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<Form, (&'a str
     let (mut name, mut format, mut tags, mut since) = (own_name, own_format, Vec::new(), String::new());
     for &attribute in attributes {
         match attribute.split_once('=').unwrap_or((attribute, "")) {
-            ("@orig_name" | "@orig_fmt", "") => return Err((attribute, format!("`{attribute}` has no value"))),
+            ("@orig_name" | "@orig_fmt", "") => {
+                return Err((attribute, format!("`{attribute}` has no value")));
+            }
             ("@orig_name", text) => name = text,
             ("@orig_fmt", text) => format = text,
             ("@rev", text) => since = text.replace('p', "."),
@@ -70,7 +72,12 @@ fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<Form, (&'a str
             ("@primary", _) => tags.push("LA32 Primary"),
             ("@provisional", _) => tags.push("provisional"),
             _ if attribute.starts_with('@') => {}
-            _ => return Err((attribute, format!("expected an attribute that starts with `@`, found `{attribute}`"))),
+            _ => {
+                return Err((
+                    attribute,
+                    format!("expected an attribute that starts with `@`, found `{attribute}`"),
+                ));
+            }
         }
     }
     let parsed = |format| operands(format).ok_or((format, format!("`{format}` is not an operand format")));
@@ -89,7 +96,11 @@ fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<Form, (&'a str
         other_name: (name != own_name).then(|| own_name.into()),
         extensions: vec![extension.into()],
         syntax: format!("{name} {}", names.join(", ")).trim_end().into(),
-        encoding: Encoding { pattern, operands: operands.iter().flat_map(Operand::fields).collect(), breaks: 0 },
+        encoding: Encoding {
+            pattern,
+            operands: operands.iter().flat_map(Operand::fields).collect(),
+            breaks: 0,
+        },
         base: None,
         tags,
         since,
@@ -109,9 +120,16 @@ impl Operand {
         let mut left: u32 = self.slots.iter().map(|slot| slot.2).sum();
         self.slots.iter().map(move |&(_, low, width)| {
             left -= width;
-            let part = if self.slots.len() > 1 { format!("[{}:{left}]", left + width - 1) } else { String::new() };
+            let part =
+                if self.slots.len() > 1 { format!("[{}:{left}]", left + width - 1) } else { String::new() };
             let label = format!("{}{part}", self.name);
-            OperandField { high: low + width - 1, low, label, table_name: String::new(), note: self.note.clone() }
+            OperandField {
+                high: low + width - 1,
+                low,
+                label,
+                table_name: String::new(),
+                note: self.note.clone(),
+            }
         })
     }
 }
@@ -169,7 +187,8 @@ fn immediate(sign: char, text: &str) -> Option<Operand> {
         let letter = letter.parse().ok()?;
         Some((letter, position(letter)?, u32::from(width.parse::<u8>().ok()?)))
     };
-    let slots: Vec<_> = text.matches(is_letter).zip(text.split(is_letter).skip(1)).map(slot).collect::<Option<_>>()?;
+    let slots: Vec<_> =
+        text.matches(is_letter).zip(text.split(is_letter).skip(1)).map(slot).collect::<Option<_>>()?;
     let mut note = if sign == 's' { "signed" } else { "unsigned" }.to_owned();
     if let Some(shown) = shown {
         let (how, amount) = match shown.split_at_checked(1)? {

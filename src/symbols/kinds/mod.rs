@@ -13,7 +13,16 @@ mod tablegen;
 use super::loader::Loader;
 use super::table::Source;
 
-pub const KINDS: &[Kind] = &[go_api::KIND, sphinx::KIND, doxygen::KIND, javadoc::KIND, ctags::KIND, tablegen::KIND, riscv_opcodes::KIND, loongarch_opcodes::KIND];
+pub const KINDS: &[Kind] = &[
+    go_api::KIND,
+    sphinx::KIND,
+    doxygen::KIND,
+    javadoc::KIND,
+    ctags::KIND,
+    tablegen::KIND,
+    riscv_opcodes::KIND,
+    loongarch_opcodes::KIND,
+];
 
 /// A format that symbols are read from.
 pub struct Kind {

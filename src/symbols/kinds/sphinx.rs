@@ -23,7 +23,8 @@ fn read(loader: &mut Loader) {
         match loader.context.reader.read_bytes(&path) {
             Ok(bytes) => {
                 if let Err(reason) = read_inventory(loader, &path, &bytes) {
-                    let message = format!("`{}` is not a whole Sphinx inventory: {reason}", loader.shown(&path));
+                    let message =
+                        format!("`{}` is not a whole Sphinx inventory: {reason}", loader.shown(&path));
                     loader.fault(Span::of_path(&path), message);
                 }
             }
@@ -51,7 +52,9 @@ fn read_inventory(loader: &mut Loader, path: &Path, bytes: &[u8]) -> io::Result<
         line.clear();
         match lines.by_ref().take(MAX_LINE_BYTES).read_line(&mut line)? as u64 {
             0 => break,
-            MAX_LINE_BYTES => return Err(io::Error::other(format!("unpacked line {number} is longer than 1 MiB"))),
+            MAX_LINE_BYTES => {
+                return Err(io::Error::other(format!("unpacked line {number} is longer than 1 MiB")));
+            }
             _ if line.trim().is_empty() || add(&mut loader.index, line.trim_end()).is_some() => {}
             _ => faults = (faults.0 + 1, if faults.0 == 0 { number } else { faults.1 }),
         }

@@ -58,7 +58,8 @@ pub fn accept(set: &mut InstructionSet) {
     let mut aliases = Vec::new();
     for form in &set.forms {
         let name = form.name.as_str();
-        let mut add = |alias: String, mask: u64, value: u64| aliases.push((alias, name.to_owned(), mask, value));
+        let mut add =
+            |alias: String, mask: u64, value: u64| aliases.push((alias, name.to_owned(), mask, value));
         let has = |field: &str| form.encoding.operands.iter().any(|operand| operand.label == field);
         let mut plain = name.trim_end_matches(".rv32").trim_end_matches("_rv32");
         plain = plain.strip_suffix(".x1").or(plain.strip_suffix(".x5")).unwrap_or(plain);
@@ -70,7 +71,15 @@ pub fn accept(set: &mut InstructionSet) {
             add(plain.into(), 0, 0);
         }
         if WITH_IMMEDIATE.contains(&plain) || matches!(plain, "addi16" | "addi4spn") {
-            add(if plain.starts_with("addi") && plain != "addiw" { "add".into() } else { plain.replace('i', "") }, 0, 0);
+            add(
+                if plain.starts_with("addi") && plain != "addiw" {
+                    "add".into()
+                } else {
+                    plain.replace('i', "")
+                },
+                0,
+                0,
+            );
         }
         if has("aq") && has("rl") {
             for (suffix, bits) in [("rl", 1), ("aq", 2), ("aqrl", 3)] {

@@ -40,20 +40,29 @@ impl<'a> Line<'a> {
         let words: Vec<&str> = text.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
         let origin = |word: &'a str| {
             let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-            let origin = word.split_once("::").filter(|(extension, name)| is_name(extension) && !name.is_empty());
+            let origin =
+                word.split_once("::").filter(|(extension, name)| is_name(extension) && !name.is_empty());
             origin.ok_or((word, format!("expected `EXTENSION::NAME`, found `{word}`")))
         };
         let (origin, name, fields) = match words[..] {
             ["$import", word] => return Ok(Line { origin: Some(origin(word)?), ..Line::default() }),
             ["$pseudo_op", word, name, ref fields @ ..] => (Some(origin(word)?), name, fields),
             [name, ref fields @ ..] if !name.starts_with('$') => (None, name, fields),
-            _ => return Err((text, "expected `$import EXTENSION::NAME` or `$pseudo_op EXTENSION::BASE NAME FIELD…`".into())),
+            _ => {
+                return Err((
+                    text,
+                    "expected `$import EXTENSION::NAME` or `$pseudo_op EXTENSION::BASE NAME FIELD…`".into(),
+                ));
+            }
         };
         let (mut line, mut taken) = (Line { name, origin, ..Line::default() }, 0);
         for &field in fields {
             let bits = line.add(field, positions).map_err(|message| (field, message))?;
             if bits & taken != 0 {
-                return Err((field, format!("`{field}` sets bit {} a second time", (bits & taken).trailing_zeros())));
+                return Err((
+                    field,
+                    format!("`{field}` sets bit {} a second time", (bits & taken).trailing_zeros()),
+                ));
             }
             taken |= bits;
         }
@@ -61,7 +70,8 @@ impl<'a> Line<'a> {
             return Err((text, "expected a name, then operands and fixed bits such as `6..2=0x04`".into()));
         }
         let is_long = line.encoding.pattern.value & 3 == 3;
-        line.encoding.pattern.bits = (taken.ilog2() + 1).next_multiple_of(16).max(if is_long { 32 } else { 16 });
+        line.encoding.pattern.bits =
+            (taken.ilog2() + 1).next_multiple_of(16).max(if is_long { 32 } else { 16 });
         if is_long {
             // The tables write the major opcode, bits 6 to 0, in two parts.
             line.encoding.breaks &= !(1 << 2);
@@ -77,7 +87,8 @@ impl<'a> Line<'a> {
                 return bit_range(high, low).ok_or(format!("`{name}` is not a range of bits, highest first"));
             }
             positions.get(name).copied().ok_or_else(|| {
-                let help = did_you_mean(name, positions.keys().map(String::as_str)).map(|help| format!("; {help}"));
+                let help =
+                    did_you_mean(name, positions.keys().map(String::as_str)).map(|help| format!("; {help}"));
                 format!("`arg_lut.csv` has no field `{name}`{}", help.unwrap_or_default())
             })
         };
@@ -85,10 +96,13 @@ impl<'a> Line<'a> {
         let (high, low) = position(field)?;
         let (bits, Encoding { pattern, operands, breaks }) = (bit_mask(high, low), &mut self.encoding);
         match value {
-            None if !positions.contains_key(field) => return Err(format!("the bits `{field}` have no value")),
+            None if !positions.contains_key(field) => {
+                return Err(format!("the bits `{field}` have no value"));
+            }
             None => {
                 operands.push(operands::field(field, high, low));
-                pattern.except = operands::reserved_value(field).map(|value| (bits, value)).or(pattern.except);
+                pattern.except =
+                    operands::reserved_value(field).map(|value| (bits, value)).or(pattern.except);
             }
             Some("ignore") => {}
             Some(other) if positions.contains_key(other) => {

@@ -23,11 +23,13 @@ const POSITIONS: &str = "arg_lut.csv";
 fn read(loader: &mut Loader) {
     let Some(first) = loader.paths.first().cloned() else { return };
     let reader = loader.context.reader;
-    let Some(root) = first.ancestors().take(4).find(|folder| reader.stat(&folder.join(POSITIONS)).is_ok()) else {
+    let Some(root) = first.ancestors().take(4).find(|folder| reader.stat(&folder.join(POSITIONS)).is_ok())
+    else {
         let message = format!("there is no `{POSITIONS}` in or above `{}`", loader.shown(&first));
         return loader.fault(loader.span(), message);
     };
-    let tables = Some(root.join("extensions")).filter(|folder| reader.stat(folder).is_ok()).unwrap_or(root.into());
+    let tables =
+        Some(root.join("extensions")).filter(|folder| reader.stat(folder).is_ok()).unwrap_or(root.into());
     for path in &mut loader.paths {
         if path == root {
             path.clone_from(&tables);
@@ -35,7 +37,8 @@ fn read(loader: &mut Loader) {
     }
     let glob = if loader.settings.unratified { "{rv*,unratified/rv*}" } else { "rv*" };
     // An extension's name has no dot, as an editor's backup has.
-    let is_table = |path: &PathBuf| !path.file_name().unwrap_or_default().to_string_lossy().contains(['.', '~']);
+    let is_table =
+        |path: &PathBuf| !path.file_name().unwrap_or_default().to_string_lossy().contains(['.', '~']);
     let paths: Vec<PathBuf> = loader.files(glob).into_iter().filter(is_table).collect();
     let files: Vec<_> = paths.iter().filter_map(|path| loader.read(path)).collect();
     let mut set = InstructionSet::new("RISC-V instructions", "riscv");
@@ -53,7 +56,13 @@ fn name_of(file: &SourceFile) -> String {
     file.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn read_tables(loader: &mut Loader, files: &[Arc<SourceFile>], tables: &Path, positions: &Positions, set: &mut InstructionSet) {
+fn read_tables(
+    loader: &mut Loader,
+    files: &[Arc<SourceFile>],
+    tables: &Path,
+    positions: &Positions,
+    set: &mut InstructionSet,
+) {
     let mut lines = Vec::new();
     for file in files {
         set.extensions.insert(name_of(file), title(&name_of(file)));
@@ -80,15 +89,19 @@ fn read_tables(loader: &mut Loader, files: &[Arc<SourceFile>], tables: &Path, po
             set.add(form(line));
             continue;
         };
-        let original = defined.get(&(extension.to_owned(), name)).map(|original| form(original)).or_else(|| {
-            // It may lie in a table that the site leaves out.
-            let other = unloaded.entry(extension).or_insert_with(|| {
-                let read = |folder: PathBuf| loader.context.reader.read_configured(&folder.join(extension)).ok();
-                read(tables.into()).or_else(|| read(tables.join("unratified")))
+        let original =
+            defined.get(&(extension.to_owned(), name)).map(|original| form(original)).or_else(|| {
+                // It may lie in a table that the site leaves out.
+                let other = unloaded.entry(extension).or_insert_with(|| {
+                    let read =
+                        |folder: PathBuf| loader.context.reader.read_configured(&folder.join(extension)).ok();
+                    read(tables.into()).or_else(|| read(tables.join("unratified")))
+                });
+                let mut lines = records(other.as_ref()?)
+                    .filter(|text| text.contains(name))
+                    .filter_map(|text| Line::parse(text, positions).ok());
+                lines.find(|line| line.name == name).map(|original| form(&original))
             });
-            let mut lines = records(other.as_ref()?).filter(|text| text.contains(name)).filter_map(|text| Line::parse(text, positions).ok());
-            lines.find(|line| line.name == name).map(|original| form(&original))
-        });
         if original.is_none() {
             loader.fault(span_of(file, extension), format!("`{extension}` has no instruction `{name}`"));
         }
@@ -100,7 +113,9 @@ fn read_tables(loader: &mut Loader, files: &[Arc<SourceFile>], tables: &Path, po
 /// `rv64_zba` as "RV64 Zba", and `rv_d_zfa` as "D + Zfa".
 fn title(table: &str) -> String {
     let Some((base, names)) = table.split_once('_') else { return table.into() };
-    let capitalised = |name: &str| name.split_at_checked(1).map_or(name.into(), |(first, rest)| first.to_uppercase() + rest);
+    let capitalised = |name: &str| {
+        name.split_at_checked(1).map_or(name.into(), |(first, rest)| first.to_uppercase() + rest)
+    };
     let names = names.split('_').map(capitalised).collect::<Vec<_>>().join(" + ");
     if base == "rv" { names } else { format!("{} {names}", base.to_uppercase()) }
 }

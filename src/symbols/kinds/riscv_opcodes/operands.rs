@@ -63,8 +63,12 @@ const IMMEDIATES: &[(&str, u32, &str)] = &[
 ];
 
 /// What the suffixes of a register field's name say.
-const LIMITS: &[(&str, &str)] =
-    &[("p", "registers 8 to 15"), ("n0", "not x0"), ("n2", "neither x0 nor x2"), ("e", "even, without its low bit")];
+const LIMITS: &[(&str, &str)] = &[
+    ("p", "registers 8 to 15"),
+    ("n0", "not x0"),
+    ("n2", "neither x0 nor x2"),
+    ("e", "even, without its low bit"),
+];
 
 /// The field that the tables call `name`.
 pub fn field(name: &str, high: u32, low: u32) -> OperandField {
@@ -73,9 +77,15 @@ pub fn field(name: &str, high: u32, low: u32) -> OperandField {
         Some((.., label)) => (*label).to_owned(),
         None if is_register(name) => {
             let parts = || name.trim_start_matches("c_").split('_');
-            notes.extend(LIMITS.iter().filter(|limit| parts().any(|part| part == limit.0)).map(|limit| limit.1));
+            notes.extend(
+                LIMITS.iter().filter(|limit| parts().any(|part| part == limit.0)).map(|limit| limit.1),
+            );
             let prime = if parts().any(|part| part == "p") { "′" } else { "" };
-            parts().filter(|part| is_register(part)).map(|part| format!("{part}{prime}")).collect::<Vec<_>>().join("/")
+            parts()
+                .filter(|part| is_register(part))
+                .map(|part| format!("{part}{prime}"))
+                .collect::<Vec<_>>()
+                .join("/")
         }
         None => name.trim_start_matches("c_").to_owned(),
     };

@@ -19,7 +19,13 @@ pub fn of(name: &str, encoding: &Encoding) -> String {
     }
     let has = |operand| operands.contains(&operand);
     let ordering = if has("aq") && has("rl") || has("aqrl") { "[.aq|.rl|.aqrl]" } else { "" };
-    let optional = if has("vm") { "[, v0.t]" } else if has("rm") { "[, rm]" } else { "" };
+    let optional = if has("vm") {
+        "[, v0.t]"
+    } else if has("rm") {
+        "[, rm]"
+    } else {
+        ""
+    };
     let opcode = encoding.pattern.value & 0x7f;
     let is_fence = opcode == MISC_MEM && name.starts_with("fence");
     // These are part of the mnemonic, optional, or reserved.
@@ -33,13 +39,16 @@ pub fn of(name: &str, encoding: &Encoding) -> String {
         let offset = operands.iter().find(|operand| operand.ends_with("imm")).cloned().unwrap_or_default();
         operands.retain(|operand| *operand != base && *operand != offset);
         // A vector's stride or index follows the address.
-        let at = if operands.first().is_some_and(|first| first.starts_with('v')) { 1 } else { operands.len() };
+        let at =
+            if operands.first().is_some_and(|first| first.starts_with('v')) { 1 } else { operands.len() };
         operands.insert(at, format!("{offset}({base})"));
     }
     match name {
         "c.addi4spn" | "c.addi16sp" => operands.insert(operands.len().saturating_sub(1), "sp".into()),
         "fcvtmod.w.d" => operands.push("rtz".into()),
-        _ if [".vvm", ".vxm", ".vim", ".vfm"].iter().any(|suffix| name.ends_with(suffix)) => operands.push("v0".into()),
+        _ if [".vvm", ".vxm", ".vim", ".vfm"].iter().any(|suffix| name.ends_with(suffix)) => {
+            operands.push("v0".into())
+        }
         _ => {}
     }
     format!("{name}{ordering} {}{optional}", operands.join(", ")).trim_end().into()

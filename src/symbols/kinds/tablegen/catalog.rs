@@ -56,12 +56,16 @@ impl<'a> Catalog<'a> {
     /// Chooses the records, and defines their symbols.
     pub fn new(dumps: &'a [Dump], loader: &mut Loader) -> Self {
         let mut paths = Paths::default();
-        let folders = [Class::Interface, Class::Pass].map(|class| (class, paths.folder(&loader.folder, &class.names().1.to_lowercase())));
-        let (mut items, mut by_record, mut dialect_folders) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
+        let folders = [Class::Interface, Class::Pass]
+            .map(|class| (class, paths.folder(&loader.folder, &class.names().1.to_lowercase())));
+        let (mut items, mut by_record, mut dialect_folders) =
+            (Vec::new(), FxHashMap::default(), FxHashMap::default());
         for ((class, name, _), (dialect, record)) in chosen(dumps) {
             let folder = match folders.iter().find(|folder| folder.0 == class) {
                 Some((_, folder)) => folder,
-                None => &*dialect_folders.entry(dialect).or_insert_with(|| paths.folder(&loader.folder, dialect)),
+                None => {
+                    &*dialect_folders.entry(dialect).or_insert_with(|| paths.folder(&loader.folder, dialect))
+                }
             };
             let short = name.trim_start_matches(['!', '#']);
             let short = short.strip_prefix(dialect).and_then(|rest| rest.strip_prefix('.')).unwrap_or(short);
@@ -70,7 +74,10 @@ impl<'a> Catalog<'a> {
                 Class::Type | Class::Attribute => paths.page(folder, &format!("{short}-{}", class.names().0)),
                 _ => paths.page(folder, short),
             };
-            by_record.insert(if class == Class::Interface { interface_key(record) } else { record.name.into() }, items.len());
+            by_record.insert(
+                if class == Class::Interface { interface_key(record) } else { record.name.into() },
+                items.len(),
+            );
             items.push(Item { class, name, dialect, record, path });
         }
         items.iter().for_each(|item| define(item, loader));
@@ -97,7 +104,9 @@ pub fn traits_of<'a>(record: Record<'a>) -> Vec<Record<'a>> {
     for _ in 0..MOST_WRAPPERS {
         level.retain(|found| seen.insert(found.name));
         traits.extend(level.iter().filter(|found| !found.is("TraitList")));
-        let within = |found: &Record<'a>| found.records(if found.is("TraitList") { "traits" } else { "baseInterfaces" });
+        let within = |found: &Record<'a>| {
+            found.records(if found.is("TraitList") { "traits" } else { "baseInterfaces" })
+        };
         level = level.iter().flat_map(within).collect();
     }
     traits
@@ -128,7 +137,9 @@ fn chosen(dumps: &[Dump]) -> Chosen<'_> {
         for record in dumps.iter().flat_map(|dump| dump.instances(of)) {
             let dialect = dialect_of(record).map_or("", |dialect| dialect.raw("name"));
             if chosen.contains_key(&(Class::Dialect, dialect.into(), "")) {
-                chosen.entry((class, name_in_dialect(class, dialect, record), "")).or_insert((dialect, record));
+                chosen
+                    .entry((class, name_in_dialect(class, dialect, record), ""))
+                    .or_insert((dialect, record));
                 used.extend(traits_of(record).into_iter().map(interface_key));
             }
         }
@@ -137,10 +148,14 @@ fn chosen(dumps: &[Dump]) -> Chosen<'_> {
         let has_dialect = dump.instances("Dialect").next().is_some();
         for record in dump.instances("Interface").filter(|record| !record.is("DeclareInterfaceMethods")) {
             let namespace = record.raw("cppNamespace").trim_start_matches("::");
-            let is_here = record.place().map_or(!has_dialect, |(file, _)| dump.path.ends_with(file) || dump.files.is_empty() && !has_dialect);
+            let is_here = record.place().map_or(!has_dialect, |(file, _)| {
+                dump.path.ends_with(file) || dump.files.is_empty() && !has_dialect
+            });
             // MLIR's own interfaces come with every include, and matter only where they are used.
             if is_here || namespace != "mlir" || used.contains(&interface_key(record)) {
-                chosen.entry((Class::Interface, record.text("cppInterfaceName"), namespace)).or_insert(("", record));
+                chosen
+                    .entry((Class::Interface, record.text("cppInterfaceName"), namespace))
+                    .or_insert(("", record));
             }
         }
         for record in dump.instances("PassBase") {
@@ -167,7 +182,9 @@ fn name_in_dialect(class: Class, dialect: &str, record: Record) -> String {
 /// The methods of an interface, each with its id in the page. Overloads after the first have none.
 pub fn methods<'a>(interface: Record<'a>) -> impl Iterator<Item = (Record<'a>, Option<&'a str>)> {
     let mut seen = FxHashSet::default();
-    interface.records("methods").map(move |method| (method, Some(method.raw("name")).filter(|name| !name.is_empty() && seen.insert(*name))))
+    interface.records("methods").map(move |method| {
+        (method, Some(method.raw("name")).filter(|name| !name.is_empty() && seen.insert(*name)))
+    })
 }
 
 fn define(item: &Item, loader: &mut Loader) {
@@ -188,13 +205,21 @@ fn define(item: &Item, loader: &mut Loader) {
             index.alias(number, &name[1..], Rank::Short);
             index.alias(number, record.raw("cppClassName"), Rank::Fallback);
         }
-        Class::Pass => ["-", "--"].iter().for_each(|dashes| index.alias(number, &format!("{dashes}{name}"), Rank::Short)),
+        Class::Pass => {
+            ["-", "--"].iter().for_each(|dashes| index.alias(number, &format!("{dashes}{name}"), Rank::Short))
+        }
         Class::Interface => {
             for (method, id) in methods(*record) {
                 let Some(anchor) = id else { continue };
                 let description = method.text("description");
                 let summary = description.split_inclusive(". ").next().unwrap_or("").trim_end();
-                let number = index.add(Entry { name: &format!("{name}.{anchor}"), kind: "method", anchor, summary, ..entry });
+                let number = index.add(Entry {
+                    name: &format!("{name}.{anchor}"),
+                    kind: "method",
+                    anchor,
+                    summary,
+                    ..entry
+                });
                 index.alias(number, &format!("{name}::{anchor}"), Rank::Full);
             }
         }

@@ -25,7 +25,9 @@ pub struct Descriptions<'a> {
 impl<'a> Descriptions<'a> {
     pub fn new(dumps: impl Iterator<Item = &'a Dump>, loader: &'a Loader) -> Self {
         let (context, mut own) = (loader.context, FxHashMap::default());
-        for path in dumps.flat_map(|dump| &dump.files).filter(|path| path.starts_with(&context.config.project)) {
+        for path in
+            dumps.flat_map(|dump| &dump.files).filter(|path| path.starts_with(&context.config.project))
+        {
             if !own.contains_key(path.as_path()) {
                 own.extend(context.reader.read_configured(path).ok().map(|file| (path.as_path(), file)));
             }
@@ -43,7 +45,13 @@ impl<'a> Descriptions<'a> {
     }
 
     fn files(&self, record: Record) -> impl Iterator<Item = &Arc<SourceFile>> {
-        record.dump.files.iter().filter_map(|path| self.own.get(path.as_path())).collect::<Vec<_>>().into_iter()
+        record
+            .dump
+            .files
+            .iter()
+            .filter_map(|path| self.own.get(path.as_path()))
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 
     pub fn compile(&self, record: Record) -> Document {
@@ -54,7 +62,8 @@ impl<'a> Descriptions<'a> {
         let (text, margins) = dedent(written);
         let home = self.span(record);
         let file = SourceFile::new(&home.file.path, text);
-        let mut document = compile::markdown::compile(&Span::whole(&file), Context { scope: None, ..self.context });
+        let mut document =
+            compile::markdown::compile(&Span::whole(&file), Context { scope: None, ..self.context });
         // A description that is pieced together from several strings stands in no file as a whole.
         let found = home.file.text[home.range().start..].find(written).map(|at| at + home.range().start);
         let Some(start) = found.or_else(|| home.file.text.find(written)) else {
@@ -64,7 +73,9 @@ impl<'a> Descriptions<'a> {
         };
         let place = |span: &mut Span| {
             if Arc::ptr_eq(&span.file, &file) {
-                let at = |offset: usize| start + offset + margins[margins.partition_point(|line| line.0 <= offset) - 1].1;
+                let at = |offset: usize| {
+                    start + offset + margins[margins.partition_point(|line| line.0 <= offset) - 1].1
+                };
                 *span = Span::new(&home.file, at(span.range().start)..at(span.range().end));
             }
         };
@@ -77,7 +88,12 @@ impl<'a> Descriptions<'a> {
             Piece::FootnoteMark(mark) => place(&mut mark.span),
             Piece::FootnoteText(text) => place(&mut text.span),
             Piece::Listing(listing) => {
-                listing.origins.iter_mut().map(|origin| &mut origin.1).chain([&mut listing.span]).for_each(place);
+                listing
+                    .origins
+                    .iter_mut()
+                    .map(|origin| &mut origin.1)
+                    .chain([&mut listing.span])
+                    .for_each(place);
             }
             _ => {}
         });
@@ -92,7 +108,9 @@ impl<'a> Descriptions<'a> {
                 Piece::Link(link) if !self.is_sound(&link.reference.target) => {
                     let html = |html: &str| Piece::Html(html.into());
                     let (open, close) = match &link.reference.target {
-                        Target::Symbol { name, form: SymbolForm::Label, .. } => ("[", format!("][{}]", escape(name))),
+                        Target::Symbol { name, form: SymbolForm::Label, .. } => {
+                            ("[", format!("][{}]", escape(name)))
+                        }
                         Target::Symbol { form: SymbolForm::Brackets, .. } => ("[", "]".into()),
                         _ => ("", String::new()),
                     };

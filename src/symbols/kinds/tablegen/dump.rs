@@ -64,7 +64,9 @@ impl<'a> Record<'a> {
     }
 
     pub fn is(&self, class: &str) -> bool {
-        self.fields["!superclasses"].as_array().is_some_and(|classes| classes.iter().any(|name| name == class))
+        self.fields["!superclasses"]
+            .as_array()
+            .is_some_and(|classes| classes.iter().any(|name| name == class))
     }
 
     /// The names of the fields that hold records.
@@ -99,7 +101,11 @@ impl<'a> Record<'a> {
 
     /// This constraint, then what it wraps, and so on.
     pub fn unwrapped(self) -> impl Iterator<Item = Record<'a>> + Clone {
-        let inner = |outer: &Record<'a>| ["constraint", "baseAttr", "baseType", "baseProperty"].iter().find_map(|field| outer.record(field));
+        let inner = |outer: &Record<'a>| {
+            ["constraint", "baseAttr", "baseType", "baseProperty"]
+                .iter()
+                .find_map(|field| outer.record(field))
+        };
         std::iter::successors(Some(self), inner).take(MOST_WRAPPERS)
     }
 

@@ -21,10 +21,15 @@ pub const KIND: Kind = Kind { keys: &["pages", "include"], ..Kind::new("tablegen
 
 fn read(loader: &mut Loader) {
     let (context, at) = (loader.context, loader.span());
-    let includes: Vec<PathBuf> = loader.settings.include.iter().map(|folder| context.config.path(folder)).collect();
+    let includes: Vec<PathBuf> =
+        loader.settings.include.iter().map(|folder| context.config.path(folder)).collect();
     let paths = loader.files("*.td");
-    let is_source = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("td"));
-    let outputs: Vec<_> = paths.par_iter().map(|path| is_source(path).then(|| tool::run(path, &includes, &at, context))).collect();
+    let is_source =
+        |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("td"));
+    let outputs: Vec<_> = paths
+        .par_iter()
+        .map(|path| is_source(path).then(|| tool::run(path, &includes, &at, context)))
+        .collect();
     let mut dumps = Vec::new();
     for (path, output) in paths.into_iter().zip(outputs) {
         let (file, files) = match output {
@@ -38,8 +43,13 @@ fn read(loader: &mut Loader) {
         let Some(file) = file else { continue };
         match serde_json::from_str(&file.text).map(|records| Dump { records, path, files }) {
             Ok(dump) if dump.is_whole() => dumps.push(dump),
-            Ok(_) => loader.fault(Span::new(&file, 0..1), "expected the output of `llvm-tblgen --dump-json`, which has `!instanceof`"),
-            Err(error) => loader.json_fault(&file, &file.text, "the output of `llvm-tblgen --dump-json`", &error),
+            Ok(_) => loader.fault(
+                Span::new(&file, 0..1),
+                "expected the output of `llvm-tblgen --dump-json`, which has `!instanceof`",
+            ),
+            Err(error) => {
+                loader.json_fault(&file, &file.text, "the output of `llvm-tblgen --dump-json`", &error)
+            }
         }
     }
     let catalog = Catalog::new(&dumps, loader);

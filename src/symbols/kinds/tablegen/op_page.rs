@@ -8,15 +8,18 @@ use crate::symbols::page::{Cell, Page};
 
 /// The declarative assembly format, if there is one.
 pub fn syntax(item: &Item) -> Option<String> {
-    let lines: Vec<&str> = item.record.raw("assemblyFormat").lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<&str> =
+        item.record.raw("assemblyFormat").lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     (!lines.is_empty()).then(|| format!("`{}` {}", item.name, lines.join("\n    ")))
 }
 
 /// The tables of an op's operands, attributes, properties, results, regions and successors.
 pub fn write_op(page: &mut Page, op: Record, catalog: &Catalog) {
     let is = |argument: &Argument, class| argument.record.is_some_and(|record| constraint(record).is(class));
-    let (mut attributes, rest): (Vec<_>, Vec<_>) = op.arguments("arguments").into_iter().partition(|argument| is(argument, "Attr"));
-    let (properties, operands): (Vec<_>, Vec<_>) = rest.into_iter().partition(|argument| is(argument, "Property"));
+    let (mut attributes, rest): (Vec<_>, Vec<_>) =
+        op.arguments("arguments").into_iter().partition(|argument| is(argument, "Attr"));
+    let (properties, operands): (Vec<_>, Vec<_>) =
+        rest.into_iter().partition(|argument| is(argument, "Property"));
     let fields = op.field_names().map(|name| Argument { name, record: op.record(name), text: "" });
     attributes.extend(fields.filter(|field| is(field, "DerivedAttr")));
     let tables = [
@@ -45,9 +48,13 @@ fn constraint(record: Record) -> Record {
 
 fn row(page: &Page, argument: &Argument, catalog: &Catalog) -> [Cell; 4] {
     let name = if argument.name.is_empty() { Cell::text("unnamed") } else { Cell::code(argument.name) };
-    let Some(record) = argument.record else { return [name, Cell::code(argument.text), Cell::default(), Cell::default()] };
+    let Some(record) = argument.record else {
+        return [name, Cell::code(argument.text), Cell::default(), Cell::default()];
+    };
     let (inner, layers) = (constraint(record), constraint(record).unwrapped());
-    let first = |field: &str| layers.clone().map(|layer| layer.text(field)).find(|text| !text.is_empty()).unwrap_or_default();
+    let first = |field: &str| {
+        layers.clone().map(|layer| layer.text(field)).find(|text| !text.is_empty()).unwrap_or_default()
+    };
     let is_any = |classes: &[&str]| classes.iter().any(|class| inner.is(class));
     let tag = if is_any(&["Variadic", "VariadicRegion", "VariadicSuccessor"]) {
         "variadic"
@@ -72,7 +79,10 @@ fn row(page: &Page, argument: &Argument, catalog: &Catalog) -> [Cell; 4] {
 pub fn cases(constraint: Record) -> Cell {
     let mut enumerations = constraint.unwrapped().map(|layer| layer.record("enum").unwrap_or(layer));
     let cases = enumerations.find(|layer| layer.records("enumerants").next().is_some()).into_iter();
-    Cell::join(", ", cases.flat_map(|layer| layer.records("enumerants")).map(|case| Cell::code(case.raw("str"))))
+    Cell::join(
+        ", ",
+        cases.flat_map(|layer| layer.records("enumerants")).map(|case| Cell::code(case.raw("str"))),
+    )
 }
 
 /// The traits, interfaces and effects, named as `mlir-tblgen` names them.
@@ -86,7 +96,9 @@ pub fn trait_facts(page: &Page, record: Record, catalog: &Catalog) -> [(&'static
         list.insert(name.into(), catalog.item_of(found).filter(|item| item.class == Class::Interface));
         if found.is("SideEffectsTraitBase") {
             let last = |name: &'_ str| name.rsplit("::").next().unwrap_or_default().to_owned();
-            let effect = |effect: Record| format!("{} on {}", last(effect.raw("effect")), last(effect.raw("resource")));
+            let effect = |effect: Record| {
+                format!("{} on {}", last(effect.raw("effect")), last(effect.raw("resource")))
+            };
             effects.extend(found.records("effects").map(|found| (effect(found), None)));
         }
     }

@@ -23,7 +23,8 @@ pub fn write(catalog: &Catalog, loader: &Loader) -> Vec<GeneratedPage> {
     let mut dumps: Vec<_> = catalog.items.iter().map(|item| item.record.dump).collect();
     dumps.dedup_by_key(|dump| &dump.path);
     let descriptions = Descriptions::new(dumps.into_iter(), loader);
-    let mut writer = Writer { catalog, descriptions, source: loader.name(), implementers: FxHashMap::default() };
+    let mut writer =
+        Writer { catalog, descriptions, source: loader.name(), implementers: FxHashMap::default() };
     for item in &catalog.items {
         for interface in traits_of(item.record).into_iter().filter_map(|found| catalog.item_of(found)) {
             let items = writer.implementers.entry(&interface.path).or_default();
@@ -49,7 +50,8 @@ pub fn write(catalog: &Catalog, loader: &Loader) -> Vec<GeneratedPage> {
 
 impl Writer<'_> {
     fn list(&self, page: &mut Page, class: Class, title: &str, dialect: Option<&str>) {
-        let is_listed = |item: &&Item| item.class == class && dialect.is_none_or(|dialect| item.dialect == dialect);
+        let is_listed =
+            |item: &&Item| item.class == class && dialect.is_none_or(|dialect| item.dialect == dialect);
         let row = |item: &Item| {
             let name = [link(page, item), Cell::deprecated(item.record.deprecation().is_some())];
             [Cell::join(" ", name), Cell::text(&item.record.text("summary"))]
@@ -70,11 +72,21 @@ impl Writer<'_> {
             page.html("</div>\n");
         }
         let [traits, interfaces, effects] = op_page::trait_facts(&page, record, self.catalog);
-        let dialect = record.record("opDialect").or(record.record("dialect")).and_then(|dialect| self.catalog.item_of(dialect));
+        let dialect = record
+            .record("opDialect")
+            .or(record.record("dialect"))
+            .and_then(|dialect| self.catalog.item_of(dialect));
         let bases = record.records("baseInterfaces").filter_map(|base| self.catalog.item_of(base));
         let facts = [
             ("Dialect", dialect.map(|dialect| link(&page, dialect)).unwrap_or_default()),
-            ("Flag", Cell::code(&if item.class == Class::Pass { format!("--{}", item.name) } else { String::new() })),
+            (
+                "Flag",
+                Cell::code(&if item.class == Class::Pass {
+                    format!("--{}", item.name)
+                } else {
+                    String::new()
+                }),
+            ),
             ("C++", Cell::code(&cpp_name(item))),
             ("Extends", Cell::join(", ", bases.map(|base| link(&page, base)))),
             ("Cases", op_page::cases(record)),
@@ -93,7 +105,12 @@ impl Writer<'_> {
             }
             Class::Op => op_page::write_op(&mut page, record, self.catalog),
             Class::Type | Class::Attribute => {
-                op_page::write_arguments(&mut page, "Parameters", &record.arguments("parameters"), self.catalog);
+                op_page::write_arguments(
+                    &mut page,
+                    "Parameters",
+                    &record.arguments("parameters"),
+                    self.catalog,
+                );
             }
             Class::Interface => self.write_interface(&mut page, item),
             Class::Pass => write_pass(&mut page, record),
@@ -134,12 +151,17 @@ fn cpp_name(item: &Item) -> String {
     let class = match item.class {
         Class::Dialect => return record.text("cppNamespace"),
         Class::Pass => return String::new(),
-        Class::Op => record.name.split_once('_').filter(|(prefix, _)| !prefix.is_empty()).map_or(record.name, |(_, name)| name),
+        Class::Op => record
+            .name
+            .split_once('_')
+            .filter(|(prefix, _)| !prefix.is_empty())
+            .map_or(record.name, |(_, name)| name),
         Class::Type | Class::Attribute => record.raw("cppClassName"),
         Class::Interface => &item.name,
     };
     let holders = [Some(record), record.record("opDialect"), record.record("dialect")];
-    let namespace = holders.iter().flatten().map(|holder| holder.raw("cppNamespace")).find(|name| !name.is_empty());
+    let namespace =
+        holders.iter().flatten().map(|holder| holder.raw("cppNamespace")).find(|name| !name.is_empty());
     format!("{}::{class}", namespace.unwrap_or(""))
 }
 
@@ -153,11 +175,17 @@ fn signature(method: Record) -> String {
 
 fn write_pass(page: &mut Page, pass: Record) {
     let options = pass.records("options").map(|option| {
-        let of_type = [Cell::code(&option.text("type")), Cell::badge(if option.is("ListOption") { "list" } else { "" })];
-        let (name, description) = (Cell::code(option.raw("argument")), Cell::text(&option.text("description")));
+        let of_type = [
+            Cell::code(&option.text("type")),
+            Cell::badge(if option.is("ListOption") { "list" } else { "" }),
+        ];
+        let (name, description) =
+            (Cell::code(option.raw("argument")), Cell::text(&option.text("description")));
         [name, Cell::join(" ", of_type), description, Cell::code(&option.text("defaultValue"))]
     });
     page.table("Options", ["Name", "Type", "Description", "Default"], options);
-    let statistics = pass.records("statistics").map(|one| [Cell::code(one.raw("name")), Cell::text(&one.text("description"))]);
+    let statistics = pass
+        .records("statistics")
+        .map(|one| [Cell::code(one.raw("name")), Cell::text(&one.text("description"))]);
     page.table("Statistics", ["Name", "Description"], statistics);
 }

@@ -51,7 +51,8 @@ fn program() -> Option<OsString> {
 pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Result<Output, Diagnostic> {
     let fault = |message: String| Diagnostic::new(Code::BadSymbolSource, at.clone(), message);
     let Some(program) = program() else {
-        return Err(fault(format!("`.td` files are read by `{NAME}`, which is not installed")).with_help(HOW_TO_INSTALL.to_owned()));
+        return Err(fault(format!("`.td` files are read by `{NAME}`, which is not installed"))
+            .with_help(HOW_TO_INSTALL.to_owned()));
     };
     let folders: Vec<&Path> = includes.iter().map(PathBuf::as_path).chain(file.parent()).collect();
     match evaluate(&program, file, &folders) {
@@ -66,10 +67,15 @@ pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Re
                 files.iter().for_each(|path| context.reader.depend_on(path));
             }
             let (span, message) = first_error(&complaint, context).unwrap_or((at.clone(), "it failed"));
-            let help = message.to_lowercase().starts_with("could not find include").then(|| "add the folder that holds it to `include`".to_owned());
+            let help = message
+                .to_lowercase()
+                .starts_with("could not find include")
+                .then(|| "add the folder that holds it to `include`".to_owned());
             let note: Vec<&str> = complaint.lines().take(20).collect();
             let note = format!("{} says:\n{}", display_path(Path::new(&program)), note.join("\n"));
-            Err(Diagnostic::new(Code::BadSymbolSource, span, format!("{NAME}: {message}")).with_help(help).with_note(note))
+            Err(Diagnostic::new(Code::BadSymbolSource, span, format!("{NAME}: {message}"))
+                .with_help(help)
+                .with_note(note))
         }
         Err(error) => Err(fault(format!("cannot run `{NAME}`: {error}"))
             .with_help((error.kind() == io::ErrorKind::NotFound).then(|| HOW_TO_INSTALL.to_owned()))
@@ -80,14 +86,17 @@ pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Re
 /// The output, or what the tool wrote when it failed.
 fn evaluate(program: &OsString, file: &Path, folders: &[&Path]) -> io::Result<Result<Output, String>> {
     let scratch = tempfile::tempdir()?;
-    let text = |name: &str| fs::read(scratch.path().join(name)).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let text = |name: &str| {
+        fs::read(scratch.path().join(name)).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    };
     let mut command = Command::new(program);
     command.args(["--dump-json", "-o", "records", "-d", "dependencies"]).arg(file);
     for folder in folders {
         command.arg("-I").arg(folder);
     }
     let errors = File::create(scratch.path().join("errors"))?;
-    let mut child = command.current_dir(&scratch).stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors).spawn()?;
+    let mut child =
+        command.current_dir(&scratch).stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors).spawn()?;
     let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
         child.kill()?;
         child.wait()?;
@@ -104,7 +113,8 @@ fn evaluate(program: &OsString, file: &Path, folders: &[&Path]) -> io::Result<Re
             _ => files.push(word.into()),
         }
     }
-    let files = [file.to_owned()].into_iter().chain(files.iter().map(|path| normalize(Path::new(path)))).collect();
+    let files =
+        [file.to_owned()].into_iter().chain(files.iter().map(|path| normalize(Path::new(path)))).collect();
     Ok(Ok(Output { json: text("records")?, files }))
 }
 
