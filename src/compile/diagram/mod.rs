@@ -1,7 +1,22 @@
 //! Register and bit-field diagrams, drawn as inline SVG.
+//!
+//! `wavedrom` reads a description into a `register`, which lays itself out on a `canvas`. A `bytefield`
+//! description is a program that draws on the canvas as it runs. Colours and fonts are in `diagram.css`.
+
+mod bytefield;
+mod canvas;
+mod label;
+mod register;
+mod wavedrom;
 
 use crate::diagnostic::Code;
+use label::Label;
+use register::{Caption, Register};
 
+const MAX_BITS: usize = 65_536;
+const MAX_NESTING: usize = 256;
+
+/// The language of a description.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DiagramKind {
     WaveDrom,
@@ -9,6 +24,7 @@ pub enum DiagramKind {
 }
 
 impl DiagramKind {
+    /// The kind that a listing's language or style names, if any.
     pub fn named(language: &str) -> Option<Self> {
         [("wavedrom", DiagramKind::WaveDrom), ("bytefield", DiagramKind::Bytefield)]
             .into_iter()
@@ -23,6 +39,7 @@ pub struct Drawing {
     pub faults: Vec<DiagramFault>,
 }
 
+/// Something wrong in a description.
 #[derive(Debug)]
 pub struct DiagramFault {
     pub code: Code,
@@ -38,6 +55,7 @@ pub struct Field {
     pub content: FieldContent,
 }
 
+/// What a field of an encoding holds.
 #[derive(Clone, Debug)]
 pub enum FieldContent {
     /// Drawn bit by bit.
@@ -46,11 +64,52 @@ pub enum FieldContent {
     Operand(String),
 }
 
-pub fn draw(_kind: DiagramKind, _source: &str) -> Drawing {
-    Drawing::default()
+impl DiagramFault {
+    fn malformed(offset: usize, message: impl Into<String>) -> Self {
+        Self { code: Code::BadDiagram, offset, message: message.into() }
+    }
+
+    fn past_limit(offset: usize, limit: &str) -> Self {
+        Self { code: Code::Limit, offset, message: format!("this diagram passes the limit of {limit}") }
+    }
+
+    fn too_many_bits(offset: usize) -> Self {
+        Self::past_limit(offset, "65,536 bits")
+    }
+
+    fn too_deep(offset: usize) -> Self {
+        Self::past_limit(offset, "256 levels of nesting")
+    }
+
+    fn too_large(offset: usize) -> Self {
+        Self::past_limit(offset, "16 MiB of SVG")
+    }
+}
+
+/// The picture that a description stands for, and its faults.
+pub fn draw(kind: DiagramKind, source: &str) -> Drawing {
+    let drawing = match kind {
+        DiagramKind::WaveDrom => wavedrom::draw(source),
+        DiagramKind::Bytefield => bytefield::draw(source),
+    };
+    drawing.unwrap_or_else(|fault| Drawing { svg: None, faults: vec![fault] })
 }
 
 /// The SVG of an encoding. `fields` start at bit 0.
-pub fn draw_encoding(_fields: &[Field]) -> String {
-    String::new()
+pub fn draw_encoding(fields: &[Field]) -> String {
+    /// The colour that sets operands off from fixed bits.
+    const OPERAND: u8 = 7;
+    let fields = fields.iter().filter(|field| field.bits > 0).map(|field| {
+        let (name, tint) = match &field.content {
+            FieldContent::Fixed(value) => (Caption::Bits((*value).into()), None),
+            FieldContent::Operand(name) => {
+                (Caption::Words(Label::plain(name)), Some(canvas::Paint::Tint(OPERAND)))
+            }
+        };
+        register::Field { bits: field.bits as usize, name: Some(name), notes: Vec::new(), paint: tint }
+    });
+    Register { fields: fields.collect(), options: Default::default() }.draw().unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests;
