@@ -9,7 +9,7 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         return None;
     }
     let folded = wrong.to_lowercase();
-    let tolerance = (folded.len() / 3).clamp(1, 4);
+    let tolerance = (folded.len() / 3).min(4);
     let letters = letter_set(&folded);
     candidates
         .into_iter()

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{PageId, Site};
 use crate::compile::{Reference, Target};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean, nearest};
-use crate::source::ReadError;
+use crate::source::{Markup, ReadError};
 use crate::url;
 
 /// At most this many names are weighed for one suggestion, so that cost stays linear in dead links.
@@ -54,9 +54,10 @@ impl Suggestions {
         let like = nearest(stem(wrong), siblings.clone().map(stem)).unwrap_or(stem(wrong));
         let shared_start = |name: &&str| name.bytes().zip(wrong.bytes()).take_while(|(a, b)| a == b).count();
         let same_stem = |like: &str| siblings.clone().find(|name| stem(name) == like);
+        let elsewhere = listed(&self.by_stem, &stem(wrong).to_lowercase());
         same_stem(stem(wrong))
             .or_else(|| same_stem(like))
-            .or_else(|| listed(&self.by_stem, &stem(wrong).to_lowercase()).max_by_key(shared_start))
+            .or_else(|| elsewhere.filter(|name| kind(name) == kind(wrong)).max_by_key(shared_start))
     }
 }
 
@@ -71,6 +72,12 @@ fn stem(name: &str) -> &str {
     let name = url::name_of(name);
     let is_extension = |extension: &str| extension.starts_with(|c: char| c.is_ascii_alphabetic());
     name.rsplit_once('.').filter(|(_, extension)| is_extension(extension)).map_or(name, |(stem, _)| stem)
+}
+
+/// The extension of a file, or nothing for any name that a page goes by.
+fn kind(name: &str) -> &str {
+    let extension = &url::name_of(name)[stem(name).len()..];
+    if extension == ".html" || Markup::of(name.as_ref()).is_some() { "" } else { extension }
 }
 
 impl Site {

@@ -1,1 +1,162 @@
-//! links
+//! One space of pages and ids, and old URLs.
+
+use crate::support::Site;
+
+#[test]
+fn a_page_goes_by_many_names() {
+    let names =
+        ["guide/README.md", "guide/", "guide", "/guide/index.html", "./guide/README.html", "guide/index"];
+    let links = names.map(|name| format!("[{name}]({name}#setup)\n")).concat();
+    let site = Site::new(&format!(
+        "-- a.md --\n{links}[spaced](<guide/host tools.md>) [dotted](go1.17?x=1#top)\n\
+         -- guide/README.md --\n## Setup\n-- guide/host tools.md --\n-- go1.17.md --\n"
+    ));
+    let page = site.build().page("a.html");
+    names.into_iter().for_each(|name| _ = page.links_to(name, "guide/index.html#setup"));
+    page.links_to("spaced", "guide/host%20tools.html").links_to("dotted", "go1.17.html?x=1");
+}
+
+#[test]
+fn both_markups_link_to_each_other() {
+    let site = Site::new(
+        "-- README.md --\n# Acme\n[table](abi/relocs.adoc#table)\n## Install it\n\
+         -- abi/relocs.adoc --\n= Relocations\n\n[#table]\n== Table\n\nxref:../README.md#install-it[]\n",
+    );
+    site.build().page("index.html").links_to("table", "abi/relocs.html#table");
+    site.page("abi/relocs.html").links_to("Install it", "../index.html#install-it");
+}
+
+#[test]
+fn every_fault_is_reported_with_the_nearest_name() {
+    let site = Site::new(
+        "-- a.md --\n[x](linkr.md)\n[x](linker.md#sectoins)\n![x](absent.png)\n[x](flags.md)\n[x](ref/)\n[x][old]\n\n[old]: #gone\n\
+         -- linker.md --\n## Sections\n-- ref/flags.md --\n",
+    );
+    let faults = site.faults();
+    let found: Vec<_> =
+        faults.iter().map(|fault| (fault.line, fault.column, &*fault.code, fault.help.as_deref())).collect();
+    assert_eq!(
+        found,
+        [
+            (1, 5, "undefined-link", Some("did you mean `linker.md`?")),
+            (2, 5, "undefined-anchor", Some("did you mean `sections`?")),
+            (3, 6, "undefined-link", None),
+            (4, 5, "undefined-link", Some("did you mean `ref/flags.md`?")),
+            (5, 5, "undefined-link", Some("that folder has no `index` or `README` page")),
+            (8, 8, "undefined-anchor", None),
+        ]
+    );
+    assert!(faults.iter().all(|fault| fault.severity == "error" && !fault.message.is_empty()));
+    site.run(&["build"]).expect_status(1);
+    assert_eq!(site.page("a.html").html.matches("class=\"fault\"").count(), 5);
+}
+
+#[test]
+fn raw_html_counts_like_any_other() {
+    let site = Site::new(
+        "-- a.md --\n<a name=\"old\" id=\"new\"></a>\n\n[1](#old) [2](#new) <A HREF=b.md>3</A>\n\n\
+         <p>\n<img alt=\"\"\n  src=\"gone.png\">\n<!-- <a href=\"no.md\"> -->\n</p>\n\n<script>'<a href=\"no.md\">'</script>\n-- b.md --\n",
+    );
+    assert_eq!(site.fault_places(), ["a.md:7 undefined-link"]);
+    site.run(&["build"]);
+    site.page("a.html").links_to("3", "b.html").has_id("old").has_id("new");
+}
+
+#[test]
+fn an_id_defined_twice_is_a_warning_and_is_written_once() {
+    let site = Site::new("-- a.md --\n## A {#x}\n<a id=\"x\"></a>\n\n## B {#x}\n");
+    assert_eq!(site.fault_places(), ["a.md:2 duplicate-id", "a.md:4 duplicate-id"]);
+    site.build().page("a.html").has_id("x");
+}
+
+#[test]
+fn external_paths_and_the_source_browser() {
+    let site = Site::new(
+        "-- site.toml --\nexternal-paths = [\"/issue/\"]\nrepository = \"https://example.org/blob/main\"\n\
+         -- content/a.md --\n[bug](/issue/1) [code](../src/a%20b.c#L3) ![](../logo.svg)\n-- src/a b.c --\n-- logo.svg --\n",
+    );
+    site.build()
+        .page("a.html")
+        .links_to("bug", "/issue/1")
+        .links_to("code", "https://example.org/blob/main/src/a%20b.c#L3");
+    assert!(site.has("public/_files/logo.svg"));
+    site.write("site.toml", "");
+    assert_eq!(site.fault_places(), ["content/a.md:1 undefined-link"; 2]);
+}
+
+#[test]
+fn hidden_files_are_published_only_when_referred_to() {
+    let site = Site::new(
+        "-- site.toml --\nexclude = [\"drafts/**\"]\n-- a.md --\n[x](_more/b.md)\n-- _more/b.md --\n![](.i.png)\n\
+         -- _more/.i.png --\n-- _more/c.md --\n-- .env --\n-- drafts/d.md --\n-- data.csv --\n",
+    );
+    site.build();
+    let names =
+        ["_more/b.html", "_more/.i.png", "data.csv", "_more/c.html", ".env", "drafts/d.html", "site.toml"];
+    assert_eq!(
+        names.map(|name| site.has(&format!("public/{name}"))),
+        [true, true, true, false, false, false, false]
+    );
+}
+
+#[test]
+fn two_sources_cannot_be_one_page() {
+    let site = Site::new("-- a.md --\n# A\n-- a.adoc --\n= A\n-- b.md --\n-- b.html --\n");
+    assert_eq!(site.fault_places(), ["a.md:1 duplicate-page", "b.html:1 duplicate-page"]);
+}
+
+#[test]
+fn a_mounted_folder_is_content() {
+    let site = Site::new(
+        "-- site.toml --\n[[mount]]\npath = \"../build/docs\"\nat = \"dialects\"\n\
+         -- content/a.md --\n# A\n[ops](dialects/ops.md#add)\n-- ../build/docs/ops.md --\n## add\n[back](../a.md)\n",
+    );
+    site.build().page("a.html").links_to("ops", "dialects/ops.html#add");
+    site.page("dialects/ops.html").links_to("back", "../a.html");
+}
+
+#[test]
+fn url_styles() {
+    let site = Site::new(
+        "-- index.md --\n[b](a/b.md#x) [c](c.md)\n-- a/b.md --\n## x\n[home](../index.md) ![](i.png)\n-- a/i.png --\n-- c.md --\n---\nurl: /doc/see/\n---\n",
+    );
+    site.write("site.toml", "url-style = \"folder\"");
+    site.build().page("index.html").links_to("b", "a/b/#x").links_to("c", "doc/see/");
+    assert!(site.page("a/b/index.html").links_to("home", "../../").html.contains("src=\"../i.png\""));
+    assert_eq!(site.read("public/urls.txt"), "./\na/b/\na/b/#x\ndoc/see/\n");
+
+    site.write("site.toml", "url-style = \"extensionless\"");
+    site.build().page("index.html").links_to("b", "a/b#x");
+    site.page("a/b.html").links_to("home", "../");
+}
+
+#[test]
+fn redirects_are_followed_to_their_end() {
+    let site = Site::new(
+        "-- site.toml --\n[redirects]\n\"link.html\" = \"old/linker.html\"\n\"ld.html#segs\" = \"#segments\"\n\
+         -- ld.md --\n---\naliases: [/old/linker.html]\n---\n## Segments\n-- a.md --\n[x](link.html#segs)\n",
+    );
+    site.build().page("a.html").links_to("x", "ld.html#segments");
+    site.page("link.html").links_to("ld.html", "ld.html");
+    site.page("old/linker.html").links_to("../ld.html", "../ld.html");
+    assert!(site.read("public/urls.txt").contains("ld.html#segs\nlink.html\nold/linker.html\n"));
+}
+
+#[test]
+fn redirects_are_checked() {
+    let rules = [
+        "\"a.html\" = \"b.html\"",
+        "\"x\" = \"gone.html\"",
+        "\"p\" = \"q\"",
+        "\"q\" = \"p\"",
+        "\"../up\" = \"b.html\"",
+        "\"y#z\" = \"b.html\"",
+        "\"j\" = \"javascript:1\"",
+    ];
+    let site =
+        Site::new(&format!("-- site.toml --\n[redirects]\n{}\n-- a.md --\n-- b.md --\n", rules.join("\n")));
+    assert_eq!(
+        site.fault_places(),
+        (2..=8).map(|line| format!("site.toml:{line} bad-redirect")).collect::<Vec<_>>()
+    );
+}
