@@ -18,7 +18,7 @@ use crate::source::Markup;
 
 /// A save is several events; they are gathered until they pause for this long.
 const QUIET: Duration = Duration::from_millis(2);
-/// An editor that moves a file away puts the new one in its place within this time.
+/// An editor that empties a file or moves it away has written the new one within this time.
 const QUIET_AFTER_REMOVAL: Duration = Duration::from_millis(25);
 const LONGEST_GATHERING: Duration = Duration::from_millis(500);
 
@@ -39,6 +39,7 @@ pub struct Watcher {
     inputs: FxHashSet<OsString>,
     /// Folders in which any file matters.
     listed: FxHashSet<OsString>,
+    project: PathBuf,
     out: PathBuf,
     /// A folder is newly watched, and may have changed before it was.
     is_behind: bool,
@@ -50,13 +51,13 @@ impl Watcher {
         // Without this mask, the build's own reading would wake it.
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let inner = RecommendedWatcher::new(sender, config).map_err(|error| failure(&error))?;
-        let (watched, inputs, listed, out) = Default::default();
-        Ok(Watcher { inner, events, watched, inputs, listed, out, is_behind: false })
+        let (watched, inputs, listed, project, out) = Default::default();
+        Ok(Watcher { inner, events, watched, inputs, listed, project, out, is_behind: false })
     }
 
     /// Watches what the latest build depends on, and nothing else.
     pub fn follow<'a>(&mut self, site: &Site, inputs: impl Iterator<Item = &'a Path>) -> Result<(), Fatal> {
-        self.out = site.config.out.clone();
+        (self.project, self.out) = (site.config.project.clone(), site.config.out.clone());
         self.inputs.clear();
         self.listed = site.content.folders.iter().map(|folder| folder.as_os_str().to_owned()).collect();
         let mut folders: FxHashSet<PathBuf> = site.content.folders.iter().cloned().collect();
@@ -96,7 +97,10 @@ impl Watcher {
         }
         let above = path.ancestors().skip(1);
         self.inputs.extend(above.clone().map(|folder| folder.as_os_str().to_owned()));
-        folders.extend(above.into_iter().find(|folder| folder.is_dir()).map(PathBuf::from));
+        // The nearest folder sees the file change; those above it see that folder move.
+        let existing = above.filter(|folder| folder.is_dir()).enumerate();
+        let wanted = existing.take_while(|(up, folder)| *up == 0 || folder.starts_with(&self.project));
+        folders.extend(wanted.map(|(_, folder)| folder.to_owned()));
         if path.is_symlink()
             && let Ok(target) = path.canonicalize()
         {
@@ -104,35 +108,31 @@ impl Watcher {
         }
     }
 
-    /// Blocks until something that matters has changed.
+    /// Blocks until something that matters has changed, and the events have paused.
     pub fn wait(&mut self) -> Change {
         let mut change = std::mem::take(&mut self.is_behind).then_some(Change::Files);
         let mut quiet = QUIET;
-        let mut since = Instant::now();
-        loop {
-            let event = match change {
-                None => self.events.recv().ok(),
-                Some(change) => match self.events.recv_timeout(quiet) {
-                    Ok(event) if since.elapsed() < LONGEST_GATHERING => Some(event),
-                    Ok(event) => return self.weigh(event.ok()).map_or(change, |more| more.max(change)),
-                    Err(_) => return change,
-                },
-            };
-            let event = event.and_then(Result::ok);
-            if let Some(event) = &event {
-                let is_missing = |path: &PathBuf| {
-                    self.inputs.contains(path.as_os_str())
-                        && !path.metadata().is_ok_and(|file| file.len() > 0)
-                };
-                if event.paths.iter().any(|path| self.inputs.contains(path.as_os_str())) {
-                    quiet = if event.paths.iter().any(is_missing) { QUIET_AFTER_REMOVAL } else { QUIET };
-                }
-            }
-            if change.is_none() {
-                since = Instant::now();
-            }
-            change = change.max(self.weigh(event));
+        while change.is_none() {
+            let event = self.events.recv().ok().and_then(Result::ok);
+            change = self.take(event, &mut quiet);
         }
+        let deadline = Instant::now() + LONGEST_GATHERING;
+        while Instant::now() < deadline
+            && let Ok(event) = self.events.recv_timeout(quiet)
+        {
+            change = change.max(self.take(event.ok(), &mut quiet));
+        }
+        change.unwrap_or(Change::Pages)
+    }
+
+    /// Weighs an event, and sets how long to wait for the next.
+    fn take(&mut self, event: Option<notify::Event>, quiet: &mut Duration) -> Option<Change> {
+        let paths = event.iter().flat_map(|event| &event.paths);
+        if let Some(input) = paths.into_iter().rfind(|path| self.inputs.contains(path.as_os_str())) {
+            let is_written = input.metadata().is_ok_and(|file| file.len() > 0);
+            *quiet = if is_written { QUIET } else { QUIET_AFTER_REMOVAL };
+        }
+        self.weigh(event)
     }
 
     /// What an event means. `None` stands for events that were lost.
@@ -146,7 +146,7 @@ impl Watcher {
             EventKind::Remove(_) | EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_))
         ) {
             for path in &event.paths {
-                if self.watched.contains(path) {
+                if self.watched.contains(path) || self.inputs.contains(path.as_os_str()) {
                     self.forget(path);
                 }
             }
