@@ -1,0 +1,105 @@
+//! The chunks being written, and the attributes in force at their end.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::line::Line;
+use crate::compile::asciidoc::attributes::Attributes;
+use crate::compile::asciidoc::chunk::{Chunk, Event, GUARD};
+use crate::config::Config;
+use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
+use crate::source::Expanded;
+
+/// A chunk ends at the first heading past this size, so that threads get even shares.
+const CHUNK_BYTES: usize = 32 << 10;
+const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+
+pub struct Output<'a> {
+    pub attributes: Attributes,
+    pub config: &'a Config,
+    /// Attributes that change within lines, as counters do. The parser never sees a reference to one.
+    pub volatile: FxHashSet<String>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// A limit was passed, and the document is given up.
+    pub is_exhausted: bool,
+    chunks: Vec<Chunk>,
+    /// Whether the last chunk takes more lines.
+    is_open: bool,
+    heading_file: Option<Arc<SourceFile>>,
+    /// The size of the document once its attribute references are replaced.
+    bytes: usize,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(attributes: Attributes, config: &'a Config) -> Self {
+        let (volatile, diagnostics, is_exhausted, chunks, is_open, heading_file, bytes) = Default::default();
+        Output { attributes, config, volatile, diagnostics, is_exhausted, chunks, is_open, heading_file, bytes }
+    }
+
+    /// Appends `text`, which is `line` or a part of it, as a line.
+    pub fn part(&mut self, text: &str, line: &Line) {
+        if self.charge(text, line) {
+            line.push_part(text, &mut self.chunk(&line.origin).text);
+        }
+    }
+
+    /// Like [`Output::part`], for a line that the parser must take for text.
+    pub fn guarded(&mut self, text: &str, line: &Line) {
+        self.generated(GUARD.encode_utf8(&mut [0; 4]), &line.origin);
+        self.part(text, line);
+    }
+
+    /// Appends text that nobody wrote.
+    pub fn generated(&mut self, text: &str, origin: &Span) {
+        self.chunk(origin).text.push_generated(text, origin);
+    }
+
+    pub fn event(&mut self, event: Event, origin: &Span) {
+        let chunk = self.chunk(origin);
+        chunk.events.push((chunk.text.text().len(), event));
+    }
+
+    /// Starts a new chunk for the heading at `origin`, if it is time for one. A file that starts a chunk of
+    /// its own is not compiled again when another changes.
+    pub fn cut_before_heading(&mut self, origin: &Span) {
+        let previous = self.heading_file.replace(origin.file.clone());
+        let is_large = self.chunks.last().is_some_and(|chunk| chunk.text.text().len() > CHUNK_BYTES);
+        if is_large || previous.is_some_and(|file| !Arc::ptr_eq(&file, &origin.file)) {
+            self.is_open = false;
+        }
+    }
+
+    /// Counts text and what its references stand for. Returns whether the document is within the limit.
+    pub fn charge(&mut self, text: &str, line: &Line) -> bool {
+        self.bytes += text.len() + self.attributes.expansion_of(text);
+        if self.bytes > MAX_DOCUMENT_BYTES {
+            self.exhaust(line, "256 MiB for a document with its includes and attributes");
+        }
+        !self.is_exhausted
+    }
+
+    pub fn exhaust(&mut self, line: &Line, limit: &str) {
+        if !std::mem::replace(&mut self.is_exhausted, true) {
+            self.report(Code::Limit, line.span(), format!("this passes the limit of {limit}"));
+        }
+    }
+
+    pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::new(code, span, message));
+    }
+
+    pub fn finish(self) -> (Vec<Chunk>, Vec<Diagnostic>) {
+        (if self.is_exhausted { Vec::new() } else { self.chunks }, self.diagnostics)
+    }
+
+    fn chunk(&mut self, origin: &Span) -> &mut Chunk {
+        if !std::mem::replace(&mut self.is_open, true) {
+            // An empty paragraph comes first, so that the parser looks for no document header.
+            let mut text = Expanded::default();
+            text.push_generated(&format!("{GUARD}\n\n"), origin);
+            self.chunks.push(Chunk { text, attributes: self.attributes.clone(), events: Vec::new() });
+        }
+        self.chunks.last_mut().expect("a chunk was just ensured")
+    }
+}

@@ -1,0 +1,28 @@
+//! Block styles that Bindery knows and the parser does not.
+
+use crate::compile::diagram::DiagramKind;
+
+/// Kinds of diagram that stay listings, for a site's own script to draw.
+#[rustfmt::skip]
+const UNDRAWN: &[&str] = &[
+    "a2s", "actdiag", "blockdiag", "bpmn", "d2", "dbml", "ditaa", "dot", "erd", "gnuplot", "graphviz", "mermaid",
+    "mscgen", "nomnoml", "nwdiag", "packetdiag", "pikchr", "plantuml", "rackdiag", "seqdiag", "structurizr",
+    "svgbob", "symbolator", "tikz", "vega", "vegalite",
+];
+
+pub fn is_diagram(style: &str) -> bool {
+    DiagramKind::named(style).is_some() || UNDRAWN.contains(&style)
+}
+
+pub fn is_math(style: &str) -> bool {
+    matches!(style, "stem" | "latexmath" | "asciimath")
+}
+
+/// Whether a paragraph or open block of this style holds lines that are taken as they stand.
+pub fn is_verbatim(style: &str) -> bool {
+    matches!(style, "source" | "listing" | "literal" | "pass" | "verse") || is_math(style) || is_diagram(style)
+}
+
+pub fn is_known(style: &str) -> bool {
+    is_verbatim(style) || style == "tabs"
+}
