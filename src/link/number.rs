@@ -2,16 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::compile::asciidoc::successor;
 use crate::compile::{Caption, Document, HeadingKind, Piece};
-
-/// The names of the [`Piece::Setting`]s that steer numbering.
-#[rustfmt::skip]
-pub const SETTINGS: &[&str] = &[
-    "sectnums", "sectnumlevels", "partnums", "part-signifier", "chapter-signifier", "caption",
-    "part-refsig", "chapter-refsig", "section-refsig", "appendix-refsig",
-    "appendix-caption", "table-caption", "figure-caption", "example-caption", "listing-caption",
-    "chapter-number", "appendix-number", "table-number", "figure-number", "example-number", "listing-number",
-];
 
 /// Fills in the numbers of headings and captions, and the signifiers of their labels.
 pub fn assign(document: &mut Document) {
@@ -36,24 +28,6 @@ pub fn assign(document: &mut Document) {
     }
     numbering.close_from(0);
     numbering.write(body);
-}
-
-/// The value of a counter after `value`: 10 after 9, B after A, AA after Z.
-pub fn successor(value: &str) -> String {
-    if let Ok(number) = value.parse::<i64>() {
-        return number.saturating_add(1).to_string();
-    }
-    let Some(last) = value.chars().next_back() else { return "1".to_owned() };
-    let stem = &value[..value.len() - last.len_utf8()];
-    match last {
-        'Z' | 'z' => {
-            let first = if last == 'Z' { "A" } else { "a" };
-            let kept = value.trim_end_matches(last);
-            let carried = if kept.is_empty() { first.to_owned() } else { successor(kept) };
-            carried + &first.repeat(value.len() - kept.len())
-        }
-        _ => format!("{stem}{}", char::from_u32(last as u32 + 1).unwrap_or(last)),
-    }
 }
 
 #[derive(Default)]
@@ -143,7 +117,10 @@ impl Numbering {
             HeadingKind::Appendix => true,
             HeadingKind::Special => self.get("sectnums") == Some("all"),
             _ if level == 0 => role == Role::Part && self.get("partnums").is_some(),
-            _ => self.get("sectnums").is_some() && outer.is_none_or(|outer| !outer.is_special || outer.is_numbered),
+            _ => {
+                self.get("sectnums").is_some()
+                    && outer.is_none_or(|outer| !outer.is_special || outer.is_numbered)
+            }
         };
         let deepest = self.get("sectnumlevels").and_then(|levels| levels.parse().ok()).unwrap_or(3);
         let (heading_word, reference_word) = match role {
@@ -179,7 +156,8 @@ impl Numbering {
                 Role::Appendix => self.count("appendix-number", "A"),
                 Role::Chapter => self.count("chapter-number", "1"),
                 Role::Part | Role::Section => {
-                    let ordinal = parent.map_or(&mut self.ordinal, |parent| &mut self.sections[parent].ordinal);
+                    let ordinal =
+                        parent.map_or(&mut self.ordinal, |parent| &mut self.sections[parent].ordinal);
                     *ordinal += 1;
                     if role == Role::Part { roman(*ordinal) } else { ordinal.to_string() }
                 }
@@ -199,7 +177,9 @@ impl Numbering {
                 heading.number = match (section.heading_word.as_deref(), section.role) {
                     (None, _) => String::new(),
                     (Some(""), Role::Appendix) => format!("{}. ", section.numeral),
-                    (Some(word), Role::Appendix | Role::Part) => format!("{}: ", after(word, &section.numeral)),
+                    (Some(word), Role::Appendix | Role::Part) => {
+                        format!("{}: ", after(word, &section.numeral))
+                    }
                     (Some(word), _) => format!("{}. ", after(word, &number)),
                 };
                 let word = section.reference_word.as_deref().unwrap_or("");
@@ -228,12 +208,6 @@ fn roman(mut number: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn counters_count_numbers_and_letters() {
-        let next = ["9", "-1", "@", "A", "Z", "az", "ZZ"].map(successor);
-        assert_eq!(next, ["10", "0", "A", "B", "AA", "ba", "AAA"]);
-    }
 
     #[test]
     fn parts_have_roman_numerals() {

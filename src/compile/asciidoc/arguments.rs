@@ -5,7 +5,8 @@ pub fn split(mut list: &str) -> Vec<String> {
     let mut items = Vec::new();
     while !list.trim().is_empty() {
         list = list.trim_start();
-        let name = list.find(['=', ',', '"', '\'']).filter(|&at| list[at..].starts_with('=')).map_or(0, |at| at + 1);
+        let name =
+            list.find(['=', ',', '"', '\'']).filter(|&at| list[at..].starts_with('=')).map_or(0, |at| at + 1);
         let (item, rest) = match quoted(list[name..].trim_start()) {
             Some((value, rest)) => (format!("{}{value}", &list[..name]), rest),
             None => {

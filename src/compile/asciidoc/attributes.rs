@@ -55,7 +55,10 @@ impl Attributes {
         ];
         let of_site = config.attributes.iter().map(|(name, value)| (name.as_str(), value.clone()));
         for (name, value) in of_file.into_iter().chain(of_site) {
-            attributes.set(name, value.map(|text| html_escape::encode_text(&decode(&text)).into_owned()).as_deref());
+            attributes.set(
+                name,
+                value.map(|text| html_escape::encode_text(&decode(&text)).into_owned()).as_deref(),
+            );
         }
         attributes
     }

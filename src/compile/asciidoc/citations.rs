@@ -48,7 +48,8 @@ pub fn resolve(document: &mut Document, header: &Header, source: &Span, context:
     if place.is_none() && first_citation.is_none() {
         return;
     }
-    let at = header.entries.get("bibtex-file").or(first_citation).cloned().unwrap_or_else(|| source.slice(0..0));
+    let at =
+        header.entries.get("bibtex-file").or(first_citation).cloned().unwrap_or_else(|| source.slice(0..0));
     let named = place.as_ref().and_then(|place| place.1.clone());
     let bibliography = read(named, &header.attributes, &at, source, context, &mut document.diagnostics);
     let style = style(&header.attributes);
@@ -58,7 +59,8 @@ pub fn resolve(document: &mut Document, header: &Header, source: &Span, context:
     if style == Style::AuthorYear || header.attributes.get("bibtex-order") == Some("alphabetical") {
         cited.sort_by(|a, b| a.sort_key.cmp(&b.sort_key));
     }
-    let numbered: FxHashMap<_, _> = cited.iter().zip(1..).map(|(&entry, number)| (&*entry.key, (entry, number))).collect();
+    let numbered: FxHashMap<_, _> =
+        cited.iter().zip(1..).map(|(&entry, number)| (&*entry.key, (entry, number))).collect();
     walk_mut(&mut document.body, &mut |piece| {
         let Piece::Link(link) = piece else { return };
         let (true, Target::Id(key)) = (is_citation(link), &link.reference.target) else { return };
@@ -66,7 +68,8 @@ pub fn resolve(document: &mut Document, header: &Header, source: &Span, context:
             document.diagnostics.extend(bibliography.as_ref().map(|known| undefined(key, link, known)));
             return *piece = Piece::Html(format!("<span class=\"fault\">{}</span>", escape(key)));
         };
-        let text = Piece::Html(escape(&label(entry, number, style, link.attributes == NARRATIVE)).into_owned());
+        let text =
+            Piece::Html(escape(&label(entry, number, style, link.attributes == NARRATIVE)).into_owned());
         if place.is_some() { link.text = vec![text] } else { *piece = text }
     });
     if let Some((position, _)) = place {
@@ -100,7 +103,11 @@ fn read(
         .ok()?;
     let (bibliography, faults) = Bibliography::parse(&file.text);
     diagnostics.extend(faults.into_iter().map(|fault| {
-        Diagnostic::new(Code::BadBibliography, Span::new(&file, fault.offset..fault.offset + 1), fault.message)
+        Diagnostic::new(
+            Code::BadBibliography,
+            Span::new(&file, fault.offset..fault.offset + 1),
+            fault.message,
+        )
     }));
     Some(bibliography)
 }
@@ -120,14 +127,20 @@ fn cited<'a>(body: &[Piece], bibliography: &'a Bibliography) -> Vec<&'a Entry> {
         _ => {}
     });
     let mut listed = FxHashSet::default();
-    used.retain(|(entry, is_cited)| (*is_cited || !defined.contains(&*entry.key)) && listed.insert(&*entry.key));
+    used.retain(|(entry, is_cited)| {
+        (*is_cited || !defined.contains(&*entry.key)) && listed.insert(&*entry.key)
+    });
     used.into_iter().map(|(entry, _)| entry).collect()
 }
 
 fn undefined(key: &str, link: &Link, bibliography: &Bibliography) -> Diagnostic {
     let keys = bibliography.entries().iter().map(|entry| entry.key.as_str());
-    Diagnostic::new(Code::UndefinedCitation, link.reference.span.clone(), format!("the BibTeX file has no entry `{key}`"))
-        .with_help(did_you_mean(key, keys))
+    Diagnostic::new(
+        Code::UndefinedCitation,
+        link.reference.span.clone(),
+        format!("the BibTeX file has no entry `{key}`"),
+    )
+    .with_help(did_you_mean(key, keys))
 }
 
 fn label(entry: &Entry, number: usize, style: Style, is_narrative: bool) -> String {

@@ -45,12 +45,17 @@ pub fn generate(body: &mut Vec<Piece>) {
             }
             if entry.uses.last().is_none_or(|last| last.0 != section) {
                 let text = Piece::Html(escape(if title.is_empty() { "Start" } else { &title }).into_owned());
-                entry.uses.push((section, Link::new(Target::Id(anchor.id.clone()), vec![text], anchor.span.clone())));
+                entry.uses.push((
+                    section,
+                    Link::new(Target::Id(anchor.id.clone()), vec![text], anchor.span.clone()),
+                ));
             }
         }
         _ => {}
     });
-    if let Some(at) = body.iter().position(|piece| matches!(piece, Piece::Setting(setting) if setting.0 == PLACE)) {
+    if let Some(at) =
+        body.iter().position(|piece| matches!(piece, Piece::Setting(setting) if setting.0 == PLACE))
+    {
         body.splice(at..=at, write(index));
     }
 }
@@ -59,7 +64,10 @@ fn write(index: Entry) -> Vec<Piece> {
     let mut groups: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for (term, entry) in index.within {
         let letter = term.0.chars().next().filter(|c| c.is_alphabetic());
-        groups.entry(letter.map_or("#".into(), |c| c.to_uppercase().collect())).or_default().push((term, entry));
+        groups
+            .entry(letter.map_or("#".into(), |c| c.to_uppercase().collect()))
+            .or_default()
+            .push((term, entry));
     }
     let mut out = Builder::default();
     out.html("<div class=\"index\">\n");

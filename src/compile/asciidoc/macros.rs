@@ -34,7 +34,10 @@ impl Macros {
                 return Err(config.fault(template, format!("`{name}` cannot be the name of a macro")).into());
             }
             templates.add_raw_template(name, template.get_ref()).map_err(|error| {
-                config.fault(template, format!("the macro `{name}` is not a valid template: {}", reason(&error)))
+                config.fault(
+                    template,
+                    format!("the macro `{name}` is not a valid template: {}", reason(&error)),
+                )
             })?;
         }
         Ok(Macros { templates, names: config.site.macros.keys().cloned().collect() })
@@ -95,7 +98,9 @@ fn can_precede_call(before: &str) -> bool {
 /// The length of the `target[arguments]` that `rest` starts with.
 fn call_length(rest: &str) -> Option<usize> {
     let rest = &rest[..rest.floor_char_boundary(MAX_CALL_BYTES)];
-    let open = rest.find(|c: char| c.is_whitespace() || "[]".contains(c)).filter(|&at| rest[at..].starts_with('['))?;
+    let open = rest
+        .find(|c: char| c.is_whitespace() || "[]".contains(c))
+        .filter(|&at| rest[at..].starts_with('['))?;
     let (close, _) = rest.match_indices(']').find(|(at, _)| !rest[..*at].ends_with('\\'))?;
     let is_in_reference = rest[..open].contains(">>") && !rest[..open].ends_with(">>");
     // The arguments may be wrapped, but do not run on into another block or cell.

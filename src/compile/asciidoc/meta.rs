@@ -19,14 +19,19 @@ pub fn of(header: &Header, body: &[Piece], source: &Span, diagnostics: &mut Vec<
     let weight = first(&["page-weight", "weight"]).and_then(|(weight, span)| {
         let number = weight.parse::<f64>().ok().filter(|number| number.is_finite());
         if number.is_none() {
-            diagnostics.push(Diagnostic::new(Code::FrontMatter, span, format!("the weight `{weight}` is not a number")));
+            diagnostics.push(Diagnostic::new(
+                Code::FrontMatter,
+                span,
+                format!("the weight `{weight}` is not a number"),
+            ));
         }
         number
     });
     let aliases = first(&["page-aliases"]).map(|(list, span)| {
         let aliases = list.split(',').map(str::trim).filter(|alias| !alias.is_empty());
         // Antora names a page's former source file.
-        let url = |alias: &str| alias.strip_suffix(".adoc").map_or(alias.to_owned(), |stem| format!("{stem}.html"));
+        let url =
+            |alias: &str| alias.strip_suffix(".adoc").map_or(alias.to_owned(), |stem| format!("{stem}.html"));
         aliases.map(|alias| (url(alias), span.clone())).collect()
     });
     let tags = attributes.names().filter_map(|name| {

@@ -8,6 +8,7 @@ mod attributes;
 mod cache;
 mod chunk;
 mod citations;
+mod counter;
 mod index;
 mod macros;
 mod meta;
@@ -24,13 +25,13 @@ use rustc_hash::FxHashSet;
 
 use self::cache::Cache;
 use self::chunk::Chunk;
+pub use self::counter::successor;
 use self::macros::Macros;
 use self::preprocess::{Extent, Preprocessed};
 use self::render::Rendered;
 use super::{Context, Document, Piece, walk_mut};
 use crate::config::Config;
 use crate::diagnostic::{self, Fatal, Span};
-use crate::link::number;
 
 /// What every AsciiDoc document of a site shares, for as long as `site.toml` stays the same.
 pub struct Shared {
@@ -55,7 +56,7 @@ pub fn compile(source: &Span, context: Context) -> Document {
     let Preprocessed { header, chunks, includes, mut diagnostics } =
         preprocess::document(source, context, Extent::Whole);
     let setting = |name: &str| Some(render::setting(name, Some(header.attributes.text(name)?)));
-    let mut body: Vec<Piece> = number::SETTINGS.iter().copied().filter_map(setting).collect();
+    let mut body: Vec<Piece> = counter::SETTINGS.iter().copied().filter_map(setting).collect();
     for rendered in render_chunks(chunks, &source.file.path, context) {
         body.extend(rendered.pieces);
         diagnostics.extend(rendered.diagnostics);
@@ -77,7 +78,8 @@ fn render_chunks(chunks: Vec<Chunk>, document: &Path, context: Context) -> Vec<R
     let (compiled, copies): (cache::Compiled, Vec<_>) = chunks
         .map(|chunk| {
             let key = cache::key(&chunk, context.scope);
-            let rendered = earlier.get(&key).cloned().unwrap_or_else(|| Arc::new(render::chunk(chunk, context)));
+            let rendered =
+                earlier.get(&key).cloned().unwrap_or_else(|| Arc::new(render::chunk(chunk, context)));
             ((key, rendered.clone()), Rendered::clone(&rendered))
         })
         .unzip();
@@ -89,7 +91,8 @@ fn render_chunks(chunks: Vec<Chunk>, document: &Path, context: Context) -> Vec<R
 fn drop_repeated_footnotes(body: &mut [Piece]) {
     let mut names = FxHashSet::default();
     walk_mut(body, &mut |piece| {
-        if matches!(piece, Piece::FootnoteText(text) if text.name.clone().is_some_and(|name| !names.insert(name))) {
+        if matches!(piece, Piece::FootnoteText(text) if text.name.clone().is_some_and(|name| !names.insert(name)))
+        {
             *piece = Piece::Html(String::new());
         }
     });

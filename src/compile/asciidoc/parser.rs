@@ -32,7 +32,9 @@ pub fn for_text(text: &str, attributes: &Attributes, mut mask: impl FnMut(&str) 
                 parser.with_intrinsic_attribute(name, format!("{}{GUARD}", mask(value)), Anywhere)
             }
             Some(value) => parser.with_intrinsic_attribute(name, mask(value), Anywhere),
-            None if parser.has_attribute(&name) => parser.with_intrinsic_attribute_bool(name, false, Anywhere),
+            None if parser.has_attribute(&name) => {
+                parser.with_intrinsic_attribute_bool(name, false, Anywhere)
+            }
             None => parser,
         };
     }
@@ -66,7 +68,8 @@ pub fn substitute(text: &str, steps: &str, attributes: &Attributes) -> String {
         _ => !name.is_empty() && step.starts_with(name),
     };
     let named = steps.split(',').flat_map(|name| STEPS.iter().filter(move |step| is_named(name, step.0)));
-    let group = SubstitutionGroup::Custom(named.filter(|step| step.0 != "macros").map(|step| step.1).collect());
+    let group =
+        SubstitutionGroup::Custom(named.filter(|step| step.0 != "macros").map(|step| step.1).collect());
     for_text(text, attributes, str::to_owned).apply_substitutions(text, &group)
 }
 
@@ -88,8 +91,12 @@ pub fn undefined_attribute(name: &str, span: &Span, attributes: &Attributes) -> 
 pub fn fault(warning: &WarningType) -> Option<(Code, String)> {
     Some(match warning {
         WarningType::UnknownBlockStyle(_, style) if styles::is_known(style) => return None,
-        WarningType::UnknownBlockStyle(_, style) => (Code::UnknownStyle, format!("`{style}` is not a block style")),
-        WarningType::MaxBlockNestingExceeded(_) => (Code::Limit, "this passes the limit of 256 nested blocks".into()),
+        WarningType::UnknownBlockStyle(_, style) => {
+            (Code::UnknownStyle, format!("`{style}` is not a block style"))
+        }
+        WarningType::MaxBlockNestingExceeded(_) => {
+            (Code::Limit, "this passes the limit of 256 nested blocks".into())
+        }
         WarningType::DuplicateId(_)
         | WarningType::InvalidFootnoteReference(_)
         | WarningType::PossibleInvalidReference(_)

@@ -20,7 +20,9 @@ pub fn is_math(style: &str) -> bool {
 
 /// Whether a paragraph or open block of this style holds lines that are taken as they stand.
 pub fn is_verbatim(style: &str) -> bool {
-    matches!(style, "source" | "listing" | "literal" | "pass" | "verse") || is_math(style) || is_diagram(style)
+    matches!(style, "source" | "listing" | "literal" | "pass" | "verse")
+        || is_math(style)
+        || is_diagram(style)
 }
 
 pub fn is_known(style: &str) -> bool {

@@ -39,7 +39,10 @@ impl Conditions {
         if keyword == "endif" {
             let open = self.0.last().ok_or_else(|| fault("this `endif` closes nothing".into()))?;
             if !target.is_empty() && target != open.target {
-                return Err(fault(format!("this `endif` is for `{target}`, but `{}` is open", open.span.text())));
+                return Err(fault(format!(
+                    "this `endif` is for `{target}`, but `{}` is open",
+                    open.span.text()
+                )));
             }
             self.0.pop();
             return Ok(None);
@@ -48,7 +51,9 @@ impl Conditions {
             _ if self.are_skipping() => Some(false),
             "ifeval" => evaluate(text, attributes).filter(|_| target.is_empty()),
             _ if target.is_empty() => None,
-            _ if target.contains(',') => Some(target.split(',').any(|name| attributes.has(name)) == (keyword == "ifdef")),
+            _ if target.contains(',') => {
+                Some(target.split(',').any(|name| attributes.has(name)) == (keyword == "ifdef"))
+            }
             _ => Some(target.split('+').all(|name| attributes.has(name)) == (keyword == "ifdef")),
         };
         let is_one_line = keyword != "ifeval" && !text.is_empty();
@@ -61,7 +66,9 @@ impl Conditions {
 
     /// A fault for each condition that is still open.
     pub fn finish(self) -> impl Iterator<Item = Diagnostic> {
-        self.0.into_iter().map(|open| Diagnostic::new(Code::Syntax, open.span, "this condition has no `endif`"))
+        self.0
+            .into_iter()
+            .map(|open| Diagnostic::new(Code::Syntax, open.span, "this condition has no `endif`"))
     }
 }
 
@@ -108,7 +115,8 @@ fn value(written: &str, attributes: &Attributes) -> Value {
         // As in Ruby, the number is as much of the text as reads as one: `1.2.3` is 1.2.
         _ => {
             let is_numeric = |&(at, c): &(usize, char)| c.is_ascii_digit() || c == '.' || at == 0 && c == '-';
-            let ends: Vec<_> = text.char_indices().take(32).take_while(is_numeric).map(|(at, _)| at + 1).collect();
+            let ends: Vec<_> =
+                text.char_indices().take(32).take_while(is_numeric).map(|(at, _)| at + 1).collect();
             Value::Number(ends.iter().rev().find_map(|&end| text[..end].parse().ok()).unwrap_or(0.0))
         }
     }

@@ -7,7 +7,7 @@ use super::output::Output;
 use crate::compile::asciidoc::attributes::{braces, is_name, is_word};
 use crate::compile::asciidoc::chunk::Event;
 use crate::compile::asciidoc::parser;
-use crate::link::number::successor;
+use crate::compile::asciidoc::successor;
 
 const MAX_VALUE_BYTES: usize = 1 << 20;
 
@@ -51,11 +51,18 @@ impl Output<'_> {
     /// Carries out an entry. Returns whether the site lets the document change that attribute.
     pub fn assign(&mut self, entry: &Entry) -> bool {
         // A site that numbers its sections still lets a document leave some unnumbered.
-        if self.config.attributes.get(&entry.name).is_some_and(|value| value.is_none() || entry.name != "sectnums") {
+        if self
+            .config
+            .attributes
+            .get(&entry.name)
+            .is_some_and(|value| value.is_none() || entry.name != "sectnums")
+        {
             return false;
         }
         match entry.value.as_deref().map(|written| self.value(written, &entry.line)) {
-            Some(value) if value.len() > MAX_VALUE_BYTES => self.exhaust(&entry.line, "1 MiB for an attribute"),
+            Some(value) if value.len() > MAX_VALUE_BYTES => {
+                self.exhaust(&entry.line, "1 MiB for an attribute")
+            }
             Some(value) if entry.name == "leveloffset" => self.set_level_offset(&value),
             value => self.attributes.set(&entry.name, value.as_deref()),
         }
@@ -100,7 +107,8 @@ impl Output<'_> {
         let mut copied = 0;
         for (range, inner) in braces(text) {
             let before = &text[..range.start];
-            let is_literal = before.ends_with('\\') || before.ends_with('+') && text[range.end..].starts_with('+');
+            let is_literal =
+                before.ends_with('\\') || before.ends_with('+') && text[range.end..].starts_with('+');
             if !is_literal && let Some(shown) = self.run_counter(inner) {
                 result.extend([&text[copied..range.start], &shown]);
                 copied = range.end;
@@ -131,7 +139,9 @@ impl Output<'_> {
         let passed = written.strip_prefix("pass:").and_then(|rest| rest.strip_suffix(']')?.split_once('['));
         match passed.filter(|(steps, _)| steps.chars().all(|c| c.is_ascii_lowercase() || ",_".contains(c))) {
             Some(("", text)) => text.to_owned(),
-            Some((steps, text)) if self.charge(text, line) => parser::substitute(text, steps, &self.attributes),
+            Some((steps, text)) if self.charge(text, line) => {
+                parser::substitute(text, steps, &self.attributes)
+            }
             _ => self.substitute(&html_escape::encode_text(written), line),
         }
     }

@@ -50,7 +50,8 @@ fn authors(line: &str) -> Vec<(String, String)> {
     let mut values = Vec::new();
     let mut names = Vec::new();
     for (index, author) in line.split("; ").enumerate() {
-        let (name, email) = author.strip_suffix('>').and_then(|rest| rest.split_once(" <")).unwrap_or((author, ""));
+        let (name, email) =
+            author.strip_suffix('>').and_then(|rest| rest.split_once(" <")).unwrap_or((author, ""));
         let words: Vec<_> = name.split_whitespace().map(|word| word.replace('_', " ")).collect();
         let word = |at: usize, least: usize| words.get(at).filter(|_| words.len() >= least).cloned();
         let suffix = if index == 0 { String::new() } else { format!("_{}", index + 1) };

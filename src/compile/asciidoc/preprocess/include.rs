@@ -57,9 +57,10 @@ impl Preprocessor<'_> {
         let mut missing = None;
         let target = decode(&out.attributes.substitute(target, |name| missing = Some(name.to_owned())));
         let options = split(&out.substitute(options, directive));
-        let is_optional = ["opts", "options"].into_iter().filter_map(|name| named(&options, name)).any(|list| {
-            list.split(',').any(|option| option.trim() == "optional")
-        });
+        let is_optional = ["opts", "options"]
+            .into_iter()
+            .filter_map(|name| named(&options, name))
+            .any(|list| list.split(',').any(|option| option.trim() == "optional"));
         match self.read(&target, &options, &at) {
             Ok(spans) => self.expand(&spans, &target, &options, directive, place),
             Err(fault) if is_optional && fault.code == Code::MissingInclude => {}
@@ -85,7 +86,8 @@ impl Preprocessor<'_> {
         let tags = named(options, "tag").or(named(options, "tags")).map(items).unwrap_or_default();
         let selection = if !lines.is_empty() {
             let range = |text: &String| {
-                line_range(text).ok_or_else(|| malformed(format!("`{text}` is not a line or a range of lines")))
+                line_range(text)
+                    .ok_or_else(|| malformed(format!("`{text}` is not a line or a range of lines")))
             };
             Selection::Lines(lines.iter().map(range).collect::<Result<_, _>>()?)
         } else if !tags.is_empty() {
@@ -98,7 +100,8 @@ impl Preprocessor<'_> {
 
     fn expand(&mut self, spans: &[Span], target: &str, options: &[String], directive: &Line, place: Place) {
         let extension = Path::new(target).extension().and_then(|extension| extension.to_str());
-        let is_code = place == Place::Diagram || !matches!(extension, Some("adoc" | "asciidoc" | "asc" | "ad" | "txt"));
+        let is_code =
+            place == Place::Diagram || !matches!(extension, Some("adoc" | "asciidoc" | "asc" | "ad" | "txt"));
         let indent = named(options, "indent").and_then(|indent| indent.parse::<usize>().ok());
         let margin = indent.map(|_| margin(spans.iter().flat_map(|span| span.text().lines())));
         let outer_offset = self.normalizer.out.level_offset();
@@ -130,7 +133,8 @@ impl Preprocessor<'_> {
 
 /// The indentation that all lines with text share.
 pub fn margin<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
-    let indents = lines.filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_ascii_start().len());
+    let indents =
+        lines.filter(|line| !line.trim().is_empty()).map(|line| line.len() - line.trim_ascii_start().len());
     indents.min().unwrap_or(0)
 }
 

@@ -67,7 +67,9 @@ pub fn delimiter(line: &str) -> Option<(Holds, &str)> {
     let is_run = |text: &str, of: u8, least: usize| text.len() >= least && text.bytes().all(|b| b == of);
     let holds = match first {
         b'-' if line == "--" => Holds::Blocks,
-        b'`' if line.starts_with("```") && !line.starts_with("````") => return Some((Holds::Verbatim, "```")),
+        b'`' if line.starts_with("```") && !line.starts_with("````") => {
+            return Some((Holds::Verbatim, "```"));
+        }
         b'|' | b',' | b':' | b'!' if is_run(&line[1..], b'=', 3) => Holds::Table,
         b'-' | b'.' | b'+' if is_run(line, first, 4) => Holds::Verbatim,
         b'=' | b'*' | b'_' if is_run(line, first, 4) => Holds::Blocks,

@@ -64,7 +64,11 @@ pub fn document(source: &Span, context: Context, extent: Extent) -> Preprocessed
 }
 
 /// The lines of a table cell or of a macro's output, which hold blocks but no directives.
-pub fn nested<'a>(lines: impl Iterator<Item = Line<'a>>, attributes: Attributes, context: Context) -> Preprocessed {
+pub fn nested<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    attributes: Attributes,
+    context: Context,
+) -> Preprocessed {
     let mut normalizer = Normalizer::for_nested(attributes, context.config);
     lines.for_each(|line| normalizer.line(&line));
     normalizer.finish()

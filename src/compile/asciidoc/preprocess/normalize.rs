@@ -169,7 +169,10 @@ impl<'a> Normalizer<'a> {
         let is_comment = line::is_comment(text) || delimiter.is_some_and(|found| found.0 == Holds::Comment);
         if self.previous == Previous::Blank && self.list.is_some() {
             let awaits_text = self.list == Some(Item::BareTerm) && !line::is_block_attributes(text);
-            if !awaits_text && !text.starts_with([' ', '\t']) && (is_comment || line::list_item(text).is_none()) {
+            if !awaits_text
+                && !text.starts_with([' ', '\t'])
+                && (is_comment || line::list_item(text).is_none())
+            {
                 self.end_list(&line.origin);
             }
         }
@@ -302,7 +305,8 @@ impl<'a> Normalizer<'a> {
         let is_literal = item.is_none() && text.starts_with([' ', '\t']) && self.style().is_none();
         let is_literal = is_literal && self.list != Some(Item::BareTerm);
         self.write_metadata();
-        self.list = item.or(self.list.map(|latest| if latest == Item::BareTerm { Item::Term } else { latest }));
+        self.list =
+            item.or(self.list.map(|latest| if latest == Item::BareTerm { Item::Term } else { latest }));
         if holds == Holds::Verbatim || is_literal {
             self.write(text, line, !text.starts_with([' ', '\t']));
             self.paragraph = Some(Holds::Verbatim);
@@ -331,7 +335,9 @@ impl<'a> Normalizer<'a> {
                     self.metadata.clear();
                     holds = Holds::Comment;
                 }
-                (Some("verse"), b'_') | (Some("verse" | "pass"), b'-') if holds == Holds::Blocks => holds = Holds::Verbatim,
+                (Some("verse"), b'_') | (Some("verse" | "pass"), b'-') if holds == Holds::Blocks => {
+                    holds = Holds::Verbatim
+                }
                 (Some(style), _) if text == "--" && styles::is_verbatim(style) => {
                     (holds, written) = (Holds::Verbatim, LITERAL_DELIMITER);
                 }
@@ -351,7 +357,13 @@ impl<'a> Normalizer<'a> {
         }
         let written_closer = if written == text { closer } else { written }.to_owned();
         let list = self.list.take();
-        self.blocks.push(OpenBlock { holds, closer: closer.to_owned(), written_closer, list, span: line.span() });
+        self.blocks.push(OpenBlock {
+            holds,
+            closer: closer.to_owned(),
+            written_closer,
+            list,
+            span: line.span(),
+        });
         if holds != Holds::Comment {
             self.previous = Previous::Blank;
         }
@@ -418,5 +430,8 @@ impl<'a> Normalizer<'a> {
 
 /// Whether the parser would end a paragraph at this line.
 fn looks_like_markup(text: &str) -> bool {
-    text.starts_with('[') && text.ends_with(']') || text == "+" || text.starts_with("//") || line::delimiter(text).is_some()
+    text.starts_with('[') && text.ends_with(']')
+        || text == "+"
+        || text.starts_with("//")
+        || line::delimiter(text).is_some()
 }

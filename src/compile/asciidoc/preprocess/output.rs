@@ -34,7 +34,17 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     pub fn new(attributes: Attributes, config: &'a Config) -> Self {
         let (volatile, diagnostics, is_exhausted, chunks, is_open, heading_file, bytes) = Default::default();
-        Output { attributes, config, volatile, diagnostics, is_exhausted, chunks, is_open, heading_file, bytes }
+        Output {
+            attributes,
+            config,
+            volatile,
+            diagnostics,
+            is_exhausted,
+            chunks,
+            is_open,
+            heading_file,
+            bytes,
+        }
     }
 
     /// Appends `text`, which is `line` or a part of it, as a line.

@@ -48,7 +48,9 @@ pub fn as_link_text(pieces: &[Piece]) -> Vec<Piece> {
     for piece in pieces {
         match piece {
             Piece::Html(_) | Piece::Url(_) => out.push(piece.clone()),
-            Piece::Link(link) if link.text.is_empty() => out.text(&crate::compile::raw_text(std::slice::from_ref(piece))),
+            Piece::Link(link) if link.text.is_empty() => {
+                out.text(&crate::compile::raw_text(std::slice::from_ref(piece)))
+            }
             Piece::Link(link) => out.extend(as_link_text(&link.text)),
             _ => {}
         }
@@ -59,7 +61,8 @@ pub fn as_link_text(pieces: &[Piece]) -> Vec<Piece> {
 impl Renderer<'_> {
     pub(super) fn blocks(&mut self, mut blocks: &[&Block]) {
         while let Some(first) = blocks.first() {
-            let samples = blocks.iter().take_while(|block| block.roles().contains(&"multi-language-sample")).count();
+            let samples =
+                blocks.iter().take_while(|block| block.roles().contains(&"multi-language-sample")).count();
             if samples > 1 {
                 self.sample_tabs(&blocks[..samples]);
             } else {
@@ -108,10 +111,13 @@ impl Renderer<'_> {
     pub(super) fn frame(&mut self, block: &Block) -> Frame {
         let title = match (block.title_source(), block.title_content(), attribute(block, "title")) {
             (None, _, Some(title)) => {
-                let (title, span) = (self.calls.restore(title).into_owned(), self.view.first_line(block.span()));
+                let (title, span) =
+                    (self.calls.restore(title).into_owned(), self.view.first_line(block.span()));
                 Some(self.capture(|this| this.inline_text(&title, &span)))
             }
-            (_, content, _) => content.map(|title| self.capture(|this| this.content(title, &SubstitutionGroup::Normal))),
+            (_, content, _) => {
+                content.map(|title| self.capture(|this| this.content(title, &SubstitutionGroup::Normal)))
+            }
         };
         let mut anchor = self.block_anchor(block);
         if let Some((anchor, title)) = anchor.as_mut().zip(title.as_ref()) {
@@ -133,10 +139,12 @@ impl Renderer<'_> {
     }
 
     pub(super) fn block_label(&mut self, block: &Block) -> Label {
-        let reftext = attribute(block, "reftext").or(block.anchor_reftext().map(|text| text.data())).map(|text| {
-            let (text, span) = (self.calls.restore(text).into_owned(), self.view.first_line(block.span()));
-            as_link_text(&self.capture(|this| this.inline_text(&text, &span)))
-        });
+        let reftext =
+            attribute(block, "reftext").or(block.anchor_reftext().map(|text| text.data())).map(|text| {
+                let (text, span) =
+                    (self.calls.restore(text).into_owned(), self.view.first_line(block.span()));
+                as_link_text(&self.capture(|this| this.inline_text(&text, &span)))
+            });
         Label { reftext, ..Label::default() }
     }
 
@@ -159,7 +167,13 @@ impl Renderer<'_> {
     }
 
     /// Writes an element that holds the frame's title, then what `inside` writes.
-    pub(super) fn framed(&mut self, element: &str, class: &str, mut frame: Frame, inside: impl FnOnce(&mut Self)) {
+    pub(super) fn framed(
+        &mut self,
+        element: &str,
+        class: &str,
+        mut frame: Frame,
+        inside: impl FnOnce(&mut Self),
+    ) {
         self.open(element, class, &mut frame);
         self.title("<p class=\"title\">", None, frame.title, "</p>\n");
         inside(self);
@@ -177,10 +191,20 @@ impl Renderer<'_> {
 
     /// The number that the frame's title gets from the counter `kind`. To be taken before the frame is opened.
     pub(super) fn caption(&self, frame: &Frame, kind: &'static str) -> Option<Caption> {
-        Some(Caption { kind, block: frame.anchor.as_ref().map(|anchor| anchor.id.clone()), text: frame.caption.clone() })
+        Some(Caption {
+            kind,
+            block: frame.anchor.as_ref().map(|anchor| anchor.id.clone()),
+            text: frame.caption.clone(),
+        })
     }
 
-    pub(super) fn title(&mut self, open: &str, caption: Option<Caption>, title: Option<Vec<Piece>>, close: &str) {
+    pub(super) fn title(
+        &mut self,
+        open: &str,
+        caption: Option<Caption>,
+        title: Option<Vec<Piece>>,
+        close: &str,
+    ) {
         let Some(title) = title else { return };
         self.out.html(open);
         self.out.extend(caption.map(|caption| Piece::Caption(Box::new(caption))).into_iter().chain(title));
@@ -219,7 +243,8 @@ impl Renderer<'_> {
     /// Writes a paragraph that is a block macro of ours. One that nobody knows is reported, and stays text.
     fn is_block_macro(&mut self, block: &Block, at: asciidoc_parser::Span) -> bool {
         let written = self.calls.restore(at.data()).into_owned();
-        let Some((name, target, arguments)) = block_macro(&written).filter(|_| !written.contains('\n')) else {
+        let Some((name, target, arguments)) = block_macro(&written).filter(|_| !written.contains('\n'))
+        else {
             return false;
         };
         let macros = &self.context.asciidoc.macros;
@@ -235,7 +260,8 @@ impl Renderer<'_> {
             self.framed("div", "", frame, |this| this.block_call(name, target, arguments, &span));
         } else {
             if !BLOCK_MACROS.contains(&name) && !at.data().starts_with(GUARD) {
-                let fault = Diagnostic::new(Code::UnknownMacro, span, format!("`{name}` is not a block macro"));
+                let fault =
+                    Diagnostic::new(Code::UnknownMacro, span, format!("`{name}` is not a block macro"));
                 self.out.report(fault.with_help(did_you_mean(name, macros.names().chain(BLOCK_MACROS))));
             }
             return false;
@@ -257,7 +283,9 @@ impl Renderer<'_> {
                 inside(self);
                 self.out.html("</details>\n");
             }
-            ("sidebar", _) | (_, CompoundDelimitedContext::Sidebar) => self.framed("aside", "sidebar", frame, inside),
+            ("sidebar", _) | (_, CompoundDelimitedContext::Sidebar) => {
+                self.framed("aside", "sidebar", frame, inside)
+            }
             ("example", _) | (_, CompoundDelimitedContext::Example) => {
                 let caption = self.caption(&frame, "example");
                 self.open("div", "example", &mut frame);
@@ -294,19 +322,30 @@ impl Renderer<'_> {
             }
             this.out.html("<footer>");
             let between = if quote.citetitle().is_some() { "<br>\n" } else { "" };
-            for (text, open, close) in [(quote.attribution(), "— ", between), (quote.citetitle(), "<cite>", "</cite>")] {
+            for (text, open, close) in
+                [(quote.attribution(), "— ", between), (quote.citetitle(), "<cite>", "</cite>")]
+            {
                 let Some(text) = text else { continue };
                 this.out.html(open);
                 // The parser gives a value that it has substituted as HTML.
                 let text = this.calls.restore(text).into_owned();
-                if text.contains("</") { this.raw_html(&text, &span) } else { this.inline_text(&text, &span) }
+                if text.contains("</") {
+                    this.raw_html(&text, &span)
+                } else {
+                    this.inline_text(&text, &span)
+                }
                 this.out.html(close);
             }
             this.out.html("</footer>\n");
         });
     }
 
-    fn text_or_children(&mut self, block: &Block, text: Option<&asciidoc_parser::content::Content>, open: &str) {
+    fn text_or_children(
+        &mut self,
+        block: &Block,
+        text: Option<&asciidoc_parser::content::Content>,
+        open: &str,
+    ) {
         let Some(text) = text else { return self.children(block) };
         self.out.html(open);
         self.content(text, &SubstitutionGroup::Normal);

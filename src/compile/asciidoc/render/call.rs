@@ -51,9 +51,14 @@ impl Renderer<'_> {
     }
 
     fn expand(&mut self, name: &str, target: &str, list: &str, span: &Span) -> Option<String> {
-        let arguments: Vec<_> = arguments::split(list).iter().map(|item| self.substitute(item, span)).collect();
+        let arguments: Vec<_> =
+            arguments::split(list).iter().map(|item| self.substitute(item, span)).collect();
         let output = self.context.asciidoc.macros.expand(name, target, &arguments);
-        output.map_err(|reason| self.report(Code::BadMacro, span.clone(), format!("the macro `{name}` failed: {reason}"))).ok()
+        output
+            .map_err(|reason| {
+                self.report(Code::BadMacro, span.clone(), format!("the macro `{name}` failed: {reason}"))
+            })
+            .ok()
     }
 
     fn site_macro(&mut self, call: &Call, target: &str, list: &str, span: &Span) {
@@ -66,7 +71,8 @@ impl Renderer<'_> {
         self.mode.has_site_macros = false;
         let pieces = self.capture(|this| this.inline_text(output.trim_matches('\n'), span));
         self.mode.has_site_macros = true;
-        let is_constant = |text: &str| references(text).all(|name| is_character(&name)) && !text.contains(":[");
+        let is_constant =
+            |text: &str| references(text).all(|name| is_character(&name)) && !text.contains(":[");
         if let [Piece::Html(html)] = &pieces[..]
             && self.out.diagnostics.len() == faults
             && references(&call.written).next().is_none()
@@ -90,7 +96,10 @@ impl Renderer<'_> {
         let own_scope = SCOPE_ATTRIBUTES.iter().find_map(|name| self.attributes.get(name));
         let scope = own_scope.or(self.context.scope).map(Into::into);
         let text = self.capture(|this| this.inline_text(text, &span));
-        self.link_around(Link::new(Target::Symbol { name, scope, form: SymbolForm::Explicit }, Vec::new(), span), text);
+        self.link_around(
+            Link::new(Target::Symbol { name, scope, form: SymbolForm::Explicit }, Vec::new(), span),
+            text,
+        );
     }
 
     fn symbol_definition(&mut self, name: &str, kind: &str, span: Span) {
@@ -109,8 +118,11 @@ impl Renderer<'_> {
 
     /// `cite:lead[key(pages), key]`.
     fn citation(&mut self, is_narrative: bool, lead: &str, list: &str, span: &Span) {
-        let [open, between, close] =
-            if is_narrative { ["", ", ", ""] } else { citations::punctuation(citations::style(&self.attributes)) };
+        let [open, between, close] = if is_narrative {
+            ["", ", ", ""]
+        } else {
+            citations::punctuation(citations::style(&self.attributes))
+        };
         self.out.text(open);
         self.out.text(&if lead.is_empty() { String::new() } else { format!("{lead} ") });
         let mut is_in_pages = false;

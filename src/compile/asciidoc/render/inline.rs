@@ -17,7 +17,8 @@ impl Renderer<'_> {
     /// Writes text to which the parser has applied `group`.
     pub(super) fn content(&mut self, content: &Content, group: &SubstitutionGroup) {
         self.view.enter(content.original());
-        let outer = std::mem::replace(&mut self.mode.runs_macros, group.steps().contains(&SubstitutionStep::Macros));
+        let outer =
+            std::mem::replace(&mut self.mode.runs_macros, group.steps().contains(&SubstitutionStep::Macros));
         self.nodes(content.inlines());
         self.mode.runs_macros = outer;
     }
@@ -55,18 +56,29 @@ impl Renderer<'_> {
     fn node(&mut self, node: &InlineNode) {
         match node {
             InlineNode::Text { value, .. } => self.text(value),
-            InlineNode::CharRef { value: CharRef::Special(c), .. } => self.out.text(c.encode_utf8(&mut [0; 4])),
+            InlineNode::CharRef { value: CharRef::Special(c), .. } => {
+                self.out.text(c.encode_utf8(&mut [0; 4]))
+            }
             InlineNode::CharRef { value: CharRef::Replacement(text), .. } => self.out.text(text),
             InlineNode::CharRef { value: CharRef::Entity(entity), .. } => self.out.html(entity),
-            InlineNode::Raw { value, form: RawForm::Escaped, .. } => self.out.text(&self.calls.restore(value)),
-            InlineNode::Raw { value, origin: RawOrigin::Substitution, .. } => self.out.html(&self.calls.restore(value)),
+            InlineNode::Raw { value, form: RawForm::Escaped, .. } => {
+                self.out.text(&self.calls.restore(value))
+            }
+            InlineNode::Raw { value, origin: RawOrigin::Substitution, .. } => {
+                self.out.html(&self.calls.restore(value))
+            }
             InlineNode::Raw { value, origin: RawOrigin::Passthrough(origin), location, .. } => {
                 let written = self.calls.restore(origin.source_text.as_deref().unwrap_or(value)).into_owned();
                 let span = self.view.node_span(*location, &written);
                 if origin.subs.steps().contains(&SubstitutionStep::Macros) {
                     // The parser has made HTML of this, with its references unchecked.
                     let steps = parser::step_names(&origin.subs);
-                    self.inline_with(&written, &steps, |source| source.push_generated(&written, &span), &span);
+                    self.inline_with(
+                        &written,
+                        &steps,
+                        |source| source.push_generated(&written, &span),
+                        &span,
+                    );
                 } else {
                     self.raw_html(&self.calls.restore(value).into_owned(), &span);
                 }

@@ -29,7 +29,9 @@ impl Renderer<'_> {
                 };
                 this.start_tag("ul", class, frame);
                 match style {
-                    "circle" | "disc" | "square" => this.out.html(&format!(" style=\"list-style-type:{style}\"")),
+                    "circle" | "disc" | "square" => {
+                        this.out.html(&format!(" style=\"list-style-type:{style}\""))
+                    }
                     "none" | "no-bullet" | "unstyled" => this.out.html(" style=\"list-style-type:none\""),
                     _ => {}
                 }
@@ -41,15 +43,17 @@ impl Renderer<'_> {
             }
             ListType::Ordered => {
                 this.start_tag("ol", style, frame);
-                this.out.html(match if style.is_empty() { list.marker_style().unwrap_or("") } else { style } {
-                    "loweralpha" => " type=\"a\"",
-                    "upperalpha" => " type=\"A\"",
-                    "lowerroman" => " type=\"i\"",
-                    "upperroman" => " type=\"I\"",
-                    "lowergreek" => " style=\"list-style-type:lower-greek\"",
-                    "decimal" => " style=\"list-style-type:decimal-leading-zero\"",
-                    _ => "",
-                });
+                this.out.html(
+                    match if style.is_empty() { list.marker_style().unwrap_or("") } else { style } {
+                        "loweralpha" => " type=\"a\"",
+                        "upperalpha" => " type=\"A\"",
+                        "lowerroman" => " type=\"i\"",
+                        "upperroman" => " type=\"I\"",
+                        "lowergreek" => " style=\"list-style-type:lower-greek\"",
+                        "decimal" => " style=\"list-style-type:decimal-leading-zero\"",
+                        _ => "",
+                    },
+                );
                 list.start().into_iter().for_each(|start| this.out.attribute("start", &start.to_string()));
                 this.out.html(if block.has_option("reversed") { " reversed" } else { "" });
                 this.items(list, "</ol>\n");
@@ -71,7 +75,9 @@ impl Renderer<'_> {
     /// An item's own text needs no `<p>` unless more than a list follows it.
     fn item_content(&mut self, item: &ListItem) {
         let blocks: Vec<_> = item.child_blocks().collect();
-        let Some((text, rest)) = blocks.split_first().and_then(|(first, rest)| Some((bare_text(first)?, rest))) else {
+        let Some((text, rest)) =
+            blocks.split_first().and_then(|(first, rest)| Some((bare_text(first)?, rest)))
+        else {
             return self.blocks(&blocks);
         };
         let is_tight = rest.iter().all(|block| matches!(block, Block::List(_)));
@@ -114,7 +120,8 @@ impl Renderer<'_> {
 
     /// `[tabs]`: each term of the list, or of the lists in the block, labels a tab.
     pub(super) fn term_tabs(&mut self, block: &Block, frame: &mut Frame) {
-        let blocks: Vec<_> = if matches!(block, Block::List(_)) { vec![block] } else { block.child_blocks().collect() };
+        let blocks: Vec<_> =
+            if matches!(block, Block::List(_)) { vec![block] } else { block.child_blocks().collect() };
         let mut others = Vec::new();
         self.open("div", "tabs", frame);
         for block in blocks {
@@ -139,8 +146,10 @@ impl Renderer<'_> {
         self.out.html("<div class=\"tabs\">");
         for sample in samples {
             let mut listings = std::iter::once(*sample).chain(sample.descendant_blocks());
-            let language = listings.find_map(|block| Some(self.language(block)).filter(|name| !name.is_empty()));
-            let label = language.map_or_else(|| format!("Sample {}", labels.len() + 1), |name| capitalize(&name));
+            let language =
+                listings.find_map(|block| Some(self.language(block)).filter(|name| !name.is_empty()));
+            let label =
+                language.map_or_else(|| format!("Sample {}", labels.len() + 1), |name| capitalize(&name));
             if labels.first() == Some(&label) {
                 labels.clear();
                 self.out.html("</div>\n<div class=\"tabs\">");

@@ -70,7 +70,8 @@ impl Renderer<'_> {
             style if styles::is_diagram(style) => style.to_owned(),
             style if style == "source" || style.is_empty() && is_listing => {
                 let own = block.attrlist().and_then(|list| list.named_or_positional_attribute("language", 2));
-                let language = own.map(|language| language.value()).or(self.attributes.get("source-language"));
+                let language =
+                    own.map(|language| language.value()).or(self.attributes.get("source-language"));
                 self.plain(language.unwrap_or("")).into_owned()
             }
             _ => String::new(),
@@ -83,7 +84,11 @@ impl Renderer<'_> {
         let mut code = Code::default();
         if is_diagram && attribute(block, "subs").is_none() {
             code.text = self.calls.restore(content.original().data()).into_owned();
-        } else if !self.flatten(content.inlines(), group.steps().contains(&SubstitutionStep::Macros), &mut code) {
+        } else if !self.flatten(
+            content.inlines(),
+            group.steps().contains(&SubstitutionStep::Macros),
+            &mut code,
+        ) {
             // Highlighting would lose the author's own markup.
             self.out.html("<pre tabindex=\"0\"><code>");
             self.content(content, &group);
@@ -121,7 +126,8 @@ impl Renderer<'_> {
                 listing.callouts.push((number, callout.1));
             }
             let line = if has_callout { line.trim_end() } else { line };
-            let line = indent.zip(margin).map_or(line.to_owned(), |(indent, margin)| reindent(line, margin, indent));
+            let line =
+                indent.zip(margin).map_or(line.to_owned(), |(indent, margin)| reindent(line, margin, indent));
             listing.push_lines(&(line + "\n"), origin, number);
         }
     }
@@ -131,7 +137,8 @@ impl Renderer<'_> {
         let flags = (3..=list.attributes().count()).filter_map(|position| list.nth_attribute(position));
         let is_source = matches!(block.declared_style(), Some("source") | None);
         let everywhere = self.attributes.has("source-linenums-option").then_some("linenums");
-        let flags = flags.map(|flag| flag.value()).chain(everywhere).filter(|_| is_source).chain(list.options());
+        let flags =
+            flags.map(|flag| flag.value()).chain(everywhere).filter(|_| is_source).chain(list.options());
         flags.filter(|flag| !flag.is_empty()).for_each(|flag| listing.set_option(flag, ""));
         for (name, value) in list.attributes().filter_map(|found| Some((found.name()?, found.value()))) {
             if !OWN_ATTRIBUTES.contains(&name) && (name != "start" || listing.first_line.is_some()) {
@@ -170,12 +177,17 @@ impl Renderer<'_> {
                 }
                 InlineNode::Raw { value, form, .. } => {
                     entity_at = (&**value == "&" && *form == RawForm::AsIs).then_some(code.text.len());
-                    code.text += &if *form == RawForm::AsIs { self.plain(value) } else { self.calls.restore(value) };
+                    code.text +=
+                        &if *form == RawForm::AsIs { self.plain(value) } else { self.calls.restore(value) };
                 }
                 InlineNode::CharRef { value: CharRef::Special(c), .. } => code.text.push(*c),
                 InlineNode::CharRef { value: CharRef::Replacement(text), .. } => code.text.push_str(text),
-                InlineNode::CharRef { value: CharRef::Entity(entity), .. } => code.text.push_str(&decode(entity)),
-                InlineNode::Callout(callout) => code.callouts.push((code.text.len(), callout.number.parse().unwrap_or(0))),
+                InlineNode::CharRef { value: CharRef::Entity(entity), .. } => {
+                    code.text.push_str(&decode(entity))
+                }
+                InlineNode::Callout(callout) => {
+                    code.callouts.push((code.text.len(), callout.number.parse().unwrap_or(0)))
+                }
                 _ => return false,
             }
         }
@@ -209,7 +221,9 @@ impl Renderer<'_> {
         if group.steps().contains(&SubstitutionStep::Macros) {
             self.content(content, &group);
         } else if html.len() == range.len() {
-            let span = |within: std::ops::Range<usize>| original.span(range.start + within.start..range.start + within.end);
+            let span = |within: std::ops::Range<usize>| {
+                original.span(range.start + within.start..range.start + within.end)
+            };
             self.out.raw_html(&html, Target::DocumentUrl, &span);
         } else {
             self.raw_html(&html, &original.span(range));

@@ -52,7 +52,10 @@ impl Renderer<'_> {
         let span = self.view.node_span(image.location, &target);
         let class = if image.is_icon { "icon" } else { "image" };
         self.out.html("<span");
-        self.out.attribute("class", &image.attrs.roles().iter().fold(class.to_owned(), |all, role| format!("{all} {role}")));
+        self.out.attribute(
+            "class",
+            &image.attrs.roles().iter().fold(class.to_owned(), |all, role| format!("{all} {role}")),
+        );
         self.out.html(">");
         if image.is_icon {
             let name = value(lists, "alt", 0).map_or(target.as_str().into(), |alt| self.plain(alt));
@@ -68,7 +71,8 @@ impl Renderer<'_> {
         let picture = self.capture(|this| {
             let name = url::name_of(target);
             let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-            let alt = value(lists, "alt", 1).map_or(stem.replace(['_', '-'], " ").into(), |alt| this.plain(alt));
+            let alt =
+                value(lists, "alt", 1).map_or(stem.replace(['_', '-'], " ").into(), |alt| this.plain(alt));
             this.out.html("<img");
             this.out.url_attribute("src", source.clone(), span.clone());
             this.out.attribute("alt", &alt);
@@ -80,7 +84,9 @@ impl Renderer<'_> {
         });
         match value(lists, "link", 0) {
             Some("self") => self.out.link(Link::new(source, picture, span.clone())),
-            Some(link) => self.out.link(Link::new(Target::DocumentUrl(self.plain(link).into()), picture, span.clone())),
+            Some(link) => {
+                self.out.link(Link::new(Target::DocumentUrl(self.plain(link).into()), picture, span.clone()))
+            }
             None => self.out.extend(picture),
         }
     }
@@ -90,7 +96,9 @@ impl Renderer<'_> {
         let poster = value(lists, "poster", 1);
         let id = url::encode_path(target);
         let hosted = match poster {
-            Some("youtube") => Some(format!("https://www.youtube.com/embed/{id}?start={}", start.unwrap_or("0"))),
+            Some("youtube") => {
+                Some(format!("https://www.youtube.com/embed/{id}?start={}", start.unwrap_or("0")))
+            }
             Some("vimeo") => Some(format!("https://player.vimeo.com/video/{id}#at={}", start.unwrap_or("0"))),
             _ => None,
         };

@@ -21,12 +21,12 @@ use rustc_hash::FxHashMap;
 use self::view::View;
 use super::attributes::{Attributes, decode};
 use super::chunk::{Chunk, Event};
+use super::counter;
 use super::macros::Calls;
-use super::preprocess::{self, Line};
 use super::parser;
+use super::preprocess::{self, Line};
 use crate::compile::{Builder, Context, Piece};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::link::number;
 use crate::source::{Expanded, MAX_NESTING};
 
 /// Encloses inline text, so that the parser takes none of it for a block.
@@ -87,7 +87,12 @@ struct Mode {
 
 impl Renderer<'_> {
     /// Parses `text`, and has `render` write its blocks.
-    fn parse(&mut self, text: Expanded, events: Vec<(usize, Event)>, render: impl FnOnce(&mut Self, &[&Block])) {
+    fn parse(
+        &mut self,
+        text: Expanded,
+        events: Vec<(usize, Event)>,
+        render: impl FnOnce(&mut Self, &[&Block]),
+    ) {
         if self.depth == MAX_NESTING && !std::mem::replace(&mut self.is_too_deep, true) {
             self.report(Code::Limit, text.span(0..0), "this passes the limit of 256 nested macros or tables");
         }
@@ -97,7 +102,8 @@ impl Renderer<'_> {
         let (macros, with_site_macros) = (&self.context.asciidoc.macros, self.mode.has_site_macros);
         let masked = self.calls.mask(text.text(), macros, with_site_macros, |range| Some(text.span(range)));
         let mask_value = |value: &str| self.calls.mask(value, macros, with_site_macros, |_| None).text;
-        let document = parser::for_text(&masked.text, &self.attributes, mask_value).parse_deferred(&masked.text);
+        let document =
+            parser::for_text(&masked.text, &self.attributes, mask_value).parse_deferred(&masked.text);
 
         let outer = std::mem::replace(&mut self.view, View::new(text, masked, events));
         self.depth += 1;
@@ -130,7 +136,7 @@ impl Renderer<'_> {
                 continue;
             };
             self.attributes.set(name, value.as_deref());
-            if !self.mode.is_nested && number::SETTINGS.contains(&name.as_str()) {
+            if !self.mode.is_nested && counter::SETTINGS.contains(&name.as_str()) {
                 self.out.push(setting(name, self.attributes.text(name)));
             }
         }

@@ -29,7 +29,11 @@ impl Renderer<'_> {
             Some("full") => LabelStyle::Full,
             Some(_) => LabelStyle::Basic,
         };
-        let link = Link { style, attributes: self.link_attributes(reference), ..Link::new(target, Vec::new(), span) };
+        let link = Link {
+            style,
+            attributes: self.link_attributes(reference),
+            ..Link::new(target, Vec::new(), span)
+        };
         self.link_around(link, text);
     }
 
@@ -47,7 +51,9 @@ impl Renderer<'_> {
 
     fn other_document(&self, written: &str) -> Target {
         let (path, id) = written.split_once('#').unwrap_or((written, ""));
-        let own_name = || ["docname", "docfilesuffix"].map(|name| self.attributes.text(name).unwrap_or_default()).concat();
+        let own_name = || {
+            ["docname", "docfilesuffix"].map(|name| self.attributes.text(name).unwrap_or_default()).concat()
+        };
         let path = if path.is_empty() { own_name() } else { path.to_owned() };
         Target::Document { path, id: Some(id.to_owned()).filter(|id| !id.is_empty()) }
     }
@@ -74,7 +80,8 @@ impl Renderer<'_> {
         let id = self.plain(&node.id).into_owned();
         let span = self.view.node_span(node.location, &id);
         let mut anchor = Anchor::new(id, span);
-        anchor.label.reftext = node.reftext.as_ref().map(|text| as_link_text(&self.capture(|this| this.nodes(text))));
+        anchor.label.reftext =
+            node.reftext.as_ref().map(|text| as_link_text(&self.capture(|this| this.nodes(text))));
         self.point(anchor);
     }
 
@@ -98,8 +105,10 @@ impl Renderer<'_> {
     pub(super) fn index_term(&mut self, term: &IndexTerm) {
         if !term.visible {
             let (levels, span) = self.concealed_term(term);
-            let levels: Vec<_> =
-                levels.iter().map(|level| plain_text(&self.capture(|this| this.inline_text(level, &span)))).collect();
+            let levels: Vec<_> = levels
+                .iter()
+                .map(|level| plain_text(&self.capture(|this| this.inline_text(level, &span))))
+                .collect();
             return self.point(index::term(levels.into_iter().filter(|level| !level.is_empty()), span));
         }
         let shown = self.capture(|this| match term.terms.first().filter(|_| term.children.is_empty()) {
@@ -116,7 +125,8 @@ impl Renderer<'_> {
         let (open, close) = if is_macro { ("indexterm:[", "]") } else { ("(((", ")))") };
         let range = self.view.node_range(term.location, open);
         let rest = self.view.content_from(range.start);
-        let list = rest.split_once(open).and_then(|(_, rest)| rest.split_once(close)).map_or("", |found| found.0);
+        let list =
+            rest.split_once(open).and_then(|(_, rest)| rest.split_once(close)).map_or("", |found| found.0);
         let levels = arguments::split(&list.replace('\n', " ")).into_iter().take(3);
         let is_level = |level: &String| !level.starts_with("see=") && !level.starts_with("see-also=");
         (levels.filter(is_level).collect(), self.view.original.span(range))

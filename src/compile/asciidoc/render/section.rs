@@ -23,7 +23,10 @@ impl Renderer<'_> {
         };
         let (kind, level) = match style {
             _ if matches!(event, Some(Event::Title)) => (HeadingKind::Title, 0),
-            _ if event.is_none() || self.mode.is_nested || section.section_type() == SectionType::Discrete => {
+            _ if event.is_none()
+                || self.mode.is_nested
+                || section.section_type() == SectionType::Discrete =>
+            {
                 (HeadingKind::Discrete, level)
             }
             "abstract" if is_book => (HeadingKind::Section, 1),
@@ -40,7 +43,8 @@ impl Renderer<'_> {
             None => self.generated_id(&text),
         };
         let symbol = attribute(block, "symbol").map(|kind| Definition {
-            name: attribute(block, "symbol-name").map_or_else(|| plain_text(&text), |name| self.plain(name).into()),
+            name: attribute(block, "symbol-name")
+                .map_or_else(|| plain_text(&text), |name| self.plain(name).into()),
             kind: self.plain(kind).into_owned(),
         });
         let heading = Heading {
@@ -69,9 +73,11 @@ impl Renderer<'_> {
             Some(format!("{}{}", get(&format!("author{suffix}"))?, email.unwrap_or_default()))
         };
         let authors = (1..).map_while(author).collect::<Vec<_>>().join(", ");
-        let version = get("revnumber").map(|number| format!("{} {number}", get("version-label").unwrap_or("")));
+        let version =
+            get("revnumber").map(|number| format!("{} {number}", get("version-label").unwrap_or("")));
         let parts = [Some(&*authors), version.as_deref(), get("revdate"), get("revremark")];
-        let parts: Vec<_> = parts.into_iter().flatten().map(str::trim).filter(|part| !part.is_empty()).collect();
+        let parts: Vec<_> =
+            parts.into_iter().flatten().map(str::trim).filter(|part| !part.is_empty()).collect();
         if !parts.is_empty() {
             let byline = parts.join(" · ");
             self.out.html("<p class=\"byline\">");

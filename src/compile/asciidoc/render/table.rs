@@ -46,8 +46,16 @@ impl Renderer<'_> {
         });
         let escaped = format!("\\{separator}");
         let is_quoted = matches!(table.data_format(), DataFormat::Csv | DataFormat::Tsv);
-        let rows = Rows { is_head: false, symbol: None, escape: if is_quoted { ("\"\"", "\"") } else { (&escaped, separator) } };
-        self.rows("thead", table.header_row().map_or(&[], std::slice::from_ref), Rows { is_head: true, ..rows });
+        let rows = Rows {
+            is_head: false,
+            symbol: None,
+            escape: if is_quoted { ("\"\"", "\"") } else { (&escaped, separator) },
+        };
+        self.rows(
+            "thead",
+            table.header_row().map_or(&[], std::slice::from_ref),
+            Rows { is_head: true, ..rows },
+        );
         self.rows("tbody", table.body_rows(), Rows { symbol: attribute(block, "symbol"), ..rows });
         self.rows("tfoot", table.footer_row().map_or(&[], std::slice::from_ref), rows);
         self.out.html("</table></div>\n");
@@ -101,7 +109,9 @@ impl Renderer<'_> {
         });
         match own {
             Some(anchor) => anchor.symbol = symbol,
-            None => self.out.anchor(Anchor { symbol, ..symbol_anchor(&name, self.view.first_line(cell.span())) }),
+            None => {
+                self.out.anchor(Anchor { symbol, ..symbol_anchor(&name, self.view.first_line(cell.span())) })
+            }
         }
     }
 
@@ -135,13 +145,16 @@ impl Renderer<'_> {
                 self.out.html("</pre>");
             }
             (TableCellContent::Simple(content), _) if content.is_empty() => {}
-            (TableCellContent::Simple(content), style) => self.paragraphs(content, match style {
-                _ if shared.is_head => "",
-                ColumnStyle::Emphasis => "em",
-                ColumnStyle::Monospace => "code",
-                ColumnStyle::Strong => "strong",
-                _ => "",
-            }),
+            (TableCellContent::Simple(content), style) => self.paragraphs(
+                content,
+                match style {
+                    _ if shared.is_head => "",
+                    ColumnStyle::Emphasis => "em",
+                    ColumnStyle::Monospace => "code",
+                    ColumnStyle::Strong => "strong",
+                    _ => "",
+                },
+            ),
         }
         self.out.html(&format!("</{element}>"));
     }
