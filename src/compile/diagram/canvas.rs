@@ -146,6 +146,9 @@ impl Canvas {
     }
 
     pub fn text(&mut self, text: Text) {
+        // A blank counts too, so that the limit bounds time as well as size.
+        self.bytes +=
+            1 + text.columns.len() * 6 + text.label.runs.iter().map(|(run, _)| run.len() + 32).sum::<usize>();
         if text.label.is_blank() {
             return;
         }
@@ -156,8 +159,6 @@ impl Canvas {
                 self.cover((text.at.0 + along * cos - down * sin, text.at.1 + along * sin + down * cos));
             }
         }
-        self.bytes +=
-            text.columns.len() * 6 + text.label.runs.iter().map(|(run, _)| run.len() + 32).sum::<usize>();
         self.texts.push(text);
     }
 

@@ -24,7 +24,7 @@ pub(super) struct Field {
     pub bits: usize,
     pub name: Option<Caption>,
     /// Lines under the field.
-    pub notes: Vec<Option<Caption>>,
+    pub notes: Vec<Caption>,
     pub paint: Option<Paint>,
 }
 
@@ -119,7 +119,7 @@ impl Caption {
 
 impl Field {
     fn captions(&self) -> impl Iterator<Item = &Caption> {
-        self.name.iter().chain(self.notes.iter().flatten())
+        self.name.iter().chain(&self.notes)
     }
 }
 
@@ -323,9 +323,7 @@ impl Layout<'_> {
             self.caption(name, segment, top + self.height / 2.0);
         }
         for (line, note) in field.notes.iter().enumerate() {
-            if let Some(note) = note {
-                self.caption(note, segment, bottom + 2.0 + (line as f64 + 0.5) * self.line_height());
-            }
+            self.caption(note, segment, bottom + 2.0 + (line as f64 + 0.5) * self.line_height());
         }
     }
 

@@ -13,7 +13,7 @@ const PROGRAM: &str = r##"(def boxes-per-row 8) ; bytes
 (draw-column-headers {:labels (reverse (map #(str %) (range 8)))})
 (doseq [[label span] [["a" 2] ["b" 3]]] (field label span))
 (draw-related-boxes (number-as-bits 5 3))
-(draw-box 0x1f) (draw-gap-inline) (draw-padding 12) (draw-gap "rest") (draw-bottom)"##;
+(draw-box 0x1f) (draw-gap-inline) (draw-padding 12) (draw-gap "rest") (draw-box nil) (draw-gap) (draw-bottom)"##;
 
 fn svg(kind: DiagramKind, source: &str) -> String {
     let drawing = draw(kind, source);
@@ -131,7 +131,7 @@ fn other_kinds_of_wavedrom_stay_listings_without_a_fault() {
 fn a_program_draws_headers_boxes_and_gaps() {
     let svg = svg(Bytefield, PROGRAM);
     let plain: Vec<_> = words(&svg).into_iter().filter(|words| !words.contains('<')).collect();
-    assert_eq!(plain.join(" "), "7 6 5 4 3 2 1 0 00 1 0 1 08 1f 00 00 10 rest 18 i+00");
+    assert_eq!(plain.join(" "), "7 6 5 4 3 2 1 0 00 1 0 1 08 1f 00 00 10 rest 18 i+00 i+08");
     assert_eq!(place(&svg, "7").0, 60.0);
     assert!(svg.contains(r##"color="#fe9" d="M40 15 120 15 120 45 40 45Z"##), "{svg}");
     assert!(svg.contains("&lt;img&gt;</tspan>") && svg.contains(r#"stroke-dasharray="1,3""#), "{svg}");

@@ -157,6 +157,9 @@ impl Machine<'_> {
     /// A full row ends only when more is drawn, so that a diagram of one row has no address beside it.
     fn leave_full_row(&mut self, next_height: Option<&Value>) -> Outcome<()> {
         let columns = self.columns()?;
+        if std::mem::take(&mut self.sheet.owes_header) {
+            self.automatic_row_header()?;
+        }
         if self.sheet.column != columns {
             return Ok(());
         }
@@ -276,8 +279,8 @@ impl Machine<'_> {
         let lower = [(left, bottom), (right, bottom), (left, top + edge + gap), (right, bottom - edge)];
         [upper, lower].into_iter().try_for_each(|piece| self.torn_piece(piece, &attributes, "dotted"))?;
         self.sheet.next_row(bottom - top);
-        (self.sheet.address, self.sheet.is_after_gap) = (0.0, true);
-        self.automatic_row_header()
+        (self.sheet.address, self.sheet.is_after_gap, self.sheet.owes_header) = (0.0, true, true);
+        Ok(())
     }
 
     fn inline_gap(&mut self, attributes: &Value) -> Outcome<()> {

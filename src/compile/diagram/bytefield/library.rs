@@ -159,7 +159,6 @@ impl Machine<'_> {
             let arguments: Vec<_> =
                 position.into_iter().chain(lists.iter().map(|list| list[index].clone())).collect();
             let result = self.call(function, &arguments)?;
-            self.spend(result.weight())?;
             match name {
                 "filter" => results.extend(result.is_true().then(|| arguments[0].clone())),
                 "mapcat" => results.extend(result.elements()?),

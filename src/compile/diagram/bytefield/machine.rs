@@ -9,7 +9,7 @@ use super::{boxes, library};
 use crate::compile::diagram::{DiagramFault, MAX_NESTING};
 use crate::diagnostic::Code;
 
-/// Enough for a box on every bit of the largest diagram.
+/// A step is a form evaluated, or an element or character handled.
 const MAX_STEPS: usize = 4_000_000;
 
 /// Why a program stopped. A message gets the offset of the innermost form that was being evaluated.
@@ -139,7 +139,7 @@ impl<'a> Machine<'a> {
 
     pub fn call(&mut self, function: &Value, arguments: &[Value]) -> Outcome {
         self.spend(arguments.iter().chain([function]).map(Value::weight).fold(0, usize::saturating_add))?;
-        self.nested(|machine| match (function, arguments) {
+        let result = self.nested(|machine| match (function, arguments) {
             (Value::Builtin(name), _) if boxes::NAMES.split_whitespace().any(|known| known == &**name) => {
                 machine.draw(name, arguments)
             }
@@ -152,7 +152,8 @@ impl<'a> Machine<'a> {
                 Ok(function.get(key).cloned().unwrap_or_default())
             }
             _ => Err(function.mismatch("a function").into()),
-        })
+        })?;
+        self.spend(result.weight()).map(|()| result)
     }
 
     fn close(&mut self, parameters: Option<&'a Form<'a>>, body: &'a [Form<'a>]) -> Outcome {

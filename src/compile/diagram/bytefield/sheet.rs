@@ -16,6 +16,8 @@ pub(super) struct Sheet {
     /// Of the start of the row, counted from the last gap if `is_after_gap`.
     pub address: f64,
     pub is_after_gap: bool,
+    /// The row after a gap gets its address only once it has a box.
+    pub owes_header: bool,
     /// The columns filled in all rows.
     pub used: f64,
     /// The current row's labels, from left to right. They wait until their neighbours are known.

@@ -65,10 +65,9 @@ impl Value {
     /// The work of visiting all of it, with shared parts counted each time.
     pub fn weight(&self) -> usize {
         match self {
-            Value::Text(text) | Value::Keyword(text) => 1 + text.len() / 16,
-            Value::Label(label, _) => {
-                label.runs.iter().map(|(text, _)| 1 + text.len() / 16).sum::<usize>() + 1
-            }
+            Value::Text(text) => 1 + text.len(),
+            Value::Keyword(name) => 1 + name.len() / 16,
+            Value::Label(label, _) => label.runs.iter().map(|(text, _)| 1 + text.len()).sum::<usize>() + 1,
             _ => self.items().map_or(1, |items| items.weight),
         }
     }
@@ -122,6 +121,9 @@ impl Value {
         match self {
             Value::Nil | Value::Builtin(_) | Value::Closure(_) => String::new(),
             Value::Bool(value) => value.to_string(),
+            Value::Number(number) if *number != 0.0 && !(1e-6..1e21).contains(&number.abs()) => {
+                format!("{number:e}")
+            }
             Value::Number(number) => number.to_string(),
             Value::Text(text) => text.to_string(),
             Value::Keyword(name) => format!(":{name}"),

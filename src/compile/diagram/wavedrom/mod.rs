@@ -161,14 +161,13 @@ fn field(json: &Json, list_offset: usize, options: &Options) -> Result<Field, Di
     let bits = count(json, "bits")?.ok_or_else(lacks_bits)?;
     let value = |key| json.get(key).map(|member| &member.value);
     let caption = |json: &Json| match json {
-        Json::Null => None,
         // A value too large for its field is shown as it was written, not cut short.
         Json::Integer(value) if bits >= 127 || (-1 << (bits - 1)..1 << bits).contains(value) => {
-            Some(Caption::Bits(*value as u128))
+            Caption::Bits(*value as u128)
         }
-        _ => Some(Caption::Words(markup::label(json, &options.font))),
+        _ => Caption::Words(markup::label(json, &options.font)),
     };
-    let name = match (value("name").and_then(caption), number(json, "rotate", -360.0..=360.0)?) {
+    let name = match (value("name").map(caption), number(json, "rotate", -360.0..=360.0)?) {
         (Some(Caption::Words(label)), Some(angle)) => Some(Caption::Turned(label, angle)),
         (name, _) => name,
     };
