@@ -77,10 +77,10 @@ fn options_steer_the_layout() {
 }
 
 #[test]
-fn a_value_is_split_between_lanes_and_never_cut_short() {
+fn a_value_is_split_between_lanes_and_cut_to_its_field() {
     let split = svg(WaveDrom, "{reg: [{bits: 8, name: 0xa3}], config: {lanes: 2}}");
     assert_eq!(words(&split), ["3", "0", "0011", "7", "4", "1010"]);
-    assert!(words(&svg(WaveDrom, "[{bits: 2, name: 9}]")).contains(&"9"));
+    assert_eq!(words(&svg(WaveDrom, "[{bits: 2, name: 9}]")), ["1", "0", "01"]);
 }
 
 #[test]

@@ -161,10 +161,8 @@ fn field(json: &Json, list_offset: usize, options: &Options) -> Result<Field, Di
     let bits = count(json, "bits")?.ok_or_else(lacks_bits)?;
     let value = |key| json.get(key).map(|member| &member.value);
     let caption = |json: &Json| match json {
-        // A value too large for its field is shown as it was written, not cut short.
-        Json::Integer(value) if bits >= 127 || (-1 << (bits - 1)..1 << bits).contains(value) => {
-            Caption::Bits(*value as u128)
-        }
+        // As in WaveDrom, only the bits that fit are shown. Published manuals count on that.
+        Json::Integer(value) => Caption::Bits(*value as u128),
         _ => Caption::Words(markup::label(json, &options.font)),
     };
     let name = match (value("name").map(caption), number(json, "rotate", -360.0..=360.0)?) {
