@@ -115,7 +115,9 @@ impl<'a> Normalizer<'a> {
         let closed = self.blocks.iter().position(|block| block.closer == text);
         match (closed, self.holds()) {
             // An included program may well hold a line of dashes.
-            (Some(_), Holds::Verbatim) if line.is_code => self.out.guarded(&line.text, line),
+            (Some(_), Holds::Verbatim) if line.is_code && !self.was_opened_in_file_of(line) => {
+                self.out.guarded(&line.text, line);
+            }
             (Some(depth), _) => self.close(depth, &line.origin),
             (None, Holds::Comment) => {}
             (None, Holds::Table) if line::is_comment(text) => {}
@@ -145,6 +147,10 @@ impl<'a> Normalizer<'a> {
 
     fn holds(&self) -> Holds {
         self.blocks.last().map_or(Holds::Blocks, |block| block.holds)
+    }
+
+    fn was_opened_in_file_of(&self, line: &Line) -> bool {
+        self.blocks.last().is_some_and(|block| block.span.file.path == line.origin.file.path)
     }
 
     fn style(&self) -> Option<&str> {
