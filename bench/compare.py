@@ -1,0 +1,138 @@
+#!/usr/bin/env python3
+"""Measure Bindery beside its peers, which must be on PATH. Sources are copied, never changed."""
+
+import argparse
+import re
+import shutil
+import tempfile
+import threading
+from pathlib import Path
+
+from measure import Cost, Job, preview, run_once, save_to_served, side_by_side
+from sites import lay_out
+
+
+def show(what: str, ours: Cost, peer: str, theirs: Cost) -> None:
+    time = f"{ours.seconds:.3f} s, {peer} {theirs.seconds:.3f} s: {ours.seconds / theirs.seconds:.3f}"
+    if ours.mebibytes:
+        time += (
+            f"; {ours.mebibytes:.0f} MiB, {theirs.mebibytes:.0f} MiB: {ours.mebibytes / theirs.mebibytes:.2f}"
+        )
+    print(f"{what}: {time}", flush=True)
+
+
+def build_job(bindery: str, site: Path) -> Job:
+    return Job([bindery, "build"], site, site / "public", statuses=(0, 1))
+
+
+def pages(arguments: argparse.Namespace, scratch: Path) -> None:
+    """Cold build and preview beside Hugo, and check beside lychee on mdBook's output."""
+    bindery, runs = arguments.bindery, arguments.runs
+    count = lay_out(arguments.pages, scratch, arguments.copies)
+    ours, hugo, mdbook = (scratch / name for name in ("bindery", "hugo", "mdbook"))
+    print(f"{count} pages")
+    costs = side_by_side([build_job(bindery, ours), Job(["hugo"], hugo, hugo / "public")], runs)
+    show("build", costs[0], "Hugo", costs[1])
+
+    run_once(Job(["mdbook", "build"], mdbook))
+    lychee = Job(
+        ["lychee", "--offline", "--include-fragments", "--no-progress", "book"], mdbook, statuses=(0, 2)
+    )
+    costs = side_by_side([Job([bindery, "check"], ours, statuses=(0, 1)), lychee], runs)
+    show("check", costs[0], "lychee", costs[1])
+
+    plain = (path.relative_to(ours / "content") for path in sorted((ours / "content").rglob("*.md")))
+    page = next(path for path in plain if re.fullmatch(r"[a-z0-9/-]+\.md", path.as_posix()))
+    twin = page.with_stem(f"{page.stem}-p")
+    served = save_to_served(
+        [bindery, "serve"], ours, ours / "content" / page, f"/{page.with_suffix('.html')}", runs
+    )
+    by_hugo = save_to_served(
+        ["hugo", "server"], hugo, hugo / "content" / twin, f"/{twin.with_suffix('')}/", runs
+    )
+    show("save to served", Cost(served, 0), "Hugo", Cost(by_hugo, 0))
+
+
+def growth(arguments: argparse.Namespace, scratch: Path) -> None:
+    """Cold build of some copies of the pages, and of ten times as many."""
+    sizes = [10 * arguments.copies, arguments.copies]
+    counts = [lay_out(arguments.pages, scratch / str(copies), copies) for copies in sizes]
+    jobs = [build_job(arguments.bindery, scratch / str(copies) / "bindery") for copies in sizes]
+    large, small = side_by_side(jobs, arguments.runs)
+    show(f"build of {counts[0]} pages", large, f"{counts[1]} pages", small)
+
+
+def book(arguments: argparse.Namespace, scratch: Path) -> None:
+    """Cold build and preview of an AsciiDoc book beside one plain run of Asciidoctor."""
+    site = scratch / "site"
+    shutil.copytree(arguments.site, site, copy_function=shutil.copyfile)
+    site.chmod(0o700)
+    asciidoctor = Job(["asciidoctor", "--out-file", str(scratch / "book.html"), arguments.root], site)
+    ours, theirs = side_by_side([build_job(arguments.bindery, site), asciidoctor], arguments.runs)
+    show("build", ours, "Asciidoctor", theirs)
+    if arguments.edit:
+        file, page = arguments.edit
+        served = save_to_served([arguments.bindery, "serve"], site, site / file, f"/{page}", arguments.runs)
+        show("save to served", Cost(served, 0), "Asciidoctor", theirs)
+
+
+def soak(arguments: argparse.Namespace, scratch: Path) -> None:
+    """1,000 edits of a previewed page under 50 readers: failed or torn responses, and memory."""
+    lay_out(arguments.pages, scratch, arguments.copies)
+    site = scratch / "bindery"
+    done = threading.Event()
+    verdicts: list[bool] = []
+
+    def save(edit: int) -> None:
+        (site / "saving").write_text(f"# Soak{edit}x\n\n{'Words. ' * 2000}\n\nSoak{edit}x end\n")
+        (site / "saving").replace(site / "content/soak.md")
+
+    def read() -> None:
+        while not done.wait(0.02):
+            page = server.get("/soak.html") or ""
+            verdicts.append(
+                len(set(re.findall(r"Soak\d+x", page))) == 1 and "x end" in page and "</html>" in page
+            )
+
+    save(0)
+    with preview([arguments.bindery, "serve"], site) as server:
+        server.await_text("/soak.html", "Soak0x")
+        readers = [threading.Thread(target=read) for _ in range(50)]
+        for reader in readers:
+            reader.start()
+        try:
+            for edit in range(1, 1001):
+                save(edit)
+                server.await_text("/soak.html", f"Soak{edit}x")
+                if edit % 200 == 0:
+                    print(f"{edit} edits: {server.mebibytes():.0f} MiB", flush=True)
+        finally:
+            done.set()
+            for reader in readers:
+                reader.join()
+    print(f"{verdicts.count(False)} failed or torn of {len(verdicts)} responses")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bindery", default=Path(__file__).parent / "../target/release/bindery")
+    parser.add_argument("--runs", type=int, default=7)
+    commands = parser.add_subparsers(required=True)
+    for benchmark in (pages, growth, soak):
+        command = commands.add_parser(benchmark.__name__, help=benchmark.__doc__)
+        command.add_argument("pages", type=Path, help="a folder of Markdown pages")
+        command.add_argument("--copies", type=int, default=1)
+        command.set_defaults(benchmark=benchmark)
+    command = commands.add_parser("book", help=book.__doc__)
+    command.add_argument("site", type=Path, help="a site's folder")
+    command.add_argument("root", help="the book's root file, from there")
+    command.add_argument("--edit", nargs=2, metavar=("FILE", "PAGE"), help="a chapter's file, and its page")
+    command.set_defaults(benchmark=book)
+    arguments = parser.parse_args()
+    arguments.bindery = str(Path(arguments.bindery).resolve())
+    with tempfile.TemporaryDirectory() as scratch:
+        arguments.benchmark(arguments, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
