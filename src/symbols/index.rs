@@ -104,6 +104,9 @@ impl Index {
 
     /// Gives an entry a further name.
     pub fn alias(&mut self, entry: u32, name: &str, rank: Rank) {
+        if name.is_empty() {
+            return;
+        }
         let full = self.entries[entry as usize].texts[0];
         let text = match self.text(full).ends_with(name) {
             true => Text { start: full.end - name.len() as u32, end: full.end },

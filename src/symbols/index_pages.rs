@@ -8,8 +8,6 @@ use crate::diagnostic::Span;
 
 const TITLE: &str = "Symbol index";
 const MOST_ON_ONE_PAGE: usize = 500;
-/// After every page that has no weight of its own in mind.
-const LAST: f64 = f64::MAX;
 
 impl Symbols {
     /// The pages of the symbol index; none when no symbol is documented in this site.
@@ -44,7 +42,6 @@ impl Symbols {
         let is_split = ids.len() > MOST_ON_ONE_PAGE;
         let mut front =
             Page::new(&if is_split { index_of(&stem) } else { format!("{stem}.html") }, TITLE, span);
-        front.meta.weight = Some(LAST);
         let (mut pages, mut rows) = (Vec::new(), Vec::new());
         for (order, (initial, ids)) in groups.iter().enumerate() {
             if is_split {

@@ -56,6 +56,10 @@ impl Symbols {
         let is_chance = rank == Rank::Marked
             || !name.contains(char::is_alphabetic)
             || name.chars().count() == 1 && !(by_scope && name.starts_with(char::is_uppercase));
+        // `[go:build]` is a directive, and no short name of `go/build`.
+        if !explicit && query.source.is_some() && is_word && rank != Rank::Full {
+            return Lookup::Text;
+        }
         let is_marked = explicit || query.source.is_some() && !ids.is_empty();
         match ids[..] {
             [id] if is_marked || !is_chance => Lookup::Found(id),

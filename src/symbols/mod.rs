@@ -1,6 +1,8 @@
 //! The third stage: one table of symbols, filled from the toolchain's own files, and the reference
 //! pages generated from them.
 
+#[cfg(test)]
+mod fuzz;
 mod index;
 mod index_pages;
 mod inventory;

@@ -8,7 +8,7 @@ pub fn bit_mask(high: u32, low: u32) -> u64 {
 }
 
 /// The machine words that are one instruction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
     pub bits: u32,
     pub mask: u64,
@@ -20,6 +20,12 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// The words of this pattern whose bits in `mask` are `value`.
+    pub fn narrowed(self, mask: u64, value: u64) -> Pattern {
+        Pattern { mask: self.mask | mask, value: self.value | value, ..self }
+    }
+
+    /// Whether a word of so many bits is this instruction.
     pub fn fits(&self, word: u64, bits: u32) -> bool {
         let field = |mask: u64| (word & mask) >> mask.trailing_zeros();
         bits == self.bits

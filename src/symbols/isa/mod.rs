@@ -50,6 +50,7 @@ pub struct InstructionSet {
     pub decoder: Decoder,
     /// The numbers of the forms of each name.
     by_name: FxHashMap<String, Vec<usize>>,
+    by_encoding: FxHashMap<(String, Pattern), usize>,
 }
 
 impl InstructionSet {
@@ -59,10 +60,9 @@ impl InstructionSet {
 
     /// Adds a form, or only its extension when another has the same name and encoding.
     pub fn add(&mut self, mut form: Form) {
-        let numbers = self.by_name.entry(form.name.clone()).or_default();
         let pattern = form.encoding.pattern;
-        if let Some(&same) = numbers.iter().find(|&&number| self.forms[number].encoding.pattern == pattern) {
-            let known = &mut self.forms[same].extensions;
+        let same = *self.by_encoding.entry((form.name.clone(), pattern)).or_insert(self.forms.len());
+        if let Some(Form { extensions: known, .. }) = self.forms.get_mut(same) {
             form.extensions.retain(|extension| !known.contains(extension));
             return known.append(&mut form.extensions);
         }
@@ -73,7 +73,8 @@ impl InstructionSet {
             self.decoder.instructions.push((pattern, form.name.clone()));
         }
         // A real instruction wins over a pseudo-instruction of its name.
-        let real = numbers.iter().take_while(|&&number| self.forms[number].base.is_none()).count();
+        let numbers = self.by_name.entry(form.name.clone()).or_default();
+        let real = numbers.partition_point(|&number| self.forms[number].base.is_none());
         numbers.insert(if form.base.is_none() { real } else { numbers.len() }, self.forms.len());
         self.forms.push(form);
     }
@@ -86,12 +87,7 @@ impl InstructionSet {
     /// Lets listings call `base` by `alias`, as disassemblers do, when its bits in `mask` are `value`.
     pub fn accept_alias(&mut self, alias: &str, base: &str, mask: u64, value: u64) {
         let patterns: Vec<Pattern> = self.named(base).map(|form| form.encoding.pattern).collect();
-        for pattern in patterns {
-            self.decoder.accept(
-                alias,
-                Pattern { mask: pattern.mask | mask, value: pattern.value | value, ..pattern },
-            );
-        }
+        patterns.iter().for_each(|pattern| self.decoder.accept(alias, pattern.narrowed(mask, value)));
     }
 }
 
@@ -107,7 +103,8 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    fn accept(&mut self, mnemonic: &str, pattern: Pattern) {
+    /// Lets the words of `pattern` stand beside `mnemonic`.
+    pub fn accept(&mut self, mnemonic: &str, pattern: Pattern) {
         self.mnemonics.entry(mnemonic.to_lowercase()).or_default().push(pattern);
     }
 

@@ -49,7 +49,8 @@ impl<'a> Feature<'a> {
             "type" => type_or_member(rest)?,
             _ => return None,
         };
-        let is_whole = !name.is_empty() && package.split('/').all(|part| !matches!(part, "" | "." | ".."));
+        let is_whole =
+            !name.is_empty() && package.split(['/', '\\']).all(|part| !matches!(part, "" | "." | ".."));
         is_whole.then_some(Feature { package, kind, owner, name, declaration, deprecated, proposal })
     }
 

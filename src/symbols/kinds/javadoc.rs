@@ -81,7 +81,11 @@ fn read_folder(loader: &mut Loader, folder: &Path) {
         let page = &page(&item.module, &item.package, &item.label);
         add(index, &item.package, &item.label, Entry { kind: "type", page, ..Entry::default() });
     }
-    for item in &members {
+    // Javadoc lists some inherited members under a type that has no page.
+    let is_type = |item: &&Item| {
+        types.is_empty() || index.named(&qualified(&item.package, &item.class), Some("type")).is_some()
+    };
+    for item in members.iter().filter(is_type).collect::<Vec<_>>() {
         add_member(index, item, &page(&item.module, &item.package, &item.class));
     }
 }
@@ -92,12 +96,13 @@ fn qualified(package: &str, name: &str) -> String {
 
 /// Adds a type or member, which also goes by its name without the package.
 fn add(index: &mut Index, package: &str, short: &str, entry: Entry) -> Option<u32> {
-    let number = index.add_first(Entry { name: &qualified(package, short), ..entry })?;
+    let name = &qualified(package, short);
+    let number = index.named(name, None).is_none().then(|| index.add(Entry { name, ..entry }))?;
     index.alias(number, short, Rank::Short);
     Some(number)
 }
 
-/// A method's name alone leads to its first overload, and with its parameters to any.
+/// A name alone leads to the field or else the first overload, and with parameters to any.
 fn add_member(index: &mut Index, item: &Item, page: &str) {
     let (name, kind) = match item.label.split_once('(') {
         Some((name, _)) if item.class.rsplit('.').next() == Some(name) => (name, "constructor"),

@@ -30,6 +30,7 @@ const ALIASES: &[(&str, &str, u64, u64)] = &[
     ("vmclr.m", "vmxor.mm", 0, 0),
     ("vmset.m", "vmxnor.mm", 0, 0),
     ("zext.w", "add.uw", RS2, 0),
+    ("cm.jt", "cm.jalt", 7 << 7, 0),
     // A compressed instruction is printed as what it expands to.
     ("addi", "c.addi4spn", 0, 0),
     ("addi", "c.addi16sp", 0, 0),
@@ -55,11 +56,12 @@ pub fn accept(set: &mut InstructionSet) {
     for &(alias, base, mask, value) in ALIASES {
         set.accept_alias(alias, base, mask, value);
     }
-    let mut aliases = Vec::new();
+
     for form in &set.forms {
         let name = form.name.as_str();
-        let mut add =
-            |alias: String, mask: u64, value: u64| aliases.push((alias, name.to_owned(), mask, value));
+        let mut add = |alias: String, mask: u64, value: u64| {
+            set.decoder.accept(&alias, form.encoding.pattern.narrowed(mask, value))
+        };
         let has = |field: &str| form.encoding.operands.iter().any(|operand| operand.label == field);
         let mut plain = name.trim_end_matches(".rv32").trim_end_matches("_rv32");
         plain = plain.strip_suffix(".x1").or(plain.strip_suffix(".x5")).unwrap_or(plain);
@@ -92,8 +94,5 @@ pub fn accept(set: &mut InstructionSet) {
                 add(format!("{}seg{fields}{}", &name[..at], &name[at..]), 7 << 29, (fields - 1) << 29);
             }
         }
-    }
-    for (alias, base, mask, value) in aliases {
-        set.accept_alias(&alias, &base, mask, value);
     }
 }

@@ -79,7 +79,8 @@ fn read_tables(
     for (file, _, line) in lines.iter().filter(|(_, _, line)| !line.name.is_empty()) {
         defined.entry((name_of(file), line.name)).or_insert(line);
     }
-    let mut unloaded: FxHashMap<&str, Option<Arc<SourceFile>>> = FxHashMap::default();
+    // The lines of other tables, by extension and name.
+    let mut unloaded: FxHashMap<&str, FxHashMap<String, String>> = FxHashMap::default();
     for (file, text, line) in &lines {
         let form = |line: &Line| {
             let is_unratified = file.path.parent().is_some_and(|folder| folder.ends_with("unratified"));
@@ -95,12 +96,13 @@ fn read_tables(
                 let other = unloaded.entry(extension).or_insert_with(|| {
                     let read =
                         |folder: PathBuf| loader.context.reader.read_configured(&folder.join(extension)).ok();
-                    read(tables.into()).or_else(|| read(tables.join("unratified")))
+                    let file = read(tables.into()).or_else(|| read(tables.join("unratified")));
+                    let named = |text: &str| {
+                        Some((Line::parse(text, positions).ok()?.name.to_owned(), text.to_owned()))
+                    };
+                    file.map(|file| records(&file).filter_map(named).collect()).unwrap_or_default()
                 });
-                let mut lines = records(other.as_ref()?)
-                    .filter(|text| text.contains(name))
-                    .filter_map(|text| Line::parse(text, positions).ok());
-                lines.find(|line| line.name == name).map(|original| form(&original))
+                Some(form(&Line::parse(other.get(name)?, positions).ok()?))
             });
         if original.is_none() {
             loader.fault(span_of(file, extension), format!("`{extension}` has no instruction `{name}`"));

@@ -1,0 +1,144 @@
+use std::process::Command;
+
+use super::{complaints, llvm_tool, site, source};
+use crate::support::{Run, Site};
+
+fn both(riscv_keys: &str, page: &str) -> Site {
+    let riscv = source("rv", "riscv-opcodes", "riscv", &format!("pages = 'rv'\n{riscv_keys}"));
+    site(&(riscv + &source("la", "loongarch-opcodes", "loongarch/*.txt", "pages = 'la'")), page)
+}
+
+#[test]
+fn riscv_pages() {
+    let site = both("", "# Notes\n\n[`addi`] [mstatus] [jal]");
+    site.build()
+        .page("a.html")
+        .links_to("addi", "rv/rv_i/addi.html")
+        .links_to("mstatus", "rv/csrs.html#mstatus");
+    let addi = site.page("rv/rv_i/addi.html");
+    addi.shows("addi rd, rs1, imm")
+        .shows("Match 0x00000013 Mask 0x0000707f")
+        .links_to("mv", "mv.html")
+        .links_to("Notes", "../../a.html");
+    assert_eq!(addi.count("svg"), 1);
+    site.page("rv/rv_i/mv.html").links_to("addi", "addi.html").lacks("Mentioned in");
+    site.page("rv/rv_i/jal.html").shows("Syntax jal rd, imm").shows("imm[20|10:1|11|19:12] 31:12");
+    site.page("rv/rv_i/beq.html")
+        .shows("beq rs1, rs2, imm")
+        .shows("imm[12|10:5] 31:25")
+        .shows("imm[4:1|11] 11:7");
+    site.page("rv/rv_i/sw.html").shows("sw rs2, imm(rs1)");
+    site.page("rv/rv_c/c.mv.html").shows("Match 0x8002 Mask 0xf003");
+    site.page("rv/rv_zaamo/index.html")
+        .links_to("or", "../rv_i/or.html")
+        .shows("amoadd.w[.aq|.rl|.aqrl] rd, rs2, (rs1)");
+    site.page("rv/csrs.html")
+        .has_id("mstatus")
+        .shows("0xc00 cycle unprivileged, read-only")
+        .links_to("Notes", "../a.html");
+    assert!(!site.has("public/rv/rv_zdraft"));
+    both("unratified = true", "[draft.op]").build().page("rv/rv_zdraft/draft.op.html").shows("unratified");
+}
+
+#[test]
+fn loongarch_pages_use_the_manuals_names_and_order() {
+    let site = both("", "[ext.w.b] [sext.b]");
+    site.build()
+        .page("a.html")
+        .links_to("ext.w.b", "la/base/ext.w.b.html")
+        .links_to("sext.b", "la/base/ext.w.b.html");
+    site.page("la/base/amswap.b.html").shows("amswap.b rd, rk, rj").shows("Since 1.10");
+    site.page("la/base/beqz.html")
+        .shows("Mask 0xfc000000")
+        .shows("si21[20:16] 4:0 signed, written shifted left by 2");
+    site.page("la/base/ertn.html").shows("Mask 0xffffffff");
+}
+
+#[test]
+fn a_malformed_riscv_line_is_reported_at_its_word() {
+    let site = site("[[symbols]]\nname = 'rv'\nkind = 'riscv-opcodes'\npath = 'rv'\npages = 'rv'", "");
+    site.write("rv/arg_lut.csv", "\"rd\", 11, 7\n");
+    site.write(
+        "rv/extensions/rv_x",
+        "a rdd 6..0=3\nb rd 7..0=3\nc 1..0=4\nd 0..6=3\n$import rv_y::e\nf rd\n",
+    );
+    assert_eq!(
+        complaints(&site),
+        [
+            "1: `arg_lut.csv` has no field `rdd`; did you mean `rd`? ()",
+            "2: `7..0=3` sets bit 7 a second time ()",
+            "3: `4` does not fit the bits `1..0` ()",
+            "4: `0..6` is not a range of bits, highest first ()",
+            "5: `rv_y` has no instruction `e` ()",
+            "6: expected a name, then operands and fixed bits such as `6..2=0x04` ()",
+        ]
+    );
+}
+
+#[test]
+fn prose_is_merged_and_checked() {
+    let site = both("prose = 'prose'", "");
+    site.write("prose/addi.md", "# Add a constant\n\nSee [beq].\n\n## Overflow\n\nIgnored.");
+    site.write("prose/rv_i.md", "The base set.");
+    let addi = site.build().page("rv/rv_i/addi.html");
+    assert_eq!(addi.shows("Add a constant").links_to("beq", "beq.html").has_id("overflow").count("h1"), 1);
+    site.page("rv/rv_i/index.html").shows("The base set.").shows("Add a constant");
+    site.write("prose/adi.md", "Lost.");
+    site.write("prose/sw.md", "Stores.\n\n[x](sym:nothing)");
+    assert_eq!(site.fault_places(), ["prose/adi.md:1 unused-prose", "prose/sw.md:3 undefined-symbol"]);
+}
+
+#[test]
+fn mnemonics_in_listings_link_when_their_set_is_clear() {
+    let site = both(
+        "",
+        "```asm\naddi.d $a0, $a0, 1\nor a0, a0, a1\n```\n\n```asm isa=rv\namoadd.w.aq a0, a1, (a2)\nor a0, a0, a1\n```",
+    );
+    let targets: Vec<String> = site.build().page("a.html").links.into_iter().map(|link| link.1).collect();
+    assert_eq!(targets, ["la/base/addi.d.html", "rv/rv_zaamo/amoadd.w.html", "rv/rv_i/or.html"]);
+}
+
+#[test]
+fn machine_words_must_be_their_instructions() {
+    let page = "```text isa=rv\n0: 00500513 li a0,5\n4: 852e mv a0,a1\n6: 8082 ret\n8: 8082 c.mv ra,zero\n\
+                a: 13055000 addi a0,zero,5\ne: 00500513 adi a0,zero,5\n```\n\n\
+                ```text isa=la\n0: 001500a4 move $a0,$a1\n4: 001518a4 move $a0,$a1\n```\n\n```text isa=arm\n```";
+    assert_eq!(
+        complaints(&both("", page)),
+        [
+            "5: `8082` encodes `c.jr`, not `c.mv` (`c.mv` has match 0x8002 and mask 0xf003)",
+            "6: `13055000` is not `addi`, nor any other instruction of `rv` (its bytes are in the wrong order)",
+            "7: `00500513` encodes `addi`, not `adi` (did you mean `add`?)",
+            "12: `001518a4` encodes `or`, not `move` (`move` has match 0x00150000 and mask 0xfffffc00)",
+            "15: `isa=arm` names no instruction set (the instruction sets are `rv`, `la`)",
+        ]
+    );
+}
+
+#[test]
+fn llvm_mc_agrees_with_the_tables() {
+    let Some(assembler) = llvm_tool("llvm-mc") else { return };
+    let sets = [
+        (
+            "rv",
+            "riscv64",
+            "+a,+c",
+            "addi a0, a1, 500\nmv a0, a1\nsw a0, 400(a1)\namoadd.w.aqrl a0, a1, (a2)\nret",
+        ),
+        ("la", "loongarch64", "", "addi.d $a0, $a0, -1\next.w.b $a0, $a1\nmove $a0, $a1\nbeqz $a0, 8\nertn"),
+    ];
+    for (name, triple, features, code) in sets {
+        let site = both("", "");
+        site.write("code.s", code);
+        let flags = [format!("-triple={triple}"), format!("-mattr={features}"), "--show-encoding".into()];
+        let listing =
+            Run::of(Command::new(&assembler).args(flags).arg(site.path("code.s"))).expect_status(0).stdout;
+        site.write("content/a.md", format!("```text isa={name}\n{listing}```"));
+        assert_eq!(complaints(&site), [""; 0]);
+        site.write(
+            "content/a.md",
+            format!("```text isa={}\n{listing}```", if name == "rv" { "la" } else { "rv" }),
+        );
+        assert_eq!(site.faults().len(), code.lines().count());
+    }
+}

@@ -1,0 +1,44 @@
+//! Symbol links, their sources, and the pages generated from them.
+
+mod instructions;
+mod links;
+mod ops;
+mod sources;
+
+use std::path::{Path, PathBuf};
+
+use crate::support::Site;
+
+/// A path in the repository.
+fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A `[[symbols]]` table that reads a fixture. `rest` holds its other keys.
+fn source(name: &str, kind: &str, fixture: &str, rest: &str) -> String {
+    let path = repository("tests/fixtures").join(fixture);
+    format!("[[symbols]]\nname = '{name}'\nkind = '{kind}'\npath = '{}'\n{rest}\n", path.display())
+}
+
+/// A site of one page, `a.md`.
+fn site(settings: &str, page: &str) -> Site {
+    Site::new(&format!("-- site.toml --\n{settings}\n-- content/a.md --\n{page}"))
+}
+
+/// Each fault as `LINE: MESSAGE (HELP)`.
+fn complaints(site: &Site) -> Vec<String> {
+    let faults = site.faults().into_iter();
+    faults
+        .map(|fault| format!("{}: {} ({})", fault.line, fault.message, fault.help.unwrap_or_default()))
+        .collect()
+}
+
+/// The program of this name, with or without a version. Only CI may not go without.
+fn llvm_tool(name: &str) -> Option<PathBuf> {
+    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+    let mut names = (16..40).rev().map(|version| format!("{name}-{version}")).chain([name.into()]);
+    let found =
+        names.find_map(|name| folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file()));
+    assert!(found.is_some() || std::env::var_os("CI").is_none_or(|ci| ci != "true"), "CI needs {name}");
+    found
+}
