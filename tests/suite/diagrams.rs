@@ -115,3 +115,30 @@ But $\nosuch$ is unknown.
     assert_eq!((page.count("math"), page.count("msup"), page.count("mfrac")), (2, 1, 1));
     assert!(!page.ids.iter().any(|id| id.contains("ratio")));
 }
+
+#[test]
+fn asciidoc_has_the_same_diagrams_and_both_notations() {
+    let site = Site::new(
+        r#"
+-- a.adoc --
+= A
+
+[wavedrom, , svg]
+....
+{reg: [{bits: 8, name: 'a<b'}],
+ config: {bits: 7}}
+....
+
+[bytefield]
+----
+(draw-box "length" {:span 4})
+----
+
+Both stem:[x/2 < 1] and latexmath:[\frac{x}{2} < 1].
+"#,
+    );
+    assert_eq!(site.fault_places(), ["a.adoc:6 diagram-width"]);
+    let page = site.build().page("a.html");
+    page.shows("a<b").shows("length").shows("Both x2<1 and x2<1.");
+    assert_eq!((page.count("svg"), page.count("mfrac")), (2, 2));
+}

@@ -10,12 +10,19 @@ const MAX_WORK: usize = 4 * MAX_LENGTH;
 const TEXT_COMMANDS: &[&str] =
     &[r"\text", r"\textrm", r"\textit", r"\textbf", r"\texttt", r"\textsf", r"\emph"];
 
+/// Commands that last to the end of their group or cell.
+const SWITCHES: &str = r"\displaystyle \textstyle \scriptstyle \scriptscriptstyle \color \rm \bf \it \sf \tt \cal
+    \tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge";
+
 type Tokens<'a> = Vec<&'a str>;
 
-/// What the tokens in a pair of braces or dollars are.
+/// What the tokens in a pair of braces, fences or dollars, or an environment, are.
 #[derive(Clone, Copy, PartialEq)]
 enum Mode<'a> {
     Math,
+    Cells,
+    /// The rest of a cell after a switch, in braces of ours: the library lets a switch swallow `&` and `\\`.
+    Switched,
     /// Words, with the command that began them unless these are inner braces.
     Text(Option<&'a str>),
     /// `$…$` within the argument of this text command.
@@ -36,7 +43,6 @@ struct Rewriter<'a> {
     output: String,
     definitions: FxHashMap<&'a str, Rc<Definition<'a>>>,
     modes: Vec<Mode<'a>>,
-    environments: usize,
     /// The environment that a `\\` or `&` outside any other calls for.
     wrapper: Option<&'static str>,
     /// Tokens put into the input so far, which bounds a macro that calls itself.
@@ -52,6 +58,7 @@ pub(super) fn simplify(source: &str) -> Result<String, String> {
             return Err(TOO_LONG.into());
         }
     }
+    rewriter.end_cell();
     let latex = rewriter.output;
     Ok(rewriter.wrapper.map_or(latex.clone(), |name| format!("\\begin{{{name}}}{latex}\\end{{{name}}}")))
 }
@@ -105,11 +112,23 @@ impl<'a> Rewriter<'a> {
         if let Some(definition) = self.definition(token) {
             return self.expand(token, &definition);
         }
+        if ["&", r"\\", r"\newline", r"\end"].contains(&token) {
+            self.end_cell();
+        } else if matches!(self.modes.last(), None | Some(Mode::Cells))
+            && is_word(token)
+            && SWITCHES.split_whitespace().any(|switch| switch == token)
+        {
+            self.open(Mode::Switched);
+        }
         let mode = self.modes.last().copied();
         let in_text = matches!(mode, Some(Mode::Text(_)));
         match (token, mode) {
             ("{", _) => self.open(if in_text { Mode::Text(None) } else { Mode::Math }),
-            ("}", _) => {
+            (r"\left", _) => {
+                self.modes.push(Mode::Math);
+                self.emit(token);
+            }
+            ("}" | r"\right", _) => {
                 self.modes.pop();
                 self.emit(token);
             }
@@ -133,7 +152,7 @@ impl<'a> Rewriter<'a> {
                 }
             }
             (r"\\" | r"\newline", _) if !in_text => self.line_break(),
-            ("&", None) if self.environments == 0 => {
+            ("&", None) => {
                 self.wrapper = Some("aligned");
                 self.emit(token);
             }
@@ -194,13 +213,12 @@ impl<'a> Rewriter<'a> {
         let name = self.argument(command)?.concat();
         let name = name.trim_end_matches('*');
         let (begin, end) = macros::environment(name);
-        let step = usize::from(!begin.is_empty());
         if command == r"\end" {
-            self.environments = self.environments.saturating_sub(step);
+            self.modes.pop_if(|_| !end.is_empty());
             self.output += &end;
             return Ok(());
         }
-        self.environments += step;
+        self.modes.extend((!begin.is_empty()).then_some(Mode::Cells));
         self.output += &begin;
         if name.starts_with("align") && name.ends_with("at") {
             self.argument(command)?;
@@ -210,6 +228,12 @@ impl<'a> Rewriter<'a> {
             self.output += &format!("{{{columns}}}");
         }
         Ok(())
+    }
+
+    fn end_cell(&mut self) {
+        if self.modes.pop_if(|mode| *mode == Mode::Switched).is_some() {
+            self.emit("}");
+        }
     }
 
     fn line_break(&mut self) {
@@ -224,7 +248,7 @@ impl<'a> Rewriter<'a> {
         if matches!(self.peek(), None | Some(r"\end")) {
             return;
         }
-        if self.environments == 0 && self.modes.is_empty() {
+        if self.modes.is_empty() {
             self.wrapper.get_or_insert("gathered");
         }
         self.emit(r"\\");

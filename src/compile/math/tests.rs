@@ -57,6 +57,15 @@ fn latex_for_mathjax_equals_its_plain_form() {
 }
 
 #[test]
+fn a_switch_ends_with_its_cell() {
+    let cells = r"\color{red} a & \displaystyle \left( \rm b \right) \\ c & \bf d";
+    for source in [cells.into(), format!(r"\begin{{matrix}}{cells}\end{{matrix}}")] {
+        let mathml = body(&source, Latex);
+        assert_eq!((mathml.matches("<mtr").count(), mathml.matches("<mtd").count()), (2, 4), "{mathml}");
+    }
+}
+
+#[test]
 fn asciimath_equals_its_latex() {
     for (ascii, latex) in [
         ("sum_(i=1)^n i/2", r"\sum_{i=1}^{n}\frac{i}{2}"),
