@@ -1,13 +1,115 @@
-//! The search index.
+//! The search index: static files that the theme's script fetches as a query needs them.
+//!
+//! An *entry* is one possible result: a section, a defined term or a symbol. Entries are numbered, and
+//! the index is three tables, each cut into shards:
+//!
+//! - `e`: the entries, with their text for excerpts;
+//! - `w`: words and names in order, each with the entries that it finds;
+//! - `r`: the words spelt backwards, to mend a typo in the first half of one.
+//!
+//! Words are stored as they are written. The forms of a word sort together, so the script stems at
+//! query time, and the same table serves prefixes and typos.
+
+mod entry;
+mod names;
+mod postings;
+mod sections;
+mod shards;
+mod words;
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
 use super::Emitter;
+use crate::compile::Piece;
+use crate::link::{PageId, Role, Site};
+use crate::symbols::{Location, SymbolId};
+use entry::Entry;
+use postings::Postings;
+use shards::EntryTable;
 
 /// Every file of the index is in this folder.
 pub const FOLDER: &str = "_bindery/search/";
 
+/// Roughly how much text is indexed as one piece of work.
+const BATCH_BYTES: usize = 512 << 10;
+const SYMBOLS_IN_BATCH: usize = 4096;
+
+/// Each batch starts a shard. Where they fall depends on the site alone, never on the number of threads.
+enum Batch<'a> {
+    Pages(&'a [PageId]),
+    /// Symbols that are documented elsewhere.
+    Symbols(&'a [SymbolId]),
+}
+
 /// The files of the index, by their name in the site.
-pub fn index(_emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
-    BTreeMap::new()
+pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
+    let site = &emitter.site;
+    let pages = pages_in_reading_order(site);
+    let defined = symbols_by_page(site);
+    let elsewhere: Vec<SymbolId> = Vec::new();
+    let mut batches = page_batches(site, &pages);
+    batches.extend(elsewhere.chunks(SYMBOLS_IN_BATCH).map(Batch::Symbols));
+
+    // A run of batches shares one vocabulary, so longer runs repeat less work.
+    let run_length = batches.len().div_ceil(2 * rayon::current_num_threads()).max(1);
+    let index_run = |run: &[Batch]| {
+        let (mut entries, mut postings) = (EntryTable::default(), Postings::default());
+        for batch in run {
+            let mut add = |entry: &Entry| {
+                entries.add(entry);
+                postings.add(entry);
+            };
+            match batch {
+                Batch::Pages(pages) => pages.iter().for_each(|page| {
+                    sections::cut(site, *page, defined.get(page).map_or(&[], Vec::as_slice), &mut add)
+                }),
+                Batch::Symbols(symbols) => symbols.iter().for_each(|&id| add(&Entry::of_symbol(site, id))),
+            }
+            entries.end_shard();
+        }
+        (entries, postings.finish())
+    };
+    let (entries, lists): (Vec<_>, Vec<_>) = batches.par_chunks(run_length).map(index_run).unzip();
+    shards::files(entries, postings::merge(lists))
+}
+
+/// Of two results that are as good, the one that a reader meets first is shown first.
+fn pages_in_reading_order(site: &Site) -> Vec<PageId> {
+    let unlisted = site.pages().filter(|&page| site.navigation.node_of(page).is_none());
+    let is_searched =
+        |&page: &PageId| site.page(page).role != Role::Print && &*site.page(page).path != "404.html";
+    site.navigation.order.iter().copied().chain(unlisted).filter(is_searched).collect()
+}
+
+fn symbols_by_page(site: &Site) -> FxHashMap<PageId, Vec<SymbolId>> {
+    let mut defined: FxHashMap<PageId, Vec<SymbolId>> = FxHashMap::default();
+    for id in site.symbols.local() {
+        if let Location::Page { path, .. } = site.symbols.get(id).location
+            && let Some(page) = site.page_named(path)
+        {
+            defined.entry(page).or_default().push(id);
+        }
+    }
+    defined
+}
+
+fn page_batches<'a>(site: &Site, pages: &'a [PageId]) -> Vec<Batch<'a>> {
+    let size = |piece: &Piece| match piece {
+        Piece::Html(html) => html.len(),
+        Piece::Listing(listing) => listing.code.len(),
+        _ => 16,
+    };
+    let mut filled = 0;
+    let fills_batch = |&page: &PageId| {
+        filled += site.page(page).body.iter().map(size).sum::<usize>();
+        let is_full = filled >= BATCH_BYTES;
+        if is_full {
+            filled = 0;
+        }
+        is_full
+    };
+    pages.split_inclusive(fills_batch).map(Batch::Pages).collect()
 }

@@ -1,0 +1,95 @@
+//! The names that an entry defines. A query that is such a name finds the entry before any that only
+//! holds its words.
+
+use super::entry::{Entry, Form};
+use super::words;
+
+/// Nobody types a longer name in full.
+const LONGEST: usize = 200;
+/// What may open a name, as in `--output`, `.text` and `%hi`.
+const SIGILS: [char; 8] = ['-', '.', '_', '%', '@', '$', '#', '!'];
+/// The weight of a name that a title only speaks of, as in "Trouble with --gc-sections".
+const MENTION: u8 = 22;
+
+/// Visits each name, as it is spelt, with how surely the entry is its definition.
+pub fn each(entry: &Entry, visit: &mut impl FnMut(&str, u8)) {
+    let weight = match entry.form {
+        Form::Symbol => 51,
+        Form::Page => 45,
+        Form::Section => 42,
+        Form::Elsewhere => 36,
+        Form::Term => 35,
+        Form::Row => 31,
+    } - u8::from(entry.deprecated);
+    let title = entry.title.as_str();
+    let mut visit = |name: &str, weight| {
+        if (1..=LONGEST).contains(&name.len()) {
+            visit(name, weight);
+        }
+    };
+    visit(title, weight);
+    if !entry.number.is_empty() {
+        visit(&format!("{}{title}", entry.number), weight);
+    }
+    if matches!(entry.form, Form::Symbol | Form::Elsewhere) {
+        entry.keywords.split(' ').for_each(|keyword| visit(keyword, weight - 4));
+        return visit(&entry.heading, weight - 9);
+    }
+    for token in words::tokens(title) {
+        let before = title[..token.start].trim_end_matches(SIGILS);
+        let name = &title[before.len()..token.end];
+        // A synopsis, such as `-o FILE, --output=FILE`, defines the name that each of its forms opens with.
+        let opens_form = before.is_empty() || before.trim_end().ends_with([',', '/', '|']);
+        if name.len() > token.len() || words::is_joined(name) {
+            visit(name, if opens_form { weight - 3 } else { MENTION });
+        }
+    }
+}
+
+/// Appends what a name is filed under: its tokens in lower case, a tab, and its spelling.
+pub fn push_key(out: &mut String, name: &str) {
+    for (index, token) in words::tokens(name).enumerate() {
+        if index > 0 {
+            out.push(' ');
+        }
+        words::push_folded(out, &name[token]);
+    }
+    out.push('\t');
+    out.push_str(name);
+}
+
+/// Whether the first cell of a row names something, rather than holding a number or a phrase.
+pub fn is_name(cell: &str, is_code: bool) -> bool {
+    let first = cell.split(' ').next().unwrap_or("");
+    let has_letter = first.contains(char::is_alphabetic);
+    let is_odd = first.starts_with(SIGILS)
+        || words::is_joined(first.trim_end_matches(['.', ':']))
+        || first.chars().skip(1).any(|c| c.is_uppercase() || c.is_ascii_digit());
+    has_letter && if is_code { cell.len() <= 100 } else { is_odd && cell.split(' ').count() <= 4 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_synopsis_defines_each_of_its_forms() {
+        let entry = Entry { form: Form::Term, title: "-o FILE, --output=out.o".into(), ..Entry::default() };
+        let mut found = Vec::new();
+        each(&entry, &mut |name, weight| found.push(format!("{name} {weight}")));
+        assert_eq!(found, ["-o FILE, --output=out.o 35", "-o 32", "--output 32", "out.o 22"]);
+    }
+
+    #[test]
+    fn numbers_and_phrases_name_no_row() {
+        for cell in ["R_RISCV_32", "-O2", "fence.i", "MXLEN", "0x300", "x1"] {
+            assert!(is_name(cell, false), "{cell}");
+        }
+        for cell in
+            ["", "12", "1.5", "Yes", "Reserved.", "The first of them", "RISC-V has many more of these"]
+        {
+            assert!(!is_name(cell, false), "{cell}");
+        }
+        assert!(is_name("add rd, rs1", true));
+    }
+}

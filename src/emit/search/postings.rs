@@ -1,0 +1,207 @@
+//! For each word and name, the entries that it finds and how well.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::entry::{Entry, Form};
+use super::{names, words};
+
+/// A posting is an entry's number above these many bits of weight.
+const WEIGHT_BITS: u32 = 6;
+/// A weight is written as one of the characters `(` to `[`.
+const HEAVIEST: u8 = 51;
+
+/// What a word can gain from the text. It is less than the least that a title gives.
+const TEXT_WEIGHT: f32 = 16.0;
+const TITLE_WEIGHT: u8 = 20;
+/// Shared among the words of a title, so that a short one counts for more.
+const TITLE_SHARE: usize = 12;
+const CONTEXT_WEIGHT: u8 = 3;
+/// The number of tokens in a section of usual length.
+const USUAL_LENGTH: f32 = 150.0;
+
+/// A word's number within one [`Postings`].
+type WordId = u32;
+
+/// What the entry being read has of one word.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Tally {
+    in_text: u16,
+    title_weight: u8,
+    context_weight: u8,
+}
+
+/// Indexes a run of entries, which it numbers from 0.
+#[derive(Default)]
+pub struct Postings {
+    count: u32,
+    ids: FxHashMap<Box<str>, WordId>,
+    lists: Vec<Vec<u32>>,
+    /// The words of each token as it is written, in `token_words`. Each is analysed only once.
+    tokens: FxHashMap<Box<str>, Range<u32>>,
+    token_words: Vec<WordId>,
+    tallies: Vec<Tally>,
+    tallied: Vec<WordId>,
+    key: String,
+}
+
+/// The words and names of a run of entries, in order, each with its postings.
+pub struct Lists {
+    count: u32,
+    lists: Vec<(Box<str>, Vec<u32>)>,
+}
+
+impl Postings {
+    pub fn add(&mut self, entry: &Entry) {
+        let mut context = &entry.place[entry.context_start..];
+        if entry.is_continuation {
+            context = &entry.title;
+        } else {
+            self.add_title(entry);
+            names::each(entry, &mut |name, weight| {
+                self.key.clear();
+                names::push_key(&mut self.key, name);
+                let id = self.id_of_key();
+                self.tally(id, |tally| tally.title_weight = tally.title_weight.max(weight));
+            });
+        }
+        self.read(context, |tally| tally.context_weight = CONTEXT_WEIGHT);
+        // Another site's summaries are shown, but are not this manual's text.
+        let text = if entry.form == Form::Elsewhere { "" } else { &entry.text };
+        let length = self.read(text, |tally| tally.in_text = tally.in_text.saturating_add(1));
+
+        // BM25, but for the rarity of the word, which the script knows from the length of its list.
+        let damping = 1.2 * (0.4 + 0.6 * length as f32 / USUAL_LENGTH);
+        for id in self.tallied.drain(..) {
+            let tally = std::mem::take(&mut self.tallies[id as usize]);
+            let count = f32::from(tally.in_text);
+            let from_text = (TEXT_WEIGHT * count / (count + damping) + 0.5) as u8;
+            let weight = (from_text + tally.title_weight + tally.context_weight).clamp(1, HEAVIEST);
+            self.lists[id as usize].push(self.count << WEIGHT_BITS | u32::from(weight));
+        }
+        self.count += 1;
+    }
+
+    pub fn finish(mut self) -> Lists {
+        let take = |(key, id): (Box<str>, WordId)| (key, std::mem::take(&mut self.lists[id as usize]));
+        let mut lists: Vec<_> = self.ids.into_iter().map(take).collect();
+        lists.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Lists { count: self.count, lists }
+    }
+
+    fn add_title(&mut self, entry: &Entry) {
+        let mut length = 0;
+        for token in words::tokens(&entry.title) {
+            length += 1;
+            words::parts(&entry.title[token], &mut |_| length += 1);
+        }
+        let full = TITLE_WEIGHT + (2 * TITLE_SHARE / (length + 1).max(2)) as u8;
+        let weight = match entry.form {
+            Form::Symbol | Form::Page => full + 2,
+            Form::Section => full,
+            Form::Term => full - 4,
+            Form::Row => full - 7,
+            Form::Elsewhere => full - 12,
+        };
+        for text in [&entry.title, &entry.heading, entry.keywords] {
+            self.read(text, |tally| tally.title_weight = weight);
+        }
+    }
+
+    /// Tallies every word of `text`, and returns the number of its tokens.
+    fn read(&mut self, text: &str, count: impl Fn(&mut Tally) + Copy) -> usize {
+        let mut length = 0;
+        for token in words::tokens(text).map(|range| &text[range]) {
+            if words::is_unspaced(token) {
+                // Such a token is a whole clause, which will not come again.
+                for pair in words::pairs(token) {
+                    let id = self.id_of_word(pair);
+                    self.tally(id, count);
+                    length += 1;
+                }
+                continue;
+            }
+            let known = self.tokens.get(token).cloned();
+            for at in known.unwrap_or_else(|| self.analyse(token)) {
+                self.tally(self.token_words[at as usize], count);
+            }
+            length += 1;
+        }
+        length
+    }
+
+    #[inline]
+    fn tally(&mut self, id: WordId, count: impl Fn(&mut Tally)) {
+        let tally = &mut self.tallies[id as usize];
+        if *tally == Tally::default() {
+            self.tallied.push(id);
+        }
+        count(tally);
+    }
+
+    #[cold]
+    fn analyse(&mut self, token: &str) -> Range<u32> {
+        let start = self.token_words.len() as u32;
+        let mut add = |word: &str| {
+            let id = self.id_of_word(word);
+            self.token_words.push(id);
+        };
+        add(token);
+        words::parts(token, &mut add);
+        let range = start..self.token_words.len() as u32;
+        self.tokens.insert(token.into(), range.clone());
+        range
+    }
+
+    fn id_of_word(&mut self, word: &str) -> WordId {
+        self.key.clear();
+        words::push_folded(&mut self.key, word);
+        self.id_of_key()
+    }
+
+    fn id_of_key(&mut self) -> WordId {
+        if let Some(&id) = self.ids.get(&*self.key) {
+            return id;
+        }
+        let id = self.lists.len() as WordId;
+        self.ids.insert(self.key.as_str().into(), id);
+        self.lists.push(Vec::new());
+        self.tallies.push(Tally::default());
+        id
+    }
+}
+
+/// Joins consecutive runs: each key in order, with its postings as text.
+///
+/// A posting is the number of entries skipped since the last, in base 32 with the digits `]` to `|`
+/// and none for 0, and then its weight. No character needs escaping in a string.
+pub fn merge(runs: Vec<Lists>) -> Vec<(Box<str>, String)> {
+    let mut all = Vec::with_capacity(runs.iter().map(|run| run.lists.len()).sum());
+    let mut first = 0;
+    for run in runs {
+        all.extend(run.lists.into_iter().map(|(key, list)| (key, first, list)));
+        first += run.count;
+    }
+    // Stable, and quick on runs that are in order already.
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    let encode = |same: &mut [(Box<str>, u32, Vec<u32>)]| {
+        let mut text = String::with_capacity(same.iter().map(|(.., list)| 3 * list.len()).sum());
+        let mut next = 0;
+        for (_, first, list) in same.iter_mut() {
+            for posting in std::mem::take(list) {
+                let entry = *first + (posting >> WEIGHT_BITS);
+                let skipped = entry - next;
+                for digit in (0..(u32::BITS - skipped.leading_zeros()).div_ceil(5)).rev() {
+                    text.push(char::from(b']' + (skipped >> (5 * digit) & 31) as u8));
+                }
+                text.push(char::from(b'(' + (posting % (1 << WEIGHT_BITS)) as u8));
+                next = entry + 1;
+            }
+        }
+        (std::mem::take(&mut same[0].0), text)
+    };
+    let groups: Vec<_> = all.chunk_by_mut(|a, b| a.0 == b.0).collect();
+    groups.into_par_iter().map(encode).collect()
+}

@@ -1,0 +1,304 @@
+//! Cutting a page into entries: its sections, and within those the terms, rows and symbols that it defines.
+
+use rustc_hash::FxHashMap;
+
+use super::entry::{Entry, Form, STEP};
+use super::names;
+use crate::compile::{Heading, Piece, extract_text, plain_text};
+use crate::emit::href;
+use crate::html::{TextExtractor, squeeze};
+use crate::link::{PageId, Site, releases};
+use crate::symbols::{Location, SymbolId};
+use crate::url;
+
+/// A longer text goes on in a further entry, so that no excerpt needs a large fetch.
+const LONGEST_TEXT: usize = 8 << 10;
+
+/// The element that holds a definition.
+#[derive(Clone, Copy, PartialEq)]
+enum Block {
+    Paragraph,
+    List,
+    Row,
+}
+
+/// A term or a row's first cell that is being read, and may prove to be a name.
+#[derive(Default)]
+struct Candidate<'a> {
+    id: Option<&'a str>,
+    is_code: bool,
+}
+
+struct Cutter<'a, 'v> {
+    site: &'a Site,
+    page: PageId,
+    visit: &'v mut dyn FnMut(&Entry),
+    page_url: String,
+    /// The page's place in the navigation.
+    page_place: String,
+    /// Generated from a symbol source. Its own headings and terms are labels, the same on every such page.
+    is_reference: bool,
+    /// A generated list of what other pages define.
+    is_index: bool,
+    /// The symbols yet to be met, by their id; "" for the page itself.
+    symbols: FxHashMap<&'a str, SymbolId>,
+    extractor: TextExtractor,
+    /// The level and title of each open section.
+    outline: Vec<(u8, String)>,
+    section: Entry<'a>,
+    /// Takes the text in place of the section, until its block ends.
+    definition: Option<(Entry<'a>, Block)>,
+    candidate: Option<Candidate<'a>>,
+    block: Block,
+}
+
+/// Visits the entries of a page, on which `symbols` are documented.
+pub fn cut(site: &Site, page: PageId, symbols: &[SymbolId], visit: &mut dyn FnMut(&Entry)) {
+    let mut cutter = Cutter::new(site, page, visit);
+    cutter.is_index = cutter.is_reference && symbols.is_empty();
+    let mut unplaced = Vec::new();
+    for &symbol in symbols {
+        if let Location::Page { id, .. } = site.symbols.get(symbol).location
+            && *cutter.symbols.entry(id.unwrap_or("")).or_insert(symbol) != symbol
+        {
+            unplaced.push(symbol);
+        }
+    }
+    if let Some(symbol) = cutter.symbols.remove("") {
+        cutter.section.define(site, symbol);
+    }
+    let own = site.page(page);
+    own.body.iter().chain(&own.footnotes).for_each(|piece| cutter.piece(piece));
+    cutter.end_section();
+
+    unplaced.extend(cutter.symbols.values());
+    unplaced.sort_unstable();
+    cutter.outline.truncate(1);
+    for symbol in unplaced {
+        let Entry { place, context_start, .. } = cutter.entry(Form::Symbol, String::new(), None);
+        (cutter.visit)(&Entry { place, context_start, ..Entry::of_symbol(site, symbol) });
+    }
+}
+
+impl<'a, 'v> Cutter<'a, 'v> {
+    fn new(site: &'a Site, page: PageId, visit: &'v mut dyn FnMut(&Entry)) -> Self {
+        let navigation = &site.navigation;
+        let above = navigation.node_of(page).into_iter().flat_map(|node| navigation.ancestors(node));
+        let mut steps: Vec<&str> = above.map(|node| navigation.nodes[node].title(site)).collect();
+        steps.reverse();
+        let mut cutter = Cutter {
+            site,
+            page,
+            visit,
+            page_url: href::between("", &site.page(page).address.url),
+            page_place: steps.join(STEP),
+            is_reference: site.unit(page).source.is_none() && !releases::is_release_note(site, page),
+            is_index: false,
+            symbols: FxHashMap::default(),
+            extractor: TextExtractor::default(),
+            outline: Vec::new(),
+            section: Entry::default(),
+            definition: None,
+            candidate: None,
+            block: Block::Paragraph,
+        };
+        let title = squeeze(&site.page(page).title);
+        cutter.section = cutter.entry(Form::Page, title.clone(), None);
+        cutter.outline.push((0, title));
+        cutter
+    }
+
+    /// An entry under the open sections. Without an id, it leads to the innermost of them.
+    fn entry(&self, form: Form, title: String, id: Option<&str>) -> Entry<'a> {
+        let url = match id {
+            Some(id) => format!("{}#{}", self.page_url, url::encode_fragment(id)),
+            None if form == Form::Page => self.page_url.clone(),
+            None => self.section.url.clone(),
+        };
+        let mut place = self.page_place.clone();
+        let context_start = place.len();
+        for (_, title) in &self.outline {
+            place.extend([if place.is_empty() { "" } else { STEP }, title]);
+        }
+        Entry { form, url, title, place, context_start, ..Entry::default() }
+    }
+
+    fn piece(&mut self, piece: &'a Piece) {
+        match piece {
+            Piece::Html(html) => self.html(html),
+            Piece::Heading(heading) => self.heading(heading),
+            Piece::Anchor(anchor) if !anchor.id.is_empty() => self.anchor(&anchor.id),
+            Piece::Link(link) if !link.text.is_empty() => {
+                link.text.iter().for_each(|piece| self.piece(piece))
+            }
+            _ => extract_text(std::slice::from_ref(piece), &mut self.extractor),
+        }
+    }
+
+    fn heading(&mut self, heading: &'a Heading) {
+        let title = plain_text(&heading.text);
+        let symbol = heading.id().and_then(|id| self.symbols.remove(id));
+        self.keep_text();
+        let opens_page = self.outline.len() == 1 && self.section.text.trim().is_empty();
+        if opens_page
+            && self.outline[0].1.strip_prefix(&heading.number).unwrap_or(&self.outline[0].1) == title
+        {
+            if self.section.form == Form::Page {
+                (self.section.number, self.section.title) = (&heading.number, title);
+            }
+        } else {
+            let is_label =
+                self.is_reference && heading.span.file.path == self.site.unit(self.page).span.file.path;
+            if symbol.is_none() && (is_label || heading.id().is_none() || title.is_empty()) {
+                return [" ", &title, " "].into_iter().for_each(|text| self.extractor.text(text));
+            }
+            self.end_section();
+            self.outline.retain(|&(level, _)| level < heading.level);
+            let step = format!("{}{title}", heading.number);
+            self.section =
+                Entry { number: &heading.number, ..self.entry(Form::Section, title, heading.id()) };
+            self.outline.push((heading.level, step));
+        }
+        symbol.into_iter().for_each(|symbol| self.section.define(self.site, symbol));
+    }
+
+    fn anchor(&mut self, id: &'a str) {
+        if let Some(symbol) = self.symbols.remove(id) {
+            self.candidate = None;
+            self.end_definition();
+            let mut entry = self.entry(Form::Symbol, String::new(), Some(id));
+            entry.define(self.site, symbol);
+            self.definition = Some((entry, self.block));
+        } else if let Some(candidate) = &mut self.candidate {
+            candidate.id.get_or_insert(id);
+        }
+    }
+
+    /// Reads HTML, stopping at the tags that start and end definitions.
+    fn html(&mut self, html: &str) {
+        let mut read = 0;
+        for at in memchr::memchr_iter(b'<', html.as_bytes()) {
+            let rest = &html.as_bytes()[at + 1..];
+            let tag =
+                &rest[..rest.iter().take_while(|&&byte| byte.is_ascii_alphabetic() || byte == b'/').count()];
+            let matters = match tag {
+                b"dt" | b"tr" | b"/dl" | b"/tr" => true,
+                b"code" | b"/dt" | b"/td" | b"/th" => self.candidate.is_some(),
+                b"/p" | b"/li" => matches!(self.definition, Some((_, Block::Paragraph))),
+                _ => false,
+            };
+            if matters {
+                self.extractor.html(&html[read..at]);
+                read = at;
+                self.tag(tag);
+            }
+        }
+        self.extractor.html(&html[read..]);
+    }
+
+    fn tag(&mut self, tag: &[u8]) {
+        match tag {
+            b"dt" | b"tr" => {
+                self.keep_text();
+                let block = if tag == b"dt" { Block::List } else { Block::Row };
+                if self.definition.as_ref().is_some_and(|(entry, _)| entry.form == Form::Symbol) {
+                    self.end_block(block);
+                }
+                self.block = block;
+                self.candidate = (!self.is_reference).then(Candidate::default);
+            }
+            b"code" => {
+                let before = self.extractor.take();
+                self.candidate.iter_mut().for_each(|candidate| candidate.is_code |= before.trim().is_empty());
+                self.extractor.text(&before);
+            }
+            b"/dt" | b"/td" | b"/th" => self.end_candidate(tag),
+            b"/dl" => self.end_block(Block::List),
+            b"/tr" => self.end_block(Block::Row),
+            _ => self.end_block(Block::Paragraph),
+        }
+    }
+
+    fn end_candidate(&mut self, tag: &[u8]) {
+        let Some(Candidate { id, is_code }) = self.candidate.take() else { return };
+        let title = squeeze(&self.extractor.take());
+        let (form, is_name) = match tag {
+            b"/dt" => (Form::Term, (1..=200).contains(&title.len())),
+            b"/td" => (Form::Row, names::is_name(&title, is_code)),
+            _ => (Form::Row, is_code && names::is_name(&title, is_code)),
+        };
+        match &mut self.definition {
+            _ if !is_name => [" ", &title, " "].into_iter().for_each(|text| self.extractor.text(text)),
+            // Terms that follow each other share one description.
+            Some((last, Block::List)) if last.form == form && last.text.trim().is_empty() => {
+                last.title.extend([", ", &title]);
+            }
+            _ => {
+                self.end_definition();
+                self.definition = Some((self.entry(form, title, id), self.block));
+            }
+        }
+    }
+
+    /// Gives the text read so far to the entry that it belongs to.
+    fn keep_text(&mut self) {
+        let text = self.extractor.take();
+        let entry = self.definition.as_mut().map_or(&mut self.section, |(entry, _)| entry);
+        if entry.text.is_empty() {
+            entry.text = text;
+        } else {
+            entry.text += &text;
+        }
+    }
+
+    fn end_block(&mut self, block: Block) {
+        if self.is_index && block == Block::Row {
+            self.extractor.take();
+        }
+        if self.definition.as_ref().is_some_and(|(_, own)| *own == block) {
+            self.end_definition();
+        }
+        self.block = Block::Paragraph;
+    }
+
+    fn end_definition(&mut self) {
+        self.keep_text();
+        if let Some((entry, _)) = self.definition.take() {
+            self.finish(entry);
+        }
+    }
+
+    fn end_section(&mut self) {
+        self.end_definition();
+        (self.candidate, self.block) = (None, Block::Paragraph);
+        let section = std::mem::take(&mut self.section);
+        self.finish(section);
+    }
+
+    fn finish(&mut self, mut entry: Entry) {
+        let whole = squeeze(&entry.text);
+        let mut rest = whole.as_str();
+        // The title of an untitled page, and the name at a symbol's anchor, are part of the text.
+        if matches!(entry.form, Form::Page | Form::Symbol) {
+            rest = rest.strip_prefix(&entry.title).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(rest);
+        }
+        loop {
+            let (text, after) = rest.split_at(first_break(rest));
+            text.clone_into(&mut entry.text);
+            (self.visit)(&entry);
+            if after.is_empty() {
+                return;
+            }
+            (rest, entry.is_continuation) = (after, true);
+        }
+    }
+}
+
+/// The length of the first entry's share of a text. It ends between words where there are any.
+fn first_break(text: &str) -> usize {
+    if text.len() <= LONGEST_TEXT {
+        return text.len();
+    }
+    let most = text.floor_char_boundary(LONGEST_TEXT);
+    text[..most].rfind([' ', '。']).filter(|&at| at > LONGEST_TEXT / 2).unwrap_or(most)
+}

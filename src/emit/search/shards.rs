@@ -1,0 +1,131 @@
+//! The files of the index.
+//!
+//! A page on `file://` may run scripts but not fetch data, so each file is a script:
+//! `binderySearch([ROW, …], STAMP)`. The stamp is a checksum of the whole index, by which the theme's
+//! script tells a file of another build that a cache has kept.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::FOLDER;
+use super::entry::{Entry, Form};
+use super::words;
+
+/// A query fetches about one shard for each word and one for each result shown. Smaller shards would
+/// make that less, and the build slower by their number.
+const SHARD_BYTES: usize = 24 << 10;
+const OPENING: &[u8] = b"binderySearch([";
+/// The lengths of the words in which a typo is mended.
+const MENDED: std::ops::RangeInclusive<usize> = 3..=64;
+
+/// Rows of JSON, cut into shards.
+#[derive(Default)]
+struct Table {
+    shards: Vec<Vec<u8>>,
+    open: Vec<u8>,
+}
+
+impl Table {
+    /// Adds a row of about `size` bytes, and returns whether it starts a shard.
+    fn add(&mut self, row: &impl Serialize, size: usize) -> bool {
+        if self.open.len() + size > SHARD_BYTES {
+            self.end_shard();
+        }
+        let is_first = self.open.is_empty();
+        self.open.extend(if is_first { OPENING } else { b",\n" });
+        serde_json::to_writer(&mut self.open, row).expect("strings and numbers are valid JSON");
+        is_first
+    }
+
+    fn end_shard(&mut self) {
+        const ROOM_FOR_STAMP: usize = 16;
+        if !self.open.is_empty() {
+            let mut shard = Vec::with_capacity(self.open.len() + ROOM_FOR_STAMP);
+            shard.append(&mut self.open);
+            self.shards.push(shard);
+        }
+    }
+}
+
+/// A run of entries, in the order of their numbers.
+#[derive(Default)]
+pub struct EntryTable {
+    table: Table,
+    /// The number of entries in each shard.
+    counts: Vec<u32>,
+}
+
+impl EntryTable {
+    pub fn add(&mut self, entry: &Entry) {
+        let is_symbol = matches!(entry.form, Form::Symbol | Form::Elsewhere);
+        let flags = u8::from(is_symbol) | u8::from(entry.deprecated) << 1;
+        let row = (&entry.url, entry.kind(), flags, entry.number, &entry.title, &entry.place, &entry.text);
+        if self.table.add(&row, entry.text.len()) {
+            self.counts.push(0);
+        }
+        self.counts.last_mut().into_iter().for_each(|count| *count += 1);
+    }
+
+    pub fn end_shard(&mut self) {
+        self.table.end_shard();
+    }
+}
+
+/// A table whose rows are in the order of their keys.
+#[derive(Default)]
+struct SortedTable<'a> {
+    table: Table,
+    /// For each shard, the shortest text that sorts after every key before it, and not after its own.
+    starts: Vec<&'a str>,
+    last: &'a str,
+}
+
+impl<'a> SortedTable<'a> {
+    fn of(rows: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        let mut sorted = SortedTable::default();
+        for (key, value) in rows {
+            if sorted.table.add(&(key, value), key.len() + value.len()) {
+                let shared = key.bytes().zip(sorted.last.bytes()).take_while(|(a, b)| a == b).count();
+                sorted.starts.push(&key[..key.ceil_char_boundary(shared + 1)]);
+            }
+            sorted.last = key;
+        }
+        sorted.table.end_shard();
+        sorted
+    }
+}
+
+/// Every file, by its name in the site. `index.js` says what each shard holds.
+pub fn files(entries: Vec<EntryTable>, postings: Vec<(Box<str>, String)>) -> BTreeMap<String, Vec<u8>> {
+    let mut backwards = Vec::new();
+    let (forward, backward) = rayon::join(
+        || SortedTable::of(postings.iter().map(|(key, list)| (&**key, &**list))),
+        || {
+            backwards = spelt_backwards(postings.iter().map(|(key, _)| &**key));
+            SortedTable::of(backwards.iter().map(|word| (&**word, "")))
+        },
+    );
+    let counts: Vec<u32> = entries.iter().flat_map(|run| &run.counts).copied().collect();
+    let mut contents = Table::default();
+    contents.add(&(counts, forward.starts, backward.starts), 0);
+
+    let mut files = BTreeMap::from([(format!("{FOLDER}index.js"), contents.open)]);
+    let entries = entries.into_iter().flat_map(|run| run.table.shards).collect();
+    for (letter, shards) in [('e', entries), ('w', forward.table.shards), ('r', backward.table.shards)] {
+        files.extend((0..).map(|number| format!("{FOLDER}{letter}{number}.js")).zip(shards));
+    }
+    let mut checksum = flate2::Crc::new();
+    files.values().for_each(|file| checksum.update(file));
+    let closing = format!("],\"{:08x}\")\n", checksum.sum());
+    files.values_mut().for_each(|file| file.extend(closing.as_bytes()));
+    files
+}
+
+fn spelt_backwards<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let is_mended =
+        |key: &&str| MENDED.contains(&key.len()) && !key.contains('\t') && !words::is_unspaced(key);
+    let mut words: Vec<String> = keys.filter(is_mended).map(|word| word.chars().rev().collect()).collect();
+    words.sort_unstable();
+    words
+}

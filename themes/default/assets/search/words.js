@@ -1,0 +1,60 @@
+// Text into tokens and words. `src/emit/search/words.rs` does the same to the pages, and the two must agree.
+
+const ALPHANUMERIC = "[\\p{Alphabetic}\\p{N}]";
+const UNSPACED_SCRIPTS = "[\\u0e00-\\u0e7f\\u3005-\\u9fff\\uac00-\\ud7ff\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{10ffff}]";
+const UNSPACED_RUN = `(?:(?=${UNSPACED_SCRIPTS})${ALPHANUMERIC})+`;
+const WORD = `(?:(?!${UNSPACED_SCRIPTS})${ALPHANUMERIC})+(?:\\+\\+)?`;
+const TOKEN = new RegExp(`${UNSPACED_RUN}|${WORD}(?:(?:[.-]|::|_+)${WORD})*`, "gu");
+const STARTS_UNSPACED = new RegExp(`^${UNSPACED_SCRIPTS}`, "u");
+const JOINT = /[-.:_]+/;
+
+/**
+ * The tokens of a text, as they are written.
+ * @param {string} text
+ * @returns {string[]}
+ */
+const tokensOf = (text) => text.match(TOKEN) ?? [];
+
+/** @param {string} text */
+const fold = (text) => text.toLowerCase();
+
+/**
+ * The words that a text must have to hold a token: its parts, or in Chinese and Japanese its pairs of characters.
+ * @param {string} token
+ */
+function wordsOf(token) {
+  if (!STARTS_UNSPACED.test(token)) return token.split(JOINT).map(fold);
+  const characters = [...token];
+  return characters.length > 1 ? characters.slice(1).map((second, at) => characters[at] + second) : characters;
+}
+
+/**
+ * What the forms of an English word have in common. It is always a prefix of the word, so those
+ * forms are neighbours in the index.
+ * @param {string} word
+ */
+function stem(word) {
+  if (!/^[a-z]{3,}$/.test(word)) return word;
+  const singular = word.replace(/(..[^siu])s$/, "$1");
+  const plain = singular.replace(/^(.*[aeiouy].*[^e]|.*[aeiouy][^e])(ed|ing)$/, "$1");
+  const base = plain === singular ? plain : plain.replace(/(..([bdgmnprt]))\2$/, "$1");
+  // An ending comes off only where two syllables stay: `compiler` is `compile`, but `linker` is not `link`.
+  const twoSyllables = "[aeiouy][^aeiouy]+[aeiouy]+[^aeiouy]+?";
+  const endings = "i[sz](?:ation|er|e)?|at(?:ion|or|e)?|[ai]b(?:ilit[yi]e?|l[ey])|ion|ment|ness|it[yi]e?|(?:al)?ly|al|[eo]r|ive|[ae]n(?:c[eyi]e?|t)";
+  return base.replace(new RegExp(`(${twoSyllables})(?:${endings})$`), "$1").replace(/(..)(?:ie?|[ey])$/, "$1");
+}
+
+/**
+ * Whether one letter added, dropped or changed, or two swapped, makes one word the other.
+ * @param {string} a
+ * @param {string} b
+ */
+function isOneTypoApart(a, b) {
+  if (a === b || Math.abs(a.length - b.length) > 1) return false;
+  let at = 0;
+  while (a[at] === b[at]) at++;
+  /** @type {(inA: number, inB: number) => boolean} */
+  const agreeAfter = (inA, inB) => a.slice(at + inA) === b.slice(at + inB);
+  const swapped = a[at] === b[at + 1] && a[at + 1] === b[at];
+  return agreeAfter(1, 1) || agreeAfter(1, 0) || agreeAfter(0, 1) || (swapped && agreeAfter(2, 2));
+}
