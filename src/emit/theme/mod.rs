@@ -1,40 +1,62 @@
 //! Templates and assets: the built-in theme, and a site's overrides of it.
 
-use super::{Emitter, Generator, forwarding};
+mod colour;
+mod context;
+mod files;
+mod navigation;
+mod outline;
+mod settings;
+mod site_files;
+mod templates;
+
+use std::collections::BTreeMap;
+
+pub use site_files::site_files;
+
+use super::Emitter;
 use crate::config::Config;
 use crate::diagnostic::Fatal;
-use crate::html::escape;
 use crate::link::{PageId, Site};
 use crate::source::Reader;
+use context::Subject;
+use files::Files;
+use settings::Settings;
+use templates::Templates;
 
-pub struct Theme;
+/// All that surrounds a page's content. It depends on `site.toml` and `themes/`, and on no page.
+pub struct Theme {
+    templates: Templates,
+    settings: Settings,
+    assets: BTreeMap<String, Vec<u8>>,
+}
 
 impl Theme {
-    pub fn load(_config: &Config, _reader: &Reader) -> Result<Theme, Fatal> {
-        Ok(Theme)
+    /// Reads the site's overrides and the files that `[theme]` names.
+    pub fn load(config: &Config, reader: &Reader) -> Result<Theme, Fatal> {
+        let mut files = Files::read(config, reader)?;
+        let mut assets = BTreeMap::new();
+        let settings = Settings::read(config, reader, &mut assets)?;
+        let templates = Templates::parse(std::mem::take(&mut files.templates))?;
+        assets.extend(files.into_assets(&settings.accent_rule));
+        Ok(Theme { templates, settings, assets })
     }
 
     /// Whether the site has templates of its own, which may fail in rendering.
     pub fn is_customised(&self) -> bool {
-        false
+        self.templates.is_customised()
     }
 
     /// Each file that the theme adds, by its name in the site.
     pub fn assets(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        std::iter::empty()
+        self.assets.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
     }
 
     /// The whole page around `content`.
     pub fn render_page(&self, emitter: &Emitter, page: PageId, content: String) -> Result<String, Fatal> {
-        let title = escape(&emitter.site.page(page).title);
-        let script = forwarding::anchor_script(&emitter.site, page);
-        Ok(format!(
-            "<!doctype html><meta charset=\"utf-8\"><title>{title}</title>{script}<main>{content}</main>"
-        ))
+        self.render("page.html", &emitter.site, Subject::Page(page), &content)
     }
-}
 
-/// The 404 page, the sitemap and the like.
-pub fn site_files(_site: &Site) -> Vec<(String, Generator)> {
-    Vec::new()
+    fn render(&self, template: &str, site: &Site, subject: Subject, content: &str) -> Result<String, Fatal> {
+        self.templates.render(template, &context::of(self, site, subject, content))
+    }
 }

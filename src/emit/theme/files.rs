@@ -1,0 +1,128 @@
+//! The files of the theme: those built in, and those that a site lays over them.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::config::{Config, resolve_links};
+use crate::diagnostic::{Fatal, SourceFile, Span, relative_path};
+use crate::emit::OWN_FOLDER;
+use crate::source::{ReadError, Reader, Sources};
+
+/// Names and texts of files in a folder of `themes/default`.
+macro_rules! built_in {
+    ($folder:literal: $($name:literal)*) => {
+        &[$(($name, include_str!(concat!("../../../themes/default/", $folder, "/", $name)))),*]
+    };
+}
+
+type BuiltIn = &'static [(&'static str, &'static str)];
+
+/// The built-in templates, by name.
+pub const TEMPLATES: BuiltIn =
+    built_in!("templates": "page.html" "head.html" "header.html" "footer.html" "404.html");
+/// Joined into `theme.css`, in this order.
+const STYLES: BuiltIn = built_in!("assets":
+    "theme.css" "layout.css" "content.css" "highlight.css" "diagram.css" "search.css" "print.css");
+/// Joined into `theme.js`, in this order, where they share one scope.
+const SCRIPTS: BuiltIn = built_in!("assets":
+    "theme.js" "navigation.js" "outline.js" "tabs.js" "copy.js" "tables.js" "previews.js");
+const OTHERS: BuiltIn = built_in!("assets": "early.js" "search.js" "versions.js" "favicon.svg");
+
+/// Where overrides may stand within `themes/`; a later place wins. Other folders are left alone, since
+/// they may hold another generator's themes.
+const PLACES: [(&str, Kind); 6] = [
+    ("default/templates", Kind::Templates),
+    ("default/assets", Kind::Assets),
+    ("default", Kind::Loose),
+    ("templates", Kind::Templates),
+    ("assets", Kind::Assets),
+    ("", Kind::Loose),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Templates,
+    Assets,
+    /// Files alone, not folders: `.html` is a template, and anything else an asset.
+    Loose,
+}
+
+/// A site's own templates, and all assets.
+pub struct Files {
+    pub templates: BTreeMap<String, Arc<SourceFile>>,
+    assets: BTreeMap<String, Cow<'static, [u8]>>,
+}
+
+impl Files {
+    pub fn read(config: &Config, reader: &Reader) -> Result<Files, Fatal> {
+        let built_in = [STYLES, SCRIPTS, OTHERS].into_iter().flatten();
+        let assets = built_in.map(|&(name, text)| (name.to_owned(), text.as_bytes().into())).collect();
+        let mut files = Files { templates: BTreeMap::new(), assets };
+        let sources = Sources::new(config);
+        for (place, kind) in PLACES {
+            let folder = folder_at(config, place);
+            let paths = match kind {
+                Kind::Loose => reader.glob(&folder, "*").unwrap_or_default(),
+                Kind::Templates | Kind::Assets => reader.files_under(&folder),
+            };
+            // A link to a folder is listed as a file.
+            for path in paths.into_iter().filter(|path| !path.is_dir()) {
+                let name = relative_path(&folder, &path);
+                let read = if sources.allows(&path) || resolve_links(&path).starts_with(config.themes()) {
+                    files.add(name.clone(), kind, &path, reader)
+                } else {
+                    Err(ReadError::Outside)
+                };
+                read.map_err(|error| error.diagnostic(&name, &Span::of_path(&path)))?;
+            }
+        }
+        // A copy of a built-in template changes nothing.
+        files.templates.retain(|name, file| !TEMPLATES.contains(&(name, &file.text)));
+        Ok(files)
+    }
+
+    fn add(&mut self, name: String, kind: Kind, path: &Path, reader: &Reader) -> Result<(), ReadError> {
+        if name.ends_with('~') {
+            // An editor's backup.
+        } else if kind == Kind::Templates || kind == Kind::Loose && name.ends_with(".html") {
+            self.templates.insert(name, reader.read_configured(path)?);
+        } else if STYLES.iter().chain(SCRIPTS).any(|part| part.0 == name) {
+            // As text, since a byte-order mark in the middle of a sheet would spoil a rule.
+            self.assets.insert(name, reader.read_configured(path)?.text.clone().into_bytes().into());
+        } else {
+            self.assets.insert(name, reader.read_bytes(path)?.into());
+        }
+        Ok(())
+    }
+
+    /// Each asset by its name in the site, with styles and scripts joined. `last_rule` ends the sheet.
+    pub fn into_assets(mut self, last_rule: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
+        let mut join = |parts: BuiltIn, before: &str, after: &str| {
+            let texts: Vec<_> = parts.iter().filter_map(|part| self.assets.remove(part.0)).collect();
+            let joined = [before.as_bytes(), &texts.join(&b'\n'), after.as_bytes()].concat();
+            self.assets.insert(parts[0].0.to_owned(), joined.into());
+        };
+        join(STYLES, "", last_rule);
+        join(SCRIPTS, "(() => {\n\"use strict\";\n", "\n})();\n");
+        self.assets.into_iter().map(|(name, bytes)| (format!("{OWN_FOLDER}/{name}"), bytes.into_owned()))
+    }
+}
+
+/// The name in the site of a file that stands among a site's own assets.
+pub fn asset_name(config: &Config, path: &Path) -> Option<String> {
+    let holds = |(place, kind)| {
+        let folder = folder_at(config, place);
+        match kind {
+            Kind::Assets => path.starts_with(&folder).then_some(folder),
+            Kind::Loose => (path.parent() == Some(&folder)).then_some(folder),
+            Kind::Templates => None,
+        }
+    };
+    PLACES.into_iter().find_map(holds).map(|folder| format!("{OWN_FOLDER}/{}", relative_path(&folder, path)))
+}
+
+fn folder_at(config: &Config, place: &str) -> PathBuf {
+    config.themes().join(place).components().collect()
+}

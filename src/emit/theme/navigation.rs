@@ -1,0 +1,173 @@
+//! The tree of pages as HTML. What one page shows of it is bounded, however large the site.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use crate::compile::Piece;
+use crate::emit::href;
+use crate::html::push_escaped;
+use crate::link::{Navigation, Node, NodeId, PageId, Role, Site};
+use crate::url;
+
+/// The page that lists every page.
+pub const ALL_PAGES: &str = "_bindery/pages.html";
+/// A longer list is shown through a window.
+const LONGEST_LIST: usize = 150;
+const WINDOW: usize = 50;
+
+/// Which branches show their children.
+enum Open<'a> {
+    /// A node and those above it.
+    Around(&'a [NodeId]),
+    /// Those within so many levels.
+    Levels(usize),
+    /// All, and no list is cut.
+    All,
+}
+
+struct Tree<'a> {
+    site: &'a Site,
+    /// The URL of the page that shows the tree.
+    from: &'a str,
+    open: Open<'a>,
+    out: String,
+}
+
+/// The top level, and the branches that are open around `page`.
+pub fn sidebar(site: &Site, from: &str, page: Option<PageId>) -> String {
+    let navigation = &site.navigation;
+    // A print page is not in the tree; its book is.
+    let node = page.and_then(|page| navigation.node_of(page).or(navigation.node_of(page.sibling(0))));
+    let path: Vec<NodeId> =
+        node.into_iter().flat_map(|node| [node].into_iter().chain(navigation.ancestors(node))).collect();
+    Tree::render(site, from, Open::Around(&path), Navigation::ROOT)
+}
+
+/// The pages below `page`, unless its content is a list of them already.
+pub fn children(site: &Site, id: PageId) -> String {
+    let page = site.page(id);
+    let is_generated = site.unit(id).source.is_none();
+    let has_contents = || page.body.iter().any(|piece| matches!(piece, Piece::Contents { .. }));
+    let (node, levels) = match site.navigation.node_of(id) {
+        _ if is_generated && page.body.len() > 1 => return String::new(),
+        _ if is_generated && id == site.home() => (Navigation::ROOT, 2),
+        Some(node) if page.role != Role::Front => (node, 1),
+        Some(node) if !has_contents() => (node, 2),
+        _ => return String::new(),
+    };
+    Tree::render(site, &page.address.url, Open::Levels(levels), node)
+}
+
+/// The whole tree, for [`ALL_PAGES`].
+pub fn all_pages(site: &Site) -> String {
+    Tree::render(site, ALL_PAGES, Open::All, Navigation::ROOT)
+}
+
+/// Where a node leads, from the page at `from`.
+pub fn href_of(site: &Site, from: &str, node: &Node) -> Option<String> {
+    if let Some(page) = node.page {
+        let href = href::between(from, &site.page(page).address.url);
+        return Some(match &node.id {
+            Some(id) => format!("{href}#{}", url::encode_fragment(id)),
+            None => href,
+        });
+    }
+    node.url.as_ref().map(|target| from_root(from, target))
+}
+
+/// An escaped URL that is absolute or starts from the site's root, as the page at `from` writes it.
+pub fn from_root(from: &str, target: &str) -> String {
+    if url::is_absolute(target) || target.starts_with('/') {
+        return target.to_owned();
+    }
+    "../".repeat(from.matches('/').count()) + target
+}
+
+impl<'a> Tree<'a> {
+    fn render(site: &'a Site, from: &'a str, open: Open<'a>, parent: NodeId) -> String {
+        let mut tree = Tree { site, from, open, out: String::new() };
+        tree.list(parent, 1);
+        tree.out
+    }
+
+    fn node(&self, id: NodeId) -> &'a Node {
+        &self.site.navigation.nodes[id]
+    }
+
+    fn list(&mut self, parent: NodeId, level: usize) {
+        let children = &self.node(parent).children;
+        if children.is_empty() {
+            return;
+        }
+        let shown = self.window(parent);
+        self.out.reserve(100 * shown.len());
+        self.out += "<ul>";
+        self.rest(children[..shown.start].last(), shown.start, "earlier");
+        for &child in &children[shown.clone()] {
+            self.item(child, level, children.len() > LONGEST_LIST);
+        }
+        self.rest(children.get(shown.end), children.len() - shown.end, "more");
+        self.out += "</ul>";
+    }
+
+    fn window(&self, parent: NodeId) -> Range<usize> {
+        let count = self.node(parent).children.len();
+        let centre = match self.open {
+            _ if count <= LONGEST_LIST => return 0..count,
+            Open::All => return 0..count,
+            Open::Levels(_) => 0,
+            Open::Around(path) => (path.iter().map(|&id| self.node(id)))
+                .find(|node| node.parent == Some(parent))
+                .map_or(0, |node| node.position),
+        };
+        let start = centre.saturating_sub(WINDOW / 2).min(count - WINDOW);
+        start..start + WINDOW
+    }
+
+    /// Stands for the `count` entries beyond one end of a window, and leads to the `nearest` of them.
+    fn rest(&mut self, nearest: Option<&NodeId>, count: usize, word: &str) {
+        let Some(nearest) = nearest else { return };
+        let page = href::between(self.from, ALL_PAGES);
+        let _ =
+            write!(self.out, "<li class=\"rest\"><a href=\"{page}#n:{nearest}\">{count} {word}…</a></li>");
+    }
+
+    fn item(&mut self, id: NodeId, level: usize, is_in_long_list: bool) {
+        let node = self.node(id);
+        let (is_open, is_current) = match self.open {
+            Open::Around(path) => (path.contains(&id), path.first() == Some(&id)),
+            Open::Levels(levels) => (level < levels, false),
+            Open::All => (true, false),
+        };
+        // A closed folder with no page of its own is entered by its first page; one with none stays open.
+        let target = if is_open || node.url.is_some() { Some(node) } else { self.first_page(id) };
+        self.out += match node {
+            Node { is_part: true, .. } => "<li class=\"part\"",
+            Node { children, .. } if children.is_empty() => "<li",
+            _ => "<li class=\"branch\"",
+        };
+        if is_in_long_list && matches!(self.open, Open::All) {
+            let _ = write!(self.out, " id=\"n:{id}\"");
+        }
+        let href = target.and_then(|target| href_of(self.site, self.from, target));
+        match &href {
+            Some(href) => {
+                self.out += "><a href=\"";
+                push_escaped(&mut self.out, href);
+                self.out += if is_current { "\" aria-current=\"page\">" } else { "\">" };
+            }
+            None => self.out += "><span>",
+        }
+        push_escaped(&mut self.out, node.title(self.site));
+        self.out += if href.is_some() { "</a>" } else { "</span>" };
+        if is_open || target.is_none_or(|target| target.page.is_none()) {
+            self.list(id, level + 1);
+        }
+        self.out += "</li>";
+    }
+
+    fn first_page(&self, id: NodeId) -> Option<&'a Node> {
+        let node = self.node(id);
+        node.page.map(|_| node).or_else(|| node.children.iter().find_map(|&child| self.first_page(child)))
+    }
+}

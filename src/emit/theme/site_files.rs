@@ -1,0 +1,102 @@
+//! The files that describe a whole site: the 404 page, the list of pages, the sitemap and `llms.txt`.
+
+use std::fmt::Write;
+
+use super::context::{NOT_FOUND, Subject, absolute_base};
+use super::navigation::{self, ALL_PAGES};
+use crate::diagnostic::Fatal;
+use crate::emit::{Emitter, Generator, href};
+use crate::html::{escape, squeeze};
+use crate::link::{Navigation, PageId, Role, Site};
+use crate::url;
+
+/// Each file's name, and what makes it.
+pub fn site_files(site: &Site) -> Vec<(String, Generator)> {
+    let files: [(&str, Generator); 4] =
+        [(NOT_FOUND, not_found), (ALL_PAGES, all_pages), ("llms.txt", llms), ("sitemap.xml", sitemap)];
+    // A sitemap's URLs must be absolute.
+    let is_possible = |file: &(&str, Generator)| file.0 != "sitemap.xml" || absolute_base(site).is_some();
+    files.into_iter().filter(is_possible).map(|(name, generate)| (name.to_owned(), generate)).collect()
+}
+
+fn not_found(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
+    let subject = Subject::Own { url: NOT_FOUND, title: "Page not found" };
+    Ok(emitter.theme.render("404.html", &emitter.site, subject, "")?.into_bytes())
+}
+
+fn all_pages(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
+    let title = "All pages";
+    let content = format!("<h1>{title}</h1>\n{}", navigation::all_pages(&emitter.site));
+    let subject = Subject::Own { url: ALL_PAGES, title };
+    Ok(emitter.theme.render("page.html", &emitter.site, subject, &content)?.into_bytes())
+}
+
+/// The pages worth a crawler's while.
+fn listed(site: &Site) -> impl Iterator<Item = PageId> {
+    site.pages().filter(|&id| site.page(id).role != Role::Print && &*site.page(id).path != NOT_FOUND)
+}
+
+fn sitemap(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
+    let site = &emitter.site;
+    let mut urls: Vec<String> = listed(site).map(|page| published_url(site, page)).collect();
+    urls.sort_unstable();
+    let mut out = String::from(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+         <urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",
+    );
+    for url in urls {
+        let _ = writeln!(out, "<url><loc>{}</loc></url>", escape(&url).replace('\'', "&apos;"));
+    }
+    Ok((out + "</urlset>\n").into_bytes())
+}
+
+/// As llmstxt.org has it: a title, a summary in a quote, and lists of links under level-2 headings.
+fn llms(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
+    let (site, navigation) = (&emitter.site, &emitter.site.navigation);
+    let mut out = format!("# {}\n", markdown_text(site.title()));
+    if let Some(description) = &site.config.site.description {
+        let _ = write!(out, "\n> {}\n", markdown_text(description));
+    }
+    let top_level = &navigation.nodes[Navigation::ROOT].children;
+    let mut parts = top_level.iter().map(|&id| &navigation.nodes[id]).filter(|node| node.is_part).peekable();
+    let mut heading = Some("Pages");
+    let unlisted = listed(site).filter(|&page| navigation.node_of(page).is_none());
+    for page in unlisted.chain(navigation.order.iter().copied()) {
+        let top = navigation.node_of(page).map(|node| navigation.ancestors(node).last().unwrap_or(node));
+        let position = top.map_or(0, |top| navigation.nodes[top].position);
+        while let Some(part) = parts.next_if(|part| part.position < position) {
+            heading = Some(part.title(site));
+        }
+        if let Some(heading) = heading.take() {
+            let _ = write!(out, "\n## {}\n\n", markdown_text(heading));
+        }
+        let url = published_url(site, page).replace('(', "%28").replace(')', "%29");
+        let _ = write!(out, "- [{}]({url})", markdown_text(&site.page(page).title));
+        if let Some(description) =
+            site.unit(page).meta.description.as_ref().filter(|_| page == page.sibling(0))
+        {
+            let _ = write!(out, ": {}", markdown_text(description));
+        }
+        out.push('\n');
+    }
+    Ok(out.into_bytes())
+}
+
+fn published_url(site: &Site, page: PageId) -> String {
+    let own = &site.page(page).address.url;
+    match &site.config.base_url {
+        Some(base) => format!("{base}{}", url::encode_path(own)),
+        None => href::between("", own),
+    }
+}
+
+fn markdown_text(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in squeeze(text).chars() {
+        if "\\[]<>`*".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}

@@ -1,0 +1,48 @@
+// A copy button on each listing.
+/* global all, create */
+
+/**
+ * What a reader would type: of a session, the commands without prompts and output. Line numbers and
+ * callouts are drawn by the style sheet, and so are no part of the text.
+ * @param {HTMLElement} listing
+ */
+function textToCopy(listing) {
+  const copy = /** @type {HTMLElement} */ (listing.cloneNode(true));
+  if (!copy.querySelector(".prompt")) return copy.textContent.replace(/\n$/, "");
+  // Marks each line that held output, so that the line goes with it.
+  for (const output of all(".output", copy)) output.replaceWith(output.textContent.replace(/[^\n]+/g, "\0"));
+  for (const prompt of all(".prompt", copy)) prompt.remove();
+  const lines = copy.textContent.split("\n");
+  const isBlank = (/** @type {string} */ line) => line.trim() === "";
+  let inOutput = false;
+  const typed = lines.filter((line) => !(inOutput = line.includes("\0") || (inOutput && isBlank(line))));
+  return typed.join("\n").trim();
+}
+
+/** @param {string} text */
+async function writeClipboard(text) {
+  if (isSecureContext) return navigator.clipboard.writeText(text);
+  // Over plain HTTP, as on an intranet, there is no `navigator.clipboard`.
+  const supply = (/** @type {ClipboardEvent} */ event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  addEventListener("copy", supply, { once: true });
+  if (!document.execCommand("copy")) throw new Error("copying is not allowed");
+}
+
+for (const listing of all("main pre:has(> code)")) {
+  const frame = create("div", { class: "copy-frame" });
+  const button = create("button", { type: "button", class: "icon-button copy-button", "aria-label": "Copy", title: "Copy" });
+  /** @param {string} label */
+  const say = (label) => {
+    button.title = button.ariaLabel = label;
+    button.classList.toggle("copied", label === "Copied");
+  };
+  button.addEventListener("click", async () => {
+    say(await writeClipboard(textToCopy(listing)).then(() => "Copied", () => "The browser refused to copy"));
+    setTimeout(say, 2000, "Copy");
+  });
+  listing.replaceWith(frame);
+  frame.append(listing, button);
+}
