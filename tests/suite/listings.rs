@@ -1,1 +1,81 @@
-//! listings
+//! Colours, line numbers, marked lines and callouts.
+
+use crate::support::{Page, Site, files_under};
+
+fn page_with(fence: &str, code: &str) -> Page {
+    Site::new(&format!("-- index.md --\n# A\n\n```{fence}\n{code}\n```\n")).build().page("index.html")
+}
+
+/// The attributes of each line's element.
+fn lines(page: &Page) -> Vec<&str> {
+    page.html.split("<span class=\"line").skip(1).map(|rest| rest.split('>').next().unwrap()).collect()
+}
+
+#[test]
+fn a_listing_is_coloured_and_keeps_its_text() {
+    let code = "fn f<'a>(x: &'a str) {\n\t\"</code> &amp;\"  \n\n}";
+    let page = page_with("Rust,ignore", code);
+    assert_eq!(page.listings, [code]);
+    assert!(page.html.contains(r#"<code class="language-rust"><span class="k">fn</span>"#), "{}", page.html);
+}
+
+#[test]
+fn a_language_without_a_grammar_of_ours_gets_a_stock_one() {
+    assert!(page_with("lua", "return 1").html.contains(r#"<span class="k">return</span>"#));
+}
+
+#[test]
+fn an_unknown_language_is_plain_text_that_a_script_can_find() {
+    let page = page_with("no-such-language", "if a --> b");
+    assert!(page.html.contains("<code class=\"language-no-such-language\">if a --&gt; b"), "{}", page.html);
+}
+
+#[test]
+fn options_number_and_mark_lines_in_every_spelling_and_add_no_text() {
+    let fences = [
+        "c linenostart=9 hl_lines=2-3",
+        "c,linenums,start=9,highlight=2..3",
+        "c {linenos=true linenostart=9 hl_lines=\"2 3\"}",
+    ];
+    for fence in fences {
+        let page = page_with(fence, "a\nb\nc\nd");
+        let expected =
+            [r#"" data-n=" 9""#, r#" marked" data-n="10""#, r#" marked" data-n="11""#, r#"" data-n="12""#];
+        assert_eq!(lines(&page), expected, "{fence}");
+        assert_eq!(page.listings, ["a\nb\nc\nd"]);
+    }
+}
+
+#[test]
+fn colours_do_not_depend_on_the_number_of_threads() {
+    let site = Site::new("-- index.md --\n# A\n");
+    for (index, language) in ["c", "mlir", "asm", "lua"].iter().cycle().take(24).enumerate() {
+        site.write(&format!("p{index}.md"), format!("# P\n\n```{language}\nadd a0, \"s\" // {index}\n```\n"));
+    }
+    let [one, many] = ["1", "8"].map(|threads| {
+        let output = site.command(&["build"]).env("RAYON_NUM_THREADS", threads).output().unwrap();
+        assert!(output.status.success());
+        files_under(&site.path("public"))
+    });
+    assert!(one == many);
+}
+
+#[test]
+fn asciidoc_listings_take_the_same_options_and_callouts() {
+    let site = Site::new(
+        "-- index.adoc --
+= A
+
+[source,riscv,linenums,start=40,highlight=41]
+----
+li a0, 1 # <1>
+ret
+----
+<1> One.
+",
+    );
+    let page = site.build().page("index.html");
+    assert_eq!(lines(&page), [r#"" data-n="40""#, r#" marked" data-n="41""#]);
+    assert_eq!(page.listings[0].lines().map(str::trim_end).collect::<Vec<_>>(), ["li a0, 1", "ret"]);
+    assert!(page.html.contains(r#"<span class="callout" data-n="1" role="img""#), "{}", page.html);
+}
