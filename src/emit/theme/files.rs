@@ -28,7 +28,10 @@ const STYLES: BuiltIn = built_in!("assets":
 /// Joined into `theme.js`, in this order, where they share one scope.
 const SCRIPTS: BuiltIn = built_in!("assets":
     "theme.js" "navigation.js" "outline.js" "tabs.js" "copy.js" "tables.js" "previews.js");
-const OTHERS: BuiltIn = built_in!("assets": "early.js" "search.js" "versions.js" "favicon.svg");
+/// Joined into `search.js` in the same way.
+const SEARCH: BuiltIn = built_in!("assets":
+    "search/excerpt.js" "search/query.js" "search/shards.js" "search/view.js" "search/words.js");
+const OTHERS: BuiltIn = built_in!("assets": "early.js" "versions.js" "favicon.svg");
 
 /// Where overrides may stand within `themes/`; a later place wins. Other folders are left alone, since
 /// they may hold another generator's themes.
@@ -57,7 +60,7 @@ pub struct Files {
 
 impl Files {
     pub fn read(config: &Config, reader: &Reader) -> Result<Files, Fatal> {
-        let built_in = [STYLES, SCRIPTS, OTHERS].into_iter().flatten();
+        let built_in = [STYLES, SCRIPTS, SEARCH, OTHERS].into_iter().flatten();
         let assets = built_in.map(|&(name, text)| (name.to_owned(), text.as_bytes().into())).collect();
         let mut files = Files { templates: BTreeMap::new(), assets };
         let sources = Sources::new(config);
@@ -88,7 +91,7 @@ impl Files {
             // An editor's backup.
         } else if kind == Kind::Templates || kind == Kind::Loose && name.ends_with(".html") {
             self.templates.insert(name, reader.read_configured(path)?);
-        } else if STYLES.iter().chain(SCRIPTS).any(|part| part.0 == name) {
+        } else if [STYLES, SCRIPTS, SEARCH].into_iter().flatten().any(|part| part.0 == name) {
             // As text, since a byte-order mark in the middle of a sheet would spoil a rule.
             self.assets.insert(name, reader.read_configured(path)?.text.clone().into_bytes().into());
         } else {
@@ -99,13 +102,16 @@ impl Files {
 
     /// Each asset by its name in the site, with styles and scripts joined. `last_rule` ends the sheet.
     pub fn into_assets(mut self, last_rule: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
-        let mut join = |parts: BuiltIn, before: &str, after: &str| {
+        let mut join = |name: &str, parts: BuiltIn, before: &str, after: &str| {
             let texts: Vec<_> = parts.iter().filter_map(|part| self.assets.remove(part.0)).collect();
             let joined = [before.as_bytes(), &texts.join(&b'\n'), after.as_bytes()].concat();
-            self.assets.insert(parts[0].0.to_owned(), joined.into());
+            // A site's own `search.js` replaces the whole.
+            self.assets.entry(name.to_owned()).or_insert(joined.into());
         };
-        join(STYLES, "", last_rule);
-        join(SCRIPTS, "(() => {\n\"use strict\";\n", "\n})();\n");
+        join("theme.css", STYLES, "", last_rule);
+        for (name, parts) in [("theme.js", SCRIPTS), ("search.js", SEARCH)] {
+            join(name, parts, "(() => {\n\"use strict\";\n", "\n})();\n");
+        }
         self.assets.into_iter().map(|(name, bytes)| (format!("{OWN_FOLDER}/{name}"), bytes.into_owned()))
     }
 }
@@ -125,4 +131,24 @@ pub fn asset_name(config: &Config, path: &Path) -> Option<String> {
 
 fn folder_at(config: &Config, place: &str) -> PathBuf {
     config.themes().join(place).components().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_of_the_default_theme_is_built_in() {
+        let theme = Path::new(env!("CARGO_MANIFEST_DIR")).join("themes/default");
+        let sources = Sources::default();
+        for (folder, lists) in
+            [("templates", &[TEMPLATES][..]), ("assets", &[STYLES, SCRIPTS, SEARCH, OTHERS])]
+        {
+            let folder = theme.join(folder);
+            let files = sources.reader().files_under(&folder);
+            let mut listed: Vec<&str> = lists.iter().copied().flatten().map(|file| file.0).collect();
+            listed.sort_unstable();
+            assert_eq!(files.iter().map(|path| relative_path(&folder, path)).collect::<Vec<_>>(), listed);
+        }
+    }
 }
