@@ -14,7 +14,7 @@ let previewTimer = 0;
  * @param {Element} target
  * @param {string} base The URL of its page.
  */
-function excerptOf(target, base) {
+function openingOf(target, base) {
   const block = target.closest(`${HEADINGS}, p, li, dt, tr, pre, figure, div, aside`) ?? target;
   if (!block.closest("main")) return [];
   const row = target.closest("tr");
@@ -57,7 +57,7 @@ async function showPreview(link) {
   const page = isHere ? document : await fetchPage(link.href);
   if (link !== previewedLink) return;
   const target = page && (link.hash ? elementAt(link.hash, page) : page.querySelector("main h1"));
-  const excerpt = target ? excerptOf(target, link.href) : [];
+  const excerpt = target ? openingOf(target, link.href) : [];
   const details = symbolDetails(link);
   if (details.length > 0 && excerpt[0]?.matches(".preview-title")) excerpt.shift();
   const shown = excerpt.map((part) => part.textContent).join(" ");
