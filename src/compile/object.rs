@@ -244,6 +244,8 @@ pub enum SymbolForm {
     Explicit,
     /// `[name]`, which is shown as code if it resolves, and stays text unless it plainly means a symbol.
     Brackets,
+    /// Brackets around a code span, which is no everyday word or letter.
+    Code,
     /// `[text][name]`, where no link definition has that label.
     Label,
 }

@@ -51,13 +51,13 @@ impl Symbols {
         let query = self.query(name, scope);
         let Matches { ids, rank, by_scope } = self.resolve(query);
         let name = undecorated(query.name);
-        let is_word = name.chars().all(char::is_alphabetic);
+        let is_word = *form != SymbolForm::Code && name.chars().all(char::is_alphabetic);
         // An index, a footnote's number or a word that happens to be some label.
         let is_chance = rank == Rank::Marked
             || !name.contains(char::is_alphabetic)
-            || name.chars().count() == 1 && !(by_scope && name.starts_with(char::is_uppercase));
+            || is_word && name.chars().count() == 1 && !(by_scope && name.starts_with(char::is_uppercase));
         // `[go:build]` is a directive, and no short name of `go/build`.
-        if !explicit && query.source.is_some() && is_word && rank != Rank::Full {
+        if !explicit && query.source.is_some() && !name.contains(['.', ':']) && rank != Rank::Full {
             return Lookup::Text;
         }
         let is_marked = explicit || query.source.is_some() && !ids.is_empty();

@@ -82,7 +82,8 @@ impl<'a> Writer<'a> {
             _ => return None,
         };
         self.ahead.drain(..events);
-        let target = self.symbol(&name, SymbolForm::Brackets);
+        let target =
+            self.symbol(&name, if code_spans == 1 { SymbolForm::Code } else { SymbolForm::Brackets });
         self.out.link(Link::new(target, vec![Piece::Html(shown)], self.span(open..end)));
         Some(())
     }

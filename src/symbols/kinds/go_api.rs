@@ -12,6 +12,9 @@ use crate::url;
 
 pub const KIND: Kind = Kind { keys: &["pages"], check_url, ..Kind::new("go-api", read) };
 
+/// Packages of the standard library that export nothing on the systems that the files cover.
+const UNLISTED: &[&str] = &["runtime/race", "syscall/js", "time/tzdata"];
+
 /// `pkg PACKAGE[ (os-arch)], DECLARATION[ //deprecated][ #PROPOSAL]`
 struct Feature<'a> {
     package: &'a str,
@@ -199,6 +202,7 @@ fn check_url(source: &Source, page: &str, anchor: &str) -> Option<UnknownUrl> {
         };
         if first.contains('.')
             || matches!(first, "" | "builtin" | "cmd" | "internal" | "std" | "unsafe")
+            || UNLISTED.contains(&package)
             || is_folder()
         {
             return None;

@@ -142,3 +142,10 @@ fn llvm_mc_agrees_with_the_tables() {
         assert_eq!(site.faults().len(), code.lines().count());
     }
 }
+
+#[test]
+fn code_in_brackets_is_no_everyday_word() {
+    let page = both("", "[b] [or] [`gone`] [`b`]").build().page("a.html");
+    assert_eq!(page.shows("[b] [or] [gone] b").links, [("b".into(), "la/base/b.html".into())]);
+    assert!(complaints(&both("", "[`or`]"))[0].contains("`rv:or` or `la:or`"));
+}

@@ -111,7 +111,9 @@ impl<'a> Descriptions<'a> {
                         Target::Symbol { name, form: SymbolForm::Label, .. } => {
                             ("[", format!("][{}]", escape(name)))
                         }
-                        Target::Symbol { form: SymbolForm::Brackets, .. } => ("[", "]".into()),
+                        Target::Symbol { form: SymbolForm::Brackets | SymbolForm::Code, .. } => {
+                            ("[", "]".into())
+                        }
                         _ => ("", String::new()),
                     };
                     pieces.extend([html(open)].into_iter().chain(link.text).chain([html(&close)]));
