@@ -79,6 +79,7 @@ impl Pipeline {
         let sources = Arc::new(Sources::new(config));
         let run = Run { settings: &settings, sources: &sources, progress };
         let Cache { theme, references, releases, documents, .. } = &mut self.cache;
+        crate::link::releases::check_settings(config)?;
         releases.resize_with(config.site.release.len(), Memo::default);
 
         let generated = || -> Result<_, Fatal> {
@@ -162,7 +163,7 @@ fn load_references(context: Context) -> Result<References, Fatal> {
 fn merge_release(release: &Release, context: Context) -> Result<Arc<Unit>, Fatal> {
     let config = context.config;
     let span = config.span(&release.page);
-    let document = guarded(&span, || compile::release::merge(release, context))
+    let document = guarded(&span, || compile::release::merge(release, context, symbols::go_api_additions))
         .unwrap_or_else(|fault| Ok(Document::failed(fault)))?;
     Ok(Arc::new(Unit::generated(config.page_path(&release.page)?, document, span, config)))
 }
