@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use regex::Regex;
+
 use crate::config::Config;
 
 /// Attributes that stand for characters. They are the same in every document.
@@ -55,10 +57,7 @@ impl Attributes {
         ];
         let of_site = config.attributes.iter().map(|(name, value)| (name.as_str(), value.clone()));
         for (name, value) in of_file.into_iter().chain(of_site) {
-            attributes.set(
-                name,
-                value.map(|text| html_escape::encode_text(&decode(&text)).into_owned()).as_deref(),
-            );
+            attributes.set(name, value.map(|text| encode(&text)).as_deref());
         }
         attributes
     }
@@ -145,6 +144,15 @@ pub fn is_word(c: char) -> bool {
 
 pub fn is_name(name: &str) -> bool {
     name.starts_with(is_word) && name.chars().all(|c| is_word(c) || c == '-')
+}
+
+/// An author's text as an attribute's value: escaped, but for the entities in it.
+pub fn encode(text: &str) -> String {
+    static ENTITY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("&amp;([a-zA-Z]{2,}[0-9]{0,2}|#[0-9]{2,6}|#x[0-9a-fA-F]{2,5});").expect("a valid pattern")
+    });
+    let html = html_escape::encode_text(text);
+    if html.contains("&amp;") { ENTITY.replace_all(&html, "&$1;").into_owned() } else { html.into_owned() }
 }
 
 /// The text that HTML without tags stands for.

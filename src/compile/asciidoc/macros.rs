@@ -14,7 +14,9 @@ use super::chunk::GUARD;
 use crate::config::Config;
 use crate::diagnostic::{Fatal, Span};
 
-/// A token is the call's number between these noncharacters.
+/// A token starts with a letter, as a call does, so that the markup before it is read the same way.
+const LEAD: char = 'm';
+/// The rest of a token is the call's number between these noncharacters.
 const OPEN: char = '\u{FDD0}';
 const CLOSE: char = '\u{FDD1}';
 const BUILT_IN: [&str; 4] = ["sym", "defsym", "cite", "citenp"];
@@ -161,13 +163,14 @@ impl Calls {
         span: impl Fn(Range<usize>) -> Option<Span>,
     ) -> Masked {
         // An author's own noncharacter must not pass for a token. Its stand-in is as long.
-        let text = if has_marks(text) { Cow::from(text.replace(CLOSE, "\u{FFFD}")) } else { text.into() };
+        let text =
+            if has_marks(text) { Cow::from(text.replace([OPEN, CLOSE], "\u{FFFD}")) } else { text.into() };
         let text = &*text;
         let mut masked = Masked { text: String::with_capacity(text.len()), ends: Vec::new() };
         let mut copied = 0;
         for range in macros.find(text, with_site_macros) {
             masked.text.push_str(&text[copied..range.start]);
-            masked.text.push_str(&format!("{OPEN}{}{CLOSE}", self.0.len()));
+            masked.text.push_str(&format!("{LEAD}{OPEN}{}{CLOSE}", self.0.len()));
             masked.ends.push((masked.text.len(), range.end));
             copied = range.end;
             self.0.push(Call { written: text[range.clone()].to_owned(), span: span(range) });
@@ -201,7 +204,10 @@ pub fn has_marks(masked: &str) -> bool {
 /// The text and the tokens, without guards.
 pub fn parts(masked: &str) -> impl Iterator<Item = Part<'_>> {
     masked.split_inclusive([OPEN, CLOSE, GUARD]).map(|part| {
-        let text = part.trim_end_matches([OPEN, CLOSE, GUARD]);
+        let text = match part.strip_suffix(OPEN) {
+            Some(text) => text.strip_suffix(LEAD).unwrap_or(text),
+            None => part.trim_end_matches([CLOSE, GUARD]),
+        };
         text.parse().ok().filter(|_| part.ends_with(CLOSE)).map_or(Part::Text(text), Part::Call)
     })
 }

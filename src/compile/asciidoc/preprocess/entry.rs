@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::line::Line;
 use super::output::Output;
-use crate::compile::asciidoc::attributes::{braces, is_name, is_word};
+use crate::compile::asciidoc::attributes::{braces, encode, is_name, is_word};
 use crate::compile::asciidoc::chunk::Event;
 use crate::compile::asciidoc::parser;
 use crate::compile::asciidoc::successor;
@@ -142,7 +142,7 @@ impl Output<'_> {
             Some((steps, text)) if self.charge(text, line) => {
                 parser::substitute(text, steps, &self.attributes)
             }
-            _ => self.substitute(&html_escape::encode_text(written), line),
+            _ => self.substitute(&encode(written), line),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::line::Line;
 use super::output::Output;
-use crate::compile::asciidoc::attributes::Attributes;
+use crate::compile::asciidoc::attributes::{Attributes, encode};
 use crate::diagnostic::Span;
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl OpenHeader {
         };
         for (name, value) in values.into_iter().filter(|(_, value)| !value.is_empty()) {
             if !out.config.attributes.contains_key(&name) {
-                let value = out.substitute(&html_escape::encode_text(&value), line);
+                let value = out.substitute(&encode(&value), line);
                 out.attributes.set(&name, Some(&value));
                 self.entries.insert(name, line.span());
             }

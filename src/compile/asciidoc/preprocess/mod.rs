@@ -8,6 +8,7 @@ mod include;
 mod line;
 mod normalize;
 mod output;
+mod table;
 
 use std::path::PathBuf;
 

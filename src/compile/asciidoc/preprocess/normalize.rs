@@ -3,12 +3,13 @@
 //! a clear end to each paragraph and list. `tests/suite/asciidoc_parser_faults.rs` names the faults that
 //! this keeps clear of.
 
+use super::Preprocessed;
 use super::entry::Entry;
 use super::header::{Header, OpenHeader};
 use super::line::{self, Holds, Item, Line};
 use super::output::Output;
-use super::{Preprocessed, is_directive};
-use crate::compile::asciidoc::attributes::Attributes;
+use super::table::OpenTable;
+use crate::compile::asciidoc::attributes::{Attributes, encode};
 use crate::compile::asciidoc::chunk::{Event, GUARD};
 use crate::compile::asciidoc::styles;
 use crate::config::Config;
@@ -29,6 +30,7 @@ pub struct Normalizer<'a> {
     /// The title, anchor and attribute lines of the block to come.
     metadata: Vec<Line<'static>>,
     entry: Option<Entry>,
+    table: Option<OpenTable>,
     paragraph: Option<Holds>,
     /// The latest item of the list that is open.
     list: Option<Item>,
@@ -70,6 +72,7 @@ impl<'a> Normalizer<'a> {
             blocks: Vec::new(),
             metadata: Vec::new(),
             entry: None,
+            table: None,
             paragraph: None,
             list: None,
             previous: Previous::Blank,
@@ -121,9 +124,16 @@ impl<'a> Normalizer<'a> {
             (Some(depth), _) => self.close(depth, &line.origin),
             (None, Holds::Comment) => {}
             (None, Holds::Table) if line::is_comment(text) => {}
-            (None, Holds::Table) => self.text(text, line, false),
+            (None, Holds::Table) => {
+                let text = self.out.run_counters(text).into_owned();
+                if self.out.charge(&text, line)
+                    && let Some(table) = &mut self.table
+                {
+                    table.lines.push(Line::new(text, &line.origin));
+                }
+            }
             (None, Holds::Verbatim) => {
-                self.write(if line.is_code { &line.text } else { text }, line, text == LITERAL_DELIMITER);
+                self.out.line(if line.is_code { &line.text } else { text }, line, text == LITERAL_DELIMITER);
             }
             (None, Holds::Blocks) => self.among_blocks(text, line),
         }
@@ -168,7 +178,7 @@ impl<'a> Normalizer<'a> {
         }
         match self.paragraph {
             Some(Holds::Comment) => return,
-            Some(Holds::Verbatim) => return self.write(text, line, looks_like_markup(text)),
+            Some(Holds::Verbatim) => return self.out.line(text, line, looks_like_markup(text)),
             _ => {}
         }
         let delimiter = line::delimiter(text);
@@ -229,7 +239,7 @@ impl<'a> Normalizer<'a> {
         let is_taken = if header.title.is_some() {
             line::heading(text).is_none() && header.take_line(text, line, &mut self.out)
         } else if let Some((0, title)) = self.heading(text, line).filter(|_| !self.is_discrete()) {
-            let doctitle = self.out.attributes.substitute(&html_escape::encode_text(title), |_| {});
+            let doctitle = self.out.attributes.substitute(&encode(title), |_| {});
             self.out.attributes.set("doctitle", Some(&doctitle));
             header.title = Some((title.to_owned(), line.to_static()));
             true
@@ -314,7 +324,7 @@ impl<'a> Normalizer<'a> {
         self.list =
             item.or(self.list.map(|latest| if latest == Item::BareTerm { Item::Term } else { latest }));
         if holds == Holds::Verbatim || is_literal {
-            self.write(text, line, !text.starts_with([' ', '\t']));
+            self.out.line(text, line, !text.starts_with([' ', '\t']));
             self.paragraph = Some(Holds::Verbatim);
         } else {
             self.text(text, line, text.starts_with('[') && text.ends_with(']') && item.is_none());
@@ -355,8 +365,12 @@ impl<'a> Normalizer<'a> {
             if self.list.is_some() && self.previous != Previous::Continuation {
                 self.end_list(&line.origin);
             }
-            self.write_metadata();
-            self.out.part(written, line);
+            if holds == Holds::Table {
+                self.table = Some(OpenTable::new(std::mem::take(&mut self.metadata), line));
+            } else {
+                self.write_metadata();
+                self.out.part(written, line);
+            }
         }
         if self.blocks.len() == MAX_NESTING {
             self.out.exhaust(line, "256 nested blocks");
@@ -378,6 +392,9 @@ impl<'a> Normalizer<'a> {
     /// Closes the block at `depth`, and any that are still open within it.
     fn close(&mut self, depth: usize, origin: &Span) {
         (depth + 1..self.blocks.len()).for_each(|inner| self.report_unclosed(inner));
+        if let Some(table) = self.table.take() {
+            table.write(!self.is_document, &mut self.out);
+        }
         for block in self.blocks.split_off(depth).into_iter().rev() {
             if block.holds != Holds::Comment {
                 self.keep_stray_metadata();
@@ -422,15 +439,7 @@ impl<'a> Normalizer<'a> {
     /// Writes a line in which attribute references count.
     fn text(&mut self, text: &str, line: &Line, guards: bool) {
         let text = self.out.run_counters(text);
-        self.write(&text, line, guards);
-    }
-
-    fn write(&mut self, text: &str, line: &Line, guards: bool) {
-        if guards || is_directive(text.trim_ascii_end().trim_start_matches('\\')) {
-            self.out.guarded(text, line);
-        } else {
-            self.out.part(text, line);
-        }
+        self.out.line(&text, line, guards);
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::is_directive;
 use super::line::Line;
 use crate::compile::asciidoc::attributes::Attributes;
 use crate::compile::asciidoc::chunk::{Chunk, Event, GUARD};
@@ -58,6 +59,15 @@ impl<'a> Output<'a> {
     pub fn guarded(&mut self, text: &str, line: &Line) {
         self.generated(GUARD.encode_utf8(&mut [0; 4]), &line.origin);
         self.part(text, line);
+    }
+
+    /// Appends a line of content, guarded if asked or if the parser would take it for a directive.
+    pub fn line(&mut self, text: &str, line: &Line, guards: bool) {
+        if guards || is_directive(text.trim_ascii_end().trim_start_matches('\\')) {
+            self.guarded(text, line);
+        } else {
+            self.part(text, line);
+        }
     }
 
     /// Appends text that nobody wrote.

@@ -41,13 +41,16 @@ impl Renderer<'_> {
         }
     }
 
-    /// The plain text of a target or argument.
+    /// The plain text of a target or argument. An escaped reference stays so, since it is parsed again.
     fn substitute(&mut self, text: &str, span: &Span) -> String {
         if !text.contains('{') {
             return text.to_owned();
         }
-        let report = |name: &str| self.out.report(parser::undefined_attribute(name, span, &self.attributes));
-        decode(&self.attributes.substitute(text, report))
+        let mut report =
+            |name: &str| self.out.report(parser::undefined_attribute(name, span, &self.attributes));
+        let parts: Vec<_> =
+            text.split("\\{").map(|part| self.attributes.substitute(part, &mut report)).collect();
+        decode(&parts.join("\\{"))
     }
 
     fn expand(&mut self, name: &str, target: &str, list: &str, span: &Span) -> Option<String> {

@@ -38,10 +38,9 @@ impl Renderer<'_> {
         self.title("<caption>", caption, frame.title, "</caption>\n");
         self.column_widths(table);
 
-        let is_nested = self.view.text(block.span()).ends_with("!===");
         let separator = attribute(block, "separator").unwrap_or(match table.data_format() {
             DataFormat::Dsv => ":",
-            _ if is_nested => "!",
+
             _ => "|",
         });
         let escaped = format!("\\{separator}");
