@@ -1,9 +1,13 @@
 //! Setting up asciidoc-parser, and what its warnings mean to us.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use asciidoc_parser::Parser;
 use asciidoc_parser::content::{SubstitutionGroup, SubstitutionStep};
 use asciidoc_parser::parser::ModificationContext::{Anywhere, ApiOnly};
 use asciidoc_parser::warnings::WarningType;
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::attributes::{Attributes, is_character, references};
@@ -21,17 +25,19 @@ pub fn for_text(text: &str, attributes: &Attributes, mut mask: impl FnMut(&str) 
     let missing = attributes.get("attribute-missing").filter(|policy| policy.starts_with("drop"));
     let mut parser = Parser::default()
         .with_intrinsic_attribute("attribute-missing", missing.unwrap_or("warn"), Anywhere)
-        .with_intrinsic_attribute("max-block-nesting", (MAX_NESTING + 2).to_string(), ApiOnly)
+        .with_intrinsic_attribute("max-block-nesting", (2 * MAX_NESTING + 2).to_string(), ApiOnly)
         .with_intrinsic_attribute_bool("sectids", false, ApiOnly);
     let mut names: FxHashSet<_> = references(text).filter(|name| !is_character(name)).collect();
     names.extend(STEERING.iter().filter(|name| attributes.has(name)).map(|&name| name.to_owned()));
     for name in names {
         parser = match attributes.get(&name) {
             // The parser takes a final `@` for a modifier.
-            Some(value) if value.ends_with('@') => {
-                parser.with_intrinsic_attribute(name, format!("{}{GUARD}", mask(value)), Anywhere)
-            }
-            Some(value) => parser.with_intrinsic_attribute(name, mask(value), Anywhere),
+            Some(value) if value.ends_with('@') => parser.with_intrinsic_attribute(
+                name,
+                format!("{}{GUARD}", mask(&with_xref_macros(value))),
+                Anywhere,
+            ),
+            Some(value) => parser.with_intrinsic_attribute(name, mask(&with_xref_macros(value)), Anywhere),
             None if parser.has_attribute(&name) => {
                 parser.with_intrinsic_attribute_bool(name, false, Anywhere)
             }
@@ -46,8 +52,16 @@ pub fn entry(name: &str, value: Option<&str>) -> String {
     match value {
         None => format!(":{name}!:\n"),
         Some("skip") if name == "attribute-missing" => format!(":{name}: warn\n"),
-        Some(value) => format!(":{name}: pass:[{}]\n", value.replace('\n', " \\\n")),
+        Some(value) => format!(":{name}: pass:[{}]\n", with_xref_macros(value).replace('\n', " \\\n")),
     }
+}
+
+/// The parser finds no `<<id>>` in an attribute's value, but does find `xref:id[]`.
+fn with_xref_macros(value: &str) -> Cow<'_, str> {
+    static XREF: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"&lt;&lt;([\w#/.:][^,]*?)(?:, *(.*?))?&gt;&gt;").expect("a valid pattern")
+    });
+    if value.contains("&lt;&lt;") { XREF.replace_all(value, "xref:${1}[$2]") } else { value.into() }
 }
 
 const STEPS: [(&str, SubstitutionStep); 6] = [

@@ -10,6 +10,13 @@ const UNDRAWN: &[&str] = &[
     "svgbob", "symbolator", "tikz", "vega", "vegalite",
 ];
 
+#[rustfmt::skip]
+const OF_LISTS: &[&str] = &[
+    "arabic", "bibliography", "checklist", "circle", "decimal", "disc", "glossary", "horizontal", "inline",
+    "loweralpha", "lowergreek", "lowerroman", "no-bullet", "none", "ordered", "qanda", "square", "tabs",
+    "unnumbered", "unordered", "unstyled", "upperalpha", "upperroman",
+];
+
 pub fn is_diagram(style: &str) -> bool {
     DiagramKind::named(style).is_some() || UNDRAWN.contains(&style)
 }
@@ -26,5 +33,5 @@ pub fn is_verbatim(style: &str) -> bool {
 }
 
 pub fn is_known(style: &str) -> bool {
-    is_verbatim(style) || style == "tabs"
+    is_verbatim(style) || OF_LISTS.contains(&style)
 }

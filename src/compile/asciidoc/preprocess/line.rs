@@ -1,9 +1,6 @@
 //! What kind of line a line is, by Asciidoctor's rules.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use crate::compile::asciidoc::attributes::{is_name, is_word};
 use crate::diagnostic::Span;
@@ -152,30 +149,13 @@ pub fn is_one_line_block(line: &str) -> bool {
         || matches!(block_macro(line), Some(("image" | "video" | "audio" | "toc" | "bibliography", ..)))
 }
 
-/// How a list item starts.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Item {
-    Marked,
-    Term,
-    /// A term whose description is yet to come.
-    BareTerm,
+pub fn is_admonition(line: &str) -> bool {
+    matches!(line.split_once(": "), Some(("NOTE" | "TIP" | "IMPORTANT" | "WARNING" | "CAUTION", _)))
 }
 
-pub fn list_item(line: &str) -> Option<Item> {
-    static MARKED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?:[ \t]*(?:-|\*+|•|\.+|[0-9]+\.|[a-zA-Z]\.|[IVXivx]+\))|<(?:[0-9]+|\.)>)[ \t]")
-            .expect("a valid pattern")
-    });
-    let line_has = |mark| line.trim_start().get(1..).is_none_or(|rest| rest.contains(mark));
-    if MARKED.is_match(line) {
-        Some(Item::Marked)
-    } else if line.trim_start().len() < 3 || !line_has("::") && !line_has(";;") {
-        None
-    } else if [":: ", "::\t", ";; ", ";;\t"].into_iter().any(|mark| line.contains(mark)) {
-        Some(Item::Term)
-    } else {
-        (line.ends_with("::") || line.ends_with(";;")).then_some(Item::BareTerm)
-    }
+/// Whether the parser would end a paragraph at this line, or leave the line out of it.
+pub fn could_end_paragraph(line: &str) -> bool {
+    within(line, "[", "]").is_some() || line == "+" || line.starts_with("//") || delimiter(line).is_some()
 }
 
 fn within<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {

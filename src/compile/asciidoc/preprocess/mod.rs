@@ -4,8 +4,10 @@
 mod condition;
 mod entry;
 mod header;
+mod heading;
 mod include;
 mod line;
+mod list;
 mod normalize;
 mod output;
 mod table;
@@ -16,6 +18,7 @@ use condition::Conditions;
 pub use header::Header;
 pub use include::{margin, reindent};
 pub use line::{Line, block_macro};
+pub use list::{ITEM, LIST};
 use normalize::Normalizer;
 
 use super::attributes::Attributes;
@@ -55,7 +58,7 @@ pub fn document(source: &Span, context: Context, extent: Extent) -> Preprocessed
         preprocessor.line(&Line::new(origin.text().trim_end_matches('\n'), &origin));
     }
     let Preprocessor { normalizer, includer, conditions, .. } = preprocessor;
-    let mut result = normalizer.finish();
+    let mut result = normalizer.finish(&source.slice(usize::MAX..usize::MAX));
     if includer.is_exhausted() {
         result.chunks.clear();
     } else {
@@ -65,14 +68,10 @@ pub fn document(source: &Span, context: Context, extent: Extent) -> Preprocessed
 }
 
 /// The lines of a table cell or of a macro's output, which hold blocks but no directives.
-pub fn nested<'a>(
-    lines: impl Iterator<Item = Line<'a>>,
-    attributes: Attributes,
-    context: Context,
-) -> Preprocessed {
+pub fn nested(lines: &[Line], attributes: Attributes, context: Context) -> Preprocessed {
     let mut normalizer = Normalizer::for_nested(attributes, context.config);
-    lines.for_each(|line| normalizer.line(&line));
-    normalizer.finish()
+    lines.iter().for_each(|line| normalizer.line(line));
+    lines.last().map(|last| normalizer.finish(&last.origin)).unwrap_or_default()
 }
 
 struct Preprocessor<'a> {

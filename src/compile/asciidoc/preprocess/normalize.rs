@@ -1,42 +1,43 @@
 //! Follows the block structure line by line, as Asciidoctor does, and writes it out in the plain form that
-//! the parser reads rightly: no comments, metadata right above its block, every heading at one level, and
-//! a clear end to each paragraph and list. `tests/suite/asciidoc_parser_faults.rs` names the faults that
-//! this keeps clear of.
+//! the parser reads rightly: no comments, metadata right above its block, every heading at one level, a
+//! blank line after each paragraph, and lists as delimited blocks. The tests in `parser_faults.rs` name the
+//! faults that this keeps clear of.
 
 use super::Preprocessed;
 use super::entry::Entry;
 use super::header::{Header, OpenHeader};
-use super::line::{self, Holds, Item, Line};
+use super::line::{self, Holds, Line};
+use super::list::{self, Item, Lists};
 use super::output::Output;
 use super::table::OpenTable;
-use crate::compile::asciidoc::attributes::{Attributes, encode};
-use crate::compile::asciidoc::chunk::{Event, GUARD};
+use crate::compile::asciidoc::attributes::Attributes;
 use crate::compile::asciidoc::styles;
 use crate::config::Config;
 use crate::diagnostic::{Code, Span};
-use crate::source::MAX_NESTING;
 
 /// Stands in for `--` around verbatim lines.
 const LITERAL_DELIMITER: &str = "...............................";
 
 pub struct Normalizer<'a> {
     pub out: Output<'a>,
-    open_header: Option<OpenHeader>,
-    header: Header,
-    /// Whether the lines are a whole document, which has sections and is cut into chunks.
-    is_document: bool,
+    pub(super) open_header: Option<OpenHeader>,
+    pub(super) header: Header,
+    /// Whether the lines are a whole document, which is cut into chunks.
+    pub(super) is_document: bool,
+    /// The title, anchor and attribute lines of the block to come.
+    pub(super) metadata: Vec<Line<'static>>,
+    pub(super) entry: Option<Entry>,
+    /// The next line underlines a heading.
+    pub(super) skips_underline: bool,
     /// Outermost first.
     blocks: Vec<OpenBlock>,
-    /// The title, anchor and attribute lines of the block to come.
-    metadata: Vec<Line<'static>>,
-    entry: Option<Entry>,
     table: Option<OpenTable>,
-    paragraph: Option<Holds>,
-    /// The latest item of the list that is open.
-    list: Option<Item>,
+    paragraph: Option<Paragraph>,
+    /// Those within the innermost block.
+    lists: Lists,
+    /// The latest item is a term whose text is yet to come.
+    awaits_text: bool,
     previous: Previous,
-    /// The next line underlines a heading.
-    skips_underline: bool,
 }
 
 struct OpenBlock {
@@ -44,17 +45,29 @@ struct OpenBlock {
     closer: String,
     /// What the parser is given for `closer`.
     written_closer: String,
-    list: Option<Item>,
+    outer_lists: Lists,
     span: Span,
 }
 
-/// The last line that was written out.
+#[derive(Clone, Copy, PartialEq)]
+enum Paragraph {
+    /// Any list item ends it, if a list is open.
+    Text,
+    /// It follows a `+`, and only the next item of an open list ends it.
+    Attached,
+    /// It is indented.
+    Literal,
+    /// Its style makes it a listing or the like.
+    Verbatim,
+    Comment,
+}
+
+/// The line before, leaving aside comments, metadata and attribute entries.
 #[derive(Clone, Copy, PartialEq)]
 enum Previous {
     Blank,
     Continuation,
-    Text,
-    BlockEnd,
+    Content,
 }
 
 impl<'a> Normalizer<'a> {
@@ -69,23 +82,20 @@ impl<'a> Normalizer<'a> {
             open_header: None,
             header: Header::default(),
             is_document: false,
-            blocks: Vec::new(),
             metadata: Vec::new(),
             entry: None,
+            skips_underline: false,
+            blocks: Vec::new(),
             table: None,
             paragraph: None,
-            list: None,
+            lists: Lists::default(),
+            awaits_text: false,
             previous: Previous::Blank,
-            skips_underline: false,
         }
     }
 
-    pub fn is_past_header(&self) -> bool {
-        self.open_header.is_none()
-    }
-
     pub fn is_in_comment(&self) -> bool {
-        self.holds() == Holds::Comment || self.paragraph == Some(Holds::Comment)
+        self.holds() == Holds::Comment || self.paragraph == Some(Paragraph::Comment)
     }
 
     pub fn is_in_table(&self) -> bool {
@@ -96,16 +106,22 @@ impl<'a> Normalizer<'a> {
         self.holds() == Holds::Blocks && self.paragraph.is_none()
     }
 
+    pub(super) fn is_among_sections(&self) -> bool {
+        self.blocks.is_empty() && self.lists.is_empty()
+    }
+
     /// Ends a paragraph or header, as the blank lines do that Asciidoctor puts around a `leveloffset`.
     pub fn separate_blocks(&mut self, line: &Line) {
-        if self.holds() == Holds::Blocks && self.previous != Previous::Continuation {
+        if self.holds() == Holds::Blocks {
             self.line(&Line::new("", &line.origin));
         }
     }
 
     pub fn line(&mut self, line: &Line) {
         let text = line.text.trim_ascii_end();
-        if std::mem::take(&mut self.skips_underline) && !text.contains(char::is_alphanumeric) {
+        if self.out.is_exhausted
+            || std::mem::take(&mut self.skips_underline) && !text.contains(char::is_alphanumeric)
+        {
             return;
         }
         if let Some(mut entry) = self.entry.take() {
@@ -119,9 +135,9 @@ impl<'a> Normalizer<'a> {
         match (closed, self.holds()) {
             // An included program may well hold a line of dashes.
             (Some(_), Holds::Verbatim) if line.is_code && !self.was_opened_in_file_of(line) => {
-                self.out.guarded(&line.text, line);
+                self.out.line(&line.text, line, true);
             }
-            (Some(depth), _) => self.close(depth, &line.origin),
+            (Some(depth), _) => self.close(depth, line),
             (None, Holds::Comment) => {}
             (None, Holds::Table) if line::is_comment(text) => {}
             (None, Holds::Table) => {
@@ -139,18 +155,18 @@ impl<'a> Normalizer<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Preprocessed {
+    pub fn finish(mut self, end: &Span) -> Preprocessed {
+        let end = Line::new("", end);
         if let Some(mut entry) = self.entry.take() {
             entry.append("");
             self.take_entry(entry);
         }
         self.end_header();
-        while let Some(block) = self.blocks.last() {
-            let span = block.span.clone();
-            self.report_unclosed(self.blocks.len() - 1);
-            self.close(self.blocks.len() - 1, &span);
+        if !self.blocks.is_empty() && !self.out.is_exhausted {
+            self.report_unclosed(0);
+            self.close(0, &end);
         }
-        self.keep_stray_metadata();
+        self.end_content(&end);
         let (chunks, diagnostics) = self.out.finish();
         Preprocessed { header: self.header, chunks, diagnostics, includes: Vec::new() }
     }
@@ -163,49 +179,38 @@ impl<'a> Normalizer<'a> {
         self.blocks.last().is_some_and(|block| block.span.file.path == line.origin.file.path)
     }
 
-    fn style(&self) -> Option<&str> {
+    pub(super) fn style(&self) -> Option<&str> {
         self.metadata.iter().rev().find_map(|line| line::style(&line.text))
     }
 
     fn among_blocks(&mut self, text: &str, line: &Line) {
         if text.is_empty() {
-            return self.blank(line);
-        }
-        if text == "+" && self.list.is_some() {
-            self.out.part(text, line);
-            (self.paragraph, self.list, self.previous) = (None, Some(Item::Marked), Previous::Continuation);
+            self.end_titled_header();
+            self.end_paragraph(line);
+            if self.previous == Previous::Content {
+                self.previous = Previous::Blank;
+            }
             return;
         }
-        match self.paragraph {
-            Some(Holds::Comment) => return,
-            Some(Holds::Verbatim) => return self.out.line(text, line, looks_like_markup(text)),
-            _ => {}
-        }
-        let delimiter = line::delimiter(text);
-        let is_comment = line::is_comment(text) || delimiter.is_some_and(|found| found.0 == Holds::Comment);
-        if self.previous == Previous::Blank && self.list.is_some() {
-            let awaits_text = self.list == Some(Item::BareTerm) && !line::is_block_attributes(text);
-            if !awaits_text
-                && !text.starts_with([' ', '\t'])
-                && (is_comment || line::list_item(text).is_none())
-            {
-                self.end_list(&line.origin);
+        if text == "+" && !self.lists.is_empty() {
+            self.end_paragraph(line);
+            if self.previous == Previous::Blank {
+                self.lists.close_to(1, line, &mut self.out);
             }
+            (self.awaits_text, self.previous) = (false, Previous::Continuation);
+            return;
         }
-        if let Some((holds, closer)) = delimiter {
+        if self.continue_paragraph(text, line) {
+            return;
+        }
+        self.end_paragraph(line);
+        let is_attributes = line::is_block_attributes(text);
+        self.close_lists_before(text, is_attributes, line);
+        if let Some((holds, closer)) = line::delimiter(text) {
             self.open(holds, closer, text, line);
-        } else if is_comment {
-        } else if line::is_block_attributes(text) {
-            self.end_titled_header();
-            self.end_paragraph(&line.origin);
-            self.metadata.push(Line::new(self.out.run_counters(text).into_owned(), &line.origin));
-        } else if self.paragraph.is_some() {
-            self.list = self.list.map(|latest| match line::list_item(text) {
-                Some(item) => item,
-                None if latest == Item::BareTerm => Item::Term,
-                None => latest,
-            });
-            self.text(text, line, looks_like_markup(text));
+        } else if line::is_comment(text) {
+        } else if is_attributes {
+            self.hold_metadata(text, line);
         } else if let Some((name, value)) = line::attribute_entry(text) {
             self.take_entry(Entry::new(name, value, line));
         } else if !self.take_header_line(text, line) {
@@ -213,195 +218,151 @@ impl<'a> Normalizer<'a> {
         }
     }
 
-    fn blank(&mut self, line: &Line) {
-        self.end_titled_header();
-        self.paragraph = None;
-        if self.is_past_header() && (self.previous != Previous::Continuation || self.list.is_none()) {
-            self.out.part("", line);
-            self.previous = Previous::Blank;
+    /// Adds the line to the open paragraph, if there is one that it does not end.
+    fn continue_paragraph(&mut self, text: &str, line: &Line) -> bool {
+        let Some(paragraph) = self.paragraph else { return false };
+        let is_prose = matches!(paragraph, Paragraph::Text | Paragraph::Attached);
+        if is_prose && line::is_comment(text) {
+            return true;
         }
+        let item = Some(text).filter(|_| !self.lists.is_empty()).and_then(Item::parse);
+        let is_ended_by_item = item.is_some_and(|item| match paragraph {
+            Paragraph::Text => true,
+            Paragraph::Literal if self.lists.outside_terms().is_none() => false,
+            _ => self.lists.continue_with(&item),
+        });
+        let starts_block = line::delimiter(text).is_some() || line::is_block_attributes(text);
+        if is_ended_by_item || starts_block && (is_prose || paragraph == Paragraph::Literal) {
+            return false;
+        }
+        let text = if is_prose { self.out.run_counters(text) } else { text.into() };
+        if paragraph != Paragraph::Comment {
+            self.out.line(&text, line, line::could_end_paragraph(&text));
+        }
+        true
     }
 
-    fn take_entry(&mut self, entry: Entry) {
-        if entry.runs_on() {
-            self.entry = Some(entry);
-        } else if let Some(header) = &mut self.open_header {
-            self.out.assign(&entry);
-            header.entries.insert(entry.name, entry.line.span());
-        } else {
-            self.out.assign_in_body(&entry);
+    /// Closes the lists that a line at the start of a block lies outside of.
+    fn close_lists_before(&mut self, text: &str, is_attributes: bool, line: &Line) {
+        if self.lists.is_empty() || self.previous == Previous::Continuation {
+            return;
         }
-    }
-
-    /// Takes the title, the authors or the revision. Returns whether the line is one of them.
-    fn take_header_line(&mut self, text: &str, line: &Line) -> bool {
-        let Some(mut header) = self.open_header.take() else { return false };
-        let is_taken = if header.title.is_some() {
-            line::heading(text).is_none() && header.take_line(text, line, &mut self.out)
-        } else if let Some((0, title)) = self.heading(text, line).filter(|_| !self.is_discrete()) {
-            let doctitle = self.out.attributes.substitute(&encode(title), |_| {});
-            self.out.attributes.set("doctitle", Some(&doctitle));
-            header.title = Some((title.to_owned(), line.to_static()));
-            true
-        } else {
-            false
+        let is_within = || {
+            let item = Item::parse(text).filter(|_| !line::is_comment(text));
+            self.awaits_text && !is_attributes
+                || item.map_or(text.starts_with([' ', '\t']), |item| self.lists.reach(&item))
         };
-        self.open_header = Some(header);
-        is_taken
+        let kept = match self.lists.outside_terms() {
+            _ if line::delimiter(text).is_some() || self.previous == Previous::Blank && !is_within() => 0,
+            Some(kept) if is_attributes => kept,
+            _ => return,
+        };
+        self.lists.close_to(kept, line, &mut self.out);
+        self.awaits_text = false;
     }
 
-    fn end_titled_header(&mut self) {
-        if self.open_header.as_ref().is_some_and(|header| header.title.is_some()) {
-            self.end_header();
+    fn hold_metadata(&mut self, text: &str, line: &Line) {
+        self.end_titled_header();
+        if text.starts_with('.') {
+            self.metadata.retain(|line| !line.text.starts_with('.'));
         }
-    }
-
-    fn end_header(&mut self) {
-        let Some(header) = self.open_header.take() else { return };
-        self.header = Header { attributes: self.out.attributes.clone(), entries: header.entries };
-        if let Some((title, line)) = header.title {
-            self.write_heading(Event::Title, &title, &line);
-        }
-    }
-
-    fn is_discrete(&self) -> bool {
-        matches!(self.style(), Some("discrete" | "float"))
-    }
-
-    /// The true level and the title of the heading that starts at this line.
-    fn heading<'t>(&mut self, text: &'t str, line: &Line) -> Option<(u8, &'t str)> {
-        if !self.is_discrete() && (!self.blocks.is_empty() || self.list.is_some()) {
-            return None;
-        }
-        let (level, title) = line::heading(text).or_else(|| {
-            let level = line::underlined(text, line.next_in_file()).filter(|_| self.is_document)?;
-            self.skips_underline = true;
-            Some((level, text))
-        })?;
-        Some((self.out.level_offset().saturating_add(level as i32).clamp(0, 255) as u8, title))
-    }
-
-    fn write_heading(&mut self, event: Event, title: &str, line: &Line) {
-        self.write_metadata();
-        self.out.event(event, &line.origin);
-        self.out.generated("== ", &line.origin);
-        self.text(title, line, false);
-        self.out.generated("\n", &line.origin);
-        self.previous = Previous::Blank;
+        self.metadata.push(Line::new(self.out.run_counters(text).into_owned(), &line.origin));
     }
 
     fn start_block(&mut self, text: &str, line: &Line) {
-        if line::is_block_title(text) {
-            self.end_titled_header();
-            self.metadata.retain(|line| !line.text.starts_with('.'));
-            return self.metadata.push(Line::new(self.out.run_counters(text).into_owned(), &line.origin));
+        if line::is_block_title(text) && !self.awaits_text {
+            return self.hold_metadata(text, line);
         }
         self.end_header();
-        if let Some((level, title)) = self.heading(text, line) {
-            if self.is_document && !self.is_discrete() {
-                self.out.cut_before_heading(&line.origin);
-            }
-            return self.write_heading(Event::Heading(level), title, line);
-        }
-        let holds = match self.style() {
-            Some("comment") => Holds::Comment,
-            Some(style) if styles::is_verbatim(style) => Holds::Verbatim,
-            _ => Holds::Blocks,
-        };
-        let is_whole = holds == Holds::Blocks && line::is_one_line_block(text);
-        let item = line::list_item(text).filter(|_| holds == Holds::Blocks && !is_whole);
-        if item.is_none() && self.list.is_some() {
-            self.attach_to_list(line);
-        }
-        if holds == Holds::Comment {
-            self.metadata.clear();
-            self.paragraph = Some(holds);
+        let previous = std::mem::replace(&mut self.previous, Previous::Content);
+        let awaited = std::mem::take(&mut self.awaits_text);
+        if self.take_heading(text, line) {
             return;
         }
-        let is_literal = item.is_none() && text.starts_with([' ', '\t']) && self.style().is_none();
-        let is_literal = is_literal && self.list != Some(Item::BareTerm);
-        self.write_metadata();
-        self.list =
-            item.or(self.list.map(|latest| if latest == Item::BareTerm { Item::Term } else { latest }));
-        if holds == Holds::Verbatim || is_literal {
-            self.out.line(text, line, !text.starts_with([' ', '\t']));
-            self.paragraph = Some(Holds::Verbatim);
+        let paragraph = match self.style() {
+            Some("comment") => Paragraph::Comment,
+            Some(style) if styles::is_verbatim(style) => Paragraph::Verbatim,
+            None if text.starts_with([' ', '\t']) => Paragraph::Literal,
+            _ if previous == Previous::Continuation => Paragraph::Attached,
+            _ => Paragraph::Text,
+        };
+        let has_own_rules = matches!(paragraph, Paragraph::Comment | Paragraph::Verbatim);
+        let is_whole = !has_own_rules && line::is_one_line_block(text);
+        if let Some(item) = Item::parse(text).filter(|_| !has_own_rules && !is_whole) {
+            self.lists.add(&item, std::mem::take(&mut self.metadata), line, &mut self.out);
+            self.awaits_text = !item.has_text();
+            self.paragraph = item.has_text().then_some(Paragraph::Text);
+        } else if awaited && !is_whole && !line::is_admonition(text) {
+            list::start_text("", text.trim_start(), line, &mut self.out);
+            self.paragraph = Some(Paragraph::Text);
+        } else if paragraph == Paragraph::Comment {
+            self.metadata.clear();
+            self.paragraph = Some(paragraph);
         } else {
-            self.text(text, line, text.starts_with('[') && text.ends_with(']') && item.is_none());
-            self.paragraph = (!is_whole).then_some(Holds::Blocks);
-        }
-        self.previous = if is_whole { Previous::BlockEnd } else { Previous::Text };
-    }
-
-    /// A block that follows an item with no blank line belongs to it, but for one with attributes after a term.
-    fn attach_to_list(&mut self, line: &Line) {
-        match self.previous {
-            Previous::Text if self.list != Some(Item::Marked) => self.end_list(&line.origin),
-            Previous::Text | Previous::BlockEnd => self.out.generated("+\n", &line.origin),
-            Previous::Blank | Previous::Continuation => {}
+            self.write_metadata();
+            let is_verbatim = matches!(paragraph, Paragraph::Verbatim | Paragraph::Literal);
+            let text = if is_verbatim { text.into() } else { self.out.run_counters(text) };
+            let guards =
+                if is_verbatim { paragraph == Paragraph::Verbatim } else { line::could_end_paragraph(&text) };
+            self.out.line(&text, line, guards);
+            self.paragraph = Some(paragraph);
+            if is_whole {
+                self.end_paragraph(line);
+            }
         }
     }
 
     fn open(&mut self, mut holds: Holds, closer: &str, text: &str, line: &Line) {
-        let mut written = text;
         if holds != Holds::Comment {
             self.end_header();
-            match (self.style(), text.as_bytes()[0]) {
-                (Some("comment"), _) if text == "--" => {
-                    self.metadata.clear();
-                    holds = Holds::Comment;
-                }
-                (Some("verse"), b'_') | (Some("verse" | "pass"), b'-') if holds == Holds::Blocks => {
-                    holds = Holds::Verbatim
-                }
-                (Some(style), _) if text == "--" && styles::is_verbatim(style) => {
-                    (holds, written) = (Holds::Verbatim, LITERAL_DELIMITER);
-                }
-                _ => {}
-            }
         }
-        self.end_paragraph(&line.origin);
-        if holds != Holds::Comment {
-            if self.list.is_some() && self.previous != Previous::Continuation {
-                self.end_list(&line.origin);
+        let fence = self.out.nest(line);
+        let mut written = None;
+        match (self.style().unwrap_or(""), text) {
+            ("comment", "--") => {
+                self.metadata.clear();
+                holds = Holds::Comment;
             }
-            if holds == Holds::Table {
-                self.table = Some(OpenTable::new(std::mem::take(&mut self.metadata), line));
-            } else {
+            ("verse" | "pass", "--") => holds = Holds::Verbatim,
+            ("verse", _) if text.starts_with('_') => holds = Holds::Verbatim,
+            (style, "--") if styles::is_verbatim(style) => {
+                (holds, written) = (Holds::Verbatim, Some(LITERAL_DELIMITER))
+            }
+            _ if text.starts_with('*') => written = Some(&fence),
+            _ => {}
+        }
+        match holds {
+            Holds::Comment => {}
+            Holds::Table => self.table = Some(OpenTable::new(std::mem::take(&mut self.metadata), line)),
+            Holds::Blocks | Holds::Verbatim => {
                 self.write_metadata();
-                self.out.part(written, line);
+                self.out.part(written.unwrap_or(text), line);
+                self.previous = Previous::Blank;
             }
         }
-        if self.blocks.len() == MAX_NESTING {
-            self.out.exhaust(line, "256 nested blocks");
-        }
-        let written_closer = if written == text { closer } else { written }.to_owned();
-        let list = self.list.take();
         self.blocks.push(OpenBlock {
             holds,
             closer: closer.to_owned(),
-            written_closer,
-            list,
+            written_closer: written.unwrap_or(closer).to_owned(),
+            outer_lists: std::mem::take(&mut self.lists),
             span: line.span(),
         });
-        if holds != Holds::Comment {
-            self.previous = Previous::Blank;
-        }
     }
 
     /// Closes the block at `depth`, and any that are still open within it.
-    fn close(&mut self, depth: usize, origin: &Span) {
+    fn close(&mut self, depth: usize, line: &Line) {
         (depth + 1..self.blocks.len()).for_each(|inner| self.report_unclosed(inner));
         if let Some(table) = self.table.take() {
             table.write(!self.is_document, &mut self.out);
         }
         for block in self.blocks.split_off(depth).into_iter().rev() {
             if block.holds != Holds::Comment {
-                self.keep_stray_metadata();
-                self.out.generated(&format!("{}\n", block.written_closer), origin);
-                self.previous = Previous::BlockEnd;
+                self.end_content(line);
+                self.out.generated(&format!("{}\n\n", block.written_closer), &line.origin);
+                self.previous = Previous::Content;
             }
-            (self.list, self.paragraph) = (block.list, None);
+            self.out.unnest();
+            self.lists = block.outer_lists;
         }
     }
 
@@ -410,43 +371,27 @@ impl<'a> Normalizer<'a> {
         self.out.report(Code::Syntax, span.clone(), format!("this block is never closed by `{closer}`"));
     }
 
-    fn end_paragraph(&mut self, origin: &Span) {
-        if self.paragraph.take().is_some() && self.list.is_none() {
-            self.out.generated("\n", origin);
+    fn end_paragraph(&mut self, line: &Line) {
+        if self.paragraph.take().is_some() {
+            self.out.generated("\n", &line.origin);
         }
     }
 
-    fn end_list(&mut self, origin: &Span) {
-        self.out.generated(&format!("\n{GUARD}\n\n"), origin);
-        (self.list, self.previous) = (None, Previous::Blank);
+    /// Ends what is open within a block or document.
+    fn end_content(&mut self, line: &Line) {
+        self.end_paragraph(line);
+        self.lists.close_to(0, line, &mut self.out);
+        self.awaits_text = false;
+        // A title or anchor that no block follows gets an empty paragraph, so that it is not lost.
+        if !self.metadata.is_empty() {
+            self.write_metadata();
+            self.out.line("", line, true);
+        }
     }
 
-    fn write_metadata(&mut self) {
+    pub(super) fn write_metadata(&mut self) {
         for line in std::mem::take(&mut self.metadata) {
             self.out.part(&line.text, &line);
         }
     }
-
-    /// Gives a title or anchor that no block follows an empty paragraph, so that it is not lost.
-    fn keep_stray_metadata(&mut self) {
-        if let Some(line) = self.metadata.last().cloned() {
-            self.end_list(&line.origin);
-            self.write_metadata();
-            self.out.guarded("", &line);
-        }
-    }
-
-    /// Writes a line in which attribute references count.
-    fn text(&mut self, text: &str, line: &Line, guards: bool) {
-        let text = self.out.run_counters(text);
-        self.out.line(&text, line, guards);
-    }
-}
-
-/// Whether the parser would end a paragraph at this line.
-fn looks_like_markup(text: &str) -> bool {
-    text.starts_with('[') && text.ends_with(']')
-        || text == "+"
-        || text.starts_with("//")
-        || line::delimiter(text).is_some()
 }

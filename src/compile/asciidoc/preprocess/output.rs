@@ -10,7 +10,7 @@ use crate::compile::asciidoc::attributes::Attributes;
 use crate::compile::asciidoc::chunk::{Chunk, Event, GUARD};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
-use crate::source::Expanded;
+use crate::source::{Expanded, MAX_NESTING};
 
 /// A chunk ends at the first heading past this size, so that threads get even shares.
 const CHUNK_BYTES: usize = 32 << 10;
@@ -30,6 +30,8 @@ pub struct Output<'a> {
     heading_file: Option<Arc<SourceFile>>,
     /// The size of the document once its attribute references are replaced.
     bytes: usize,
+    /// How many blocks and lists are open.
+    depth: usize,
 }
 
 impl<'a> Output<'a> {
@@ -45,6 +47,7 @@ impl<'a> Output<'a> {
             is_open,
             heading_file,
             bytes,
+            depth: 0,
         }
     }
 
@@ -55,19 +58,28 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// Like [`Output::part`], for a line that the parser must take for text.
-    pub fn guarded(&mut self, text: &str, line: &Line) {
-        self.generated(GUARD.encode_utf8(&mut [0; 4]), &line.origin);
-        self.part(text, line);
+    /// Enters a block or list. Returns a delimiter for it that no enclosing one has, with or without one
+    /// more asterisk.
+    pub fn nest(&mut self, line: &Line) -> String {
+        self.depth += 1;
+        if self.depth > MAX_NESTING {
+            self.exhaust(line, "256 nested blocks or lists");
+        }
+        "**".repeat(1 + self.depth)
     }
 
-    /// Appends a line of content, guarded if asked or if the parser would take it for a directive.
+    pub fn unnest(&mut self) {
+        self.depth -= 1;
+    }
+
+    /// Appends a line of content, guarded if asked or if the parser would take it for a directive or for one
+    /// of the delimiters from [`Output::nest`].
     pub fn line(&mut self, text: &str, line: &Line, guards: bool) {
-        if guards || is_directive(text.trim_ascii_end().trim_start_matches('\\')) {
-            self.guarded(text, line);
-        } else {
-            self.part(text, line);
+        if guards || text.starts_with("****") || is_directive(text.trim_ascii_end().trim_start_matches('\\'))
+        {
+            self.generated(GUARD.encode_utf8(&mut [0; 4]), &line.origin);
         }
+        self.part(text, line);
     }
 
     /// Appends text that nobody wrote.

@@ -9,7 +9,7 @@ use asciidoc_parser::content::SubstitutionGroup;
 
 use super::Renderer;
 use crate::compile::asciidoc::chunk::GUARD;
-use crate::compile::asciidoc::preprocess::block_macro;
+use crate::compile::asciidoc::preprocess::{LIST, block_macro};
 use crate::compile::asciidoc::{citations, styles};
 use crate::compile::{Anchor, Builder, Caption, Label, Piece};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
@@ -88,12 +88,13 @@ impl Renderer<'_> {
             Block::Simple(simple) => self.paragraph(block, simple),
             Block::RawDelimited(raw) if &*raw.raw_context() == "comment" => {}
             Block::RawDelimited(raw) => self.verbatim(block, raw.content()),
-            Block::CompoundDelimited(compound) => {
-                self.container(block, compound.context_kind(), |this| this.children(block));
-            }
+            Block::CompoundDelimited(compound) => match attribute(block, LIST) {
+                Some(kind) => self.list(block, kind),
+                None => self.container(block, compound.context_kind(), |this| this.children(block)),
+            },
             Block::Admonition(admonition) => self.admonition(block, admonition),
             Block::Quote(quote) => self.quote(block, quote),
-            Block::List(list) => self.list(block, list),
+
             Block::Table(table) => self.table(block, table),
             Block::Media(media) => self.media(block, media),
             Block::Toc(_) => self.contents(block),

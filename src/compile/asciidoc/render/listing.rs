@@ -41,10 +41,14 @@ impl Renderer<'_> {
             }
             return self.framed("div", "", frame, |this| this.passthrough(block, content));
         }
-        let (class, caption) = match (style, &*block.raw_context()) {
-            _ if styles::is_diagram(style) => ("", self.caption(&frame, "figure")),
-            ("source" | "listing", _) | ("", "listing") => ("listing", self.caption(&frame, "listing")),
-            _ => ("listing", None),
+        let class = if styles::is_diagram(style) { "" } else { "listing" };
+        let caption = match (style, &*block.raw_context()) {
+            _ if styles::is_diagram(style) && self.attributes.has("diagram-figures") => {
+                self.caption(&frame, "figure")
+            }
+            ("literal", _) => None,
+            ("source" | "listing", _) | (_, "listing") => self.caption(&frame, "listing"),
+            _ => None,
         };
         let (open, close) = match frame.title {
             Some(_) => (Some(("figure", class)), "</figure>\n"),

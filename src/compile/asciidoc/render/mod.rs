@@ -9,6 +9,7 @@ mod media;
 mod reference;
 mod section;
 mod table;
+mod tabs;
 mod view;
 
 use std::borrow::Cow;
@@ -176,7 +177,7 @@ impl Renderer<'_> {
 
     /// Writes lines as blocks of a document of their own, whose attribute entries end with it.
     fn nested_blocks(&mut self, lines: Vec<Line>) {
-        let nested = preprocess::nested(lines.into_iter(), self.attributes.clone(), self.context);
+        let nested = preprocess::nested(&lines, self.attributes.clone(), self.context);
         self.out.diagnostics.extend(nested.diagnostics);
         let outer = (self.attributes.clone(), self.mode);
         self.mode.is_nested = true;

@@ -167,7 +167,7 @@ impl Renderer<'_> {
         let lines = text.trim().split_inclusive('\n').map(|line| {
             at += line.len();
             let origin = original.span(at - line.trim_start_matches(GUARD).len()..at);
-            Line::new(line.trim_end_matches('\n').replace(escaped, separator), &origin)
+            Line::new(line.trim_matches([GUARD, '\n']).replace(escaped, separator), &origin)
         });
         self.nested_blocks(lines.collect());
     }
