@@ -17,7 +17,9 @@ impl Diagnostic {
         let span = &self.span;
         let path = display_path(&span.file.path);
         let start = span.line_start();
-        let line = span.file.text[start..].lines().next().unwrap_or("");
+        let text = &span.file.text;
+        let line =
+            text[start..text.ceil_char_boundary(start + LONGEST_LINE + 1)].lines().next().unwrap_or("");
         let group = Group::with_title(level.primary_title(&self.message).id(self.code.name()));
         let group = if line.is_empty() || line.len() > LONGEST_LINE {
             group.element(Origin::path(path).line(span.line()).char_column(span.column()))

@@ -11,11 +11,30 @@ pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters precede each block, so that a column far along one huge line is cheap to find.
+    characters: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(SourceFile { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+        let (line_starts, characters) = Default::default();
+        Arc::new(SourceFile { path: path.into(), text: text.into(), line_starts, characters })
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        const BLOCK: usize = 1024;
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        let before_blocks = self.characters.get_or_init(|| {
+            let blocks = self.text.as_bytes().chunks(BLOCK).map(count);
+            std::iter::once(0)
+                .chain(blocks)
+                .scan(0, |sum, block| {
+                    *sum += block;
+                    Some(*sum)
+                })
+                .collect()
+        });
+        before_blocks[offset / BLOCK] + count(&self.text.as_bytes()[offset / BLOCK * BLOCK..offset])
     }
 
     /// The line that holds `offset`, from 1, and where that line starts.
@@ -98,7 +117,7 @@ impl Span {
 
     /// From 1, in characters.
     pub fn column(&self) -> usize {
-        self.file.text[self.line_start()..self.start as usize].chars().count() + 1
+        self.file.characters_before(self.start as usize) - self.file.characters_before(self.line_start()) + 1
     }
 
     /// The offset of the line on which the span starts.

@@ -4,12 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::{PageId, Site};
 use crate::compile::{Reference, Target};
-use crate::diagnostic::{Code, Diagnostic, did_you_mean, nearest};
+use crate::diagnostic::{Code, Diagnostic, Vocabulary, did_you_mean, nearest};
 use crate::source::{Markup, ReadError};
 use crate::url;
-
-/// At most this many names are weighed for one suggestion, so that cost stays linear in dead links.
-const CANDIDATES: usize = 5_000;
 
 /// Cheap to make: rendering meets each fault again, and only [`Site::explain`] looks for suggestions.
 #[derive(Debug, PartialEq)]
@@ -30,42 +27,48 @@ pub enum Missing {
 }
 
 /// The site's names, arranged for finding near ones.
-#[derive(Default)]
 pub struct Suggestions {
-    by_folder: FxHashMap<String, Vec<String>>,
-    /// By last name, in lower case and without extension.
+    /// The stems of each folder's files.
+    folders: FxHashMap<String, Vocabulary>,
+    /// Names by their last part, in lower case and without extension. Each list is sorted.
     by_stem: FxHashMap<String, Vec<String>>,
 }
 
 impl Suggestions {
     fn of(site: &Site) -> Self {
-        let mut suggestions = Suggestions::default();
         let assets = site.content.assets.iter().map(|asset| asset.name.as_str());
-        for name in site.units.iter().map(|unit| &*unit.name).chain(assets) {
-            suggestions.by_folder.entry(url::folder_of(name).into()).or_default().push(name.into());
-            suggestions.by_stem.entry(stem(name).to_lowercase()).or_default().push(name.into());
+        let mut names: Vec<&str> = site.units.iter().map(|unit| &*unit.name).chain(assets).collect();
+        names.sort_unstable();
+        let mut folders: FxHashMap<&str, Vec<String>> = FxHashMap::default();
+        let mut by_stem: FxHashMap<String, Vec<String>> = FxHashMap::default();
+        for name in names {
+            folders.entry(url::folder_of(name)).or_default().push(stem(name).into());
+            by_stem.entry(stem(name).to_lowercase()).or_default().push(name.into());
         }
-        suggestions
+        let folders =
+            folders.into_iter().map(|(folder, stems)| (folder.into(), Vocabulary::new(stems))).collect();
+        Suggestions { folders, by_stem }
     }
 
     /// A file of a like name in the same folder, or else of the same name in the nearest folder.
     fn nearest(&self, wrong: &str) -> Option<&str> {
-        let siblings = listed(&self.by_folder, url::folder_of(wrong));
-        let like = nearest(stem(wrong), siblings.clone().map(stem)).unwrap_or(stem(wrong));
+        let folder = url::folder_of(wrong);
+        let sibling = |like: &str| {
+            self.with_stem(like, &url::join(folder, like)).find(|name| url::folder_of(name) == folder)
+        };
         let shared_start = |name: &&str| name.bytes().zip(wrong.bytes()).take_while(|(a, b)| a == b).count();
-        let same_stem = |like: &str| siblings.clone().find(|name| stem(name) == like);
-        let elsewhere = listed(&self.by_stem, &stem(wrong).to_lowercase());
-        same_stem(stem(wrong))
-            .or_else(|| same_stem(like))
-            .or_else(|| elsewhere.filter(|name| kind(name) == kind(wrong)).max_by_key(shared_start))
+        let elsewhere = self.with_stem(stem(wrong), wrong).filter(|name| kind(name) == kind(wrong));
+        sibling(stem(wrong))
+            .or_else(|| sibling(nearest(stem(wrong), self.folders.get(folder)?.around(stem(wrong)))?))
+            .or_else(|| elsewhere.max_by_key(shared_start))
     }
-}
 
-fn listed<'a>(
-    lists: &'a FxHashMap<String, Vec<String>>,
-    key: &str,
-) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-    lists.get(key).into_iter().flatten().take(CANDIDATES).map(String::as_str)
+    /// The names with this stem that sort nearest to `near`.
+    fn with_stem<'a>(&'a self, stem: &str, near: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let names = self.by_stem.get(&stem.to_lowercase()).map_or(&[][..], Vec::as_slice);
+        let at = names.partition_point(|name| name.as_str() < near);
+        names[at.saturating_sub(50)..].iter().take(100).map(String::as_str)
+    }
 }
 
 fn stem(name: &str) -> &str {
@@ -100,16 +103,10 @@ impl Site {
             }
             Missing::Outside => ReadError::Outside.diagnostic(written, &reference.span),
             Missing::Anchor { page, id } => {
-                let ids = self
-                    .unit(page)
-                    .ids
-                    .iter()
-                    .filter(|(_, place)| !place.internal)
-                    .map(|(id, _)| id.as_str());
+                let ids = self.unit(page).vocabulary().around(&id);
                 let is_own = written.is_empty() || matches!(reference.target, Target::Id(_));
                 let place = if is_own { "this document".into() } else { format!("`{written}`") };
-                let help =
-                    did_you_mean(&id, ids.clone().take(10 * CANDIDATES)).or_else(|| reworded(&id, ids));
+                let help = did_you_mean(&id, ids.clone()).or_else(|| reworded(&id, ids));
                 fault(Code::UndefinedAnchor, format!("{place} has no id `{id}`")).with_help(help)
             }
             Missing::Symbol => self.symbols.explain(written, scope, &reference.span),
@@ -129,7 +126,7 @@ impl Site {
     ) -> Option<String> {
         let suggestions = self.suggestions.get_or_init(|| Suggestions::of(self));
         let wanted = name.unwrap_or_else(|| url::decode(written).into_owned());
-        if suggestions.by_folder.contains_key(&wanted) {
+        if suggestions.folders.contains_key(&wanted) {
             return Some("that folder has no `index` or `README` page".into());
         }
         let Some(found) = suggestions.nearest(&wanted) else {
@@ -150,7 +147,6 @@ impl Site {
 fn reworded<'a>(wrong: &str, ids: impl Iterator<Item = &'a str>) -> Option<String> {
     let is_like =
         |id: &&str| id.len().min(wrong.len()) >= 6 && (id.starts_with(wrong) || wrong.starts_with(id));
-    let like =
-        ids.take(10 * CANDIDATES).filter(is_like).min_by_key(|id| (id.len().abs_diff(wrong.len()), *id));
+    let like = ids.filter(is_like).min_by_key(|id| (id.len().abs_diff(wrong.len()), *id));
     like.map(|id| format!("did you mean `{id}`?"))
 }

@@ -169,8 +169,9 @@ fn braced_directive(text: &str, start: usize) -> Option<Directive<'_>> {
     let name = names
         .into_iter()
         .find(|name| body.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', '\t'])))?;
-    let (argument, after) = body[name.len()..].split_once("}}")?;
-    let range = start..start + window.len() - after.len();
+    let rest = &body[name.len()..];
+    let argument = &rest[..memchr::memmem::find(rest.as_bytes(), b"}}")?];
+    let range = start..start + window.len() - rest.len() + argument.len() + 2;
     (!argument.contains('\n')).then(|| Directive { range, name, argument: argument.trim() })
 }
 

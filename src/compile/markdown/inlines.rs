@@ -115,12 +115,7 @@ impl<'a> Writer<'a> {
             }
             _ => range.clone(),
         };
-        let text = &self.source.text()[written.clone()];
-        let after_label = text.rfind("](").or_else(|| text.find("]:")).unwrap_or(0);
-        let at = text[after_label..]
-            .find(url)
-            .filter(|_| !url.is_empty())
-            .map(|at| written.start + after_label + at);
+        let at = offset_within(&self.source.text()[written.clone()], url).map(|at| written.start + at);
         let span = self.span(at.map_or(written, |at| at..at + url.len()));
         let scheme = if kind == LinkType::Email { "mailto:" } else { "" };
         Some(Destination { url: format!("{scheme}{url}"), title: title.to_owned(), span })
@@ -173,6 +168,14 @@ impl<'a> Writer<'a> {
         let end_tags = || self.source.text().split("</").skip(1).map(element_name).collect();
         !self.closed_elements.get_or_init(end_tags).contains(name)
     }
+}
+
+/// Where `url` stands in the source of a link or definition, unless it is written with escapes.
+fn offset_within(source: &str, url: &str) -> Option<usize> {
+    let after = |bracket: usize| source[bracket + 1..].strip_prefix(['(', ':']);
+    let rest = memchr::memrchr_iter(b']', source.as_bytes()).find_map(after)?.trim_start();
+    let rest = rest.strip_prefix('<').unwrap_or(rest);
+    (!url.is_empty() && rest.starts_with(url)).then(|| source.len() - rest.len())
 }
 
 fn element_name(tag: &str) -> String {

@@ -27,7 +27,7 @@ impl<'a> Writer<'a> {
             if self.brackets(range.start).is_none() {
                 self.out.html("[");
             }
-        } else if text.contains("://") {
+        } else if has_url(&text) {
             self.text_with_urls(text.into_string(), range.start);
         } else {
             self.out.text(&text);
@@ -126,6 +126,10 @@ impl<'a> Writer<'a> {
         }
         self.out.text(&text[copied..]);
     }
+}
+
+fn has_url(text: &str) -> bool {
+    memchr::memchr_iter(b':', text.as_bytes()).any(|colon| text[colon..].starts_with("://"))
 }
 
 /// The URL that `text` starts with, by GitHub's rules: without the punctuation of the sentence around it.

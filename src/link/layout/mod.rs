@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::{Address, number};
 use crate::compile::{Document, HeadingKind, Label, Meta, Piece, Target, plain_text, walk, walk_mut};
 use crate::config::{Config, UrlStyle, normalize};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary};
 use crate::html::escape;
 use crate::source::{ContentFile, Markup};
 use crate::symbols::PageSymbol;
@@ -41,6 +41,7 @@ pub struct Unit {
     pub symbols: Vec<PageSymbol>,
     pub diagnostics: Vec<Diagnostic>,
     ids_by_title: OnceLock<FxHashMap<String, String>>,
+    vocabulary: OnceLock<Vocabulary>,
 }
 
 /// Where an id is defined.
@@ -110,6 +111,7 @@ impl Unit {
         number::assign(&mut document);
         let Document { meta, mut body, includes, mut diagnostics } = document;
         ids::settle(&mut body, &mut diagnostics);
+        limit_contents(&mut body, &span, &mut diagnostics);
         let own_title = title_heading(&body);
         let title = meta.title.clone().or(own_title.clone()).unwrap_or_else(|| title_from_name(name, config));
         let first_level = body
@@ -128,7 +130,7 @@ impl Unit {
         let mut pages = if meta.is_book { cut::book(front, style) } else { vec![front] };
         footnotes::place(&mut pages, &mut diagnostics);
 
-        let (ids, first_headings, hidden_documents, symbols, ids_by_title) = Default::default();
+        let (ids, first_headings, hidden_documents, symbols, ids_by_title, vocabulary) = Default::default();
         let name = name.into();
         let mut unit = Unit {
             name,
@@ -144,6 +146,7 @@ impl Unit {
             symbols,
             diagnostics,
             ids_by_title,
+            vocabulary,
         };
         pages.into_iter().for_each(|page| unit.add(page));
         unit
@@ -158,6 +161,12 @@ impl Unit {
             places.into_iter().map(|(id, place)| (same_quotes(&text(&place.label)), id.clone())).collect()
         });
         index.get(&same_quotes(title)).filter(|_| !title.is_empty()).map(String::as_str)
+    }
+
+    /// The ids that an author may link to, for suggestions.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        let public = self.ids.iter().filter(|(_, place)| !place.internal);
+        self.vocabulary.get_or_init(|| Vocabulary::new(public.map(|(id, _)| id.clone())))
     }
 
     /// Adds a page, and records what it defines.
@@ -240,6 +249,25 @@ fn title_heading(body: &[Piece]) -> Option<String> {
         first.kind == HeadingKind::Title || opens_page || headings.all(|(_, heading)| heading.level > 1);
     // A part is numbered; a title is not.
     (is_title && first.number.is_empty()).then(|| plain_text(&first.text)).filter(|text| !text.is_empty())
+}
+
+/// Each contents list repeats every heading, so a page of little else would grow quadratically.
+fn limit_contents(body: &mut [Piece], span: &Span, diagnostics: &mut Vec<Diagnostic>) {
+    const MOST: usize = 64;
+    let mut lists = 0;
+    walk_mut(body, &mut |piece| {
+        lists += usize::from(matches!(piece, Piece::Contents { .. }));
+        if lists > MOST && matches!(piece, Piece::Contents { .. }) {
+            *piece = Piece::Html(String::new());
+        }
+    });
+    if lists > MOST {
+        diagnostics.push(Diagnostic::new(
+            Code::Limit,
+            span.clone(),
+            "this document passes the limit of 64 contents lists",
+        ));
+    }
 }
 
 fn title_from_name(name: &str, config: &Config) -> String {
