@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Address, Destination, PageId, Site};
+use super::{Address, Destination, PageId, Role, Site};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::url;
 
@@ -117,7 +117,12 @@ fn address_and_id(site: &Site, written: &str) -> Option<(Address, String)> {
 fn source(site: &Site, rule: &Rule) -> Result<(Address, String), &'static str> {
     let (address, id) = address_and_id(site, rule.written).ok_or("is not a path within the site")?;
     let exists = match site.page_in_file(&address.file) {
-        Some(page) => id.is_empty() || site.unit(page).ids.contains_key(&id),
+        Some(page) => {
+            // A book's front page forwards to every id; a chapter has only its own.
+            let is_chapter = matches!(site.page(page).role, Role::Chapter { .. });
+            let place = site.unit(page).ids.get(&id);
+            id.is_empty() || place.is_some_and(|place| !is_chapter || page.sibling(place.page) == page)
+        }
         None => site.asset_named(&address.file).is_some(),
     };
     if exists { Err("still exists, so it cannot be redirected") } else { Ok((address, id)) }
