@@ -134,6 +134,11 @@ impl<'a> Tree<'a> {
 
     fn item(&mut self, id: NodeId, level: usize, is_in_long_list: bool) {
         let node = self.node(id);
+        // A generated front page only repeats this tree, and the site's title leads to it.
+        let is_generated_home = |page| self.site.unit(page).source.is_none() && page == self.site.home();
+        if level == 1 && node.children.is_empty() && node.page.is_some_and(is_generated_home) {
+            return;
+        }
         let (is_open, is_current) = match self.open {
             Open::Around(path) => (path.contains(&id), path.first() == Some(&id)),
             Open::Levels(levels) => (level < levels, false),

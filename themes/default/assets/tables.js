@@ -1,3 +1,4 @@
+// Marks each table and diagram as `wide` or as one that `fits`.
 // A table's head can stick to the window or to its scrolling box, not both; CSS cannot tell which it needs.
 /* global all */
 
@@ -15,7 +16,7 @@ const tableBoxes = new ResizeObserver((entries) => {
   });
 });
 
-for (const box of all("main div.table")) tableBoxes.observe(box);
+for (const box of all("main :is(div.table, div.diagram)")) tableBoxes.observe(box);
 
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {
