@@ -226,7 +226,7 @@ impl Site {
         for (unit, index) in self.units.iter().zip(0..) {
             let first = PageId { unit: index, page: 0 };
             let mut add = |name: Arc<str>, page| {
-                drop(self.names.entry(name).or_insert(Entry::Page(first.sibling(page))))
+                self.names.entry(name).or_insert(Entry::Page(first.sibling(page)));
             };
             for (index, page) in
                 unit.pages.iter().enumerate().filter(|(_, page)| page.path != page.address.file)

@@ -49,7 +49,7 @@ impl Report {
                 self.diagnostics.extend(site.symbols.check_url(&url, &reference.span))
             }
             Ok(Destination::Page { page, .. }) if !page.shares_document_with(from) => {
-                drop(self.linked.insert(page))
+                self.linked.insert(page);
             }
             Ok(Destination::File { name, path, .. }) => drop(self.files.insert(name, path)),
             Ok(Destination::Page { .. } | Destination::Symbol(_) | Destination::Text) => {}
