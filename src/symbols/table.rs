@@ -126,8 +126,17 @@ impl Symbols {
 
     /// Every symbol that is documented in this site, in a stable order.
     pub fn local(&self) -> impl Iterator<Item = SymbolId> {
+        self.documented(false)
+    }
+
+    /// Every symbol of the sources that have a `url`, in a stable order.
+    pub fn elsewhere(&self) -> impl Iterator<Item = SymbolId> {
+        self.documented(true)
+    }
+
+    fn documented(&self, elsewhere: bool) -> impl Iterator<Item = SymbolId> {
         self.sources()
-            .filter(|(_, source)| source.url.is_none())
+            .filter(move |(_, source)| source.url.is_some() == elsewhere)
             .flat_map(|(source, found)| (0..found.index.count()).map(move |entry| SymbolId { source, entry }))
     }
 
