@@ -53,6 +53,15 @@ fn footnotes_that_do_not_pair_up_are_reported_and_kept() {
 }
 
 #[test]
+fn a_line_that_starts_with_a_colon_is_a_definition_only_before_a_space() {
+    let page = page(
+        "# A\nMind this:\n:warning: hot\n\n:::note\nBoxed\n:::\n\n- Call\n  ::std::move\n\n> A\n>  :b: c\n\nTerm\n: Meaning\n",
+    );
+    page.shows("Mind this: :warning: hot :::note Boxed ::: Call ::std::move A :b: c Term Meaning");
+    assert_eq!(page.count("dd"), 1);
+}
+
+#[test]
 fn dollars_are_maths_only_where_github_takes_them_so() {
     let page = page(
         "# A\nSo $x^2$ and $`y`$, but $a0,$a1 and $GOROOT/`pkg`/$GOOS cost $5 or $6.\n\n```math\nz\n```\n",

@@ -44,7 +44,7 @@ impl<'a> Writer<'a> {
             }
             Tag::DefinitionList => self.wrap("<dl>\n", "</dl>\n"),
             Tag::DefinitionListTitle => self.wrap("<dt>", "</dt>\n"),
-            Tag::DefinitionListDefinition => self.wrap("<dd>", "</dd>\n"),
+            Tag::DefinitionListDefinition => self.definition(range),
             Tag::Table(alignments) => {
                 self.table = Table { symbols: vec![None; alignments.len()], alignments, ..Table::default() };
                 self.wrap("<div class=\"table\" tabindex=\"0\"><table>", "</tbody></table></div>\n");
@@ -74,6 +74,15 @@ impl<'a> Writer<'a> {
         }
         // An `<a>` that was never closed ends with its paragraph.
         self.unlinkable = 0;
+    }
+
+    /// The parser takes any colon for the mark. Where the syntax comes from, a space must follow.
+    fn definition(&mut self, range: Range<usize>) {
+        let written = self.source.text()[range.clone()].trim_start();
+        let is_text =
+            written.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| !c.is_whitespace()));
+        self.false_markers.extend(is_text.then(|| range.end - written.len()));
+        self.wrap(if is_text { "<dd>:" } else { "<dd>" }, "</dd>\n");
     }
 
     fn heading(&mut self, level: u8, range: Range<usize>) {

@@ -137,7 +137,7 @@ impl<'a> Writer<'a> {
         let is_word = |c: char| c.is_ascii_alphanumeric();
         if text[range.end..].starts_with(is_word) || text[..range.start].ends_with(is_word) {
             if formula.contains(['`', '*', '_', '[', ']', '<', '&', '\\', '~']) {
-                self.false_formulas.extend([range.start, range.end - 1]);
+                self.false_markers.extend([range.start, range.end - 1]);
             }
             return self.out.text(&format!("${formula}$"));
         }

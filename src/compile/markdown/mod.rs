@@ -48,9 +48,9 @@ pub fn compile(source: &Span, context: Context) -> Document {
 pub(super) fn compile_with(source: &Span, context: Context, shared: &LinkDefinitions) -> Document {
     let (text, mut document) = directives::expand(source, context);
     let mut written = Writer::write(&text, context, shared);
-    // The parser took `$GOROOT/*x*/$GOOS` for a formula, which hid the markup within.
-    if !written.false_formulas.is_empty() {
-        written = Writer::write(&with_backslashes(&text, &written.false_formulas), context, shared);
+    // The parser took `$GOROOT/*x*/$GOOS` for a formula, or a line `:smile:` for a definition.
+    if !written.false_markers.is_empty() {
+        written = Writer::write(&with_backslashes(&text, &written.false_markers), context, shared);
     }
     document.body = written.body;
     document.diagnostics.extend(written.diagnostics);

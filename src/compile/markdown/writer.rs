@@ -21,8 +21,8 @@ type Callback<'a> = Box<dyn FnMut(BrokenLink<'a>) -> Option<(CowStr<'a>, CowStr<
 pub struct Written {
     pub body: Vec<Piece>,
     pub diagnostics: Vec<Diagnostic>,
-    /// The offsets of dollar signs that open no formula, although the parser thought so.
-    pub false_formulas: Vec<usize>,
+    /// The offsets, in order, of each `$` and `:` that is text although the parser took it for markup.
+    pub false_markers: Vec<usize>,
 }
 
 pub struct Writer<'a> {
@@ -41,7 +41,7 @@ pub struct Writer<'a> {
     /// The elements that have an end tag somewhere in the document.
     pub closed_elements: OnceCell<FxHashSet<String>>,
     pub has_footnotes: OnceCell<bool>,
-    pub false_formulas: Vec<usize>,
+    pub false_markers: Vec<usize>,
     /// What is left of the parser's allowance for the URLs of reference links.
     pub reference_bytes: usize,
     depth: usize,
@@ -64,13 +64,13 @@ impl<'a> Writer<'a> {
             unlinkable: 0,
             closed_elements: OnceCell::new(),
             has_footnotes: OnceCell::new(),
-            false_formulas: Vec::new(),
+            false_markers: Vec::new(),
             reference_bytes: text.len().max(100_000),
             depth: 0,
         };
         writer.children();
         let (body, diagnostics) = writer.out.finish();
-        Written { body, diagnostics, false_formulas: writer.false_formulas }
+        Written { body, diagnostics, false_markers: writer.false_markers }
     }
 
     pub fn next(&mut self) -> Option<Located<'a>> {
