@@ -1,5 +1,7 @@
 //! Which pages mention which symbols.
 
+use std::cell::LazyCell;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -49,12 +51,29 @@ impl Mentions {
     }
 }
 
+/// Finds the op or instruction that each word of a listing names.
+pub fn symbol_finder(site: &Site, listing: &Listing) -> impl Fn(Word) -> Option<SymbolId> {
+    let family = LazyCell::new(|| {
+        let mut mnemonics = Vec::new();
+        highlight::words(listing, &mut |word| {
+            if let Word::Mnemonic { name, .. } = word {
+                let start = name.as_ptr().addr() - listing.code.as_ptr().addr();
+                mnemonics.push(start..start + name.len());
+            }
+        });
+        site.symbols.family_of(&listing.code, &mnemonics)
+    });
+    move |word| match word {
+        Word::Op(name) => site.symbols.op(name),
+        Word::Mnemonic { name, isa } => {
+            site.symbols.mnemonic(name, listing.option("isa"), isa.or_else(|| *family))
+        }
+    }
+}
+
 /// The op or instruction that a word of a listing names.
 pub fn symbol_of(site: &Site, listing: &Listing, word: Word) -> Option<SymbolId> {
-    match word {
-        Word::Op(name) => site.symbols.op(name),
-        Word::Mnemonic { name, isa } => site.symbols.mnemonic(name, listing.option("isa"), isa),
-    }
+    symbol_finder(site, listing)(word)
 }
 
 fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
@@ -66,7 +85,8 @@ fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
             }
         }
         Piece::Listing(listing) if site.symbols.links_listings() => {
-            highlight::words(listing, &mut |word| symbols.extend(symbol_of(site, listing, word)));
+            let find = symbol_finder(site, listing);
+            highlight::words(listing, &mut |word| symbols.extend(find(word)));
         }
         _ => {}
     });

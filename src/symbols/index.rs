@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::name_hash;
-use super::suggest::Siblings;
+use super::suggest::{Namesakes, Siblings};
 
 /// How good a name is for its symbol. Of the symbols that a name fits, only the best count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +77,7 @@ pub struct Index {
     /// Set when the names pass 4 GiB, from which point they are lost.
     pub overflowed: bool,
     pub siblings: OnceLock<Siblings>,
+    pub namesakes: OnceLock<Namesakes>,
 }
 
 impl Index {
@@ -99,7 +100,14 @@ impl Index {
 
     /// Adds a symbol unless one has its name and kind already, as an overload does.
     pub fn add_first(&mut self, entry: Entry) -> Option<u32> {
-        self.named(entry.name, Some(entry.kind)).is_none().then(|| self.add(entry))
+        // No real name has more kinds, and a file that gives one thousands must not take quadratic time.
+        const MOST_KINDS: usize = 64;
+        let is_same = |key: Key| {
+            let [name, kind, ..] = self.entries[key.entry as usize].texts;
+            (self.text(name), self.text(kind)) == (entry.name, entry.kind)
+        };
+        let is_known = self.filed_under(name_hash::of(&[entry.name])).take(MOST_KINDS).any(is_same);
+        (!is_known).then(|| self.add(entry))
     }
 
     /// Gives an entry a further name.

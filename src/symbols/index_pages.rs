@@ -69,7 +69,7 @@ impl Symbols {
             let link = page.link_to(
                 entry.page,
                 Some(entry.anchor).filter(|id| !id.is_empty()),
-                Cell::code(entry.name),
+                Cell::breakable_code(entry.name),
             );
             let name = Cell::join(" ", [link, Cell::deprecated(entry.deprecated)]);
             [name, Cell::text(entry.kind), Cell::text(&self.source(id).name), Cell::text(entry.summary)]

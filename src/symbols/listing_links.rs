@@ -18,13 +18,15 @@ impl Symbols {
     }
 
     /// The instruction that a mnemonic names. `source` is the listing's `isa=` option; `isa` is
-    /// "riscv" or "loongarch" when its language tells.
+    /// "riscv" or "loongarch" when that can be told.
     pub fn mnemonic(&self, name: &str, source: Option<&str>, isa: Option<&str>) -> Option<SymbolId> {
         let name = name.to_ascii_lowercase();
         let is_searched = |candidate: &Source| match (source, isa, &candidate.decoder) {
             (Some(source), ..) => candidate.name == source,
             (None, Some(isa), Some(decoder)) => decoder.family == isa,
-            _ => true,
+            // Every machine has an `add`, but a name with a dot is rarely another's.
+            (None, None, Some(_)) => name.contains('.'),
+            (None, _, None) => true,
         };
         let without_ordering = || [".aq", ".rl", ".aqrl"].iter().find_map(|suffix| name.strip_suffix(suffix));
         self.only_one(&name, INSTRUCTIONS, is_searched)

@@ -225,16 +225,25 @@ impl Symbols {
             found.min().map(|(_, shown)| shown)
         };
         let right = nearest(|source, name| source.index.one_slip_from(name))
+            .or_else(|| nearest(|source, name| source.index.with_other_qualifier(name)))
             .or_else(|| nearest(|source, name| source.index.two_slips_from(name)))?;
         let source = written.trim().strip_suffix(query.name).unwrap_or("");
         Some(format!("did you mean `{source}{right}`?"))
     }
 }
 
-/// A name without the `*` of a pointer or the `()` of a call.
+/// A name without the `*` of a pointer, the `()` of a call or the `<T>` of a template.
 fn undecorated(name: &str) -> &str {
     let name = name.trim_start_matches('*');
-    name.strip_suffix("()").unwrap_or(name)
+    let name = name.strip_suffix("()").unwrap_or(name);
+    // MLIR's `vector<4xf32>` is no use of the dialect `vector`.
+    let is_type = |name: &str| name.contains(['.', ':']) || name.starts_with(char::is_uppercase);
+    match name.split_once('<') {
+        Some((template, rest)) if is_type(template) && rest.ends_with('>') && !rest.contains(">::") => {
+            template
+        }
+        _ => name,
+    }
 }
 
 /// A scope, then those around it that C++ would search. None for an empty scope.

@@ -215,6 +215,16 @@ impl Cell {
         Cell::between("<code>", text, "</code>")
     }
 
+    /// A name that, if it is long, may wrap between its parts instead of widening its column.
+    pub fn breakable_code(name: &str) -> Cell {
+        const LONGEST_UNBROKEN: usize = 30;
+        if name.len() <= LONGEST_UNBROKEN {
+            return Cell::code(name);
+        }
+        let words = name.split_inclusive(['.', '_', ':']).map(escape).collect::<Vec<_>>();
+        Cell(vec![Piece::Html(format!("<code>{}</code>", words.join("<wbr>")))])
+    }
+
     pub fn badge(text: &str) -> Cell {
         Cell::between("<span class=\"badge\">", text, "</span>")
     }

@@ -13,6 +13,9 @@ const MOST_COMPARED: usize = 10_000;
 /// The keys of an index by the hash of their qualifier. Made when first needed.
 pub struct Siblings(FxHashMap<u64, Vec<u32>>);
 
+/// The hash of each key's last part, with the key, in order. Made when first needed.
+pub struct Namesakes(Vec<(u32, u32)>);
+
 /// A key that a name may be a slip for.
 pub struct Suggestion<'a> {
     pub edits: usize,
@@ -22,7 +25,8 @@ pub struct Suggestion<'a> {
 impl Index {
     /// The entry that has this name, if only as a short one, or else a name near it.
     pub fn nearest_entry(&self, name: &str) -> Option<u32> {
-        let slip = || self.one_slip_from(name).or_else(|| self.two_slips_from(name)).map(|found| found.key);
+        let searches = [Self::one_slip_from, Self::with_other_qualifier, Self::two_slips_from];
+        let slip = || searches.iter().find_map(|search| search(self, name)).map(|found| found.key);
         self.find(&[name]).min_by_key(|key| key.rank).or_else(slip).map(|key| key.entry)
     }
 
@@ -34,6 +38,31 @@ impl Index {
         let mut keys = Vec::new();
         name_hash::one_edit_away(wrong, |hash| keys.extend(self.filed_under(hash)));
         nearest(wrong, keys.into_iter(), 1)
+    }
+
+    /// A key that ends as `wrong` does: the one whose qualifier extends that of `wrong`, as
+    /// `big.Int.Text` does for `big.Text`, or else the only one there is.
+    pub fn with_other_qualifier(&self, wrong: &str) -> Option<Suggestion<'_>> {
+        let (qualifier, last) = Some(split_qualifier(wrong)).filter(|parts| !parts.0.is_empty())?;
+        let hash = |name: &str| name_hash::of(&[split_qualifier(name).1]) as u32;
+        let Namesakes(all) = self.namesakes.get_or_init(|| {
+            let mut all: Vec<_> = (0..self.key_count()).map(|key| (hash(self.key(key).name), key)).collect();
+            all.sort_unstable();
+            Namesakes(all)
+        });
+        let wanted = hash(wrong);
+        let from_first = all[all.partition_point(|found| found.0 < wanted)..].iter();
+        let keys = from_first.take_while(|found| found.0 == wanted).take(MOST_COMPARED);
+        let keys =
+            keys.map(|found| self.key(found.1)).filter(|key| key.name.ends_with(last) && key.name != wrong);
+        let is_within = |key: &Key| {
+            key.name.strip_prefix(qualifier).is_some_and(|rest| rest.starts_with(['.', ':', '/']))
+        };
+        let key = match keys.clone().filter(is_within).min_by_key(|key| (key.name.len(), key.name)) {
+            Some(key) => key,
+            None => keys.clone().next().filter(|first| keys.clone().all(|key| key.entry == first.entry))?,
+        };
+        Some(Suggestion { edits: 0, key })
     }
 
     /// The best key within two edits: of all in a small index, else of those with the same qualifier.
@@ -57,7 +86,12 @@ impl Index {
 }
 
 fn qualifier_hash(name: &str) -> u64 {
-    name_hash::of(&[&name[..memchr::memrchr2(b'.', b':', name.as_bytes()).unwrap_or(0)]])
+    name_hash::of(&[split_qualifier(name).0])
+}
+
+/// Splits a name before its last `.` or `:`.
+fn split_qualifier(name: &str) -> (&str, &str) {
+    name.split_at(memchr::memrchr2(b'.', b':', name.as_bytes()).unwrap_or(0))
 }
 
 fn nearest<'a>(wrong: &str, keys: impl Iterator<Item = Key<'a>>, most: usize) -> Option<Suggestion<'a>> {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::index::{Entry, Index};
+use super::index::{Entry, Index, Rank};
 use super::isa::Decoder;
 use super::kinds::{Kind, UnknownUrl};
 use super::listing_links::is_code;
@@ -87,13 +87,14 @@ impl Symbols {
                 }
                 continue;
             }
-            index.add(Entry {
+            let entry = index.add(Entry {
                 name,
                 kind,
                 page: path,
                 anchor: id.as_deref().unwrap_or(""),
                 ..Entry::default()
             });
+            spellings(name).for_each(|spelling| index.alias(entry, spelling, Rank::Short));
             spans.push(span);
         }
         let has_code = index.entries().any(|entry| is_code(entry.kind));
@@ -158,4 +159,14 @@ impl Symbols {
         }
         fault
     }
+}
+
+/// The other names in a definition such as `-o FILE, --output=FILE`.
+fn spellings(name: &str) -> impl Iterator<Item = &str> {
+    let parts = name.split(", ").map(|part| match part.find(['=', ' ', '[', '<']) {
+        Some(argument) if part.starts_with('-') => &part[..argument],
+        _ => part,
+    });
+    // The commas of `f(int, int)` part no names.
+    parts.filter(move |part| *part != name && (name.starts_with('-') || !name.contains(['(', '<'])))
 }

@@ -18,6 +18,8 @@ struct Line<'a> {
     written: &'a str,
     /// Has an address or an `encoding:` comment, so that it is an instruction whatever its mnemonic.
     is_certain: bool,
+    /// Its last operand is a number.
+    has_immediate: bool,
 }
 
 impl Symbols {
@@ -38,8 +40,12 @@ impl Symbols {
                 Diagnostic::new(Code::UndefinedSymbol, listing.span.clone(), message).with_help(help),
             ];
         };
+        // A comment may as well hold a value or an address, so one of them must prove to be a word.
+        let comments_hold_words =
+            listing.code.lines().filter_map(word_in_comment).any(|line| decoder.allows(&line));
         let faults = listing.code.lines().filter_map(|text| {
-            let line = decoder.read_line(text)?;
+            let line =
+                decoder.read_line(text).or_else(|| word_in_comment(text).filter(|_| comments_hold_words))?;
             let (message, help) = decoder.judge(&line, name)?;
             let span = listing.span_at(line.written.as_ptr().addr() - listing.code.as_ptr().addr());
             Some(Diagnostic::new(Code::WrongEncoding, span, message).with_help(help))
@@ -49,21 +55,28 @@ impl Symbols {
 }
 
 impl Decoder {
+    fn allows(&self, line: &Line) -> bool {
+        let mnemonic = line.mnemonic.to_lowercase();
+        let further = self.with_immediate.get(&mnemonic).filter(|_| line.has_immediate);
+        let mut patterns = self.mnemonics.get(&mnemonic).into_iter().chain(further).flatten();
+        patterns.any(|pattern| pattern.fits(line.word, line.bits))
+    }
+
     /// The message and help for a line that is wrong.
     fn judge(&self, line: &Line, set: &str) -> Option<(String, Option<String>)> {
         let Line { word, bits, mnemonic, written, .. } = *line;
         let patterns = self.mnemonics.get(&mnemonic.to_lowercase());
-        if patterns
-            .map_or(!line.is_certain, |patterns| patterns.iter().any(|pattern| pattern.fits(word, bits)))
-        {
+        if self.allows(line) || patterns.is_none() && !line.is_certain {
             return None;
         }
-        let message = match self.decode(word, bits) {
+        let actual = self.decode(word, bits);
+        let message = match actual {
             Some(actual) => format!("`{written}` encodes `{actual}`, not `{mnemonic}`"),
             None => format!("`{written}` is not `{mnemonic}`, nor any other instruction of `{set}`"),
         };
         let Some(patterns) = patterns else {
-            let nearest = did_you_mean(mnemonic, self.mnemonics.keys().map(String::as_str));
+            let nearest = did_you_mean(mnemonic, actual)
+                .or_else(|| did_you_mean(mnemonic, self.mnemonics.keys().map(String::as_str)));
             return Some((message, nearest.or(Some(format!("`{set}` has no instruction `{mnemonic}`")))));
         };
         let swapped = word.swap_bytes() >> (64 - bits);
@@ -88,19 +101,15 @@ impl Decoder {
             let bytes: Option<Vec<&str>> =
                 written.split(',').map(|byte| byte.trim().strip_prefix("0x")).collect();
             let (word, bits) = little_endian(&bytes?)?;
-            let mnemonic = code
-                .split_whitespace()
-                .find(|token| !token.ends_with(':'))
-                .filter(|token| is_mnemonic(token))?;
-            return Some(Line { word, bits, mnemonic, written, is_certain: true });
+            let (mnemonic, has_immediate) = (mnemonic_of(code)?, ends_in_number(without_comment(code)));
+            return Some(Line { word, bits, mnemonic, written, is_certain: true, has_immediate });
         }
-        let code = text.split(['#', ';']).next()?.split("//").next()?;
+        let code = without_comment(text);
         let tokens: Vec<&str> = code.split_whitespace().take(16).collect();
         let address = tokens.iter().take(3).position(|token| token.ends_with(':'));
         let tokens = &tokens[address.map_or(0, |at| at + 1)..];
-        let is_known = |token: &str| self.mnemonics.contains_key(&token.to_lowercase());
         let is_number =
-            |token: &&&str| digits(token).bytes().all(|byte| byte.is_ascii_hexdigit()) && !is_known(token);
+            |token: &&&str| digits(token).bytes().all(|byte| byte.is_ascii_hexdigit()) && !self.knows(token);
         let (numbers, rest) = tokens.split_at(tokens.iter().take_while(is_number).count());
         let mnemonic = *rest.first().filter(|token| is_mnemonic(token))?;
         let bytes = numbers.iter().rev().take_while(|number| digits(number).len() == 2).count();
@@ -119,8 +128,39 @@ impl Decoder {
         let offset = |token: &str| token.as_ptr().addr() - text.as_ptr().addr();
         let written = text[offset(numbers[0])..offset(mnemonic)].trim_end();
         let is_certain = address.is_some() && before.is_empty();
-        (is_word && bits <= 64).then_some(Line { word, bits, mnemonic, written, is_certain })
+        (is_word && bits <= 64).then_some(Line {
+            word,
+            bits,
+            mnemonic,
+            written,
+            is_certain,
+            has_immediate: ends_in_number(code),
+        })
     }
+}
+
+/// Reads `addi a0, a1, 5  # 0x00558513`.
+fn word_in_comment(text: &str) -> Option<Line<'_>> {
+    let code = without_comment(text);
+    let written = text[code.len()..].trim_start_matches(['#', ';', '/']).trim();
+    let bits = Some(digits(written).len() as u32 * 4).filter(|bits| matches!(bits, 16 | 32))?;
+    let (word, mnemonic) = (u64::from_str_radix(digits(written), 16).ok()?, mnemonic_of(code)?);
+    Some(Line { word, bits, mnemonic, written, is_certain: false, has_immediate: ends_in_number(code) })
+}
+
+fn without_comment(text: &str) -> &str {
+    let code = text.find(['#', ';']).map_or(text, |at| &text[..at]);
+    code.split_once("//").map_or(code, |(code, _)| code)
+}
+
+/// What a statement starts with, after any labels.
+fn mnemonic_of(code: &str) -> Option<&str> {
+    code.split_whitespace().find(|token| !token.ends_with(':')).filter(|token| is_mnemonic(token))
+}
+
+fn ends_in_number(code: &str) -> bool {
+    let last = code.rsplit_once(',').map_or("", |(_, last)| last.trim_start());
+    last.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '%'))
 }
 
 fn digits(number: &str) -> &str {

@@ -1,6 +1,7 @@
 //! Instruction sets, whichever table they were read from: their pages, and the check of listings.
 
 mod encoding;
+mod family;
 mod listing;
 mod pages;
 
@@ -98,6 +99,8 @@ pub struct Decoder {
     pub family: &'static str,
     /// The words that may stand beside each mnemonic.
     mnemonics: FxHashMap<String, Vec<Pattern>>,
+    /// Further words that may, where the last operand is a number.
+    with_immediate: FxHashMap<String, Vec<Pattern>>,
     /// The real instructions.
     instructions: Vec<(Pattern, String)>,
 }
@@ -106,6 +109,15 @@ impl Decoder {
     /// Lets the words of `pattern` stand beside `mnemonic`.
     pub fn accept(&mut self, mnemonic: &str, pattern: Pattern) {
         self.mnemonics.entry(mnemonic.to_lowercase()).or_default().push(pattern);
+    }
+
+    /// Like [`Decoder::accept`], but only where the last operand is a number.
+    pub fn accept_with_immediate(&mut self, mnemonic: &str, pattern: Pattern) {
+        self.with_immediate.entry(mnemonic.to_lowercase()).or_default().push(pattern);
+    }
+
+    fn knows(&self, mnemonic: &str) -> bool {
+        self.mnemonics.contains_key(&mnemonic.to_lowercase())
     }
 
     /// The instruction that fits a word most closely.

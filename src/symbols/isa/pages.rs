@@ -1,5 +1,7 @@
 //! The symbols and pages of an instruction set: a folder for each extension, and a table of CSRs.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -205,7 +207,9 @@ impl Layout<'_> {
             draw_encoding(&form.encoding.fields())
         ));
         page.merge(passage.document);
-        let fields = form.encoding.operands.iter().map(|field| {
+        let mut fields: Vec<_> = form.encoding.operands.iter().collect();
+        fields.sort_by_key(|field| Reverse(field.low));
+        let fields = fields.into_iter().map(|field| {
             let bits = if field.high == field.low {
                 field.low.to_string()
             } else {

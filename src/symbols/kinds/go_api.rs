@@ -14,6 +14,8 @@ pub const KIND: Kind = Kind { keys: &["pages"], check_url, ..Kind::new("go-api",
 
 /// Packages of the standard library that export nothing on the systems that the files cover.
 const UNLISTED: &[&str] = &["runtime/race", "syscall/js", "time/tzdata"];
+/// Pages of pkg.go.dev itself.
+const SERVICE_PAGES: &[&str] = &["about", "badge", "license-policy", "search", "search-help"];
 
 /// `pkg PACKAGE[ (os-arch)], DECLARATION[ //deprecated][ #PROPOSAL]`
 struct Feature<'a> {
@@ -201,7 +203,9 @@ fn check_url(source: &Source, page: &str, anchor: &str) -> Option<UnknownUrl> {
                 .any(|entry| entry.name.strip_prefix(package).is_some_and(|rest| rest.starts_with('/')))
         };
         if first.contains('.')
-            || matches!(first, "" | "builtin" | "cmd" | "internal" | "std" | "unsafe")
+            || matches!(first, "" | "builtin" | "cmd" | "std" | "unsafe")
+            || package.split('/').any(|part| part == "internal")
+            || SERVICE_PAGES.contains(&package)
             || UNLISTED.contains(&package)
             || is_folder()
         {

@@ -97,7 +97,8 @@ fn qualified(package: &str, name: &str) -> String {
 /// Adds a type or member, which also goes by its name without the package.
 fn add(index: &mut Index, package: &str, short: &str, entry: Entry) -> Option<u32> {
     let name = &qualified(package, short);
-    let number = index.named(name, None).is_none().then(|| index.add(Entry { name, ..entry }))?;
+    let is_free = index.find(&[name]).all(|key| key.rank != Rank::Full);
+    let number = is_free.then(|| index.add(Entry { name, ..entry }))?;
     index.alias(number, short, Rank::Short);
     Some(number)
 }

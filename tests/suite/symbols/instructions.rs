@@ -90,12 +90,40 @@ fn prose_is_merged_and_checked() {
 
 #[test]
 fn mnemonics_in_listings_link_when_their_set_is_clear() {
-    let site = both(
-        "",
-        "```asm\naddi.d $a0, $a0, 1\nor a0, a0, a1\n```\n\n```asm isa=rv\namoadd.w.aq a0, a1, (a2)\nor a0, a0, a1\n```",
+    let targets = |info: &str, code: &str| {
+        let links = both("", &format!("```{info}\n{code}\n```")).build().page("a.html").links;
+        links.into_iter().map(|link| link.1.replace(".html", "")).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(targets("asm", "addi.d $a0, $a0, 1\nor $a0, $a0, $a1"), "la/base/addi.d la/base/or");
+    assert_eq!(targets("asm", "addi a0, a0, %lo(x) # [r1], eax\nor a0, a0, a1"), "rv/rv_i/addi rv/rv_i/or");
+    assert_eq!(targets("asm", "or a0, a0, a1"), "");
+    assert_eq!(
+        targets("asm isa=rv", "amoadd.w.aq a0, a1, (a2)\nor a0, a0, a1"),
+        "rv/rv_zaamo/amoadd.w rv/rv_i/or"
     );
-    let targets: Vec<String> = site.build().page("a.html").links.into_iter().map(|link| link.1).collect();
-    assert_eq!(targets, ["la/base/addi.d.html", "rv/rv_zaamo/amoadd.w.html", "rv/rv_i/or.html"]);
+    let other_machines = [
+        "or eax, ebx\njal f",
+        "or %r8d, %r9d\njal f",
+        "addi r3, r3, 1",
+        "beq done\nadds r0, #1",
+        "push\npop\njal f",
+    ];
+    for code in other_machines {
+        assert_eq!(targets("asm", code), "", "{code}");
+    }
+}
+
+#[test]
+fn an_immediate_form_goes_by_the_plain_name_only_beside_a_number() {
+    let page = "```text isa=rv\n0: 00558513 add a0,a1,5\n4: 00558513 add a0,a1,a2\n```";
+    assert_eq!(both("", page).fault_places(), ["content/a.md:3 wrong-encoding"]);
+}
+
+#[test]
+fn words_in_comments_are_checked_once_one_proves_to_be_a_word() {
+    let page = "```text isa=rv\naddi a0, a1, 5 # 0x00558513\nor a0, a1, a2 // 00558513\n```\n\n\
+                ```text isa=rv\naddi a0, zero, -1 # 0xffffffff\n```";
+    assert_eq!(both("", page).fault_places(), ["content/a.md:3 wrong-encoding"]);
 }
 
 #[test]
@@ -108,7 +136,7 @@ fn machine_words_must_be_their_instructions() {
         [
             "5: `8082` encodes `c.jr`, not `c.mv` (`c.mv` has match 0x8002 and mask 0xf003)",
             "6: `13055000` is not `addi`, nor any other instruction of `rv` (its bytes are in the wrong order)",
-            "7: `00500513` encodes `addi`, not `adi` (did you mean `add`?)",
+            "7: `00500513` encodes `addi`, not `adi` (did you mean `addi`?)",
             "12: `001518a4` encodes `or`, not `move` (`move` has match 0x00150000 and mask 0xfffffc00)",
             "15: `isa=arm` names no instruction set (the instruction sets are `rv`, `la`)",
         ]

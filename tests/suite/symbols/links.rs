@@ -64,6 +64,32 @@ fn faults_name_the_candidates() {
 }
 
 #[test]
+fn a_wrong_qualifier_is_mended() {
+    assert_eq!(
+        complaints(&go("[ink.Width]\n[ink.Default]\n[ink.New]")),
+        [
+            "1: undefined symbol `ink.Width` (did you mean `ink.Pen.Width`?)",
+            "2: undefined symbol `ink.Default` (did you mean `mill/build.Default`?)",
+            "3: undefined symbol `ink.New` (did you mean `ink.Pen`?)",
+        ]
+    );
+}
+
+#[test]
+fn type_arguments_are_shown_and_ignored() {
+    let page = go("[`ink.Pen<int>`] [`ink<int>`]").build().page("a.html");
+    assert_eq!(page.links, [("ink.Pen<int>".into(), "/pkg/ink#Pen".into())]);
+}
+
+#[test]
+fn a_flag_goes_by_each_spelling_without_its_argument() {
+    let table = "| Flag {symbol=flag} |\n| --- |\n| `-o FILE`, `--output=FILE` |\n";
+    let page = site("", &format!("[`-o`] [--output] [FILE]\n\n{table}")).build().page("a.html");
+    assert_eq!(page.shows("-o --output [FILE]").links.len(), 2);
+    assert_eq!(page.links[0].1, page.links[1].1);
+}
+
+#[test]
 fn a_source_is_picked_by_its_name() {
     let settings =
         ["old", "new"].map(|name| source(name, "go-api", "go-api", &format!("url = '/{name}/'"))).concat();
@@ -81,7 +107,17 @@ fn hovering_tells_the_first_version_and_deprecation() {
 
 #[test]
 fn hand_written_urls_must_name_what_exists() {
-    let good = ["ink/#Pen", "ink@go1.9#Mix", "ink#pkg-overview", "cmd/go", "example.org/x#Y", "press/", ""];
+    let good = [
+        "ink/#Pen",
+        "ink@go1.9#Mix",
+        "ink#pkg-overview",
+        "cmd/go",
+        "ink/internal",
+        "search?q=x",
+        "example.org/x#Y",
+        "press/",
+        "",
+    ];
     let links = |urls: &[&str]| urls.iter().map(|url| format!("[x](/pkg/{url})\n")).collect::<String>();
     assert_eq!(go(&links(&good)).fault_places(), [""; 0]);
     let faults = go(&links(&["roll#Stop", "ink#Pens"])).faults();

@@ -91,6 +91,7 @@ fn javadoc() {
         ("org.acme", "acme.core/org/acme/package-summary.html"),
         ("org.acme.Task.State.DONE", "acme.core/org/acme/Task.State.html#DONE"),
         ("Task#run", "acme.core/org/acme/Task.html#run()"),
+        ("Task.run()", "acme.core/org/acme/Task.html#run()"),
         ("Task.run(String, int)", "acme.core/org/acme/Task.html#run(java.lang.String,int)"),
         ("Task.Task", "acme.core/org/acme/Task.html#%3Cinit%3E()"),
     ];

@@ -31,6 +31,12 @@ const ALIASES: &[(&str, &str, u64, u64)] = &[
     ("vmset.m", "vmxnor.mm", 0, 0),
     ("zext.w", "add.uw", RS2, 0),
     ("cm.jt", "cm.jalt", 7 << 7, 0),
+    // A macro is printed beside the first word that it expands to.
+    ("li", "lui", 0, 0),
+    ("la", "auipc", 0, 0),
+    ("lla", "auipc", 0, 0),
+    ("call", "auipc", 0, 0),
+    ("tail", "auipc", 0, 0),
     // A compressed instruction is printed as what it expands to.
     ("addi", "c.addi4spn", 0, 0),
     ("addi", "c.addi16sp", 0, 0),
@@ -72,17 +78,6 @@ pub fn accept(set: &mut InstructionSet) {
             plain = expanded.strip_suffix("sp").unwrap_or(expanded);
             add(plain.into(), 0, 0);
         }
-        if WITH_IMMEDIATE.contains(&plain) || matches!(plain, "addi16" | "addi4spn") {
-            add(
-                if plain.starts_with("addi") && plain != "addiw" {
-                    "add".into()
-                } else {
-                    plain.replace('i', "")
-                },
-                0,
-                0,
-            );
-        }
         if has("aq") && has("rl") {
             for (suffix, bits) in [("rl", 1), ("aq", 2), ("aqrl", 3)] {
                 add(format!("{name}.{suffix}"), 3 << 25, bits << 25);
@@ -93,6 +88,10 @@ pub fn accept(set: &mut InstructionSet) {
             for fields in 2..=8 {
                 add(format!("{}seg{fields}{}", &name[..at], &name[at..]), 7 << 29, (fields - 1) << 29);
             }
+        }
+        let plain = if matches!(plain, "addi16" | "addi4spn") { "addi" } else { plain };
+        if WITH_IMMEDIATE.contains(&plain) {
+            set.decoder.accept_with_immediate(&plain.replace('i', ""), form.encoding.pattern);
         }
     }
 }

@@ -162,7 +162,7 @@ fn cpp_name(item: &Item) -> String {
     let holders = [Some(record), record.record("opDialect"), record.record("dialect")];
     let namespace =
         holders.iter().flatten().map(|holder| holder.raw("cppNamespace")).find(|name| !name.is_empty());
-    format!("{}::{class}", namespace.unwrap_or(""))
+    format!("{}::{class}", namespace.unwrap_or("").trim())
 }
 
 fn signature(method: Record) -> String {
