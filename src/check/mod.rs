@@ -1,15 +1,41 @@
-//! What is made of a linked site's faults.
+//! What is made of a linked site's faults, and the checks that go beyond linking.
+
+pub mod baseline;
+pub mod examples;
+pub mod online;
+pub mod published;
+pub mod report;
+mod silence;
+mod unused;
 
 use crate::diagnostic::{self, Diagnostic};
 use crate::emit::Emitter;
+use crate::link::{Site, releases};
 
 /// The site's faults at the levels that it sets. `build`, `check` and `serve` all report these.
 pub fn diagnostics(emitter: &Emitter) -> Vec<Diagnostic> {
+    diagnostics_with(emitter, Vec::new())
+}
+
+/// Like [`diagnostics`], with the faults that a flag asked to look for.
+pub fn diagnostics_with(emitter: &Emitter, mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let site = &emitter.site;
-    let all = site.report().diagnostics.iter().cloned().chain(emitter.failures());
-    let levelled =
-        |fault: Diagnostic| Some(Diagnostic { severity: site.config.severity(fault.code)?, ..fault });
-    let mut diagnostics: Vec<_> = all.filter_map(levelled).collect();
-    diagnostic::sort(&mut diagnostics);
-    diagnostics
+    faults.extend(site.report().diagnostics.iter().cloned());
+    faults.extend(emitter.failures());
+    faults.extend(releases::faults(site));
+    faults.extend(unused::faults(site));
+    judged(site, faults)
+}
+
+/// The faults that no comment silences, in order and at the site's levels.
+pub fn judged(site: &Site, faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut faults = levelled(site, silence::apply(site, faults));
+    diagnostic::sort(&mut faults);
+    faults
+}
+
+/// Gives each fault the level that `[check]` sets, and drops those that are off.
+pub fn levelled(site: &Site, faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let level = |fault: Diagnostic| Some(Diagnostic { severity: site.config.severity(fault.code)?, ..fault });
+    faults.into_iter().filter_map(level).collect()
 }

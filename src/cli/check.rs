@@ -1,64 +1,93 @@
 //! `bindery check`
 
+use std::num::NonZeroU8;
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::{SiteArguments, report};
-use crate::check;
-use crate::diagnostic::{Fatal, Severity, display_path};
+use super::verdict::{self, Findings, Verdict};
+use super::{SiteArguments, files, report, seconds};
+use crate::check::online::{self, AllowedHost, Cache};
+use crate::check::{self, published};
+use crate::diagnostic::{Code, Diagnostic, Fatal};
+use crate::link::Site;
 use crate::pipeline::Pipeline;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     site: SiteArguments,
-    /// How to report faults
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    format: Format,
-    /// Fail on warnings too
+    #[command(flatten)]
+    verdict: verdict::Arguments,
+    /// Fail if a page or anchor in this urls.txt is gone with no redirect
+    #[arg(long, value_name = "FILE")]
+    published: Option<PathBuf>,
+    #[command(flatten)]
+    outside: Outside,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Outside links")]
+struct Outside {
+    /// Check links to other sites too
     #[arg(long)]
-    deny_warnings: bool,
+    online: bool,
+    /// Follow links to this host although its address is private
+    #[arg(long, value_name = "HOST[:PORT]", requires = "online")]
+    allow_host: Vec<AllowedHost>,
+    /// The time limit of one request
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds, requires = "online")]
+    timeout: Duration,
+    /// How many requests one host gets at a time
+    #[arg(long, value_name = "N", default_value = "2", requires = "online")]
+    per_host: NonZeroU8,
+    /// Where live links are remembered for a day [default: bindery/links.json in the user's cache folder]
+    #[arg(long, value_name = "FILE", requires = "online")]
+    link_cache: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
-}
-
-pub fn run(arguments: Arguments) -> Result<ExitCode, Fatal> {
-    let started = Instant::now();
-    let mut pipeline = Pipeline::new(arguments.site.options(), false);
+pub fn run(Arguments { site, verdict, published, outside }: Arguments) -> Result<ExitCode, Fatal> {
+    let verdict = Verdict::new(verdict)?;
+    let published = published.as_deref().map(files::read).transpose()?;
+    let mut pipeline = Pipeline::new(site.options(), false);
     let emitter = pipeline.run(&report::progress_bar())?;
     // Only a site's own templates can fail in rendering.
     if emitter.theme.is_customised() {
         emitter.outputs().into_par_iter().try_for_each(|(_, output)| emitter.render(output).map(drop))?;
     }
-    let diagnostics = check::diagnostics(&emitter);
-    match arguments.format {
-        Format::Human => report::diagnostics(&diagnostics),
-        Format::Json => {
-            for fault in &diagnostics {
-                let line = serde_json::json!({
-                    "severity": fault.severity.name(), "code": fault.code.name(), "message": fault.message,
-                    "file": display_path(&fault.span.file.path), "line": fault.span.line(), "column": fault.span.column(),
-                    "help": fault.help, "note": fault.note,
-                });
-                report::print(format!("{line}\n").as_bytes())?;
-            }
-        }
+
+    let (mut faults, mut unchecked) = (Vec::new(), vec![Code::FailedExample]);
+    match &published {
+        Some(list) => faults.extend(published::lost_urls(&emitter, list)),
+        None => unchecked.push(Code::LostUrl),
     }
-    report::summary(
-        &format!("Checked {}", report::counted(emitter.site.pages().count(), "page")),
-        &diagnostics,
-        started,
-    );
+    if outside.online {
+        faults.extend(outside.faults(&emitter.site)?);
+    } else {
+        unchecked.extend([Code::DeadUrl, Code::UncheckedUrl]);
+    }
+    let faults = check::diagnostics_with(&emitter, faults);
+    let done = format!("Checked {}", report::counted(emitter.site.pages().count(), "page"));
+    let status = verdict.give(&emitter.site, Findings { command: "check", done, faults, unchecked });
     // The process is about to end, which frees them faster.
     std::mem::forget((pipeline, emitter));
-    Ok(report::status(
-        &diagnostics,
-        if arguments.deny_warnings { Severity::Warning } else { Severity::Error },
-    ))
+    status
+}
+
+impl Outside {
+    fn faults(self, site: &Site) -> Result<Vec<Diagnostic>, Fatal> {
+        let path = self.link_cache.or_else(Cache::default_path);
+        let stored = path.as_ref().map(|path| files::read_own(path, "a link cache", Cache::is_replaceable));
+        let mut cache = stored.transpose()?.and_then(|text| Cache::parse(&text)).unwrap_or_default();
+        let per_host = self.per_host.get().into();
+        let settings = online::Settings { allowed: self.allow_host, timeout: self.timeout, per_host };
+        let faults = online::check(site, settings, &mut cache, &report::progress_bar());
+        // The answers stand, although the next run will have to ask again.
+        if let Some(Err(failure)) = path.map(|path| files::replace(&path, &cache.render())) {
+            report::say(&failure.to_string().replacen("error", "warning", 1));
+        }
+        Ok(faults)
+    }
 }

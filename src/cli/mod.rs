@@ -2,13 +2,20 @@
 
 mod build;
 mod check;
+mod explain;
+mod files;
 mod init;
+mod release;
 mod report;
 mod serve;
+mod test;
+mod verdict;
+mod versions;
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
@@ -37,6 +44,14 @@ enum Command {
     Serve(serve::Arguments),
     /// Start a small site that shows both markups
     Init(init::Arguments),
+    /// Run listings through the real toolchain
+    Test(test::Arguments),
+    /// Explain a diagnostic code
+    Explain(explain::Arguments),
+    /// Print a release note with its links resolved
+    Release(release::Arguments),
+    /// List the built versions of a manual, for their switcher
+    Versions(versions::Arguments),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the man page
@@ -63,6 +78,13 @@ impl SiteArguments {
     }
 }
 
+/// Reads a time limit.
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const DAY: f64 = 86_400.0;
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= DAY);
+    seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds, above 0 and at most 86400")
+}
+
 /// Runs the `bindery` command with the arguments of the process.
 pub fn run() -> ExitCode {
     let command = Cli::parse().command;
@@ -81,6 +103,10 @@ fn dispatch(command: Command) -> Result<ExitCode, Fatal> {
         Command::Check(arguments) => return check::run(arguments),
         Command::Serve(arguments) => return serve::run(arguments),
         Command::Init(arguments) => return init::run(arguments),
+        Command::Test(arguments) => return test::run(arguments),
+        Command::Explain(arguments) => return explain::run(arguments),
+        Command::Release(arguments) => return release::run(arguments),
+        Command::Versions(arguments) => return versions::run(arguments),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Cli::command(), "bindery", &mut text)
         }

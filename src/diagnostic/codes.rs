@@ -37,6 +37,17 @@ impl Code {
     pub fn named(name: &str) -> Option<Code> {
         Code::ALL.iter().copied().find(|code| code.name() == name)
     }
+
+    /// Whether it ends the run, so that it has no level.
+    pub fn is_fatal(self) -> bool {
+        matches!(self, Code::Config | Code::Template | Code::BadBaseline)
+    }
+
+    /// The first sentence of the explanation.
+    pub fn summary(self) -> &'static str {
+        let explanation = self.explanation();
+        explanation.find(". ").map_or(explanation, |end| &explanation[..=end])
+    }
 }
 
 codes! {
@@ -145,6 +156,11 @@ codes! {
     "An API addition has no release note, or its note has no full sentence. The message names the file."
     UnfinishedNote "unfinished-note" WARNING
     "A release note still says TODO."
+
+    UnknownCode "unknown-code" WARNING
+    "A `bindery-allow` comment names no diagnostic code, so it silences nothing. A reason goes after a colon."
+    BadBaseline "bad-baseline" ERROR
+    "The `--baseline` file is damaged, is no baseline, or is of a later format. The run stops with status 2."
     StaleBaseline "stale-baseline" WARNING
     "The baseline lists a fault that is gone. Remove the entry, or run `--write-baseline` again."
 }

@@ -5,6 +5,7 @@ pub mod folder;
 mod forwarding;
 pub mod highlight;
 mod href;
+pub mod markdown;
 mod mentions;
 mod releases;
 mod search;

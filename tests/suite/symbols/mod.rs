@@ -34,7 +34,7 @@ fn complaints(site: &Site) -> Vec<String> {
 }
 
 /// The program of this name, with or without a version. Only CI may not go without.
-fn llvm_tool(name: &str) -> Option<PathBuf> {
+pub fn llvm_tool(name: &str) -> Option<PathBuf> {
     let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
     let mut names = (16..40).rev().map(|version| format!("{name}-{version}")).chain([name.into()]);
     let found =

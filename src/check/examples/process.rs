@@ -1,0 +1,131 @@
+//! Running a program with limits on its time and on what is kept of its output.
+
+use std::io::{self, Read};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use wait_timeout::ChildExt;
+
+/// Of each stream.
+const KEPT_BYTES: u64 = 8 << 10;
+/// A daemon that the program started may hold its pipes open for good.
+const PIPE_GRACE: Duration = Duration::from_secs(2);
+
+pub struct Outcome {
+    pub ending: Ending,
+    /// Standard error, or standard output if that was empty.
+    pub output: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Accepted,
+    Rejected,
+    Crashed(ExitStatus),
+    TimedOut,
+}
+
+pub fn run(mut command: Command, limit: Duration) -> io::Result<Outcome> {
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let (mut child, group) = group::spawn(&mut command)?;
+    let streams = [child.stderr.take().map(capture), child.stdout.take().map(capture)];
+    let status = child.wait_timeout(limit);
+    drop(group);
+    let _ = child.kill();
+    child.wait()?;
+    let ending = match status? {
+        None => Ending::TimedOut,
+        Some(status) if status.success() => Ending::Accepted,
+        Some(status) if status.code().is_some() => Ending::Rejected,
+        Some(status) => Ending::Crashed(status),
+    };
+    let mut texts = streams.into_iter().flatten().filter_map(|text| text.recv_timeout(PIPE_GRACE).ok());
+    Ok(Outcome { ending, output: texts.find(|text| !text.trim().is_empty()).unwrap_or_default() })
+}
+
+/// Reads a stream to its end, so that the program never blocks on it, and keeps the start.
+fn capture(mut stream: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        let _ = stream.by_ref().take(KEPT_BYTES).read_to_end(&mut bytes);
+        let is_cut = io::copy(&mut stream, &mut io::sink()).is_ok_and(|rest| rest > 0);
+        let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&bytes)).to_string();
+        let _ = sender.send(if is_cut { text + "\n[the rest of the output is left out]" } else { text });
+    });
+    receiver
+}
+
+/// A compiler driver does its work in other processes, so each program gets a process group that is
+/// killed whole. The terminal does not signal such a group, so Bindery ends them when it is interrupted.
+#[cfg(unix)]
+mod group {
+    use std::ffi::c_int;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command};
+    use std::sync::Once;
+    use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+
+    // POSIX fixes these numbers: SIGHUP, SIGINT and SIGTERM; SIGKILL.
+    const INTERRUPTS: [c_int; 3] = [1, 2, 15];
+    const KILL: c_int = 9;
+    const DEFAULT: usize = 0;
+    const IGNORE: usize = 1;
+
+    unsafe extern "C" {
+        safe fn kill(process: c_int, signal: c_int) -> c_int;
+        safe fn raise(signal: c_int) -> c_int;
+        fn signal(signal: c_int, handler: usize) -> usize;
+    }
+
+    /// The groups that are running, and zeros. A signal handler may take no lock.
+    static RUNNING: [AtomicI32; 1024] = [const { AtomicI32::new(0) }; 1024];
+
+    /// Kills the group when it is dropped.
+    pub struct Group(c_int, Option<&'static AtomicI32>);
+
+    pub fn spawn(command: &mut Command) -> std::io::Result<(Child, Group)> {
+        static HANDLERS: Once = Once::new();
+        HANDLERS.call_once(|| {
+            for number in INTERRUPTS {
+                // SAFETY: the handler uses only atomics and functions that are async-signal-safe.
+                unsafe {
+                    if signal(number, interrupted as *const () as usize) == IGNORE {
+                        signal(number, IGNORE);
+                    }
+                }
+            }
+        });
+        let child = command.process_group(0).spawn()?;
+        let id = child.id() as c_int;
+        let slot = RUNNING.iter().find(|slot| slot.compare_exchange(0, id, SeqCst, SeqCst).is_ok());
+        Ok((child, Group(id, slot)))
+    }
+
+    impl Drop for Group {
+        fn drop(&mut self) {
+            kill(-self.0, KILL);
+            self.1.inspect(|slot| slot.store(0, SeqCst));
+        }
+    }
+
+    extern "C" fn interrupted(number: c_int) {
+        for id in RUNNING.iter().map(|slot| slot.load(SeqCst)).filter(|&id| id != 0) {
+            kill(-id, KILL);
+        }
+        // SAFETY: this restores the default action.
+        unsafe { signal(number, DEFAULT) };
+        raise(number);
+    }
+}
+
+#[cfg(not(unix))]
+mod group {
+    pub struct Group;
+
+    pub fn spawn(command: &mut std::process::Command) -> std::io::Result<(std::process::Child, Group)> {
+        Ok((command.spawn()?, Group))
+    }
+}

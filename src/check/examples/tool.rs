@@ -1,0 +1,98 @@
+//! A command from `--run`, and how a listing gets to it.
+
+use std::fs::{self, File};
+use std::process::{Command, Stdio};
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::process::{self, Outcome};
+use crate::diagnostic::Fatal;
+use crate::emit::highlight::canonical_language;
+
+/// The scratch file's name, without its extension. It is an identifier, as `rustc` wants.
+pub const STEM: &str = "listing";
+const PLACEHOLDER: &str = "{}";
+
+/// The languages whose files do not end in their name. Compiler drivers go by the extension.
+const EXTENSIONS: &[(&str, &[&str])] = &[
+    ("s", &["asm", "riscv", "loongarch", "aarch64", "arm", "x86", "gas"]),
+    ("ll", &["llvm"]),
+    ("td", &["tablegen"]),
+    ("cpp", &["c++"]),
+    ("cs", &["c#"]),
+    ("cu", &["cuda"]),
+    ("f90", &["fortran"]),
+    ("hs", &["haskell"]),
+    ("js", &["javascript"]),
+    ("kt", &["kotlin"]),
+    ("ml", &["ocaml"]),
+    ("pl", &["perl"]),
+    ("py", &["python"]),
+    ("rb", &["ruby"]),
+    ("rs", &["rust"]),
+    ("sh", &["shell"]),
+    ("ts", &["typescript"]),
+    ("txt", &["text"]),
+];
+
+/// `LANGUAGE=COMMAND`
+#[derive(Clone, Debug)]
+pub struct Tool {
+    /// As written.
+    pub language: String,
+    /// The program and its arguments; never empty.
+    words: Vec<String>,
+}
+
+impl FromStr for Tool {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Tool, Self::Err> {
+        const FORM: &str = "write LANGUAGE=COMMAND, as in 'mlir=mlir-opt {}'";
+        let (language, command) = text.split_once('=').ok_or(FORM)?;
+        let words = shlex::split(command).ok_or("the command has a quote that is not closed")?;
+        let language = language.trim().to_owned();
+        if language.is_empty() || language.contains(' ') || words.is_empty() {
+            return Err(FORM);
+        }
+        Ok(Tool { language, words })
+    }
+}
+
+impl Tool {
+    /// The program's name, without its folder, which differs between machines.
+    pub fn program(&self) -> &str {
+        self.words[0].rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    /// Gives the code to the command: as a file in place of each `{}`, or else on standard input.
+    pub fn run(&self, code: &str, limit: Duration) -> Result<Outcome, Fatal> {
+        // A folder of its own, for whatever the tool writes beside the file.
+        let folder = tempfile::Builder::new().prefix("bindery-").tempdir();
+        let folder = folder.map_err(Fatal::io("create a folder in", &std::env::temp_dir()))?;
+        let path = folder.path().join(format!("{STEM}.{}", self.extension()));
+        let line_end = if code.ends_with('\n') { "" } else { "\n" };
+        fs::write(&path, format!("{code}{line_end}")).map_err(Fatal::io("write", &path))?;
+
+        let (program, arguments) = (&self.words[0], &self.words[1..]);
+        let mut command = Command::new(program);
+        command.args(arguments.iter().map(|word| word.replace(PLACEHOLDER, &path.to_string_lossy())));
+        if arguments.iter().any(|word| word.contains(PLACEHOLDER)) {
+            command.stdin(Stdio::null());
+        } else {
+            command.stdin(File::open(&path).map_err(Fatal::io("read", &path))?);
+        }
+        let outcome = process::run(command, limit).map_err(Fatal::io("run", program.as_ref()))?;
+        let scratch = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
+        Ok(Outcome { output: outcome.output.replace(&scratch, ""), ..outcome })
+    }
+
+    fn extension(&self) -> String {
+        let (written, canonical) = (self.language.to_lowercase(), canonical_language(&self.language));
+        let known = |name: &str| EXTENSIONS.iter().find(|(_, names)| names.contains(&name));
+        match known(&written).or_else(|| known(&canonical)) {
+            Some((extension, _)) => (*extension).to_owned(),
+            None => written.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The links that were lately found alive. Nothing else is kept, so a mended link is seen at once.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+const LIFE_SECONDS: u64 = 24 * 60 * 60;
+
+#[derive(Deserialize, Serialize)]
+pub struct Cache {
+    #[serde(rename = "bindery-link-cache")]
+    version: u32,
+    /// When each was found alive, in seconds since 1970.
+    alive: BTreeMap<String, u64>,
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        Cache { version: VERSION, alive: BTreeMap::new() }
+    }
+}
+
+impl Cache {
+    /// In the user's cache folder.
+    pub fn default_path() -> Option<PathBuf> {
+        let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let folder = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
+        Some(folder.or_else(|| Some(variable("HOME")?.join(".cache")))?.join("bindery/links.json"))
+    }
+
+    /// Whether the text is a cache of any format, even a damaged one.
+    pub fn is_replaceable(text: &str) -> bool {
+        text.contains("\"bindery-link-cache\"")
+    }
+
+    /// The entries that are still fresh. `None` if the text is no cache of this format.
+    pub fn parse(text: &str) -> Option<Cache> {
+        let mut cache = serde_json::from_str::<Cache>(text).ok().filter(|cache| cache.version == VERSION)?;
+        let now = now();
+        cache.alive.retain(|_, found| now.checked_sub(*found).is_some_and(|age| age < LIFE_SECONDS));
+        Some(cache)
+    }
+
+    pub fn render(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self))
+    }
+
+    pub(super) fn is_alive(&self, link: &str) -> bool {
+        self.alive.contains_key(link)
+    }
+
+    pub(super) fn insert(&mut self, link: &str) {
+        self.alive.insert(link.to_owned(), now());
+    }
+}
+
+fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_secs())
+}

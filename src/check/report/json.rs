@@ -1,0 +1,47 @@
+//! One JSON object a line. A released key keeps its name and meaning.
+
+use serde::Serialize;
+
+use super::Report;
+use crate::diagnostic::{Span, display_path};
+
+#[derive(Serialize)]
+struct Line<'a> {
+    severity: &'a str,
+    code: &'a str,
+    message: &'a str,
+    #[serde(flatten)]
+    place: Place,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    included_from: Vec<Place>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    file: String,
+    line: usize,
+    column: usize,
+}
+
+fn place(span: &Span) -> Place {
+    Place { file: display_path(&span.file.path), line: span.line(), column: span.column() }
+}
+
+impl Report<'_> {
+    pub fn json(&self) -> String {
+        let lines = self.faults.iter().map(|fault| Line {
+            severity: fault.severity.name(),
+            code: fault.code.name(),
+            message: &fault.message,
+            place: place(&fault.span),
+            help: fault.help.as_deref(),
+            note: fault.note.as_deref(),
+            included_from: fault.span.include_chain().map(place).collect(),
+        });
+        lines.map(|line| serde_json::to_string(&line).expect("text and numbers are JSON") + "\n").collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! `bindery explain`
+
+use std::process::ExitCode;
+
+use super::report;
+use crate::diagnostic::{Code, Fatal, did_you_mean};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A code such as undefined-link; without one, all are listed
+    code: Option<String>,
+}
+
+pub fn run(Arguments { code }: Arguments) -> Result<ExitCode, Fatal> {
+    let text = match code {
+        Some(name) => explanation(&name)?,
+        None => Code::ALL.iter().copied().map(row).collect(),
+    };
+    report::print(text.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn level(code: Code) -> &'static str {
+    code.default_severity().map_or("off", |severity| severity.name())
+}
+
+fn row(code: Code) -> String {
+    format!("{:<20} {:<8} {}\n", code.name(), level(code), code.summary())
+}
+
+fn explanation(name: &str) -> Result<String, Fatal> {
+    let code = Code::named(name).ok_or_else(|| {
+        let help = did_you_mean(name, Code::ALL.iter().map(|code| code.name()));
+        let help = help.as_deref().unwrap_or("`bindery explain` lists them");
+        Fatal::Usage(format!("`{name}` is not a diagnostic code; {help}"))
+    })?;
+    let mut text = format!("{name} ({} by default)\n\n{}\n", level(code), code.explanation());
+    if !code.is_fatal() {
+        text += &format!(
+            "\nTo change its level, set `{name}` to \"off\", \"warning\" or \"error\" in `[check]`.\n"
+        );
+    }
+    Ok(text)
+}

@@ -1,0 +1,53 @@
+//! The files that flags name.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::config::resolve_links;
+use crate::diagnostic::{Fatal, SourceFile, Span, display_path};
+use crate::source::{ReadError, Sources};
+
+pub fn read(path: &Path) -> Result<Arc<SourceFile>, Fatal> {
+    read_if_present(path)?.ok_or_else(|| Fatal::Usage(format!("there is no file `{}`", display_path(path))))
+}
+
+fn read_if_present(path: &Path) -> Result<Option<Arc<SourceFile>>, Fatal> {
+    let path = located(path)?;
+    match Sources::default().reader().read_configured(&path) {
+        Ok(file) => Ok(Some(file)),
+        Err(ReadError::Missing) => Ok(None),
+        Err(error) => Err(error.diagnostic(&display_path(&path), &Span::of_path(&path)).into()),
+    }
+}
+
+/// The text of a file that is about to be replaced, which is empty if there is none. A mistyped name must
+/// not cost the user a file, so one that is not `what` by `is_ours` is refused.
+pub fn read_own(path: &Path, what: &str, is_ours: impl Fn(&str) -> bool) -> Result<String, Fatal> {
+    let text = read_if_present(path)?.map(|file| file.text.clone()).unwrap_or_default();
+    if text.trim().is_empty() || is_ours(&text) {
+        return Ok(text);
+    }
+    let path = display_path(path);
+    Err(Fatal::Usage(format!("`{path}` is not {what}, and would be overwritten; move it away")))
+}
+
+/// Writes the file whole or not at all, and creates its folder.
+pub fn replace(path: &Path, text: &str) -> Result<(), Fatal> {
+    let path = located(path)?;
+    let folder = path.parent().unwrap_or(&path);
+    let write = || {
+        std::fs::create_dir_all(folder)?;
+        // With the permissions of an ordinary file, since a web server may have to read it.
+        let mut scratch = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        scratch.write_all(text.as_bytes())?;
+        scratch.persist(&path)?;
+        Ok(())
+    };
+    write().map_err(Fatal::io("write", &path))
+}
+
+fn located(path: &Path) -> Result<PathBuf, Fatal> {
+    Ok(resolve_links(&std::path::absolute(path).map_err(Fatal::io("find", path))?))
+}

@@ -1,0 +1,70 @@
+//! `bindery release`
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::{SiteArguments, report};
+use crate::config::Options;
+use crate::diagnostic::{Diagnostic, Fatal, Severity, did_you_mean};
+use crate::emit::{Emitter, markdown};
+use crate::link::{Destination, PageId, Site, releases};
+use crate::pipeline::Pipeline;
+use crate::{check, url};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The note's page, such as v1.4.html; PAGE#ID is one section of it
+    page: String,
+    #[command(flatten)]
+    site: SiteArguments,
+    /// Print it as Markdown, for a forge's release page
+    #[arg(long, required = true)]
+    markdown: bool,
+    /// The URL at which the site is published, over base-url in site.toml
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+}
+
+pub fn run(Arguments { page: name, site, base_url, markdown: _ }: Arguments) -> Result<ExitCode, Fatal> {
+    let emitter = Pipeline::new(Options { base_url, ..site.options() }, false).run(&report::progress_bar())?;
+    let site = &emitter.site;
+    let Ok(Destination::Page { page, id, .. }) = site.resolve_from_root(&name) else {
+        return Err(no_such_page(site, &name));
+    };
+    let note = markdown::render(&emitter, page, id);
+    let note = note.ok_or_else(|| Fatal::Usage(format!("`{name}` does not name a section's heading")))?;
+    report::print(note.text.as_bytes())?;
+
+    let faults = faults_of(&emitter, page);
+    report::diagnostics(&faults);
+    if note.has_relative_links {
+        report::say(
+            "warning: links within the site will not work on a forge; set `base-url` or pass --base-url",
+        );
+    }
+    Ok(report::status(&faults, Severity::Error))
+}
+
+fn no_such_page(site: &Site, name: &str) -> Fatal {
+    let address = |note: &releases::Note| {
+        let fragment = note.id.map(|id| format!("#{}", url::encode_fragment(id)));
+        format!("{}{}", site.page(note.page).path, fragment.unwrap_or_default())
+    };
+    let notes: Vec<String> = releases::notes(site).iter().map(address).collect();
+    let help = did_you_mean(name, notes.iter().map(String::as_str))
+        .or_else(|| Some(format!("the newest release note is `{}`", notes.first()?)))
+        .map(|help| format!("; {help}"));
+    Fatal::Usage(format!("the site has no page or section `{name}`{}", help.unwrap_or_default()))
+}
+
+/// A fault elsewhere in the manual does not hold a release up.
+fn faults_of(emitter: &Emitter, page: PageId) -> Vec<Diagnostic> {
+    let unit = emitter.site.unit(page);
+    let faulty = unit.diagnostics.iter().map(|fault| &fault.span.file.path);
+    let files: BTreeSet<&Path> =
+        unit.source.iter().chain(&unit.includes).chain(faulty).map(|path| &**path).collect();
+    let mut faults = check::diagnostics(emitter);
+    faults.retain(|fault| files.contains(&*fault.span.file.path));
+    faults
+}

@@ -1,0 +1,111 @@
+//! From faults to a report and an exit status, for `check` and `test` alike.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use super::{files, report};
+use crate::check::baseline::{self, Baseline};
+use crate::check::report::Report;
+use crate::diagnostic::{self, Code, Diagnostic, Fatal, Severity, display_path};
+use crate::link::Site;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How to report faults
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Accept the faults that this file lists
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// List every fault in this file, and so accept them
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// With the source line, on standard error
+    Human,
+    /// One object a line
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0
+    Sarif,
+    /// JUnit XML
+    Junit,
+}
+
+/// What a command found.
+pub struct Findings<'a> {
+    pub command: &'a str,
+    /// Starts the closing line, as "Checked 3 pages" does.
+    pub done: String,
+    pub faults: Vec<Diagnostic>,
+    /// The codes that this run did not look for.
+    pub unchecked: Vec<Code>,
+}
+
+/// The flags, with their files read before any slow work starts.
+pub struct Verdict {
+    arguments: Arguments,
+    baseline: Option<Baseline>,
+    /// What `--write-baseline` will replace.
+    replaced: String,
+    started: Instant,
+}
+
+impl Verdict {
+    pub fn new(arguments: Arguments) -> Result<Verdict, Fatal> {
+        let baseline = match &arguments.baseline {
+            Some(path) => Some(Baseline::parse(&files::read(path)?)?),
+            None => None,
+        };
+        let replaced = match &arguments.write_baseline {
+            Some(path) => {
+                files::read_own(path, "a baseline that this Bindery reads", baseline::is_replaceable)?
+            }
+            None => String::new(),
+        };
+        Ok(Verdict { arguments, baseline, replaced, started: Instant::now() })
+    }
+
+    pub fn give(self, site: &Site, findings: Findings) -> Result<ExitCode, Fatal> {
+        let Findings { command, done, mut faults, unchecked } = findings;
+        let (config, found) = (&site.config, faults.len());
+        if let Some(path) = &self.arguments.write_baseline {
+            files::replace(path, &baseline::render(&faults, &config.root, &self.replaced, &unchecked))?;
+            report::say(&format!("Wrote {} to {}", report::counted(found, "fault"), display_path(path)));
+            faults.clear();
+        }
+        if let Some(baseline) = &self.baseline {
+            let stale = baseline.apply(&mut faults, &config.root, &unchecked);
+            report::say(&format!("The baseline accepts {}", report::counted(found - faults.len(), "fault")));
+            faults.extend(crate::check::levelled(site, stale));
+            diagnostic::sort(&mut faults);
+        }
+
+        let failing = if self.arguments.deny_warnings { Severity::Warning } else { Severity::Error };
+        let work_tree = Some(&*config.project).filter(|project| project.join(".git").exists());
+        let output = Report { command, faults: &faults, failing, work_tree };
+        let format = self.arguments.format;
+        // SARIF and JUnit go to a file, and a job's log should still say why it failed.
+        if matches!(format, Format::Human | Format::Sarif | Format::Junit) {
+            report::diagnostics(&faults);
+        }
+        let text = match format {
+            Format::Human => String::new(),
+            Format::Json => output.json(),
+            Format::Github => output.github(),
+            Format::Sarif => output.sarif(),
+            Format::Junit => output.junit(),
+        };
+        report::print(text.as_bytes())?;
+        report::summary(&done, &faults, self.started);
+        Ok(report::status(&faults, failing))
+    }
+}

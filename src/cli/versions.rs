@@ -1,0 +1,31 @@
+//! `bindery versions`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::{files, report};
+use crate::diagnostic::Fatal;
+use crate::emit::versions::{MARK, Shelf};
+use crate::source::Sources;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder that holds a folder for each built version
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The version to send readers to [default: the highest that is no preview]
+    #[arg(long, value_name = "NAME")]
+    latest: Option<String>,
+}
+
+pub fn run(Arguments { folder, latest }: Arguments) -> Result<ExitCode, Fatal> {
+    let shelf = Shelf::find(&folder, latest.as_deref(), &Sources::default().reader())?;
+    let lists = shelf.files().map(|(name, text)| (folder.join(name), text));
+    for (path, _) in &lists {
+        files::read_own(path, "Bindery's list of versions", |text| text.contains(MARK))?;
+    }
+    lists.iter().try_for_each(|(path, text)| files::replace(path, text))?;
+    let names = Vec::from_iter(shelf.names()).join(", ");
+    report::say(&format!("Listed {names}; the latest is {}", shelf.latest()));
+    Ok(ExitCode::SUCCESS)
+}
