@@ -11,11 +11,6 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
   {
-    // These share one scope, which tsc checks.
-    files: ["themes/default/assets/search/*.js"],
-    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
-  },
-  {
     // Tests run in Node, and hand functions to the browser.
     files: ["**/*.mjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import http from "node:http";
+import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
@@ -148,4 +149,14 @@ export async function visit(root, name, use, { missing, ...options } = {}) {
     // First, since such a fault is the likely cause of any other failure.
     assert.deepEqual(faults, []);
   }
+}
+
+/**
+ * What axe-core finds wrong in a page or a part of it: each rule, and the elements that break it.
+ * @param {import("playwright-core").Page} page
+ */
+export async function axeFaults(page, within = "html") {
+  await page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core/axe.min.js") });
+  const { violations } = await page.evaluate((within) => window.axe.run(within, { resultTypes: ["violations"] }), within);
+  return violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes.map(({ target }) => target).join(", ")}`);
 }

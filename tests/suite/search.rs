@@ -1,1 +1,108 @@
-//! search
+//! What the search index holds. Queries are tested in `tests/browser`.
+
+use serde_json::Value;
+
+use crate::support::{Run, Site, files_under};
+
+/// Each entry as `kind | number and title | URL | place | text`.
+fn entries(site: &Site) -> Vec<String> {
+    let shards = files_under(&site.path("public/_bindery/search"));
+    let rows_of = |script: &Vec<u8>| {
+        let call = str::from_utf8(script).unwrap().strip_prefix("binderySearch(").unwrap();
+        serde_json::from_str::<Vec<Vec<Value>>>(call.rsplit_once(',').unwrap().0).unwrap()
+    };
+    let line = |row: Vec<Value>| {
+        let [url, kind, number, title, place, text] = [0, 1, 3, 4, 5, 6].map(|at| row[at].as_str().unwrap());
+        format!("{kind} | {number}{title} | {url} | {place} | {text}").trim_end().to_owned()
+    };
+    shards
+        .iter()
+        .filter(|(name, _)| name.starts_with('e'))
+        .flat_map(|(_, script)| rows_of(script))
+        .map(line)
+        .collect()
+}
+
+#[test]
+fn sections_terms_rows_and_items_are_entries() {
+    let site = Site::new(
+        "
+-- content/index.md --
+Untitled.
+-- content/404.md --
+# Lost
+-- content/tools/ld.md --
+# Linker
+
+Links &amp; loads.[^n]
+
+## Options
+
+Before.
+
+`-o FILE`
+: Names the output.
+
+| Name | Meaning |
+| --- | --- |
+| R_X_32 | A word. |
+| 12 | Twelve. |
+| R_X_NONE | |
+
+- `--icf`: folds code.
+- `cfg`-gated.
+
+### Rare ones
+
+<script>hidden()</script>
+
+[^n]: A note.
+",
+    );
+    assert_eq!(
+        entries(site.build()),
+        [
+            "page | index | index.html |  | Untitled.",
+            "page | Linker | tools/ld.html | Tools | Links & loads.",
+            "term | -o FILE | tools/ld.html#options | Tools › Linker › Options | Names the output.",
+            "table row | R_X_32 | tools/ld.html#options | Tools › Linker › Options | A word.",
+            "term | --icf | tools/ld.html#options | Tools › Linker › Options | folds code.",
+            "section | Options | tools/ld.html#options | Tools › Linker | Before. Name Meaning 12 Twelve. R_X_NONE cfg-gated.",
+            "section | Rare ones | tools/ld.html#rare-ones | Tools › Linker › Options | A note.",
+        ]
+    );
+}
+
+#[test]
+fn a_cross_reference_leaves_no_gap_in_the_text() {
+    let site =
+        Site::new("-- content/index.adoc --\n= Linker\n\nSee <<relax>> first.\n\n[#relax]\n== Relaxation");
+    assert_eq!(entries(site.build())[0], "page | Linker | index.html |  | See Relaxation first.");
+}
+
+#[test]
+fn a_long_section_loses_no_word() {
+    let words: Vec<String> = (0..5000).map(|number| format!("wört{number}")).collect();
+    let site = Site::new(&format!("-- content/index.md --\n# Long\n\n{}", words.join(" ")));
+    let entries = entries(site.build());
+    let texts: Vec<&str> = entries.iter().map(|entry| entry.rsplit('|').next().unwrap().trim()).collect();
+    assert!(texts.len() > 4);
+    assert_eq!(texts.join(" "), words.join(" "));
+}
+
+#[test]
+fn the_index_is_the_same_on_any_number_of_threads() {
+    let site = Site::new("");
+    let mut random = fastrand::Rng::with_seed(6);
+    for page in 0..8 {
+        let mut word = || format!("{:x}_of_a_long_name_in_a_long_listing\n", random.u16(..2000));
+        let code: String = (0..8000).map(|_| word()).collect();
+        site.write(&format!("content/{page}.md"), format!("# Page {page}\n\n```\n{code}```\n"));
+    }
+    let [one, many] = ["1", "5"].map(|threads| {
+        Run::of(site.command(&["build"]).env("RAYON_NUM_THREADS", threads)).expect_status(0);
+        files_under(&site.path("public/_bindery/search"))
+    });
+    assert!(one.len() > 50);
+    assert!(one == many);
+}

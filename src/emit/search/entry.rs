@@ -44,6 +44,8 @@ pub enum Form {
     Term,
     /// A table's row, named by its first cell.
     Row,
+    /// A list item that reads as a definition: `` `--flag`: what it does ``.
+    Item,
 }
 
 impl<'a> Entry<'a> {
@@ -74,7 +76,7 @@ impl<'a> Entry<'a> {
             Form::Symbol | Form::Elsewhere => self.symbol_kind,
             Form::Page => "page",
             Form::Section => "section",
-            Form::Term => "term",
+            Form::Term | Form::Item => "term",
             Form::Row => "table row",
         }
     }

@@ -49,7 +49,7 @@ pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
     let site = &emitter.site;
     let pages = pages_in_reading_order(site);
     let defined = symbols_by_page(site);
-    let elsewhere: Vec<SymbolId> = Vec::new();
+    let elsewhere: Vec<SymbolId> = site.symbols.elsewhere().collect();
     let mut batches = page_batches(site, &pages);
     batches.extend(elsewhere.chunks(SYMBOLS_IN_BATCH).map(Batch::Symbols));
 

@@ -8,6 +8,8 @@ use super::words;
 const LONGEST: usize = 200;
 /// What may open a name, as in `--output`, `.text` and `%hi`.
 const SIGILS: [char; 8] = ['-', '.', '_', '%', '@', '$', '#', '!'];
+/// What stands between a name and its description in a list item.
+pub const DASHES: [char; 5] = [':', '：', '—', '–', '-'];
 /// The weight of a name that a title only speaks of, as in "Trouble with --gc-sections".
 const MENTION: u8 = 22;
 
@@ -20,6 +22,7 @@ pub fn each(entry: &Entry, visit: &mut impl FnMut(&str, u8)) {
         Form::Elsewhere => 36,
         Form::Term => 35,
         Form::Row => 31,
+        Form::Item => 28,
     } - u8::from(entry.deprecated);
     let title = entry.title.as_str();
     let mut visit = |name: &str, weight| {
@@ -33,6 +36,7 @@ pub fn each(entry: &Entry, visit: &mut impl FnMut(&str, u8)) {
     }
     if matches!(entry.form, Form::Symbol | Form::Elsewhere) {
         entry.keywords.split(' ').for_each(|keyword| visit(keyword, weight - 4));
+        without_qualifiers(title).for_each(|name| visit(name, MENTION));
         return visit(&entry.heading, weight - 9);
     }
     for token in words::tokens(title) {
@@ -40,10 +44,17 @@ pub fn each(entry: &Entry, visit: &mut impl FnMut(&str, u8)) {
         let name = &title[before.len()..token.end];
         // A synopsis, such as `-o FILE, --output=FILE`, defines the name that each of its forms opens with.
         let opens_form = before.is_empty() || before.trim_end().ends_with([',', '/', '|']);
-        if name.len() > token.len() || words::is_joined(name) {
+        // "Machine Status (mstatus) Register" gives the short name of what it describes.
+        if name.len() > token.len() || words::is_joined(name) || before.ends_with(" (") {
             visit(name, if opens_form { weight - 3 } else { MENTION });
         }
     }
+}
+
+/// `Buffer.Grow` for `bytes.Buffer.Grow`. The last part alone is no name, since it is often a common word.
+fn without_qualifiers(name: &str) -> impl Iterator<Item = &str> {
+    let tails = name.match_indices(['.', ':', '/']).map(|(at, _)| &name[at + 1..]);
+    tails.filter(|tail| !tail.starts_with(':') && tail.contains(['.', ':']))
 }
 
 /// Appends what a name is filed under: its tokens in lower case, a tab, and its spelling.
@@ -68,6 +79,19 @@ pub fn is_name(cell: &str, is_code: bool) -> bool {
     has_letter && if is_code { cell.len() <= 100 } else { is_odd && cell.split(' ').count() <= 4 }
 }
 
+/// Whether the HTML of a list item opens with code and then a colon or dash.
+pub fn opens_with_name(item: &str) -> bool {
+    let mut rest = item;
+    for opening in ["<li>", "<p>", "<strong>"] {
+        rest = rest.strip_prefix(opening).unwrap_or(rest).trim_ascii_start();
+    }
+    let Some(code) = rest.strip_prefix("<code>") else { return false };
+    let after = code.find('<').and_then(|end| code[end..].strip_prefix("</code>")).unwrap_or("");
+    let after = after.strip_prefix("</strong>").unwrap_or(after).trim_start();
+    // A hyphen joins words: `cfg`-gated.
+    after.starts_with(DASHES) && (!after.starts_with('-') || after.trim_start_matches('-').starts_with(' '))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -78,6 +102,14 @@ mod tests {
         let mut found = Vec::new();
         each(&entry, &mut |name, weight| found.push(format!("{name} {weight}")));
         assert_eq!(found, ["-o FILE, --output=out.o 35", "-o 32", "--output 32", "out.o 22"]);
+    }
+
+    #[test]
+    fn a_member_is_named_without_its_package() {
+        let tails = |name| without_qualifiers(name).collect::<Vec<_>>();
+        assert_eq!(tails("net/http.Client.Do"), ["http.Client.Do", "Client.Do"]);
+        assert_eq!(tails("std::vector::size"), ["vector::size"]);
+        assert!(tails("addi.d").is_empty());
     }
 
     #[test]

@@ -102,7 +102,7 @@ impl Postings {
             Form::Symbol | Form::Page => full + 2,
             Form::Section => full,
             Form::Term => full - 4,
-            Form::Row => full - 7,
+            Form::Row | Form::Item => full - 7,
             Form::Elsewhere => full - 12,
         };
         for text in [&entry.title, &entry.heading, entry.keywords] {

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, Form, STEP};
 use super::names;
-use crate::compile::{Heading, Piece, extract_text, plain_text};
+use crate::compile::{Heading, HeadingKind, Label, Link, Piece, Target, extract_text, plain_text};
 use crate::emit::href;
 use crate::html::{TextExtractor, squeeze};
-use crate::link::{PageId, Site, releases};
+use crate::link::{Destination, PageId, Site, releases};
 use crate::symbols::{Location, SymbolId};
 use crate::url;
 
@@ -20,6 +20,7 @@ enum Block {
     Paragraph,
     List,
     Row,
+    Item,
 }
 
 /// A term or a row's first cell that is being read, and may prove to be a name.
@@ -85,6 +86,8 @@ impl<'a, 'v> Cutter<'a, 'v> {
         let navigation = &site.navigation;
         let above = navigation.node_of(page).into_iter().flat_map(|node| navigation.ancestors(node));
         let mut steps: Vec<&str> = above.map(|node| navigation.nodes[node].title(site)).collect();
+        // A book that is the whole site would open every place.
+        steps.pop_if(|top| *top == site.title());
         steps.reverse();
         let mut cutter = Cutter {
             site,
@@ -128,10 +131,30 @@ impl<'a, 'v> Cutter<'a, 'v> {
             Piece::Html(html) => self.html(html),
             Piece::Heading(heading) => self.heading(heading),
             Piece::Anchor(anchor) if !anchor.id.is_empty() => self.anchor(&anchor.id),
+            // A footnote's number would read as part of the word before it.
+            Piece::Link(link) if matches!(&link.reference.target, Target::Id(id) if id.starts_with("fn:")) => {
+            }
             Piece::Link(link) if !link.text.is_empty() => {
                 link.text.iter().for_each(|piece| self.piece(piece))
             }
+            Piece::Link(link) if !matches!(link.reference.target, Target::Symbol { .. }) => {
+                self.cross_reference(link)
+            }
             _ => extract_text(std::slice::from_ref(piece), &mut self.extractor),
+        }
+    }
+
+    /// A link with no text of its own would leave a gap in an excerpt. Its target's shortest name fills that.
+    fn cross_reference(&mut self, link: &Link) {
+        let Ok(Destination::Page { page, id, .. }) = self.site.resolve(self.page, &link.reference, false)
+        else {
+            return;
+        };
+        match id.and_then(|id| self.site.unit(page).ids.get(id)).map(|place| &place.label) {
+            Some(Label { reftext: Some(text), .. }) => extract_text(text, &mut self.extractor),
+            Some(Label { signifier: Some(text), .. }) => self.extractor.text(text),
+            Some(Label { title, .. }) => extract_text(title, &mut self.extractor),
+            None => self.extractor.text(&self.site.page(page).title),
         }
     }
 
@@ -153,11 +176,13 @@ impl<'a, 'v> Cutter<'a, 'v> {
                 return [" ", &title, " "].into_iter().for_each(|text| self.extractor.text(text));
             }
             self.end_section();
-            self.outline.retain(|&(level, _)| level < heading.level);
+            // A heading within a block stands under every section, whatever its level.
+            let own_level = if heading.kind == HeadingKind::Discrete { u8::MAX } else { heading.level };
+            self.outline.retain(|&(level, _)| level < own_level);
             let step = format!("{}{title}", heading.number);
             self.section =
                 Entry { number: &heading.number, ..self.entry(Form::Section, title, heading.id()) };
-            self.outline.push((heading.level, step));
+            self.outline.push((own_level, step));
         }
         symbol.into_iter().for_each(|symbol| self.section.define(self.site, symbol));
     }
@@ -183,8 +208,14 @@ impl<'a, 'v> Cutter<'a, 'v> {
                 &rest[..rest.iter().take_while(|&&byte| byte.is_ascii_alphabetic() || byte == b'/').count()];
             let matters = match tag {
                 b"dt" | b"tr" | b"/dl" | b"/tr" => true,
+                b"li" => {
+                    matches!(self.block, Block::Paragraph | Block::Item)
+                        && names::opens_with_name(&html[at..])
+                }
                 b"code" | b"/dt" | b"/td" | b"/th" => self.candidate.is_some(),
-                b"/p" | b"/li" => matches!(self.definition, Some((_, Block::Paragraph))),
+                b"/code" => self.candidate.is_some() && self.block == Block::Item,
+                b"/li" => self.block == Block::Item,
+                b"/p" => matches!(self.definition, Some((_, Block::Paragraph))),
                 _ => false,
             };
             if matters {
@@ -198,9 +229,13 @@ impl<'a, 'v> Cutter<'a, 'v> {
 
     fn tag(&mut self, tag: &[u8]) {
         match tag {
-            b"dt" | b"tr" => {
+            b"dt" | b"tr" | b"li" => {
                 self.keep_text();
-                let block = if tag == b"dt" { Block::List } else { Block::Row };
+                let block = match tag {
+                    b"dt" => Block::List,
+                    b"tr" => Block::Row,
+                    _ => Block::Item,
+                };
                 if self.definition.as_ref().is_some_and(|(entry, _)| entry.form == Form::Symbol) {
                     self.end_block(block);
                 }
@@ -212,7 +247,8 @@ impl<'a, 'v> Cutter<'a, 'v> {
                 self.candidate.iter_mut().for_each(|candidate| candidate.is_code |= before.trim().is_empty());
                 self.extractor.text(&before);
             }
-            b"/dt" | b"/td" | b"/th" => self.end_candidate(tag),
+            b"/dt" | b"/td" | b"/th" | b"/code" => self.end_candidate(tag),
+            b"/li" => self.end_block(Block::Item),
             b"/dl" => self.end_block(Block::List),
             b"/tr" => self.end_block(Block::Row),
             _ => self.end_block(Block::Paragraph),
@@ -224,6 +260,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
         let title = squeeze(&self.extractor.take());
         let (form, is_name) = match tag {
             b"/dt" => (Form::Term, (1..=200).contains(&title.len())),
+            b"/code" => (Form::Item, names::is_name(&title, true)),
             b"/td" => (Form::Row, names::is_name(&title, is_code)),
             _ => (Form::Row, is_code && names::is_name(&title, is_code)),
         };
@@ -263,8 +300,13 @@ impl<'a, 'v> Cutter<'a, 'v> {
 
     fn end_definition(&mut self) {
         self.keep_text();
-        if let Some((entry, _)) = self.definition.take() {
-            self.finish(entry);
+        match self.definition.take() {
+            // A row that says nothing of its name only lists it.
+            Some((row, _)) if row.form == Form::Row && row.text.trim().is_empty() => {
+                self.section.text.extend([" ", &row.title, " "])
+            }
+            Some((entry, _)) => self.finish(entry),
+            None => {}
         }
     }
 
@@ -281,6 +323,9 @@ impl<'a, 'v> Cutter<'a, 'v> {
         // The title of an untitled page, and the name at a symbol's anchor, are part of the text.
         if matches!(entry.form, Form::Page | Form::Symbol) {
             rest = rest.strip_prefix(&entry.title).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(rest);
+        }
+        if entry.form == Form::Item {
+            rest = rest.trim_start().trim_start_matches(names::DASHES).trim_start();
         }
         loop {
             let (text, after) = rest.split_at(first_break(rest));

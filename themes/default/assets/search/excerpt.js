@@ -1,4 +1,6 @@
 // Where a text matches a query, and the part of it that is worth showing.
+/* global STARTS_UNSPACED, TOKEN, fold, stem */
+/* exported excerptOf */
 
 const EXCERPT_LENGTH = 180;
 /** How much is shown before the first mark. */

@@ -1,10 +1,12 @@
 // From a query to the entries that answer it, best first.
+/* global JOINT, STARTS_UNSPACED, eachPosting, fold, isOneTypoApart, stem, tokensOf, wordsOf */
+/* exported answer */
 
 /** Left out of a query that has other words, for their lists are long and tell little. */
 const STOP_WORDS = new Set("a an and are as at be by do does for from how i in is it of on or that the this to what with".split(" "));
 const MOST_WORDS = 8;
 /** What a match is worth beside one of the very word. */
-const WORTH = { otherForm: 0.75, prefix: 0.6 };
+const WORTH = { otherForm: 0.85, prefix: 0.6, part: 0.25 };
 
 /**
  * @typedef {object} Answer
@@ -89,12 +91,14 @@ function agreement(name, query) {
 async function nameScores(index, query, phrases) {
   /** @type {Map<number, number>} */
   const scores = new Map();
+  // `--gc-sec` can only be the start of a name; `link` may be prose.
+  const isNameLike = JOINT.test(query) && !query.includes(" ");
   const lookUp = phrases.map(async (phrase, rank) => {
     // A name of punctuation alone, such as `+=`, is filed under no words.
     for (const [row, postings] of await index.rows("w", phrase || `\t${query}`)) {
       const [key, name] = row.split("\t");
       if (!name) continue;
-      const closeness = key === phrase ? 10 : 0.2 + (0.4 * phrase.length) / key.length;
+      const closeness = key === phrase ? 10 : (isNameLike ? 3 : 1) * (0.2 + (0.4 * phrase.length) / key.length);
       const worth = closeness * agreement(name, query) * (rank ? 0.5 : 1);
       eachPosting(postings, (entry, weight) => scores.set(entry, Math.max(scores.get(entry) ?? 0, weight * worth)));
     }
@@ -107,14 +111,16 @@ async function nameScores(index, query, phrases) {
  * The words to look up. A joined name counts both by its parts, which an entry needs, and whole.
  * @param {string[]} tokens
  * @param {boolean} isOpen The last token may be unfinished.
+ * @returns {{word: string, isNeeded: boolean, isOpen: boolean, partOf?: string}[]}
  */
 function wordsToFind(tokens, isOpen) {
   const all = tokens.flatMap((token, at) => {
     const parts = wordsOf(token);
     const isLast = isOpen && at === tokens.length - 1;
     const words = parts.map((word, part) => ({ word, isNeeded: true, isOpen: isLast && part === parts.length - 1 }));
-    if (JOINT.test(token)) return [{ word: fold(token), isNeeded: false, isOpen: isLast }, ...words];
-    return STOP_WORDS.has(parts[0]) ? [] : words;
+    if (!JOINT.test(token)) return STOP_WORDS.has(parts[0]) ? [] : words;
+    const whole = fold(token);
+    return [{ word: whole, isNeeded: false, isOpen: isLast }, ...words.map((word) => ({ ...word, partOf: whole }))];
   });
   if (!all.length && tokens.length) return [{ word: fold(tokens[0]), isNeeded: true, isOpen }];
   const distinct = [...new Map(all.map((item) => [item.word, item])).values()];
@@ -142,6 +148,10 @@ async function answer(index, typed) {
     }),
   ]);
 
+  // Where `fence.i` occurs, `fence` and `i` say little.
+  const keys = new Set(lists.flat().map(([key]) => key));
+  const isMinor = wanted.map(({ partOf }) => keys.has(partOf ?? ""));
+
   const scores = new Float32Array(index.size);
   const held = new Uint8Array(index.size);
   let totalRarity = 0;
@@ -154,7 +164,7 @@ async function answer(index, typed) {
         best[entry] = Math.max(best[entry], weight * worth);
       });
     }
-    const rarity = count && Math.log(1 + index.size / count);
+    const rarity = count && Math.log(1 + index.size / count) * (isMinor[at] ? WORTH.part : 1);
     totalRarity += rarity;
     best.forEach((weight, entry) => {
       scores[entry] += weight * rarity;
@@ -174,7 +184,7 @@ async function answer(index, typed) {
   });
   return {
     entries: entries.sort((a, b) => scores[b] - scores[a]),
-    words: new Set(lists.flat().map(([key]) => key)),
+    words: new Set(lists.flatMap((matches, at) => (isMinor[at] && wanted[at].word.length < 3 ? [] : matches)).map(([key]) => key)),
     phrase,
     isMended: mended.some((words) => words.length),
     isPartial: most < needed,

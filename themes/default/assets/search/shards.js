@@ -1,4 +1,5 @@
 // Reading the index, whose files `src/emit/search/shards.rs` describes.
+/* exported SearchIndex, eachPosting */
 
 /** @typedef {{rows: any[], stamp: string}} IndexFile */
 /** @typedef {(name: string) => Promise<IndexFile>} Loader */

@@ -1,12 +1,13 @@
 // The search dialog. Whatever comes from the index or the query enters the page as text nodes only.
+/* global SearchIndex, answer, binderyMemory, excerptOf, marksIn */
 
 const RESULTS_AT_A_TIME = 8;
 /** In milliseconds. Each query may fetch shards, so those on the way to a word are not run. */
 const TYPING_PAUSE = 120;
 /** Tells the next page which term to scroll to, when that has no id of its own. */
-const SOUGHT_TERM = "bindery:term";
+const SOUGHT_TERM = "term";
 
-const siteRoot = new URL(document.documentElement.dataset.root || ".", location.href);
+const siteRoot = new URL(document.documentElement.dataset.root || ".", document.baseURI);
 
 /** @type {WeakMap<object, IndexFile>} What each script of the index has handed over. */
 const delivered = new WeakMap();
@@ -66,7 +67,7 @@ function resultLink({ url, kind, isSymbol, isDeprecated, number, title, place, t
     { role: "option", tabindex: "-1", href: new URL(url, siteRoot).href },
     part("title", number, ...(isSymbol ? [searchElement("code", {}, ...name)] : name)),
     part("kind", isDeprecated ? `deprecated ${kind}` : kind),
-    part("place", place),
+    part("place", searchElement("bdi", {}, place)),
     part("excerpt", ...marked(excerptOf(text, words, title), words)),
   );
   if (!isSymbol && (kind === "term" || kind === "table row")) link.dataset.term = title;
@@ -79,7 +80,7 @@ function resultLink({ url, kind, isSymbol, isDeprecated, number, title, place, t
  */
 function revealTerm(title) {
   const start = document.querySelector(":target");
-  const term = [...document.querySelectorAll("main dt, main tr > :first-child")].find((element) => {
+  const term = [...document.querySelectorAll("main :is(dt, tr > :first-child, li code:first-child)")].find((element) => {
     const name = element.textContent?.trim().replace(/[ \t\r\n]+/g, " ");
     const isAhead = !start || element.contains(start) || start.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
     return isAhead && `${title}, `.startsWith(`${name}, `);
@@ -256,7 +257,7 @@ class SearchDialog {
     this.dialog.close();
     if (!term) return;
     if (pathname === location.pathname && hash) setTimeout(() => revealTerm(term));
-    else withStorage((storage) => storage.setItem(SOUGHT_TERM, term));
+    else binderyMemory.write("sessionStorage", SOUGHT_TERM, term);
   }
 }
 
@@ -270,15 +271,6 @@ function describeAnswer({ entries, phrase, isMended, isPartial }, query, repeats
   if (!count) return `No results for “${query.trim()}”`;
   const results = count === 1 ? "1 result" : `${count.toLocaleString("en")} results`;
   return results + (isMended ? ` for “${phrase}”` : "") + (isPartial ? " with some of the words" : "");
-}
-
-/** @param {(storage: Storage) => void} use */
-function withStorage(use) {
-  try {
-    use(sessionStorage);
-  } catch {
-    // Where storage is forbidden, a result leads to the term's section.
-  }
 }
 
 function startSearch() {
@@ -303,12 +295,11 @@ function startSearch() {
     event.preventDefault();
     open();
   });
-  withStorage((storage) => {
-    const term = storage.getItem(SOUGHT_TERM);
-    storage.removeItem(SOUGHT_TERM);
-    // The browser scrolls to the fragment until the page has loaded.
-    if (term) addEventListener("load", () => setTimeout(() => revealTerm(term)));
-  });
+  const term = binderyMemory.read("sessionStorage", SOUGHT_TERM);
+  if (typeof term !== "string") return;
+  binderyMemory.write("sessionStorage", SOUGHT_TERM, null);
+  // The browser scrolls to the fragment until the page has loaded.
+  addEventListener("load", () => setTimeout(() => revealTerm(term)));
 }
 
 startSearch();

@@ -1,4 +1,5 @@
 // Text into tokens and words. `src/emit/search/words.rs` does the same to the pages, and the two must agree.
+/* exported tokensOf, wordsOf, stem, isOneTypoApart */
 
 const ALPHANUMERIC = "[\\p{Alphabetic}\\p{N}]";
 const UNSPACED_SCRIPTS = "[\\u0e00-\\u0e7f\\u3005-\\u9fff\\uac00-\\ud7ff\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{10ffff}]";
@@ -7,6 +8,13 @@ const WORD = `(?:(?!${UNSPACED_SCRIPTS})${ALPHANUMERIC})+(?:\\+\\+)?`;
 const TOKEN = new RegExp(`${UNSPACED_RUN}|${WORD}(?:(?:[.-]|::|_+)${WORD})*`, "gu");
 const STARTS_UNSPACED = new RegExp(`^${UNSPACED_SCRIPTS}`, "u");
 const JOINT = /[-.:_]+/;
+
+const TWO_SYLLABLES = "[aeiouy][^aeiouy]+[aeiouy]+[^aeiouy]+?";
+const ENDINGS =
+  "i[sz](?:ation|er|e)?|(?:m?ent)?at(?:ion|or|e)?|(?:at)?[ai]b(?:ilit[yi]e?|l[ey])|(?:it)?ion|" +
+  "ment|ness|it[yi]e?|(?:al)?ly|al|or|ive|[ae]n(?:c[eyi]e?|t)";
+/** An ending comes off only where enough stays: `relocation` is `relocate`, but `station` is not `state`. */
+const DERIVED = new RegExp(`(${TWO_SYLLABLES})(?:${ENDINGS})$|(.{4})er$`);
 
 /**
  * The tokens of a text, as they are written.
@@ -38,10 +46,7 @@ function stem(word) {
   const singular = word.replace(/(..[^siu])s$/, "$1");
   const plain = singular.replace(/^(.*[aeiouy].*[^e]|.*[aeiouy][^e])(ed|ing)$/, "$1");
   const base = plain === singular ? plain : plain.replace(/(..([bdgmnprt]))\2$/, "$1");
-  // An ending comes off only where two syllables stay: `compiler` is `compile`, but `linker` is not `link`.
-  const twoSyllables = "[aeiouy][^aeiouy]+[aeiouy]+[^aeiouy]+?";
-  const endings = "i[sz](?:ation|er|e)?|at(?:ion|or|e)?|[ai]b(?:ilit[yi]e?|l[ey])|ion|ment|ness|it[yi]e?|(?:al)?ly|al|[eo]r|ive|[ae]n(?:c[eyi]e?|t)";
-  return base.replace(new RegExp(`(${twoSyllables})(?:${endings})$`), "$1").replace(/(..)(?:ie?|[ey])$/, "$1");
+  return base.replace(DERIVED, "$1$2").replace(/(..)(?:ie?|[ey])$/, "$1");
 }
 
 /**
