@@ -5,7 +5,7 @@ use tera::{Context, Map, Value};
 use super::navigation::{self, ALL_PAGES, from_root};
 use super::{Theme, outline};
 use crate::compile::Piece;
-use crate::emit::{forwarding, href};
+use crate::emit::{forwarding, href, releases};
 use crate::html::{TextExtractor, squeeze};
 use crate::link::{PageId, Role, Site};
 use crate::url;
@@ -85,7 +85,7 @@ impl View<'_> {
             "base_url": config.base_url.as_deref(),
             "home": self.href(self.site.home()),
             "all_pages": href::between(self.url, ALL_PAGES),
-            "feed": None::<String>,
+            "feed": releases::feed_file(self.site).map(|file| href::between(self.url, &file)),
             "version": config.site.version.as_ref().map(|version| version.name.as_str()),
             "logo": settings.logo.as_ref().map(local),
             "favicon": local(&settings.favicon),
@@ -146,20 +146,16 @@ impl View<'_> {
     }
 
     fn breadcrumbs(&self) -> Vec<Value> {
-        let navigation = &self.site.navigation;
-        let node = self.page.and_then(|page| navigation.node_of(page));
-        let above =
-            node.into_iter().flat_map(|node| navigation.ancestors(node)).map(|id| &navigation.nodes[id]);
-        let crumb = |node| {
-            map! { "url": navigation::href_of(self.site, self.url, node), "title": node.title(self.site) }
-        };
-        let mut crumbs: Vec<Value> =
-            above.filter(|node| node.page != Some(self.site.home())).map(crumb).collect();
-        if self.page != Some(self.site.home()) {
-            crumbs.push(map! { "title": self.site.title(), "url": self.href(self.site.home()) });
-        }
-        crumbs.reverse();
-        crumbs
+        let (site, home) = (self.site, self.site.home());
+        let mut trail = self.page.map(|page| navigation::trail(site, page)).unwrap_or_default();
+        trail.retain(|node| node.page != Some(home));
+        // A book that is the whole site has the site's title.
+        let repeats_title = trail.first().map_or(self.title, |node| node.title(site)) == site.title();
+        let start = (self.page != Some(home) && !repeats_title)
+            .then(|| map! { "title": site.title(), "url": self.href(home) });
+        let crumb =
+            |node| map! { "url": navigation::href_of(site, self.url, node), "title": node.title(site) };
+        start.into_iter().chain(trail.into_iter().map(crumb)).collect()
     }
 
     fn description(&self, content: &str) -> Option<String> {

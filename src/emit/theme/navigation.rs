@@ -63,6 +63,19 @@ pub fn all_pages(site: &Site) -> String {
     Tree::render(site, ALL_PAGES, Open::All, Navigation::ROOT)
 }
 
+/// The nodes above `page`, from the top down, after the part that they stand under.
+pub fn trail(site: &Site, page: PageId) -> Vec<&Node> {
+    let Navigation { nodes, .. } = &site.navigation;
+    let Some(own) = site.navigation.node_of(page) else { return Vec::new() };
+    let mut trail: Vec<&Node> = site.navigation.ancestors(own).map(|id| &nodes[id]).collect();
+    let top = trail.last().copied().unwrap_or(&nodes[own]);
+    // Bounded as the sidebar is, or a long flat list would cost its square.
+    let before = nodes[Navigation::ROOT].children[..top.position].iter().rev().take(LONGEST_LIST);
+    trail.extend(before.map(|&id| &nodes[id]).find(|node| node.is_part));
+    trail.reverse();
+    trail
+}
+
 /// Where a node leads, from the page at `from`.
 pub fn href_of(site: &Site, from: &str, node: &Node) -> Option<String> {
     if let Some(page) = node.page {

@@ -20,8 +20,15 @@ pub fn site_files(site: &Site) -> Vec<(String, Generator)> {
 }
 
 fn not_found(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
-    let subject = Subject::Own { url: NOT_FOUND, title: "Page not found" };
-    Ok(emitter.theme.render("404.html", &emitter.site, subject, "")?.into_bytes())
+    let (site, title) = (&emitter.site, "Page not found");
+    // Not in the template, where it would need a block that a site's own `page.html` may lack.
+    let content = format!(
+        "<h1>{title}</h1>\n<p>There is no page at this address. Look for it in <a href=\"{ALL_PAGES}\">the \
+         list of all pages</a>, or start from <a href=\"{}\">{}</a>.</p>",
+        escape(&href::between(NOT_FOUND, &site.page(site.home()).address.url)),
+        escape(site.title()),
+    );
+    Ok(emitter.theme.render("404.html", site, Subject::Own { url: NOT_FOUND, title }, &content)?.into_bytes())
 }
 
 fn all_pages(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
