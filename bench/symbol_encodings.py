@@ -107,8 +107,8 @@ def operands_agree(page: Page, word: Word, text: str) -> bool:
     ours, theirs = (re.findall(r"[^\s,()]+", line)[1:] for line in (syntax, text))
     if NOT_NUMBERS & set(ours):
         return True
-    theirs = [operand for operand in theirs if operand != "v0.t"]
-    if "rm" in word.operands:
+    if page.facts["Syntax"].endswith("]"):
+        # The optional operand: a mask, a rounding mode or a hint.
         theirs = theirs[: len(ours)]
     expected = [word.operands.get(operand, {"sp": 2, "v0": 0}.get(operand)) for operand in ours]
     numbers = [re.search(r"-?\d+", operand) for operand in theirs]

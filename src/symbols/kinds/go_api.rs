@@ -3,6 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
 use super::{Kind, UnknownUrl};
 use crate::diagnostic::{SourceFile, Span};
 use crate::symbols::index::{Entry, Index, Rank};
@@ -12,6 +15,8 @@ use crate::url;
 
 pub const KIND: Kind = Kind { keys: &["pages"], check_url, ..Kind::new("go-api", read) };
 
+const EXPECTED: &str =
+    "expected `pkg PACKAGE, ` and then `func`, `method`, `type`, `const` or `var` with a name";
 /// Packages of the standard library that export nothing on the systems that the files cover.
 const UNLISTED: &[&str] = &["runtime/race", "syscall/js", "time/tzdata"];
 /// Pages of pkg.go.dev itself.
@@ -54,8 +59,8 @@ impl<'a> Feature<'a> {
             "type" => type_or_member(rest)?,
             _ => return None,
         };
-        let is_whole =
-            !name.is_empty() && package.split(['/', '\\']).all(|part| !matches!(part, "" | "." | ".."));
+        let mut folders = package.as_bytes().split(|byte| matches!(byte, b'/' | b'\\'));
+        let is_whole = !name.is_empty() && folders.all(|folder| !matches!(folder, b"" | b"." | b".."));
         is_whole.then_some(Feature { package, kind, owner, name, declaration, deprecated, proposal })
     }
 
@@ -69,7 +74,7 @@ impl<'a> Feature<'a> {
 }
 
 fn split_at_byte(text: &str, byte: u8) -> Option<(&str, &str)> {
-    let at = text.bytes().position(|other| other == byte)?;
+    let at = memchr::memchr(byte, text.as_bytes())?;
     Some((&text[..at], &text[at + 1..]))
 }
 
@@ -126,15 +131,22 @@ fn read(loader: &mut Loader) {
     let mut paths = loader.files("**/*.txt");
     // Oldest first, since a symbol's first line gives its version.
     paths.sort_by_cached_key(|path| version(path).map(|version| version.0).ok_or(()));
+    let reader = loader.context.reader;
+    let results: Vec<_> = paths.par_iter().map(|path| reader.read_configured(path)).collect();
+    let files: Vec<_> = (paths.iter().zip(results))
+        .filter_map(|(path, result)| result.map_err(|error| loader.unreadable(path, error)).ok())
+        .collect();
+    let parsed: Vec<_> = files.par_iter().with_max_len(1).map(|file| distinct_features(file)).collect();
     let mut full = String::new();
-    for path in &paths {
-        let Some(file) = loader.read(path) else { continue };
-        let since = version(path).map_or("", |version| version.1);
-        for line in records(&file) {
-            let Some(feature) = Feature::parse(line) else {
-                let message = "expected `pkg PACKAGE, ` and then `func`, `method`, `type`, `const` or `var` with a name";
-                loader.fault(span_of(&file, line), message);
-                continue;
+    for (file, features) in files.iter().zip(parsed) {
+        let since = version(&file.path).map_or("", |version| version.1);
+        for feature in features {
+            let feature = match feature {
+                Ok(feature) => feature,
+                Err(line) => {
+                    loader.fault(span_of(file, line), EXPECTED);
+                    continue;
+                }
             };
             full.clear();
             let dot = if feature.owner.is_empty() { "" } else { "." };
@@ -149,6 +161,18 @@ fn read(loader: &mut Loader) {
     if loader.url.is_none() {
         loader.pages = super::go_api_pages::write(loader);
     }
+}
+
+/// Each feature of a file, or the line that is none. Most lines repeat a name for another system, and are left out.
+fn distinct_features(file: &SourceFile) -> Vec<Result<Feature<'_>, &str>> {
+    let mut seen = FxHashSet::default();
+    records(file)
+        .map(|line| Feature::parse(line).ok_or(line))
+        .filter(|parsed| match parsed {
+            Ok(feature) => feature.deprecated || seen.insert((feature.package, feature.owner, feature.name)),
+            Err(_) => true,
+        })
+        .collect()
 }
 
 fn add(loader: &mut Loader, feature: &Feature, full: &str, since: &str) -> u32 {

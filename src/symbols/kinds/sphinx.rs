@@ -17,6 +17,8 @@ pub const KIND: Kind = Kind { separators: &[".", "::"], check_url, ..Kind::new("
 
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 const MAX_LINE_BYTES: u64 = 1 << 20;
+/// By how many the lines that add no symbol may outnumber those that do.
+const MAX_IDLE_LINES: u64 = 100_000;
 
 fn read(loader: &mut Loader) {
     for path in loader.files("objects.inv") {
@@ -49,6 +51,12 @@ fn read_inventory(loader: &mut Loader, path: &Path, bytes: &[u8]) -> io::Result<
     let (mut lines, mut line) = (BufReader::new(ZlibDecoder::new(packed)), String::new());
     let mut faults = (0, 0);
     for number in 1u64.. {
+        if number > MAX_IDLE_LINES + 2 * u64::from(loader.index.count()) {
+            return Err(io::Error::other(format!(
+                "most of its first {} lines are blank, malformed or repeats",
+                number - 1
+            )));
+        }
         line.clear();
         match lines.by_ref().take(MAX_LINE_BYTES).read_line(&mut line)? as u64 {
             0 => break,

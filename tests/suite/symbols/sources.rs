@@ -163,6 +163,11 @@ fn a_zip_bomb_is_refused() {
     });
     let site = reading("sphinx", [HEADER.as_bytes(), &first, &next.repeat(1100)].concat());
     assert_eq!(site.fault_places(), ["input:1 limit"]);
+
+    let mut encoder = ZlibEncoder::new(Vec::from(HEADER), Compression::fast());
+    encoder.write_all(&b"a py:class 1 a.html -\n".repeat(200_000)).unwrap();
+    let faults = reading("sphinx", encoder.finish().unwrap()).faults();
+    assert!(faults[0].message.contains("repeats"), "{faults:?}");
 }
 
 #[test]

@@ -47,6 +47,7 @@ pub fn of(name: &str, encoding: &Encoding) -> String {
         "c.addi4spn" | "c.addi16sp" => operands.insert(operands.len().saturating_sub(1), "sp".into()),
         // Its field `rs1` picks one of 32 constants.
         _ if name.starts_with("fli.") => operands = vec!["rd".into(), "constant".into()],
+        "c.nop" => operands.iter_mut().for_each(|hint| *hint = format!("[{hint}]")),
         "fcvtmod.w.d" => operands.push("rtz".into()),
         _ if [".vvm", ".vxm", ".vim", ".vfm"].iter().any(|suffix| name.ends_with(suffix)) => {
             operands.push("v0".into())
