@@ -23,7 +23,7 @@ def row(name: str, description: str) -> tuple[str, str]:
 def their_ops(arguments: argparse.Namespace, file: Path) -> dict[str, Op]:
     command = [arguments.mlir_tblgen, "-gen-op-doc", "-I", arguments.include, "-I", file.parent, file]
     text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    parts = re.split(r"^### `(\S+)` \(.*::\w+\)$", text, flags=re.MULTILINE)
+    parts = re.split(r"^### `(\S+)` \(.+\)$", text, flags=re.MULTILINE)
     ops = {}
     for name, body in zip(parts[1::2], parts[2::2]):
         sections = dict(re.findall(r"^#### (\w+):\n(.*?)(?=^#|\Z)", body, re.MULTILINE | re.DOTALL))

@@ -22,10 +22,7 @@ impl Mentions {
         if site.symbols.local().next().is_none() && !releases::any(site) {
             return mentions;
         }
-        // A generated index links to every symbol, and says nothing of any.
-        let is_prose =
-            |page: &PageId| site.unit(*page).source.is_some() || releases::is_release_note(site, *page);
-        let pages: Vec<PageId> = site.pages().filter(is_prose).collect();
+        let pages: Vec<PageId> = site.pages().collect();
         let found: Vec<Vec<SymbolId>> = pages.par_iter().map(|&page| symbols_on(site, page)).collect();
         for (page, symbols) in pages.into_iter().zip(found) {
             let is_note = releases::is_release_note(site, page);
@@ -77,6 +74,8 @@ pub fn symbol_of(site: &Site, listing: &Listing, word: Word) -> Option<SymbolId>
 }
 
 fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
+    // The examples of a reference use its commonest ops on nearly every page.
+    let is_written = site.unit(page).source.is_some() || releases::is_release_note(site, page);
     let mut symbols = Vec::new();
     site.page(page).walk(&mut |piece| match piece {
         Piece::Link(link) if matches!(link.reference.target, Target::Symbol { .. }) => {
@@ -84,7 +83,7 @@ fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
                 symbols.push(symbol);
             }
         }
-        Piece::Listing(listing) if site.symbols.links_listings() => {
+        Piece::Listing(listing) if is_written && site.symbols.links_listings() => {
             let find = symbol_finder(site, listing);
             highlight::words(listing, &mut |word| symbols.extend(find(word)));
         }

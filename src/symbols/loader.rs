@@ -97,7 +97,9 @@ impl<'a> Loader<'a> {
             let found = context.reader.glob(&config.folder, pattern);
             let found = found.map_err(|error| config.fault(&settings.path, error.to_string()))?;
             if found.is_empty() {
-                loader.fault(loader.span(), format!("`{pattern}` names no file"));
+                let reason =
+                    if pattern.contains("://") { "; a build uses no network, so keep a copy" } else { "" };
+                loader.fault(loader.span(), format!("`{pattern}` names no file{reason}"));
             }
             loader.paths.extend(found);
         }

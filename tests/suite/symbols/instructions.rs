@@ -83,6 +83,7 @@ fn prose_is_merged_and_checked() {
     let addi = site.build().page("rv/rv_i/addi.html");
     assert_eq!(addi.shows("Add a constant").links_to("beq", "beq.html").has_id("overflow").count("h1"), 1);
     site.page("rv/rv_i/index.html").shows("The base set.").shows("Add a constant");
+    site.page("rv/rv_i/beq.html").shows("Mentioned in addi");
     site.write("prose/adi.md", "Lost.");
     site.write("prose/sw.md", "Stores.\n\n[x](sym:nothing)");
     assert_eq!(site.fault_places(), ["prose/adi.md:1 unused-prose", "prose/sw.md:3 undefined-symbol"]);

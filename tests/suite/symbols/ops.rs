@@ -97,13 +97,30 @@ fn faults_in_own_td_files_are_reported_there() {
         return;
     }
     let line = example("Paper.td").lines().position(|line| line.contains("Each fold doubles")).unwrap() + 1;
-    let faults = from_td(|text| text.replace("Each fold doubles", "Each [paper.fodl] doubles")).faults();
-    let places: Vec<_> = faults.iter().map(|fault| (fault.place(), fault.column)).collect();
-    assert_eq!(places, [(format!("-d/Paper.td:{line} undefined-symbol"), 10)]);
+    for line_end in ["\n", "\r\n"] {
+        let edit = |text: String| {
+            text.replace("Each fold doubles", "Each [paper.fodl] doubles").replace('\n', line_end)
+        };
+        let places: Vec<_> =
+            from_td(edit).faults().iter().map(|fault| (fault.place(), fault.column)).collect();
+        assert_eq!(places, [(format!("-d/Paper.td:{line} undefined-symbol"), 10)]);
+    }
+    from_td(|text| format!("\u{feff}{text}")).run(&["check"]).expect_status(1).says("byte order mark");
     assert_eq!(
         from_td(|text| format!("\ndef A : Gone;\n{text}")).fault_places(),
         ["-d/Paper.td:2 bad-symbol-source"]
     );
+}
+
+#[test]
+fn links_written_for_mlir_tblgen_lead_to_the_ops_page() {
+    let site = site("[[symbols]]\nname = 'x'\nkind = 'tablegen'\npath = 'dump.json'\npages = 'ref'", "");
+    let links =
+        "[one](#paperbind-paperbindop) [two](Paper.md/#paperbind-mlirpaperbindop) [three](#paperbind-rules)";
+    site.write("dump.json", example("paper.json").replace("Each fold doubles", links));
+    let page = site.build().page("ref/paper/fold.html");
+    page.links_to("one", "bind.html").links_to("two", "bind.html").shows("one two three");
+    assert!(page.links.iter().all(|link| link.0 != "three"));
 }
 
 /// The first cell of each row of the last table under `heading` in `mlir-tblgen`'s page of one op.

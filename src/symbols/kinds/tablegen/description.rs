@@ -17,7 +17,10 @@ use crate::url;
 /// were written for another site and cannot be mended here, so what leads nowhere in them is text.
 pub struct Descriptions<'a> {
     context: Context<'a>,
+    source: &'a str,
     index: &'a Index,
+    /// Each op's name, by the start of the id that its heading has in `mlir-tblgen`'s pages.
+    ops: FxHashMap<String, &'a str>,
     /// The `.td` files within the project.
     own: FxHashMap<&'a Path, Arc<SourceFile>>,
 }
@@ -32,7 +35,9 @@ impl<'a> Descriptions<'a> {
                 own.extend(context.reader.read_configured(path).ok().map(|file| (path.as_path(), file)));
             }
         }
-        Descriptions { context, index: &loader.index, own }
+        let ops = loader.index.entries().filter(|entry| entry.kind == "op");
+        let ops = ops.map(|op| (op.name.replace('.', "").to_lowercase(), op.name)).collect();
+        Descriptions { context, source: loader.name(), index: &loader.index, ops, own }
     }
 
     /// Where a record is defined, as near as can be told.
@@ -55,7 +60,8 @@ impl<'a> Descriptions<'a> {
     }
 
     pub fn compile(&self, record: Record) -> Document {
-        let written = record.raw("description");
+        // The tool keeps the line ends of the file, and the reader does not.
+        let written = &record.raw("description").replace("\r\n", "\n");
         if written.trim().is_empty() {
             return Document::default();
         }
@@ -64,6 +70,14 @@ impl<'a> Descriptions<'a> {
         let file = SourceFile::new(&home.file.path, text);
         let mut document =
             compile::markdown::compile(&Span::whole(&file), Context { scope: None, ..self.context });
+        compile::walk_mut(&mut document.body, &mut |piece| {
+            if let Piece::Link(link) = piece
+                && let Some(op) = self.op_behind(&link.reference.target)
+            {
+                let name = format!("{}:{op}", self.source);
+                link.reference.target = Target::Symbol { name, scope: None, form: SymbolForm::Explicit };
+            }
+        });
         // A description that is pieced together from several strings stands in no file as a whole.
         let found = home.file.text[home.range().start..].find(written).map(|at| at + home.range().start);
         let Some(start) = found.or_else(|| home.file.text.find(written)) else {
@@ -100,6 +114,19 @@ impl<'a> Descriptions<'a> {
         document
     }
 
+    /// The op that a link such as `#affineload-affineaffineloadop` means. Descriptions are written for
+    /// `mlir-tblgen`, which puts a dialect on one page, with a heading of each op's name and C++ class.
+    fn op_behind(&self, target: &Target) -> Option<&str> {
+        let id = match target {
+            Target::Url(url) if !url::is_absolute(url) => url::split(url).2,
+            Target::Id(id) => id,
+            _ => return None,
+        };
+        let (name, _) =
+            id.split_once('-').filter(|(_, class)| class.ends_with("op") && !class.contains('-'))?;
+        self.ops.get(name).copied()
+    }
+
     /// Makes text of each link that could fail.
     fn loosen(&self, pieces: &mut Vec<Piece>) {
         for mut piece in std::mem::take(pieces) {
@@ -131,7 +158,10 @@ impl<'a> Descriptions<'a> {
     fn is_sound(&self, target: &Target) -> bool {
         match target {
             Target::Url(url) | Target::DocumentUrl(url) => url::is_absolute(url),
-            Target::Symbol { name, .. } => self.index.find(&[name]).count() == 1,
+            Target::Symbol { name, .. } => {
+                let in_source = name.strip_prefix(self.source).and_then(|rest| rest.strip_prefix(':'));
+                self.index.find(&[in_source.unwrap_or(name)]).count() == 1
+            }
             Target::Id(_) | Target::Document { .. } => false,
         }
     }

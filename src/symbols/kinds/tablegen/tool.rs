@@ -67,10 +67,14 @@ pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Re
                 files.iter().for_each(|path| context.reader.depend_on(path));
             }
             let (span, message) = first_error(&complaint, context).unwrap_or((at.clone(), "it failed"));
-            let help = message
-                .to_lowercase()
-                .starts_with("could not find include")
-                .then(|| "add the folder that holds it to `include`".to_owned());
+            let help = if message.to_lowercase().starts_with("could not find include") {
+                Some("add the folder that holds it to `include`".to_owned())
+            } else {
+                let bytes = context.reader.read_bytes(&span.file.path).unwrap_or_default();
+                let has_mark = span.range().start == 0 && bytes.starts_with("\u{feff}".as_bytes());
+                has_mark
+                    .then(|| "save the file without its byte order mark, which TableGen refuses".to_owned())
+            };
             let note: Vec<&str> = complaint.lines().take(20).collect();
             let note = format!("{} says:\n{}", display_path(Path::new(&program)), note.join("\n"));
             Err(Diagnostic::new(Code::BadSymbolSource, span, format!("{NAME}: {message}"))
