@@ -20,12 +20,8 @@ pub fn run(Arguments { code }: Arguments) -> Result<ExitCode, Fatal> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn level(code: Code) -> &'static str {
-    code.default_severity().map_or("off", |severity| severity.name())
-}
-
 fn row(code: Code) -> String {
-    format!("{:<20} {:<8} {}\n", code.name(), level(code), code.summary())
+    format!("{:<20} {:<8} {}\n", code.name(), code.default_level(), code.summary())
 }
 
 fn explanation(name: &str) -> Result<String, Fatal> {
@@ -34,7 +30,7 @@ fn explanation(name: &str) -> Result<String, Fatal> {
         let help = help.as_deref().unwrap_or("`bindery explain` lists them");
         Fatal::Usage(format!("`{name}` is not a diagnostic code; {help}"))
     })?;
-    let mut text = format!("{name} ({} by default)\n\n{}\n", level(code), code.explanation());
+    let mut text = format!("{name} ({} by default)\n\n{}\n", code.default_level(), code.explanation());
     if !code.is_fatal() {
         text += &format!(
             "\nTo change its level, set `{name}` to \"off\", \"warning\" or \"error\" in `[check]`.\n"

@@ -38,6 +38,11 @@ impl Code {
         Code::ALL.iter().copied().find(|code| code.name() == name)
     }
 
+    /// As `[check]` would write it.
+    pub fn default_level(self) -> &'static str {
+        self.default_severity().map_or("off", Severity::name)
+    }
+
     /// Whether it ends the run, so that it has no level.
     pub fn is_fatal(self) -> bool {
         matches!(self, Code::Config | Code::Template | Code::BadBaseline)
@@ -163,4 +168,23 @@ codes! {
     "The `--baseline` file is damaged, is no baseline, or is of a later format. The run stops with status 2."
     StaleBaseline "stale-baseline" WARNING
     "The baseline lists a fault that is gone. Remove the entry, or run `--write-baseline` again."
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_the_same_table() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/content/checking/codes.md");
+        let page = std::fs::read_to_string(path).unwrap();
+        let written: Vec<&str> = page.lines().filter(|line| line.starts_with("| `")).collect();
+        let row = |code: &Code| {
+            format!("| `{}` | {} | {} |", code.name(), code.default_level(), code.explanation())
+        };
+        for (index, row) in Code::ALL.iter().map(row).enumerate() {
+            assert!(written.get(index) == Some(&&*row), "row {} of {path} must be:\n{row}", index + 1);
+        }
+        assert_eq!(written.len(), Code::ALL.len());
+    }
 }

@@ -1,0 +1,18 @@
+//! `bindery check`, `test` and `explain`.
+
+mod baseline;
+mod codes;
+#[cfg(unix)]
+mod examples;
+mod online;
+mod published;
+mod reports;
+mod silence;
+mod unused;
+
+use crate::support::{Fault, Run};
+
+/// Each fault of a run with `--format json`, as `file:line code`.
+fn places(run: &Run) -> Vec<String> {
+    run.faults().iter().map(Fault::place).collect()
+}

@@ -1,0 +1,87 @@
+use crate::support::Site;
+
+#[test]
+fn a_markdown_comment_covers_its_line_or_the_next_block() {
+    let site = Site::new(
+        "-- a.md --
+[a](1.md) <!-- bindery-allow undefined-link -->
+[b](2.md)
+
+<!-- bindery-allow undefined-link, undefined-anchor: written at release time -->
+[c](3.md)
+[d](#gone)
+
+[e](4.md)
+
+<!-- bindery-allow undefined-anchor -->
+
+[f](5.md)
+
+<!-- bindery-allow undefined-link -->
+- [g](6.md)
+
+- [h](7.md)
+",
+    );
+    assert_eq!(
+        site.fault_places(),
+        ["a.md:2 undefined-link", "a.md:8 undefined-link", "a.md:12 undefined-link"]
+    );
+}
+
+#[test]
+fn an_asciidoc_comment_covers_the_next_block() {
+    let site = Site::new(
+        "-- a.adoc --
+= A
+
+// bindery-allow undefined-anchor: in the next edition
+<<one>>
+<<two>>
+
+<<three>>
+
+// bindery-allow undefined-anchor
+.Title
+====
+<<four>>
+
+<<five>>
+====
+
+<<six>>
+",
+    );
+    assert_eq!(site.fault_places(), ["a.adoc:7 undefined-anchor", "a.adoc:17 undefined-anchor"]);
+}
+
+#[test]
+fn a_comment_that_is_shown_as_code_silences_nothing() {
+    let site = Site::new(
+        "-- a.md --\n`<!-- bindery-allow undefined-link -->` [a](1.md)
+-- b.adoc --\n----\n// bindery-allow undefined-anchor\n----\n<<gone>>\n",
+    );
+    assert_eq!(site.fault_places(), ["a.md:1 undefined-link", "b.adoc:4 undefined-anchor"]);
+}
+
+#[test]
+fn a_comment_at_an_include_covers_what_is_included() {
+    let site = Site::new(
+        "-- a.md --\n<!-- bindery-allow undefined-link -->\n\n{{#include _part.md}}\n\n[b](2.md)\n-- _part.md --\n[a](1.md)\n",
+    );
+    assert_eq!(site.fault_places(), ["a.md:5 undefined-link"]);
+}
+
+#[test]
+fn a_misspelt_code_is_reported_and_silences_nothing() {
+    let site = Site::new("-- a.md --\n[a](1.md) <!-- bindery-allow undefined-lnk -->\n");
+    assert_eq!(site.fault_places(), ["a.md:1 undefined-link", "a.md:1 unknown-code"]);
+    assert_eq!(site.faults()[1].help.as_deref(), Some("did you mean `undefined-link`?"));
+}
+
+#[test]
+fn a_build_is_silenced_too() {
+    let site = Site::new("");
+    site.write("a.md", "\u{feff}<!-- bindery-allow undefined-link -->\r\n[a](1.md)\r\n");
+    site.build();
+}

@@ -1,0 +1,27 @@
+use crate::support::Site;
+
+#[test]
+fn orphan_pages_are_reported_when_a_site_asks() {
+    let site = Site::new(
+        "-- index.md --\n[a](a.md) [book](book.adoc)\n-- a.md --\n-- alone.md --\n[me](alone.md)\n-- 404.md --
+-- meant.md --\n# Meant\n\n<!-- bindery-allow orphan-page: the compiler links here -->
+-- book.adoc --\n= Book\n:doctype: book\n\n== One\n",
+    );
+    assert!(site.faults().is_empty());
+    site.write("site.toml", "check.orphan-page = 'warning'");
+    assert_eq!(site.fault_places(), ["alone.md:1 orphan-page"]);
+    site.write("SUMMARY.md", "- [Alone](alone.md)\n");
+    assert!(site.faults().is_empty());
+}
+
+#[test]
+fn unused_images_are_reported_when_a_site_asks() {
+    let site = Site::new(
+        "-- index.md --\n![a](a.png) <img src=\"b.png\">\n-- more.adoc --\nimage::c.png[]
+-- style.css --\np { background: url(img/d.png) }
+-- a.png --\n-- b.png --\n-- c.png --\n-- img/d.png --\n-- logo.svg --\n-- favicon.ico --\n-- old.png --\n-- data.csv --\n",
+    );
+    assert!(site.faults().is_empty());
+    site.write("site.toml", "check.unused-image = 'warning'\ntheme.logo = 'logo.svg'");
+    assert_eq!(site.fault_places(), ["old.png:1 unused-image"]);
+}
