@@ -73,7 +73,7 @@ test("a version that is not listed yet shows its name alone", async () => {
 test("a long changelog's outline lists its versions, and opens the one being read", async () => {
   const versions = Array.from({ length: 20 }, (_, patch) => `v1.2.${20 - patch}`);
   const sections = versions.map((name) => `# ${name}\n\n## Downloads\n\n## Changes\n\n${"Text.\n\n".repeat(30)}`);
-  const changelog = new Site(`-- CHANGELOG.md --\n${sections.join("")}`).build();
+  const changelog = new Site(`-- CHANGELOG.md --\n---\ntitle: Changelog\n---\n${sections.join("")}`).build();
   await visit((await changelog.urls()).http, "CHANGELOG.html#v127", async (page) => {
     await page.locator(".page-outline [aria-current]", { hasText: "v1.2.7" }).waitFor();
     const shown = await page.locator(".page-outline a:visible").allTextContents();

@@ -34,6 +34,7 @@ fn the_feed_has_an_entry_for_each_release() {
          <link href=\"https://example.org/acme/v2.html\"/><updated>2025-02-11T00:00:00Z</updated></entry>"
     ));
     assert!(feed.contains("<summary>Pens &amp; ink</summary>"));
+    assert!(site.page("notes/1.9.html").html.contains("href=\"../releases.xml\""));
 }
 
 #[test]
@@ -53,10 +54,10 @@ fn a_symbol_tells_which_version_added_it_and_which_notes_mention_it() {
     assert!(html.contains("Added in go1\nRelease notes: Acme 1.9, Acme 1.10 &lt;LTS&gt;\""), "{html}");
 
     site.write("site.toml", site.read("site.toml").replace("url = '/pkg/'", "pages = 'ref'"));
-    let page = site.build().page("ref/ink.html");
+    let page = site.build().page("ref/ink/index.html");
     page.shows("Since go1")
-        .links_to("Acme 1.9", "../notes/1.9.html")
-        .links_to("Acme 1.10 <LTS>", "../v2.html");
+        .links_to("Acme 1.9", "../../notes/1.9.html")
+        .links_to("Acme 1.10 <LTS>", "../../v2.html");
 }
 
 #[test]
