@@ -33,15 +33,25 @@ struct Tally {
     context_weight: u8,
 }
 
+/// The words that a token finds. Most have only the first, which is then read with no further look-up.
+#[derive(Clone)]
+struct TokenWords {
+    whole: WordId,
+    /// In [`Postings::parts`].
+    parts: Range<u32>,
+}
+
 /// Indexes a run of entries, which it numbers from 0.
 #[derive(Default)]
 pub struct Postings {
     count: u32,
     ids: FxHashMap<Box<str>, WordId>,
     lists: Vec<Vec<u32>>,
-    /// The words of each token as it is written, in `token_words`. Each is analysed only once.
-    tokens: FxHashMap<Box<str>, Range<u32>>,
-    token_words: Vec<WordId>,
+    /// Each token as it is written is analysed only once. Looking them up is the largest cost of indexing,
+    /// so a short one is keyed by [`packed`].
+    short_tokens: FxHashMap<u128, TokenWords>,
+    long_tokens: FxHashMap<Box<str>, TokenWords>,
+    parts: Vec<WordId>,
     tallies: Vec<Tally>,
     tallied: Vec<WordId>,
     key: String,
@@ -113,7 +123,8 @@ impl Postings {
     /// Tallies every word of `text`, and returns the number of its tokens.
     fn read(&mut self, text: &str, count: impl Fn(&mut Tally) + Copy) -> usize {
         let mut length = 0;
-        for token in words::tokens(text).map(|range| &text[range]) {
+        for range in words::tokens(text) {
+            let token = &text[range.clone()];
             if words::is_unspaced(token) {
                 // Such a token is a whole clause, which will not come again.
                 for pair in words::pairs(token) {
@@ -123,10 +134,14 @@ impl Postings {
                 }
                 continue;
             }
-            let known = self.tokens.get(token).cloned();
-            for at in known.unwrap_or_else(|| self.analyse(token)) {
-                self.tally(self.token_words[at as usize], count);
-            }
+            let key = packed(text, range);
+            let known = match key {
+                Some(key) => self.short_tokens.get(&key),
+                None => self.long_tokens.get(token),
+            };
+            let TokenWords { whole, parts } = known.cloned().unwrap_or_else(|| self.analyse(token, key));
+            self.tally(whole, count);
+            parts.for_each(|at| self.tally(self.parts[at as usize], count));
             length += 1;
         }
         length
@@ -142,17 +157,18 @@ impl Postings {
     }
 
     #[cold]
-    fn analyse(&mut self, token: &str) -> Range<u32> {
-        let start = self.token_words.len() as u32;
-        let mut add = |word: &str| {
-            let id = self.id_of_word(word);
-            self.token_words.push(id);
+    fn analyse(&mut self, token: &str, key: Option<u128>) -> TokenWords {
+        let (whole, start) = (self.id_of_word(token), self.parts.len() as u32);
+        words::parts(token, &mut |part| {
+            let id = self.id_of_word(part);
+            self.parts.push(id);
+        });
+        let found = TokenWords { whole, parts: start..self.parts.len() as u32 };
+        match key {
+            Some(key) => self.short_tokens.insert(key, found.clone()),
+            None => self.long_tokens.insert(token.into(), found.clone()),
         };
-        add(token);
-        words::parts(token, &mut add);
-        let range = start..self.token_words.len() as u32;
-        self.tokens.insert(token.into(), range.clone());
-        range
+        found
     }
 
     fn id_of_word(&mut self, word: &str) -> WordId {
@@ -171,6 +187,15 @@ impl Postings {
         self.tallies.push(Tally::default());
         id
     }
+}
+
+/// A token of up to 16 bytes as a number, where the text is long enough to read it in one load.
+/// No token holds a zero byte, so no two share a number.
+#[inline]
+fn packed(text: &str, token: Range<usize>) -> Option<u128> {
+    let unused = size_of::<u128>().checked_sub(token.len())?;
+    let bytes = text.as_bytes()[token.start..].first_chunk()?;
+    Some(u128::from_le_bytes(*bytes) & u128::MAX >> (8 * unused))
 }
 
 /// Joins consecutive runs: each key in order, with its postings as text.

@@ -13,7 +13,7 @@ enum Class {
 }
 
 /// The class and length of the character at `at`. The end of the text is `Other`.
-#[inline]
+#[inline(always)]
 fn class_at(text: &str, at: usize) -> (Class, usize) {
     match text.as_bytes().get(at) {
         Some(byte) if byte.is_ascii_alphanumeric() => (Class::Letter, 1),
@@ -22,6 +22,7 @@ fn class_at(text: &str, at: usize) -> (Class, usize) {
     }
 }
 
+#[inline(never)]
 fn class_of(c: char) -> Class {
     match c as u32 {
         _ if !c.is_alphanumeric() => Class::Other,
@@ -84,6 +85,7 @@ fn end_of_joined_words(text: &str, mut at: usize) -> usize {
     }
 }
 
+#[inline]
 pub fn is_unspaced(token: &str) -> bool {
     class_at(token, 0).0 == Class::Unspaced
 }
