@@ -83,6 +83,15 @@ fn a_page_knows_its_place() {
 }
 
 #[test]
+fn a_book_that_is_the_whole_site_is_open_and_named_once() {
+    let site = Site::new("-- content/spec.adoc --\n= Spec\n:doctype: book\n\n== Loads\n\n== Stores");
+    site.write("site.toml", "title = 'Spec'");
+    assert_holds(nav(&site.build().read("public/index.html"), "site-navigation"), &["Loads", "Stores"]);
+    let chapter = site.read("public/spec/loads.html");
+    assert_eq!(nav(&chapter, "page-breadcrumbs"), r#"<ol><li><a href="../spec.html">Spec</a></li></ol>"#);
+}
+
+#[test]
 fn a_site_describes_itself_to_machines() {
     let site = Site::new(MANUAL);
     assert_holds(

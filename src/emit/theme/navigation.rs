@@ -17,8 +17,8 @@ const WINDOW: usize = 50;
 
 /// Which branches show their children.
 enum Open<'a> {
-    /// A node and those above it.
-    Around(&'a [NodeId]),
+    /// The page's own node and those above it.
+    Around { path: &'a [NodeId], current: Option<NodeId> },
     /// Those within so many levels.
     Levels(usize),
     /// All, and no list is cut.
@@ -38,9 +38,24 @@ pub fn sidebar(site: &Site, from: &str, page: Option<PageId>) -> String {
     let navigation = &site.navigation;
     // A print page is not in the tree; its book is.
     let node = page.and_then(|page| navigation.node_of(page).or(navigation.node_of(page.sibling(0))));
-    let path: Vec<NodeId> =
-        node.into_iter().flat_map(|node| [node].into_iter().chain(navigation.ancestors(node))).collect();
-    Tree::render(site, from, Open::Around(&path), Navigation::ROOT)
+    let around = node.into_iter().flat_map(|node| [node].into_iter().chain(navigation.ancestors(node)));
+    let path: Vec<NodeId> = around.chain(only_entry(site)).collect();
+    Tree::render(site, from, Open::Around { path: &path, current: node }, Navigation::ROOT)
+}
+
+/// What the top level holds, if that is one thing, such as a book. It is always open.
+fn only_entry(site: &Site) -> Option<NodeId> {
+    let nodes = &site.navigation.nodes;
+    let mut shown = nodes[Navigation::ROOT].children.iter().filter(|&&id| !is_hidden(site, &nodes[id]));
+    shown.next().copied().filter(|_| shown.next().is_none())
+}
+
+/// A generated front page only repeats the tree, and the site's title leads to it.
+fn is_hidden(site: &Site, node: &Node) -> bool {
+    let is_generated_home = |page| site.unit(page).source.is_none() && page == site.home();
+    node.parent == Some(Navigation::ROOT)
+        && node.children.is_empty()
+        && node.page.is_some_and(is_generated_home)
 }
 
 /// The pages below `page`, unless its content is a list of them already.
@@ -50,7 +65,9 @@ pub fn children(site: &Site, id: PageId) -> String {
     let has_contents = || page.body.iter().any(|piece| matches!(piece, Piece::Contents { .. }));
     let (node, levels) = match site.navigation.node_of(id) {
         _ if is_generated && page.body.len() > 1 => return String::new(),
-        _ if is_generated && id == site.home() => (Navigation::ROOT, 2),
+        _ if is_generated && id == site.home() => {
+            (Navigation::ROOT, 2 + usize::from(only_entry(site).is_some()))
+        }
         Some(node) if page.role != Role::Front => (node, 1),
         Some(node) if !has_contents() => (node, 2),
         _ => return String::new(),
@@ -129,7 +146,7 @@ impl<'a> Tree<'a> {
             _ if count <= LONGEST_LIST => return 0..count,
             Open::All => return 0..count,
             Open::Levels(_) => 0,
-            Open::Around(path) => (path.iter().map(|&id| self.node(id)))
+            Open::Around { path, .. } => (path.iter().map(|&id| self.node(id)))
                 .find(|node| node.parent == Some(parent))
                 .map_or(0, |node| node.position),
         };
@@ -147,13 +164,11 @@ impl<'a> Tree<'a> {
 
     fn item(&mut self, id: NodeId, level: usize, is_in_long_list: bool) {
         let node = self.node(id);
-        // A generated front page only repeats this tree, and the site's title leads to it.
-        let is_generated_home = |page| self.site.unit(page).source.is_none() && page == self.site.home();
-        if level == 1 && node.children.is_empty() && node.page.is_some_and(is_generated_home) {
+        if is_hidden(self.site, node) {
             return;
         }
         let (is_open, is_current) = match self.open {
-            Open::Around(path) => (path.contains(&id), path.first() == Some(&id)),
+            Open::Around { path, current } => (path.contains(&id), current == Some(id)),
             Open::Levels(levels) => (level < levels, false),
             Open::All => (true, false),
         };
