@@ -70,6 +70,18 @@ impl PartialOrd for Version {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::compile::mutation::mutate;
+
+    #[test]
+    fn any_names_are_in_a_total_order() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut version = || Version::find(&mutate(&mut random, "v1.10.0-rc.2 é 99999999999999999999"));
+        for _ in 0..500 {
+            let mut three = [version(), version(), version()];
+            three.sort();
+            assert!(three[0] <= three[2] && three[0].cmp(&three[1]) == three[1].cmp(&three[0]).reverse());
+        }
+    }
 
     #[test]
     fn previews_come_before_their_release() {
