@@ -31,7 +31,8 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("filetype-html", ""), ("htmlsyntax", "html"), ("important-caption", "Important"), ("note-caption", "Note"),
     ("outfilesuffix", ".html"), ("part-refsig", "Part"), ("sectids", ""), ("section-refsig", "Section"),
     ("table-caption", "Table"), ("tip-caption", "Tip"), ("toc-title", "Table of Contents"),
-    ("version-label", "Version"), ("warning-caption", "Warning"),
+    ("version-label", "Version"), ("warning-caption", "Warning"), ("backend-html5-doctype-article", ""),
+    ("basebackend-html-doctype-article", ""), ("iconsdir", "./images/icons"),
 ];
 
 static BUILT_IN: LazyLock<BTreeMap<&str, &str>> =
@@ -83,8 +84,10 @@ impl Attributes {
     /// Sets an attribute, or unsets it with `None`.
     pub fn set(&mut self, name: &str, value: Option<&str>) {
         if let ("doctype", Some(doctype)) = (name, value) {
-            self.set(&format!("doctype-{}", self.get("doctype").unwrap_or_default()), None);
-            self.set(&format!("doctype-{doctype}"), Some(""));
+            for prefix in ["", "backend-html5-", "basebackend-html-"] {
+                self.set(&format!("{prefix}doctype-{}", self.get("doctype").unwrap_or_default()), None);
+                self.set(&format!("{prefix}doctype-{doctype}"), Some(""));
+            }
         }
         Arc::make_mut(&mut self.changed).insert(name.to_owned(), value.map(Arc::from));
     }

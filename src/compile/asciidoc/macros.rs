@@ -131,11 +131,29 @@ impl Call {
 #[derive(Default)]
 pub struct Masked {
     pub text: String,
-    /// The end of each token, and the end of its call in the original.
+    /// The end of each token or added guard, and that place in the original.
     ends: Vec<(usize, usize)>,
 }
 
 impl Masked {
+    /// Appends a range of the original. The parser takes `x << 2 and y >> 3` for a reference, so a guard
+    /// parts each `<<` that starts none.
+    fn copy(&mut self, text: &str, range: Range<usize>) {
+        let mut copied = range.start;
+        for at in memchr::memchr_iter(b'<', text[range.clone()].as_bytes()).map(|at| range.start + at) {
+            let Some(rest) = text[at..].strip_prefix("<<") else { continue };
+            // A line of them is a page break.
+            let ends_line = rest.bytes().take(80).find(|&byte| byte != b'<') == Some(b'\n');
+            if !ends_line && !rest.starts_with(|c| is_word(c) || "#/.:{".contains(c)) {
+                self.text.push_str(&text[copied..=at]);
+                self.text.push(GUARD);
+                copied = at + 1;
+                self.ends.push((self.text.len(), copied));
+            }
+        }
+        self.text.push_str(&text[copied..range.end]);
+    }
+
     /// The place in the original of an offset that is not within a token.
     pub fn original(&self, offset: usize) -> usize {
         let passed = &self.ends[..self.ends.partition_point(|end| end.0 <= offset)];
@@ -169,13 +187,13 @@ impl Calls {
         let mut masked = Masked { text: String::with_capacity(text.len()), ends: Vec::new() };
         let mut copied = 0;
         for range in macros.find(text, with_site_macros) {
-            masked.text.push_str(&text[copied..range.start]);
+            masked.copy(text, copied..range.start);
             masked.text.push_str(&format!("{LEAD}{OPEN}{}{CLOSE}", self.0.len()));
             masked.ends.push((masked.text.len(), range.end));
             copied = range.end;
             self.0.push(Call { written: text[range.clone()].to_owned(), span: span(range) });
         }
-        masked.text.push_str(&text[copied..]);
+        masked.copy(text, copied..text.len());
         masked
     }
 

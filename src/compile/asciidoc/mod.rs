@@ -8,6 +8,7 @@ mod attributes;
 mod cache;
 mod chunk;
 mod citations;
+mod compat;
 mod counter;
 mod index;
 mod macros;

@@ -97,8 +97,15 @@ pub fn step_names(group: &SubstitutionGroup) -> String {
 pub fn undefined_attribute(name: &str, span: &Span, attributes: &Attributes) -> Diagnostic {
     let reference = format!("{{{name}}}");
     let span = span.text().find(&reference).map_or(span.clone(), |at| span.slice(at..at + reference.len()));
+    let moment = name.strip_prefix("doc").or(name.strip_prefix("local"));
+    let help = match moment {
+        Some("date" | "time" | "datetime" | "year") => {
+            Some(format!("a build reads no clock, so that two builds agree: pass `-a {name}=…`"))
+        }
+        _ => did_you_mean(name, attributes.names()),
+    };
     Diagnostic::new(Code::UndefinedAttribute, span, format!("the attribute `{name}` has no value"))
-        .with_help(did_you_mean(name, attributes.names()))
+        .with_help(help)
 }
 
 /// The code and message of a warning. `None` for what only a whole document can tell, or is no fault.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::line::Line;
-use super::output::Output;
+use super::output::{MAX_DOCUMENT_BYTES, Output};
 use crate::compile::asciidoc::attributes::{braces, encode, is_name, is_word};
 use crate::compile::asciidoc::chunk::Event;
 use crate::compile::asciidoc::parser;
@@ -69,6 +69,13 @@ impl Output<'_> {
         true
     }
 
+    /// Sets an attribute that follows from the text, unless the site has a say in it.
+    pub fn imply(&mut self, name: &str, value: &str) {
+        if !self.config.attributes.contains_key(name) {
+            self.attributes.set(name, Some(value));
+        }
+    }
+
     /// Carries out an entry in the body, and passes it on to the parser and the renderer.
     pub fn assign_in_body(&mut self, entry: &Entry) {
         if self.assign(entry) {
@@ -106,6 +113,10 @@ impl Output<'_> {
         let mut result = String::new();
         let mut copied = 0;
         for (range, inner) in braces(text) {
+            // Such a line is refused when it is written.
+            if result.len() > MAX_DOCUMENT_BYTES {
+                break;
+            }
             let before = &text[..range.start];
             let is_literal =
                 before.ends_with('\\') || before.ends_with('+') && text[range.end..].starts_with('+');

@@ -45,6 +45,22 @@ impl OpenHeader {
     }
 }
 
+/// Sets what follows from a whole header: the parts of an `:author:`, and those of a man page's title.
+pub fn complete(out: &mut Output) {
+    let get = |name| out.attributes.get(name);
+    let mut values = get("author").or(get("authors")).map(authors).unwrap_or_default();
+    let title = get("doctitle").filter(|_| get("doctype") == Some("manpage"));
+    if let Some((name, volume)) = title.and_then(|title| title.strip_suffix(')')?.rsplit_once('(')) {
+        values.push(("mantitle".to_owned(), name.trim_end().to_lowercase()));
+        values.push(("manvolnum".to_owned(), volume.trim().to_owned()));
+    }
+    for (name, value) in values {
+        if !value.is_empty() && !out.attributes.has(&name) {
+            out.imply(&name, &value);
+        }
+    }
+}
+
 /// The attributes of `First Middle Last <email>; Second Author`.
 fn authors(line: &str) -> Vec<(String, String)> {
     let mut values = Vec::new();

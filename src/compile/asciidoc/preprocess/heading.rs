@@ -1,7 +1,7 @@
 //! The part of the [`Normalizer`] that deals with headings, and with the header that the first may start.
 
 use super::entry::Entry;
-use super::header::Header;
+use super::header::{self, Header};
 use super::line::{self, Line};
 use super::normalize::Normalizer;
 use crate::compile::asciidoc::attributes::encode;
@@ -32,6 +32,9 @@ impl Normalizer<'_> {
         } else if let Some((0, title)) = self.heading(text, line).filter(|_| !self.is_discrete()) {
             let doctitle = self.out.attributes.substitute(&encode(title), |_| {});
             self.out.attributes.set("doctitle", Some(&doctitle));
+            if self.skips_underline {
+                self.out.imply("compat-mode", "");
+            }
             header.title = Some((title.to_owned(), line.to_static()));
             true
         } else {
@@ -50,9 +53,23 @@ impl Normalizer<'_> {
 
     pub(super) fn end_header(&mut self) {
         let Some(header) = self.open_header.take() else { return };
+        header::complete(&mut self.out);
         self.header = Header { attributes: self.out.attributes.clone(), entries: header.entries };
         if let Some((title, line)) = header.title {
             self.write_heading(Event::Title, &title, &line);
+        }
+    }
+
+    /// Takes a man page's name and purpose from its first paragraph, `name - purpose`.
+    pub(super) fn take_man_name(&mut self, text: &str, line: &Line) {
+        let attributes = &self.out.attributes;
+        if attributes.get("doctype") == Some("manpage")
+            && !attributes.has("manpurpose")
+            && let Some((names, purpose)) = text.split_once(" - ")
+        {
+            let name = names.split(',').next().unwrap_or(names);
+            self.out.assign_in_body(&Entry::new("manname", name.trim(), line));
+            self.out.assign_in_body(&Entry::new("manpurpose", purpose.trim(), line));
         }
     }
 

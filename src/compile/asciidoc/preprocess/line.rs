@@ -84,13 +84,22 @@ pub fn is_comment(line: &str) -> bool {
 pub fn is_block_attributes(line: &str) -> bool {
     let Some(inner) = within(line, "[", "]") else { return false };
     match within(inner, "[", "]") {
-        Some(anchor) => {
-            let id = anchor.split(',').next().unwrap_or("");
-            let starts = id.starts_with(|c: char| c.is_alphabetic() || "_:".contains(c));
-            anchor.is_empty() || starts && id.chars().all(|c| is_word(c) || "-:.".contains(c))
-        }
+        Some(anchor) => anchor.is_empty() || is_id(anchor.split(',').next().unwrap_or("")),
         None => inner.is_empty() || inner.starts_with(|c| is_word(c) || ".#%{,\"'".contains(c)),
     }
+}
+
+/// Whether `[[id]]` is an anchor.
+pub fn is_id(id: &str) -> bool {
+    id.starts_with(|c: char| c.is_alphabetic() || "_:".contains(c))
+        && id.chars().all(|c| is_word(c) || "-:.".contains(c))
+}
+
+/// Whether a line of block attributes turns on inline markup in a block that would have none.
+pub fn asks_for_markup(line: &str) -> bool {
+    let steps = line.split_once("subs=").map_or("", |(_, steps)| steps);
+    style(line) == Some("verse")
+        || ["quotes", "macros", "normal", "replacements"].iter().any(|step| steps.contains(step))
 }
 
 /// The style that a line of block attributes gives.

@@ -1,6 +1,7 @@
 //! Lists. The parser nests them wrongly and loses some terms, so it is never shown one. Each list and each
 //! item is written as a delimited block, which [`LIST`] or [`ITEM`] marks for the renderer.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -91,6 +92,11 @@ impl Lists {
         item.kind != "callouts" || self.0.first().is_some_and(|list| list.mark == item.mark)
     }
 
+    /// How many lists a `+` leaves open. It ends a list of callouts that lies within another list.
+    pub fn kept_by_continuation(&self) -> usize {
+        self.0.iter().skip(1).position(|list| list.mark == "<>").map_or(self.0.len(), |at| at + 1)
+    }
+
     /// How many lists enclose the outermost list of terms.
     pub fn outside_terms(&self) -> Option<usize> {
         self.0.iter().position(|list| list.holds_terms)
@@ -144,10 +150,18 @@ pub fn start_text(lead: &str, text: &str, line: &Line, out: &mut Output) {
     out.line(&text, line, super::line::could_end_paragraph(&text));
 }
 
+/// The line with a guard after each mark of a term. The parser looks for those even in a listing's first line.
+pub fn without_terms(line: &str) -> Cow<'_, str> {
+    static MARK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(::|;;)(\s|$)").expect("a valid pattern"));
+    MARK.replace_all(line, format!("${{1}}{GUARD}${{2}}"))
+}
+
 /// The value of [`ITEM`] for a bullet, what to write for the mark that its text starts with, and the rest.
 fn bullet(text: &str) -> (&'static str, String, &str) {
-    if let Some((anchor, rest)) = text.strip_prefix("[[[").and_then(|rest| rest.split_once("]]]")) {
-        let (id, label) = anchor.split_once(',').unwrap_or((anchor, anchor));
+    if let Some((anchor, rest)) = text.strip_prefix("[[[").and_then(|rest| rest.split_once("]]]"))
+        && let (id, label) = anchor.split_once(',').unwrap_or((anchor, anchor))
+        && super::line::is_id(id)
+    {
         let label = format!("&#91;{}&#93;", label.trim());
         return ("source", format!("[[{id},{label}]]{label}"), rest);
     }

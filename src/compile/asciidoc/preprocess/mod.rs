@@ -11,6 +11,7 @@ mod list;
 mod normalize;
 mod output;
 mod table;
+mod weight;
 
 use std::path::PathBuf;
 

@@ -1,7 +1,7 @@
 //! Follows the block structure line by line, as Asciidoctor does, and writes it out in the plain form that
 //! the parser reads rightly: no comments, metadata right above its block, every heading at one level, a
-//! blank line after each paragraph, and lists as delimited blocks. The tests in `parser_faults.rs` name the
-//! faults that this keeps clear of.
+//! blank line after each paragraph, and lists as delimited blocks. The tests in
+//! `tests/suite/asciidoc/parser_faults.rs` name the faults that this keeps clear of.
 
 use super::Preprocessed;
 use super::entry::Entry;
@@ -37,6 +37,8 @@ pub struct Normalizer<'a> {
     lists: Lists,
     /// The latest item is a term whose text is yet to come.
     awaits_text: bool,
+    /// The verbatim block or paragraph that is open has inline markup all the same.
+    has_markup: bool,
     previous: Previous,
 }
 
@@ -67,6 +69,8 @@ enum Paragraph {
 enum Previous {
     Blank,
     Continuation,
+    /// A `+` reaches over one blank line.
+    BlankAfterContinuation,
     Content,
 }
 
@@ -90,6 +94,7 @@ impl<'a> Normalizer<'a> {
             paragraph: None,
             lists: Lists::default(),
             awaits_text: false,
+            has_markup: false,
             previous: Previous::Blank,
         }
     }
@@ -149,6 +154,7 @@ impl<'a> Normalizer<'a> {
                 }
             }
             (None, Holds::Verbatim) => {
+                self.out.weigh(text, self.has_markup, line);
                 self.out.line(if line.is_code { &line.text } else { text }, line, text == LITERAL_DELIMITER);
             }
             (None, Holds::Blocks) => self.among_blocks(text, line),
@@ -187,16 +193,19 @@ impl<'a> Normalizer<'a> {
         if text.is_empty() {
             self.end_titled_header();
             self.end_paragraph(line);
-            if self.previous == Previous::Content {
-                self.previous = Previous::Blank;
-            }
+            self.previous = match self.previous {
+                Previous::Continuation => Previous::BlankAfterContinuation,
+                _ => Previous::Blank,
+            };
             return;
+        }
+        if self.previous == Previous::BlankAfterContinuation {
+            self.previous = Previous::Continuation;
         }
         if text == "+" && !self.lists.is_empty() {
             self.end_paragraph(line);
-            if self.previous == Previous::Blank {
-                self.lists.close_to(1, line, &mut self.out);
-            }
+            let kept = if self.previous == Previous::Blank { 1 } else { self.lists.kept_by_continuation() };
+            self.lists.close_to(kept, line, &mut self.out);
             (self.awaits_text, self.previous) = (false, Previous::Continuation);
             return;
         }
@@ -204,6 +213,9 @@ impl<'a> Normalizer<'a> {
             return;
         }
         self.end_paragraph(line);
+        if self.metadata.is_empty() {
+            self.out.start_run();
+        }
         let is_attributes = line::is_block_attributes(text);
         self.close_lists_before(text, is_attributes, line);
         if let Some((holds, closer)) = line::delimiter(text) {
@@ -236,7 +248,9 @@ impl<'a> Normalizer<'a> {
             return false;
         }
         let text = if is_prose { self.out.run_counters(text) } else { text.into() };
-        if paragraph != Paragraph::Comment {
+        // A line may have held nothing but a counter.
+        if paragraph != Paragraph::Comment && !text.is_empty() {
+            self.out.weigh(&text, is_prose || self.has_markup, line);
             self.out.line(&text, line, line::could_end_paragraph(&text));
         }
         true
@@ -263,8 +277,15 @@ impl<'a> Normalizer<'a> {
 
     fn hold_metadata(&mut self, text: &str, line: &Line) {
         self.end_titled_header();
+        self.out.weigh(text, true, line);
         if text.starts_with('.') {
-            self.metadata.retain(|line| !line.text.starts_with('.'));
+            for title in self.metadata.extract_if(.., |line| line.text.starts_with('.')) {
+                self.out.report(
+                    Code::Syntax,
+                    title.span(),
+                    "this title is not shown: its block has a later one",
+                );
+            }
         }
         self.metadata.push(Line::new(self.out.run_counters(text).into_owned(), &line.origin));
     }
@@ -276,6 +297,8 @@ impl<'a> Normalizer<'a> {
         self.end_header();
         let previous = std::mem::replace(&mut self.previous, Previous::Content);
         let awaited = std::mem::take(&mut self.awaits_text);
+        self.has_markup = self.metadata.iter().any(|line| line::asks_for_markup(&line.text));
+        self.out.weigh(text, self.has_markup || !self.style().is_some_and(styles::is_verbatim), line);
         if self.take_heading(text, line) {
             return;
         }
@@ -299,23 +322,34 @@ impl<'a> Normalizer<'a> {
             self.metadata.clear();
             self.paragraph = Some(paragraph);
         } else {
-            self.write_metadata();
-            let is_verbatim = matches!(paragraph, Paragraph::Verbatim | Paragraph::Literal);
-            let text = if is_verbatim { text.into() } else { self.out.run_counters(text) };
-            let guards =
-                if is_verbatim { paragraph == Paragraph::Verbatim } else { line::could_end_paragraph(&text) };
-            self.out.line(&text, line, guards);
-            self.paragraph = Some(paragraph);
+            self.start_paragraph(paragraph, text, line);
             if is_whole {
                 self.end_paragraph(line);
             }
         }
     }
 
+    fn start_paragraph(&mut self, paragraph: Paragraph, text: &str, line: &Line) {
+        if self.is_document && self.is_among_sections() && self.metadata.is_empty() {
+            self.out.cut_before_paragraph();
+            self.take_man_name(text, line);
+        }
+        // Left to itself, the parser takes the first line's indentation off every line.
+        if paragraph == Paragraph::Literal {
+            self.out.generated("[literal,indent=0]\n", &line.origin);
+        }
+        self.write_metadata();
+        let is_verbatim = matches!(paragraph, Paragraph::Verbatim | Paragraph::Literal);
+        let text = if is_verbatim { list::without_terms(text) } else { self.out.run_counters(text) };
+        self.out.line(&text, line, is_verbatim || line::could_end_paragraph(&text));
+        self.paragraph = Some(paragraph);
+    }
+
     fn open(&mut self, mut holds: Holds, closer: &str, text: &str, line: &Line) {
         if holds != Holds::Comment {
             self.end_header();
         }
+        self.has_markup = self.metadata.iter().any(|line| line::asks_for_markup(&line.text));
         let fence = self.out.nest(line);
         let mut written = None;
         match (self.style().unwrap_or(""), text) {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::is_directive;
 use super::line::Line;
+use super::weight::{self, Weight};
 use crate::compile::asciidoc::attributes::Attributes;
 use crate::compile::asciidoc::chunk::{Chunk, Event, GUARD};
 use crate::config::Config;
@@ -14,7 +15,9 @@ use crate::source::{Expanded, MAX_NESTING};
 
 /// A chunk ends at the first heading past this size, so that threads get even shares.
 const CHUNK_BYTES: usize = 32 << 10;
-const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+/// Where headings are scarce, it ends at the first paragraph past this size.
+const LONG_CHUNK_BYTES: usize = 2 * CHUNK_BYTES;
+pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
 
 pub struct Output<'a> {
     pub attributes: Attributes,
@@ -32,6 +35,8 @@ pub struct Output<'a> {
     bytes: usize,
     /// How many blocks and lists are open.
     depth: usize,
+    /// That of the run of text being written.
+    weight: Weight,
 }
 
 impl<'a> Output<'a> {
@@ -48,6 +53,7 @@ impl<'a> Output<'a> {
             heading_file,
             bytes,
             depth: 0,
+            weight: Weight::default(),
         }
     }
 
@@ -99,6 +105,23 @@ impl<'a> Output<'a> {
         let is_large = self.chunks.last().is_some_and(|chunk| chunk.text.text().len() > CHUNK_BYTES);
         if is_large || previous.is_some_and(|file| !Arc::ptr_eq(&file, &origin.file)) {
             self.is_open = false;
+        }
+    }
+
+    /// Starts a new chunk for a paragraph that is in no block, if no heading has come for long.
+    pub fn cut_before_paragraph(&mut self) {
+        self.is_open &= self.chunks.last().is_some_and(|chunk| chunk.text.text().len() <= LONG_CHUNK_BYTES);
+    }
+
+    /// Starts a run of text: a paragraph, cell or listing.
+    pub fn start_run(&mut self) {
+        self.weight = Weight::default();
+    }
+
+    /// Adds a line to the run. `is_text` where inline markup counts.
+    pub fn weigh(&mut self, text: &str, is_text: bool, line: &Line) {
+        if !if is_text { self.weight.add_text(text) } else { self.weight.add_code(text) } {
+            self.exhaust(line, weight::LIMIT);
         }
     }
 

@@ -9,6 +9,10 @@ use super::output::Output;
 use crate::compile::asciidoc::arguments::{named, split};
 use crate::diagnostic::Code;
 
+/// The parser makes each column before it reads a cell, and counts lines from the top for each cell.
+const MAX_COLUMNS: usize = 1024;
+const MAX_CELLS: usize = 65_536;
+
 /// Ends with a cell's specifier, such as `2+^.>a`. Its groups are the number of columns and `+` or `*`.
 static SPECIFIER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:^|[ \t])(?:([0-9]*)(?:\.[0-9]+)?([*+]))?[<^>]?(?:\.[<^>])?[a-z]?$")
@@ -28,7 +32,7 @@ impl OpenTable {
     }
 
     /// Writes all but the closing delimiter. `is_nested` within a table cell.
-    pub fn write(self, is_nested: bool, out: &mut Output) {
+    pub fn write(mut self, is_nested: bool, out: &mut Output) {
         let mut attributes = Vec::new();
         for line in &self.metadata {
             let list = line.text.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or("");
@@ -44,22 +48,66 @@ impl OpenTable {
             }
         }
         let delimiter = self.delimiter.text.trim_ascii_end();
-        if named(&attributes, "format").map_or(delimiter.starts_with(['|', '!']), |format| format == "psv") {
-            let mut separator = named(&attributes, "separator").filter(|separator| !separator.is_empty());
-            // A cell is parsed on its own, so the parser cannot tell that this table lies in one.
-            if separator.is_none() && is_nested && delimiter.starts_with('!') {
-                out.generated("[separator=!]\n", &self.delimiter.origin);
-                separator = Some("!");
-            }
-            if named(&attributes, "cols").is_none()
-                && let Some(columns) = wrapped_first_row(&self.lines, separator.unwrap_or("|"))
-            {
-                out.generated(&format!("[cols={columns}]\n"), &self.delimiter.origin);
-            }
+        let (is_psv, usual) = match (named(&attributes, "format"), &delimiter[..1]) {
+            (Some("csv"), _) | (None, ",") => (false, ","),
+            (Some("dsv"), _) | (None, ":") => (false, ":"),
+            (Some("tsv"), _) => (false, "\t"),
+            (_, "!") if is_nested => (true, "!"),
+            _ => (true, "|"),
+        };
+        let own = named(&attributes, "separator").filter(|separator| !separator.is_empty());
+        let separator = own.map_or(usual, |own| if own == "\\t" { "\t" } else { own });
+        // A cell is parsed on its own, so the parser cannot tell that this table lies in one.
+        if own.is_none() && usual == "!" {
+            out.generated("[separator=!]\n", &self.delimiter.origin);
+        }
+        // The parser finds no columns then, and shows nothing.
+        if let Some(first) = self.lines.iter_mut().find(|line| !line.text.is_empty())
+            && is_psv
+            && !first.text.contains(separator)
+        {
+            out.report(
+                Code::Syntax,
+                first.span(),
+                format!("a table's first cell needs a `{separator}` before it"),
+            );
+            first.text = format!("{separator}{}", first.text).into();
+        }
+        let declared =
+            named(&attributes, "cols").map(|list| declared_columns(&out.attributes.substitute(list, |_| {})));
+        let wrapped =
+            (is_psv && declared.is_none()).then(|| wrapped_first_row(&self.lines, separator)).flatten();
+        if let Some(columns) = wrapped {
+            out.generated(&format!("[cols={columns}]\n"), &self.delimiter.origin);
+        }
+        if declared.or(wrapped) > Some(MAX_COLUMNS) {
+            out.exhaust(&self.delimiter, "1,024 columns in a table");
         }
         out.part(delimiter, &self.delimiter);
-        self.lines.iter().for_each(|line| out.line(&line.text, line, false));
+        let mut cells = 0usize;
+        for line in &self.lines {
+            let started =
+                if is_psv { columns(&line.text, separator) } else { line.text.split(separator).count() };
+            cells = cells.saturating_add(started);
+            if cells > MAX_CELLS {
+                return out.exhaust(line, "65,536 cells in a table");
+            }
+            for (index, text) in line.text.split(separator).enumerate() {
+                if index > 0 || !is_psv {
+                    out.start_run();
+                }
+                out.weigh(text, true, line);
+            }
+            out.line(&line.text, line, false);
+        }
     }
+}
+
+/// How many columns a `cols` attribute asks for: `3`, `1,2a` or `3*,1`.
+fn declared_columns(list: &str) -> usize {
+    let list = list.replace(char::is_whitespace, "");
+    let count = |column: &str| column.split_once('*').and_then(|(count, _)| count.parse().ok()).unwrap_or(1);
+    list.parse().unwrap_or_else(|_| list.split([',', ';']).map(count).fold(0, usize::saturating_add))
 }
 
 /// The columns of a first row that runs over several lines; the parser counts those of one line. The row
@@ -80,7 +128,10 @@ fn wrapped_first_row(lines: &[Line], separator: &str) -> Option<usize> {
 fn columns(line: &str, separator: &str) -> usize {
     let mut texts: Vec<_> = line.split(separator).collect();
     texts.pop();
-    let width = |before: &str| SPECIFIER.captures(before)?.get(1)?.as_str().parse().ok();
+    let width = |before: &str| {
+        let has_count = before.bytes().rev().take(8).any(|byte| byte == b'+' || byte == b'*');
+        has_count.then(|| SPECIFIER.captures(before))??.get(1)?.as_str().parse().ok()
+    };
     let cells = texts.into_iter().filter(|before| !before.ends_with('\\'));
     cells.map(|before| width(before).unwrap_or(1)).fold(0, usize::saturating_add)
 }

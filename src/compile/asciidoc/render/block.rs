@@ -94,14 +94,13 @@ impl Renderer<'_> {
             },
             Block::Admonition(admonition) => self.admonition(block, admonition),
             Block::Quote(quote) => self.quote(block, quote),
-
             Block::Table(table) => self.table(block, table),
             Block::Media(media) => self.media(block, media),
             Block::Toc(_) => self.contents(block),
             Block::Break(line) => {
-                let mut frame = self.frame(block);
+                let frame = self.frame(block);
                 match line.type_() {
-                    BreakType::Thematic => self.open("hr", "", &mut frame),
+                    BreakType::Thematic => self.below_title(frame, |this, frame| this.open("hr", "", frame)),
                     BreakType::Page => self.framed("div", "page-break", frame, |_| {}),
                 }
             }

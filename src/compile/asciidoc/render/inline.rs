@@ -1,5 +1,7 @@
 //! Running text.
 
+use std::ops::Range;
+
 use asciidoc_parser::content::{Content, SubstitutionGroup, SubstitutionStep};
 use asciidoc_parser::inlines::{
     CharRef, InlineNode, RawForm, RawOrigin, Stem, StemNotation, StyleVariant, Styled, UiKind,
@@ -7,11 +9,22 @@ use asciidoc_parser::inlines::{
 
 use super::Renderer;
 use super::block::Frame;
+use crate::compile::asciidoc::attributes::is_word;
 use crate::compile::asciidoc::macros::{Part, has_marks, parts};
 use crate::compile::asciidoc::parser;
 use crate::compile::math::Notation;
 use crate::compile::{Anchor, Target};
 use crate::diagnostic::Span;
+
+/// What the parser makes of `--` after a word.
+pub const DASH: &str = "\u{2014}\u{200b}";
+
+/// The text of a replacement that stands before `next`. The parser also makes a dash of the `--` in `i--` or `a---b`,
+/// where no word follows.
+pub fn replacement<'a>(text: &'a str, next: Option<&InlineNode>) -> &'a str {
+    let is_before_word = matches!(next, Some(InlineNode::Text { value, .. }) if value.starts_with(is_word));
+    if text == DASH && !is_before_word { "--" } else { text }
+}
 
 impl Renderer<'_> {
     /// Writes text to which the parser has applied `group`.
@@ -19,12 +32,22 @@ impl Renderer<'_> {
         self.view.enter(content.original());
         let outer =
             std::mem::replace(&mut self.mode.runs_macros, group.steps().contains(&SubstitutionStep::Macros));
-        self.nodes(content.inlines());
+        let range = self
+            .view
+            .exact_range(content.original())
+            .filter(|_| group.steps().contains(&SubstitutionStep::Quotes));
+        match range.map(|range| (self.compat_edits(range.clone()), range)) {
+            Some((edits, range)) if !edits.is_empty() => {
+                self.inline_range(range, &edits, &parser::step_names(group))
+            }
+            _ => self.nodes(content.inlines()),
+        }
         self.mode.runs_macros = outer;
     }
 
     /// Writes a table cell's text, in which blank lines part paragraphs. `element`, if any, encloses each.
-    pub(super) fn paragraphs(&mut self, content: &Content, element: &str) {
+    /// `escape` is how a separator or quote is written within a cell: with one more character before it.
+    pub(super) fn paragraphs(&mut self, content: &Content, escape: &str, element: &str) {
         self.view.enter(content.original());
         let (mut open, mut close) = match element {
             "" => Default::default(),
@@ -34,32 +57,59 @@ impl Renderer<'_> {
             (open, close) = (format!("<p>{open}"), format!("{close}</p>\n"));
         }
         self.out.html(&open);
-        for node in content.inlines() {
-            let InlineNode::Text { value, .. } = node else {
-                self.node(node);
-                continue;
-            };
-            for (index, text) in value.split("\n\n").enumerate() {
-                if index > 0 {
-                    self.out.html(&format!("{close}{open}"));
-                }
-                self.text(text);
-            }
+        let between = format!("{close}{open}");
+        // The parser finds no passthrough in a cell that holds an escape.
+        let needs_edits = |range: &Range<usize>| {
+            content.original().data().contains(escape) || !self.compat_edits(range.clone()).is_empty()
+        };
+        match self.view.exact_range(content.original()).filter(needs_edits) {
+            Some(range) => self.edited_paragraphs(range, escape, &between),
+            None => self.parted_nodes(content.inlines(), &between),
         }
         self.out.html(&close);
     }
 
-    pub(super) fn nodes(&mut self, nodes: &[InlineNode]) {
-        nodes.iter().for_each(|node| self.node(node));
+    /// Writes nodes, with the HTML `between` for each blank line.
+    fn parted_nodes(&mut self, nodes: &[InlineNode], between: &str) {
+        for (at, node) in nodes.iter().enumerate() {
+            let InlineNode::Text { value, .. } = node else {
+                self.node(node, nodes.get(at + 1));
+                continue;
+            };
+            for (index, text) in value.split("\n\n").enumerate() {
+                self.out.html(if index > 0 { between } else { "" });
+                self.text(text);
+            }
+        }
     }
 
-    fn node(&mut self, node: &InlineNode) {
+    fn edited_paragraphs(&mut self, cell: Range<usize>, escape: &str, between: &str) {
+        let original = self.view.original.clone();
+        let mut start = cell.start;
+        for text in original.text()[cell.clone()].split("\n\n") {
+            self.out.html(if start > cell.start { between } else { "" });
+            let mut edits = self.compat_edits(start..start + text.len());
+            edits.extend(text.match_indices(escape).map(|(at, _)| (at..at + 1, "")));
+            edits.sort_by_key(|edit| (edit.0.start, edit.0.end));
+            edits.dedup();
+            self.inline_range(start..start + text.len(), &edits, "normal");
+            start += text.len() + 2;
+        }
+    }
+
+    pub(super) fn nodes(&mut self, nodes: &[InlineNode]) {
+        nodes.iter().enumerate().for_each(|(at, node)| self.node(node, nodes.get(at + 1)));
+    }
+
+    fn node(&mut self, node: &InlineNode, next: Option<&InlineNode>) {
         match node {
             InlineNode::Text { value, .. } => self.text(value),
             InlineNode::CharRef { value: CharRef::Special(c), .. } => {
                 self.out.text(c.encode_utf8(&mut [0; 4]))
             }
-            InlineNode::CharRef { value: CharRef::Replacement(text), .. } => self.out.text(text),
+            InlineNode::CharRef { value: CharRef::Replacement(text), .. } => {
+                self.out.text(replacement(text, next))
+            }
             InlineNode::CharRef { value: CharRef::Entity(entity), .. } => self.out.html(entity),
             InlineNode::Raw { value, form: RawForm::Escaped, .. } => {
                 self.out.text(&self.calls.restore(value))
@@ -93,7 +143,9 @@ impl Renderer<'_> {
             InlineNode::Stem(stem) => self.inline_formula(stem),
             InlineNode::Callout(callout) => {
                 self.out.html("<span class=\"callout\"");
-                self.out.attribute("data-callout", &callout.number);
+                self.out.attribute("data-n", &callout.number);
+                self.out.attribute("role", "img");
+                self.out.attribute("aria-label", &format!("Callout {}", &*callout.number));
                 self.out.html("></span>");
             }
             InlineNode::LineBreak { .. } => self.out.html("<br>"),

@@ -7,6 +7,7 @@ use asciidoc_parser::inlines::{CharRef, InlineNode, RawForm, RawOrigin};
 
 use super::Renderer;
 use super::block::{Frame, attribute};
+use super::inline::replacement;
 use crate::compile::asciidoc::attributes::decode;
 use crate::compile::asciidoc::chunk::GUARD;
 use crate::compile::asciidoc::macros::{Part, parts};
@@ -16,8 +17,8 @@ use crate::compile::math::Notation;
 use crate::compile::{Listing, Target};
 
 /// Attributes of a listing that are dealt with here, and are no options for later stages.
-const OWN_ATTRIBUTES: [&str; 10] =
-    ["caption", "id", "indent", "language", "options", "opts", "reftext", "role", "subs", "title"];
+const OWN_ATTRIBUTES: [&str; 11] =
+    ["caption", "id", "indent", "language", "options", "opts", "reftext", "role", "subs", "tabsize", "title"];
 
 /// A listing's text, apart from its callouts.
 #[derive(Default)]
@@ -25,6 +26,24 @@ struct Code {
     text: String,
     /// An offset in the text, and the number to show at the end of that line.
     callouts: Vec<(usize, usize)>,
+}
+
+impl Code {
+    fn expand_tabs(&mut self, size: usize) {
+        let mut expanded = String::with_capacity(self.text.len());
+        let mut callouts = self.callouts.iter_mut().peekable();
+        let mut column = 0;
+        for (at, c) in self.text.char_indices() {
+            while let Some(callout) = callouts.next_if(|callout| callout.0 <= at) {
+                callout.0 = expanded.len();
+            }
+            let (shown, width) = if c == '\t' { (' ', size - column % size) } else { (c, 1) };
+            expanded.extend(std::iter::repeat_n(shown, width));
+            column = if c == '\n' { 0 } else { column + width };
+        }
+        callouts.for_each(|callout| callout.0 = expanded.len());
+        self.text = expanded;
+    }
 }
 
 impl Renderer<'_> {
@@ -94,15 +113,19 @@ impl Renderer<'_> {
             &mut code,
         ) {
             // Highlighting would lose the author's own markup.
-            self.out.html("<pre tabindex=\"0\"><code>");
+            self.out.html("<pre class=\"listing\" tabindex=\"0\"><code>");
             self.content(content, &group);
             return self.out.html("</code></pre>\n");
         }
         let mut listing = Listing::new(self.language(block), self.view.first_line(block.span()));
-        let is_indented_paragraph = matches!(block, Block::Simple(_)) && block.declared_style().is_none();
-        let indent = attribute(block, "indent").or(self.attributes.get("source-indent"));
-        let indent = indent.and_then(|indent| indent.parse().ok()).or(is_indented_paragraph.then_some(0));
-        self.fill(&mut listing, &code, indent, content);
+        let is_source = !listing.language.is_empty() || block.declared_style() == Some("source");
+        let indent =
+            attribute(block, "indent").or(self.attributes.get("source-indent").filter(|_| is_source));
+        let tab_size = attribute(block, "tabsize").or(self.attributes.get("tabsize"));
+        if let Some(size @ 1..) = tab_size.and_then(|size| size.parse::<u8>().ok()) {
+            code.expand_tabs(size.into());
+        }
+        self.fill(&mut listing, &code, indent.and_then(|indent| indent.parse().ok()), content);
         self.set_options(&mut listing, block);
         self.out.listing(listing);
     }
@@ -160,7 +183,7 @@ impl Renderer<'_> {
     fn flatten(&self, nodes: &[InlineNode], runs_macros: bool, code: &mut Code) -> bool {
         // An entity in an attribute's value arrives as a raw `&` and the rest as text.
         let mut entity_at = None;
-        for node in nodes {
+        for (index, node) in nodes.iter().enumerate() {
             match node {
                 InlineNode::Text { value, .. } => {
                     if runs_macros && parts(value).any(|part| matches!(part, Part::Call(_))) {
@@ -185,7 +208,9 @@ impl Renderer<'_> {
                         &if *form == RawForm::AsIs { self.plain(value) } else { self.calls.restore(value) };
                 }
                 InlineNode::CharRef { value: CharRef::Special(c), .. } => code.text.push(*c),
-                InlineNode::CharRef { value: CharRef::Replacement(text), .. } => code.text.push_str(text),
+                InlineNode::CharRef { value: CharRef::Replacement(text), .. } => {
+                    code.text.push_str(replacement(text, nodes.get(index + 1)))
+                }
                 InlineNode::CharRef { value: CharRef::Entity(entity), .. } => {
                     code.text.push_str(&decode(entity))
                 }

@@ -22,6 +22,7 @@ use rustc_hash::FxHashMap;
 use self::view::View;
 use super::attributes::{Attributes, decode};
 use super::chunk::{Chunk, Event};
+use super::compat::{self, Edit};
 use super::counter;
 use super::macros::Calls;
 use super::parser;
@@ -47,7 +48,7 @@ pub fn chunk(chunk: Chunk, context: Context) -> Rendered {
         calls: Calls::default(),
         view: View::default(),
         expansions: FxHashMap::default(),
-        mode: Mode { runs_macros: true, has_site_macros: true, is_nested: false },
+        mode: Mode { runs_macros: true, has_site_macros: true, is_nested: false, is_translated: false },
         depth: 0,
         is_too_deep: false,
     };
@@ -84,6 +85,8 @@ struct Mode {
     has_site_macros: bool,
     /// Within a table cell or a macro's output, where a heading starts no section of the document.
     is_nested: bool,
+    /// Within text that was in `compat-mode`, and is now in today's markup.
+    is_translated: bool,
 }
 
 impl Renderer<'_> {
@@ -149,11 +152,29 @@ impl Renderer<'_> {
         self.inline_with(text, "normal", |source| source.push_generated(text, span), span);
     }
 
-    /// Writes a range of the unmasked text as inline AsciiDoc.
-    fn inline_range(&mut self, range: Range<usize>) {
+    /// What `compat-mode` changes in a range of the unmasked text. It leaves a macro's output alone.
+    fn compat_edits(&self, range: Range<usize>) -> Vec<Edit> {
+        let applies =
+            self.mode.has_site_macros && !self.mode.is_translated && self.attributes.has("compat-mode");
+        if applies { compat::edits(&self.view.original.text()[range]) } else { Vec::new() }
+    }
+
+    /// Parses a range of the unmasked text again, with some edits to it, and writes it as inline AsciiDoc.
+    fn inline_range(&mut self, range: Range<usize>, edits: &[Edit], steps: &str) {
+        self.view.parse_again(range.clone());
         let original = self.view.original.clone();
-        let push = |source: &mut Expanded| source.push_from(&original, range.clone());
-        self.inline_with(&original.text()[range.clone()], "normal", push, &original.span(range.clone()));
+        let push = |source: &mut Expanded| {
+            let mut copied = range.start;
+            for (within, replacement) in edits {
+                source.push_from(&original, copied..range.start + within.start);
+                copied = range.start + within.end;
+                source.push_generated(replacement, &original.span(range.start + within.start..copied));
+            }
+            source.push_from(&original, copied..range.end);
+        };
+        let outer = std::mem::replace(&mut self.mode.is_translated, true);
+        self.inline_with(&original.text()[range.clone()], steps, push, &original.span(range.clone()));
+        self.mode.is_translated = outer;
     }
 
     /// Writes `text`, which `push` appends with its source map, with the given substitutions.
@@ -198,7 +219,8 @@ impl Renderer<'_> {
     /// The plain text of a value that the parser gives, such as a target or an attribute.
     fn plain<'t>(&self, value: &'t str) -> Cow<'t, str> {
         let text = self.calls.restore(value);
-        if text.contains('&') { decode(&text).into() } else { text }
+        let text = if text.contains('&') { decode(&text).into() } else { text };
+        if text.contains(inline::DASH) { text.replace(inline::DASH, "--").into() } else { text }
     }
 
     fn report(&mut self, code: Code, span: Span, message: impl Into<String>) {

@@ -35,8 +35,8 @@ impl Renderer<'_> {
             _ => (HeadingKind::Special, level.max(1)),
         };
         let span = self.view.original.span(title.clone());
-        self.view.parse_again(title.clone());
-        let text = self.capture(|this| this.inline_range(title));
+        let edits = self.compat_edits(title.clone());
+        let text = self.capture(|this| this.inline_range(title, &edits, "normal"));
         let id = match block.id().filter(|id| !id.is_empty()) {
             Some(id) => HeadingId::Explicit(self.plain(id).into_owned()),
             None if kind == HeadingKind::Title || !self.attributes.has("sectids") => HeadingId::None,

@@ -40,7 +40,6 @@ impl Renderer<'_> {
 
         let separator = attribute(block, "separator").unwrap_or(match table.data_format() {
             DataFormat::Dsv => ":",
-
             _ => "|",
         });
         let escaped = format!("\\{separator}");
@@ -146,6 +145,7 @@ impl Renderer<'_> {
             (TableCellContent::Simple(content), _) if content.is_empty() => {}
             (TableCellContent::Simple(content), style) => self.paragraphs(
                 content,
+                shared.escape.0,
                 match style {
                     _ if shared.is_head => "",
                     ColumnStyle::Emphasis => "em",
@@ -163,8 +163,11 @@ impl Renderer<'_> {
         let (original, range) = (self.view.original.clone(), self.view.range(cell.span()));
         self.view.parse_again(range.clone());
         let text = original.text().get(range.clone()).unwrap_or("");
-        let mut at = range.end - text.trim_start().len();
-        let lines = text.trim().split_inclusive('\n').map(|line| {
+        // Text that starts on a line of its own keeps its indentation.
+        let text = text.trim_start();
+        let before = original.text()[..range.end - text.len()].trim_end_matches([' ', '\t']);
+        let mut at = if before.ends_with('\n') { before.len() } else { range.end - text.len() };
+        let lines = original.text()[at..range.end].trim_end().split_inclusive('\n').map(|line| {
             at += line.len();
             let origin = original.span(at - line.trim_start_matches(GUARD).len()..at);
             Line::new(line.trim_matches([GUARD, '\n']).replace(escaped, separator), &origin)

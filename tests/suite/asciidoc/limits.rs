@@ -1,0 +1,94 @@
+//! Input that is huge, deep or random.
+
+use super::site;
+use crate::support::Site;
+
+#[track_caller]
+fn assert_refused(text: &str, limit: &str) {
+    let faults = site(text).faults();
+    assert!(faults.iter().any(|fault| fault.code == "limit" && fault.message.contains(limit)), "{faults:?}");
+}
+
+#[test]
+fn attribute_bombs_are_refused() {
+    let doubled = |times| format!(":a: 12345678\n{}\n", ":a: {a}{a}\n".repeat(times));
+    assert_refused(&doubled(60), "1 MiB");
+    assert_refused(&(doubled(16) + &"{a} ".repeat(1000)), "256 MiB");
+}
+
+#[test]
+fn an_include_bomb_is_refused() {
+    let site = site("include::_0.adoc[]");
+    (0..40)
+        .for_each(|n| site.write(&format!("_{n}.adoc"), format!("include::_{}.adoc[]\n", n + 1).repeat(2)));
+    site.write("_40.adoc", "");
+    assert_eq!(site.faults().iter().map(|fault| &*fault.code).collect::<Vec<_>>(), ["limit"]);
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    let nested = |line: fn(usize) -> String| (0..300).map(line).collect::<String>();
+    assert_refused(&nested(|depth| "=".repeat(4 + depth) + "\n"), "256 nested");
+    assert_refused(&nested(|depth| "*".repeat(1 + depth) + " a\n"), "256 nested");
+    assert_refused(&("> ".repeat(1000) + "a"), "256 nested");
+}
+
+#[test]
+fn a_run_dense_with_markup_is_refused_but_a_long_listing_or_list_is_not() {
+    assert_refused(&"*a ".repeat(50_000), "times its marks");
+    assert_refused(&format!("|===\n|{}|===", "<<a>>\n".repeat(20_000)), "times its marks");
+    assert_refused(&format!("----\n{}----", "a <1>\n".repeat(20_000)), "times its marks");
+    site(&format!("----\n{}----\n\n{}", "<a>*b*</a>\n".repeat(20_000), "* `a`, (b).\n".repeat(5_000)))
+        .build();
+}
+
+#[test]
+fn a_table_has_a_limit_on_columns_and_cells() {
+    assert_refused(":n: 999999999\n\n[cols=\"{n}*\"]\n|===\n|a\n|===", "1,024 columns");
+    assert_refused("|===\n999999999+|a\n|===", "65,536 cells");
+    assert_refused(&format!(",===\n{},===", "a,b\n".repeat(40_000)), "65,536 cells");
+}
+
+/// Each document is random lines, whose words are numbered. A word is on the page, or the document has a fault.
+#[test]
+fn random_documents_lose_no_word_silently() {
+    #[rustfmt::skip]
+    const LINES: &[&str] = &[
+        "", "", "", "W", "W *W* `W", "  W", "* W", "** W", ". W", "<1> W", "W:: W", "W::", "W;; W", "+", "== W", "=== W",
+        ".W", "NOTE: W", "[NOTE]", "[source]", "[verse]", "[quote]", "[discrete]", "[#id]", "[.role]", "[tabs]",
+        "[horizontal]", "----", "====", "****", "____", "--", "....", "```", "|===", "|W |W", "a|W", "2+|W", "'''", "<<<",
+        "> W", ":a: é", ":a!:", "W {a}", "// comment", "W footnote:[W]", "((W)) W", "W << é >> W--", "sym:x[W", "é\u{fdd0}0\u{fdd1} W",
+        ":compat-mode:", "'W' +W+ `W`", "include::_part.adoc[leveloffset=+1]", "ifdef::backend[W]",
+    ];
+    let mut random = fastrand::Rng::with_seed(11);
+    let site = Site::new("-- _part.adoc --\n= Part\n\n* item\n");
+    let mut word_counts = Vec::new();
+    for number in 0..600 {
+        let lines: Vec<_> = (0..random.usize(1..12)).map(|_| LINES[random.usize(..LINES.len())]).collect();
+        let parts: Vec<_> = lines.join("\n").split('W').map(String::from).collect();
+        let words = parts.iter().enumerate().skip(1).map(|(word, after)| format!("w{word}x{after}"));
+        site.write(
+            &format!("{number}.adoc"),
+            format!("Start.\n\n{}{}\n", parts[0], words.collect::<String>()),
+        );
+        word_counts.push(parts.len() - 1);
+    }
+    let faults = site.faults();
+    assert!(faults.iter().all(|fault| fault.code != "internal"), "{faults:?}");
+    site.run(&["build"]);
+    let mut losses = Vec::new();
+    for (number, &count) in word_counts.iter().enumerate() {
+        let (name, page) = (format!("{number}.adoc"), site.page(&format!("{number}.html")));
+        assert!(!page.html.contains(['\u{fdd0}', '\u{fdd1}', '\u{fdd2}']), "{}", site.read(&name));
+        assert!(
+            !page.html.contains("bindery-list") && !page.html.contains("bindery-item"),
+            "{}",
+            site.read(&name)
+        );
+        let lost = (1..=count).find(|word| !page.text.contains(&format!("w{word}x")));
+        if lost.is_some() && !faults.iter().any(|fault| fault.file == name) {
+            losses.push((lost, site.read(&name)));
+        }
+    }
+    assert_eq!(losses, []);
+}

@@ -1,0 +1,32 @@
+//! AsciiDoc articles. The expected words and ids are those of Asciidoctor 2.0.18, unless a test says otherwise.
+
+mod blocks;
+mod document;
+mod limits;
+mod macros;
+mod parser_faults;
+mod tables;
+
+use crate::support::{Page, Site};
+
+fn site(text: &str) -> Site {
+    let site = Site::new("");
+    site.write("a.adoc", format!("{text}\n"));
+    site
+}
+
+/// The page of a document that has no fault, not even a warning.
+#[track_caller]
+fn page(text: &str) -> Page {
+    let site = site(text);
+    let faults = site.run(&["build"]).expect_status(0).stderr;
+    assert!(!faults.contains("warning["), "{faults}");
+    site.page("a.html")
+}
+
+/// Checks for some HTML, in which line ends do not count.
+#[track_caller]
+fn assert_html(page: &Page, html: &str) {
+    let main = page.html.split_once("<main").map_or("", |parts| parts.1).replace('\n', "");
+    assert!(main.contains(html), "no `{html}` in: {}", main.split("</main>").next().unwrap());
+}
