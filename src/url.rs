@@ -22,11 +22,8 @@ pub fn decode(text: &str) -> Cow<'_, str> {
 
 /// Whether the URL has a scheme or a host of its own.
 pub fn is_absolute(url: &str) -> bool {
-    let is_scheme = |scheme: &str| {
-        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-            && scheme.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b))
-    };
-    url.starts_with("//") || url.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+    let after_scheme = url.bytes().find(|b| !b.is_ascii_alphanumeric() && !matches!(b, b'+' | b'-' | b'.'));
+    url.starts_with("//") || url.starts_with(|c: char| c.is_ascii_alphabetic()) && after_scheme == Some(b':')
 }
 
 /// The path, the query with its `?`, and the fragment without its `#`. The last two may be empty.
@@ -55,8 +52,11 @@ pub fn join(folder: &str, name: &str) -> String {
 pub fn relative(from: &str, to: &str) -> String {
     let shared = from.bytes().zip(to.bytes()).take_while(|(a, b)| a == b).count();
     let shared = from.as_bytes()[..shared].iter().rposition(|&b| b == b'/').map_or(0, |slash| slash + 1);
-    let url = "../".repeat(from[shared..].matches('/').count()) + &encode_path(&to[shared..]);
-    if url.is_empty() { "./".into() } else { url }
+    let climbs = from[shared..].bytes().filter(|&b| b == b'/').count();
+    // Every entry of every page's navigation comes through here, so it allocates once.
+    let mut url = String::with_capacity(3 * climbs + to.len() - shared + 2);
+    url.extend(std::iter::repeat_n("../", climbs).chain(utf8_percent_encode(&to[shared..], PATH)));
+    if url.is_empty() { url + "./" } else { url }
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
-pub use file::{Globs, Level, Release, Releases, SiteFile, SymbolSource, UrlStyle};
+pub use file::{Globs, Level, Release, SiteFile, SymbolSource, UrlStyle};
 pub use paths::{normalize, resolve_links, site_path};
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean, display_path};
