@@ -89,7 +89,7 @@ impl Config {
     }
 
     pub fn title(&self) -> Option<&str> {
-        self.site.title.as_deref()
+        self.site.title.as_deref().filter(|title| !title.trim().is_empty())
     }
 
     /// Where a value stands in `site.toml`.
@@ -241,7 +241,7 @@ fn toml_fault(file: &Arc<SourceFile>, error: &toml::de::Error) -> Diagnostic {
         return Diagnostic::new(Code::Config, span, message.replace("unknown field", "unknown key"))
             .with_help(help);
     }
-    Diagnostic::new(Code::Config, span, error.message().trim())
+    Diagnostic::new(Code::Config, span, error.message().trim()).noting_spaces()
 }
 
 #[cfg(test)]

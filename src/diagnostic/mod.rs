@@ -3,6 +3,7 @@
 mod codes;
 mod fatal;
 mod render;
+mod spaces;
 mod span;
 mod suggest;
 

@@ -138,7 +138,10 @@ impl<'a> Body<'a> {
                 escape(self.without_source(written(&link.reference.target)))
             )),
             (Some(Destination::Page { page, id, .. }), _) => self.target_text(*page, *id, link.style),
-            _ => push_escaped(&mut self.out, written(&link.reference.target)),
+            _ => match &link.reference.target {
+                Target::Id(id) => drop(write!(self.out, "[{}]", escape(id))),
+                target => push_escaped(&mut self.out, written(target)),
+            },
         }
         if is_outermost {
             self.out += "</a>";

@@ -53,7 +53,7 @@ pub fn split(source: &Span) -> FrontMatter {
                 front.faults.extend(take(entry, &mut front.meta).err());
             }
         }
-        Err(fault) if announced => front.faults.push(fault),
+        Err(fault) if announced => front.faults.push(fault.noting_spaces()),
         _ => return front,
     }
     front.rest = source.slice(closing.end..text.len());

@@ -19,6 +19,11 @@ pub fn is_boundary(neighbour: Option<char>) -> bool {
 
 impl<'a> Writer<'a> {
     pub fn prose(&mut self, text: CowStr<'a>, range: Range<usize>) {
+        if let Some(fault) = Diagnostic::false_heading(&text, '#', || self.span(range.clone()))
+            && fault.span.column() == 1
+        {
+            self.out.report(fault);
+        }
         if range.end > self.cut {
             self.out.text(text.get(..self.cut - range.start).unwrap_or(&text));
         } else if self.unlinkable > 0 {

@@ -89,3 +89,10 @@ fn a_file_saved_on_windows_gives_the_same_page() {
     let text = "= T\n:a: b\n\n== S \n\n* {a}\n+\n----\nx\n----\n\n|===\n|c |d\n\n|e |f\n|===";
     assert_eq!(page(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).html, page(text).html);
 }
+
+#[test]
+fn an_undefined_reference_shows_its_id_in_brackets() {
+    let site = site("See <<nowhere>>.");
+    site.run(&["build"]).expect_status(1);
+    site.page("a.html").shows("See [nowhere].");
+}

@@ -13,7 +13,7 @@ use super::table::OpenTable;
 use crate::compile::asciidoc::attributes::Attributes;
 use crate::compile::asciidoc::styles;
 use crate::config::Config;
-use crate::diagnostic::{Code, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// Stands in for `--` around verbatim lines.
 const LITERAL_DELIMITER: &str = "...............................";
@@ -340,6 +340,9 @@ impl<'a> Normalizer<'a> {
         }
         self.write_metadata();
         let is_verbatim = matches!(paragraph, Paragraph::Verbatim | Paragraph::Literal);
+        if !is_verbatim {
+            self.out.diagnostics.extend(Diagnostic::false_heading(text, '=', || line.span()));
+        }
         let text = if is_verbatim { list::without_terms(text) } else { self.out.run_counters(text) };
         self.out.line(&text, line, is_verbatim || line::could_end_paragraph(&text));
         self.paragraph = Some(paragraph);
