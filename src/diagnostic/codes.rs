@@ -162,7 +162,7 @@ codes! {
     UnfinishedNote "unfinished-note" WARNING
     "A release note still says TODO."
 
-    UnknownCode "unknown-code" WARNING
+    UnknownAllowance "unknown-code" WARNING
     "A `bindery-allow` comment names no diagnostic code, so it silences nothing. A reason goes after a colon."
     BadBaseline "bad-baseline" ERROR
     "The `--baseline` file is damaged, is no baseline, or is of a later format. The run stops with status 2."

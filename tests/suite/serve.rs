@@ -240,7 +240,10 @@ fn after_random_edits_the_served_site_equals_a_clean_build() {
             0 => fs::remove_file(site.path(name)),
             1 if name != "site.toml" && other != "site.toml" => fs::rename(site.path(name), site.path(other)),
             2 => fs::rename(site.path("content/d"), site.path(&format!("content/moved{step}"))),
-            _ => Ok(site.write(name, text)),
+            _ => {
+                site.write(name, text);
+                Ok(())
+            }
         };
 
         let _ = fs::remove_dir_all(site.path("../clean"));

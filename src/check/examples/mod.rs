@@ -49,7 +49,7 @@ enum Expectation {
 
 /// Whether `test` looks for faults of this kind.
 pub fn reports(code: Code) -> bool {
-    code == Code::FailedExample || code == Code::UnknownCode || HIDING.contains(&code)
+    code == Code::FailedExample || code == Code::UnknownAllowance || HIDING.contains(&code)
 }
 
 /// The site's faults that would let a bad listing pass unseen.

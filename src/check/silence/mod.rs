@@ -130,7 +130,7 @@ fn codes(words: &Span) -> Vec<Result<Code, Diagnostic>> {
             let help = did_you_mean(name, Code::ALL.iter().map(|code| code.name()))
                 .unwrap_or("`bindery explain` lists the codes; a reason goes after a colon".into());
             let message = format!("`{name}` is not a diagnostic code");
-            Diagnostic::new(Code::UnknownCode, words.slice(at..at + name.len()), message).with_help(help)
+            Diagnostic::new(Code::UnknownAllowance, words.slice(at..at + name.len()), message).with_help(help)
         };
         // One fault is enough for a reason that lacks its colon.
         if !name.is_empty() && (Code::named(name).is_some() || codes.iter().all(Result::is_ok)) {
@@ -140,7 +140,7 @@ fn codes(words: &Span) -> Vec<Result<Code, Diagnostic>> {
     }
     if codes.is_empty() {
         codes.push(Err(Diagnostic::new(
-            Code::UnknownCode,
+            Code::UnknownAllowance,
             words.clone(),
             "this comment names no code to allow",
         )));

@@ -130,7 +130,7 @@ impl Renderer<'_> {
                         &span,
                     );
                 } else {
-                    self.raw_html(&self.calls.restore(value).into_owned(), &span);
+                    self.raw_html(&self.calls.restore(value), &span);
                 }
             }
             InlineNode::Styled(styled) => self.styled(styled),
