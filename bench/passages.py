@@ -4,17 +4,15 @@ import re
 from dataclasses import dataclass
 from html.parser import HTMLParser
 
-BLOCKS = set(
-    "p div ul ol dl li dt dd table tr td th caption pre h1 h2 h3 h4 h5 h6 section figure figcaption "
-    "blockquote aside footer details summary hr".split()
-)
-VOID = set("br hr img input col meta link wbr source".split())
+BLOCKS = {"p", "div", "pre", "section", "figure", "figcaption", "blockquote", "aside", "footer", "hr"}
+BLOCKS |= {"ul", "ol", "dl", "li", "dt", "dd", "table", "tr", "td", "th", "caption", "details", "summary"}
+BLOCKS |= {"h1", "h2", "h3", "h4", "h5", "h6"}
+VOID = {"br", "hr", "img", "input", "col", "meta", "link", "wbr", "source"}
 SPANS = {"strong", "em", "code", "mark", "sub", "sup", "kbd"}
 # Contents lists, footnote marks, callouts and pictures differ by design.
 UNSEEN_TAGS = {"script", "style", "math", "svg", "nav", "video", "audio"}
-UNSEEN_CLASSES = set(
-    "toc contents byline permalink footnote footnoteref footnote-mark conum tab-label".split()
-)
+UNSEEN_CLASSES = {"toc", "contents", "byline", "permalink", "conum", "tab-label"}
+UNSEEN_CLASSES |= {"footnote", "footnoteref", "footnote-mark"}
 # Asciidoctor leaves a formula's source for a script to set.
 FORMULA = re.compile(r"\\\$.*?\\\$|\\\(.*?\\\)|\\\[.*?\\\]", re.DOTALL)
 OWN_ID = re.compile(r"_footnote|_indexterm|fn(ref)?:|(footnotes|preamble|toc|toctitle)$")
