@@ -56,6 +56,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the man page
     Man,
+    /// Print the licences of Bindery and of the stock grammars that it holds
+    Licenses,
 }
 
 /// What every command that reads a site takes.
@@ -111,9 +113,18 @@ fn dispatch(command: Command) -> Result<ExitCode, Fatal> {
             clap_complete::generate(shell, &mut Cli::command(), "bindery", &mut text)
         }
         Command::Man => man_page(&mut text).map_err(Fatal::io("write", "the man page".as_ref()))?,
+        Command::Licenses => text = licenses().into_bytes(),
     }
     report::print(&text)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn licenses() -> String {
+    let mut text = include_str!("../../LICENSE").to_owned();
+    for license in two_face::acknowledgement::listing().for_syntaxes() {
+        text += &format!("\n== {}\n\n{}\n", license.rel_path.display(), license.text.trim());
+    }
+    text
 }
 
 /// One page, with a section for each command.

@@ -11,6 +11,7 @@ use crate::diagnostic::{self, Code, Diagnostic, Fatal, Severity, display_path};
 use crate::link::Site;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Arguments {
     /// How to report faults
     #[arg(long, value_enum, default_value_t = Format::Human)]

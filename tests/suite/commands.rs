@@ -78,3 +78,8 @@ fn a_no_break_space_that_spoils_the_markup_is_named() {
     site.write("site.toml", "title =\u{a0}\"Acme\"\n");
     site.run(&["check"]).expect_status(2).says("this line has a no-break space");
 }
+
+#[test]
+fn licenses_name_bindery_and_the_stock_grammars() {
+    Site::new("").run(&["licenses"]).expect_status(0).says("MIT License").says("\n== syntaxes/");
+}
