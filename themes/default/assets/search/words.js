@@ -46,7 +46,9 @@ function stem(word) {
   const singular = word.replace(/(..[^siu])s$/, "$1");
   const plain = singular.replace(/^(.*[aeiouy].*[^e]|.*[aeiouy][^e])(ed|ing)$/, "$1");
   const base = plain === singular ? plain : plain.replace(/(..([bdgmnprt]))\2$/, "$1");
-  return base.replace(DERIVED, "$1$2").replace(/(..)(?:ie?|[ey])$/, "$1");
+  const root = base.replace(DERIVED, "$1$2");
+  // The `i` of `copied` stands for a `y`, but that of `addi` is the word's own.
+  return root.replace(root === word ? /(..)(?:ie|[ey])$/ : /(..)(?:ie?|[ey])$/, "$1");
 }
 
 /**
