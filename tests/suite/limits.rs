@@ -41,6 +41,13 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+fn a_page_of_nothing_but_markup_is_refused_before_it_fills_the_memory() {
+    let site = Site::new("");
+    site.write("a.md", format!("Text.\n\n{}", "[".repeat(5_000_100)));
+    assert_eq!(site.fault_places(), ["a.md:3 limit"]);
+}
+
+#[test]
 fn a_file_past_64_mib_is_refused_unread() {
     let site = Site::new("-- ok.md --\n");
     std::fs::File::create(site.path("a.md")).unwrap().set_len((64 << 20) + 1).unwrap();

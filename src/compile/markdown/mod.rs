@@ -16,7 +16,7 @@ use pulldown_cmark::{Options, Parser};
 pub use slug::heading_id;
 
 use super::{Context, Document};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::source::Expanded;
 use writer::Writer;
 
@@ -28,6 +28,9 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_MATH)
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_DEFINITION_LIST);
+
+/// The parser takes about 100 bytes for each. Real pages hold one in 20 bytes, so 64 MiB of them fit.
+const MAX_MARKS: usize = 5_000_000;
 
 /// `[label]: url "title"`
 #[derive(Clone, Debug)]
@@ -47,6 +50,11 @@ pub fn compile(source: &Span, context: Context) -> Document {
 
 pub(super) fn compile_with(source: &Span, context: Context, shared: &LinkDefinitions) -> Document {
     let (text, mut document) = directives::expand(source, context);
+    if let Some(at) = first_excess_mark(text.text()) {
+        let message = "this passes the limit of 5,000,000 markup characters in a document";
+        document.diagnostics.push(Diagnostic::new(Code::Limit, text.span(at..at + 1), message));
+        return document;
+    }
     let mut written = Writer::write(&text, context, shared);
     // The parser took `$GOROOT/*x*/$GOOS` for a formula, or a line `:smile:` for a definition.
     if !written.false_markers.is_empty() {
@@ -71,6 +79,16 @@ pub fn link_definitions(source: &Span) -> LinkDefinitions {
 /// Labels match whatever their case and spacing.
 pub fn fold_label(label: &str) -> String {
     crate::html::squeeze(label).to_lowercase()
+}
+
+fn first_excess_mark(text: &str) -> Option<usize> {
+    let is_mark = |pair: &[u8]| match pair[0] {
+        b'[' | b']' | b'*' | b'_' | b'`' | b'<' | b'>' | b'~' | b'$' | b'|' | b'&' | b'\\' => true,
+        b'-' | b'+' | b'.' | b')' | b':' => matches!(pair[1], b' ' | b'\t'),
+        _ => false,
+    };
+    let mut marks = text.as_bytes().windows(2).enumerate().filter(|(_, pair)| is_mark(pair));
+    (text.len() > MAX_MARKS).then(|| marks.nth(MAX_MARKS))?.map(|(at, _)| at)
 }
 
 fn with_backslashes(text: &Expanded, offsets: &[usize]) -> Expanded {

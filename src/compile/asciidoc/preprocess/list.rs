@@ -117,13 +117,13 @@ impl Lists {
         metadata.iter().for_each(|line| out.part(&line.text, line));
         if own.is_none() {
             let closer = out.nest(line);
-            out.generated(&format!("[{LIST}={}]\n{closer}\n", item.kind), &line.origin);
+            out.generated(&format!("[{LIST}={}]\n\n{closer}\n", item.kind), &line.origin);
             self.0.push(OpenList { mark: item.mark.to_owned(), holds_terms: item.term.is_some(), closer });
         }
         let (state, lead, text) =
             if item.kind == "bullets" { bullet(item.text) } else { ("plain", String::new(), item.text) };
         let closer = self.0.last().map_or("", |list| &list.closer);
-        out.generated(&format!("[{ITEM}={state}]\n{closer}*\n"), &line.origin);
+        out.generated(&format!("[{ITEM}={state}]\n\n{closer}*\n"), &line.origin);
         if let Some(term) = item.term {
             start_text("", term, line, out);
             out.generated("\n", &line.origin);

@@ -1,5 +1,5 @@
 //! Follows the block structure line by line, as Asciidoctor does, and writes it out in the plain form that
-//! the parser reads rightly: no comments, metadata right above its block, every heading at one level, a
+//! the parser reads rightly: no comments, no blank line among metadata, every heading at one level, a
 //! blank line after each paragraph, and lists as delimited blocks. The tests in
 //! `tests/suite/asciidoc/parser_faults.rs` name the faults that this keeps clear of.
 
@@ -426,9 +426,13 @@ impl<'a> Normalizer<'a> {
         }
     }
 
+    /// A blank line follows. Without one the parser compares the rest of the chunk with itself, for each
+    /// block, which takes quadratic time.
     pub(super) fn write_metadata(&mut self) {
-        for line in std::mem::take(&mut self.metadata) {
-            self.out.part(&line.text, &line);
+        let metadata = std::mem::take(&mut self.metadata);
+        metadata.iter().for_each(|line| self.out.part(&line.text, line));
+        if let Some(last) = metadata.last() {
+            self.out.generated("\n", &last.origin);
         }
     }
 }

@@ -83,6 +83,7 @@ impl OpenTable {
         if declared.or(wrapped) > Some(MAX_COLUMNS) {
             out.exhaust(&self.delimiter, "1,024 columns in a table");
         }
+        out.generated("\n", &self.delimiter.origin);
         out.part(delimiter, &self.delimiter);
         let mut cells = 0usize;
         for line in &self.lines {
