@@ -43,6 +43,11 @@ fn a_run_dense_with_markup_is_refused_but_a_long_listing_or_list_is_not() {
 }
 
 #[test]
+fn an_endless_list_is_refused_before_it_fills_the_memory() {
+    assert_refused(&"* a\n".repeat(200_100), "200,000 blocks");
+}
+
+#[test]
 fn a_table_has_a_limit_on_columns_and_cells() {
     assert_refused(":n: 999999999\n\n[cols=\"{n}*\"]\n|===\n|a\n|===", "1,024 columns");
     assert_refused("|===\n999999999+|a\n|===", "65,536 cells");

@@ -214,7 +214,7 @@ impl<'a> Normalizer<'a> {
         }
         self.end_paragraph(line);
         if self.metadata.is_empty() {
-            self.out.start_run();
+            self.out.start_run(line);
         }
         let is_attributes = line::is_block_attributes(text);
         self.close_lists_before(text, is_attributes, line);

@@ -17,6 +17,8 @@ use crate::source::{Expanded, MAX_NESTING};
 const CHUNK_BYTES: usize = 32 << 10;
 /// Where headings are scarce, it ends at the first paragraph past this size.
 const LONG_CHUNK_BYTES: usize = 2 * CHUNK_BYTES;
+/// The parser holds a whole chunk at once, at up to 5 kB for each.
+const MAX_CHUNK_RUNS: usize = 200_000;
 pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
 
 pub struct Output<'a> {
@@ -37,6 +39,8 @@ pub struct Output<'a> {
     depth: usize,
     /// That of the run of text being written.
     weight: Weight,
+    /// How many the last chunk has.
+    runs: usize,
 }
 
 impl<'a> Output<'a> {
@@ -54,6 +58,7 @@ impl<'a> Output<'a> {
             bytes,
             depth: 0,
             weight: Weight::default(),
+            runs: 0,
         }
     }
 
@@ -114,8 +119,12 @@ impl<'a> Output<'a> {
     }
 
     /// Starts a run of text: a paragraph, cell or listing.
-    pub fn start_run(&mut self) {
+    pub fn start_run(&mut self, line: &Line) {
         self.weight = Weight::default();
+        self.runs += 1;
+        if self.runs > MAX_CHUNK_RUNS {
+            self.exhaust(line, "200,000 blocks, items and cells with no heading among them");
+        }
     }
 
     /// Adds a line to the run. `is_text` where inline markup counts.
@@ -153,6 +162,7 @@ impl<'a> Output<'a> {
             // An empty paragraph comes first, so that the parser looks for no document header.
             let mut text = Expanded::default();
             text.push_generated(&format!("{GUARD}\n\n"), origin);
+            self.runs = 0;
             self.chunks.push(Chunk { text, attributes: self.attributes.clone(), events: Vec::new() });
         }
         self.chunks.last_mut().expect("a chunk was just ensured")

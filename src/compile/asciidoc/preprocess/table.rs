@@ -95,7 +95,7 @@ impl OpenTable {
             }
             for (index, text) in line.text.split(separator).enumerate() {
                 if index > 0 || !is_psv {
-                    out.start_run();
+                    out.start_run(line);
                 }
                 out.weigh(text, true, line);
             }
