@@ -202,6 +202,15 @@ test("paper gets the content alone, in light colours, with every tab", () =>
     assert.equal((await shownTabs(page)).length, 4);
   }));
 
+test("a printed book lists its chapters after its title", () =>
+  visit(urls.http, "spec/print.html", async (page) => {
+    const listed = page.locator("main > h1 ~ .contents a");
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    assert.equal(await listed.first().textContent(), "1. Builds");
+    await page.evaluate(() => dispatchEvent(new Event("afterprint")));
+    assert.equal(await listed.count(), 0);
+  }));
+
 test("the 404 page has its styles, links and search at any depth", () =>
   visit(
     urls.http,

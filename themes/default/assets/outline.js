@@ -1,5 +1,5 @@
-// Marking, in the outline, the section being read.
-/* global all, elementAt */
+// The outline: marking the section being read, and standing in for the contents of a printed book.
+/* global all, borrow, create, elementAt */
 
 /** An outline with more entries opens only the branch being read. */
 const LONG_OUTLINE = 24;
@@ -60,4 +60,15 @@ function followScroll(outline) {
   update();
 }
 
+/** @param {HTMLElement} chapters The outline's list. */
+function printContents(chapters) {
+  const contents = create("div", { class: "contents" });
+  addEventListener("beforeprint", () => {
+    contents.replaceChildren(create("p", { class: "title" }, "Contents"), borrow(chapters, location.href));
+    elementAt(chapters.querySelector("a")?.hash ?? "")?.before(contents);
+  });
+  addEventListener("afterprint", () => contents.remove());
+}
+
 all(".page-outline").forEach(followScroll);
+all(".print-page:not(:has(main > .contents)) .page-outline > ul").forEach(printContents);
