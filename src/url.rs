@@ -55,7 +55,14 @@ pub fn relative(from: &str, to: &str) -> String {
     let climbs = from[shared..].bytes().filter(|&b| b == b'/').count();
     // Every entry of every page's navigation comes through here, so it allocates once.
     let mut url = String::with_capacity(3 * climbs + to.len() - shared + 2);
-    url.extend(std::iter::repeat_n("../", climbs).chain(utf8_percent_encode(&to[shared..], PATH)));
+    (0..climbs).for_each(|_| url += "../");
+    let rest = &to[shared..];
+    // With no early exit, the compiler tests many bytes at once.
+    if rest.bytes().fold(true, |all, b| all & matches!(b, b'-'..=b'9' | b'A'..=b'Z' | b'_' | b'a'..=b'z')) {
+        url += rest;
+    } else {
+        url.extend(utf8_percent_encode(rest, PATH));
+    }
     if url.is_empty() { url + "./" } else { url }
 }
 

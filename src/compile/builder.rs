@@ -10,18 +10,20 @@ use crate::html::{escape, push_escaped};
 #[derive(Default)]
 pub struct Builder {
     pieces: Vec<Piece>,
+    /// The HTML since the last hole. It is gathered here so that a piece is allocated once, at its size.
+    tail: String,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Builder {
     /// Appends trusted HTML.
     pub fn html(&mut self, html: &str) {
-        self.tail().push_str(html);
+        self.tail += html;
     }
 
     /// Appends an author's text, between tags or in a double-quoted attribute.
     pub fn text(&mut self, text: &str) {
-        push_escaped(self.tail(), text);
+        push_escaped(&mut self.tail, text);
     }
 
     /// Appends ` name="value"` to an open start tag.
@@ -48,7 +50,10 @@ impl Builder {
     pub fn push(&mut self, piece: Piece) {
         match piece {
             Piece::Html(html) => self.html(&html),
-            piece => self.pieces.push(piece),
+            piece => {
+                self.end_tail();
+                self.pieces.push(piece);
+            }
         }
     }
 
@@ -62,17 +67,20 @@ impl Builder {
 
     /// Starts writing the pieces of a heading, link or footnote. Returns what [`Builder::resume`] needs.
     pub fn suspend(&mut self) -> Vec<Piece> {
+        self.end_tail();
         std::mem::take(&mut self.pieces)
     }
 
     /// Goes back to the `outer` pieces, and returns those written since [`Builder::suspend`].
     pub fn resume(&mut self, outer: Vec<Piece>) -> Vec<Piece> {
+        self.end_tail();
         let mut inner = std::mem::replace(&mut self.pieces, outer);
         inner.shrink_to_fit();
         inner
     }
 
-    pub fn finish(self) -> (Vec<Piece>, Vec<Diagnostic>) {
+    pub fn finish(mut self) -> (Vec<Piece>, Vec<Diagnostic>) {
+        self.end_tail();
         (self.pieces, self.diagnostics)
     }
 
@@ -113,13 +121,12 @@ impl Builder {
         }
     }
 
-    fn tail(&mut self) -> &mut String {
-        if !matches!(self.pieces.last(), Some(Piece::Html(_))) {
-            self.pieces.push(Piece::Html(String::new()));
-        }
+    fn end_tail(&mut self) {
         match self.pieces.last_mut() {
-            Some(Piece::Html(html)) => html,
-            _ => unreachable!("an HTML piece was just ensured"),
+            _ if self.tail.is_empty() => {}
+            Some(Piece::Html(html)) => *html += &self.tail,
+            _ => self.pieces.push(Piece::Html(self.tail.clone())),
         }
+        self.tail.clear();
     }
 }

@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Emitter, Output};
+use super::{Emitter, Output, search};
 use crate::config::{resolve_links, site_path};
 use crate::diagnostic::{Fatal, display_path};
 use crate::source::{MANIFEST, Markup};
@@ -38,32 +38,36 @@ pub fn write<'a>(
     let out = &emitter.site.config.out;
     let old = Manifest::read(out)?;
     refuse_sources(emitter, inputs, &old)?;
-    let mut outputs = emitter.outputs();
-    outputs.extend(emitter.search_index().iter().map(|(name, bytes)| (name.into(), Output::Bytes(bytes))));
-    let outputs: Vec<(&str, Output)> = outputs.iter().map(|(name, output)| (&**name, *output)).collect();
-    progress.inc_length(outputs.len() as u64);
+    let outputs = emitter.outputs();
+    let mut outputs: Vec<(&str, Output)> = outputs.iter().map(|(name, output)| (&**name, *output)).collect();
+    // These take longest, so they must not be left for one thread to finish alone.
+    outputs.sort_by_key(|(_, output)| !matches!(output, Output::Generated(_)));
+    let index = search::index(emitter);
+    let all =
+        || index.iter().map(|(name, bytes)| (&**name, Output::Bytes(bytes))).chain(outputs.iter().copied());
     if out.exists() {
-        let new = outputs.par_iter().filter(|(name, _)| !old.files.contains(*name));
-        new.map(|&(name, output)| refuse_foreign(emitter, name, output))
-            .find_first(Result::is_err)
-            .unwrap_or(Ok(()))?;
+        let new: Vec<_> = all().filter(|(name, _)| !old.files.contains(*name)).collect();
+        let refusals = new.into_par_iter().map(|(name, output)| refuse_foreign(emitter, name, output));
+        refusals.find_first(Result::is_err).unwrap_or(Ok(()))?;
     }
 
     fs::create_dir_all(out).map_err(Fatal::io("create", out))?;
     let _lock = lock(out);
     let folder = Folder::open(out)?;
-    let manifest = Manifest {
-        version: MANIFEST_VERSION,
-        files: outputs.iter().map(|(name, _)| name.to_string()).collect(),
-    };
+    let manifest =
+        Manifest { version: MANIFEST_VERSION, files: all().map(|(name, _)| name.to_string()).collect() };
     old.files.difference(&manifest.files).try_for_each(|name| folder.remove(name))?;
     folder.put(MANIFEST, &serde_json::to_vec_pretty(&manifest).unwrap_or_default(), true)?;
-    let folders: BTreeSet<&str> = outputs.iter().map(|(name, _)| url::folder_of(name)).collect();
+    let folders: BTreeSet<&str> = manifest.files.iter().map(|name| url::folder_of(name)).collect();
     folders.into_iter().try_for_each(|name| folder.create_folder(name))?;
-    outputs.par_iter().with_max_len(8).try_for_each(|&(name, output)| {
+    progress.inc_length(manifest.files.len() as u64);
+    let put = |name: &str, bytes: &[u8]| {
         progress.inc(1);
-        folder.put(name, &emitter.render(output)?, old.files.contains(name))
-    })
+        folder.put(name, bytes, old.files.contains(name))
+    };
+    // The index is as large as the site's text, so it is written and freed first.
+    index.into_par_iter().try_for_each(|(name, bytes)| put(&name, &bytes))?;
+    outputs.par_iter().with_max_len(8).try_for_each(|&(name, output)| put(name, &emitter.render(output)?))
 }
 
 impl Manifest {

@@ -100,8 +100,8 @@ impl Emitter {
             .or_else(|| site.report().files.get(name).map(|path| Output::Copy(path)))
     }
 
-    /// The files of the search index, by name.
-    pub fn search_index(&self) -> &BTreeMap<String, Vec<u8>> {
+    /// The files of the search index, by name, kept for the preview.
+    fn search_index(&self) -> &BTreeMap<String, Vec<u8>> {
         self.search.get_or_init(|| search::index(self))
     }
 
