@@ -230,9 +230,8 @@ impl<'a> Body<'a> {
 
     fn listing(&mut self, listing: &Listing) {
         let (site, page) = (self.site, self.page);
-        let link = |word: Word| {
-            href::on_page(site, page, &Destination::Symbol(mentions::symbol_of(site, listing, word)?))
-        };
+        let find = mentions::symbol_finder(site, listing);
+        let link = |word: Word| href::on_page(site, page, &Destination::Symbol(find(word)?));
         highlight::write_listing(listing, site.symbols.links_listings().then_some(&link), &mut self.out);
         self.out.push('\n');
     }

@@ -19,7 +19,7 @@ pub struct Mentions {
 impl Mentions {
     pub fn of(site: &Site) -> Mentions {
         let mut mentions = Mentions::default();
-        if site.symbols.local().next().is_none() && !releases::any(site) {
+        if site.symbols.local().chain(site.symbols.elsewhere()).next().is_none() {
             return mentions;
         }
         let pages: Vec<PageId> = site.pages().collect();
@@ -41,6 +41,10 @@ impl Mentions {
             Lookup::Found(symbol) => self.pages.get(&symbol).map_or(&[], Vec::as_slice),
             Lookup::Text | Lookup::Failed => &[],
         }
+    }
+
+    pub fn has(&self, symbol: SymbolId) -> bool {
+        self.pages.contains_key(&symbol)
     }
 
     pub fn release_notes(&self, symbol: SymbolId) -> &[PageId] {
@@ -66,11 +70,6 @@ pub fn symbol_finder(site: &Site, listing: &Listing) -> impl Fn(Word) -> Option<
             site.symbols.mnemonic(name, listing.option("isa"), isa.or_else(|| *family))
         }
     }
-}
-
-/// The op or instruction that a word of a listing names.
-pub fn symbol_of(site: &Site, listing: &Listing, word: Word) -> Option<SymbolId> {
-    symbol_finder(site, listing)(word)
 }
 
 fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {

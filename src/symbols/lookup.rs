@@ -116,8 +116,8 @@ impl Symbols {
         let java = is_java.then(|| query.name.replace('#', ".").replace(' ', ""));
         let java =
             java.iter().flat_map(|name| [Some((None, name.as_str())), Some((None, undecorated(name)))]);
-        let of_kind = bare.split_once(':').map(|(kind, name)| (Some(kind), name));
-        let mut readings = names.into_iter().chain(java).chain([of_kind]).flatten();
+        let of_kind = names.map(|name| name?.1.split_once(':').map(|(kind, name)| (Some(kind), name)));
+        let mut readings = names.into_iter().chain(java).chain(of_kind).flatten();
         let found = readings.find_map(|(kind, name)| {
             let query = Query { name, ..query };
             let mut scopes = enclosing(query.scope).chain([""]);

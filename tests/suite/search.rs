@@ -106,3 +106,16 @@ fn the_index_is_the_same_on_any_number_of_threads() {
     assert!(one.len() > 50);
     assert!(one == many);
 }
+
+#[test]
+fn of_many_symbols_documented_elsewhere_only_the_linked_are_entries() {
+    let site = Site::new("-- content/index.md --\n[ink.F1]\n");
+    let source = "name = 'go'\nkind = 'go-api'\npath = 'go1.txt'\nurl = 'https://example.org/'";
+    site.write("site.toml", format!("[[symbols]]\n{source}"));
+    let functions = |count: usize| {
+        site.write("go1.txt", (0..count).map(|n| format!("pkg ink, func F{n}()\n")).collect::<String>());
+        entries(site.build()).into_iter().filter(|entry| entry.starts_with("func")).collect::<Vec<_>>()
+    };
+    assert_eq!(functions(3).len(), 3);
+    assert_eq!(functions(5001), ["func | ink.F1 | https://example.org/ink#F1 | go | func F1()"]);
+}

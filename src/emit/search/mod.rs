@@ -36,6 +36,8 @@ pub const FOLDER: &str = "_bindery/search/";
 /// Roughly how much text is indexed as one piece of work.
 const BATCH_BYTES: usize = 512 << 10;
 const SYMBOLS_IN_BATCH: usize = 4096;
+/// More would outweigh most manuals, so then only those that pages link to are indexed.
+const MOST_SYMBOLS_ELSEWHERE: usize = 5000;
 
 /// Each batch starts a shard. Where they fall depends on the site alone, never on the number of threads.
 enum Batch<'a> {
@@ -49,7 +51,7 @@ pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
     let site = &emitter.site;
     let pages = pages_in_reading_order(site);
     let defined = symbols_by_page(site);
-    let elsewhere: Vec<SymbolId> = site.symbols.elsewhere().collect();
+    let elsewhere = symbols_elsewhere(emitter);
     let mut batches = page_batches(site, &pages);
     batches.extend(elsewhere.chunks(SYMBOLS_IN_BATCH).map(Batch::Symbols));
 
@@ -82,6 +84,12 @@ fn pages_in_reading_order(site: &Site) -> Vec<PageId> {
     let is_searched =
         |&page: &PageId| site.page(page).role != Role::Print && &*site.page(page).path != "404.html";
     site.navigation.order.iter().copied().chain(unlisted).filter(is_searched).collect()
+}
+
+fn symbols_elsewhere(emitter: &Emitter) -> Vec<SymbolId> {
+    let symbols = &emitter.site.symbols;
+    let are_few = symbols.elsewhere().nth(MOST_SYMBOLS_ELSEWHERE).is_none();
+    symbols.elsewhere().filter(|&id| are_few || emitter.mentions().has(id)).collect()
 }
 
 fn symbols_by_page(site: &Site) -> FxHashMap<PageId, Vec<SymbolId>> {

@@ -169,7 +169,11 @@ fn distinct_features(file: &SourceFile) -> Vec<Result<Feature<'_>, &str>> {
     records(file)
         .map(|line| Feature::parse(line).ok_or(line))
         .filter(|parsed| match parsed {
-            Ok(feature) => feature.deprecated || seen.insert((feature.package, feature.owner, feature.name)),
+            Ok(feature) => {
+                // glibc's `memcmp` is slow on the dangling pointer of an empty string.
+                let owner = Some(feature.owner).filter(|owner| !owner.is_empty());
+                feature.deprecated || seen.insert((feature.package, owner, feature.name))
+            }
             Err(_) => true,
         })
         .collect()

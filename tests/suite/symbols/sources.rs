@@ -51,6 +51,7 @@ fn sphinx() {
         ("acme.link()", "api.html#acme.link"),
         ("dead code", "glossary.html#term-dead-code"),
         ("acme::Linker", "cpp.html#_CPPv4N4acme6LinkerE"),
+        (r"cmdoption:ld.@\<FILE\>", "ld.html#cmdoption-ld-FILE"),
     ];
     expect_targets(&site, &links);
     site.write("content/a.md", "[optional]\n[acme.lnk]");
