@@ -84,6 +84,15 @@ impl Builder {
         (self.pieces, self.diagnostics)
     }
 
+    /// The HTML that starts an item of a checklist.
+    pub fn checkbox(is_checked: bool) -> &'static str {
+        if is_checked {
+            "<input type=\"checkbox\" aria-label=\"Done\" disabled checked> "
+        } else {
+            "<input type=\"checkbox\" aria-label=\"To do\" disabled> "
+        }
+    }
+
     /// Opens an admonition of a lower-case `kind`, such as "note". `</div>` closes it.
     pub fn open_admonition(&mut self, kind: &str, caption: &str, anchor: Option<Anchor>) {
         self.html(&format!("<div class=\"admonition {}\" role=\"note\"", escape(kind)));

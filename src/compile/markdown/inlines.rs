@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, LinkType};
 use super::fold_label;
 use super::writer::Writer;
 use crate::compile::math::Notation;
-use crate::compile::{FootnoteMark, Link, Piece, SymbolForm, Target};
+use crate::compile::{Builder, FootnoteMark, Link, Piece, SymbolForm, Target};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::html::escape;
 
@@ -43,12 +43,7 @@ impl<'a> Writer<'a> {
             Event::SoftBreak => self.out.html("\n"),
             Event::HardBreak => self.out.html("<br>\n"),
             Event::Rule => self.out.html("<hr>\n"),
-            Event::TaskListMarker(true) => {
-                self.out.html("<input type=\"checkbox\" aria-label=\"Done\" disabled checked> ")
-            }
-            Event::TaskListMarker(false) => {
-                self.out.html("<input type=\"checkbox\" aria-label=\"To do\" disabled> ")
-            }
+            Event::TaskListMarker(is_checked) => self.out.html(Builder::checkbox(is_checked)),
             Event::Start(_) | Event::End(_) => unreachable!("elements are written by `children`"),
         }
     }

@@ -99,3 +99,9 @@ fn what_is_unknown_or_unclosed_is_a_warning_and_stays_on_the_page() {
     );
     site.build().page("a.html").shows("chart::sales[] Styled. {nope} Open.");
 }
+
+#[test]
+fn a_list_of_terms_ends_with_a_description_even_if_none_is_written() {
+    let page = page("a::\nb::\n\n----\ncode\n----");
+    assert_eq!((page.count("dt"), page.count("dd")), (2, 1));
+}

@@ -5,9 +5,9 @@ use asciidoc_parser::content::SubstitutionGroup;
 
 use super::Renderer;
 use super::block::{Frame, as_link_text, attribute};
-use crate::compile::Piece;
 use crate::compile::asciidoc::chunk::GUARD;
 use crate::compile::asciidoc::preprocess::{ITEM, LIST};
+use crate::compile::{Builder, Piece};
 
 impl Renderer<'_> {
     /// `kind` is the value of [`LIST`].
@@ -60,8 +60,7 @@ impl Renderer<'_> {
         self.out.html(">\n");
         for item in list.child_blocks() {
             let checkbox = match attribute(item, ITEM) {
-                Some("checked") => "<input type=\"checkbox\" disabled checked> ",
-                Some("unchecked") => "<input type=\"checkbox\" disabled> ",
+                Some(state @ ("checked" | "unchecked")) => Builder::checkbox(state == "checked"),
                 _ => "",
             };
             let frame = self.frame(item);
@@ -74,7 +73,8 @@ impl Renderer<'_> {
 
     fn terms(&mut self, list: &Block, style: &str, frame: &mut Frame) {
         self.open("dl", style, frame);
-        for item in list.child_blocks() {
+        let mut items = list.child_blocks().peekable();
+        while let Some(item) = items.next() {
             let blocks: Vec<_> = item.child_blocks().collect();
             let Some((term, description)) = blocks.split_first() else { continue };
             let mut term = self.item_text(term);
@@ -87,7 +87,8 @@ impl Renderer<'_> {
             }
             let frame = self.frame(item);
             self.framed("dt", "", frame, |this| this.out.extend(term));
-            if !description.is_empty() {
+            // In HTML, a list may not end with a term.
+            if !description.is_empty() || items.peek().is_none() {
                 self.framed("dd", "", Frame::default(), |this| this.item_content("", description));
             }
         }
