@@ -1,18 +1,19 @@
 //! `// bindery-allow …`: it covers the next block, or within a block the lines up to a blank one.
 
 use super::{Comment, is_directive, lines};
+use crate::compile::asciidoc::{Holds, delimiter};
 
 pub fn comments(text: &str) -> Vec<Comment> {
     let mut comments: Vec<Comment> = Vec::new();
-    // The delimiters of the blocks that are open.
-    let mut open: Vec<&str> = Vec::new();
+    // What each open block holds, and the line that closes it.
+    let mut open: Vec<(Holds, &str)> = Vec::new();
     // Comments whose block has yet to start, and those whose block has, with the depth at which it did.
     let mut waiting = Vec::new();
     let mut running: Vec<(usize, usize)> = Vec::new();
     for (start, whole) in lines(text) {
         let line = whole.trim_end();
-        let closes = open.last() == Some(&line);
-        if !closes && open.last().is_some_and(|delimiter| is_verbatim(delimiter)) {
+        let closes = open.last().is_some_and(|&(_, closer)| closer == line);
+        if !closes && matches!(open.last(), Some((Holds::Verbatim | Holds::Comment, _))) {
             continue;
         }
         let delimiter = delimiter(line);
@@ -42,20 +43,4 @@ pub fn comments(text: &str) -> Vec<Comment> {
         }
     }
     comments
-}
-
-/// The line that will close the block which this line opens.
-fn delimiter(line: &str) -> Option<&str> {
-    let is_run = |first| line.len() >= 4 && line.bytes().all(|byte| byte == first);
-    match line.as_bytes() {
-        [b'`', b'`', b'`', ..] => Some("```"),
-        [b'-', b'-'] | [b'|' | b',' | b':' | b'!', b'=', b'=', b'=', ..] => Some(line),
-        [first @ (b'-' | b'.' | b'+' | b'/' | b'=' | b'*' | b'_'), ..] if is_run(*first) => Some(line),
-        _ => None,
-    }
-}
-
-/// Whether `//` in such a block is text, or part of a longer comment.
-fn is_verbatim(delimiter: &str) -> bool {
-    delimiter != "--" && delimiter.starts_with(['-', '.', '+', '/', '`'])
 }

@@ -29,6 +29,7 @@ use self::chunk::Chunk;
 pub use self::counter::successor;
 use self::macros::Macros;
 use self::preprocess::{Extent, Preprocessed};
+pub use self::preprocess::{Holds, delimiter};
 use self::render::Rendered;
 use super::{Context, Document, Piece, walk_mut};
 use crate::config::Config;

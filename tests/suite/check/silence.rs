@@ -85,3 +85,9 @@ fn a_build_is_silenced_too() {
     site.write("a.md", "\u{feff}<!-- bindery-allow undefined-link -->\r\n[a](1.md)\r\n");
     site.build();
 }
+
+#[test]
+fn an_asciidoc_comment_counts_after_a_line_that_only_looks_like_a_fence() {
+    let site = Site::new("-- a.adoc --\n````\n\n// bindery-allow undefined-anchor\n<<one>>\n\n<<two>>\n");
+    assert_eq!(site.fault_places(), ["a.adoc:6 undefined-anchor"]);
+}

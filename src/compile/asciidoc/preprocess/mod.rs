@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use condition::Conditions;
 pub use header::Header;
 pub use include::{margin, reindent};
-pub use line::{Line, block_macro};
+pub use line::{Holds, Line, block_macro, delimiter};
 pub use list::{ITEM, LIST};
 use normalize::Normalizer;
 
