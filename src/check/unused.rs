@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::compile::{Piece, Target};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::link::releases::is_release_note;
+use crate::link::releases::is_written;
 use crate::link::{Destination, Moved, PageId, Site};
 use crate::source::ContentFile;
 use crate::symbols::Location;
@@ -30,10 +30,10 @@ fn orphan_pages(site: &Site) -> Vec<Diagnostic> {
     let mut reached: FxHashSet<PageId> = site.report().linked.iter().map(|page| page.sibling(0)).collect();
     reached.insert(site.home());
     // Without `SUMMARY.md` the navigation lists every page, and so says nothing of any.
-    if site.content.documents.iter().any(|file| file.name == "SUMMARY.md") {
+    if site.content.summary().is_some() {
         reached.extend(site.navigation.order.iter().map(|page| page.sibling(0)));
     }
-    for from in site.pages().filter(|&page| site.unit(page).source.is_some() || is_release_note(site, page)) {
+    for from in site.pages().filter(|&page| is_written(site, page)) {
         site.page(from).walk(&mut |piece| {
             if let Some(link) = piece.reference().filter(|link| matches!(link.target, Target::Symbol { .. }))
                 && let Ok(Destination::Symbol(symbol)) = site.resolve(from, link, false)

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::report;
-use crate::diagnostic::{Code, Fatal, did_you_mean};
+use crate::diagnostic::{Code, Fatal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,7 +26,7 @@ fn row(code: Code) -> String {
 
 fn explanation(name: &str) -> Result<String, Fatal> {
     let code = Code::named(name).ok_or_else(|| {
-        let help = did_you_mean(name, Code::ALL.iter().map(|code| code.name()));
+        let help = Code::suggestion(name);
         let help = help.as_deref().unwrap_or("`bindery explain` lists them");
         Fatal::Usage(format!("`{name}` is not a diagnostic code; {help}"))
     })?;

@@ -206,12 +206,11 @@ impl Config {
     }
 
     fn checked_levels(&self) -> Result<BTreeMap<Code, Level>, Fatal> {
-        let known = || Code::ALL.iter().map(|code| code.name());
         let level = |(name, level): (&Spanned<String>, &Level)| match Code::named(name.get_ref()) {
             Some(code) => Ok((code, *level)),
             None => Err(Fatal::from(
                 self.fault(name, format!("`{name}` is not a diagnostic code"))
-                    .with_help(did_you_mean(name.get_ref(), known())),
+                    .with_help(Code::suggestion(name.get_ref())),
             )),
         };
         self.site.check.iter().map(level).collect()

@@ -1,7 +1,7 @@
 //! The one table of diagnostic codes. It drives `explain`, `[check]` levels and the manual's list.
 //! A released code keeps its name and meaning.
 
-use super::Severity;
+use super::{Severity, did_you_mean};
 
 macro_rules! codes {
     ($($variant:ident $name:literal $level:ident $explanation:literal)*) => {
@@ -36,6 +36,11 @@ const OFF: Option<Severity> = None;
 impl Code {
     pub fn named(name: &str) -> Option<Code> {
         Code::ALL.iter().copied().find(|code| code.name() == name)
+    }
+
+    /// The help for a name that is no code, if one is near it.
+    pub fn suggestion(name: &str) -> Option<String> {
+        did_you_mean(name, Code::ALL.iter().map(|code| code.name()))
     }
 
     /// As `[check]` would write it.

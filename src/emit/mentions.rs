@@ -74,7 +74,7 @@ pub fn symbol_finder(site: &Site, listing: &Listing) -> impl Fn(Word) -> Option<
 
 fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
     // The examples of a reference use its commonest ops on nearly every page.
-    let is_written = site.unit(page).source.is_some() || releases::is_release_note(site, page);
+    let is_written = releases::is_written(site, page);
     let mut symbols = Vec::new();
     site.page(page).walk(&mut |piece| match piece {
         Piece::Link(link) if matches!(link.reference.target, Target::Symbol { .. }) => {

@@ -42,9 +42,8 @@ pub struct Compiled {
 
 impl Documents {
     pub fn compile(&mut self, content: &Content, run: Run) -> Compiled {
-        let (summaries, files): (Vec<_>, Vec<_>) =
-            content.documents.iter().partition(|file| file.name == "SUMMARY.md");
-        let summary = self.summary(summaries.first().copied(), run);
+        let files: Vec<_> = content.documents.iter().filter(|file| !file.is_summary()).collect();
+        let summary = self.summary(content.summary(), run);
         let listed =
             summary.iter().flat_map(|summary| &summary.entries).filter_map(|entry| entry.link.as_ref());
         let indexed: FxHashSet<&str> = files

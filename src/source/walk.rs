@@ -36,6 +36,12 @@ pub struct ContentFile {
     pub name: String,
 }
 
+impl ContentFile {
+    pub fn is_summary(&self) -> bool {
+        self.name == "SUMMARY.md"
+    }
+}
+
 /// The files that a site builds or copies.
 #[derive(Default)]
 pub struct Content {
@@ -53,6 +59,11 @@ pub struct Content {
 }
 
 impl Content {
+    /// The file that gives the navigation, if the site has one.
+    pub fn summary(&self) -> Option<&ContentFile> {
+        self.documents.iter().find(|file| file.is_summary())
+    }
+
     pub fn walk(config: &Config, sources: &Sources) -> Result<Content, Fatal> {
         let mut roots = vec![ContentFile { path: config.content.clone(), name: String::new() }];
         for mount in &config.site.mount {

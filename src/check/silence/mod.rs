@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::compile::Piece;
-use crate::diagnostic::{Code, Diagnostic, SourceFile, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use crate::link::Site;
 use crate::source::Markup;
 
@@ -127,7 +127,7 @@ fn codes(words: &Span) -> Vec<Result<Code, Diagnostic>> {
             break;
         }
         let unknown = || {
-            let help = did_you_mean(name, Code::ALL.iter().map(|code| code.name()))
+            let help = Code::suggestion(name)
                 .unwrap_or("`bindery explain` lists the codes; a reason goes after a colon".into());
             let message = format!("`{name}` is not a diagnostic code");
             Diagnostic::new(Code::UnknownAllowance, words.slice(at..at + name.len()), message).with_help(help)

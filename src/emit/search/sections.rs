@@ -95,7 +95,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
             visit,
             page_url: href::between("", &site.page(page).address.url),
             page_place: steps.join(STEP),
-            is_reference: site.unit(page).source.is_none() && !releases::is_release_note(site, page),
+            is_reference: !releases::is_written(site, page),
             is_index: false,
             symbols: FxHashMap::default(),
             extractor: TextExtractor::default(),

@@ -55,6 +55,11 @@ pub fn any(site: &Site) -> bool {
     !settings.release.is_empty() || settings.releases.as_ref().is_some_and(|table| !table.pages.is_empty())
 }
 
+/// Whether an author wrote the page, as a file or as fragments. The others are generated references and indexes.
+pub fn is_written(site: &Site, page: PageId) -> bool {
+    site.unit(page).source.is_some() || is_release_note(site, page)
+}
+
 /// Whether the page is merged from fragments, or `[releases]` names its source.
 pub fn is_release_note(site: &Site, page: PageId) -> bool {
     let (config, unit) = (&site.config, site.unit(page));
