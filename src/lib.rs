@@ -3,15 +3,21 @@
 
 mod check;
 mod cli;
-mod compile;
 mod config;
 mod diagnostic;
+mod draw;
 mod emit;
 mod guard;
 mod html;
 mod link;
+mod markup;
+mod model;
+#[cfg(test)]
+mod mutation;
 mod order;
+mod passes;
 mod pipeline;
+mod release;
 mod serve;
 mod source;
 mod symbols;

@@ -137,7 +137,7 @@ fn subject(message: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compile::mutation::mutate;
+    use crate::mutation::mutate;
 
     #[test]
     fn what_is_written_is_accepted_and_damage_is_no_panic() {

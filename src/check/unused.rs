@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use crate::compile::{Piece, Target};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::link::releases::is_written;
 use crate::link::{Destination, Moved, PageId, Site};
+use crate::model::{Piece, Target};
 use crate::source::ContentFile;
 use crate::symbols::Location;
 use crate::url;

@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use super::highlight::{self, Word};
 use super::{Emitter, href, mentions};
-use crate::compile::{
-    Heading, HeadingKind, Label, LabelStyle, Link, Listing, Piece, Reference, SymbolForm, Target,
-};
 use crate::html::{escape, push_escaped};
 use crate::link::{Destination, PageId, Role, Site, releases};
+use crate::model::{
+    Heading, HeadingKind, Label, LabelStyle, Link, Listing, Piece, Reference, SymbolForm, Target,
+};
 use crate::symbols::SymbolId;
 use crate::url;
 

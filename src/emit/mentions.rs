@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::highlight::{self, Word};
-use crate::compile::{Listing, Piece, SymbolForm, Target};
 use crate::link::{Destination, PageId, Site, releases};
+use crate::model::{Listing, Piece, SymbolForm, Target};
 use crate::symbols::{Lookup, SymbolId};
 
 #[derive(Default)]

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{PageId, Site};
-use crate::compile::{Reference, Target};
 use crate::diagnostic::{Code, Diagnostic, Vocabulary, did_you_mean, nearest};
+use crate::model::{Reference, Target};
 use crate::source::{Markup, ReadError};
 use crate::url;
 

@@ -24,10 +24,10 @@ pub use redirects::{Moved, Redirects};
 pub use resolve::Destination;
 pub use verify::Report;
 
-use crate::compile::markdown::summary::Summary;
-use crate::compile::{Document, Meta};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Span, relative_path};
+use crate::markup::markdown::summary::Summary;
+use crate::model::{Document, Meta};
 use crate::source::{Content, Sources};
 use crate::symbols::{PageSymbol, Symbols, Table};
 

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::{Destination, PageId, Role, Site};
-use crate::compile::markdown::summary::Summary;
 use crate::diagnostic::Diagnostic;
+use crate::markup::markdown::summary::Summary;
 use crate::order::natural;
 use crate::url;
 

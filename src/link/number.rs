@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::asciidoc::successor;
-use crate::compile::{Caption, Document, HeadingKind, Piece};
+use crate::markup::asciidoc::successor;
+use crate::model::{Caption, Document, HeadingKind, Piece};
 
 /// Fills in the numbers of headings and captions, and the signifiers of their labels.
 pub fn assign(document: &mut Document) {

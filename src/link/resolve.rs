@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::missing::Missing;
 use super::{Entry, PageId, Role, Site};
-use crate::compile::{Reference, SymbolForm, Target};
 use crate::config::{normalize, site_path};
 use crate::diagnostic::relative_path;
+use crate::model::{Reference, SymbolForm, Target};
 use crate::source::Markup;
 use crate::symbols::{Lookup, SymbolId};
 use crate::url;

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Destination, PageId, Site};
-use crate::compile::{Piece, Reference};
 use crate::diagnostic::{self, Diagnostic};
+use crate::model::{Piece, Reference};
 
 #[derive(Default)]
 pub struct Report {

@@ -8,12 +8,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Memo, Run};
-use crate::compile::markdown::summary::{self, Summary};
-use crate::compile::{self, Document, Target};
 use crate::config::normalize;
 use crate::diagnostic::Span;
 use crate::guard::guarded;
 use crate::link::{Unit, hidden_document, page_path};
+use crate::markup;
+use crate::markup::markdown::summary::{self, Summary};
+use crate::model::{Document, Target};
 use crate::source::{Content, ContentFile, Markup};
 use crate::url;
 
@@ -102,7 +103,7 @@ impl Documents {
             .insert(kept.filter(|kept| kept.0 == *path).unwrap_or((path.clone(), Memo::default())));
         Some(memo.get_or(run.sources, |reader| {
             let (context, span) = (run.context(reader), Span::of_path(path));
-            let compiled = compile::read(path, &span, context)
+            let compiled = markup::read(path, &span, context)
                 .and_then(|text| guarded(&span, || summary::compile(&text, context)));
             Arc::new(
                 compiled.unwrap_or_else(|fault| Summary { entries: Vec::new(), diagnostics: vec![fault] }),
@@ -163,7 +164,7 @@ impl Source {
         }
         // A panic here recurs, and is reported, when the file is compiled.
         self.book.get_or(run.sources, |reader| {
-            guarded(&Span::of_path(path), || compile::book_includes(path, run.context(reader)))
+            guarded(&Span::of_path(path), || markup::book_includes(path, run.context(reader)))
                 .ok()?
                 .map(Arc::from)
         })
@@ -174,7 +175,7 @@ impl Source {
         unit.get_or(run.sources, |reader| {
             let span = Span::of_path(&file.path);
             let lay_out = |document| Unit::written(file, page.clone(), document, &run.settings.config);
-            let unit = guarded(&span, || lay_out(compile::file(&file.path, &span, run.context(reader))));
+            let unit = guarded(&span, || lay_out(markup::file(&file.path, &span, run.context(reader))));
             Arc::new(unit.unwrap_or_else(|fault| lay_out(Document::failed(fault))))
         })
     }

@@ -11,12 +11,13 @@ use std::sync::Arc;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use crate::compile::{self, Context, Document, asciidoc};
 use crate::config::{Config, Options, Release};
 use crate::diagnostic::{Diagnostic, Fatal, Span};
 use crate::emit::{Emitter, Theme};
 use crate::guard::guarded;
 use crate::link::{Objects, Site, Unit};
+use crate::markup::{Context, asciidoc};
+use crate::model::Document;
 use crate::source::{self, Content, Reader, Sources};
 use crate::symbols::{self, Table};
 use documents::Documents;
@@ -163,7 +164,7 @@ fn load_references(context: Context) -> Result<References, Fatal> {
 fn merge_release(release: &Release, context: Context) -> Result<Arc<Unit>, Fatal> {
     let config = context.config;
     let span = config.span(&release.page);
-    let document = guarded(&span, || compile::release::merge(release, context, symbols::go_api_additions))
+    let document = guarded(&span, || crate::release::merge(release, context, symbols::go_api_additions))
         .unwrap_or_else(|fault| Ok(Document::failed(fault)))?;
     Ok(Arc::new(Unit::generated(config.page_path(&release.page)?, document, span, config)))
 }

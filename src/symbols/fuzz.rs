@@ -6,10 +6,11 @@ use std::io::Write;
 use flate2::write::ZlibEncoder;
 
 use super::{Lookup, Symbols, load};
-use crate::compile::mutation::mutate;
-use crate::compile::{Context, Listing, SymbolForm, asciidoc};
 use crate::config::Config;
 use crate::diagnostic::Span;
+use crate::markup::{Context, asciidoc};
+use crate::model::{Listing, SymbolForm};
+use crate::mutation::mutate;
 use crate::source::Sources;
 
 macro_rules! sample {

@@ -11,9 +11,9 @@ use super::kinds::{KINDS, Kind};
 use super::listing_links::is_code;
 use super::table::{SITE, Source, Table};
 use super::{GeneratedPage, Loaded};
-use crate::compile::Context;
 use crate::config::{Config, SymbolSource};
 use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, did_you_mean, relative_path};
+use crate::markup::Context;
 use crate::source::ReadError;
 use crate::url;
 

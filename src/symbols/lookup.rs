@@ -3,8 +3,8 @@
 use super::index::Rank;
 use super::suggest::Suggestion;
 use super::table::{SITE, Source, SymbolId, Symbols};
-use crate::compile::SymbolForm;
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use crate::model::SymbolForm;
 
 /// An ambiguous name's message lists this many of its candidates.
 const MOST_LISTED: usize = 8;

@@ -24,8 +24,8 @@ pub use loader::load;
 pub use lookup::Lookup;
 pub use table::{SymbolId, Symbols, Table};
 
-use crate::compile::{Definition, Document};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::model::{Definition, Document};
 
 /// What the `[[symbols]]` sources yield. It is kept until one of their files changes.
 #[derive(Default)]

@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::GeneratedPage;
 use super::prose::Passage;
-use crate::compile::{
-    Anchor, Builder, Document, Heading, HeadingId, HeadingKind, Link, Listing, Meta, Piece, Target, walk,
-    walk_mut,
-};
 use crate::diagnostic::Span;
 use crate::html::escape;
+use crate::markup::Builder;
+use crate::model::{
+    Anchor, Document, Heading, HeadingId, HeadingKind, Link, Listing, Meta, Piece, Target, walk, walk_mut,
+};
 use crate::url;
 
 /// A page being written.

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::loader::Loader;
-use crate::compile::{self, Document, Piece, plain_text};
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use crate::markup;
+use crate::model::{Document, Piece, plain_text};
 use crate::source::Markup;
 
 /// The compiled files of a source's `prose` folder that no page has taken yet.
@@ -36,7 +37,7 @@ impl Prose {
             loader.fault(at.clone(), format!("there is no folder `{written}`"));
         }
         paths.retain(|path| Markup::of(path).is_some());
-        let documents: Vec<_> = paths.par_iter().map(|path| compile::file(path, &at, context)).collect();
+        let documents: Vec<_> = paths.par_iter().map(|path| markup::file(path, &at, context)).collect();
         let included: Vec<&PathBuf> = documents.iter().flat_map(|document| &document.includes).collect();
         let is_part: Vec<bool> = paths.iter().map(|path| included.contains(&path)).collect();
         for ((path, document), is_part) in paths.into_iter().zip(documents).zip(is_part) {

@@ -14,10 +14,10 @@ use rustc_hash::FxHashSet;
 
 pub use tool::Tool;
 
-use crate::compile::{Listing, Piece};
 use crate::diagnostic::{Code, Diagnostic, Fatal, display_path};
 use crate::emit::highlight::canonical_language;
 use crate::link::Site;
+use crate::model::{Listing, Piece};
 use process::{Ending, Outcome};
 
 /// After one of these, a listing may be missing or not be what its author meant.

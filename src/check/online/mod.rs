@@ -16,9 +16,9 @@ use ureq::unversioned::transport::DefaultConnector;
 pub use cache::Cache;
 pub use guard::AllowedHost;
 
-use crate::compile::Piece;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::link::{Destination, Site};
+use crate::model::Piece;
 use crate::url;
 use host::{Host, Verdict};
 

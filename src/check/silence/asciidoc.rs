@@ -1,7 +1,7 @@
 //! `// bindery-allow …`: it covers the next block, or within a block the lines up to a blank one.
 
 use super::{Comment, is_directive, lines};
-use crate::compile::asciidoc::{Holds, delimiter};
+use crate::markup::asciidoc::{Holds, delimiter};
 
 pub fn comments(text: &str) -> Vec<Comment> {
     let mut comments: Vec<Comment> = Vec::new();

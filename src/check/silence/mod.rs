@@ -11,9 +11,9 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::compile::Piece;
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use crate::link::Site;
+use crate::model::Piece;
 use crate::source::Markup;
 
 const KEYWORD: &str = "bindery-allow";
@@ -158,7 +158,7 @@ fn lines(text: &str) -> Vec<(usize, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compile::mutation::mutate;
+    use crate::mutation::mutate;
 
     #[test]
     fn any_text_is_read_without_a_panic() {

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::token::Token;
-use crate::compile::Listing;
 use crate::html::{escape, push_escaped};
+use crate::model::Listing;
 
 /// Appends the listing's `<pre>`. `url` gives the page that a token links to.
 pub fn write(listing: &Listing, tokens: &[Token], url: impl Fn(Token) -> Option<String>, out: &mut String) {

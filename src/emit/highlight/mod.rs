@@ -15,7 +15,7 @@ use token::{Token, tokens};
 use word::Vocabulary;
 pub use word::Word;
 
-use crate::compile::Listing;
+use crate::model::Listing;
 
 /// Gives the URL of a word's page, if it has one.
 pub type WordUrl<'a> = dyn Fn(Word) -> Option<String> + 'a;

@@ -1,8 +1,8 @@
 use pulldown_cmark::{Event, Options, Parser};
 
 use super::*;
-use crate::compile::mutation::mutate;
 use crate::html::{escape, squeeze};
+use crate::mutation::mutate;
 
 fn markdown(html: &str) -> String {
     convert(html, "https://example.org/docs/", "notes/v2.html", None).unwrap().text

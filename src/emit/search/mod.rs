@@ -23,8 +23,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Emitter;
-use crate::compile::Piece;
 use crate::link::{PageId, Role, Site};
+use crate::model::Piece;
 use crate::symbols::{Location, SymbolId};
 use entry::Entry;
 use postings::Postings;

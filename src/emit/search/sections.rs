@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, Form, STEP};
 use super::names;
-use crate::compile::{Heading, HeadingKind, Label, Link, Piece, Target, extract_text, plain_text};
 use crate::emit::href;
 use crate::html::{TextExtractor, squeeze};
 use crate::link::{Destination, PageId, Site, releases};
+use crate::model::{Heading, HeadingKind, Label, Link, Piece, Target, extract_text, plain_text};
 use crate::symbols::{Location, SymbolId};
 use crate::url;
 

@@ -4,10 +4,10 @@ use tera::{Context, Map, Value};
 
 use super::navigation::{self, ALL_PAGES, from_root};
 use super::{Theme, outline};
-use crate::compile::Piece;
 use crate::emit::{forwarding, href, releases};
 use crate::html::{TextExtractor, squeeze};
 use crate::link::{PageId, Role, Site};
+use crate::model::Piece;
 use crate::url;
 
 /// The page that a server shows for a URL that it lacks.

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use crate::compile::Piece;
 use crate::emit::href;
 use crate::html::push_escaped;
 use crate::link::{Navigation, Node, NodeId, PageId, Role, Site};
+use crate::model::Piece;
 use crate::url;
 
 /// The page that lists every page.

@@ -1,8 +1,8 @@
 //! The list of a page's headings.
 
-use crate::compile::HeadingKind;
 use crate::html::push_escaped;
 use crate::link::{PageId, Role, Section, Site};
+use crate::model::HeadingKind;
 use crate::url;
 
 const DEEPEST: usize = 4;

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{Page, Role};
-use crate::compile::{Heading, HeadingKind, Piece, walk};
 use crate::config::UrlStyle;
 use crate::link::Address;
+use crate::model::{Heading, HeadingKind, Piece, walk};
 
 /// A chapter that would be larger is cut at its sections.
 const PAGE_BYTES: usize = 500_000;

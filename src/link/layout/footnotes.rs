@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::{Page, Role};
-use crate::compile::{Anchor, Builder, FootnoteMark, FootnoteText, Link, Piece, Target, walk_mut};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::markup::Builder;
+use crate::model::{Anchor, FootnoteMark, FootnoteText, Link, Piece, Target, walk_mut};
 
 #[derive(Default)]
 struct Footnotes {

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::compile::{HeadingId, Piece, walk_mut};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::model::{HeadingId, Piece, walk_mut};
 
 /// Leaves every id explicit and unique, and gives each heading's label its title.
 ///

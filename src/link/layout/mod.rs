@@ -11,10 +11,10 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::{Address, number};
-use crate::compile::{Document, HeadingKind, Label, Meta, Piece, Target, plain_text, walk, walk_mut};
 use crate::config::{Config, UrlStyle, normalize};
 use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary};
 use crate::html::escape;
+use crate::model::{Document, HeadingKind, Label, Meta, Piece, Target, plain_text, walk, walk_mut};
 use crate::source::{ContentFile, Markup};
 use crate::symbols::PageSymbol;
 use crate::url;
@@ -291,7 +291,7 @@ fn chosen_address(meta: &Meta, style: UrlStyle, diagnostics: &mut Vec<Diagnostic
 }
 
 /// The markup file that a reference names, if a name on its way starts with `.` or `_`.
-pub fn hidden_document(reference: &crate::compile::Reference, document: Option<&PathBuf>) -> Option<PathBuf> {
+pub fn hidden_document(reference: &crate::model::Reference, document: Option<&PathBuf>) -> Option<PathBuf> {
     let (written, from) = match &reference.target {
         Target::Url(written) => (written, &reference.span.file.path),
         Target::DocumentUrl(written) | Target::Document { path: written, .. } => (written, document?),

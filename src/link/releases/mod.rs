@@ -11,10 +11,11 @@ pub use date::Date;
 pub use version::Version;
 
 use super::{Page, PageId, Site};
-use crate::compile::{Builder, Document, Link, Meta, Piece, Target};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
 use crate::html::escape;
+use crate::markup::Builder;
+use crate::model::{Document, Link, Meta, Piece, Target};
 use crate::symbols::GeneratedPage;
 use crate::url;
 

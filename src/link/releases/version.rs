@@ -70,7 +70,7 @@ impl PartialOrd for Version {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compile::mutation::mutate;
+    use crate::mutation::mutate;
 
     #[test]
     fn any_names_are_in_a_total_order() {

@@ -1,6 +1,6 @@
 //! Which bits of an instruction are fixed, and which hold its operands.
 
-use crate::compile::diagram::{Field, FieldContent};
+use crate::draw::diagram::{Field, FieldContent};
 
 /// The bits from `high` down to `low`, where `low <= high < 64`.
 pub fn bit_mask(high: u32, low: u32) -> u64 {

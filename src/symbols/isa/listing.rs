@@ -1,8 +1,8 @@
 //! The check that each machine word in a listing is the instruction printed beside it.
 
 use super::Decoder;
-use crate::compile::Listing;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
+use crate::model::Listing;
 use crate::symbols::Symbols;
 
 /// A listing with more faults than this is of another instruction set.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Form, InstructionSet};
-use crate::compile::diagram::draw_encoding;
+use crate::draw::diagram::draw_encoding;
 use crate::symbols::GeneratedPage;
 use crate::symbols::index::{Entry, Rank};
 use crate::symbols::loader::Loader;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::dump::{Dump, Record};
-use crate::compile::{self, Context, Document, Piece, SymbolForm, Target};
 use crate::diagnostic::{SourceFile, Span};
 use crate::html::escape;
+use crate::markup::{self, Context};
+use crate::model::{Document, Piece, SymbolForm, Target};
 use crate::symbols::index::Index;
 use crate::symbols::loader::Loader;
 use crate::url;
@@ -69,8 +70,8 @@ impl<'a> Descriptions<'a> {
         let home = self.span(record);
         let file = SourceFile::new(&home.file.path, text);
         let mut document =
-            compile::markdown::compile(&Span::whole(&file), Context { scope: None, ..self.context });
-        compile::walk_mut(&mut document.body, &mut |piece| {
+            markup::markdown::compile(&Span::whole(&file), Context { scope: None, ..self.context });
+        crate::model::walk_mut(&mut document.body, &mut |piece| {
             if let Piece::Link(link) = piece
                 && let Some(op) = self.op_behind(&link.reference.target)
             {
@@ -94,7 +95,7 @@ impl<'a> Descriptions<'a> {
             }
         };
         document.diagnostics.iter_mut().for_each(|fault| place(&mut fault.span));
-        compile::walk_mut(&mut document.body, &mut |piece| match piece {
+        crate::model::walk_mut(&mut document.body, &mut |piece| match piece {
             Piece::Link(link) => from_the_page(&mut link.reference, place),
             Piece::Url(reference) => from_the_page(reference, place),
             Piece::Heading(heading) => place(&mut heading.span),
@@ -168,7 +169,7 @@ impl<'a> Descriptions<'a> {
 }
 
 /// A relative link starts from the generated page, since the `.td` file has no place in the site.
-fn from_the_page(reference: &mut compile::Reference, place: impl Fn(&mut Span)) {
+fn from_the_page(reference: &mut crate::model::Reference, place: impl Fn(&mut Span)) {
     place(&mut reference.span);
     if let Target::Url(url) = &mut reference.target {
         reference.target = Target::DocumentUrl(std::mem::take(url));

@@ -9,9 +9,9 @@ use std::{env, io};
 
 use wait_timeout::ChildExt;
 
-use crate::compile::Context;
 use crate::config::normalize;
 use crate::diagnostic::{Code, Diagnostic, Span, display_path};
+use crate::markup::Context;
 
 const NAME: &str = "llvm-tblgen";
 const VARIABLE: &str = "LLVM_TBLGEN";

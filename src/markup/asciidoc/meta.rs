@@ -1,0 +1,62 @@
+//! What a document's header says of its page.
+
+use super::preprocess::Header;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::model::{HeadingKind, Meta, Piece, plain_text};
+
+pub fn of(header: &Header, body: &[Piece], source: &Span, diagnostics: &mut Vec<Diagnostic>) -> Meta {
+    let attributes = &header.attributes;
+    let first = |names: &[&str]| {
+        names.iter().find_map(|&name| {
+            let span = header.entries.get(name).cloned().unwrap_or_else(|| source.slice(0..0));
+            Some((attributes.text(name).filter(|value| !value.is_empty())?, span))
+        })
+    };
+    let title = body.iter().find_map(|piece| match piece {
+        Piece::Heading(heading) if heading.kind == HeadingKind::Title => Some(plain_text(&heading.text)),
+        _ => None,
+    });
+    let weight = first(&["page-weight", "weight"]).and_then(|(weight, span)| {
+        let number = weight.parse::<f64>().ok().filter(|number| number.is_finite());
+        if number.is_none() {
+            diagnostics.push(Diagnostic::new(
+                Code::FrontMatter,
+                span,
+                format!("the weight `{weight}` is not a number"),
+            ));
+        }
+        number
+    });
+    let aliases = first(&["page-aliases"]).map(|(list, span)| {
+        let aliases = list.split(',').map(str::trim).filter(|alias| !alias.is_empty());
+        // Antora names a page's former source file.
+        let url =
+            |alias: &str| alias.strip_suffix(".adoc").map_or(alias.to_owned(), |stem| format!("{stem}.html"));
+        aliases.map(|alias| (url(alias), span.clone())).collect()
+    });
+    let tags = attributes.names().filter_map(|name| {
+        let tag = name.strip_prefix("meta-name-").or(matches!(name, "keywords" | "author").then_some(name))?;
+        Some((tag.replace('_', ":"), attributes.text(name)?))
+    });
+    let mut values = serde_json::Map::new();
+    for (name, value) in header.entries.keys().filter_map(|name| Some((name, attributes.text(name)?))) {
+        if let Some(short) = name.strip_prefix("page-").or((name == "revdate").then_some("date")) {
+            values.entry(short).or_insert_with(|| value.as_str().into());
+        }
+        values.insert(name.clone(), value.into());
+    }
+    Meta {
+        title: title.or_else(|| attributes.text("doctitle")),
+        description: attributes.text("description"),
+        weight,
+        scope: first(&SCOPE_ATTRIBUTES).map(|(scope, _)| scope.into()),
+        url: first(&["page-url"]),
+        aliases: aliases.unwrap_or_default(),
+        is_book: attributes.is_book(),
+        tags: tags.collect(),
+        values,
+    }
+}
+
+/// The attributes that give the default scope of symbol links; the first that is set wins.
+pub const SCOPE_ATTRIBUTES: [&str; 3] = ["symbol-scope", "page-scope", "scope"];

@@ -1,0 +1,76 @@
+//! `SUMMARY.md`, as mdBook reads it: links in nested lists, in parts under headings.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::directives;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::html::squeeze;
+use crate::markup::{Context, front_matter};
+use crate::model::{Reference, Target};
+use crate::source::MAX_NESTING;
+
+#[derive(Debug, Default)]
+pub struct Summary {
+    pub entries: Vec<SummaryEntry>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct SummaryEntry {
+    /// Plain text.
+    pub title: String,
+    /// `None` for a part's heading, a draft, or an item that only groups others.
+    pub link: Option<Reference>,
+    pub is_part: bool,
+    /// How many lists it is in, less one.
+    pub depth: usize,
+}
+
+pub fn compile(source: &Span, context: Context) -> Summary {
+    let (text, document) = directives::expand(&front_matter::split(source).rest, context);
+    let mut entries: Vec<SummaryEntry> = Vec::new();
+    let mut lists = 0usize;
+    // Text goes to the last entry's title.
+    let mut in_title = false;
+    let mut is_first_block = true;
+    for (event, range) in Parser::new_ext(text.text(), Options::empty()).into_offset_iter() {
+        let entry = |is_part| SummaryEntry {
+            title: String::new(),
+            link: None,
+            is_part,
+            depth: lists.clamp(1, MAX_NESTING) - 1,
+        };
+        match event {
+            // The file's own title.
+            Event::Start(Tag::Heading { .. }) if std::mem::take(&mut is_first_block) => {}
+            Event::Start(tag @ (Tag::Heading { .. } | Tag::Item)) => {
+                entries.push(entry(tag != Tag::Item));
+                in_title = true;
+            }
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                if !in_title {
+                    entries.push(entry(false));
+                }
+                let target =
+                    Some(dest_url).filter(|url| !url.is_empty()).map(|url| Target::Url(url.into_string()));
+                let link = target.map(|target| Reference { target, span: text.span(range) });
+                entries.last_mut().into_iter().zip([link]).for_each(|(entry, link)| entry.link = link);
+                (in_title, is_first_block) = (true, false);
+            }
+            Event::Start(Tag::List(_)) => (lists, in_title, is_first_block) = (lists + 1, false, false),
+            Event::End(TagEnd::List(_)) => lists -= 1,
+            Event::End(TagEnd::Heading(_) | TagEnd::Link | TagEnd::Item) => in_title = false,
+            Event::Text(words) | Event::Code(words) | Event::InlineHtml(words)
+                if in_title && !words.starts_with("<!--") =>
+            {
+                entries.last_mut().into_iter().for_each(|entry| entry.title += &words);
+            }
+            Event::SoftBreak if in_title => {
+                entries.last_mut().into_iter().for_each(|entry| entry.title.push(' '))
+            }
+            _ => {}
+        }
+    }
+    entries.iter_mut().for_each(|entry| entry.title = squeeze(&entry.title));
+    Summary { entries, diagnostics: document.diagnostics }
+}

@@ -1,0 +1,106 @@
+use super::*;
+
+const FILE: &str = r#"Kept by someone@example.org. % @book{hidden, title = {x}}
+@String{Press = "Acme Press"}
+@comment{jabref-meta: {nested} "braces}
+@preamble{{\newcommand{\x}{y}}}
+@InProceedings(pipes,
+  % one comment
+  % and another
+  Author = "Ada van Dyke and S{\'e}quin, Jr., Jean-Paul G.H.",
+  title = "{RISC} pipes: {"}fast{"} \& \emph{small} <b>",
+  crossref = {conf}, pages = {4-7}, doi = {https://doi.org/10.1/a\_b},
+)
+@proceedings{conf, title = {Pipes '81}, publisher = press # {, Inc.}, year = 1981, month = aug, crossref = {conf}}
+@misc{web, author = {{Acme and Sons}}, title = {Costs $5?}, url = {https://example.org/~a--b}, date = {2020-01-02}}
+@misc{many, author = {\"Ozer, B. and others}, url = {javascript:alert(1)}, note = {See \url{https://example.org/a_b}}}
+"#;
+
+fn parse(text: &str) -> Bibliography {
+    let (bibliography, faults) = Bibliography::parse(text);
+    assert_eq!(faults, []);
+    bibliography
+}
+
+#[test]
+fn labels_name_one_two_or_many_authors() {
+    let labels: Vec<_> = parse(FILE).entries().iter().map(Entry::label).collect();
+    assert_eq!(
+        labels,
+        ["van Dyke & Séquin, 1981", "Pipes '81, 1981", "Acme and Sons, 2020", "Özer et al., n.d."]
+    );
+}
+
+#[test]
+fn items_are_formatted_escaped_and_linked() {
+    let bibliography = parse(FILE);
+    let html = |key, style| bibliography.get(key).unwrap().html(style).replace('\u{a0}', " ");
+    assert_eq!(
+        html("pipes", Style::named("apa")),
+        "van Dyke, A., &amp; Séquin, J.-P. G. H., Jr. (1981). RISC pipes: &quot;fast&quot; &amp; <em>small</em> \
+         &lt;b&gt;. In <cite>Pipes '81</cite>, pp. 4–7. Acme Press, Inc. \
+         <a href=\"https://doi.org/10.1/a_b\">doi:10.1/a_b</a>"
+    );
+    assert_eq!(
+        html("web", Style::named("ieee")),
+        "Acme and Sons. <cite>Costs $5?</cite> 2020-01-02. \
+         <a href=\"https://example.org/~a--b\">https://example.org/~a--b</a>"
+    );
+    assert_eq!(
+        html("many", Style::Numeric),
+        "B. Özer et al. See <a href=\"https://example.org/a_b\">https://example.org/a_b</a>. javascript:alert(1)"
+    );
+}
+
+#[test]
+fn works_of_one_author_and_year_get_letters_and_accents_do_not_sort_last() {
+    let bibliography = parse(
+        r"@misc{z, author={Zed}, year=1} @misc{b, author={{\'E}mile}, year=1, title={B}}
+          @misc{a, author={{\'E}mile}, year=1, title={A}}",
+    );
+    let mut entries: Vec<_> = bibliography.entries().iter().collect();
+    entries.sort_by_key(|entry| &entry.sort_key);
+    assert_eq!(
+        entries.iter().map(|entry| entry.label()).collect::<Vec<_>>(),
+        ["Émile, 1a", "Émile, 1b", "Zed, 1"]
+    );
+}
+
+#[test]
+fn a_fault_has_its_offset_and_spares_the_other_entries() {
+    for (bad, at, message) in [
+        ("@misc{a, title = {x} year = 1}", "year", "expected comma"),
+        ("@misc{a, title = {x}", "@misc{a", "never closed"),
+        ("@misc{a, title = ,}", ",}", "expected a value"),
+        ("@string{loop = loop}", "loop}", "defines `loop`"),
+        ("@misc{first, year = 2}", "first, year = 2", "already taken"),
+    ] {
+        let text = format!("@misc{{first, year = 1}}\n{bad}\n@misc{{last, year = 1}}");
+        let (bibliography, faults) = Bibliography::parse(&text);
+        assert_eq!(faults.len(), 1, "{bad}");
+        assert!(
+            text[faults[0].offset..].starts_with(at) && faults[0].message.contains(message),
+            "{faults:?}"
+        );
+        assert!(bibliography.get("first").is_some() && bibliography.get("last").is_some());
+    }
+}
+
+#[test]
+fn abbreviations_that_double_are_stopped() {
+    let text = "@string{a = {0123456789}}".to_owned() + &"@string{a = a # a}".repeat(60);
+    assert!(Bibliography::parse(&text).1[0].message.contains("64 MiB"));
+}
+
+#[test]
+fn mutated_files_never_panic_or_leak_markup() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..1500 {
+        let text = crate::mutation::mutate(&mut random, FILE);
+        let (bibliography, faults) = Bibliography::parse(&text);
+        assert!(faults.iter().all(|fault| text.is_char_boundary(fault.offset)), "{text}");
+        for entry in bibliography.entries() {
+            assert!(!entry.html(Style::AuthorYear).contains("<b>"), "{text}");
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The TeX of a field as HTML, as plain text, and as names.
+
+use biblatex::{Chunk, Chunks, ChunksExt, Pair, Person, RawBibliography, RawChunk, RawEntry, Spanned};
+
+use crate::draw::math::{self, Notation};
+use crate::html;
+
+/// A field's value, decoded.
+#[derive(Default)]
+pub(super) struct Text {
+    pub html: String,
+    /// The same words, with those in braces marked: a name is never split there.
+    chunks: Chunks,
+    /// The end tags owed at each open brace, and at the end of the field.
+    groups: Vec<String>,
+}
+
+impl Text {
+    pub fn decode(tex: &str) -> Self {
+        let mut text = Text { groups: vec![String::new()], ..Text::default() };
+        let mut rest = tex;
+        while !rest.is_empty() {
+            rest = text.step(rest);
+        }
+        text.html.extend(text.groups.drain(..).rev());
+        text
+    }
+
+    pub fn plain(&self) -> String {
+        self.chunks.iter().map(|chunk| chunk.v.get()).collect()
+    }
+
+    pub fn people(&self) -> Vec<Person> {
+        let people: Vec<Person> = self.chunks.parse().unwrap_or_default();
+        people.into_iter().filter(|person| !person.name.is_empty()).collect()
+    }
+
+    /// Decodes the start of `tex` and returns the rest.
+    fn step<'a>(&mut self, tex: &'a str) -> &'a str {
+        const LIGATURES: &[(&str, &str)] = &[
+            ("---", "—"),
+            ("--", "–"),
+            ("``", "“"),
+            ("''", "”"),
+            ("~", "\u{a0}"),
+            ("\\\\", " "),
+            ("\\ ", " "),
+        ];
+        if let Some((from, to)) = LIGATURES.iter().find(|(from, _)| tex.starts_with(from)) {
+            self.push(to);
+            return &tex[from.len()..];
+        }
+        let (first, rest) = split_char(tex);
+        match first {
+            "{" => self.groups.push(String::new()),
+            "}" if self.groups.len() > 1 => self.html.extend(self.groups.pop()),
+            "\\" => return self.command(rest),
+            "$" => return self.formula(rest),
+            _ if first.trim().is_empty() => {
+                self.push(" ");
+                return rest.trim_start();
+            }
+            _ => self.push(first),
+        }
+        rest
+    }
+
+    fn push(&mut self, text: &str) {
+        html::push_escaped(&mut self.html, text);
+        self.push_plain(text);
+    }
+
+    fn push_plain(&mut self, text: &str) {
+        let is_braced = self.groups.len() > 1;
+        match self.chunks.last_mut().map(|chunk| &mut chunk.v) {
+            Some(Chunk::Verbatim(last)) if is_braced => last.push_str(text),
+            Some(Chunk::Normal(last)) if !is_braced => last.push_str(text),
+            _ if is_braced => self.chunks.push(Spanned::zero(Chunk::Verbatim(text.into()))),
+            _ => self.chunks.push(Spanned::zero(Chunk::Normal(text.into()))),
+        }
+    }
+
+    /// A dollar that starts no formula is a price.
+    fn formula<'a>(&mut self, tex: &'a str) -> &'a str {
+        if let Some((formula, rest)) = tex.split_once('$')
+            && let Ok(mathml) = math::to_mathml(formula, Notation::Latex, false)
+        {
+            self.html += &mathml;
+            self.push_plain(formula);
+            return rest;
+        }
+        self.push("$");
+        tex
+    }
+
+    fn command<'a>(&mut self, tex: &'a str) -> &'a str {
+        let letters = tex.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let (name, after) = if letters > 0 { tex.split_at(letters) } else { split_char(tex) };
+        let rest = if letters > 0 { after.trim_start() } else { after };
+        match name {
+            "url" | "doi" | "href" if let Some((target, rest)) = braced(rest) => {
+                if name == "href" {
+                    return self.wrap(link_start(&unescape(target)).map(|start| (start, "a")), rest);
+                }
+                let shown = unescape(target);
+                self.html += &if name == "doi" { doi_link(&shown) } else { link(&shown, &shown) };
+                self.push_plain(&shown);
+                return rest;
+            }
+            "emph" | "textit" | "textsl" | "mkbibemph" => return self.wrap(tag("em"), rest),
+            "textbf" => return self.wrap(tag("strong"), rest),
+            "texttt" => return self.wrap(tag("code"), rest),
+            "textsuperscript" => return self.wrap(tag("sup"), rest),
+            "textsubscript" => return self.wrap(tag("sub"), rest),
+            "em" | "it" | "itshape" | "sl" => self.open(tag("em")),
+            "bf" | "bfseries" => self.open(tag("strong")),
+            "tt" | "ttfamily" => self.open(tag("code")),
+            "textsc" | "textrm" | "textsf" | "textup" | "textnormal" | "text" | "mbox" | "hbox" | "sc"
+            | "rm" | "sf" | "relax" | "protect" | "newblock" | "xspace" | "ensuremath" | "/" | "-" | "@" => {}
+            "&" | "%" | "$" | "#" | "_" | "{" | "}" => self.push(name),
+            "," | ";" | "\n" => self.push(" "),
+            "ldots" => self.push("…"),
+            "BibTeX" | "LaTeXe" => self.push(name),
+            _ if name.len() == 1 && "`'^~=.\"urHvdckb".contains(name) => return self.accent(name, rest),
+            _ => match symbol(&format!("\\{name}")).filter(|symbol| !symbol.starts_with('\\')) {
+                Some(symbol) => self.push(&symbol),
+                None => {
+                    self.push(&format!("\\{name}{}", if after.starts_with('{') { " " } else { "" }));
+                    return after;
+                }
+            },
+        }
+        rest
+    }
+
+    fn accent<'a>(&mut self, accent: &str, tex: &'a str) -> &'a str {
+        let tex = tex.trim_start();
+        let dotless =
+            ["\\i", "\\j"].iter().find_map(|name| Some((*name, tex.strip_prefix(name)?.trim_start())));
+        let (letter, rest) = braced(tex).or(dotless).unwrap_or_else(|| split_char(tex));
+        let letter = letter.trim().trim_start_matches('\\');
+        self.push(symbol(&format!("\\{accent}{{{letter}}}")).as_deref().unwrap_or(letter));
+        rest
+    }
+
+    /// Puts an element around the group at the start of `tex`.
+    fn wrap<'a>(&mut self, element: Option<(String, &str)>, tex: &'a str) -> &'a str {
+        let Some(rest) = tex.strip_prefix('{') else { return tex };
+        self.groups.push(String::new());
+        self.open(element);
+        rest
+    }
+
+    /// Starts an element that lasts to the end of the group.
+    fn open(&mut self, element: Option<(String, &str)>) {
+        if let (Some((start, name)), Some(owed)) = (element, self.groups.last_mut())
+            && let end = format!("</{name}>")
+            && !owed.contains(&end)
+        {
+            self.html += &start;
+            owed.insert_str(0, &end);
+        }
+    }
+}
+
+fn tag(name: &str) -> Option<(String, &str)> {
+    Some((format!("<{name}>"), name))
+}
+
+fn split_char(text: &str) -> (&str, &str) {
+    text.split_at(text.chars().next().map_or(0, char::len_utf8))
+}
+
+/// The inside of a leading group that has no group in it, and what follows.
+fn braced(tex: &str) -> Option<(&str, &str)> {
+    let tex = tex.strip_prefix('{')?;
+    let (inside, rest) = tex.split_at(tex.find(['{', '}'])?);
+    Some((inside, rest.strip_prefix('}')?))
+}
+
+/// One accent or symbol, by the library's table, which it offers only through a whole entry.
+fn symbol(tex: &str) -> Option<String> {
+    let value = Spanned::zero(vec![Spanned::zero(RawChunk::Normal(tex))]);
+    let fields = vec![Pair::new(Spanned::zero("note"), value)];
+    let entry = RawEntry { key: Spanned::zero(""), kind: Spanned::zero("misc"), fields };
+    let raw = RawBibliography {
+        preamble: String::new(),
+        entries: vec![Spanned::zero(entry)],
+        abbreviations: vec![],
+    };
+    Some(biblatex::Bibliography::from_raw(raw).ok()?.get("")?.get("note")?.format_verbatim())
+}
+
+/// A URL or DOI without the escapes that people add for TeX's sake.
+pub(super) fn unescape(tex: &str) -> String {
+    let tex = tex.trim().trim_start_matches("\\url").replace("\\textunderscore", "_");
+    tex.chars().filter(|c| !"\\{}".contains(*c) && !c.is_whitespace()).collect()
+}
+
+/// Only the web's own schemes become links, so that a shared file cannot bring a script along.
+fn link_start(url: &str) -> Option<String> {
+    let lower = url.to_ascii_lowercase();
+    let is_web = ["http://", "https://", "ftp://"].iter().any(|scheme| lower.starts_with(scheme));
+    is_web.then(|| format!("<a href=\"{}\">", html::escape(url)))
+}
+
+pub(super) fn link(url: &str, text: &str) -> String {
+    let text = html::escape(text);
+    link_start(url).map_or_else(|| text.to_string(), |start| format!("{start}{text}</a>"))
+}
+
+pub(super) fn doi_link(doi: &str) -> String {
+    let doi = &doi[doi.find("10.").unwrap_or(0)..];
+    let path = crate::url::encode_fragment(&crate::url::decode(doi)).replace('?', "%3F");
+    link(&format!("https://doi.org/{path}"), &format!("doi:{doi}"))
+}

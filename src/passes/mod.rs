@@ -1,0 +1,3 @@
+//! Passes over a compiled document, which any markup can use.
+
+pub mod bibtex;

@@ -1,0 +1,147 @@
+//! The order of fragments, and the headings of their packages and kinds.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::fragment::Fragment;
+use crate::config::Config;
+use crate::diagnostic::Span;
+use crate::html::escape;
+use crate::markup::markdown::heading_id;
+use crate::model::{Heading, Link, Piece, SymbolForm, Target};
+use crate::url;
+
+const PACKAGE_LEVEL: u8 = 4;
+
+/// Kubernetes' headings in their order, each with the other names of its kind.
+const KINDS: &[(&str, &[&str])] = &[
+    ("Deprecation", &[]),
+    ("API Change", &[]),
+    ("Feature", &[]),
+    ("Design", &[]),
+    ("Documentation", &[]),
+    ("Failing Test", &[]),
+    ("Bug or Regression", &["bug", "regression"]),
+    ("Other (Cleanup or Flake)", &["cleanup", "flake", "other"]),
+];
+
+/// Fragments by the place and heading of their kind.
+type Kinds = BTreeMap<(usize, String), Vec<Fragment>>;
+
+/// The fragments' pieces in the order of their paths. Those with a kind are gathered at the end of the
+/// nearest folder that has a heading, one level below it.
+pub fn in_order(fragments: Vec<Fragment>, config: &Config) -> Vec<Piece> {
+    let mut levels: FxHashMap<String, u8> = FxHashMap::default();
+    for fragment in fragments.iter().filter(|fragment| fragment.kind.is_none() && fragment.package.is_none())
+    {
+        if let Some(level) = levels_of(&fragment.document.body).next() {
+            levels.entry(url::folder_of(&fragment.name).to_owned()).or_insert(level);
+        }
+    }
+    // The page always has a title, written or not.
+    levels.insert(String::new(), 1);
+
+    let mut body = Vec::new();
+    let mut plain = Vec::new();
+    // The folders around the current fragment that have gathered kinds.
+    let mut open: BTreeMap<String, Kinds> = BTreeMap::new();
+    for next in fragments.into_iter().map(Some).chain([None]) {
+        let holds_next = |folder: &str| next.as_ref().is_some_and(|f| folders(&f.name).any(|f| f == folder));
+        while let Some(ended) = open.last_entry().filter(|last| !holds_next(last.key())) {
+            append(&mut body, std::mem::take(&mut plain), 0, config);
+            let level = (levels[ended.key()] + 1).min(6);
+            for ((_, title), group) in ended.remove() {
+                let text = Piece::Html(escape(&title).into_owned());
+                body.push(heading(level, &title, text, group[0].text.slice(0..0)));
+                append(&mut body, group, level, config);
+            }
+        }
+        let Some(fragment) = next else { break };
+        match fragment.kind.as_deref().map(kind_heading) {
+            Some(kind) => {
+                let folder =
+                    folders(&fragment.name).find(|folder| levels.contains_key(*folder)).unwrap_or("");
+                // Text after a package's heading would seem to be about that package.
+                let group = open.entry(folder.to_owned()).or_default().entry(kind).or_default();
+                let at = group.partition_point(|other| other.package.is_none() || fragment.package.is_some());
+                group.insert(at, fragment);
+            }
+            None => plain.push(fragment),
+        }
+    }
+    append(&mut body, plain, 0, config);
+    body
+}
+
+/// Appends fragments under a heading of level `above`. Those of one package stay together, although
+/// `net/http/1.md` sorts between `net/1.md` and `net/notes.md`.
+fn append(body: &mut Vec<Piece>, fragments: Vec<Fragment>, above: u8, config: &Config) {
+    let mut firsts = FxHashMap::default();
+    let place = |(index, fragment): (usize, Fragment)| {
+        let first = fragment.package.clone().map_or(index, |package| *firsts.entry(package).or_insert(index));
+        (first, index, fragment)
+    };
+    let mut placed: Vec<_> = fragments.into_iter().enumerate().map(place).collect();
+    placed.sort_by_key(|&(first, ..)| first);
+    for (first, index, Fragment { package, text, mut document, .. }) in placed {
+        let mut above = above;
+        if let Some(package) = package {
+            above = (above + 1).clamp(PACKAGE_LEVEL, 6);
+            if first == index {
+                let span = text.slice(0..0);
+                body.push(heading(above, &package, package_link(&package, &span, config), span));
+            }
+        }
+        let drop_by = levels_of(&document.body).min().map_or(0, |top| (above + 1).saturating_sub(top));
+        for piece in &mut document.body {
+            if let Piece::Heading(heading) = piece {
+                heading.level = (heading.level + drop_by).min(6);
+            }
+        }
+        body.append(&mut document.body);
+    }
+}
+
+/// A Go package is linked by its URL, since one with no exported names is in no API file.
+fn package_link(package: &str, span: &Span, config: &Config) -> Piece {
+    let text = Piece::Html(format!("<code>{}</code>", escape(package)));
+    let sources = &config.site.symbols;
+    let base =
+        sources.iter().filter(|source| source.kind.get_ref() == "go-api").find_map(|go| go.url.as_ref());
+    let target = match base {
+        Some(base) => Target::Url(format!("{base}{}", url::encode_path(package))),
+        None if sources.is_empty() => return text,
+        None => Target::Symbol { name: package.to_owned(), scope: None, form: SymbolForm::Explicit },
+    };
+    Piece::Link(Box::new(Link::new(target, vec![text], span.clone())))
+}
+
+fn heading(level: u8, words: &str, text: Piece, span: Span) -> Piece {
+    Piece::Heading(Box::new(Heading::new(level, heading_id(words), vec![text], span)))
+}
+
+/// The place and heading of a kind. A site's own kinds follow the known ones.
+fn kind_heading(written: &str) -> (usize, String) {
+    let words = written.trim_start_matches("kind/").replace(['-', '_'], " ");
+    let folded = words.to_lowercase();
+    let is_it =
+        |(title, names): &(&str, &[&str])| title.to_lowercase() == folded || names.contains(&&*folded);
+    if let Some(place) = KINDS.iter().position(is_it) {
+        return (place, KINDS[place].0.to_owned());
+    }
+    let mut letters = words.chars();
+    (KINDS.len(), letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect())
+}
+
+fn levels_of(body: &[Piece]) -> impl Iterator<Item = u8> {
+    body.iter()
+        .filter_map(|piece| if let Piece::Heading(heading) = piece { Some(heading.level) } else { None })
+}
+
+/// The folders above a file, nearest first, and last the empty name of the fragment folder.
+fn folders(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(url::folder_of(name)), |folder| {
+        (!folder.is_empty()).then(|| url::folder_of(folder))
+    })
+}
