@@ -9,6 +9,9 @@ use toml::Spanned;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct SiteFile {
+    /// Another generator's settings file, to which these keys add.
+    pub import: Option<Spanned<String>>,
+    pub dialects: Vec<Dialect>,
     pub title: Option<String>,
     pub description: Option<String>,
     /// A BCP 47 tag.
@@ -33,6 +36,16 @@ pub struct SiteFile {
     pub check: BTreeMap<Spanned<String>, Level>,
     pub version: Option<Version>,
     pub theme: Theme,
+}
+
+/// Another generator's additions to Markdown.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    Hugo,
+    MdBook,
+    MkDocs,
+    Myst,
 }
 
 /// How `a/b.md` is addressed.

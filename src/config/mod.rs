@@ -10,7 +10,7 @@ use std::sync::Arc;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
-pub use file::{Globs, Level, Release, SiteFile, SymbolSource, UrlStyle};
+pub use file::{Dialect, Globs, Level, Release, SiteFile, SymbolSource, UrlStyle};
 pub use paths::{normalize, resolve_links, site_path};
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean, display_path};
@@ -90,6 +90,10 @@ impl Config {
 
     pub fn title(&self) -> Option<&str> {
         self.site.title.as_deref().filter(|title| !title.trim().is_empty())
+    }
+
+    pub fn has_dialect(&self, dialect: Dialect) -> bool {
+        self.site.dialects.contains(&dialect)
     }
 
     /// Where a value stands in `site.toml`.
