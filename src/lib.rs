@@ -9,6 +9,7 @@ mod draw;
 mod emit;
 mod guard;
 mod html;
+mod import;
 mod link;
 mod markup;
 mod model;

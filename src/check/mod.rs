@@ -21,6 +21,7 @@ pub fn diagnostics(emitter: &Emitter) -> Vec<Diagnostic> {
 pub fn diagnostics_with(emitter: &Emitter, mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let site = &emitter.site;
     faults.extend(site.report().diagnostics.iter().cloned());
+    faults.extend(site.config.diagnostics.iter().cloned());
     faults.extend(emitter.failures());
     faults.extend(releases::faults(site));
     faults.extend(unused::faults(site));

@@ -1,6 +1,8 @@
 //! A site's settings: `site.toml` and the command line, checked and with paths made absolute.
 
+mod conventions;
 mod file;
+mod imported;
 mod paths;
 
 use std::collections::BTreeMap;
@@ -10,7 +12,9 @@ use std::sync::Arc;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
+pub use conventions::{Conventions, NavigationEntry};
 pub use file::{Dialect, Globs, Level, Release, SiteFile, SymbolSource, UrlStyle};
+pub use imported::{Imported, SettingsFiles};
 pub use paths::{normalize, resolve_links, site_path};
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean, display_path};
@@ -45,6 +49,11 @@ pub struct Config {
     pub site: SiteFile,
     /// The text of `site.toml`; empty when there is none.
     pub file: Arc<SourceFile>,
+    /// That file, and those of the generator that it imports.
+    pub files: SettingsFiles,
+    pub conventions: Conventions,
+    /// What the importer could not follow.
+    pub diagnostics: Vec<Diagnostic>,
     pub root: PathBuf,
     /// The folder of `site.toml`.
     pub folder: PathBuf,
@@ -61,8 +70,20 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn new(options: &Options, root: PathBuf, file: Arc<SourceFile>) -> Result<Config, Fatal> {
-        let site: SiteFile = toml::from_str(&file.text).map_err(|error| toml_fault(&file, &error))?;
+    /// `site` is what `file` says.
+    pub fn new(
+        options: &Options,
+        root: PathBuf,
+        file: Arc<SourceFile>,
+        mut site: SiteFile,
+        imported: Option<Imported>,
+    ) -> Result<Config, Fatal> {
+        let Imported { site: theirs, conventions, mut files, diagnostics } = imported.unwrap_or_default();
+        files.add(&file);
+        if !toml::de::DeTable::parse(&file.text).is_ok_and(|keys| keys.get_ref().contains_key("url-style")) {
+            site.url_style = theirs.url_style;
+        }
+        site.add_imported(theirs);
         let folder = file.path.parent().unwrap_or(&root).to_owned();
         let out = options.out.clone().unwrap_or_else(|| root.join("public"));
         let mut config = Config {
@@ -75,6 +96,9 @@ impl Config {
             levels: BTreeMap::new(),
             site,
             file,
+            files,
+            conventions,
+            diagnostics,
             root,
             folder,
         };
@@ -96,9 +120,9 @@ impl Config {
         self.site.dialects.contains(&dialect)
     }
 
-    /// Where a value stands in `site.toml`.
+    /// Where a value stands in `site.toml`, or in the file that it was imported from.
     pub fn span<T>(&self, value: &Spanned<T>) -> Span {
-        Span::new(&self.file, value.span())
+        self.files.span(value.span())
     }
 
     /// A fault in a value of `site.toml`.
@@ -232,6 +256,12 @@ impl Config {
     }
 }
 
+impl SiteFile {
+    pub fn parse(file: &Arc<SourceFile>) -> Result<SiteFile, Diagnostic> {
+        toml::from_str(&file.text).map_err(|error| toml_fault(file, &error))
+    }
+}
+
 fn toml_fault(file: &Arc<SourceFile>, error: &toml::de::Error) -> Diagnostic {
     let span = Span::new(file, error.span().unwrap_or(0..0));
     // Serde words these as: unknown field `wrong`, expected one of `a`, `b`
@@ -253,6 +283,7 @@ impl Config {
     pub fn for_test(root: &Path, text: &str) -> Config {
         let root = resolve_links(root);
         let file = SourceFile::new(root.join("site.toml"), text);
-        Config::new(&Options::default(), root, file).expect("valid site.toml")
+        let site = SiteFile::parse(&file).expect("valid site.toml");
+        Config::new(&Options::default(), root, file, site, None).expect("valid site.toml")
     }
 }

@@ -5,8 +5,10 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::{Destination, PageId, Role, Site};
+use crate::config::NavigationEntry;
 use crate::diagnostic::Diagnostic;
-use crate::markup::markdown::summary::Summary;
+use crate::markup::markdown::summary::{Summary, SummaryEntry};
+use crate::model::{Reference, Target};
 use crate::order::natural;
 use crate::url;
 
@@ -53,7 +55,8 @@ impl Navigation {
         let mut navigation = Navigation { nodes: vec![Node::default()], ..Navigation::default() };
         let mut faults = Vec::new();
         let documents = site.pages().filter(|page| page.page == 0 && &*site.page(*page).path != "404.html");
-        match summary {
+        let imported = site.config.conventions.navigation.as_deref().map(summary_of);
+        match imported.as_ref().or(summary) {
             None => navigation.add_folders(site, documents),
             Some(summary) => {
                 let listed = navigation.add_summary(site, summary, &mut faults);
@@ -225,6 +228,16 @@ impl Navigation {
                 .extend(node.children.iter().enumerate().rev().map(|(position, &child)| (child, position)));
         }
     }
+}
+
+fn summary_of(entries: &[NavigationEntry]) -> Summary {
+    let entry = |entry: &NavigationEntry| SummaryEntry {
+        title: entry.title.clone(),
+        link: entry.link.clone().map(|(url, span)| Reference { target: Target::DocumentUrl(url), span }),
+        is_part: entry.is_part,
+        depth: entry.depth,
+    };
+    Summary { entries: entries.iter().map(entry).collect(), ..Summary::default() }
 }
 
 /// Weighted pages come first.

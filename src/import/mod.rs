@@ -1,0 +1,138 @@
+//! Reading a site's settings: `site.toml`, and those of another generator, which are turned into ours.
+//!
+//! To import from one more generator, write a module with an [`Importer`] and add it to [`IMPORTERS`].
+
+mod mkdocs;
+pub mod tree;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use crate::config::{Config, Imported, Options, SiteFile, normalize};
+use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, relative_path};
+use crate::source::{ReadError, Reader};
+use tree::Node;
+
+/// Where several generators have a file in one folder, the first is taken.
+const IMPORTERS: &[Importer] = &[mkdocs::IMPORTER];
+
+struct Importer {
+    /// Paths from the site's folder at which the generator keeps its settings, in the order that it tries them.
+    files: &'static [&'static str],
+    /// Whether a file that is found there is the generator's: other programs have a `config.toml` too.
+    recognizes: fn(&SourceFile) -> bool,
+    /// An error stops the run. Lesser faults go to [`Import::warn`].
+    read: fn(&mut Import, &Arc<SourceFile>) -> Result<(), Diagnostic>,
+}
+
+/// What an importer reads with, and writes to.
+struct Import<'a> {
+    reader: &'a Reader<'a>,
+    /// Where the generator's paths start. At first it is the folder of the imported file.
+    folder: PathBuf,
+    /// Where the paths of `site.toml` start.
+    own_folder: PathBuf,
+    out: Imported,
+}
+
+/// Reads `site.toml` and what it imports. With no `site.toml`, another generator's settings are looked for.
+pub fn load_config(options: &Options, reader: &Reader) -> Result<Config, Fatal> {
+    let (root, path) = options.locate()?;
+    let (file, found) = match reader.read_configured(&path) {
+        Ok(file) => (file, None),
+        Err(ReadError::Missing) => (SourceFile::new(path, ""), find(&root, reader)?),
+        Err(error) => return Err(error.diagnostic("site.toml", &Span::of_path(&path)).into()),
+    };
+    let site = SiteFile::parse(&file)?;
+    let own_folder = file.path.parent().unwrap_or(&root).to_owned();
+    let named = site.import.as_ref().map(|name| named(&file, name, &own_folder, reader)).transpose()?;
+    let mut imported = None;
+    if let Some((importer, settings)) = named.or(found) {
+        let folder = settings.path.parent().unwrap_or(&root).to_owned();
+        let mut import = Import { reader, folder, own_folder, out: Imported::default() };
+        import.out.files.add(&file);
+        import.out.files.add(&settings);
+        (importer.read)(&mut import, &settings)?;
+        imported = Some(import.out);
+    }
+    Config::new(options, root, file, site, imported)
+}
+
+type Found = (&'static Importer, Arc<SourceFile>);
+
+fn find(root: &Path, reader: &Reader) -> Result<Option<Found>, Diagnostic> {
+    for importer in IMPORTERS {
+        for name in importer.files {
+            let path = root.join(name);
+            match reader.read_configured(&path) {
+                Ok(file) if (importer.recognizes)(&file) => return Ok(Some((importer, file))),
+                Ok(_) | Err(ReadError::Missing) => {}
+                Err(error) => return Err(error.diagnostic(name, &Span::of_path(&path))),
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The file that `import` names. It may be a variant of the usual name, such as `mkdocs.release.yml`.
+fn named(
+    site: &Arc<SourceFile>,
+    written: &Spanned<String>,
+    folder: &Path,
+    reader: &Reader,
+) -> Result<Found, Diagnostic> {
+    let (span, name) = (Span::new(site, written.span()), crate::url::name_of(written.get_ref()));
+    let is_like = |usual: &&str| {
+        let (stem, extension) = crate::url::name_of(usual).rsplit_once('.').unwrap_or((usual, ""));
+        name.starts_with(stem) && name.ends_with(extension)
+    };
+    let Some(importer) = IMPORTERS.iter().find(|importer| importer.files.iter().any(is_like)) else {
+        let known: Vec<String> =
+            IMPORTERS.iter().map(|importer| format!("`{}`", importer.files[0])).collect();
+        return Err(Diagnostic::new(
+            Code::Config,
+            span,
+            format!("`{written}` is no file that Bindery imports"),
+        )
+        .with_help(format!("it imports {}", known.join(", "))));
+    };
+    let file = reader.read_configured(&normalize(&folder.join(written.get_ref())));
+    Ok((importer, file.map_err(|error| unreadable(error, written.get_ref(), &span))?))
+}
+
+fn unreadable(error: ReadError, name: &str, at: &Span) -> Diagnostic {
+    Diagnostic { code: Code::Config, ..error.diagnostic(name, at) }
+}
+
+impl Import<'_> {
+    /// A value for [`SiteFile`], whose faults are reported at `span`.
+    fn spanned<T>(&mut self, span: &Span, value: T) -> Spanned<T> {
+        self.out.files.spanned(span, value)
+    }
+
+    /// A path of the generator's, as `site.toml` would give it.
+    fn path(&mut self, span: &Span, written: impl AsRef<Path>) -> Spanned<String> {
+        let path = relative_path(&self.own_folder, &normalize(&self.folder.join(written)));
+        self.spanned(span, path)
+    }
+
+    /// A setting that is text, for [`SiteFile`].
+    fn text(&mut self, node: Option<&Node>) -> Result<Option<Spanned<String>>, Diagnostic> {
+        node.map(|node| Ok(self.spanned(&node.span, node.text()?.to_owned()))).transpose()
+    }
+
+    /// Reads a further file of settings, which is named at `at`.
+    fn read(&mut self, path: &Path, at: &Span) -> Result<Arc<SourceFile>, Diagnostic> {
+        let name = relative_path(&self.folder, path);
+        let file = self.reader.read_configured(path).map_err(|error| unreadable(error, &name, at))?;
+        self.out.files.add(&file);
+        Ok(file)
+    }
+
+    /// Reports a plugin or setting that would change the content, and that Bindery does not have.
+    fn warn(&mut self, span: &Span, message: impl Into<String>) {
+        self.out.diagnostics.push(Diagnostic::new(Code::Unsupported, span.clone(), message));
+    }
+}
