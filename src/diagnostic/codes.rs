@@ -93,6 +93,9 @@ codes! {
     "Markup is malformed, so the page may not show what was meant. The message says how it was read."
     Unsupported "unsupported" WARNING
     "Bindery cannot render this construct, and shows its source instead."
+    ForeignSyntax "foreign-syntax" WARNING
+    "The markup or file is meant for another generator, so readers see its source. \
+     Rewrite it, or put it in code if it is meant as text."
     UndefinedAttribute "undefined-attribute" WARNING
     "An attribute has no value. Set it in the document, in `[attributes]` or with `-a`, \
      or put a backslash before the brace."
