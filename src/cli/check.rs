@@ -11,6 +11,7 @@ use super::verdict::{self, Findings, Verdict};
 use super::{SiteArguments, files, report, seconds};
 use crate::check::online::{self, AllowedHost, Cache};
 use crate::check::{self, published};
+use crate::config::Trust;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::link::Site;
 use crate::pipeline::Pipeline;
@@ -49,9 +50,11 @@ struct Outside {
 }
 
 pub fn run(Arguments { site, verdict, published, outside }: Arguments) -> Result<ExitCode, Fatal> {
-    let verdict = Verdict::new(verdict)?;
-    let published = published.as_deref().map(files::read).transpose()?;
-    let mut pipeline = Pipeline::new(site.options(), false);
+    let options = site.options();
+    let bounds = options.bounds()?;
+    let verdict = Verdict::new(verdict, &bounds)?;
+    let published = published.map(|path| files::read(&bounds, &path)).transpose()?;
+    let mut pipeline = Pipeline::new(options, false);
     let emitter = pipeline.run(&report::progress_bar())?;
     // Only a site's own templates can fail in rendering.
     if emitter.theme.is_customised() {
@@ -78,14 +81,18 @@ pub fn run(Arguments { site, verdict, published, outside }: Arguments) -> Result
 
 impl Outside {
     fn faults(self, site: &Site) -> Result<Vec<Diagnostic>, Fatal> {
-        let path = self.link_cache.or_else(Cache::default_path);
-        let stored = path.as_ref().map(|path| files::read_own(path, "a link cache", Cache::is_replaceable));
+        let bounds = &site.config.bounds;
+        // The user's own cache lies outside the work tree.
+        let own_cache = Cache::default_path().filter(|_| site.config.trust != Trust::Untrusted);
+        let path = self.link_cache.or(own_cache);
+        let stored =
+            path.as_ref().map(|path| files::read_own(bounds, path, "a link cache", Cache::is_replaceable));
         let mut cache = stored.transpose()?.and_then(|text| Cache::parse(&text)).unwrap_or_default();
         let per_host = self.per_host.get().into();
         let settings = online::Settings { allowed: self.allow_host, timeout: self.timeout, per_host };
         let faults = online::check(site, settings, &mut cache, &report::progress_bar());
         // The answers stand, although the next run will have to ask again.
-        if let Some(Err(failure)) = path.map(|path| files::replace(&path, &cache.render())) {
+        if let Some(Err(failure)) = path.map(|path| files::replace(bounds, &path, &cache.render())) {
             report::say(&failure.to_string().replacen("error", "warning", 1));
         }
         Ok(faults)

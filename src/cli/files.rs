@@ -2,20 +2,21 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use crate::config::resolve_links;
+use crate::config::{Bounds, named_file};
 use crate::diagnostic::{Fatal, SourceFile, Span, display_path};
-use crate::source::{ReadError, Sources};
+use crate::source::{Overlay, ReadError, Sources};
 
-pub fn read(path: &Path) -> Result<Arc<SourceFile>, Fatal> {
-    read_if_present(path)?.ok_or_else(|| Fatal::Usage(format!("there is no file `{}`", display_path(path))))
+pub fn read(bounds: &Bounds, path: &Path) -> Result<Arc<SourceFile>, Fatal> {
+    read_if_present(bounds, path)?
+        .ok_or_else(|| Fatal::Usage(format!("there is no file `{}`", display_path(path))))
 }
 
-fn read_if_present(path: &Path) -> Result<Option<Arc<SourceFile>>, Fatal> {
-    let path = located(path)?;
-    match Sources::default().reader().read_configured(&path) {
+fn read_if_present(bounds: &Bounds, path: &Path) -> Result<Option<Arc<SourceFile>>, Fatal> {
+    let path = named_file(bounds, path)?;
+    match Sources::within(bounds.clone(), Overlay::default()).reader().read_argument(&path) {
         Ok(file) => Ok(Some(file)),
         Err(ReadError::Missing) => Ok(None),
         Err(error) => Err(error.diagnostic(&display_path(&path), &Span::of_path(&path)).into()),
@@ -24,8 +25,13 @@ fn read_if_present(path: &Path) -> Result<Option<Arc<SourceFile>>, Fatal> {
 
 /// The text of a file that is about to be replaced, which is empty if there is none. A mistyped name must
 /// not cost the user a file, so one that is not `what` by `is_ours` is refused.
-pub fn read_own(path: &Path, what: &str, is_ours: impl Fn(&str) -> bool) -> Result<String, Fatal> {
-    let text = read_if_present(path)?.map(|file| file.text.clone()).unwrap_or_default();
+pub fn read_own(
+    bounds: &Bounds,
+    path: &Path,
+    what: &str,
+    is_ours: impl Fn(&str) -> bool,
+) -> Result<String, Fatal> {
+    let text = read_if_present(bounds, path)?.map(|file| file.text.clone()).unwrap_or_default();
     if text.trim().is_empty() || is_ours(&text) {
         return Ok(text);
     }
@@ -34,8 +40,8 @@ pub fn read_own(path: &Path, what: &str, is_ours: impl Fn(&str) -> bool) -> Resu
 }
 
 /// Writes the file whole or not at all, and creates its folder.
-pub fn replace(path: &Path, text: &str) -> Result<(), Fatal> {
-    let path = located(path)?;
+pub fn replace(bounds: &Bounds, path: &Path, text: &str) -> Result<(), Fatal> {
+    let path = named_file(bounds, path)?;
     let folder = path.parent().unwrap_or(&path);
     let write = || {
         std::fs::create_dir_all(folder)?;
@@ -46,8 +52,4 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Fatal> {
         Ok(())
     };
     write().map_err(Fatal::io("write", &path))
-}
-
-fn located(path: &Path) -> Result<PathBuf, Fatal> {
-    Ok(resolve_links(&std::path::absolute(path).map_err(Fatal::io("find", path))?))
 }

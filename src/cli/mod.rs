@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::config::Options;
+use crate::config::{Options, Trust};
 use crate::diagnostic::Fatal;
 use crate::guard;
 
@@ -72,11 +72,23 @@ struct SiteArguments {
     /// Set an attribute, over site.toml and the documents; NAME! unsets it
     #[arg(short, long = "attribute", value_name = "NAME=VALUE")]
     attributes: Vec<String>,
+    /// Read nothing outside the work tree and run no program, as for a stranger's pull request
+    #[arg(long)]
+    untrusted: bool,
+    /// Run the programs that the site's settings name
+    #[arg(long, conflicts_with = "untrusted")]
+    run_extensions: bool,
 }
 
 impl SiteArguments {
     fn options(self) -> Options {
-        Options { root: self.root, config: self.config, attributes: self.attributes, ..Options::default() }
+        let SiteArguments { root, config, attributes, untrusted, run_extensions } = self;
+        let trust = match (untrusted, run_extensions) {
+            (true, _) => Trust::Untrusted,
+            (_, true) => Trust::Programs,
+            _ => Trust::Files,
+        };
+        Options { root, config, attributes, trust, ..Options::default() }
     }
 }
 

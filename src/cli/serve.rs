@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1")]
     host: String,
     /// Open the site in a browser
-    #[arg(long)]
+    #[arg(long, conflicts_with = "untrusted")]
     open: bool,
 }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::verdict::{self, Findings, Verdict};
 use super::{SiteArguments, report, seconds};
 use crate::check::examples::{self, Tool};
+use crate::config::ChosenBy;
 use crate::diagnostic::{Code, Fatal};
 use crate::pipeline::Pipeline;
 
@@ -28,8 +29,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { site, tools, timeout, jobs, verdict }: Arguments) -> Result<ExitCode, Fatal> {
-    let verdict = Verdict::new(verdict)?;
-    let site = Pipeline::new(site.options(), false).run(&report::progress_bar())?.site;
+    let options = site.options();
+    options.trust.may_run("--run", ChosenBy::User).map_err(Fatal::Usage)?;
+    let verdict = Verdict::new(verdict, &options.bounds()?)?;
+    let site = Pipeline::new(options, false).run(&report::progress_bar())?.site;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, |jobs| jobs.get().into())).build();
     let pool = pool.map_err(|error| Fatal::Usage(error.to_string()))?;
     let mut faults = examples::hiding_faults(&site);

@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::{files, report};
 use crate::check::baseline::{self, Baseline};
 use crate::check::report::Report;
+use crate::config::Bounds;
 use crate::diagnostic::{self, Code, Diagnostic, Fatal, Severity, display_path};
 use crate::link::Site;
 
@@ -61,14 +62,14 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub fn new(arguments: Arguments) -> Result<Verdict, Fatal> {
+    pub fn new(arguments: Arguments, bounds: &Bounds) -> Result<Verdict, Fatal> {
         let baseline = match &arguments.baseline {
-            Some(path) => Some(Baseline::parse(&files::read(path)?)?),
+            Some(path) => Some(Baseline::parse(&files::read(bounds, path)?)?),
             None => None,
         };
         let replaced = match &arguments.write_baseline {
             Some(path) => {
-                files::read_own(path, "a baseline that this Bindery reads", baseline::is_replaceable)?
+                files::read_own(bounds, path, "a baseline that this Bindery reads", baseline::is_replaceable)?
             }
             None => String::new(),
         };
@@ -79,7 +80,11 @@ impl Verdict {
         let Findings { command, done, mut faults, unchecked } = findings;
         let (config, found) = (&site.config, faults.len());
         if let Some(path) = &self.arguments.write_baseline {
-            files::replace(path, &baseline::render(&faults, &config.root, &self.replaced, &unchecked))?;
+            files::replace(
+                &config.bounds,
+                path,
+                &baseline::render(&faults, &config.root, &self.replaced, &unchecked),
+            )?;
             report::say(&format!("Wrote {} to {}", report::counted(found, "fault"), display_path(path)));
             faults.clear();
         }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{files, report};
+use crate::config::Bounds;
 use crate::diagnostic::Fatal;
 use crate::emit::versions::{MARK, Shelf};
 use crate::source::Sources;
@@ -20,11 +21,12 @@ pub struct Arguments {
 
 pub fn run(Arguments { folder, latest }: Arguments) -> Result<ExitCode, Fatal> {
     let shelf = Shelf::find(&folder, latest.as_deref(), &Sources::default().reader())?;
+    let bounds = Bounds::default();
     let lists = shelf.files().map(|(name, text)| (folder.join(name), text));
     for (path, _) in &lists {
-        files::read_own(path, "Bindery's list of versions", |text| text.contains(MARK))?;
+        files::read_own(&bounds, path, "Bindery's list of versions", |text| text.contains(MARK))?;
     }
-    lists.iter().try_for_each(|(path, text)| files::replace(path, text))?;
+    lists.iter().try_for_each(|(path, text)| files::replace(&bounds, path, text))?;
     let names = Vec::from_iter(shelf.names()).join(", ");
     report::say(&format!("Listed {names}; the latest is {}", shelf.latest()));
     Ok(ExitCode::SUCCESS)

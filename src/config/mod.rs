@@ -1,9 +1,12 @@
 //! A site's settings: `site.toml` and the command line, checked and with paths made absolute.
 
+mod bounds;
 mod conventions;
 mod file;
 mod imported;
+mod options;
 mod paths;
+mod trust;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,38 +15,15 @@ use std::sync::Arc;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
+pub use bounds::{Bounds, NamedBy, Refusal, enters_git};
 pub use conventions::{Conventions, NavigationEntry};
 pub use file::{Dialect, Globs, Level, Release, SiteFile, SymbolSource, UrlStyle};
 pub use imported::{Imported, SettingsFiles};
-pub use paths::{normalize, resolve_links, site_path};
+pub use options::{Options, named_file};
+pub use paths::{normalize, real_path, resolve_links, site_path};
+pub use trust::{ChosenBy, Trust};
 
-use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean, display_path};
-
-/// What the command line says of a site.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    pub root: PathBuf,
-    pub config: Option<PathBuf>,
-    pub out: Option<PathBuf>,
-    pub base_url: Option<String>,
-    /// `NAME=VALUE`, `NAME` or `NAME!`.
-    pub attributes: Vec<String>,
-}
-
-impl Options {
-    /// The absolute ROOT, and the path of its `site.toml`, which need not exist.
-    pub fn locate(&self) -> Result<(PathBuf, PathBuf), Fatal> {
-        let root = self.root.canonicalize().map_err(Fatal::io("open", &self.root))?;
-        if !root.is_dir() {
-            return Err(Fatal::Usage(format!("`{}` is not a folder", display_path(&root))));
-        }
-        let file = match &self.config {
-            Some(path) => path.canonicalize().map_err(Fatal::io("open", path))?,
-            None => root.join("site.toml"),
-        };
-        Ok((root, file))
-    }
-}
+use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean};
 
 pub struct Config {
     pub site: SiteFile,
@@ -61,6 +41,8 @@ pub struct Config {
     pub out: PathBuf,
     /// The Git work tree around ROOT, or else ROOT.
     pub project: PathBuf,
+    pub bounds: Bounds,
+    pub trust: Trust,
     /// Ends in `/`.
     pub base_url: Option<String>,
     /// These win over a document's own values. `None` unsets.
@@ -86,10 +68,13 @@ impl Config {
         site.add_imported(theirs);
         let folder = file.path.parent().unwrap_or(&root).to_owned();
         let out = options.out.clone().unwrap_or_else(|| root.join("public"));
+        let bounds = options.bounds_around(&root);
         let mut config = Config {
             content: Some(root.join("content")).filter(|path| path.is_dir()).unwrap_or_else(|| root.clone()),
-            out: resolve_links(&std::path::absolute(&out).map_err(Fatal::io("find", &out))?),
-            project: root.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(&root).to_owned(),
+            out: named_file(&bounds, &out)?,
+            project: options::work_tree(&root).to_owned(),
+            bounds,
+            trust: options.trust,
             base_url: None,
             attributes: BTreeMap::new(),
             exclude: GlobSet::empty(),
@@ -102,6 +87,7 @@ impl Config {
             root,
             folder,
         };
+        config.open_roots();
         if let Some(content) = &config.site.content {
             config.content = config.existing_folder(content)?;
         }
@@ -110,6 +96,11 @@ impl Config {
         config.attributes = config.merged_attributes(options)?;
         config.levels = config.checked_levels()?;
         Ok(config)
+    }
+
+    /// Ask this before starting any program. A refusal is the message to report.
+    pub fn may_run(&self, program: &str, chosen_by: ChosenBy) -> Result<(), String> {
+        self.trust.may_run(program, chosen_by)
     }
 
     pub fn title(&self) -> Option<&str> {
@@ -137,6 +128,9 @@ impl Config {
 
     pub fn existing_folder(&self, written: &Spanned<String>) -> Result<PathBuf, Fatal> {
         let path = self.path(written.get_ref());
+        if let Err(refusal) = self.bounds.check(&path, NamedBy::Settings) {
+            return Err(refusal.diagnostic(written.get_ref(), &self.span(written)).into());
+        }
         if !path.is_dir() {
             return Err(self.fault(written, format!("there is no folder `{written}`")).into());
         }
@@ -181,15 +175,18 @@ impl Config {
         }
     }
 
-    /// The folders that includes and symbolic links may reach.
-    pub fn readable_roots(&self) -> Vec<PathBuf> {
+    /// Lets includes and symbolic links reach `include-roots`, and the folders of content that are spelled outside.
+    fn open_roots(&mut self) {
         let site = &self.site;
-        let named = (site.include_roots.iter())
-            .chain(site.content.iter().map(Spanned::get_ref))
-            .chain(site.mount.iter().map(|mount| mount.path.get_ref()))
-            .chain(site.release.iter().map(|release| release.fragments.get_ref()))
-            .chain(site.symbols.iter().filter_map(|source| source.prose.as_ref()).map(Spanned::get_ref));
-        named.map(|path| resolve_links(&self.path(path))).chain([self.project.clone()]).collect()
+        let folders = (site.content.iter())
+            .chain(site.mount.iter().map(|mount| &mount.path))
+            .chain(site.release.iter().map(|release| &release.fragments))
+            .chain(site.symbols.iter().filter_map(|source| source.prose.as_ref()));
+        let outside =
+            folders.map(|path| self.path(path.get_ref())).filter(|path| !path.starts_with(&self.project));
+        let roots: Vec<PathBuf> =
+            site.include_roots.iter().map(|path| self.path(path)).chain(outside).collect();
+        roots.iter().for_each(|root| self.bounds.open(root));
     }
 
     fn checked_base_url(&self, options: &Options) -> Result<Option<String>, Fatal> {

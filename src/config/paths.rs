@@ -1,5 +1,6 @@
 //! Arithmetic on file paths, and on paths within the site.
 
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 /// Removes `.` and `..` without asking the file system.
@@ -15,13 +16,35 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
+/// The true place of a path that exists. On Windows it is in the plain form, since `\\?\` paths take neither
+/// `/` nor `..`, and other programs may not open them.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    Ok(real.to_str().and_then(without_verbatim_prefix).map_or(real, PathBuf::from))
+}
+
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    match rest.strip_prefix(r"UNC\") {
+        Some(share) => Some(format!(r"\\{share}")),
+        None => (rest.as_bytes().get(1) == Some(&b':')).then(|| rest.to_owned()),
+    }
+}
+
 /// The true place of an absolute path, of which only the start need exist.
 pub fn resolve_links(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|start| {
-        let real = start.canonicalize().ok()?;
+        let real = real_path(start).ok()?;
         Some(real.join(path.strip_prefix(start).ok()?))
     });
-    normalize(resolved.as_deref().unwrap_or(path))
+    let resolved = resolved.as_deref().unwrap_or(path);
+    let normal = normalize(resolved);
+    // `missing/../link` comes back among names that exist.
+    if resolved.components().any(|name| name == Component::ParentDir) {
+        resolve_links(&normal)
+    } else {
+        normal
+    }
 }
 
 /// Follows `relative` from the site's folder `from`. `None` when it climbs out of the site.
@@ -36,4 +59,16 @@ pub fn site_path(from: &str, relative: &str) -> Option<String> {
         }
     }
     Some(names.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_paths_lose_their_verbatim_prefix_where_they_have_a_plain_form() {
+        let plain = [r"\\?\C:\a b\c.td", r"\\?\UNC\host\share\c", r"\\?\Volume{1}\c", "/a"]
+            .map(without_verbatim_prefix);
+        assert_eq!(plain, [Some(r"C:\a b\c.td".into()), Some(r"\\host\share\c".into()), None, None]);
+    }
 }

@@ -40,7 +40,7 @@ struct Import<'a> {
 /// Reads `site.toml` and what it imports. With no `site.toml`, another generator's settings are looked for.
 pub fn load_config(options: &Options, reader: &Reader) -> Result<Config, Fatal> {
     let (root, path) = options.locate()?;
-    let (file, found) = match reader.read_configured(&path) {
+    let (file, found) = match reader.read_argument(&path) {
         Ok(file) => (file, None),
         Err(ReadError::Missing) => (SourceFile::new(path, ""), find(&root, reader)?),
         Err(error) => return Err(error.diagnostic("site.toml", &Span::of_path(&path)).into()),

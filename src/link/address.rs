@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use crate::config::{UrlStyle, site_path};
+use crate::source::is_section_index;
 use crate::url;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,10 +59,11 @@ impl Address {
     }
 }
 
-/// The path of the page that a source becomes. A README is its folder's page unless there is an index.
+/// The path of the page that a source becomes. A README or `_index` is its folder's page unless
+/// there is an index.
 pub fn page_path(name: &str, folder_has_index: impl FnOnce() -> bool) -> String {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    if url::name_of(stem).eq_ignore_ascii_case("readme") && !folder_has_index() {
+    if (url::name_of(stem).eq_ignore_ascii_case("readme") || is_section_index(name)) && !folder_has_index() {
         url::join(url::folder_of(name), "index.html")
     } else {
         format!("{stem}.html")

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{PageId, Site};
+use crate::config::Refusal;
 use crate::diagnostic::{Code, Diagnostic, Vocabulary, did_you_mean, nearest};
 use crate::model::{Reference, Target};
-use crate::source::{Markup, ReadError};
+use crate::source::Markup;
 use crate::url;
 
 /// Cheap to make: rendering meets each fault again, and only [`Site::explain`] looks for suggestions.
@@ -17,7 +18,7 @@ pub enum Missing {
     },
     /// The file exists, but is neither a page nor copied.
     Unpublished,
-    Outside,
+    Refused(Refusal),
     Anchor {
         page: PageId,
         id: String,
@@ -101,7 +102,7 @@ impl Site {
                 fault(Code::UndefinedLink, format!("`{written}` exists, but is not part of the site"))
                     .with_help("set `repository` in site.toml to link to it in the source browser".to_owned())
             }
-            Missing::Outside => ReadError::Outside.diagnostic(written, &reference.span),
+            Missing::Refused(refusal) => refusal.diagnostic(written, &reference.span),
             Missing::Anchor { page, id } => {
                 let ids = self.unit(page).vocabulary().around(&id);
                 let is_own = written.is_empty() || matches!(reference.target, Target::Id(_));

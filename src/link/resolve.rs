@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::missing::Missing;
 use super::{Entry, PageId, Role, Site};
-use crate::config::{normalize, site_path};
+use crate::config::{Refusal, normalize, site_path};
 use crate::diagnostic::relative_path;
 use crate::model::{Reference, SymbolForm, Target};
-use crate::source::Markup;
+use crate::source::{Markup, ReadError, is_hidden};
 use crate::symbols::{Lookup, SymbolId};
 use crate::url;
 
@@ -190,13 +190,20 @@ impl Site {
         if let Some(bound) = name.as_ref().and_then(|name| self.named(name, written, parts)) {
             return Some(bound);
         }
-        self.sources.watch(&file);
-        let is_file = file.metadata().ok()?.is_file();
-        if !self.sources.allows(&file) {
-            return Some(Err(Missing::Outside));
-        }
+        let is_file = match self.sources.find(&file) {
+            Ok(found) => found.is_file(),
+            // A link that climbs out of the project is more often meant for a sibling site than for a file.
+            Err(ReadError::Refused(refusal))
+                if parts.embedded || name.is_some() || refusal == Refusal::Git =>
+            {
+                return Some(Err(Missing::Refused(refusal)));
+            }
+            Err(ReadError::Refused(Refusal::Outside)) if self.sources.reader().stat(&file).is_ok() => {
+                return Some(Err(Missing::Refused(Refusal::Outside)));
+            }
+            Err(_) => return None,
+        };
         let is_output = file.starts_with(&self.config.out);
-        let is_hidden = |name: &str| name.split('/').any(|part| part.starts_with(['.', '_']));
         let name = match name {
             _ if is_output => return None,
             Some(name) if self.content.is_excluded(&self.config, &name) => None,

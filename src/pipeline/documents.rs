@@ -15,7 +15,7 @@ use crate::link::{Unit, hidden_document, page_path};
 use crate::markup;
 use crate::markup::markdown::summary::{self, Summary};
 use crate::model::{Document, Target};
-use crate::source::{Content, ContentFile, Markup};
+use crate::source::{Content, ContentFile, Found, Markup, is_hidden, is_section_index};
 use crate::url;
 
 #[derive(Default)]
@@ -62,7 +62,11 @@ impl Documents {
         // A file whose name hides it from the walk is built when a page links to it.
         while !batch.is_empty() || !hidden.is_empty() {
             let source = |file: ContentFile| {
-                let page = page_path(&file.name, || indexed.contains(url::folder_of(&file.name)));
+                let page = page_path(&file.name, || {
+                    // The walk leaves an `_index.md` out when its folder has another page.
+                    let is_left_out = is_section_index(&file.name) && !content.has_document(&file.name);
+                    is_left_out || indexed.contains(url::folder_of(&file.name))
+                });
                 let kept = old
                     .remove(&file.name)
                     .filter(|kept| kept.page == page && kept.file.path.as_os_str() == file.path.as_os_str());
@@ -122,9 +126,7 @@ impl Documents {
             .filter(|file| {
                 !self.compiled.contains_key(&file.name) && !content.is_excluded(config, &file.name)
             })
-            .filter(|file| {
-                file.name.split('/').any(|part| part.starts_with(['.', '_'])) && file.path.is_file()
-            })
+            .filter(|file| is_hidden(&file.name) && run.sources.find(&file.path).is_ok_and(Found::is_file))
             .collect()
     }
 }

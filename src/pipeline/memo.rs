@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::diagnostic::Diagnostic;
 use crate::source::{Inputs, Reader, Sources};
 
 pub struct Memo<T> {
@@ -18,7 +19,7 @@ impl<T> Default for Memo<T> {
 impl<T: Clone> Memo<T> {
     /// The kept result, or else that of `work`. A failure is not kept, but what it read is.
     pub fn get<E>(&mut self, sources: &Sources, work: impl FnOnce(&Reader) -> Result<T, E>) -> Result<T, E> {
-        if let Some(value) = self.value.take().filter(|_| self.inputs.are_fresh()) {
+        if let Some(value) = self.value.take().filter(|_| self.inputs.are_fresh(sources)) {
             return Ok(self.value.insert(value).clone());
         }
         let reader = sources.reader();
@@ -31,6 +32,11 @@ impl<T: Clone> Memo<T> {
     pub fn get_or(&mut self, sources: &Sources, work: impl FnOnce(&Reader) -> T) -> T {
         let Ok(value) = self.get(sources, |reader| Ok::<T, std::convert::Infallible>(work(reader)));
         value
+    }
+
+    /// The folders that the work could not list.
+    pub fn faults(&self) -> &[Diagnostic] {
+        &self.inputs.faults
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {

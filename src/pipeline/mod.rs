@@ -4,6 +4,8 @@
 
 mod documents;
 mod memo;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,12 +20,14 @@ use crate::guard::guarded;
 use crate::link::{Objects, Site, Unit};
 use crate::markup::{Context, asciidoc};
 use crate::model::Document;
-use crate::source::{self, Content, Reader, Sources};
+use crate::source::{self, Content, Overlay, Reader, Sources};
 use crate::symbols::{self, Table};
 use documents::Documents;
 use memo::Memo;
 
 pub struct Pipeline {
+    /// What stands for files on the next run, in place of the disk.
+    pub overlay: Overlay,
     options: Options,
     /// It will run again, so chapters of books are worth keeping too.
     incremental: bool,
@@ -70,28 +74,34 @@ impl<'a> Run<'a> {
 
 impl Pipeline {
     pub fn new(options: Options, incremental: bool) -> Self {
-        Pipeline { options, incremental, settings: Memo::default(), cache: Cache::default() }
+        Pipeline {
+            overlay: Overlay::default(),
+            options,
+            incremental,
+            settings: Memo::default(),
+            cache: Cache::default(),
+        }
     }
 
     /// Compiles what has changed, and links.
     pub fn run(&mut self, progress: &ProgressBar) -> Result<Emitter, Fatal> {
         let settings = self.settings()?;
         let config = &settings.config;
-        let sources = Arc::new(Sources::new(config));
+        let sources = Arc::new(Sources::within(config.bounds.clone(), self.overlay.clone()));
         let run = Run { settings: &settings, sources: &sources, progress };
         let Cache { theme, references, releases, documents, .. } = &mut self.cache;
         crate::link::releases::check_settings(config)?;
         releases.resize_with(config.site.release.len(), Memo::default);
 
         let generated = || -> Result<_, Fatal> {
-            let theme = theme.get(&sources, |reader| Theme::load(config, reader).map(Arc::new))?;
-            let mut references = references.get(&sources, |reader| load_references(run.context(reader)))?;
+            let loaded_theme = theme.get(&sources, |reader| Theme::load(config, reader).map(Arc::new))?;
+            let mut loaded = references.get(&sources, |reader| load_references(run.context(reader)))?;
             for (memo, release) in releases.iter_mut().zip(&config.site.release) {
-                references
-                    .units
-                    .push(memo.get(&sources, |reader| merge_release(release, run.context(reader)))?);
+                loaded.units.push(memo.get(&sources, |reader| merge_release(release, run.context(reader)))?);
+                loaded.diagnostics.extend_from_slice(memo.faults());
             }
-            Ok((theme, references))
+            loaded.diagnostics.extend(theme.faults().iter().chain(references.faults()).cloned());
+            Ok((loaded_theme, loaded))
         };
         let written = || -> Result<_, Fatal> {
             let content = Content::walk(config, &sources)?;
@@ -130,7 +140,8 @@ impl Pipeline {
     /// The current settings. When they have changed, all else is forgotten.
     fn settings(&mut self) -> Result<Arc<Settings>, Fatal> {
         let current = self.cache.settings.clone();
-        let settings = self.settings.get(&Sources::default(), |reader| -> Result<_, Fatal> {
+        let sources = Sources::within(self.options.bounds()?, self.overlay.clone());
+        let settings = self.settings.get(&sources, |reader| -> Result<_, Fatal> {
             let config = source::load_config(&self.options, reader)?;
             reader.depend_on(&config.root.join("content"));
             let is_same = |old: &Arc<Settings>| {

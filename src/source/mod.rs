@@ -2,15 +2,19 @@
 
 mod expanded;
 mod include;
+mod inputs;
+mod overlay;
 mod reader;
 mod region;
 mod walk;
 
 pub use expanded::Expanded;
 pub use include::{Includer, LineRange, Selection};
-pub use reader::{Inputs, ReadError, Reader, Sources};
+pub use inputs::Inputs;
+pub use overlay::Overlay;
+pub use reader::{Found, ReadError, Reader, Sources};
 pub use region::is_marker;
-pub use walk::{Content, ContentFile, MANIFEST, Markup};
+pub use walk::{Content, ContentFile, MANIFEST, Markup, is_hidden, is_section_index};
 
 pub use crate::import::load_config;
 

@@ -1,30 +1,36 @@
 //! The one door to the file system. It keeps reads inside the project, and records them.
 
 use std::collections::BTreeSet;
-use std::fs::{self, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use globset::GlobBuilder;
 use walkdir::WalkDir;
 
-use crate::config::{Config, normalize, resolve_links};
+use super::inputs::Stamp;
+use super::{Inputs, Overlay};
+use crate::config::{Bounds, Config, NamedBy, Refusal, normalize};
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
-/// The folders that content may read from.
+/// The files that a run may read.
 #[derive(Default)]
 pub struct Sources {
-    roots: Vec<PathBuf>,
+    bounds: Bounds,
+    pub(super) overlay: Overlay,
     watched: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Sources {
     pub fn new(config: &Config) -> Self {
-        Sources { roots: config.readable_roots(), watched: Mutex::default() }
+        Sources::within(config.bounds.clone(), Overlay::default())
+    }
+
+    pub fn within(bounds: Bounds, overlay: Overlay) -> Self {
+        Sources { bounds, overlay, watched: Mutex::default() }
     }
 
     /// A reader for one unit of work, which is redone when anything it read changes.
@@ -32,27 +38,53 @@ impl Sources {
         Reader { sources: self, inputs: Mutex::default() }
     }
 
-    /// Records a path that the linker looked for. Linking is redone for every build, so no state is kept.
-    pub fn watch(&self, path: &Path) {
-        self.watched.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+    /// Looks up a path that content names. It serves work that is redone for every build, such as linking,
+    /// so the path is recorded but not its state.
+    pub fn find(&self, path: &Path) -> Result<Found, ReadError> {
+        let reader = self.reader();
+        let found = reader.look_up(path, NamedBy::Content).map(|(_, found)| found);
+        let mut watched = self.watched.lock().unwrap_or_else(PoisonError::into_inner);
+        watched.extend(reader.into_inputs().paths().map(PathBuf::from));
+        found
     }
 
+    /// The paths that [`Sources::find`] was asked for.
     pub fn watched(&self) -> BTreeSet<PathBuf> {
         self.watched.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Whether content may reach `path`, once its symbolic links are followed.
-    pub fn allows(&self, path: &Path) -> bool {
-        let real = resolve_links(path);
-        let outside_git = |rest: &Path| !rest.iter().any(|name| name.eq_ignore_ascii_case(".git"));
-        self.roots.iter().any(|root| real.strip_prefix(root).is_ok_and(outside_git))
+    pub fn admit(&self, path: &Path) -> Result<(), ReadError> {
+        Ok(self.bounds.check(path, NamedBy::Content).map(drop)?)
+    }
+
+    /// Opens a file of the content that is copied as it is, whatever its size.
+    pub fn open(&self, path: &Path) -> Result<File, ReadError> {
+        Ok(File::open(self.bounds.check(path, NamedBy::Content)?)?)
+    }
+}
+
+/// What a path leads to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Found {
+    File {
+        length: u64,
+    },
+    Folder,
+    /// A pipe or a device, which might never end.
+    Other,
+}
+
+impl Found {
+    pub fn is_file(self) -> bool {
+        matches!(self, Found::File { .. })
     }
 }
 
 #[derive(Debug)]
 pub enum ReadError {
     Missing,
-    Outside,
+    Refused(Refusal),
     TooLarge,
     /// At the first bad byte.
     NotUtf8(Span),
@@ -65,10 +97,7 @@ impl ReadError {
         let fault = |code, message| Diagnostic::new(code, at.clone(), message);
         match self {
             ReadError::Missing => fault(Code::Unreadable, format!("there is no file `{name}`")),
-            ReadError::Outside => fault(Code::OutsideProject, format!("`{name}` lies outside the project"))
-                .with_help(
-                    "to publish from another folder, add it to `include-roots` in site.toml".to_owned(),
-                ),
+            ReadError::Refused(refusal) => refusal.diagnostic(name, at),
             ReadError::TooLarge => {
                 fault(Code::Limit, format!("`{name}` passes the limit of 64 MiB for a source file"))
             }
@@ -78,6 +107,12 @@ impl ReadError {
             }
             ReadError::Io(error) => fault(Code::Unreadable, format!("cannot read `{name}`: {error}")),
         }
+    }
+}
+
+impl From<Refusal> for ReadError {
+    fn from(refusal: Refusal) -> Self {
+        ReadError::Refused(refusal)
     }
 }
 
@@ -99,16 +134,26 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     /// Reads a text file that content names, which must lie within the project.
     pub fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
-        if !self.sources.allows(path) {
-            self.depend_on(path);
-            return Err(ReadError::Outside);
-        }
-        self.read_configured(path)
+        self.text(path, NamedBy::Content)
     }
 
-    /// Reads a text file that `site.toml` or the command line names, wherever it lies.
+    /// Reads a text file that `site.toml` names, which may be spelled outside the project.
     pub fn read_configured(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
-        let mut text = String::from_utf8(self.read_bytes(path)?).map_err(|error| {
+        self.text(path, NamedBy::Settings)
+    }
+
+    /// Reads a text file that the command line names.
+    pub fn read_argument(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
+        self.text(path, NamedBy::CommandLine)
+    }
+
+    /// Like [`Reader::read_configured`], for a binary file.
+    pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
+        self.bytes(path, NamedBy::Settings)
+    }
+
+    fn text(&self, path: &Path, named_by: NamedBy) -> Result<Arc<SourceFile>, ReadError> {
+        let mut text = String::from_utf8(self.bytes(path, named_by)?).map_err(|error| {
             let at = error.utf8_error().valid_up_to();
             let file = SourceFile::new(path, String::from_utf8_lossy(error.as_bytes()));
             ReadError::NotUtf8(Span::new(&file, at..at + char::REPLACEMENT_CHARACTER.len_utf8()))
@@ -122,25 +167,29 @@ impl Reader<'_> {
         Ok(SourceFile::new(path, text))
     }
 
-    /// Like [`Reader::read_configured`], for a binary file.
-    pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        let metadata = self.stat(path)?;
-        if !metadata.is_file() {
+    fn bytes(&self, path: &Path, named_by: NamedBy) -> Result<Vec<u8>, ReadError> {
+        let (real, found) = self.look_up(path, named_by)?;
+        let Found::File { length } = found else {
             return Err(ReadError::Io(io::Error::other("it is not a regular file")));
-        }
-        if metadata.len() > MAX_FILE_BYTES {
+        };
+        if length > MAX_FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        if let Some(buffer) = self.sources.overlay.get(&real) {
+            return Ok(buffer.text.as_bytes().to_vec());
+        }
+        let mut bytes = Vec::with_capacity(length as usize);
+        File::open(real)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    /// The files that a path or glob from `folder` names, in byte order. A path names itself if it exists.
+    /// The files that a path or glob from `folder` names, in byte order. A path names itself unless it is
+    /// missing, so that reading it says what else is wrong.
     pub fn glob(&self, folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, globset::Error> {
         let Some(wild) = pattern.find(['*', '?', '[', '{']) else {
             let path = normalize(&folder.join(pattern));
-            return Ok(self.stat(&path).map(|_| path).into_iter().collect());
+            let is_missing = matches!(self.stat(&path), Err(ReadError::Missing));
+            return Ok(if is_missing { Vec::new() } else { vec![path] });
         };
         let (fixed, rest) = pattern.split_at(pattern[..wild].rfind('/').map_or(0, |slash| slash + 1));
         let matcher = GlobBuilder::new(rest).literal_separator(true).build()?.compile_matcher();
@@ -156,89 +205,87 @@ impl Reader<'_> {
         self.walk(folder, usize::MAX)
     }
 
+    /// A folder that cannot be listed is recorded as a fault of the unit of work.
     fn walk(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
-        self.depend_on(folder);
+        match self.stat(folder) {
+            Ok(Found::Folder) => {}
+            Err(error) if folder.exists() => {
+                self.cannot_list(folder, error);
+                return Vec::new();
+            }
+            _ => return Vec::new(),
+        }
+        let mut files = self.unsaved_files_in(folder);
         let entries = WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter();
-        let mut files = Vec::new();
-        for entry in
-            entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).flatten()
-        {
-            if entry.file_type().is_dir() {
-                self.depend_on(entry.path());
-            } else {
-                files.push(entry.into_path());
+        for entry in entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {
+                    self.depend_on(entry.path());
+                    if entry.depth() < depth {
+                        files.extend(self.unsaved_files_in(entry.path()));
+                    }
+                }
+                Ok(entry) => files.push(entry.into_path()),
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_owned();
+                    let cause = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
+                    self.cannot_list(&path, cause.into());
+                }
             }
         }
         files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         files
     }
 
-    /// Records a file or folder whose state matters although it is not read here.
-    pub fn depend_on(&self, path: &Path) {
-        let _ = self.stat(path);
+    fn unsaved_files_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let files = self.sources.overlay.new_files_in(folder);
+        self.inputs().listings.push((folder.to_owned(), files.clone()));
+        files
     }
 
-    /// Looks a path up, and records what was found.
-    pub fn stat(&self, path: &Path) -> io::Result<Metadata> {
+    fn cannot_list(&self, folder: &Path, error: ReadError) {
+        let name = format!("{}/", folder.file_name().unwrap_or_default().display());
+        self.inputs().faults.push(error.diagnostic(&name, &Span::of_path(folder)));
+    }
+
+    /// Records a file or folder whose state matters although it is not read here.
+    pub fn depend_on(&self, path: &Path) {
+        let _ = self.record(path);
+    }
+
+    /// Looks up a path that `site.toml` names, and records what was found.
+    pub fn stat(&self, path: &Path) -> Result<Found, ReadError> {
+        self.look_up(path, NamedBy::Settings).map(|(_, found)| found)
+    }
+
+    /// Where a path leads and what is there. Every read starts here.
+    fn look_up(&self, path: &Path, named_by: NamedBy) -> Result<(PathBuf, Found), ReadError> {
+        let found = self.record(path);
+        let real = self.sources.bounds.check(path, named_by)?;
+        // A buffer goes by the file's real path, and so do the changes that a watcher sees.
+        let found = if real.as_os_str() == path.as_os_str() { found } else { self.record(&real) };
+        Ok((real, found?))
+    }
+
+    fn record(&self, path: &Path) -> io::Result<Found> {
+        if let Some(buffer) = self.sources.overlay.get(path) {
+            self.inputs().stamps.push((path.to_owned(), Stamp::Buffer(buffer.version)));
+            return Ok(Found::File { length: buffer.text.len() as u64 });
+        }
         let metadata = fs::metadata(path);
-        let stamp = Stamp::of(metadata.as_ref().ok()).settled();
-        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).0.push((path.to_owned(), stamp));
-        metadata
+        self.inputs().stamps.push((path.to_owned(), Stamp::of(metadata.as_ref().ok()).settled()));
+        Ok(match metadata? {
+            metadata if metadata.is_file() => Found::File { length: metadata.len() },
+            metadata if metadata.is_dir() => Found::Folder,
+            _ => Found::Other,
+        })
+    }
+
+    fn inputs(&self) -> MutexGuard<'_, Inputs> {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn into_inputs(self) -> Inputs {
         self.inputs.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// What a unit of work read or looked for, and the state it was in.
-#[derive(Default)]
-pub struct Inputs(Vec<(PathBuf, Stamp)>);
-
-impl Inputs {
-    /// Whether doing the work again would read the same.
-    pub fn are_fresh(&self) -> bool {
-        self.0.iter().all(|(path, stamp)| Stamp::of(fs::metadata(path).ok().as_ref()) == *stamp)
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(|(path, _)| path.as_path())
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Stamp {
-    Missing,
-    Present {
-        modified: Option<SystemTime>,
-        length: u64,
-        identity: (u64, i64, i64),
-    },
-    /// Changed so lately that a further change might get the same time. Equal to no later look.
-    Unsettled,
-}
-
-impl Stamp {
-    fn of(metadata: Option<&Metadata>) -> Stamp {
-        let Some(metadata) = metadata else { return Stamp::Missing };
-        #[cfg(unix)]
-        let identity = {
-            use std::os::unix::fs::MetadataExt;
-            (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
-        };
-        #[cfg(not(unix))]
-        let identity = Default::default();
-        Stamp::Present { modified: metadata.modified().ok(), length: metadata.len(), identity }
-    }
-
-    fn settled(self) -> Stamp {
-        /// File times advance in ticks of the kernel's clock, which are at most this long.
-        const TICK: Duration = Duration::from_millis(16);
-        match self {
-            Stamp::Present { modified: Some(time), .. } if time.elapsed().is_ok_and(|age| age < TICK) => {
-                Stamp::Unsettled
-            }
-            stamp => stamp,
-        }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{ReadError, Sources};
+use super::Sources;
 use crate::config::{Config, resolve_links};
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span, relative_path};
 use crate::url;
@@ -27,6 +28,17 @@ impl Markup {
             _ => None,
         }
     }
+}
+
+/// Whether a name on this path starts with `.` or `_`. Such a file is published only if a page refers to it.
+pub fn is_hidden(path: impl AsRef<Path>) -> bool {
+    path.as_ref().iter().any(|name| matches!(name.as_encoded_bytes().first(), Some(b'.' | b'_')))
+}
+
+/// Whether this is `_index.md` or its like, which is its folder's page where there is no other.
+pub fn is_section_index(name: &str) -> bool {
+    let name = Path::new(url::name_of(name));
+    name.file_stem().is_some_and(|stem| stem == "_index") && Markup::of(name).is_some()
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +86,7 @@ impl Content {
         for root in &roots {
             content.walk_root(root, config, sources);
         }
+        content.hide_needless_section_indexes();
         content.documents.sort_by(|a, b| a.name.cmp(&b.name));
         content.assets.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Content { roots, ..content })
@@ -97,6 +110,28 @@ impl Content {
         Path::new(name).ancestors().any(|path| config.exclude.is_match(path))
     }
 
+    /// Whether the walk found a document of this name.
+    pub fn has_document(&self, name: &str) -> bool {
+        self.documents.binary_search_by(|file| file.name.as_str().cmp(name)).is_ok()
+    }
+
+    fn hide_needless_section_indexes(&mut self) {
+        let is_front = |file: &&ContentFile| {
+            let stem = Path::new(&file.name).file_stem().unwrap_or_default();
+            stem == "index" || stem.eq_ignore_ascii_case("readme")
+        };
+        let copied = self.assets.iter().filter(|file| url::name_of(&file.name) == "index.html");
+        let fronts = self.documents.iter().filter(is_front).chain(copied);
+        let taken: FxHashSet<String> = fronts.map(|file| url::folder_of(&file.name).into()).collect();
+        self.documents
+            .retain(|file| !is_section_index(&file.name) || !taken.contains(url::folder_of(&file.name)));
+    }
+
+    fn add_file(&mut self, path: PathBuf, name: String) {
+        let list = if Markup::of(&path).is_some() { &mut self.documents } else { &mut self.assets };
+        list.push(ContentFile { path, name });
+    }
+
     fn walk_root(&mut self, root: &ContentFile, config: &Config, sources: &Sources) {
         let site = &config.site;
         // These are inputs of other kinds, or output.
@@ -112,7 +147,7 @@ impl Content {
                 .chain(site.mount.iter().map(|mount| config.path(mount.path.get_ref())))
                 .collect();
         let is_skipped = |path: &Path, name: &str| {
-            url::name_of(name).starts_with(['.', '_'])
+            is_hidden(url::name_of(name)) && !is_section_index(name)
                 || reserved.iter().any(|other| other.as_os_str() == path.as_os_str())
                 || config.exclude.is_match(name)
         };
@@ -145,20 +180,26 @@ impl Content {
                     entries.skip_current_dir();
                 }
             } else if is_folder {
+                for path in sources.overlay.new_files_in(entry.path()) {
+                    let name = name_under(root, &path);
+                    if Markup::of(&path).is_some() && !is_skipped(&path, &name) {
+                        self.add_file(path, name);
+                    }
+                }
                 self.folders.push(entry.into_path());
             } else if entry.file_type().is_file() {
                 self.links.extend(entry.path_is_symlink().then(|| resolve_links(entry.path())));
-                let list =
-                    if Markup::of(entry.path()).is_some() { &mut self.documents } else { &mut self.assets };
-                list.push(ContentFile { path: entry.into_path(), name });
+                self.add_file(entry.into_path(), name);
             }
         }
     }
 
     fn admits(&mut self, entry: &DirEntry, name: &str, sources: &Sources) -> bool {
         let span = || Span::of_path(entry.path());
-        let fault = if entry.path_is_symlink() && !sources.allows(entry.path()) {
-            ReadError::Outside.diagnostic(name, &span())
+        let fault = if entry.path_is_symlink()
+            && let Err(error) = sources.admit(entry.path())
+        {
+            error.diagnostic(if name.is_empty() { "content" } else { name }, &span())
         } else if entry.file_name().to_str().is_none() {
             Diagnostic::new(Code::NotUtf8, span(), format!("the file name `{name}` is not UTF-8"))
         } else {

@@ -4,6 +4,8 @@ mod asciidoc;
 mod books;
 mod check;
 mod commands;
+#[cfg(unix)]
+mod confinement;
 mod diagrams;
 mod includes;
 mod limits;

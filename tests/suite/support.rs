@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -47,6 +48,14 @@ impl Site {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    /// Makes `name` a symbolic link to `target`.
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: &str) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, path).unwrap();
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.path(name).exists()
     }
@@ -84,6 +93,39 @@ impl Site {
     pub fn page(&self, name: &str) -> Page {
         Page::parse(self.read(&format!("public/{name}")))
     }
+}
+
+/// An optional program, in version `oldest` or later. Without it the test is skipped:
+/// `let Some(dot) = tool("dot", "2.40") else { return };`
+pub fn tool(name: &str, oldest: &str) -> Option<PathBuf> {
+    let numbers =
+        |version: &str| -> Vec<u32> { version.split('.').map_while(|part| part.parse().ok()).collect() };
+    let is_new_enough = |program: &PathBuf| {
+        let flag = if name == "dot" { "-V" } else { "--version" };
+        let run = Run::of(Command::new(program).arg(flag));
+        let said = run.stdout + &run.stderr;
+        let words = said.split(|c: char| !c.is_ascii_digit() && c != '.');
+        words.map(numbers).find(|version| version.len() > 1).is_some_and(|version| version >= numbers(oldest))
+    };
+    // As Bindery does, it takes the highest `NAME-22` or `NAME` of the first folder that has any.
+    let newest_in = |folder: PathBuf| {
+        let names = (10..40).rev().map(|version| format!("{name}-{version}")).chain([name.into()]);
+        names.map(|name| folder.join(name + std::env::consts::EXE_SUFFIX)).find(|path| path.is_file())
+    };
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&folders).find_map(newest_in).filter(is_new_enough);
+    if found.is_none() {
+        skip(&format!("{name} {oldest} or later"));
+    }
+    found
+}
+
+/// Says that the running test is skipped for want of something. `.ci/run` forbids that.
+pub fn skip(need: &str) {
+    assert!(std::env::var_os("BINDERY_TEST_NO_SKIPS").is_none(), "this test needs {need}");
+    let test = std::thread::current();
+    // The harness would hide what `eprintln!` prints.
+    let _ = writeln!(std::io::stderr(), "skipped: {} needs {need}", test.name().unwrap_or("a test"));
 }
 
 /// Every file under a folder, by its path from there.

@@ -73,11 +73,10 @@ impl Files {
             // A link to a folder is listed as a file.
             for path in paths.into_iter().filter(|path| !path.is_dir()) {
                 let name = relative_path(&folder, &path);
-                let read = if sources.allows(&path) || resolve_links(&path).starts_with(config.themes()) {
-                    files.add(name.clone(), kind, &path, reader)
-                } else {
-                    Err(ReadError::Outside)
-                };
+                // Beside a `--config` file, the folder may lie outside the project; its links may not.
+                let is_own = resolve_links(&path).starts_with(config.themes());
+                let admitted = if is_own { Ok(()) } else { sources.admit(&path) };
+                let read = admitted.and_then(|()| files.add(name.clone(), kind, &path, reader));
                 read.map_err(|error| error.diagnostic(&name, &Span::of_path(&path)))?;
             }
         }

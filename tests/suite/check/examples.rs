@@ -1,6 +1,5 @@
 use super::places;
-use crate::support::{Run, Site};
-use crate::symbols::llvm_tool;
+use crate::support::{Run, Site, tool};
 
 /// Rejects a listing that says `bad`, as a compiler would.
 const TOOL: &str = "-- tool --\n! grep -Hn bad \"$1\" >&2\n";
@@ -86,7 +85,7 @@ fn failures_may_be_silenced_or_kept_in_the_baseline_of_check() {
 
 #[test]
 fn mlir_opt_passes_good_listings_and_blames_the_line_of_a_bad_one() {
-    let Some(tool) = llvm_tool("mlir-opt") else { return };
+    let Some(tool) = tool("mlir-opt", "16") else { return };
     let listing = |op| {
         format!(
             "```mlir\nfunc.func @f(%a: i32) -> i32 {{\n  %0 = arith.{op} %a, %a : i32\n  return %0 : i32\n}}\n```\n"
@@ -101,7 +100,7 @@ fn mlir_opt_passes_good_listings_and_blames_the_line_of_a_bad_one() {
 
 #[test]
 fn llvm_mc_passes_good_listings_and_blames_the_line_of_a_bad_one() {
-    let Some(tool) = llvm_tool("llvm-mc") else { return };
+    let Some(tool) = tool("llvm-mc", "16") else { return };
     let site = Site::new(
         "-- a.adoc --\n[source,riscv]\n----\naddi a0, a1, 5\n----\n\n[source,loongarch]\n----\naddi.d $a0, $a0, 0\n----\n",
     );

@@ -1,7 +1,7 @@
 use std::process::Command;
 
-use super::{complaints, llvm_tool, site, source};
-use crate::support::{Run, Site};
+use super::{complaints, site, source};
+use crate::support::{Run, Site, tool};
 
 fn both(riscv_keys: &str, page: &str) -> Site {
     let riscv = source("rv", "riscv-opcodes", "riscv", &format!("pages = 'rv'\n{riscv_keys}"));
@@ -146,7 +146,7 @@ fn machine_words_must_be_their_instructions() {
 
 #[test]
 fn llvm_mc_agrees_with_the_tables() {
-    let Some(assembler) = llvm_tool("llvm-mc") else { return };
+    let Some(assembler) = tool("llvm-mc", "16") else { return };
     let sets = [
         (
             "rv",

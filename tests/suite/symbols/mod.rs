@@ -32,13 +32,3 @@ fn complaints(site: &Site) -> Vec<String> {
         .map(|fault| format!("{}: {} ({})", fault.line, fault.message, fault.help.unwrap_or_default()))
         .collect()
 }
-
-/// The program of this name, with or without a version. Only CI may not go without.
-pub fn llvm_tool(name: &str) -> Option<PathBuf> {
-    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
-    let mut names = (16..40).rev().map(|version| format!("{name}-{version}")).chain([name.into()]);
-    let found =
-        names.find_map(|name| folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file()));
-    assert!(found.is_some() || std::env::var_os("CI").is_none_or(|ci| ci != "true"), "CI needs {name}");
-    found
-}

@@ -1,8 +1,8 @@
 use std::fs;
 use std::process::Command;
 
-use super::{llvm_tool, repository, site, source};
-use crate::support::{Run, Site, files_under};
+use super::{repository, site, source};
+use crate::support::{Run, Site, files_under, skip, tool};
 
 const FROM_TD: &str =
     "[[symbols]]\nname = 'x'\nkind = 'tablegen'\npath = '-d/Paper.td'\ninclude = ['-my base']\npages = 'ref'";
@@ -84,7 +84,7 @@ fn a_missing_tool_is_explained() {
 
 #[test]
 fn the_stored_dump_is_what_the_tool_makes() {
-    if llvm_tool("llvm-tblgen").is_some() {
+    if tool("llvm-tblgen", "14").is_some() {
         let [stored, made] =
             [from_dump(""), from_td(|text| text)].map(|site| files_under(&site.build().path("public/ref")));
         assert!(stored.len() > 8 && stored == made);
@@ -93,7 +93,8 @@ fn the_stored_dump_is_what_the_tool_makes() {
 
 #[test]
 fn faults_in_own_td_files_are_reported_there() {
-    if llvm_tool("llvm-tblgen").is_none() {
+    // Older versions do not say where a record is written.
+    if tool("llvm-tblgen", "19").is_none() {
         return;
     }
     let line = example("Paper.td").lines().position(|line| line.contains("Each fold doubles")).unwrap() + 1;
@@ -149,9 +150,12 @@ fn shown<'a>(html: &'a str, heading: &str) -> Vec<&'a str> {
 
 #[test]
 fn real_dialects_have_what_mlir_tblgen_documents() {
-    let Some(tool) = llvm_tool("mlir-tblgen") else { return };
-    let prefix = tool.canonicalize().unwrap().ancestors().nth(2).unwrap().to_owned();
+    let Some(generator) = tool("mlir-tblgen", "22") else { return };
+    let prefix = generator.canonicalize().unwrap().ancestors().nth(2).unwrap().to_owned();
     let include = prefix.join("include");
+    if !include.join("mlir/Dialect").is_dir() || !prefix.join("bin/llvm-tblgen").is_file() {
+        return skip("MLIR's headers and `llvm-tblgen` beside `mlir-tblgen`");
+    }
     for (dialect, file) in
         [("arith", "Arith/IR/ArithOps.td"), ("scf", "SCF/IR/SCFOps.td"), ("linalg", "Linalg/IR/LinalgDoc.td")]
     {
@@ -161,7 +165,7 @@ fn real_dialects_have_what_mlir_tblgen_documents() {
         Run::of(site.command(&["build"]).env("LLVM_TBLGEN", prefix.join("bin/llvm-tblgen")))
             .expect_status(0)
             .says("0 warnings");
-        let oracle = Run::of(Command::new(&tool).arg("-gen-op-doc").arg("-I").arg(&include).arg(&file))
+        let oracle = Run::of(Command::new(&generator).arg("-gen-op-doc").arg("-I").arg(&include).arg(&file))
             .expect_status(0)
             .stdout;
         let ops: Vec<(&str, &str)> =

@@ -9,9 +9,10 @@ use std::{env, io};
 
 use wait_timeout::ChildExt;
 
-use crate::config::normalize;
-use crate::diagnostic::{Code, Diagnostic, Span, display_path};
+use crate::config::{ChosenBy, normalize};
+use crate::diagnostic::{Code, Diagnostic, Span, display_path, relative_path};
 use crate::markup::Context;
+use crate::source::ReadError;
 
 const NAME: &str = "llvm-tblgen";
 const VARIABLE: &str = "LLVM_TBLGEN";
@@ -50,6 +51,17 @@ fn program() -> Option<OsString> {
 /// Evaluates `file`. All paths are absolute, so none can be taken for a flag. `at` names the file in `site.toml`.
 pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Result<Output, Diagnostic> {
     let fault = |message: String| Diagnostic::new(Code::BadSymbolSource, at.clone(), message);
+    if let Err(refusal) = context.config.may_run(NAME, ChosenBy::User) {
+        return Err(
+            fault(refusal).with_help(format!("point `path` at the stored output of `{NAME} --dump-json`"))
+        );
+    }
+    // The tool opens these itself.
+    for path in includes.iter().map(PathBuf::as_path).chain([file]) {
+        if let Err(error @ ReadError::Refused(_)) = context.reader.stat(path) {
+            return Err(error.diagnostic(&relative_path(&context.config.folder, path), at));
+        }
+    }
     let Some(program) = program() else {
         return Err(fault(format!("`.td` files are read by `{NAME}`, which is not installed"))
             .with_help(HOW_TO_INSTALL.to_owned()));

@@ -1,0 +1,87 @@
+//! Runs with an editor's buffers laid over the disk.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::*;
+
+struct Desk {
+    folder: tempfile::TempDir,
+    pipeline: Pipeline,
+}
+
+impl Desk {
+    fn new(files: &[(&str, &str)]) -> Desk {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        // A file that has only just been written is never taken for unchanged, which would hide stale results.
+        std::thread::sleep(std::time::Duration::from_millis(30));
+        let options = Options { root: folder.path().into(), ..Options::default() };
+        Desk { folder, pipeline: Pipeline::new(options, true) }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn edit(&mut self, name: &str, text: &str) {
+        self.pipeline.overlay.set(&self.folder.path().join(name), text);
+    }
+
+    fn faults(&mut self) -> Vec<String> {
+        let emitter = self.pipeline.run(&ProgressBar::hidden()).unwrap();
+        emitter.site.report().diagnostics.iter().map(|fault| fault.message.clone()).collect()
+    }
+}
+
+const NONE: [&str; 0] = [];
+
+#[test]
+fn a_buffer_stands_for_its_file_until_it_is_closed() {
+    let mut desk = Desk::new(&[("a.md", "[b](b.md#one)"), ("b.md", "# One")]);
+    assert_eq!(desk.faults(), NONE);
+    desk.edit("b.md", "# Two");
+    assert_eq!(desk.faults(), ["`b.md` has no id `one`"]);
+    desk.edit("b.md", "\u{feff}# Two\r\n## One\r\n");
+    assert_eq!(desk.faults(), NONE);
+    desk.edit("b.md", "");
+    assert_eq!(desk.faults().len(), 1);
+    desk.pipeline.overlay.remove(&desk.path("b.md"));
+    assert_eq!(desk.faults(), NONE);
+}
+
+#[test]
+fn a_buffer_that_was_never_saved_is_a_page_an_include_or_a_fragment() {
+    let mut desk = Desk::new(&[
+        ("site.toml", "[[release]]\nfragments = 'next'\npage = 'notes'"),
+        ("next/0.md", "# Notes"),
+        ("content/a.md", "[b](b.md) [n](notes.html#new)\n\n{{#include c.txt}}"),
+    ]);
+    assert_eq!(desk.faults().len(), 3);
+    desk.edit("content/b.md", "# B");
+    desk.edit("content/c.txt", "Text.");
+    desk.edit("next/1.md", "## New\n\nText.");
+    assert_eq!(desk.faults(), NONE);
+}
+
+#[test]
+fn the_settings_may_be_a_buffer() {
+    let mut desk = Desk::new(&[("a.md", "[b](/blog/)")]);
+    assert_eq!(desk.faults().len(), 1);
+    desk.edit("site.toml", "external-paths = ['/blog/']");
+    assert_eq!(desk.faults(), NONE);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_buffer_is_seen_through_a_link_to_its_file() {
+    let mut desk = Desk::new(&[("README.md", "# Start"), ("content/a.md", "")]);
+    std::os::unix::fs::symlink("../README.md", desk.path("content/index.md")).unwrap();
+    assert_eq!(desk.faults(), NONE);
+    desk.edit("README.md", "[x](#gone)");
+    assert_eq!(desk.faults(), ["this document has no id `gone`"]);
+}
