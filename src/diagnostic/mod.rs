@@ -10,7 +10,7 @@ mod suggest;
 pub use codes::Code;
 pub use fatal::Fatal;
 pub use span::{SourceFile, Span, display_path, relative_path};
-pub use suggest::{Vocabulary, did_you_mean, nearest};
+pub use suggest::{Vocabulary, did_you_mean, nearest, neighbours};
 
 /// Whether a fault fails the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

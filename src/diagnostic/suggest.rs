@@ -1,7 +1,15 @@
 //! The nearest right name.
+//!
+//! [`nearest`] weighs every candidate that it is given. Where the input decides both the number of slips and
+//! the number of names, narrow the candidates first, with a [`Vocabulary`] or with [`neighbours`].
+
+use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Included, Unbounded};
 
 /// Names longer than this are not typed by hand, and comparing them is quadratic.
 const LONGEST: usize = 200;
+/// How many names on each side of a slip are weighed.
+const REACH: usize = 100;
 
 /// The candidate that `wrong` is most likely a slip for. Ties go to the first in byte order.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -15,7 +23,7 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .into_iter()
         .filter(|name| *name != wrong && name.len().abs_diff(wrong.len()) <= tolerance)
         .filter(|name| (letter_set(name) ^ letters).count_ones() as usize <= 2 * tolerance)
-        .map(|name| (strsim::osa_distance(&folded, &name.to_lowercase()), name))
+        .map(|name| (distance(&folded, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= tolerance)
         .min()
         .map(|(_, name)| name)
@@ -26,8 +34,29 @@ pub fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a st
     nearest(wrong, candidates).map(|name| format!("did you mean `{name}`?"))
 }
 
+/// The edits between two names. What they share at either end costs none, and is left out for speed.
+fn distance(a: &str, b: &str) -> usize {
+    let length = |(c, other): (char, char)| (c == other).then(|| c.len_utf8());
+    let start: usize = a.chars().zip(b.chars()).map_while(length).sum();
+    let (a, b) = (&a[start..], &b[start..]);
+    let end: usize = a.chars().rev().zip(b.chars().rev()).map_while(length).sum();
+    strsim::osa_distance(&a[..a.len() - end], &b[..b.len() - end])
+}
+
+/// The keys of a map that sort nearest to `wrong`, or all of a small one. It needs no preparation, so it
+/// suits names that change as a document is read.
+pub fn neighbours<'a, V>(
+    names: &'a BTreeMap<String, V>,
+    wrong: &str,
+) -> impl Iterator<Item = &'a str> + use<'a, V> {
+    let reach = if names.len() <= 2 * REACH { names.len() } else { REACH };
+    let before = names.range::<str, _>((Unbounded, Excluded(wrong))).rev().take(reach);
+    let after = names.range::<str, _>((Included(wrong), Unbounded)).take(reach);
+    before.chain(after).map(|(name, _)| name.as_str())
+}
+
 /// Names in which near ones are found in constant time, for when there may be many slips among many names.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Vocabulary {
     forwards: Vec<String>,
     /// Indices into `forwards`, in order of the names read backwards.
@@ -35,9 +64,6 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    /// How many names on each side of a slip are weighed.
-    const REACH: usize = 100;
-
     pub fn new(names: impl IntoIterator<Item = String>) -> Self {
         let mut forwards: Vec<String> = names.into_iter().collect();
         forwards.sort_by(|a, b| folded(a).cmp(folded(b)).then_with(|| a.cmp(b)));
@@ -48,7 +74,7 @@ impl Vocabulary {
 
     /// The names that start or end most like `wrong`. A slip leaves one of its ends intact.
     pub fn around<'a>(&'a self, wrong: &str) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        let window = |at: usize| at.saturating_sub(Self::REACH)..(at + Self::REACH).min(self.forwards.len());
+        let window = |at: usize| at.saturating_sub(REACH)..(at + REACH).min(self.forwards.len());
         let by_start = self.forwards.partition_point(|name| folded(name).lt(folded(wrong)));
         let by_end =
             self.backwards.partition_point(|&at| folded(&self.forwards[at]).rev().lt(folded(wrong).rev()));
@@ -76,6 +102,25 @@ mod tests {
         assert_eq!(nearest("sectoins", ["segments", "sections"]), Some("sections"));
         assert_eq!(nearest("SETUP", ["setup"]), Some("setup"));
         assert_eq!(nearest("teardown", ["setup"]), None);
+    }
+
+    #[test]
+    fn shared_ends_do_not_change_the_distance() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut word =
+            || (0..random.usize(..6)).map(|_| ['a', 'b', 'é'][random.usize(..3)]).collect::<String>();
+        for (a, b) in (0..2000).map(|_| (word(), word())) {
+            assert_eq!(distance(&a, &b), strsim::osa_distance(&a, &b), "{a} {b}");
+        }
+    }
+
+    #[test]
+    fn neighbours_are_few_and_hold_the_right_name() {
+        let filler = (0..5000).map(|number| format!("m{number}m"));
+        let names: BTreeMap<_, _> =
+            filler.chain(["m3-relocations".to_owned()]).map(|name| (name, ())).collect();
+        assert_eq!(neighbours(&names, "m3-relocatoins").count(), 2 * REACH);
+        assert_eq!(nearest("m3-relocatoins", neighbours(&names, "m3-relocatoins")), Some("m3-relocations"));
     }
 
     #[test]

@@ -11,6 +11,7 @@ use biblatex::{Pair, ParseErrorKind, RawBibliography, RawChunk};
 use rustc_hash::FxHashMap;
 
 use super::BibFault;
+use crate::diagnostic::Code;
 
 /// Abbreviations that each double the last could otherwise fill the memory.
 const MAX_EXPANSION: usize = 64 << 20;
@@ -117,7 +118,7 @@ fn cut_block(text: &str, open: usize, is_comment: bool) -> (String, bool) {
 
 impl FileReader {
     fn fault(&mut self, offset: usize, message: String) {
-        self.faults.push(BibFault { offset, message });
+        self.faults.push(BibFault { code: Code::BadBibliography, offset, message });
     }
 
     fn block(&mut self, block: &str, start: usize) {
@@ -168,10 +169,9 @@ impl FileReader {
             let month =
                 MONTHS.iter().find(|month| lower.len() >= 3 && month.to_lowercase().starts_with(&lower));
             if month.is_none() {
-                self.fault(
-                    offset,
-                    format!("no `@string` above defines `{name}`; if it is text, put it in braces"),
-                );
+                // BibTeX, too, only warns.
+                let message = format!("no `@string` above defines `{name}`; if it is text, put it in braces");
+                self.faults.push(BibFault { code: Code::Syntax, offset, message });
             }
             return month.copied().unwrap_or(name).into();
         };
@@ -186,7 +186,7 @@ impl FileReader {
         name.into()
     }
 
-    /// One level of `crossref`, as in BibTeX.
+    /// One level of `crossref`, whose key may be in any case, as in BibTeX.
     fn inherit(&mut self) {
         const SHARED: &[&str] = &[
             "author",
@@ -205,8 +205,12 @@ impl FileReader {
             "month",
             "date",
         ];
+        let records = self.records.iter().enumerate().rev();
+        let in_any_case: FxHashMap<_, _> =
+            records.map(|(index, record)| (record.key.to_lowercase(), index)).collect();
         for index in 0..self.records.len() {
-            let parent = self.records[index].fields.get("crossref").and_then(|key| self.by_key.get(&**key));
+            let Some(key) = self.records[index].fields.get("crossref") else { continue };
+            let parent = self.by_key.get(&**key).or_else(|| in_any_case.get(&key.to_lowercase()));
             let Some(parent) = parent.map(|&parent| &self.records[parent].fields) else { continue };
             let shared = SHARED.iter().map(|&name| (name, name)).chain([("title", "booktitle")]);
             let inherited: Vec<_> =

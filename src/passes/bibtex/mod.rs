@@ -4,7 +4,11 @@ mod file;
 mod format;
 mod tex;
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Code, Vocabulary, did_you_mean};
 
 /// How citations look, by the `bibtex-style` attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +33,7 @@ impl Style {
 /// Something wrong in a BibTeX file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BibFault {
+    pub code: Code,
     /// In bytes, within the file.
     pub offset: usize,
     pub message: String,
@@ -39,6 +44,8 @@ pub struct BibFault {
 pub struct Bibliography {
     entries: Vec<Entry>,
     by_key: FxHashMap<String, usize>,
+    /// The keys, for suggestions. Made when first needed.
+    vocabulary: OnceLock<Vocabulary>,
 }
 
 /// One work that can be cited.
@@ -61,11 +68,17 @@ impl Bibliography {
         let mut entries: Vec<_> = records.into_iter().map(format::entry).collect();
         tell_apart(&mut entries);
         let by_key = entries.iter().enumerate().map(|(index, entry)| (entry.key.clone(), index)).collect();
-        (Self { entries, by_key }, faults)
+        (Self { entries, by_key, vocabulary: OnceLock::new() }, faults)
     }
 
     pub fn get(&self, key: &str) -> Option<&Entry> {
         self.by_key.get(key).map(|&index| &self.entries[index])
+    }
+
+    /// The help for a key that no entry has, if one is near it.
+    pub fn suggestion(&self, wrong: &str) -> Option<String> {
+        let keys = self.vocabulary.get_or_init(|| Vocabulary::new(self.by_key.keys().cloned()));
+        did_you_mean(wrong, keys.around(wrong))
     }
 
     /// In the order of the file.

@@ -87,6 +87,29 @@ fn a_fault_has_its_offset_and_spares_the_other_entries() {
 }
 
 #[test]
+fn and_and_crossref_ignore_case() {
+    let bibliography = parse(
+        "@misc{a, author = {Ada Dyke AND Bo Andersen}, crossref = {CONF}} @misc{conf, year = 1981}
+         @misc{b, author = {{Acme AND Sons} And Cy Rand}}",
+    );
+    assert_eq!(bibliography.get("a").unwrap().label(), "Dyke & Andersen, 1981");
+    assert_eq!(bibliography.get("b").unwrap().label(), "Acme AND Sons & Rand, n.d.");
+}
+
+#[test]
+fn an_undefined_abbreviation_is_a_warning_and_stays_as_text() {
+    let (bibliography, faults) = Bibliography::parse("@misc{a, publisher = acme}");
+    assert_eq!(faults[0].code.default_level(), "warning");
+    assert_eq!(bibliography.get("a").unwrap().html(Style::Numeric), "acme.");
+}
+
+#[test]
+fn a_key_is_suggested_among_thousands() {
+    let text: String = (0..3000).map(|number| format!("@misc{{work{number}, year = {number}}}")).collect();
+    assert_eq!(parse(&text).suggestion("wrok2718").unwrap(), "did you mean `work2718`?");
+}
+
+#[test]
 fn abbreviations_that_double_are_stopped() {
     let text = "@string{a = {0123456789}}".to_owned() + &"@string{a = a # a}".repeat(60);
     assert!(Bibliography::parse(&text).1[0].message.contains("64 MiB"));

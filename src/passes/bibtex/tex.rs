@@ -31,7 +31,16 @@ impl Text {
     }
 
     pub fn people(&self) -> Vec<Person> {
-        let people: Vec<Person> = self.chunks.parse().unwrap_or_default();
+        // BibTeX parts names at `and` in any case, and the library only in lower case.
+        let mut chunks = self.chunks.clone();
+        for chunk in &mut chunks {
+            if let Chunk::Normal(text) = &mut chunk.v {
+                let words =
+                    text.split(' ').map(|word| if word.eq_ignore_ascii_case("and") { "and" } else { word });
+                *text = words.collect::<Vec<_>>().join(" ");
+            }
+        }
+        let people: Vec<Person> = chunks.parse().unwrap_or_default();
         people.into_iter().filter(|person| !person.name.is_empty()).collect()
     }
 
