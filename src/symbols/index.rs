@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::name_hash;
-use super::suggest::{Namesakes, Siblings};
+use super::suggest::{Alphabetical, Namesakes};
 
 /// How good a name is for its symbol. Of the symbols that a name fits, only the best count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,7 +76,9 @@ pub struct Index {
     last_keys: FxHashMap<u64, u32>,
     /// Set when the names pass 4 GiB, from which point they are lost.
     pub overflowed: bool,
-    pub siblings: OnceLock<Siblings>,
+    /// For a class or namespace, the others whose members go by its name too.
+    pub inherited: FxHashMap<String, Vec<String>>,
+    pub alphabetical: OnceLock<Alphabetical>,
     pub namesakes: OnceLock<Namesakes>,
 }
 
@@ -121,6 +123,12 @@ impl Index {
             false => self.store(name),
         };
         self.file(text, entry, rank);
+    }
+
+    /// Says that an entry is documented at another place.
+    pub fn relocate(&mut self, entry: u32, page: &str, anchor: &str) {
+        let place = [self.store(page), self.store(anchor)];
+        self.entries[entry as usize].texts[2..4].copy_from_slice(&place);
     }
 
     pub fn deprecate(&mut self, entry: u32) {

@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Symbols;
+use super::{SymbolId, Symbols};
 use crate::url;
 
 /// The first line of an inventory.
@@ -41,7 +41,9 @@ impl Symbols {
             let source = sources.entry(self.entry(id).name).or_insert(Some(id.source));
             *source = source.filter(|&source| source == id.source);
         }
-        let mut labels = FxHashSet::default();
+        let (mut labels, mut options) = (FxHashSet::default(), FxHashSet::default());
+        let flags = self.flags();
+        let spellings: FxHashSet<&String> = flags.values().flatten().collect();
         for id in self.local() {
             let entry = self.entry(id);
             let name = match sources[entry.name] {
@@ -57,9 +59,15 @@ impl Symbols {
                 &uri,
                 entry.summary,
             );
-            // Sphinx has no role for our domain, but `:ref:` finds a label, whatever its case.
-            if labels.insert(name.to_lowercase()) {
-                write(&name.to_lowercase(), "std:label", -1, &uri, entry.name);
+            for flag in flags.get(&id).into_iter().flatten().filter(|&flag| options.insert(flag)) {
+                write(flag, "std:cmdoption", 1, &uri, "");
+            }
+            // Sphinx has no role for our domain, but `:ref:` finds a label, whatever its case. So `-O` must
+            // leave the label `-o` to the symbol of that name.
+            let label = name.to_lowercase();
+            let is_anothers = label != name && (sources.contains_key(&*label) || spellings.contains(&label));
+            if !is_anothers && labels.insert(label.clone()) {
+                write(&label, "std:label", -1, &uri, entry.name);
             }
         }
         let (project, version) = (one_line(project), one_line(version));
@@ -72,6 +80,22 @@ impl Symbols {
             .write_all(lines.as_bytes())
             .and_then(|()| encoder.finish())
             .expect("writing to memory cannot fail")
+    }
+
+    /// The spellings of each symbol that is a flag, as Sphinx's `:option:` looks for them.
+    fn flags(&self) -> FxHashMap<SymbolId, Vec<String>> {
+        let mut flags = FxHashMap::<SymbolId, Vec<String>>::default();
+        for (number, source) in self.sources().filter(|(_, source)| source.url.is_none()) {
+            for key in (0..source.index.key_count()).map(|key| source.index.key(key)) {
+                if key.name.starts_with('-') && !key.name.contains([' ', '=', '[', '<']) {
+                    flags
+                        .entry(SymbolId { source: number, entry: key.entry })
+                        .or_default()
+                        .push(key.name.into());
+                }
+            }
+        }
+        flags
     }
 }
 

@@ -1,6 +1,10 @@
 //! From a name as an author writes it to a symbol, or to the reason why there is none.
 
-use super::index::Rank;
+use std::sync::Mutex;
+
+use rustc_hash::FxHashMap;
+
+use super::index::{Key, Rank};
 use super::suggest::Suggestion;
 use super::table::{SITE, Source, SymbolId, Symbols};
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
@@ -8,6 +12,8 @@ use crate::model::SymbolForm;
 
 /// An ambiguous name's message lists this many of its candidates.
 const MOST_LISTED: usize = 8;
+/// The outcome for a name that more symbols have than this is kept, since every use would weigh them all.
+const CROWD: usize = 32;
 /// No symbol that is linked to has a longer name.
 const LONGEST: usize = 1024;
 
@@ -33,12 +39,20 @@ struct Query<'a> {
 }
 
 /// The symbols that fit a name equally well.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Matches {
+    /// The first few.
     ids: Vec<SymbolId>,
+    count: usize,
     rank: Rank,
     by_scope: bool,
 }
+
+/// The matches of the names that a crowd of symbols have, by all that decides them.
+#[derive(Default)]
+pub struct Crowds(Mutex<FxHashMap<CrowdKey, Option<Matches>>>);
+
+type CrowdKey = ([Option<u32>; 2], [String; 3], Option<String>);
 
 impl Symbols {
     /// Cheap: it runs for every pair of brackets, in checking and again in rendering.
@@ -49,7 +63,7 @@ impl Symbols {
             return Lookup::Text;
         }
         let query = self.query(name, scope);
-        let Matches { ids, rank, by_scope } = self.resolve(query);
+        let Matches { ids, rank, by_scope, .. } = self.resolve(query);
         let name = undecorated(query.name);
         let is_word = *form != SymbolForm::Code && name.chars().all(char::is_alphabetic);
         // An index, a footnote's number or a word that happens to be some label.
@@ -74,21 +88,31 @@ impl Symbols {
     /// The fault, with candidates or a suggestion, for a name whose lookup failed.
     pub fn explain(&self, name: &str, scope: Option<&str>, span: &Span) -> Diagnostic {
         let query = self.query(name, scope);
-        let ids = self.resolve(query).ids;
-        if ids.len() < 2 {
+        let Matches { ids, count, .. } = self.resolve(query);
+        if count < 2 {
             let place =
                 scope.filter(|_| !query.name.contains(['.', ':'])).map(|scope| format!(" in `{scope}`"));
             let message = format!("undefined symbol `{name}`{}", place.unwrap_or_default());
             return Diagnostic::new(Code::UndefinedSymbol, span.clone(), message)
                 .with_help(self.help(name, query));
         }
-        let mut names: Vec<String> = ids.iter().take(MOST_LISTED).map(|&id| self.spelling(id)).collect();
+        let mut names: Vec<String> = ids.iter().map(|&id| self.spelling(id)).collect();
         let help = format!("name one of them, as in `sym:{}`", names[0]);
         names.iter_mut().for_each(|name| *name = format!("`{name}`"));
-        names.extend((ids.len() > MOST_LISTED).then(|| format!("{} more", ids.len() - MOST_LISTED)));
+        names.extend((count > ids.len()).then(|| format!("{} more", count - ids.len())));
         let last = names.pop().unwrap_or_default();
         let message = format!("ambiguous symbol `{name}`: it may be {} or {last}", names.join(", "));
         Diagnostic::new(Code::AmbiguousSymbol, span.clone(), message).with_help(help)
+    }
+
+    /// The URL of a name that no source lists, and that one of them knows the place of all the same.
+    pub fn unlisted_url(&self, name: &str) -> Option<String> {
+        let query = self.query(name, None);
+        let url = self.searched(query).find_map(|(_, source)| {
+            let base = source.url.as_ref()?;
+            Some(format!("{base}{}", (source.kind?.unlisted)(&source.index, undecorated(query.name))?))
+        });
+        url.filter(|_| self.resolve(query).count == 0)
     }
 
     fn query<'a>(&self, name: &'a str, scope: Option<&'a str>) -> Query<'a> {
@@ -127,28 +151,64 @@ impl Symbols {
     }
 
     fn best(&self, query: Query, scope: &str, kind: Option<&str>) -> Option<Matches> {
-        let mut found = Vec::new();
-        for (source, within) in self.searched(query) {
-            for separator in if scope.is_empty() { &[""] } else { within.separators() } {
-                for key in within.index.find(&[scope, separator, query.name]) {
-                    let entry = within.index.get(key.entry);
-                    if kind.is_some_and(|kind| kind != entry.kind) {
-                        continue;
-                    }
-                    let rest = entry.name.strip_prefix(query.scope).filter(|_| !query.scope.is_empty());
-                    let in_scope = rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', ':']));
-                    // As in a linker, the site's own definition wins over a library's.
-                    let order = (query.home != Some(source), within.name != SITE, !in_scope, key.rank);
-                    found.push((order, SymbolId { source, entry: key.entry }));
+        let keys = self.keys(query, scope, CROWD);
+        if keys.len() < CROWD {
+            return self.weigh(keys, query, scope, kind);
+        }
+        let crowd = (
+            [query.source, query.home],
+            [query.name, query.scope, scope].map(Into::into),
+            kind.map(Into::into),
+        );
+        let mut crowds = self.crowds.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let weigh_all = || self.weigh(self.keys(query, scope, usize::MAX), query, scope, kind);
+        crowds.entry(crowd).or_insert_with(weigh_all).clone()
+    }
+
+    /// The keys that spell the name within `scope`, with their sources: at most so many of each spelling.
+    fn keys(&self, query: Query, scope: &str, most: usize) -> Vec<(u32, &Source, Key<'_>)> {
+        let mut keys = Vec::new();
+        for (number, source) in self.searched(query) {
+            let before = keys.len();
+            for separator in if scope.is_empty() { &[""] } else { source.separators() } {
+                let parts = [scope, separator, query.name];
+                keys.extend(source.index.find(&parts).take(most).map(|key| (number, source, key)));
+                if keys.len() == before
+                    && let Some(respell) = source.kind.and_then(|kind| kind.respell)
+                    && let Some(name) = respell(&source.index, &parts.concat())
+                {
+                    keys.extend(source.index.find(&[&name]).take(most).map(|key| (number, source, key)));
                 }
             }
         }
+        keys
+    }
+
+    fn weigh(
+        &self,
+        keys: Vec<(u32, &Source, Key)>,
+        query: Query,
+        scope: &str,
+        kind: Option<&str>,
+    ) -> Option<Matches> {
+        let mut found = Vec::new();
+        for (source, within, key) in keys {
+            let entry = within.index.get(key.entry);
+            if kind.is_some_and(|kind| kind != entry.kind) {
+                continue;
+            }
+            let rest = entry.name.strip_prefix(query.scope).filter(|_| !query.scope.is_empty());
+            let in_scope = rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', ':', ' ']));
+            // As in a linker, the site's own definition wins over a library's.
+            let order = (query.home != Some(source), within.name != SITE, !in_scope, key.rank);
+            found.push((order, SymbolId { source, entry: key.entry }));
+        }
         found.sort_unstable();
+        found.dedup();
         let best = found.first()?.0;
-        let mut ids: Vec<SymbolId> =
-            found.iter().take_while(|found| found.0 == best).map(|found| found.1).collect();
-        ids.dedup();
-        Some(Matches { ids, rank: best.3, by_scope: !scope.is_empty() })
+        let count = found.partition_point(|found| found.0 == best);
+        let ids = found[..count.min(MOST_LISTED)].iter().map(|found| found.1).collect();
+        Some(Matches { ids, count, rank: best.3, by_scope: !scope.is_empty() })
     }
 
     /// Whether brackets that lead to no one symbol are a fault.

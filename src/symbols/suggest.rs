@@ -1,17 +1,15 @@
 //! The nearest name in an index, at a cost that does not grow with the index.
 
-use rustc_hash::FxHashMap;
-
 use super::index::{Index, Key};
 use super::name_hash;
 
 /// Names longer than this are not typed by hand.
 const LONGEST: usize = 200;
-/// Two slips are looked for among at most this many names.
-const MOST_COMPARED: usize = 10_000;
+/// Of the keys that share a name, or its last part, this many are weighed.
+const MOST_COMPARED: usize = 500;
 
-/// The keys of an index by the hash of their qualifier. Made when first needed.
-pub struct Siblings(FxHashMap<u64, Vec<u32>>);
+/// The best key of each name, in order of the names, case aside. Made when first needed.
+pub struct Alphabetical(Vec<u32>);
 
 /// The hash of each key's last part, with the key, in order. Made when first needed.
 pub struct Namesakes(Vec<(u32, u32)>);
@@ -36,7 +34,7 @@ impl Index {
             return None;
         }
         let mut keys = Vec::new();
-        name_hash::one_edit_away(wrong, |hash| keys.extend(self.filed_under(hash)));
+        name_hash::one_edit_away(wrong, |hash| keys.extend(self.filed_under(hash).take(MOST_COMPARED)));
         nearest(wrong, keys.into_iter(), 1)
     }
 
@@ -47,12 +45,17 @@ impl Index {
         let hash = |name: &str| name_hash::of(&[split_qualifier(name).1]) as u32;
         let Namesakes(all) = self.namesakes.get_or_init(|| {
             let mut all: Vec<_> = (0..self.key_count()).map(|key| (hash(self.key(key).name), key)).collect();
-            all.sort_unstable();
+            let name = |found: &(u32, u32)| self.key(found.1).name;
+            all.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| (name(a), a.1).cmp(&(name(b), b.1))));
             Namesakes(all)
         });
         let wanted = hash(wrong);
-        let from_first = all[all.partition_point(|found| found.0 < wanted)..].iter();
-        let keys = from_first.take_while(|found| found.0 == wanted).take(MOST_COMPARED);
+        let namesakes = &all[all.partition_point(|found| found.0 < wanted)..];
+        let namesakes = &namesakes[..namesakes.partition_point(|found| found.0 == wanted)];
+        let start = namesakes.partition_point(|found| self.key(found.1).name < qualifier);
+        let start =
+            if namesakes.len() <= MOST_COMPARED { 0 } else { start.min(namesakes.len() - MOST_COMPARED) };
+        let keys = namesakes[start..].iter().take(MOST_COMPARED);
         let keys =
             keys.map(|found| self.key(found.1)).filter(|key| key.name.ends_with(last) && key.name != wrong);
         let is_within = |key: &Key| {
@@ -60,33 +63,90 @@ impl Index {
         };
         let key = match keys.clone().filter(is_within).min_by_key(|key| (key.name.len(), key.name)) {
             Some(key) => key,
-            None => keys.clone().next().filter(|first| keys.clone().all(|key| key.entry == first.entry))?,
+            None => keys
+                .clone()
+                .min_by_key(|key| key.rank)
+                .filter(|first| keys.clone().all(|key| key.entry == first.entry))?,
         };
         Some(Suggestion { edits: 0, key })
     }
 
-    /// The best key within two edits: of all in a small index, else of those with the same qualifier.
+    /// The best key within two edits. The sorted names are walked as a trie would be: names that start alike
+    /// share their rows of the table of distances, and a start that is already too far off is passed over whole.
     pub fn two_slips_from(&self, wrong: &str) -> Option<Suggestion<'_>> {
         if !(5..=LONGEST).contains(&wrong.len()) {
             return None;
         }
-        if self.key_count() as usize <= MOST_COMPARED {
-            return nearest(wrong, (0..self.key_count()).map(|key| self.key(key)), 2);
+        let Alphabetical(sorted) = self.alphabetical.get_or_init(|| self.sort());
+        let name_of = |key: &u32| self.key(*key).name.as_bytes();
+        let mut distances = Distances::from(wrong);
+        let (mut rest, mut near) = (&sorted[..], Vec::new());
+        while let Some(first) = rest.first() {
+            let name = name_of(first);
+            let passed = match distances.hopeless_start(name, 2) {
+                Some(start) => rest.partition_point(|key| {
+                    name_of(key).get(..start.len()).is_some_and(|other| other.eq_ignore_ascii_case(start))
+                }),
+                None => {
+                    near.push(self.key(*first));
+                    1
+                }
+            };
+            rest = &rest[passed..];
         }
-        let Siblings(siblings) = self.siblings.get_or_init(|| {
-            let mut siblings = FxHashMap::<u64, Vec<u32>>::default();
-            for key in 0..self.key_count() {
-                siblings.entry(qualifier_hash(self.key(key).name)).or_default().push(key);
-            }
-            Siblings(siblings)
+        nearest(wrong, near.into_iter(), 2)
+    }
+
+    fn sort(&self) -> Alphabetical {
+        let mut keys: Vec<u32> = (0..self.key_count()).collect();
+        keys.sort_by_cached_key(|&number| {
+            let key = self.key(number);
+            (key.name.to_ascii_lowercase(), key.name, key.rank)
         });
-        let keys = siblings.get(&qualifier_hash(wrong)).filter(|keys| keys.len() <= MOST_COMPARED)?;
-        nearest(wrong, keys.iter().map(|&key| self.key(key)), 2)
+        keys.dedup_by_key(|key| self.key(*key).name);
+        Alphabetical(keys)
     }
 }
 
-fn qualifier_hash(name: &str) -> u64 {
-    name_hash::of(&[split_qualifier(name).0])
+/// The edit distances from each start of a wrong name to each start of the last name that it was compared with.
+struct Distances {
+    wrong: Vec<u8>,
+    name: Vec<u8>,
+    /// A row for the empty start, and one for each byte of `name`.
+    rows: Vec<u16>,
+}
+
+impl Distances {
+    fn from(wrong: &str) -> Self {
+        let rows = (0..=wrong.len() as u16).collect();
+        Distances { wrong: wrong.to_ascii_lowercase().into_bytes(), name: Vec::new(), rows }
+    }
+
+    /// The shortest start of `name` that no ending brings within so many edits.
+    fn hopeless_start<'a>(&mut self, name: &'a [u8], edits: u16) -> Option<&'a [u8]> {
+        let width = self.wrong.len() + 1;
+        let shared = self.name.iter().zip(name).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+        self.name.truncate(shared);
+        self.rows.truncate((shared + 1) * width);
+        for byte in name[shared..].iter().map(u8::to_ascii_lowercase) {
+            let row = self.rows.len();
+            let above = row - width;
+            self.rows.push(self.rows[above] + 1);
+            for (at, &other) in self.wrong.iter().enumerate() {
+                let changed = self.rows[above + at] + u16::from(other != byte);
+                let mut best = changed.min(self.rows[above + at + 1] + 1).min(self.rows[row + at] + 1);
+                if at > 0 && self.wrong[at - 1] == byte && self.name.last() == Some(&other) {
+                    best = best.min(self.rows[above - width + at - 1] + 1);
+                }
+                self.rows.push(best);
+            }
+            self.name.push(byte);
+            if self.rows[row..].iter().all(|&distance| distance > edits) {
+                return Some(&name[..self.name.len()]);
+            }
+        }
+        None
+    }
 }
 
 /// Splits a name before its last `.` or `:`.
@@ -149,11 +209,15 @@ mod tests {
     }
 
     #[test]
-    fn a_large_index_finds_two_slips_under_the_same_qualifier() {
+    fn a_large_index_finds_two_slips_and_the_right_qualifier() {
         let mut index = Index::default();
-        for number in 0..=MOST_COMPARED {
+        for number in 0..20_000 {
             index.add(Entry { name: &format!("p{number}.Buffer"), ..Entry::default() });
         }
         assert_eq!(index.two_slips_from("p77.Buff").map(|found| found.key.name), Some("p77.Buffer"));
+        assert_eq!(index.two_slips_from("q77.Bufer").map(|found| found.key.name), Some("p77.Buffer"));
+        index.add(Entry { name: "p9.inner.Buffer", ..Entry::default() });
+        let found = index.with_other_qualifier("p9.Buffer");
+        assert_eq!(found.map(|found| found.key.name), Some("p9.inner.Buffer"));
     }
 }

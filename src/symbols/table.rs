@@ -8,6 +8,7 @@ use super::index::{Entry, Index, Rank};
 use super::isa::Decoder;
 use super::kinds::{Kind, UnknownUrl};
 use super::listing_links::is_code;
+use super::lookup::Crowds;
 use super::{Location, PageSymbol, Symbol};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::url;
@@ -69,6 +70,7 @@ pub struct SymbolId {
 pub struct Symbols {
     table: Arc<Table>,
     site: Source,
+    pub(super) crowds: Crowds,
 }
 
 impl Symbols {
@@ -98,7 +100,8 @@ impl Symbols {
             spans.push(span);
         }
         let has_code = index.entries().any(|entry| is_code(entry.kind));
-        Symbols { table, site: Source { name: SITE.into(), index, has_code, ..Source::default() } }
+        let site = Source { name: SITE.into(), index, has_code, ..Source::default() };
+        Symbols { table, site, crowds: Crowds::default() }
     }
 
     /// Each source with its number. The site's own comes last.
@@ -162,7 +165,7 @@ impl Symbols {
 }
 
 /// The other names in a definition such as `-o FILE, --output=FILE`.
-fn spellings(name: &str) -> impl Iterator<Item = &str> {
+pub(super) fn spellings(name: &str) -> impl Iterator<Item = &str> {
     let parts = name.split(", ").map(|part| match part.find(['=', ' ', '[', '<']) {
         Some(argument) if part.starts_with('-') => &part[..argument],
         _ => part,

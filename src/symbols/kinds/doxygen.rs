@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::doxygen_names::{names_a_version, respell, without_arguments};
 use super::{Kind, UnknownUrl};
 use crate::diagnostic::Span;
 use crate::html::squeeze;
@@ -13,7 +14,8 @@ use crate::symbols::index::{Entry, Index, Rank};
 use crate::symbols::loader::Loader;
 use crate::symbols::table::Source;
 
-pub const KIND: Kind = Kind { separators: &["::"], check_url, ..Kind::new("doxygen", read) };
+pub const KIND: Kind =
+    Kind { separators: &["::"], check_url, respell: Some(respell), ..Kind::new("doxygen", read) };
 
 /// A compound, a member or an enumerator.
 #[derive(Default)]
@@ -26,6 +28,10 @@ struct Item {
     of_type: String,
     arguments: String,
     members: Vec<Item>,
+    /// What `\section` and `\anchor` define.
+    sections: Vec<Item>,
+    bases: Vec<String>,
+    classes: Vec<String>,
 }
 
 type Failure = Box<dyn std::error::Error>;
@@ -87,6 +93,16 @@ fn item(reader: &mut Reader<&[u8]>, start: &BytesStart) -> Result<Item, Failure>
             "anchor" => item.anchor = text,
             "type" => item.of_type = text,
             "arglist" => item.arguments = text,
+            "base" => item.bases.push(text),
+            "class" => item.classes.push(text),
+            "docanchor" => item.sections.push(Item {
+                kind: "section".into(),
+                title: attribute(&tag, "title")?,
+                file: attribute(&tag, "file")?,
+                anchor: text.clone(),
+                name: text,
+                ..Item::default()
+            }),
             "enumvalue" => {
                 let (file, anchor) = (attribute(&tag, "file")?, attribute(&tag, "anchor")?);
                 item.members.push(Item {
@@ -121,6 +137,41 @@ fn add_all(index: &mut Index, compounds: &[Item]) {
             add_member(index, member, "", Rank::Full);
         }
     }
+    let items = compounds.iter().flat_map(|compound| compound.members.iter().chain([compound]));
+    items.flat_map(|item| &item.sections).for_each(|section| add(index, section, "", Rank::Marked));
+    add_inheritance(index, compounds);
+}
+
+/// Records each class's bases, each specialisation's template, and each namespace's inline namespaces.
+fn add_inheritance(index: &mut Index, compounds: &[Item]) {
+    let by_name: FxHashMap<&str, &Item> =
+        compounds.iter().map(|compound| (&*compound.name, compound)).collect();
+    let listed: FxHashSet<&str> =
+        compounds.iter().flat_map(|compound| &compound.classes).map(String::as_str).collect();
+    let mut inherit = |heir: &str, from: &str| {
+        if heir != from {
+            index.inherited.entry(heir.to_owned()).or_default().push(from.to_owned());
+        }
+    };
+    for compound in compounds {
+        inherit(&compound.name, &without_arguments(&compound.name));
+        for base in &compound.bases {
+            let is_listed = by_name.contains_key(base.as_str());
+            inherit(&compound.name, &if is_listed { base.clone() } else { without_arguments(base) });
+        }
+        let Some((outer, own)) = compound.name.rsplit_once("::").filter(|_| compound.kind == "namespace")
+        else {
+            continue;
+        };
+        // The file does not mark an inline namespace, but lists its classes in the outer one too.
+        let is_listed_outside = |class: &String| {
+            let outside = class.strip_prefix(&compound.name).map(|rest| format!("{outer}{rest}"));
+            outside.is_some_and(|name| listed.contains(&*name) && !by_name.contains_key(&*name))
+        };
+        if names_a_version(own) || compound.classes.iter().any(is_listed_outside) {
+            inherit(outer, &compound.name);
+        }
+    }
 }
 
 fn add_member(index: &mut Index, member: &Item, qualifier: &str, rank: Rank) {
@@ -144,7 +195,7 @@ fn add(index: &mut Index, item: &Item, qualifier: &str, rank: Rank) {
     let is_declaration = !item.of_type.is_empty() || !item.arguments.is_empty();
     let declaration =
         is_declaration.then(|| squeeze(&format!("{} {}{}", item.of_type, item.name, item.arguments)));
-    index.add(Entry {
+    let number = index.add(Entry {
         name,
         kind: &item.kind,
         page: &crate::url::encode_path(&page),
@@ -154,6 +205,10 @@ fn add(index: &mut Index, item: &Item, qualifier: &str, rank: Rank) {
         rank,
         ..Entry::default()
     });
+    // Doxygen writes `Vec< bool >`.
+    if item.name.ends_with(" >") {
+        index.alias(number, &name.replace(' ', ""), rank);
+    }
 }
 
 /// Only the pages of classes and namespaces are judged: overloads and Doxygen's own pages are not listed.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::go_api_names::{is_unlisted, relocate_promoted, unlisted};
 use super::{Kind, UnknownUrl};
 use crate::diagnostic::{SourceFile, Span};
 use crate::symbols::index::{Entry, Index, Rank};
@@ -13,14 +14,12 @@ use crate::symbols::loader::{Loader, records, span_of};
 use crate::symbols::table::Source;
 use crate::url;
 
-pub const KIND: Kind = Kind { keys: &["pages"], check_url, ..Kind::new("go-api", read) };
+pub const KIND: Kind = Kind { keys: &["pages"], check_url, unlisted, ..Kind::new("go-api", read) };
 
 const EXPECTED: &str =
     "expected `pkg PACKAGE, ` and then `func`, `method`, `type`, `const` or `var` with a name";
-/// Packages of the standard library that export nothing on the systems that the files cover.
-const UNLISTED: &[&str] = &["runtime/race", "syscall/js", "time/tzdata"];
 /// Pages of pkg.go.dev itself.
-const SERVICE_PAGES: &[&str] = &["about", "badge", "license-policy", "search", "search-help"];
+const SERVICE_PAGES: &[&str] = &["about", "badge", "license-policy", "search", "search-help", "std"];
 
 /// `pkg PACKAGE[ (os-arch)], DECLARATION[ //deprecated][ #PROPOSAL]`
 struct Feature<'a> {
@@ -160,6 +159,8 @@ fn read(loader: &mut Loader) {
     }
     if loader.url.is_none() {
         loader.pages = super::go_api_pages::write(loader);
+    } else {
+        relocate_promoted(&mut loader.index);
     }
 }
 
@@ -217,26 +218,23 @@ fn check_url(source: &Source, page: &str, anchor: &str) -> Option<UnknownUrl> {
     // Anchors such as `pkg-overview` and `example-Buffer` name parts of the page.
     let is_symbol = anchor.starts_with(char::is_uppercase) && !anchor.contains('-');
     let name = if is_symbol { format!("{package}.{anchor}") } else { package.to_owned() };
-    if index.named(&name, None).is_some() {
-        return None;
+    if let Some(entry) = index.named(&name, None) {
+        let shown_at = index.get(entry).anchor;
+        let is_promoted = is_symbol && shown_at.contains('.') && shown_at != anchor;
+        return is_promoted.then(|| UnknownUrl {
+            what: format!("an anchor of the promoted method `{name}`"),
+            nearest: Some(entry),
+        });
     }
     let what = if index.named(package, Some("package")).is_some() {
         format!("the symbol `{name}`")
     } else {
-        // No API file lists commands, the compiler's own packages or other people's modules.
-        let first = package.split('/').next()?;
         let is_folder = || {
             index
                 .entries()
                 .any(|entry| entry.name.strip_prefix(package).is_some_and(|rest| rest.starts_with('/')))
         };
-        if first.contains('.')
-            || matches!(first, "" | "builtin" | "cmd" | "std" | "unsafe")
-            || package.split('/').any(|part| part == "internal")
-            || SERVICE_PAGES.contains(&package)
-            || UNLISTED.contains(&package)
-            || is_folder()
-        {
+        if package.is_empty() || is_unlisted(package) || SERVICE_PAGES.contains(&package) || is_folder() {
             return None;
         }
         format!("the package `{package}`")

@@ -5,13 +5,14 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::doxygen_names::without_arguments;
 use super::{Kind, UnknownUrl};
 use crate::symbols::index::{Entry, Index, Rank};
 use crate::symbols::loader::{Loader, records};
 use crate::symbols::table::Source;
 use crate::url;
 
-pub const KIND: Kind = Kind { check_url, ..Kind::new("javadoc", read) };
+pub const KIND: Kind = Kind { check_url, respell: Some(respell), ..Kind::new("javadoc", read) };
 
 const FILES: &str = "{element-list,package-list,*-search-index.js}";
 const UNNAMED: &str = "<Unnamed>";
@@ -113,19 +114,43 @@ fn add_member(index: &mut Index, item: &Item, page: &str) {
     let anchor = &item.anchor.as_ref().unwrap_or(&item.label).replace(' ', "%20");
     let entry = Entry { kind, page, anchor, summary: &item.label, ..Entry::default() };
     let signature = format!("{}.{}", item.class, item.label.replace(' ', ""));
-    match add(index, &item.package, &format!("{}.{name}", item.class), entry) {
+    let number = match add(index, &item.package, &format!("{}.{name}", item.class), entry) {
         Some(first) if kind != "field" => {
             index.alias(first, &qualified(&item.package, &signature), Rank::Full);
             index.alias(first, &signature, Rank::Short);
+            Some(first)
         }
-        Some(_) => {}
+        Some(_) => None,
         // Two overloads may even share a label, as with `java.util.Date` and `java.sql.Date`.
-        None if add(index, &item.package, &signature, entry).is_none() => {
-            let signature = format!("{}.{}", item.class, url::decode(anchor));
-            add(index, &item.package, &signature, entry);
-        }
-        None => {}
+        None => add(index, &item.package, &signature, entry)
+            .or_else(|| add(index, &item.package, &format!("{}.{}", item.class, url::decode(anchor)), entry)),
+    };
+    if let (Some(number), Some(plain)) = (number, with_plain_types(&signature))
+        && let full = qualified(&item.package, &plain)
+        && index.find(&[&full]).next().is_none()
+    {
+        index.alias(number, &full, Rank::Full);
+        index.alias(number, &plain, Rank::Short);
     }
+}
+
+/// `{@link}` takes a parameter's type with or without its package and type arguments, and its name after it.
+fn respell(index: &Index, written: &str) -> Option<String> {
+    let written = written.replace('#', ".");
+    let exact = written.replace(' ', "");
+    if index.find(&[&exact]).next().is_some() { Some(exact) } else { with_plain_types(&written) }
+}
+
+/// `Box.map(java.util.Map<K, V> table, String...)` as `Box.map(Map,String[])`.
+fn with_plain_types(signature: &str) -> Option<String> {
+    let (method, parameters) = signature.strip_suffix(')')?.split_once('(')?;
+    let parameters = without_arguments(parameters).replace("...", "[] ");
+    let plain = |parameter: &str| {
+        let of_type = parameter.trim_start().split([' ', '[']).next().unwrap_or_default();
+        of_type.rsplit('.').next().unwrap_or_default().to_owned()
+            + &"[]".repeat(parameter.matches('[').count())
+    };
+    Some(format!("{method}({})", parameters.split(',').map(plain).collect::<Vec<_>>().join(",")))
 }
 
 /// Reads `NAME = [JSON];updateSearchResults();`, if the folder has that index.

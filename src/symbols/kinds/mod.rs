@@ -2,7 +2,9 @@
 
 mod ctags;
 mod doxygen;
+mod doxygen_names;
 pub mod go_api;
+mod go_api_names;
 mod go_api_pages;
 mod javadoc;
 mod loongarch_opcodes;
@@ -10,6 +12,7 @@ mod riscv_opcodes;
 mod sphinx;
 mod tablegen;
 
+use super::index::Index;
 use super::loader::Loader;
 use super::table::Source;
 
@@ -35,6 +38,10 @@ pub struct Kind {
     pub separators: &'static [&'static str],
     /// Judges the escaped page and anchor of a hand-written URL under the source's `url`.
     pub check_url: fn(&Source, &str, &str) -> Option<UnknownUrl>,
+    /// For a name that the index lacks as written: the name in it that the format's own tool would link to.
+    pub respell: Option<fn(&Index, &str) -> Option<String>>,
+    /// For a name that the format never lists: the rest of its URL.
+    pub unlisted: fn(&Index, &str) -> Option<String>,
     /// The site's `repository` stands in for a missing `url`.
     pub links_to_repository: bool,
 }
@@ -48,6 +55,8 @@ impl Kind {
             keys: &[],
             separators: &["."],
             check_url: |_, _, _| None,
+            respell: None,
+            unlisted: |_, _| None,
             links_to_repository: false,
         }
     }

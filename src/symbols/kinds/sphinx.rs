@@ -94,6 +94,8 @@ fn add(index: &mut Index, line: &str) -> Option<()> {
     let (page, anchor) = uri.split_once('#').unwrap_or((uri, ""));
     let rank = match (domain, kind) {
         ("std", "label" | "doc" | "term" | "token" | "pdbcommand" | "2to3fixer") => Rank::Marked,
+        // Bindery's own inventories list a flag twice.
+        ("std", "cmdoption") => Rank::Short,
         (_, "functionParam" | "templateParam") => Rank::Fallback,
         _ => Rank::Full,
     };

@@ -26,6 +26,20 @@ fn go_names_link_in_full_and_by_a_short_package() {
 }
 
 #[test]
+fn the_inventory_has_each_flag_as_an_option_in_its_own_case() {
+    let site = site("", "| Flag {symbol=flag} |\n| --- |\n| `-O` |\n| `-o FILE`, `--output=FILE` |\n");
+    let (mut lines, packed) =
+        (String::new(), std::fs::read(site.build().path("public/objects.inv")).unwrap());
+    let stream = packed.splitn(5, |&byte| byte == b'\n').nth(4).unwrap();
+    std::io::Read::read_to_string(&mut flate2::read::ZlibDecoder::new(stream), &mut lines).unwrap();
+    let target =
+        |flag: &str| lines.lines().find_map(|line| line.strip_prefix(&format!("{flag} std:cmdoption 1 ")));
+    assert!(target("-O").is_some() && target("-o").is_some() && target("-O") != target("-o"), "{lines}");
+    assert_eq!(target("--output"), target("-o"));
+    assert!(!lines.contains("-o std:label"), "{lines}");
+}
+
+#[test]
 fn a_scope_comes_first_and_settles_short_names() {
     let site = go("---\nscope: mill/roll\n---\n[New] [roll.New] [ink.Pen] [X] [optional]");
     site.write("content/b.md", "---\nscope: go:ink\n---\n[T] [Pen.Width]");

@@ -1,4 +1,5 @@
 use std::io::Write;
+use std::process::Command;
 
 use flate2::write::ZlibEncoder;
 use flate2::{Compress, Compression, FlushCompress};
@@ -71,10 +72,22 @@ fn doxygen() {
         ("acme::Endian::big", "namespaceacme.html#a3b"),
         ("ACME_ABI", "acme_8h.html#a1"),
         ("acme.h", "acme_8h.html"),
+        (r"acme::Vec\<T\>::push", "vec.html#b1"),
+        (r"acme::Vec\<a::b\>::operator\<", "vec.html#b2"),
+        (r"acme::Vec\<bool\>", "bits.html"),
+        ("acme::Stack", "stack.html"),
+        ("acme::Stack::push", "vec.html#b1"),
+        ("::acme::link", "namespaceacme.html#a2"),
+        ("::ACME_ABI", "acme_8h.html#a1"),
+        ("acme.Linker.add", "classacme_1_1Linker.html#a4"),
+        ("acme::Linker#add", "classacme_1_1Linker.html#a4"),
+        ("start", "guide.html#start"),
     ];
     expect_targets(&site, &links);
     site.write("content/a.md", "---\nscope: acme::Linker\n---\n[link] [Endian]");
     site.build().page("a.html").links_to("link", "https://x.example/namespaceacme.html#a2");
+    site.write("content/a.md", "---\nscope: acme::Stack\n---\n[push]\n[x](sym:::link)");
+    assert_eq!(site.fault_places(), ["content/a.md:5 undefined-symbol"]);
     site.write("content/a.md", "[link]\n[acme::Linkr]");
     assert_eq!(site.fault_places(), ["content/a.md:2 undefined-symbol"]);
     assert_eq!(
@@ -87,6 +100,7 @@ fn doxygen() {
 fn javadoc() {
     let site = site(&source("x", "javadoc", "javadoc", URL), "[x](sym:Task.LIMIT)");
     assert_eq!(site.fault_places(), ["content/a.md:1 undefined-symbol"]);
+    let map = "acme.core/org/acme/Task.html#map(java.util.Map,java.lang.String...)";
     let links = [
         ("acme.core", "acme.core/module-summary.html"),
         ("org.acme", "acme.core/org/acme/package-summary.html"),
@@ -94,6 +108,9 @@ fn javadoc() {
         ("Task#run", "acme.core/org/acme/Task.html#run()"),
         ("Task.run()", "acme.core/org/acme/Task.html#run()"),
         ("Task.run(String, int)", "acme.core/org/acme/Task.html#run(java.lang.String,int)"),
+        ("Task#map(Map, String...)", map),
+        ("Task#map(java.util.Map, java.lang.String[])", map),
+        (r"org.acme.Task#map(Map\<K, V\> table, String... keys)", map),
         ("Task.Task", "acme.core/org/acme/Task.html#%3Cinit%3E()"),
     ];
     expect_targets(&site, &links);
@@ -187,4 +204,49 @@ fn bad_settings_stop_the_run() {
     for (settings, message) in cases {
         site(&settings, "").run(&["check"]).expect_status(2).says(message);
     }
+}
+
+#[test]
+fn a_promoted_go_method_leads_to_its_declaration() {
+    let site = reading(
+        "go-api",
+        "pkg buf, type Both struct, embedded *Reader\npkg buf, method (Both) Read() int\n\
+         pkg buf, method (*Reader) Read() int\npkg buf, method (*Reader) Reset()\npkg buf, method (*Both) Reset()\n\
+         pkg zip, type File struct, embedded buf.Reader\npkg zip, method (*File) Read() int\n",
+    );
+    let links = [
+        ("buf.Both.Read", "buf#Reader.Read"),
+        ("buf.Both.Reset", "buf#Both.Reset"),
+        ("zip.File.Read", "zip#File"),
+    ];
+    expect_targets(&site, &links);
+    assert_eq!(doubted(&site, &["buf#Both.Read", "buf#Both.Reset", "zip#File.Read"]), [1]);
+}
+
+#[test]
+fn a_name_that_a_crowd_of_symbols_have_counts_them_all() {
+    let tag = |number| format!("{{\"name\": \"init\", \"path\": \"f{number}.c\"}}\n");
+    let site = reading("ctags", (0..100).map(tag).collect::<String>());
+    site.write("content/a.md", "[x](sym:init)\n[x](sym:init)\n[x](sym:f99.c:init)");
+    let faults = complaints(&site);
+    assert!(
+        faults.len() == 2 && faults.iter().all(|fault| fault.contains("`f7.c:init` or 92 more")),
+        "{faults:?}"
+    );
+}
+
+#[test]
+fn the_manuals_ctags_command_runs_twice_and_lists_prototypes() {
+    let run =
+        |site: &Site, line: &str| Command::new("sh").args(["-c", line]).current_dir(site.root()).output();
+    let site = site(&format!("[[symbols]]\nname = 'x'\nkind = 'ctags'\npath = 'tags.json'\n{URL}"), "");
+    if !run(&site, "ctags --list-features | grep -q json").is_ok_and(|output| output.status.success()) {
+        assert!(std::env::var_os("CI").is_none_or(|ci| ci != "true"), "CI needs Universal Ctags");
+        return eprintln!("skipped: Universal Ctags is not installed");
+    }
+    site.write("src/a.h", "int only_declared(void);\n");
+    let manual = std::fs::read_to_string(repository("content/symbols/sources.md")).unwrap();
+    let line = manual.lines().find(|line| line.starts_with("ctags ")).unwrap();
+    assert!((0..2).all(|_| run(&site, line).unwrap().status.success()));
+    expect_targets(&site, &[("only_declared", "src/a.h#L1")]);
 }
