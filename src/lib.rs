@@ -18,6 +18,7 @@ mod mutation;
 mod order;
 mod passes;
 mod pipeline;
+mod program;
 mod release;
 mod serve;
 mod source;

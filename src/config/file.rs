@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::export::{Diagrams, ManPage, Pdf};
+
 /// `site.toml` as written. Paths in it start from its own folder.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -36,6 +38,9 @@ pub struct SiteFile {
     pub check: BTreeMap<Spanned<String>, Level>,
     pub version: Option<Version>,
     pub theme: Theme,
+    pub diagrams: Diagrams,
+    pub pdf: Pdf,
+    pub man: Vec<ManPage>,
 }
 
 /// Another generator's additions to Markdown.

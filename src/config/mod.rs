@@ -2,6 +2,7 @@
 
 mod bounds;
 mod conventions;
+mod export;
 mod file;
 mod imported;
 mod options;
@@ -17,6 +18,7 @@ use toml::Spanned;
 
 pub use bounds::{Bounds, NamedBy, Refusal, enters_git};
 pub use conventions::{Conventions, NavigationEntry};
+pub use export::ManPage;
 pub use file::{Dialect, Globs, Level, Release, SiteFile, SymbolSource, UrlStyle};
 pub use imported::{Imported, SettingsFiles};
 pub use options::{Options, named_file};

@@ -106,7 +106,7 @@ codes! {
     BadMacro "bad-macro" ERROR
     "A template from `[macros]` failed on the arguments given here."
     BadDiagram "bad-diagram" ERROR
-    "A WaveDrom or bytefield description is malformed. Its source is shown in place of the picture."
+    "A WaveDrom, bytefield or Graphviz description is malformed. Its source is shown in place of the picture."
     DiagramWidth "diagram-width" WARNING
     "The fields of a register diagram do not add up to its stated width. It is still drawn."
     BadMath "bad-math" WARNING
@@ -169,6 +169,19 @@ codes! {
     "An API addition has no release note, or its note has no full sentence. The message names the file."
     UnfinishedNote "unfinished-note" WARNING
     "A release note still says TODO."
+
+    MissingProgram "missing-program" WARNING
+    "A diagram needs a program that is not installed or may not run, so its source is shown instead. The \
+     help says how to install it."
+    NotExported "not-exported" WARNING
+    "With `bindery export`: the format cannot hold this content, such as a video or an image on another \
+     server. The message says what stands in its place."
+    MissingGlyph "missing-glyph" WARNING
+    "No font has this character, so the PDF shows an empty box. Install a font that has it, or put one in \
+     the folder that `fonts` in `[pdf]` names."
+    BadExport "bad-export" ERROR
+    "With `bindery export`: Typst rejected what is written here, or a man page has no valid name or \
+     section."
 
     UnknownAllowance "unknown-code" WARNING
     "A `bindery-allow` comment names no diagnostic code, so it silences nothing. A reason goes after a colon."

@@ -1,22 +1,19 @@
 //! Running `llvm-tblgen --dump-json`. The program comes from the environment, never from `site.toml`.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
-use std::{env, io};
-
-use wait_timeout::ChildExt;
+use std::{fs, io};
 
 use crate::config::{ChosenBy, normalize};
 use crate::diagnostic::{Code, Diagnostic, Span, display_path, relative_path};
 use crate::markup::Context;
+use crate::program::Program;
 use crate::source::ReadError;
 
 const NAME: &str = "llvm-tblgen";
-const VARIABLE: &str = "LLVM_TBLGEN";
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+const PROGRAM: Program = Program { name: NAME, variable: "LLVM_TBLGEN", time_limit: Duration::from_secs(60) };
 const HOW_TO_INSTALL: &str = "install LLVM (`apt install llvm`, `dnf install llvm` or `brew install llvm`), set \
     LLVM_TBLGEN to the program in your build tree, or point `path` at the output of `llvm-tblgen --dump-json`";
 
@@ -25,27 +22,6 @@ pub struct Output {
     pub json: String,
     /// The file and all that it includes.
     pub files: Vec<PathBuf>,
-}
-
-/// `LLVM_TBLGEN`, or else the newest in the first folder of `PATH` that has any.
-fn program() -> Option<OsString> {
-    if let Some(program) = env::var_os(VARIABLE).filter(|program| !program.is_empty()) {
-        // The tool runs in another folder.
-        let is_path = Path::new(&program).components().count() > 1;
-        return if is_path { std::path::absolute(program).ok().map(Into::into) } else { Some(program) };
-    }
-    let newest = |folder: PathBuf| {
-        let versions = fs::read_dir(folder).ok()?.flatten().filter_map(|entry| {
-            let name = entry.file_name().into_string().ok()?;
-            let version = match name.strip_suffix(env::consts::EXE_SUFFIX)?.strip_prefix(NAME)? {
-                "" => 0,
-                suffix => suffix.strip_prefix('-')?.parse::<u32>().ok()?,
-            };
-            entry.path().is_file().then(|| (version, entry.path()))
-        });
-        Some(versions.max()?.1.into())
-    };
-    env::split_paths(&env::var_os("PATH")?).filter(|folder| folder.is_absolute()).find_map(newest)
 }
 
 /// Evaluates `file`. All paths are absolute, so none can be taken for a flag. `at` names the file in `site.toml`.
@@ -62,7 +38,7 @@ pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Re
             return Err(error.diagnostic(&relative_path(&context.config.folder, path), at));
         }
     }
-    let Some(program) = program() else {
+    let Some(program) = PROGRAM.find() else {
         return Err(fault(format!("`.td` files are read by `{NAME}`, which is not installed"))
             .with_help(HOW_TO_INSTALL.to_owned()));
     };
@@ -110,16 +86,9 @@ fn evaluate(program: &OsString, file: &Path, folders: &[&Path]) -> io::Result<Re
     for folder in folders {
         command.arg("-I").arg(folder);
     }
-    let errors = File::create(scratch.path().join("errors"))?;
-    let mut child =
-        command.current_dir(&scratch).stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors).spawn()?;
-    let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
-        child.kill()?;
-        child.wait()?;
-        return Err(io::Error::other(format!("it passed the limit of {} seconds", TIME_LIMIT.as_secs())));
-    };
-    if !status.success() {
-        return Ok(Err(text("errors")?));
+    let finished = PROGRAM.run(command.current_dir(&scratch), "")?;
+    if !finished.succeeded {
+        return Ok(Err(finished.errors));
     }
     // `records: /a.td /b.td`, with no escape for a space in a name.
     let mut files: Vec<String> = Vec::new();

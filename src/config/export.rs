@@ -1,0 +1,64 @@
+//! The keys of `site.toml` that steer diagrams and `bindery export`.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+/// The `[diagrams]` table: whether Bindery draws each kind, or leaves it to a site's own script.
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Diagrams {
+    pub mermaid: bool,
+    pub graphviz: bool,
+}
+
+impl Default for Diagrams {
+    fn default() -> Self {
+        Diagrams { mermaid: true, graphviz: true }
+    }
+}
+
+/// The `[pdf]` table.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Pdf {
+    /// `build` makes the PDF too, and the theme links to it.
+    pub build: bool,
+    /// The name of the file.
+    pub file: Option<Spanned<String>>,
+    /// The one document to export, from the content folder.
+    pub page: Option<Spanned<String>>,
+    /// One of Typst's names, such as "us-letter".
+    pub paper: Option<Spanned<String>>,
+    pub font: Option<Spanned<String>>,
+    pub heading_font: Option<Spanned<String>>,
+    pub code_font: Option<Spanned<String>>,
+    /// A folder of font files.
+    pub fonts: Option<Spanned<String>>,
+    pub logo: Option<Spanned<String>>,
+    pub authors: Option<String>,
+    pub date: Option<Spanned<toml::Value>>,
+    pub contents_depth: Option<std::num::NonZeroU8>,
+}
+
+/// One `[[man]]` table: a page that is also a man page.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ManPage {
+    /// Its source, from the content folder.
+    pub page: Spanned<String>,
+    pub name: String,
+    /// Such as `1` or `"3pm"`.
+    #[serde(deserialize_with = "number_or_text")]
+    pub section: String,
+    pub description: Option<String>,
+    #[serde(default)]
+    pub authors: Vec<String>,
+}
+
+fn number_or_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match toml::Value::deserialize(deserializer)? {
+        toml::Value::Integer(number) => Ok(number.to_string()),
+        toml::Value::String(text) => Ok(text),
+        _ => Err(serde::de::Error::custom("expected a section such as 1 or \"3pm\"")),
+    }
+}
