@@ -1,12 +1,78 @@
 //! Rules that only an importer sets. Each is named for what it does, and not for the generator that asks for it.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use crate::diagnostic::Span;
 
 /// The defaults are Bindery's own rules.
 #[derive(Default)]
 pub struct Conventions {
+    /// Files whose names start with `_` are content like any other.
+    pub publishes_underscored: bool,
+    /// A document that `SUMMARY.md` does not list is left out, and the first that it lists is the front page too.
+    pub publishes_listed_only: bool,
+    /// Folders whose files are copied as they are, each with its place in the site. The first to have a name wins.
+    pub copied_folders: Vec<(PathBuf, String)>,
+    /// The folder in which preprocessors run, and the settings that they are given.
+    pub preprocessor_context: Option<(PathBuf, toml::Table)>,
+
+    pub heading_ids: HeadingIds,
+    /// Quotes are curled, and `--`, `---` and `...` become dashes and an ellipsis.
+    pub smart_punctuation: bool,
+    /// `\\( … \\)` and `\\[ … \\]` hold formulas.
+    pub bracketed_math: bool,
+    /// `\( … \)` and `\[ … \]` hold formulas.
+    pub bare_bracketed_math: bool,
+    /// By language, what starts a line of a listing that is hidden at first.
+    pub hidden_line_marks: BTreeMap<String, String>,
+    pub snippets: Snippets,
+    /// What the `param` shortcode shows, by names in lower case with dots between them.
+    pub parameters: BTreeMap<String, String>,
+
     /// It takes the place of `SUMMARY.md`, and of navigation by folders.
     pub navigation: Option<Vec<NavigationEntry>>,
+    pub links_from_url: LinksFromUrl,
+    /// A link to a source file may start from the top of the content, give the file's name alone, and differ in case.
+    pub finds_pages_by_name: bool,
+    /// A link that climbs above the site's root is a warning, and not an error.
+    pub keeps_outside_links: bool,
+    /// `print.html` holds every page of the navigation.
+    pub has_print_page: bool,
+}
+
+/// How the text of a heading becomes its id.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum HeadingIds {
+    #[default]
+    GitHub,
+    /// Like GitHub's, but with no combining marks.
+    Alphanumeric,
+    /// Python-Markdown's: accents and other scripts are dropped, and each run of gaps is one separator.
+    Ascii { separator: String },
+    /// Letters of any script are kept.
+    Unicode { separator: String, keeps_case: bool, joins_gaps: bool },
+}
+
+/// Where `--8<--` finds files.
+#[derive(Default)]
+pub struct Snippets {
+    /// They are tried in order.
+    pub folders: Vec<PathBuf>,
+    /// Files that end every page, and where each was named.
+    pub appended: Vec<(String, Span)>,
+    /// A part of a file loses the indentation that its lines share.
+    pub dedents: bool,
+}
+
+/// Which relative links are followed from the page's URL first, and only then from its source file.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum LinksFromUrl {
+    #[default]
+    None,
+    WithoutExtension,
+    /// All but those that name a source file.
+    UnlessMarkup,
 }
 
 /// One line of the navigation, in reading order.

@@ -17,15 +17,15 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
 pub use bounds::{Bounds, NamedBy, Refusal, enters_git};
-pub use conventions::{Conventions, NavigationEntry};
+pub use conventions::{Conventions, HeadingIds, LinksFromUrl, NavigationEntry};
 pub use export::ManPage;
-pub use file::{Dialect, Globs, Level, Release, SiteFile, SymbolSource, UrlStyle};
+pub use file::{Dialect, Globs, Level, Mount, Release, SiteFile, SymbolSource, UrlStyle};
 pub use imported::{Imported, SettingsFiles};
 pub use options::{Options, named_file};
 pub use paths::{normalize, real_path, resolve_links, site_path};
 pub use trust::{ChosenBy, Trust};
 
-use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean, relative_path};
 
 pub struct Config {
     pub site: SiteFile,
@@ -248,9 +248,14 @@ impl Config {
         self.folder.join("themes")
     }
 
-    /// The URL of a file in the source browser that `base` (`repository` or `edit-url`) names.
+    /// The URL of a file in the source browser that `base` (`repository` or `edit-url`) names. A `{path}` in that
+    /// stands for the file's path from the content folder.
     pub fn browser_url(&self, base: &Spanned<String>, file: &Path) -> Option<String> {
         let within = file.strip_prefix(&self.project).ok()?.to_str()?.replace('\\', "/");
+        if base.get_ref().contains("{path}") {
+            let path = relative_path(&self.content, file);
+            return Some(base.get_ref().replace("{path}", &crate::url::encode_path(&path)));
+        }
         Some(format!("{}/{}", base.get_ref().trim_end_matches('/'), crate::url::encode_path(&within)))
     }
 }

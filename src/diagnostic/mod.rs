@@ -45,7 +45,14 @@ impl Diagnostic {
     /// A fault at its code's default severity.
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         let severity = code.default_severity().unwrap_or(Severity::Warning);
-        Diagnostic { code, severity, message: message.into(), span, help: None, note: None }
+        Diagnostic {
+            code,
+            severity,
+            message: message.into(),
+            span: span.as_written(),
+            help: None,
+            note: None,
+        }
     }
 
     pub fn with_help(mut self, help: impl Into<Option<String>>) -> Self {

@@ -13,12 +13,24 @@ pub struct SourceFile {
     line_starts: OnceLock<Vec<usize>>,
     /// How many characters precede each block, so that a column far along one huge line is cheap to find.
     characters: OnceLock<Vec<usize>>,
+    /// For text that a program or plugin has made of the file: where a range of it was written.
+    origin: Option<Box<dyn Fn(Range<usize>) -> Span + Send + Sync>>,
 }
 
 impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
         let (line_starts, characters) = Default::default();
-        Arc::new(SourceFile { path: path.into(), text: text.into(), line_starts, characters })
+        Arc::new(SourceFile { path: path.into(), text: text.into(), line_starts, characters, origin: None })
+    }
+
+    /// Text that stands for the file at `path`. Its faults are reported where `origin` says.
+    pub fn rewritten(
+        path: PathBuf,
+        text: String,
+        origin: impl Fn(Range<usize>) -> Span + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        let (line_starts, characters) = Default::default();
+        Arc::new(SourceFile { path, text, line_starts, characters, origin: Some(Box::new(origin)) })
     }
 
     fn characters_before(&self, offset: usize) -> usize {
@@ -81,6 +93,17 @@ impl Span {
             included_at: self.included_at.clone(),
             ..Span::new(&self.file, at(range.start)..at(range.end))
         }
+    }
+
+    /// The place that its author sees, where the span lies in rewritten text.
+    pub fn as_written(self) -> Span {
+        let included_at = self.included_at.clone();
+        let written = match &self.file.origin {
+            Some(origin) => origin(self.range()).as_written(),
+            None => self,
+        };
+        let included_at = included_at.map(|at| Arc::new(Span::clone(&at).as_written()));
+        Span { included_at: included_at.or(written.included_at.clone()), ..written }
     }
 
     /// Each line of the span, with its line end.

@@ -2,7 +2,10 @@
 //!
 //! To import from one more generator, write a module with an [`Importer`] and add it to [`IMPORTERS`].
 
+mod hugo;
+mod mdbook;
 mod mkdocs;
+mod publishing;
 pub mod tree;
 
 use std::path::{Path, PathBuf};
@@ -10,13 +13,15 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use crate::config::{Config, Imported, Options, SiteFile, normalize};
+use crate::config::{Config, Imported, Options, SiteFile, Trust, normalize};
 use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, relative_path};
 use crate::source::{ReadError, Reader};
 use tree::Node;
 
+pub use publishing::Publishing;
+
 /// Where several generators have a file in one folder, the first is taken.
-const IMPORTERS: &[Importer] = &[mkdocs::IMPORTER];
+const IMPORTERS: &[Importer] = &[mdbook::IMPORTER, mkdocs::IMPORTER, hugo::IMPORTER];
 
 struct Importer {
     /// Paths from the site's folder at which the generator keeps its settings, in the order that it tries them.
@@ -34,11 +39,19 @@ struct Import<'a> {
     folder: PathBuf,
     /// Where the paths of `site.toml` start.
     own_folder: PathBuf,
+    trust: Trust,
     out: Imported,
+    publishing: Option<Box<dyn Publishing>>,
+}
+
+pub struct Loaded {
+    pub config: Config,
+    /// `None` where Bindery's own rules hold.
+    pub publishing: Option<Box<dyn Publishing>>,
 }
 
 /// Reads `site.toml` and what it imports. With no `site.toml`, another generator's settings are looked for.
-pub fn load_config(options: &Options, reader: &Reader) -> Result<Config, Fatal> {
+pub fn load_config(options: &Options, reader: &Reader) -> Result<Loaded, Fatal> {
     let (root, path) = options.locate()?;
     let (file, found) = match reader.read_argument(&path) {
         Ok(file) => (file, None),
@@ -48,16 +61,23 @@ pub fn load_config(options: &Options, reader: &Reader) -> Result<Config, Fatal> 
     let site = SiteFile::parse(&file)?;
     let own_folder = file.path.parent().unwrap_or(&root).to_owned();
     let named = site.import.as_ref().map(|name| named(&file, name, &own_folder, reader)).transpose()?;
-    let mut imported = None;
+    let (mut imported, mut publishing) = (None, None);
     if let Some((importer, settings)) = named.or(found) {
         let folder = settings.path.parent().unwrap_or(&root).to_owned();
-        let mut import = Import { reader, folder, own_folder, out: Imported::default() };
+        let mut import = Import {
+            reader,
+            folder,
+            own_folder,
+            trust: options.trust,
+            out: Imported::default(),
+            publishing: None,
+        };
         import.out.files.add(&file);
         import.out.files.add(&settings);
         (importer.read)(&mut import, &settings)?;
-        imported = Some(import.out);
+        (imported, publishing) = (Some(import.out), import.publishing);
     }
-    Config::new(options, root, file, site, imported)
+    Ok(Loaded { config: Config::new(options, root, file, site, imported)?, publishing })
 }
 
 type Found = (&'static Importer, Arc<SourceFile>);
@@ -118,9 +138,48 @@ impl Import<'_> {
         self.spanned(span, path)
     }
 
-    /// A setting that is text, for [`SiteFile`].
-    fn text(&mut self, node: Option<&Node>) -> Result<Option<Spanned<String>>, Diagnostic> {
-        node.map(|node| Ok(self.spanned(&node.span, node.text()?.to_owned()))).transpose()
+    /// Like [`Import::path`], if a file is there.
+    fn existing_file(&mut self, span: &Span, written: &str) -> Option<Spanned<String>> {
+        let found = self.reader.stat(&normalize(&self.folder.join(written)));
+        found.is_ok_and(|found| found.is_file()).then(|| self.path(span, written))
+    }
+
+    /// A setting that is a URL. Other generators take placeholders too, such as `""` or `"."`, which say nothing.
+    fn url(&mut self, node: Option<&Node>) -> Result<Option<Spanned<String>>, Diagnostic> {
+        let Some(node) = node else { return Ok(None) };
+        let url = node.text()?.trim();
+        let is_url = url != "/" && ["/", "http://", "https://"].iter().any(|start| url.starts_with(start));
+        Ok(is_url.then(|| self.spanned(&node.span, url.to_owned())))
+    }
+
+    /// The content folder, once the importer has set it.
+    fn content(&self) -> PathBuf {
+        let written = self.out.site.content.as_ref();
+        written.map_or(self.folder.clone(), |written| normalize(&self.own_folder.join(written.get_ref())))
+    }
+
+    /// The name that a path of the generator's has within the content, if it lies there.
+    fn within_content(&self, written: &str) -> Option<String> {
+        let (content, path) = (self.content(), normalize(&self.folder.join(written)));
+        (path.starts_with(&content) && path != content).then(|| relative_path(&content, &path))
+    }
+
+    /// Adds a style sheet of the site's own, which is a URL or a path from `folder`.
+    fn add_style_sheet(&mut self, sheet: &Node, folder: &str) -> Result<(), Diagnostic> {
+        let name = sheet.text()?;
+        let found = if crate::url::is_absolute(name) {
+            Some(self.spanned(&sheet.span, name.to_owned())).filter(|_| name.starts_with("http"))
+        } else {
+            self.existing_file(
+                &sheet.span,
+                &crate::url::join(folder, crate::url::split(name).0.trim_start_matches('/')),
+            )
+        };
+        match found {
+            Some(found) => self.out.site.theme.css.push(found),
+            None => self.warn(&sheet.span, format!("there is no style sheet `{name}`, so it is left out")),
+        }
+        Ok(())
     }
 
     /// Reads a further file of settings, which is named at `at`.

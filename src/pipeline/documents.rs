@@ -7,14 +7,15 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Memo, Run};
+use super::{Memo, Run, Settings};
 use crate::config::normalize;
-use crate::diagnostic::Span;
+use crate::diagnostic::{SourceFile, Span};
 use crate::guard::guarded;
 use crate::link::{Unit, hidden_document, page_path};
 use crate::markup;
+use crate::markup::markdown::LinkDefinitions;
 use crate::markup::markdown::summary::{self, Summary};
-use crate::model::{Document, Target};
+use crate::model::{Document, Reference, Target};
 use crate::source::{Content, ContentFile, Found, Markup, is_hidden, is_section_index};
 use crate::url;
 
@@ -30,9 +31,12 @@ struct Source {
     file: ContentFile,
     /// It changes when an index appears beside a README.
     page: String,
+    /// What is compiled in place of the file.
+    rewritten: Option<Arc<SourceFile>>,
     /// For a book, files that it is known to include.
     book: Memo<Option<Arc<[PathBuf]>>>,
-    unit: Memo<Arc<Unit>>,
+    /// `None` for a draft.
+    unit: Memo<Option<Arc<Unit>>>,
 }
 
 pub struct Compiled {
@@ -42,9 +46,18 @@ pub struct Compiled {
 }
 
 impl Documents {
-    pub fn compile(&mut self, content: &Content, run: Run) -> Compiled {
-        let files: Vec<_> = content.documents.iter().filter(|file| !file.is_summary()).collect();
+    pub fn compile(&mut self, content: &mut Content, run: Run) -> Compiled {
         let summary = self.summary(content.summary(), run);
+        let listed_files = summary.as_deref().map(listed_files);
+        if let Some(listed) =
+            listed_files.as_ref().filter(|_| run.settings.config.conventions.publishes_listed_only)
+        {
+            content
+                .documents
+                .retain(|file| file.is_summary() || file.name == "404.md" || listed.contains(&file.path));
+        }
+        let content = &*content;
+        let files: Vec<_> = content.documents.iter().filter(|file| !file.is_summary()).collect();
         let listed =
             summary.iter().flat_map(|summary| &summary.entries).filter_map(|entry| entry.link.as_ref());
         let indexed: FxHashSet<&str> = files
@@ -67,10 +80,15 @@ impl Documents {
                     let is_left_out = is_section_index(&file.name) && !content.has_document(&file.name);
                     is_left_out || indexed.contains(url::folder_of(&file.name))
                 });
-                let kept = old
-                    .remove(&file.name)
-                    .filter(|kept| kept.page == page && kept.file.path.as_os_str() == file.path.as_os_str());
-                kept.unwrap_or(Source { file, page, book: Memo::default(), unit: Memo::default() })
+                let rewritten = content.rewritten.get(&file.path).cloned();
+                let kept = old.remove(&file.name).filter(|kept| {
+                    let texts =
+                        [&kept.rewritten, &rewritten].map(|file| file.as_ref().map(|file| &file.text));
+                    kept.page == page
+                        && kept.file.path.as_os_str() == file.path.as_os_str()
+                        && texts[0] == texts[1]
+                });
+                kept.unwrap_or(Source { file, page, rewritten, book: Memo::default(), unit: Memo::default() })
             };
             let mut sources: Vec<Source> = batch.into_iter().map(source).collect();
             let compiled = compile_batch(&mut sources, run);
@@ -82,14 +100,8 @@ impl Documents {
             batch = self.linked_files(std::mem::take(&mut hidden), content, run);
         }
 
-        let listed = listed.filter_map(|link| match &link.target {
-            Target::Url(written) => {
-                Some(normalize(&link.span.file.path.parent()?.join(&*url::decode(url::split(written).0))))
-            }
-            _ => None,
-        });
         let linked = units.iter().flat_map(|unit| unit.hidden_documents.iter().cloned());
-        let wanted: FxHashSet<PathBuf> = listed.chain(linked).collect();
+        let wanted: FxHashSet<PathBuf> = listed_files.into_iter().flatten().chain(linked).collect();
         Compiled { units: without_partials(units, &wanted), summary }
     }
 
@@ -131,6 +143,16 @@ impl Documents {
     }
 }
 
+fn listed_files(summary: &Summary) -> FxHashSet<PathBuf> {
+    summary.entries.iter().filter_map(|entry| listed_file(entry.link.as_ref()?)).collect()
+}
+
+/// The file that a link of `SUMMARY.md` names.
+pub(super) fn listed_file(link: &Reference) -> Option<PathBuf> {
+    let Target::Url(written) = &link.target else { return None };
+    Some(normalize(&link.span.file.path.parent()?.join(&*url::decode(url::split(written).0))))
+}
+
 /// Compiles books first, since what they include is no page and need not be compiled alone.
 fn compile_batch(sources: &mut [Source], run: Run) -> Vec<Arc<Unit>> {
     run.progress.inc_length(sources.len() as u64);
@@ -139,7 +161,7 @@ fn compile_batch(sources: &mut [Source], run: Run) -> Vec<Arc<Unit>> {
     let books: Vec<Option<Arc<Unit>>> = sources
         .par_iter_mut()
         .zip(&known)
-        .map(|(source, known)| known.is_some().then(|| source.unit(run)))
+        .map(|(source, known)| known.as_ref().and_then(|_| source.unit(run)))
         .collect();
     let by_books = books.iter().flatten().flat_map(|book| &book.includes);
     let in_books: FxHashSet<&OsStr> = known
@@ -151,7 +173,7 @@ fn compile_batch(sources: &mut [Source], run: Run) -> Vec<Arc<Unit>> {
         .collect();
     let unit = |(source, book): (&mut Source, &Option<Arc<Unit>>)| {
         let is_page = book.is_none() && !in_books.contains(source.file.path.as_os_str());
-        let unit = if is_page { Some(source.unit(run)) } else { book.clone() };
+        let unit = if is_page { source.unit(run) } else { book.clone() };
         run.progress.inc(1);
         unit
     };
@@ -172,13 +194,25 @@ impl Source {
         })
     }
 
-    fn unit(&mut self, run: Run) -> Arc<Unit> {
-        let Source { file, page, unit, .. } = self;
+    fn unit(&mut self, run: Run) -> Option<Arc<Unit>> {
+        let Source { file, page, rewritten, unit, .. } = self;
+        let Settings { config, publishing, .. } = run.settings;
         unit.get_or(run.sources, |reader| {
             let span = Span::of_path(&file.path);
-            let lay_out = |document| Unit::written(file, page.clone(), document, &run.settings.config);
-            let unit = guarded(&span, || lay_out(markup::file(&file.path, &span, run.context(reader))));
-            Arc::new(unit.unwrap_or_else(|fault| lay_out(Document::failed(fault))))
+            let context = run.context(reader);
+            let lay_out = |document| Arc::new(Unit::written(file, page.clone(), document, config));
+            let compile = || {
+                let source = match rewritten {
+                    Some(text) => Span::whole(text),
+                    None => markup::read(&file.path, &span, context)?,
+                };
+                let mut document = markup::compile(&source, context, &LinkDefinitions::default());
+                let is_published = publishing
+                    .as_ref()
+                    .is_none_or(|rules| rules.place(&file.name, &source, &mut document.meta, config));
+                Ok(is_published.then(|| lay_out(document)))
+            };
+            guarded(&span, compile).flatten().unwrap_or_else(|fault| Some(lay_out(Document::failed(fault))))
         })
     }
 }

@@ -17,10 +17,11 @@ use crate::config::{Config, Options, Release};
 use crate::diagnostic::{Diagnostic, Fatal, Span};
 use crate::emit::{Emitter, Theme};
 use crate::guard::guarded;
+use crate::import::{self, Loaded, Publishing};
 use crate::link::{Objects, Site, Unit};
 use crate::markup::{Context, asciidoc};
 use crate::model::Document;
-use crate::source::{self, Content, Overlay, Reader, Sources};
+use crate::source::{Content, Overlay, Reader, Sources};
 use crate::symbols::{self, Table};
 use documents::Documents;
 use memo::Memo;
@@ -38,6 +39,7 @@ pub struct Pipeline {
 
 struct Settings {
     config: Arc<Config>,
+    publishing: Option<Box<dyn Publishing>>,
     asciidoc: asciidoc::Shared,
 }
 
@@ -104,8 +106,12 @@ impl Pipeline {
             Ok((loaded_theme, loaded))
         };
         let written = || -> Result<_, Fatal> {
-            let content = Content::walk(config, &sources)?;
-            let compiled = documents.compile(&content, run);
+            let mut content = Content::walk(config, &sources)?;
+            if let Some(publishing) = &settings.publishing {
+                publishing.choose(&mut content, &sources.reader());
+                content.sort();
+            }
+            let compiled = documents.compile(&mut content, run);
             Ok((content, compiled))
         };
         let (written, generated) = rayon::join(written, generated);
@@ -142,16 +148,22 @@ impl Pipeline {
         let current = self.cache.settings.clone();
         let sources = Sources::within(self.options.bounds()?, self.overlay.clone());
         let settings = self.settings.get(&sources, |reader| -> Result<_, Fatal> {
-            let config = source::load_config(&self.options, reader)?;
-            reader.depend_on(&config.root.join("content"));
+            let Loaded { config, publishing } = import::load_config(&self.options, reader)?;
+            if config.site.content.is_none() {
+                reader.depend_on(&config.root.join("content"));
+            }
             let is_same = |old: &Arc<Settings>| {
-                old.config.file.text == config.file.text && old.config.content == config.content
+                // An importer also looks for files that it does not read, such as a logo.
+                config.files.iter().count() == 1
+                    && old.config.files.iter().count() == 1
+                    && old.config.file.text == config.file.text
+                    && old.config.content == config.content
             };
             if let Some(current) = current.filter(is_same) {
                 return Ok(current);
             }
             let asciidoc = asciidoc::Shared::new(&config, self.incremental)?;
-            Ok(Arc::new(Settings { config: Arc::new(config), asciidoc }))
+            Ok(Arc::new(Settings { config: Arc::new(config), publishing, asciidoc }))
         })?;
         if !self.cache.settings.as_ref().is_some_and(|current| Arc::ptr_eq(current, &settings)) {
             self.cache = Cache { settings: Some(settings.clone()), ..Cache::default() };

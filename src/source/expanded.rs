@@ -1,8 +1,10 @@
 //! Text put together from several files, with the source map that leads back to them.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{SourceFile, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Expanded {
@@ -70,6 +72,11 @@ impl Expanded {
         } else {
             segment.origin.clone()
         }
+    }
+
+    /// The text as if the file at `path` held it. Faults in it are still reported where they were written.
+    pub fn into_file(self, path: &Path) -> Arc<SourceFile> {
+        SourceFile::rewritten(path.to_owned(), self.text.clone(), move |range| self.span(range))
     }
 
     /// The spans that the text came from, in order.

@@ -16,7 +16,5 @@ pub use reader::{Found, ReadError, Reader, Sources};
 pub use region::is_marker;
 pub use walk::{Content, ContentFile, MANIFEST, Markup, is_hidden, is_section_index};
 
-pub use crate::import::load_config;
-
 /// Blocks or inline spans may nest this deep.
 pub const MAX_NESTING: usize = 256;

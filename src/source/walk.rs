@@ -1,13 +1,14 @@
 //! Finding the files of the content folder and of the folders mounted in it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
-use super::Sources;
+use super::{Expanded, Sources};
 use crate::config::{Config, resolve_links};
-use crate::diagnostic::{Code, Diagnostic, Fatal, Span, relative_path};
+use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, relative_path};
 use crate::url;
 
 /// An output folder holds this file, which tells it from a folder of content.
@@ -61,6 +62,8 @@ pub struct Content {
     pub documents: Vec<ContentFile>,
     /// All others, by name.
     pub assets: Vec<ContentFile>,
+    /// By a document's path, the text that a plugin or preprocessor has put in its place.
+    pub rewritten: FxHashMap<PathBuf, Arc<SourceFile>>,
     /// Each folder of content, and its name in the site: the content folder, then the mounts.
     pub roots: Vec<ContentFile>,
     /// Every folder walked.
@@ -86,10 +89,35 @@ impl Content {
         for root in &roots {
             content.walk_root(root, config, sources);
         }
-        content.hide_needless_section_indexes();
-        content.documents.sort_by(|a, b| a.name.cmp(&b.name));
-        content.assets.sort_by(|a, b| a.name.cmp(&b.name));
+        if !config.conventions.publishes_underscored {
+            content.hide_needless_section_indexes();
+        }
+        for (path, name) in &config.conventions.copied_folders {
+            roots.push(ContentFile { path: path.clone(), name: name.clone() });
+            content.copy_root(&roots[roots.len() - 1], config, sources);
+        }
+        content.sort();
         Ok(Content { roots, ..content })
+    }
+
+    /// Restores the order of names, after files were added or renamed.
+    pub fn sort(&mut self) {
+        self.documents.sort_by(|a, b| a.name.cmp(&b.name));
+        self.assets.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+
+    /// Has `text` compiled in place of the document at `path`.
+    pub fn rewrite(&mut self, path: &Path, text: Expanded) {
+        self.rewritten.insert(path.to_owned(), text.into_file(path));
+    }
+
+    /// Adds a document that has no file, unless an author has written one of that name.
+    pub fn add_generated(&mut self, name: &str, text: &str) {
+        if !self.documents.iter().any(|file| file.name == name) {
+            let path = self.roots[0].path.join(name);
+            self.rewritten.insert(path.clone(), SourceFile::new(&path, text));
+            self.documents.push(ContentFile { path, name: name.to_owned() });
+        }
     }
 
     /// The name that a path has, or would have, in the site.
@@ -132,6 +160,19 @@ impl Content {
         list.push(ContentFile { path, name });
     }
 
+    /// Adds every file of a folder as an asset, unless its name is taken.
+    fn copy_root(&mut self, root: &ContentFile, config: &Config, sources: &Sources) {
+        let mut found = Content::default();
+        found.walk_root(root, config, sources);
+        let taken: FxHashSet<String> = self.assets.iter().map(|file| file.name.clone()).collect();
+        self.assets.extend(
+            found.documents.into_iter().chain(found.assets).filter(|file| !taken.contains(&file.name)),
+        );
+        self.folders.append(&mut found.folders);
+        self.links.append(&mut found.links);
+        self.diagnostics.append(&mut found.diagnostics);
+    }
+
     fn walk_root(&mut self, root: &ContentFile, config: &Config, sources: &Sources) {
         let site = &config.site;
         // These are inputs of other kinds, or output.
@@ -147,7 +188,9 @@ impl Content {
                 .chain(site.mount.iter().map(|mount| config.path(mount.path.get_ref())))
                 .collect();
         let is_skipped = |path: &Path, name: &str| {
-            is_hidden(url::name_of(name)) && !is_section_index(name)
+            let is_wanted = is_section_index(name)
+                || config.conventions.publishes_underscored && url::name_of(name).starts_with('_');
+            is_hidden(url::name_of(name)) && !is_wanted
                 || reserved.iter().any(|other| other.as_os_str() == path.as_os_str())
                 || config.exclude.is_match(name)
         };

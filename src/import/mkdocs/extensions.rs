@@ -1,0 +1,80 @@
+//! `markdown_extensions`: the options of those that the dialect has, and a warning for any other.
+
+use super::{Part, parts};
+use crate::config::{HeadingIds, normalize};
+use crate::diagnostic::Diagnostic;
+use crate::import::Import;
+use crate::import::tree::Node;
+
+/// Those whose syntax the dialect always has, or that change only how a page looks.
+const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fenced_code footnotes md_in_html meta \
+    sane_lists tables mdx_truly_sane_lists mdx_breakless_lists mdx_gh_links mdx_math callouts github-callouts gfm_admonition \
+    pymdownx.betterem pymdownx.caret pymdownx.details pymdownx.emoji pymdownx.escapeall pymdownx.extra \
+    pymdownx.highlight pymdownx.inlinehilite pymdownx.keys pymdownx.magiclink pymdownx.mark pymdownx.saneheaders \
+    pymdownx.smartsymbols pymdownx.superfences pymdownx.tabbed pymdownx.tasklist pymdownx.tilde pymdownx.striphtml";
+
+pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
+    import.out.conventions.heading_ids = HeadingIds::Ascii { separator: "-".into() };
+    import.out.conventions.snippets.folders = vec![import.folder.clone()];
+    for part in parts(settings, "markdown_extensions")? {
+        match part.name.trim_start_matches("markdown.extensions.") {
+            "smarty" => import.out.conventions.smart_punctuation = true,
+            "pymdownx.arithmatex" => import.out.conventions.bare_bracketed_math = true,
+            "pymdownx.snippets" => read_snippets(import, part.options)?,
+            "toc" => read_heading_ids(import, &part)?,
+            name if COVERED.split_whitespace().any(|covered| covered == name) => {}
+            name => import.warn(
+                part.span,
+                format!("the Markdown extension `{name}` is not supported, so its syntax is shown as text"),
+            ),
+        }
+    }
+    Ok(())
+}
+
+fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> {
+    let folder = |base: &Node| {
+        let start = match base.text().unwrap_or("") {
+            // `!relative` alone is the folder of each page, which is always tried.
+            path if base.tag.as_deref() == Some("!relative") => match path.strip_prefix("$docs_dir") {
+                Some(rest) => import.content().join(rest.trim_start_matches('/')),
+                None => import.folder.join(path.trim_start_matches("$config_dir").trim_start_matches('/')),
+            },
+            _ => import.folder.join(base.text()?),
+        };
+        Ok(normalize(&start))
+    };
+    let folders = options.items_at("base_path").iter().map(folder).collect::<Result<Vec<_>, Diagnostic>>()?;
+    let snippets = &mut import.out.conventions.snippets;
+    if !folders.is_empty() {
+        snippets.folders = folders;
+    }
+    snippets.dedents = options.flag_at("dedent_subsections")? == Some(true);
+    for file in options.items_at("auto_append") {
+        snippets.appended.push((file.text()?.to_owned(), file.span.clone()));
+    }
+    Ok(())
+}
+
+fn read_heading_ids(import: &mut Import, toc: &Part) -> Result<(), Diagnostic> {
+    let separator = toc.options.text_at("separator")?.unwrap_or("-").to_owned();
+    let function = toc.options.get("slugify");
+    let name = function.and_then(|node| node.tag.as_deref()?.rsplit(':').next());
+    let unicode =
+        |keeps_case, joins_gaps| HeadingIds::Unicode { separator: separator.clone(), keeps_case, joins_gaps };
+    import.out.conventions.heading_ids = match name {
+        None | Some("markdown.extensions.toc.slugify") => HeadingIds::Ascii { separator },
+        Some("markdown.extensions.toc.slugify_unicode") => unicode(false, true),
+        Some("pymdownx.slugs.uslugify" | "pymdownx.slugs.gfm") => unicode(false, false),
+        Some("pymdownx.slugs.uslugify_cased") => unicode(true, false),
+        Some("pymdownx.slugs.slugify") => {
+            unicode(toc.options.text_at("slugify.kwds.case")?.is_none_or(|case| case == "none"), false)
+        }
+        Some(name) => {
+            let span = function.map_or(toc.span, |node| &node.span);
+            import.warn(span, format!("the function `{name}` is not run, so the ids of headings may differ"));
+            HeadingIds::Ascii { separator }
+        }
+    };
+    Ok(())
+}
