@@ -160,8 +160,14 @@ codes! {
     "A URL under a symbol source's `url` names a package or symbol that the source does not list."
     WrongEncoding "wrong-encoding" ERROR
     "In a listing marked `isa=NAME`, a machine word is not the instruction printed beside it."
+    UnknownOption "unknown-option" ERROR
+    "A listing passes a flag that its program does not have, or a page defines one. \
+     The program's `[[symbols]]` source lists its flags."
+    UndocumentedSymbol "undocumented-symbol" WARNING
+    "With `coverage = true`: no written page defines or mentions this symbol. A code span is enough."
     FailedExample "failed-example" ERROR
-    "With `bindery test`: the tool rejected a listing, ran out of time, or accepted one marked to fail."
+    "With `bindery test`: the tool rejected a listing, ran out of time, or accepted one marked to fail. \
+     Or a session shows output that its program does not print."
 
     DuplicateLabel "duplicate-label" ERROR
     "Two fragments of one release note define the same link label."
