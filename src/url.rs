@@ -33,6 +33,32 @@ pub fn split(url: &str) -> (&str, &str, &str) {
     (path, query, fragment)
 }
 
+/// The id that a fragment names, and the directive after it, such as `:~:text=word`. Either may be empty.
+pub fn split_directive(fragment: &str) -> (&str, &str) {
+    fragment.split_at(fragment.find(":~:").unwrap_or(fragment.len()))
+}
+
+/// Whether a URL starts with `prefix`. `/blog/` covers `/blog` too.
+pub fn is_under(url: &str, prefix: &str) -> bool {
+    url.starts_with(prefix) || prefix.strip_suffix('/') == Some(split(url).0)
+}
+
+/// Follows a relative URL from a folder of the site. If it climbs out, this is the URL from the site's root.
+pub fn climbing(folder: &str, url: &str) -> Option<String> {
+    let (path, ..) = split(url);
+    let (mut climbs, mut names) = (0, Vec::new());
+    for name in folder.split('/').chain(path.split('/')) {
+        match name {
+            "" | "." => {}
+            ".." => climbs += usize::from(names.pop().is_none()),
+            _ => names.push(name),
+        }
+    }
+    names.extend(matches!(name_of(path), "" | "." | "..").then_some(""));
+    (climbs > 0 && !path.starts_with('/'))
+        .then(|| "../".repeat(climbs) + &names.join("/") + &url[path.len()..])
+}
+
 /// The folder of a path in the site, without a trailing `/`.
 pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)

@@ -1,6 +1,7 @@
 //! What is made of a linked site's faults, and the checks that go beyond linking.
 
 pub mod baseline;
+mod copied;
 pub mod examples;
 pub mod online;
 pub mod published;
@@ -10,6 +11,7 @@ mod unused;
 
 use crate::diagnostic::{self, Diagnostic};
 use crate::emit::Emitter;
+use crate::emit::folder::obstacles;
 use crate::link::{Site, releases};
 
 /// The site's faults at the levels that it sets. `build`, `check` and `serve` all report these.
@@ -23,6 +25,8 @@ pub fn diagnostics_with(emitter: &Emitter, mut faults: Vec<Diagnostic>) -> Vec<D
     faults.extend(site.report().diagnostics.iter().cloned());
     faults.extend(site.config.diagnostics.iter().cloned());
     faults.extend(emitter.failures());
+    faults.extend(obstacles(site, &emitter.outputs()).into_iter().map(|(_, fault)| fault));
+    faults.extend(copied::faults(site));
     faults.extend(releases::faults(site));
     faults.extend(unused::faults(site));
     judged(site, faults)

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::diagnostic::{Diagnostic, Fatal, Severity};
+use crate::diagnostic::{Diagnostic, Fatal, Severity, printable};
 
 /// A bar that is drawn only on a terminal.
 pub fn progress_bar() -> ProgressBar {
@@ -28,12 +28,16 @@ pub fn print(bytes: &[u8]) -> Result<(), Fatal> {
 
 /// Writes a line to standard error.
 pub fn say(line: &str) {
+    write_line(&printable(line));
+}
+
+fn write_line(line: &str) {
     let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 pub fn diagnostics(diagnostics: &[Diagnostic]) {
     let coloured = anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never;
-    diagnostics.iter().for_each(|diagnostic| say(&(diagnostic.render(coloured) + "\n")));
+    diagnostics.iter().for_each(|diagnostic| write_line(&(diagnostic.render(coloured) + "\n")));
 }
 
 pub fn fatal(failure: &Fatal) {

@@ -99,15 +99,22 @@ impl Verdict {
         let work_tree = Some(&*config.project).filter(|project| project.join(".git").exists());
         let output = Report { command, faults: &faults, failing, work_tree };
         let format = self.arguments.format;
-        // SARIF and JUnit go to a file, and a job's log should still say why it failed.
-        if matches!(format, Format::Human | Format::Sarif | Format::Junit) {
-            report::diagnostics(&faults);
+        // Whatever reads the report, a job's log should still say why it failed.
+        match format {
+            Format::Human | Format::Sarif | Format::Junit => report::diagnostics(&faults),
+            Format::Github => output.github_log().lines().for_each(report::say),
+            Format::Json => {}
         }
         let text = match format {
             Format::Human => String::new(),
             Format::Json => output.json(),
             Format::Github => output.github(),
-            Format::Sarif => output.sarif(),
+            Format::Sarif => {
+                if let Some(warning) = output.sarif_warning() {
+                    report::say(&warning);
+                }
+                output.sarif()
+            }
             Format::Junit => output.junit(),
         };
         report::print(text.as_bytes())?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Trust, resolve_links};
+use super::{Trust, normalize, resolve_links};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// The folders that a run may reach. The default reaches everything but `.git`.
@@ -52,7 +52,7 @@ impl Bounds {
             return Ok(real);
         }
         // Whoever spells a path outside means it. One that leaves by a link may have been turned by a commit.
-        let is_spelled_outside = !path.starts_with(&self.work_tree);
+        let is_spelled_outside = !normalize(path).starts_with(&self.work_tree);
         match named_by {
             NamedBy::CommandLine if is_spelled_outside => Ok(real),
             _ if self.trust == Trust::Untrusted => Err(Refusal::Untrusted),

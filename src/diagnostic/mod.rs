@@ -9,6 +9,7 @@ mod suggest;
 
 pub use codes::Code;
 pub use fatal::Fatal;
+pub use render::printable;
 pub use span::{SourceFile, Span, display_path, relative_path};
 pub use suggest::{Vocabulary, did_you_mean, nearest, neighbours};
 

@@ -1,5 +1,7 @@
 //! A fault as rustc would show it.
 
+use std::borrow::Cow;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Severity, display_path};
@@ -15,7 +17,7 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
         };
         let span = &self.span;
-        let path = display_path(&span.file.path);
+        let path = printable(&display_path(&span.file.path)).into_owned();
         let start = span.line_start();
         let text = &span.file.text;
         let line =
@@ -29,14 +31,27 @@ impl Diagnostic {
             group.element(Snippet::source(line).line_start(span.line()).path(path).annotation(mark))
         };
         let chain = span.include_chain().map(|at| format!("included from {at}"));
-        let notes = chain.chain(self.note.clone()).map(|note| Level::NOTE.message(printable(&note)));
+        let notes =
+            chain.chain(self.note.clone()).map(|note| Level::NOTE.message(printable(&note).into_owned()));
         let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
         let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group.elements(notes.chain(help))])
     }
 }
 
-/// The renderer passes control characters in notes on to the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+/// Text that cannot steer a terminal or break a page. NUL becomes U+FFFD, as CommonMark asks, and each other
+/// ASCII control character but white space its picture, such as `␛`.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_control = |byte: u8| (byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\x0c')) | (byte == 0x7f);
+    // Every source comes through here. With no early exit, the compiler tests many bytes at once.
+    if !text.bytes().fold(false, |any, byte| any | is_control(byte)) {
+        return text.into();
+    }
+    let shown = |c: char| match u8::try_from(c) {
+        Ok(0) => char::REPLACEMENT_CHARACTER,
+        Ok(0x7f) => '␡',
+        Ok(byte) if is_control(byte) => char::from_u32(u32::from('␀') + u32::from(byte)).unwrap_or(c),
+        _ => c,
+    };
+    text.chars().map(shown).collect()
 }

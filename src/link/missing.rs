@@ -130,9 +130,15 @@ impl Site {
         if suggestions.folders.contains_key(&wanted) {
             return Some("that folder has no `index` or `README` page".into());
         }
+        let beyond = self.beyond_root(from, written, Some(&reference.span.file.path));
+        let sibling = beyond.map(|place| {
+            let site = place.trim_start_matches("../").split_inclusive('/').next().unwrap_or("");
+            let climbs = &place[..place.len() - place.trim_start_matches("../").len()];
+            format!("if a site is published beside this one, add `{climbs}{site}` to `external-paths` in site.toml")
+        });
         let Some(found) = suggestions.nearest(&wanted) else {
             let help = "if another server answers at this path, add it to `external-paths` in site.toml";
-            return written.starts_with('/').then(|| help.into());
+            return sibling.or(written.starts_with('/').then(|| help.into()));
         };
         let writer = self
             .content
@@ -140,7 +146,10 @@ impl Site {
             .filter(|_| matches!(reference.target, Target::Url(_)));
         let start = writer.as_deref().unwrap_or(&self.unit(from).name);
         let path = if written.starts_with('/') { format!("/{found}") } else { url::relative(start, found) };
-        Some(format!("did you mean `{path}`?"))
+        Some(format!(
+            "did you mean `{path}`?{}",
+            sibling.map(|help| format!(" Or, {help}")).unwrap_or_default()
+        ))
     }
 }
 

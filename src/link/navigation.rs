@@ -131,6 +131,7 @@ impl Navigation {
                         (node.page, node.id) = (Some(page), id.map(String::from))
                     }
                     Ok(Destination::Outside(url)) => node.url = Some(url.into_owned()),
+                    Ok(Destination::Sibling(url)) => node.url = Some(url),
                     Ok(Destination::File { name, .. }) => {
                         node.url = Some(url::encode_path(&name).into_owned())
                     }

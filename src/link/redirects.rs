@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Address, Destination, PageId, Role, Site};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::url;
@@ -18,7 +20,7 @@ pub enum Moved {
 impl Moved {
     pub fn destination(&self) -> Destination<'_> {
         match self {
-            Moved::Page { page, id } => Destination::Page { page: *page, id: id.as_deref(), query: "" },
+            Moved::Page { page, id } => Destination::Page { page: *page, id: id.as_deref(), suffix: "" },
             Moved::File { name, path } => {
                 Destination::File { name: name.clone(), path: path.clone(), suffix: "" }
             }
@@ -46,6 +48,9 @@ struct Rule<'a> {
 /// Rules by their output file and id, which is empty for a whole page.
 type Rules<'a> = BTreeMap<(Arc<str>, String), (Address, Rule<'a>)>;
 
+/// Where each URL that was followed so far ends up, so that a long chain is walked only once.
+type Ends = FxHashMap<String, Result<Moved, String>>;
+
 impl Redirects {
     pub(super) fn collect(site: &Site) -> Redirects {
         let mut redirects = Redirects::default();
@@ -72,10 +77,11 @@ impl Redirects {
                 Err(reason) => redirects.refuse(&rule, reason),
             }
         }
+        let mut ends = Ends::default();
         for ((file, id), (address, rule)) in &rules {
             let has_page =
                 site.files.contains_key(file) || rules.contains_key(&(file.clone(), String::new()));
-            match follow(site, &rules, rule) {
+            match follow(site, &rules, rule, &mut ends) {
                 Ok(_) if !has_page => {
                     redirects.refuse(rule, "is on a page that is gone; redirect that page too")
                 }
@@ -129,36 +135,50 @@ fn source(site: &Site, rule: &Rule) -> Result<(Address, String), &'static str> {
 }
 
 /// Follows a rule through the others to its end, carrying the fragment along as a browser would.
-fn follow(site: &Site, rules: &Rules, rule: &Rule) -> Result<Moved, String> {
-    const LONGEST_CHAIN: usize = 64;
+fn follow(site: &Site, rules: &Rules, rule: &Rule, ends: &mut Ends) -> Result<Moved, String> {
     let mut target = rule.target.to_owned();
     if target.starts_with('#') {
         target.insert_str(0, url::split(rule.written).0);
     }
-    for _ in 0..LONGEST_CHAIN {
-        match site.resolve_from_root(&target) {
-            Ok(Destination::Page { page, id, .. }) => {
-                return Ok(Moved::Page { page, id: id.map(String::from) });
-            }
-            Ok(Destination::File { name, path, .. }) => return Ok(Moved::File { name, path }),
-            Ok(Destination::Outside(url)) if url.starts_with('/') || url.starts_with("http") => {
-                return Ok(Moved::Outside(url.into()));
-            }
-            _ => {}
+    let mut passed = FxHashSet::default();
+    let end = loop {
+        if let Some(end) = ends.get(&target) {
+            break end.clone();
         }
-        let dead_end = || format!("is redirected to `{target}`, which does not exist");
-        let (address, id) = address_and_id(site, &target).ok_or_else(dead_end)?;
-        target =
-            match (rules.get(&(address.file.clone(), id.clone())), rules.get(&(address.file, String::new())))
-            {
-                (Some((_, next)), _) if next.target.starts_with('#') => {
-                    format!("{}{}", address.url, next.target)
-                }
-                (Some((_, next)), _) => next.target.to_owned(),
-                (None, Some((_, next))) if next.target.contains('#') => next.target.to_owned(),
-                (None, Some((_, next))) => format!("{}#{}", next.target, url::encode_fragment(&id)),
-                (None, None) => return Err(dead_end()),
-            };
+        if !passed.insert(target.clone()) {
+            break Err("is redirected in a loop".into());
+        }
+        if let Some(moved) = existing(site, &target) {
+            break Ok(moved);
+        }
+        match next_target(site, rules, &target) {
+            Some(next) => target = next,
+            None => break Err(format!("is redirected to `{target}`, which does not exist")),
+        }
+    };
+    ends.extend(passed.into_iter().map(|target| (target, end.clone())));
+    end
+}
+
+fn existing(site: &Site, target: &str) -> Option<Moved> {
+    match site.resolve_from_root(target).ok()? {
+        Destination::Page { page, id, .. } => Some(Moved::Page { page, id: id.map(String::from) }),
+        Destination::File { name, path, .. } => Some(Moved::File { name, path }),
+        Destination::Outside(url) if url.starts_with('/') || url.starts_with("http") => {
+            Some(Moved::Outside(url.into()))
+        }
+        _ => None,
     }
-    Err("is redirected in a loop".into())
+}
+
+/// Where the rule for `target`, or for its page, leads.
+fn next_target(site: &Site, rules: &Rules, target: &str) -> Option<String> {
+    let (address, id) = address_and_id(site, target)?;
+    let rule_for = |id: &str| rules.get(&(address.file.clone(), id.to_owned())).map(|(_, rule)| rule.target);
+    Some(match (rule_for(&id), rule_for("")) {
+        (Some(next), _) if next.starts_with('#') => format!("{}{next}", address.url),
+        (Some(next), _) => next.to_owned(),
+        (None, Some(next)) if next.contains('#') => next.to_owned(),
+        (None, next) => format!("{}#{}", next?, url::encode_fragment(&id)),
+    })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::missing::Missing;
 use super::{Entry, PageId, Role, Site};
 use crate::config::{Refusal, normalize, site_path};
-use crate::diagnostic::relative_path;
+use crate::diagnostic::{Code, relative_path};
 use crate::model::{Reference, SymbolForm, Target};
 use crate::source::{Markup, ReadError, is_hidden};
 use crate::symbols::{Lookup, SymbolId};
@@ -23,8 +23,11 @@ pub enum Destination<'a> {
     Page {
         page: PageId,
         id: Option<&'a str>,
-        query: &'a str,
+        /// The query and fragment as written. The query and a text directive are kept from it.
+        suffix: &'a str,
     },
+    /// In a site that is published beside this one: an escaped URL from this site's root, which starts with `../`.
+    Sibling(String),
     /// A file that is copied to `name`. `suffix` is the query and fragment as written.
     File {
         name: String,
@@ -41,9 +44,9 @@ type Bound<'a> = Result<Destination<'a>, Missing>;
 /// A URL within the site, taken apart.
 #[derive(Clone, Copy)]
 struct Parts<'a> {
-    query: &'a str,
-    fragment: &'a str,
-    /// Both, as written.
+    /// The fragment without any text directive, which is for the browser to find in the text.
+    id: &'a str,
+    /// The query and fragment, as written.
     suffix: &'a str,
     /// Shown in the page, as an image is, rather than followed.
     embedded: bool,
@@ -58,10 +61,13 @@ impl Site {
             Target::Url(url) => {
                 // In a release fragment or a generated page, a link may well start from the page.
                 let from_page = document.is_none().then_some(None);
-                self.resolve_url(from, url, embedded, [Some(written_in)].into_iter().chain(from_page))
+                let bound =
+                    self.resolve_url(from, url, embedded, [Some(written_in)].into_iter().chain(from_page));
+                self.or_beyond(bound, from, url, Some(written_in))
             }
             Target::DocumentUrl(url) => {
-                self.resolve_url(from, url, embedded, [document, Some(written_in)].into_iter())
+                let bound = self.resolve_url(from, url, embedded, [document, Some(written_in)].into_iter());
+                self.or_beyond(bound, from, url, document)
             }
             Target::Id(id) => self
                 .anchor(from, id, "")
@@ -92,8 +98,8 @@ impl Site {
         if url::is_absolute(written) {
             return Ok(Destination::Outside(written.into()));
         }
-        let (path, query, fragment) = url::split(written);
-        let parts = Parts { query, fragment, suffix: &written[path.len()..], embedded };
+        let (path, _, fragment) = url::split(written);
+        let parts = Parts { id: url::split_directive(fragment).0, suffix: &written[path.len()..], embedded };
         if path.is_empty() {
             return self.fragment(from, parts);
         }
@@ -115,14 +121,48 @@ impl Site {
         by_url.unwrap_or(Err(first_miss.unwrap_or(Missing::File { name: None })))
     }
 
+    /// A link that leads to nothing in this site is kept if `external-paths` covers the place that it climbs
+    /// to, or if the site does not check such links.
+    fn or_beyond<'a>(
+        &'a self,
+        bound: Bound<'a>,
+        from: PageId,
+        written: &'a str,
+        start: Option<&Path>,
+    ) -> Bound<'a> {
+        let is_unchecked = match &bound {
+            Err(Missing::File { .. } | Missing::Unpublished) => {
+                self.config.severity(Code::UndefinedLink).is_none()
+            }
+            Err(Missing::Refused(_)) => false,
+            // It may be a file of the project, shown in the source browser.
+            Ok(Destination::Outside(_)) if written.starts_with('.') => false,
+            _ => return bound,
+        };
+        let covers = |place: &String| {
+            self.config.site.external_paths.iter().any(|prefix| url::is_under(place, prefix))
+        };
+        match self.beyond_root(from, written, start) {
+            Some(place) if is_unchecked || covers(&place) => Ok(Destination::Sibling(place)),
+            None if is_unchecked => Ok(Destination::Outside(written.into())),
+            _ => bound,
+        }
+    }
+
+    /// The URL from the site's root, if the one that is `written` in the file `start` climbs out of the site.
+    pub(super) fn beyond_root(&self, from: PageId, written: &str, start: Option<&Path>) -> Option<String> {
+        let name = start.and_then(|file| self.content.name_of(file));
+        url::climbing(
+            &url::encode_path(url::folder_of(name.as_deref().unwrap_or(&self.unit(from).name))),
+            written,
+        )
+    }
+
     fn is_external(&self, written: &str) -> bool {
         let site = &self.config.site;
         let mut prefixes =
             site.external_paths.iter().chain(site.symbols.iter().filter_map(|source| source.url.as_ref()));
-        // `/blog/` covers `/blog` too.
-        let (path, ..) = url::split(written);
-        written.starts_with('/')
-            && prefixes.any(|prefix| written.starts_with(prefix) || prefix.strip_suffix('/') == Some(path))
+        written.starts_with('/') && prefixes.any(|prefix| url::is_under(written, prefix))
     }
 
     /// Follows a decoded `path` from the file `start`.
@@ -177,7 +217,7 @@ impl Site {
         target: &'a super::redirects::Moved,
         parts: Parts<'a>,
     ) -> Bound<'a> {
-        let target = self.redirects.anchor_target(file, &url::decode(parts.fragment)).unwrap_or(target);
+        let target = self.redirects.anchor_target(file, &url::decode(parts.id)).unwrap_or(target);
         match target.destination() {
             Destination::Page { page, id: None, .. } => self.fragment(page, parts),
             destination => Ok(destination),
@@ -225,27 +265,26 @@ impl Site {
     }
 
     fn fragment<'a>(&'a self, page: PageId, parts: Parts<'a>) -> Bound<'a> {
-        // What follows `:~:` is for the browser to find in the text.
-        let fragment = parts.fragment.split(":~:").next().unwrap_or("");
-        let whole_page = Ok(Destination::Page { page, id: None, query: parts.query });
+        let fragment = parts.id;
+        let whole_page = Ok(Destination::Page { page, id: None, suffix: parts.suffix });
         if fragment.is_empty() {
             return whole_page;
         }
-        let bound = self.anchor(page, &url::decode(fragment), parts.query);
-        bound.or_else(|missing| match self.anchor(page, fragment, parts.query) {
+        let bound = self.anchor(page, &url::decode(fragment), parts.suffix);
+        bound.or_else(|missing| match self.anchor(page, fragment, parts.suffix) {
             Err(_) if fragment.eq_ignore_ascii_case("top") => whole_page,
             bound => bound.map_err(|_| missing),
         })
     }
 
     /// An id of the document that `page` belongs to, on whichever of its pages.
-    fn anchor<'a>(&'a self, page: PageId, id: &str, query: &'a str) -> Bound<'a> {
+    fn anchor<'a>(&'a self, page: PageId, id: &str, suffix: &'a str) -> Bound<'a> {
         match self.unit(page).ids.get_key_value(id) {
             Some((id, _)) if self.page(page).role == Role::Print => {
-                Ok(Destination::Page { page, id: Some(id), query })
+                Ok(Destination::Page { page, id: Some(id), suffix })
             }
             Some((id, place)) => {
-                Ok(Destination::Page { page: page.sibling(place.page), id: Some(id), query })
+                Ok(Destination::Page { page: page.sibling(place.page), id: Some(id), suffix })
             }
             None => match self.redirects.anchor_target(&self.page(page).address.file, id) {
                 Some(target) => Ok(target.destination()),
@@ -271,16 +310,16 @@ impl Site {
             let (page, first_id) =
                 unit.first_headings.get(&file).map_or((0, None), |(page, id)| (*page, id.as_deref()));
             match id.filter(|id| !id.is_empty()) {
-                None => return Ok(Destination::Page { page: from.sibling(page), id: first_id, query: "" }),
+                None => return Ok(Destination::Page { page: from.sibling(page), id: first_id, suffix: "" }),
                 Some(id) if unit.ids.contains_key(id) => return self.anchor(from, id, ""),
                 // Only a part of the file may be included, and the rest be on its own page.
                 Some(_) => {}
             }
         }
-        let parts = Parts { query: "", fragment: id.unwrap_or(""), suffix: "", embedded: false };
+        let parts = Parts { id: id.unwrap_or(""), suffix: "", embedded: false };
         self.follow(from, starts[0], path, parts).or_else(|missing| match missing {
             Missing::File { .. } => self.follow(from, starts[1], path, parts).map_err(|_| missing),
-            Missing::Unpublished if id.is_some() => self.anchor(from, parts.fragment, ""),
+            Missing::Unpublished if id.is_some() => self.anchor(from, parts.id, ""),
             missing => Err(missing),
         })
     }

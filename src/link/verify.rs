@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Destination, PageId, Site};
-use crate::diagnostic::{self, Diagnostic};
+use crate::diagnostic::{self, Diagnostic, Span};
 use crate::model::{Piece, Reference};
+use crate::url;
 
 #[derive(Default)]
 pub struct Report {
@@ -18,6 +19,17 @@ pub struct Report {
     pub files: BTreeMap<String, PathBuf>,
     /// The pages that another document links to.
     pub linked: FxHashSet<PageId>,
+    /// The ids that links expect in copied HTML pages.
+    pub file_anchors: Vec<FileAnchor>,
+}
+
+pub struct FileAnchor {
+    /// The file's name in the site.
+    pub name: String,
+    pub path: PathBuf,
+    /// As written.
+    pub id: String,
+    pub span: Span,
 }
 
 impl Report {
@@ -51,8 +63,22 @@ impl Report {
             Ok(Destination::Page { page, .. }) if !page.shares_document_with(from) => {
                 self.linked.insert(page);
             }
-            Ok(Destination::File { name, path, .. }) => drop(self.files.insert(name, path)),
-            Ok(Destination::Page { .. } | Destination::Symbol(_) | Destination::Text) => {}
+            Ok(Destination::File { name, path, suffix }) => {
+                let (id, _) = url::split_directive(url::split(suffix).2);
+                // `#/list`, `#!list` and `#page=2` are for a script of the page.
+                let is_id = !id.is_empty() && !id.starts_with(['/', '!']) && !id.contains('=');
+                if is_id && (name.ends_with(".html") || name.ends_with(".htm")) {
+                    let (name, path, span) = (name.clone(), path.clone(), reference.span.clone());
+                    self.file_anchors.push(FileAnchor { name, path, id: id.into(), span });
+                }
+                self.files.insert(name, path);
+            }
+            Ok(
+                Destination::Page { .. }
+                | Destination::Sibling(_)
+                | Destination::Symbol(_)
+                | Destination::Text,
+            ) => {}
             Err(missing) => self.diagnostics.push(site.explain(from, reference, missing)),
         }
     }
@@ -60,6 +86,7 @@ impl Report {
     fn merge(mut self, mut other: Report) -> Report {
         self.diagnostics.append(&mut other.diagnostics);
         self.files.append(&mut other.files);
+        self.file_anchors.append(&mut other.file_anchors);
         self.linked.extend(other.linked);
         self
     }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::region::{self, RegionError, push_joined};
+use super::included::Included;
 use super::{Expanded, ReadError, Reader};
 use crate::config::normalize;
-use crate::diagnostic::{Code, Diagnostic, SourceFile, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Span};
 
 const MAX_DEPTH: usize = 64;
 const MAX_INCLUDES: usize = 100_000;
@@ -34,7 +34,7 @@ pub struct LineRange {
 /// Meets the includes of one document, within the limits.
 pub struct Includer<'a> {
     reader: &'a Reader<'a>,
-    files: FxHashMap<PathBuf, Arc<SourceFile>>,
+    files: FxHashMap<PathBuf, Arc<Included>>,
     selections: FxHashMap<(PathBuf, Selection), Vec<Range<usize>>>,
     includes: usize,
     bytes: usize,
@@ -63,10 +63,11 @@ impl<'a> Includer<'a> {
             return Err(self.exhaust(at, "64 nested includes"));
         }
         let path = Includer::path(target, at);
-        let file = self.file(&path, target, at)?;
+        let included = self.file(&path, target, at)?;
+        let file = &included.file;
         let key = (path, selection.clone());
         if !self.selections.contains_key(&key) {
-            self.selections.insert(key.clone(), select(&file, selection, target, at)?);
+            self.selections.insert(key.clone(), included.select(selection, target, at)?);
         }
         let ranges = &self.selections[&key];
 
@@ -81,7 +82,7 @@ impl<'a> Includer<'a> {
                 format!("`{target}` includes itself"),
             ));
         }
-        let mut whole = Span::whole(&file);
+        let mut whole = Span::whole(file);
         whole.included_at = Some(Arc::new(at.clone()));
         let spans: Vec<Span> = ranges.iter().map(|range| whole.slice(range.clone())).collect();
         self.bytes += spans.iter().map(|span| span.range().len() + size_of::<Span>()).sum::<usize>();
@@ -113,11 +114,11 @@ impl<'a> Includer<'a> {
         normalize(&at.file.path.parent().unwrap_or(Path::new("")).join(target.replace('\\', "/")))
     }
 
-    fn file(&mut self, path: &Path, target: &str, at: &Span) -> Result<Arc<SourceFile>, Diagnostic> {
+    fn file(&mut self, path: &Path, target: &str, at: &Span) -> Result<Arc<Included>, Diagnostic> {
         if let Some(file) = self.files.get(path) {
             return Ok(file.clone());
         }
-        let file = self.reader.read(path).map_err(|error| match error {
+        let file = self.reader.read_included(path).map_err(|error| match error {
             ReadError::Missing => {
                 let message = format!("cannot include `{target}`: there is no such file");
                 Diagnostic::new(Code::MissingInclude, at.clone(), message)
@@ -144,59 +145,4 @@ impl<'a> Includer<'a> {
         self.exhausted = true;
         Diagnostic::new(Code::Limit, at.clone(), format!("this passes the limit of {limit}"))
     }
-}
-
-fn select(
-    file: &Arc<SourceFile>,
-    selection: &Selection,
-    target: &str,
-    at: &Span,
-) -> Result<Vec<Range<usize>>, Diagnostic> {
-    let text = &file.text;
-    let fault = |code, message| Diagnostic::new(code, at.clone(), message);
-    match selection {
-        Selection::Whole => Ok(std::iter::once(0..text.len()).collect()),
-        Selection::Lines(ranges) => {
-            let count = text.lines().count();
-            for &LineRange { first, last } in ranges {
-                let highest = last.unwrap_or(first).max(first);
-                if highest > count {
-                    return Err(fault(Code::BadInclude, format!("`{target}` has no line {highest}"))
-                        .with_note(format!("its last line is {count}")));
-                }
-                if first == 0 || last.is_some_and(|last| last < first) {
-                    let message = format!("the range of lines from `{target}` must count upwards, from 1");
-                    return Err(fault(Code::BadInclude, message));
-                }
-            }
-            let holds =
-                |range: &LineRange, number| (range.first..=range.last.unwrap_or(count)).contains(&number);
-            Ok(lines_where(text, |number| ranges.iter().any(|range| holds(range, number))))
-        }
-        Selection::Regions(filters) => region::select(text, filters).map_err(|error| match error {
-            RegionError::Unknown { name, known } => {
-                let listed =
-                    known.iter().take(10).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
-                let listed = (!known.is_empty()).then(|| format!("it has {listed}"));
-                fault(Code::UndefinedRegion, format!("`{target}` has no region `{name}`"))
-                    .with_help(did_you_mean(name, known).or(listed))
-            }
-            RegionError::Unclosed { name, opened_at } => {
-                fault(Code::UndefinedRegion, format!("the region `{name}` of `{target}` is never closed"))
-                    .with_note(format!("it opens at {}", Span::new(file, opened_at..opened_at)))
-            }
-        }),
-    }
-}
-
-fn lines_where(text: &str, wanted: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
-    let mut ranges = Vec::new();
-    let mut at = 0;
-    for (index, line) in text.split_inclusive('\n').enumerate() {
-        if wanted(index + 1) {
-            push_joined(&mut ranges, at..at + line.len());
-        }
-        at += line.len();
-    }
-    ranges
 }

@@ -2,10 +2,12 @@
 
 mod expanded;
 mod include;
+mod included;
 mod inputs;
 mod overlay;
 mod reader;
 mod region;
+mod text;
 mod walk;
 
 pub use expanded::Expanded;

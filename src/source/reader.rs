@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use globset::GlobBuilder;
+use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
+use super::included::Included;
 use super::inputs::Stamp;
+use super::text::decode;
 use super::{Inputs, Overlay};
 use crate::config::{Bounds, Config, NamedBy, Refusal, normalize};
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
@@ -22,6 +25,8 @@ pub struct Sources {
     bounds: Bounds,
     pub(super) overlay: Overlay,
     watched: Mutex<BTreeSet<PathBuf>>,
+    /// Many documents may include parts of one large file. They share it for as long as it stays the same.
+    included: Mutex<FxHashMap<PathBuf, (Stamp, Arc<Included>)>>,
 }
 
 impl Sources {
@@ -30,7 +35,7 @@ impl Sources {
     }
 
     pub fn within(bounds: Bounds, overlay: Overlay) -> Self {
-        Sources { bounds, overlay, watched: Mutex::default() }
+        Sources { bounds, overlay, watched: Mutex::default(), included: Mutex::default() }
     }
 
     /// A reader for one unit of work, which is redone when anything it read changes.
@@ -42,7 +47,7 @@ impl Sources {
     /// so the path is recorded but not its state.
     pub fn find(&self, path: &Path) -> Result<Found, ReadError> {
         let reader = self.reader();
-        let found = reader.look_up(path, NamedBy::Content).map(|(_, found)| found);
+        let found = reader.look_up(path, NamedBy::Content).map(|entry| entry.found);
         let mut watched = self.watched.lock().unwrap_or_else(PoisonError::into_inner);
         watched.extend(reader.into_inputs().paths().map(PathBuf::from));
         found
@@ -76,6 +81,16 @@ pub enum Found {
 }
 
 impl Found {
+    fn of(metadata: fs::Metadata) -> Found {
+        if metadata.is_file() {
+            Found::File { length: metadata.len() }
+        } else if metadata.is_dir() {
+            Found::Folder
+        } else {
+            Found::Other
+        }
+    }
+
     pub fn is_file(self) -> bool {
         matches!(self, Found::File { .. })
     }
@@ -131,10 +146,31 @@ pub struct Reader<'a> {
     inputs: Mutex<Inputs>,
 }
 
+/// A path that was looked up.
+struct Entry {
+    real: PathBuf,
+    found: Found,
+    stamp: Stamp,
+}
+
 impl Reader<'_> {
     /// Reads a text file that content names, which must lie within the project.
     pub fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
         self.text(path, NamedBy::Content)
+    }
+
+    /// Like [`Reader::read`], for a file that other documents may include too.
+    pub(super) fn read_included(&self, path: &Path) -> Result<Arc<Included>, ReadError> {
+        let entry = self.look_up(path, NamedBy::Content)?;
+        let shared = || self.sources.included.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, included)) = shared().get(path).filter(|(stamp, _)| *stamp == entry.stamp) {
+            return Ok(included.clone());
+        }
+        let included = Arc::new(Included::new(decode(path, self.contents(&entry)?)?));
+        if entry.stamp != Stamp::Unsettled {
+            shared().insert(path.to_owned(), (entry.stamp, included.clone()));
+        }
+        Ok(included)
     }
 
     /// Reads a text file that `site.toml` names, which may be spelled outside the project.
@@ -149,33 +185,21 @@ impl Reader<'_> {
 
     /// Like [`Reader::read_configured`], for a binary file.
     pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        self.bytes(path, NamedBy::Settings)
+        self.contents(&self.look_up(path, NamedBy::Settings)?)
     }
 
     fn text(&self, path: &Path, named_by: NamedBy) -> Result<Arc<SourceFile>, ReadError> {
-        let mut text = String::from_utf8(self.bytes(path, named_by)?).map_err(|error| {
-            let at = error.utf8_error().valid_up_to();
-            let file = SourceFile::new(path, String::from_utf8_lossy(error.as_bytes()));
-            ReadError::NotUtf8(Span::new(&file, at..at + char::REPLACEMENT_CHARACTER.len_utf8()))
-        })?;
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
-        }
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        Ok(SourceFile::new(path, text))
+        decode(path, self.contents(&self.look_up(path, named_by)?)?)
     }
 
-    fn bytes(&self, path: &Path, named_by: NamedBy) -> Result<Vec<u8>, ReadError> {
-        let (real, found) = self.look_up(path, named_by)?;
-        let Found::File { length } = found else {
+    fn contents(&self, Entry { real, found, .. }: &Entry) -> Result<Vec<u8>, ReadError> {
+        let Found::File { length } = *found else {
             return Err(ReadError::Io(io::Error::other("it is not a regular file")));
         };
         if length > MAX_FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
-        if let Some(buffer) = self.sources.overlay.get(&real) {
+        if let Some(buffer) = self.sources.overlay.get(real) {
             return Ok(buffer.text.as_bytes().to_vec());
         }
         let mut bytes = Vec::with_capacity(length as usize);
@@ -255,30 +279,32 @@ impl Reader<'_> {
 
     /// Looks up a path that `site.toml` names, and records what was found.
     pub fn stat(&self, path: &Path) -> Result<Found, ReadError> {
-        self.look_up(path, NamedBy::Settings).map(|(_, found)| found)
+        self.look_up(path, NamedBy::Settings).map(|entry| entry.found)
     }
 
     /// Where a path leads and what is there. Every read starts here.
-    fn look_up(&self, path: &Path, named_by: NamedBy) -> Result<(PathBuf, Found), ReadError> {
-        let found = self.record(path);
+    fn look_up(&self, path: &Path, named_by: NamedBy) -> Result<Entry, ReadError> {
+        let recorded = self.record(path);
         let real = self.sources.bounds.check(path, named_by)?;
         // A buffer goes by the file's real path, and so do the changes that a watcher sees.
-        let found = if real.as_os_str() == path.as_os_str() { found } else { self.record(&real) };
-        Ok((real, found?))
+        let (found, stamp) =
+            if real.as_os_str() == path.as_os_str() { recorded? } else { self.record(&real)? };
+        Ok(Entry { real, found, stamp })
     }
 
-    fn record(&self, path: &Path) -> io::Result<Found> {
-        if let Some(buffer) = self.sources.overlay.get(path) {
-            self.inputs().stamps.push((path.to_owned(), Stamp::Buffer(buffer.version)));
-            return Ok(Found::File { length: buffer.text.len() as u64 });
-        }
-        let metadata = fs::metadata(path);
-        self.inputs().stamps.push((path.to_owned(), Stamp::of(metadata.as_ref().ok()).settled()));
-        Ok(match metadata? {
-            metadata if metadata.is_file() => Found::File { length: metadata.len() },
-            metadata if metadata.is_dir() => Found::Folder,
-            _ => Found::Other,
-        })
+    fn record(&self, path: &Path) -> io::Result<(Found, Stamp)> {
+        let (found, stamp) = match self.sources.overlay.get(path) {
+            Some(buffer) => {
+                (Ok(Found::File { length: buffer.text.len() as u64 }), Stamp::Buffer(buffer.version))
+            }
+            None => {
+                let metadata = fs::metadata(path);
+                let stamp = Stamp::of(metadata.as_ref().ok()).settled();
+                (metadata.map(Found::of), stamp)
+            }
+        };
+        self.inputs().stamps.push((path.to_owned(), stamp));
+        Ok((found?, stamp))
     }
 
     fn inputs(&self) -> MutexGuard<'_, Inputs> {

@@ -1,19 +1,32 @@
 //! Named regions of a file: `ANCHOR: name` … `ANCHOR_END: name`, and `tag::name[]` … `end::name[]`.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 #[derive(Debug, PartialEq)]
 pub enum RegionError<'a> {
     Unknown {
         name: &'a str,
-        known: BTreeSet<&'a str>,
     },
     /// With the offset of the line that opens it.
     Unclosed {
         name: &'a str,
         opened_at: usize,
     },
+}
+
+/// The marker lines of a file, found once, so that a region costs no more than its own length.
+pub struct Regions {
+    markers: Vec<MarkerLine>,
+    /// Where in `markers` each name opens.
+    starts: BTreeMap<String, Vec<usize>>,
+    length: usize,
+}
+
+struct MarkerLine {
+    line: Range<usize>,
+    name: String,
+    opens: bool,
 }
 
 enum Marker<'a> {
@@ -46,55 +59,85 @@ fn marker(line: &str) -> Option<Marker<'_>> {
         .or_else(|| anchor("ANCHOR_END:").or_else(|| tag("end::")).map(Marker::End))
 }
 
-/// The stretches of `text` that `filters` select, without marker lines.
-///
-/// A filter is a region's name, `*` for every region or `**` for every line, each negated by a leading
-/// `!`, with the meaning that Asciidoctor gives them.
-pub fn select<'a>(text: &'a str, filters: &'a [String]) -> Result<Vec<Range<usize>>, RegionError<'a>> {
-    let filters: Vec<(&str, bool)> = filters
-        .iter()
-        .map(|filter| filter.strip_prefix('!').map_or((&**filter, true), |name| (name, false)))
-        .collect();
-    let setting = |name: &str| filters.iter().rev().find(|filter| filter.0 == name).map(|filter| filter.1);
-    let first_named = filters.iter().find(|filter| filter.0 != "**");
-    let (outside, wildcard) = match (setting("**"), setting("*")) {
-        (Some(false), None) if first_named.is_some_and(|filter| !filter.1) => (false, Some(true)),
-        (Some(all), wildcard) => (all, wildcard),
-        (None, Some(wildcard)) => (filters[0].0 == "*" && !wildcard, Some(wildcard)),
-        (None, None) => (filters.iter().all(|filter| !filter.1), None),
-    };
-
-    let mut known = BTreeSet::new();
-    // The regions that steer the selection here: name, whether its lines are wanted, where it opens.
-    let mut open: Vec<(&str, bool, usize)> = Vec::new();
-    let mut ranges = Vec::new();
-    let mut at = 0;
-    for line in text.split_inclusive('\n') {
-        let inherited = open.last().map(|region| region.1);
-        match marker(line) {
-            Some(Marker::Start(name)) => {
-                known.insert(name);
-                let wanted = setting(name).or(wildcard.map(|wanted| wanted && inherited != Some(false)));
-                open.extend(wanted.map(|wanted| (name, wanted, at)));
+impl Regions {
+    pub fn of(text: &str) -> Regions {
+        let mut regions = Regions { markers: Vec::new(), starts: BTreeMap::new(), length: text.len() };
+        let mut end = 0;
+        for line in text.split_inclusive('\n') {
+            end += line.len();
+            let (name, opens) = match marker(line) {
+                Some(Marker::Start(name)) => (name, true),
+                Some(Marker::End(name)) => (name, false),
+                None => continue,
+            };
+            if opens {
+                regions.starts.entry(name.into()).or_default().push(regions.markers.len());
             }
-            Some(Marker::End(name)) => {
-                if let Some(index) = open.iter().rposition(|region| region.0 == name) {
-                    open.remove(index);
-                }
-            }
-            None if inherited.unwrap_or(outside) => push_joined(&mut ranges, at..at + line.len()),
-            None => {}
+            regions.markers.push(MarkerLine { line: end - line.len()..end, name: name.into(), opens });
         }
-        at += line.len();
+        regions
     }
-    if let Some(&(name, ..)) =
-        filters.iter().find(|(name, wanted)| *wanted && !name.starts_with('*') && !known.contains(name))
-    {
-        return Err(RegionError::Unknown { name, known });
+
+    /// In byte order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.starts.keys().map(String::as_str)
     }
-    match open.first() {
-        Some(&(name, _, opened_at)) => Err(RegionError::Unclosed { name, opened_at }),
-        None => Ok(ranges),
+
+    /// The stretches of the file that `filters` select, without marker lines.
+    ///
+    /// A filter is a region's name, `*` for every region or `**` for every line, each negated by a leading
+    /// `!`, with the meaning that Asciidoctor gives them.
+    pub fn select<'a>(&'a self, filters: &'a [String]) -> Result<Vec<Range<usize>>, RegionError<'a>> {
+        let filters: Vec<(&str, bool)> = filters
+            .iter()
+            .map(|filter| filter.strip_prefix('!').map_or((&**filter, true), |name| (name, false)))
+            .collect();
+        let is_unknown = |name: &str| !name.starts_with('*') && !self.starts.contains_key(name);
+        if let Some(&(name, _)) = filters.iter().find(|(name, wanted)| *wanted && is_unknown(name)) {
+            return Err(RegionError::Unknown { name });
+        }
+        let setting =
+            |name: &str| filters.iter().rev().find(|filter| filter.0 == name).map(|filter| filter.1);
+        let first_named = filters.iter().find(|filter| filter.0 != "**");
+        let (outside, wildcard) = match (setting("**"), setting("*")) {
+            (Some(false), None) if first_named.is_some_and(|filter| !filter.1) => (false, Some(true)),
+            (Some(all), wildcard) => (all, wildcard),
+            (None, Some(wildcard)) => (filters[0].0 == "*" && !wildcard, Some(wildcard)),
+            (None, None) => (filters.iter().all(|filter| !filter.1), None),
+        };
+        let next_named_start = |from: usize| {
+            let starts = filters.iter().filter_map(|(name, _)| self.starts.get(*name));
+            starts
+                .filter_map(|starts| starts.get(starts.partition_point(|&start| start < from)).copied())
+                .min()
+        };
+
+        // The regions that steer the selection here: name, whether its lines are wanted, where it opens.
+        let mut open: Vec<(&str, bool, usize)> = Vec::new();
+        let mut ranges = Vec::new();
+        // The next marker, and the end of the one before it.
+        let (mut next, mut at) = (0, 0);
+        loop {
+            let inherited = open.last().map(|region| region.1);
+            if inherited.unwrap_or(outside) {
+                let end = self.markers.get(next).map_or(self.length, |marker| marker.line.start);
+                ranges.extend(Some(at..end).filter(|range| !range.is_empty()));
+            } else if open.is_empty() && wildcard.is_none() {
+                next = next_named_start(next).unwrap_or(self.markers.len());
+            }
+            let Some(MarkerLine { line, name, opens }) = self.markers.get(next) else { break };
+            if *opens {
+                let wanted = setting(name).or(wildcard.map(|wanted| wanted && inherited != Some(false)));
+                open.extend(wanted.map(|wanted| (&**name, wanted, line.start)));
+            } else if let Some(index) = open.iter().rposition(|region| region.0 == name) {
+                open.remove(index);
+            }
+            (next, at) = (next + 1, line.end);
+        }
+        match open.first() {
+            Some(&(name, _, opened_at)) => Err(RegionError::Unclosed { name, opened_at }),
+            None => Ok(ranges),
+        }
     }
 }
 
@@ -105,14 +148,6 @@ pub fn is_marker(line: &str) -> bool {
         && marker(line).is_some()
 }
 
-/// Appends a range, joined to the last one if they touch.
-pub fn push_joined(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
-    match ranges.last_mut() {
-        Some(last) if last.end == range.start => last.end = range.end,
-        _ => ranges.push(range),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -121,7 +156,12 @@ mod tests {
 
     fn selected(text: &str, filters: &str) -> String {
         let filters: Vec<_> = filters.split(';').map(String::from).collect();
-        select(text, &filters).unwrap().into_iter().map(|range| text[range].replace('\n', "")).collect()
+        Regions::of(text)
+            .select(&filters)
+            .unwrap()
+            .into_iter()
+            .map(|range| text[range].replace('\n', ""))
+            .collect()
     }
 
     #[test]
@@ -136,7 +176,7 @@ mod tests {
     fn an_unclosed_region_is_an_error() {
         let filters = ["a".to_owned()];
         assert_eq!(
-            select("x\n// ANCHOR: a\n", &filters),
+            Regions::of("x\n// ANCHOR: a\n").select(&filters),
             Err(RegionError::Unclosed { name: "a", opened_at: 2 })
         );
     }

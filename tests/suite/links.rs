@@ -160,3 +160,67 @@ fn redirects_are_checked() {
         (2..=8).map(|line| format!("site.toml:{line} bad-redirect")).collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn a_link_may_climb_to_a_sibling_site() {
+    let site = Site::new(
+        "-- content/SUMMARY.md --\n- [A](guide/a.md)\n- [Library](../std/)\n\
+         -- content/guide/a.md --\n[push](../../std/vec.html#push) ![](../../std/logo.png)\n\n[other](../../edition/)\n\
+         -- content/guide/b.adoc --\nlink:../../std/[library]\n",
+    );
+    site.write("site.toml", "external-paths = ['../std/']");
+    let faults = site.faults();
+    assert_eq!(
+        Vec::from_iter(faults.iter().map(|fault| fault.place())),
+        ["content/guide/a.md:3 undefined-link"]
+    );
+    assert!(faults[0].help.as_ref().unwrap().contains("add `../edition/` to `external-paths`"));
+
+    site.write("site.toml", "url-style = 'folder'\nexternal-paths = ['../std/', '../edition/']");
+    let page = site.build().page("guide/a/index.html");
+    page.links_to("push", "../../../std/vec.html#push").links_to("other", "../../../edition/");
+    assert!(
+        page.html.contains("src=\"../../../std/logo.png\"") && page.html.contains("href=\"../../../std/\"")
+    );
+    site.page("guide/b/index.html").links_to("library", "../../../std/");
+}
+
+#[test]
+fn with_the_check_off_a_link_to_nothing_is_kept() {
+    let site = Site::new(
+        "-- site.toml --\n[check]\nundefined-link = 'off'\n-- content/a.md --\n[up](../std/x.html#y) [later](api/x.html)\n",
+    );
+    site.build().page("a.html").links_to("up", "../std/x.html#y").links_to("later", "api/x.html");
+}
+
+#[test]
+fn a_text_directive_stays_in_the_link_and_the_id_before_it_is_checked() {
+    let site = Site::new(
+        "-- a.md --\n## Here\n[x](b.md#:~:text=a%20b) [y](b.md?q#stack:~:text=c) [z](#here:~:text=d)\n-- b.md --\n## Stack\n",
+    );
+    let page = site.build().page("a.html");
+    page.links_to("x", "b.html#:~:text=a%20b")
+        .links_to("y", "b.html?q#stack:~:text=c")
+        .links_to("z", "#here:~:text=d");
+    site.write("b.md", "## Heap");
+    assert_eq!(site.fault_places(), ["a.md:2 undefined-anchor"]);
+}
+
+#[test]
+fn ids_in_a_copied_page_are_checked() {
+    let site = Site::new(
+        "-- a.md --\n[a](t.html#loads) [b](t.html#old) [c](t.html#%C3%A9) [d](t.html#top) [e](t.html#/route)\n\n\
+         [f](t.html#laods)\n\n[g](t.html#in-script)\n\n[h](_hidden.html#gone)\n-- _hidden.html --\n\
+         -- t.html --\n<H2 ID=loads>L</H2><a name='old'></a><p id=\"&eacute;\"><script>'<p id=\"in-script\">'</script>\n",
+    );
+    assert_eq!(site.fault_places(), [3, 5, 7].map(|line| format!("a.md:{line} undefined-anchor")));
+    assert_eq!(site.faults()[0].help.as_deref(), Some("did you mean `loads`?"));
+}
+
+#[test]
+fn a_long_chain_of_redirects_is_no_loop() {
+    let site = Site::new("-- p300.md --\n-- a.md --\n[x](p0.html)\n");
+    let rules = String::from_iter((0..300).map(|n| format!("'p{n}.html' = 'p{}.html'\n", n + 1)));
+    site.write("site.toml", format!("[redirects]\n{rules}"));
+    site.build().page("a.html").links_to("x", "p300.html");
+}

@@ -6,8 +6,11 @@ use std::time::{Duration, Instant, SystemTime};
 use ureq::Agent;
 use ureq::http::Uri;
 
+use super::address;
 use super::guard::Private;
 
+/// As many as a browser follows.
+const MOST_REDIRECTS: usize = 20;
 const ATTEMPTS: u32 = 3;
 /// Doubled for each further attempt.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -105,24 +108,47 @@ impl<'a> Host<'a> {
     }
 }
 
-/// Uses GET, since many servers answer HEAD wrongly. The body is not read.
+/// Asks for a URL, and for each that it redirects to.
 fn ask(agent: &Agent, uri: &Uri) -> Result<Verdict, Setback> {
+    let mut uri = uri.clone();
+    for _ in 0..=MOST_REDIRECTS {
+        match ask_once(agent, &uri)? {
+            Answer::Final(verdict) => return Ok(verdict),
+            Answer::Moved(next) => uri = next,
+        }
+    }
+    Ok(Verdict::Unknown(format!("it redirects more than {MOST_REDIRECTS} times")))
+}
+
+enum Answer {
+    Final(Verdict),
+    Moved(Uri),
+}
+
+/// Uses GET, since many servers answer HEAD wrongly. The body is not read.
+fn ask_once(agent: &Agent, uri: &Uri) -> Result<Answer, Setback> {
+    let unknown = |reason: String| Answer::Final(Verdict::Unknown(reason));
     let setback = |reason: String| Err(Setback { reason, retry_after: None });
     let response = match agent.get(uri).call() {
         Ok(response) => response,
         Err(ureq::Error::Other(error)) => {
-            return Ok(error
-                .downcast()
-                .map_or_else(|other| Verdict::Unknown(other.to_string()), |p| Verdict::Private(*p)));
+            return Ok(error.downcast().map_or_else(
+                |other| unknown(other.to_string()),
+                |private| Answer::Final(Verdict::Private(*private)),
+            ));
         }
         Err(ureq::Error::Timeout(_)) => return setback("the request timed out".into()),
         Err(ureq::Error::Io(error)) => return setback(error.to_string()),
-        Err(error) => return Ok(Verdict::Unknown(error.to_string())),
+        Err(error) => return Ok(unknown(error.to_string())),
     };
     let reason = format!("the server answered {}", response.status());
     match response.status().as_u16() {
-        200..300 => Ok(Verdict::Alive),
-        404 | 410 => Ok(Verdict::Dead(reason)),
+        200..=299 => Ok(Answer::Final(Verdict::Alive)),
+        301..=303 | 307 | 308 if let Some(location) = response.headers().get("location") => {
+            let next = address::of_location(uri, location.as_bytes());
+            Ok(next.map_or_else(|reason| unknown(format!("its redirect fails: {reason}")), Answer::Moved))
+        }
+        404 | 410 => Ok(Answer::Final(Verdict::Dead(reason))),
         408 | 429 | 500..600 => {
             let header = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
             Err(Setback {
@@ -130,7 +156,7 @@ fn ask(agent: &Agent, uri: &Uri) -> Result<Verdict, Setback> {
                 retry_after: header.and_then(|value| retry_after(value, SystemTime::now())),
             })
         }
-        _ => Ok(Verdict::Unknown(reason)),
+        _ => Ok(unknown(reason)),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Checking outside links. Only a server's own word makes one dead.
 
+mod address;
 mod cache;
 mod guard;
 mod host;
@@ -9,7 +10,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::ProgressBar;
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use ureq::http::Uri;
 use ureq::unversioned::transport::DefaultConnector;
 
@@ -24,9 +24,6 @@ use host::{Host, Verdict};
 
 /// Requests under way at once, over all hosts.
 const WORKERS: usize = 32;
-/// What a browser escapes for an author, and a request line cannot hold.
-const UNSAFE: &AsciiSet =
-    &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'^').add(b'{').add(b'}').add(b'\\');
 
 pub struct Settings {
     pub allowed: Vec<AllowedHost>,
@@ -40,11 +37,9 @@ pub fn check(site: &Site, settings: Settings, cache: &mut Cache, progress: &Prog
     let mut verdicts = Vec::new();
     let mut hosts: BTreeMap<String, Vec<(&str, Uri)>> = BTreeMap::new();
     for link in links.keys().filter(|link| !cache.is_alive(link)) {
-        match utf8_percent_encode(link, UNSAFE).to_string().parse::<Uri>() {
+        match address::of_link(link.as_bytes()) {
             Ok(uri) => hosts.entry(uri.host().unwrap_or("").to_lowercase()).or_default().push((link, uri)),
-            Err(error) => {
-                verdicts.push((&**link, Verdict::Unknown(format!("it is not a valid URL: {error}"))))
-            }
+            Err(reason) => verdicts.push((&**link, Verdict::Unknown(reason))),
         }
     }
     progress.inc_length(hosts.values().map(Vec::len).sum::<usize>() as u64);
@@ -130,6 +125,10 @@ fn agent(Settings { allowed, timeout, .. }: Settings) -> ureq::Agent {
         // A proxy would look the host up itself, past the guard.
         .proxy(None)
         .http_status_as_error(false)
+        // The client would refuse a `Location` with a space or UTF-8 in it, which browsers follow.
+        .max_redirects(0)
+        // Some sites answer 404 to a client that does not ask for HTML.
+        .accept("text/html, */*")
         .timeout_global(Some(timeout))
         .user_agent(concat!("bindery/", env!("CARGO_PKG_VERSION")));
     ureq::Agent::with_parts(config.build(), DefaultConnector::new(), guard::Guard { allowed })

@@ -1,7 +1,7 @@
 //! The workflow commands of GitHub Actions, which it shows as annotations.
 
 use super::{Report, end_column, full_text};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, printable};
 
 impl Report<'_> {
     pub fn github(&self) -> String {
@@ -22,8 +22,25 @@ impl Report<'_> {
         };
         self.faults.iter().map(command).collect()
     }
+
+    /// The faults for the job's log. The runner keeps ten annotations of each severity a step, and logs only
+    /// their messages.
+    pub fn github_log(&self) -> String {
+        // It takes a line that starts with `::`, or holds `##[`, for a command, on standard error too.
+        let as_text = |line: &str| {
+            let line = line.replace("##[", "## [");
+            if line.trim_start().starts_with("::") {
+                line.replacen("::", ": :", 1) + "\n"
+            } else {
+                line + "\n"
+            }
+        };
+        let text =
+            |fault: &Diagnostic| fault.render(false).lines().chain([""]).map(as_text).collect::<String>();
+        self.faults.iter().map(text).collect()
+    }
 }
 
 fn escape(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
 }

@@ -15,6 +15,15 @@ const URI_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 impl Report<'_> {
+    /// What to tell the user if GitHub's code scanning would refuse the log.
+    pub fn sarif_warning(&self) -> Option<String> {
+        const MOST_RESULTS: usize = 25_000;
+        let count = self.faults.len();
+        (count > MOST_RESULTS).then(|| {
+            format!("warning: this SARIF log has {count} results, and GitHub takes at most 25,000; a baseline leaves fewer")
+        })
+    }
+
     pub fn sarif(&self) -> String {
         let codes = Vec::from_iter(self.faults.iter().map(|fault| fault.code).collect::<BTreeSet<_>>());
         let result = |fault: &Diagnostic| {

@@ -47,6 +47,24 @@ fn two_fields(config: &str) -> String {
 }
 
 #[test]
+fn what_wavedrom_takes_for_unset_changes_nothing() {
+    let unset = [
+        "bits: 0",
+        "lanes: 0",
+        "trim: false",
+        "trim: 0",
+        "hspace: 'width'",
+        "hspace: 2",
+        "vspace: 0",
+        "fontsize: 'big'",
+    ];
+    for config in unset {
+        assert_eq!(two_fields(config), two_fields(""), "{config}");
+    }
+    assert_eq!(svg(WaveDrom, "[{bits: 4, name: 'lo'}, {bits: 0}, {bits: 4, name: 'hi'}]"), two_fields(""));
+}
+
+#[test]
 fn an_encoding_shows_fixed_bits_operands_and_a_name() {
     let svg = draw_encoding(&[
         Field { bits: 7, content: FieldContent::Fixed(0x13) },

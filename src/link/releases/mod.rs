@@ -106,7 +106,7 @@ pub fn notes(site: &Site) -> Vec<Note<'_>> {
 /// The highest headings that start with a version, such as "v1.20.3" or "[1.2.0] - 2025-02-11".
 fn changelog_sections(id: PageId, page: &Page) -> Vec<Note<'_>> {
     static START: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)^(version |release )?\[?v?[0-9]+(\.[0-9]+)+(-?[a-z][0-9a-z.-]*)?($|[\s\]:,])")
+        Regex::new(r"(?i)^(version |release )?\[?v?[0-9]+(\.[0-9]+)+(-?[0-9a-z][0-9a-z.-]*)?(\+[0-9a-z.-]+)?($|[\s\]:,])")
             .expect("a valid pattern")
     });
     let versions = || page.outline.iter().filter(|section| START.is_match(&section.title));

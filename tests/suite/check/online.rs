@@ -69,6 +69,10 @@ impl Log {
             ("status", code) => format!("{code} Status\r\nRetry-After: 0"),
             ("wait", seconds) if is_first => format!("429 Busy\r\nRetry-After: {seconds}"),
             ("to", place) => format!("302 Found\r\nLocation: http://{place}"),
+            ("html", _) if !head.iter().any(|line| line.eq_ignore_ascii_case("accept: text/html, */*")) => {
+                "404 Not Found".into()
+            }
+            ("moved", _) => "301 Moved\r\nLocation: ../new/é b#part".into(),
             ("loop", _) => "302 Found\r\nLocation: /loop".into(),
             ("slow", _) => {
                 self.most_busy.fetch_max(self.busy.fetch_add(1, SeqCst) + 1, SeqCst);
@@ -172,4 +176,12 @@ fn images_redirects_and_asciidoc_links_count_too() {
     let site = Site::new(&files.replace("URL", &format!("http://{}/status/404", server.host)));
     let expected = ["content/a.md:1 dead-url", "content/b.adoc:1 dead-url", "site.toml:2 dead-url"];
     assert_eq!(places(&server.check(&site, &[])), expected);
+}
+
+#[test]
+fn a_server_is_asked_as_a_browser_would_ask_it() {
+    let server = Server::start();
+    let site = server.site(&["html", "status/404/../../plain", "moved/old"]);
+    assert_eq!(places(&server.check(&site, &[])), [""; 0]);
+    assert_eq!(["plain", "new/%C3%A9%20b"].map(|path| server.asked(path).len()), [1, 1]);
 }

@@ -67,3 +67,13 @@ fn a_bad_date_and_a_glob_that_names_nothing_are_reported() {
     );
     assert_eq!(site.fault_places(), ["site.toml:1 undefined-link", "v1.md:1 front-matter"]);
 }
+
+#[test]
+fn a_version_may_have_build_metadata() {
+    let site = Site::new(
+        "-- site.toml --\n[releases]\npages = ['log.md']\n\
+         -- log.md --\n# Log\n## v3.1.0\n## v3.2.0+vendor.1\n## v3.2.0-rc.1+g1a2b3c\n",
+    );
+    let titles = Vec::from_iter(site.build().page("releases.html").links.into_iter().map(|link| link.0));
+    assert_eq!(titles, ["v3.2.0+vendor.1", "v3.2.0-rc.1+g1a2b3c", "v3.1.0"]);
+}

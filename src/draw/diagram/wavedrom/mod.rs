@@ -35,15 +35,20 @@ pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
     };
     let config = json.get("config").map_or(&Json::Null, |config| &config.value);
     let mut options = options(config)?;
-    let trim = number(config, "trim", 0.1..=LARGEST)?;
-    let (mut fields, mut total) = (Vec::new(), 0);
+    let trim = setting(config, "trim", 0.1..=LARGEST)?;
+    let (mut fields, mut total, mut faults) = (Vec::new(), 0, Vec::new());
     for item in items {
         let field = field(item, offset, &options)?;
         total += field.bits;
         if total > MAX_BITS {
             return Err(DiagramFault::too_many_bits(item.get("bits").map_or(offset, |bits| bits.offset)));
         }
-        fields.push(field);
+        if field.bits > 0 {
+            fields.push(field);
+        } else if let Some(name) = item.get("name") {
+            let message = "this field has no bits, so its name is not shown".into();
+            faults.push(DiagramFault { code: Code::DiagramWidth, offset: name.offset, message });
+        }
     }
     if total == 0 {
         return Err(DiagramFault::malformed(offset, "`reg` has no fields"));
@@ -56,16 +61,18 @@ pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
     }
     let notes = fields.iter().map(|field| field.notes.len()).max().unwrap_or(0) as f64;
     options.height = lane_height(config, &options, notes)?;
-    let mismatch = config.get("bits").filter(|_| options.bits != total).map(|stated| DiagramFault {
-        code: Code::DiagramWidth,
-        offset: stated.offset,
-        message: format!(
-            "the fields add up to {total} bits, but the register is said to have {}",
-            options.bits
-        ),
-    });
+    let mismatch =
+        config.get("bits").filter(|_| ![0, total].contains(&options.bits)).map(|stated| DiagramFault {
+            code: Code::DiagramWidth,
+            offset: stated.offset,
+            message: format!(
+                "the fields add up to {total} bits, but the register is said to have {}",
+                options.bits
+            ),
+        });
     let svg = Register { fields, options }.draw().ok_or_else(|| DiagramFault::too_large(offset))?;
-    Ok(Drawing { svg: Some(svg), faults: mismatch.into_iter().collect() })
+    faults.extend(mismatch);
+    Ok(Drawing { svg: Some(svg), faults })
 }
 
 fn number(object: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, DiagramFault> {
@@ -75,13 +82,31 @@ fn number(object: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option
     number.map(Some).ok_or_else(|| DiagramFault::malformed(member.offset, message()))
 }
 
+/// A number that `false` or 0 switches off.
+fn setting(config: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, DiagramFault> {
+    match config.get(key).map(|member| &member.value) {
+        Some(Json::Bool(on)) => Ok(on.then_some(1.0)),
+        Some(value) if value.number() == Some(0.0) => Ok(None),
+        _ => number(config, key, range),
+    }
+}
+
+/// As in WaveDrom, a value that is no number or is below the least leaves the default.
+fn rounded(config: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, DiagramFault> {
+    let value = config.get(key).and_then(|member| member.value.number()).map(f64::round);
+    match value.filter(|value| value >= range.start()) {
+        Some(value) if value > *range.end() => number(config, key, range),
+        value => Ok(value),
+    }
+}
+
 fn count(object: &Json, key: &str) -> Result<Option<usize>, DiagramFault> {
     let Some(member) = object.get(key) else { return Ok(None) };
     match member.value.number() {
         Some(count) if count > MAX_BITS as f64 => Err(DiagramFault::too_many_bits(member.offset)),
-        Some(count) if count >= 1.0 && count.fract() == 0.0 => Ok(Some(count as usize)),
+        Some(count) if count >= 0.0 && count.fract() == 0.0 => Ok(Some(count as usize)),
         _ => {
-            Err(DiagramFault::malformed(member.offset, format!("`{key}` must be a whole number, 1 or more")))
+            Err(DiagramFault::malformed(member.offset, format!("`{key}` must be a whole number, 0 or more")))
         }
     }
 }
@@ -89,11 +114,17 @@ fn count(object: &Json, key: &str) -> Result<Option<usize>, DiagramFault> {
 fn options(config: &Json) -> Result<Options, DiagramFault> {
     let text = |key| config.get(key).and_then(|member| member.value.text()).unwrap_or_default();
     let flag = |key| !["", "false", "0"].contains(&&*text(key));
+    let whole = |key| match (rounded(config, key, 1.0..=f64::MAX)?, config.get(key)) {
+        (Some(count), Some(member)) if count > MAX_BITS as f64 => {
+            Err(DiagramFault::too_many_bits(member.offset))
+        }
+        (count, _) => Ok(count.map(|count| count as usize)),
+    };
     let mut options = Options {
-        bits: count(config, "bits")?.unwrap_or(0),
-        lanes: count(config, "lanes")?.unwrap_or(1),
-        font_size: number(config, "fontsize", 1.0..=1000.0)?.unwrap_or(14.0),
-        first_bit: number(config, "offset", -1e15..=1e15)?.unwrap_or(0.0) as i64,
+        bits: whole("bits")?.unwrap_or(0),
+        lanes: whole("lanes")?.unwrap_or(1),
+        font_size: rounded(config, "fontsize", 6.0..=1000.0)?.unwrap_or(14.0),
+        first_bit: setting(config, "offset", -1e15..=1e15)?.unwrap_or(0.0) as i64,
         compact: flag("compact"),
         lanes_downwards: flag("hflip"),
         bits_rightwards: flag("vflip"),
@@ -103,7 +134,7 @@ fn options(config: &Json) -> Result<Options, DiagramFault> {
     };
     options.font.set_family(&text("fontfamily"));
     options.font.set_weight(&text("fontweight"));
-    let width = number(config, "hspace", 1.0..=LARGEST)?.unwrap_or(800.0);
+    let width = rounded(config, "hspace", 40.0..=LARGEST)?.unwrap_or(800.0);
     let label = |side| config.get("label").and_then(|label| label.value.get(side)).map(|side| &side.value);
     let side_margin = |side| Ok(margin(config, side)?.unwrap_or(label(side).map_or(4.0, |_| width / 10.0)));
     options.width = width - side_margin("left")? - side_margin("right")? - 1.0;
@@ -123,7 +154,7 @@ fn margin(config: &Json, side: &str) -> Result<Option<f64>, DiagramFault> {
 
 /// `vspace` is the height of a lane with its margins, which hold the bit numbers and the notes.
 fn lane_height(config: &Json, options: &Options, notes: f64) -> Result<Option<f64>, DiagramFault> {
-    let Some(lane) = number(config, "vspace", 1.0..=LARGEST)? else { return Ok(None) };
+    let Some(lane) = setting(config, "vspace", 1.0..=LARGEST)? else { return Ok(None) };
     let (top, size) = (margin(config, "top")?, options.font_size);
     let bottom = margin(config, "bottom")?.unwrap_or(if top.is_some() { 4.0 } else { notes * size + 4.0 });
     Ok(Some(lane - top.unwrap_or(1.5 * size) - bottom))

@@ -1,0 +1,76 @@
+//! Faults of the files that are copied as they are.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use html5gum::{DefaultEmitter, Token, Tokenizer};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
+use crate::link::Site;
+
+/// The extensions of markups that other generators make pages of.
+const FOREIGN_MARKUPS: &[(&str, &str)] =
+    &[("rst", "reStructuredText"), ("mdx", "MDX"), ("qmd", "Quarto's Markdown"), ("rmd", "R Markdown")];
+
+pub fn faults(site: &Site) -> Vec<Diagnostic> {
+    let mut faults = undefined_anchors(site);
+    faults.extend(foreign_documents(site));
+    faults
+}
+
+/// Documents that readers would get as source text. One that a page includes is an example.
+fn foreign_documents(site: &Site) -> impl Iterator<Item = Diagnostic> {
+    let included = std::cell::LazyCell::new(|| {
+        let documents = site.pages().filter(|&page| page == page.sibling(0));
+        documents.flat_map(|page| &site.unit(page).includes).collect::<FxHashSet<_>>()
+    });
+    site.content.assets.iter().filter_map(move |file| {
+        let extension = file.path.extension()?;
+        let (_, markup) = FOREIGN_MARKUPS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known))?;
+        let message = format!("`{}` is {markup}, and is copied without becoming a page", file.name);
+        let fault = Diagnostic::new(Code::ForeignSyntax, Span::of_path(&file.path), message);
+        (!included.contains(&file.path))
+            .then(|| fault.with_help("convert it, or list it in `exclude`".to_owned()))
+    })
+}
+
+fn undefined_anchors(site: &Site) -> Vec<Diagnostic> {
+    let mut by_file: BTreeMap<&Path, Vec<_>> = BTreeMap::new();
+    for anchor in &site.report().file_anchors {
+        by_file.entry(&anchor.path).or_default().push(anchor);
+    }
+    let of_files = by_file.into_par_iter().flat_map_iter(|(path, anchors)| {
+        // A page in another encoding still has its ASCII ids. One that cannot be read is reported as that.
+        let Ok(html) = site.sources.reader().read_bytes(path) else { return Vec::new() };
+        let ids = ids_in(&html);
+        let vocabulary = std::cell::LazyCell::new(|| Vocabulary::new(ids.iter().cloned()));
+        let faults = anchors.into_iter().filter_map(|anchor| {
+            let (name, written, span) = (&anchor.name, &anchor.id, &anchor.span);
+            let id = crate::url::decode(written);
+            let is_found = ids.contains(written) || ids.contains(&*id) || id.eq_ignore_ascii_case("top");
+            (!is_found).then(|| {
+                Diagnostic::new(Code::UndefinedAnchor, span.clone(), format!("`{name}` has no id `{id}`"))
+                    .with_help(did_you_mean(&id, vocabulary.around(&id)))
+            })
+        });
+        faults.collect()
+    });
+    of_files.collect()
+}
+
+/// What a browser can scroll to: any `id`, and the `name` of an `<a>`.
+fn ids_in(html: &[u8]) -> FxHashSet<String> {
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let mut ids = FxHashSet::default();
+    for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
+        if let Token::StartTag(tag) = token {
+            let name = tag.attributes.get(&b"name"[..]).filter(|_| &tag.name[..] == b"a");
+            let values = tag.attributes.get(&b"id"[..]).into_iter().chain(name);
+            ids.extend(values.map(|value| String::from_utf8_lossy(value).into_owned()));
+        }
+    }
+    ids
+}

@@ -1,0 +1,139 @@
+//! Writing the site to a folder, without harm to what else is there.
+//!
+//! The manifest lists the files that are Bindery's. A file is listed before it is first written, and is
+//! written under another name and then renamed. So a build that is killed leaves every file whole and
+//! accounted for, and the next one mends the rest.
+
+mod contents;
+mod manifest;
+mod obstacles;
+mod refusals;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+pub use obstacles::obstacles;
+
+use super::{Emitter, Output, search};
+use crate::config::{enters_git, resolve_links};
+use crate::diagnostic::Fatal;
+use crate::source::MANIFEST;
+use contents::Contents;
+use manifest::Manifest;
+
+/// Holds files while they are being written.
+const SCRATCH: &str = ".bindery-scratch";
+
+/// Brings the output folder up to date. `inputs` are the files that the build read.
+pub fn write<'a>(
+    emitter: &Emitter,
+    inputs: impl Iterator<Item = &'a Path>,
+    progress: &ProgressBar,
+) -> Result<(), Fatal> {
+    let mut by_name = emitter.outputs();
+    for (name, _) in obstacles(&emitter.site, &by_name) {
+        by_name.remove(&*name);
+    }
+    let mut outputs: Vec<(&str, Output)> = by_name.iter().map(|(name, output)| (&**name, *output)).collect();
+    // These take longest, so they must not be left for one thread to finish alone.
+    outputs.sort_by_key(|(_, output)| !matches!(output, Output::Generated(_)));
+    let index = search::index(emitter);
+    let all =
+        || index.iter().map(|(name, bytes)| (&**name, Output::Bytes(bytes))).chain(outputs.iter().copied());
+
+    let folder = Folder::lock(&emitter.site.config.out)?;
+    let old = Manifest::read(folder.path)?;
+    refusals::refuse_sources(emitter, inputs, &old)?;
+    let folders = all().flat_map(|(name, _)| name.match_indices('/').map(move |(end, _)| &name[..end]));
+    let folders: BTreeSet<&str> = folders.collect();
+    refusals::refuse_blocked_folders(&folder, &folders, &old)?;
+    let unlisted = all().filter(|(name, _)| !old.files.contains(*name)).collect();
+    let users = refusals::users_own(emitter, unlisted, &old)?;
+    let names = all().map(|(name, _)| name).filter(|name| !users.contains(name));
+    let manifest = Manifest::new(names.map(String::from).collect());
+
+    folder.clear_scratch()?;
+    old.files.difference(&manifest.files).try_for_each(|name| folder.remove(name))?;
+    folder.put(emitter, MANIFEST, Output::Bytes(&manifest.to_bytes()), true)?;
+    folders.into_iter().try_for_each(|name| folder.create_folder(name))?;
+    progress.inc_length(manifest.files.len() as u64);
+    let put = |name: &str, output: Output| {
+        if !manifest.files.contains(name) {
+            return Ok(());
+        }
+        progress.inc(1);
+        folder.put(emitter, name, output, old.files.contains(name))
+    };
+    // The index is as large as the site's text, so it is written and freed first.
+    index.into_par_iter().try_for_each(|(name, bytes)| put(&name, Output::Bytes(&bytes)))?;
+    outputs.par_iter().with_max_len(8).try_for_each(|&(name, output)| put(name, output))
+}
+
+struct Folder<'a> {
+    path: &'a Path,
+    scratch: PathBuf,
+    /// Held until the build is over.
+    _lock: Option<File>,
+}
+
+impl<'a> Folder<'a> {
+    /// Creates the folder. A second build into it waits here, where the system can lock a folder.
+    fn lock(path: &'a Path) -> Result<Self, Fatal> {
+        fs::create_dir_all(path).map_err(Fatal::io("create", path))?;
+        let lock = File::open(path).ok().filter(|folder| folder.lock().is_ok());
+        Ok(Folder { path, scratch: path.join(SCRATCH), _lock: lock })
+    }
+
+    fn clear_scratch(&self) -> Result<(), Fatal> {
+        let _ = fs::remove_dir_all(&self.scratch);
+        fs::create_dir(&self.scratch).map_err(Fatal::io("create", &self.scratch))
+    }
+
+    fn create_folder(&self, name: &str) -> Result<(), Fatal> {
+        let path = self.path.join(name);
+        fs::create_dir_all(&path).map_err(Fatal::io("create", &path))
+    }
+
+    /// Writes a file whole. One that `may_exist` is left untouched if it would not change.
+    fn put(&self, emitter: &Emitter, name: &str, output: Output, may_exist: bool) -> Result<(), Fatal> {
+        let (path, contents) = (self.path.join(name), Contents::of(emitter, output)?);
+        if may_exist && contents.are_in(&path) {
+            return Ok(());
+        }
+        let scratch =
+            self.scratch.join(rayon::current_thread_index().map_or("main".into(), |index| index.to_string()));
+        contents
+            .write_to(&scratch)
+            .and_then(|()| fs::rename(&scratch, &path))
+            .map_err(Fatal::io("write", &path))
+    }
+
+    /// Removes a stale file, and the folders that this leaves empty.
+    fn remove(&self, name: &str) -> Result<(), Fatal> {
+        let path = self.path.join(name);
+        if !path.parent().is_some_and(|folder| self.contains(folder)) {
+            return Ok(());
+        }
+        if path.is_file() {
+            fs::remove_file(&path).map_err(Fatal::io("remove", &path))?;
+        }
+        let _ =
+            path.ancestors().skip(1).take_while(|folder| *folder != self.path).try_for_each(fs::remove_dir);
+        Ok(())
+    }
+
+    /// Whether a path stays in the folder and out of any `.git` in it, once its links are followed.
+    fn contains(&self, path: &Path) -> bool {
+        resolve_links(path).strip_prefix(self.path).is_ok_and(|within| !enters_git(within))
+    }
+}
+
+impl Drop for Folder<'_> {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.scratch);
+    }
+}
