@@ -76,6 +76,25 @@ def book(arguments: argparse.Namespace, scratch: Path) -> None:
         show("save to served", Cost(served, 0), "Asciidoctor", theirs)
 
 
+def mkdocs(arguments: argparse.Namespace, scratch: Path) -> None:
+    """Cold build of an MkDocs site, with no `site.toml`, beside MkDocs and Zensical."""
+    tree = scratch / "tree"
+    shutil.copytree(arguments.tree, tree, ignore=shutil.ignore_patterns(".git"), symlinks=True)
+    # Snippets may reach as far as the top of the work tree.
+    (tree / ".git").mkdir()
+    site = tree / arguments.site
+    # Zensical refuses a page whose `tags` key has no value.
+    for page in site.rglob("*.md"):
+        page.write_bytes(re.sub(rb"(?m)^tags:\n(?![ -])", b"", page.read_bytes()))
+    peers = {
+        "MkDocs": Job(["mkdocs", "build"], site, site / "site"),
+        "Zensical": Job(["zensical", "build", "--clean"], site, site / "site"),
+    }
+    ours, *theirs = side_by_side([build_job(arguments.bindery, site), *peers.values()], arguments.runs)
+    for peer, cost in zip(peers, theirs):
+        show("build", ours, peer, cost)
+
+
 def soak(arguments: argparse.Namespace, scratch: Path) -> None:
     """1,000 edits of a previewed page under 50 readers: failed or torn responses, and memory."""
     lay_out(arguments.pages, scratch, arguments.copies)
@@ -128,6 +147,10 @@ def main() -> None:
     command.add_argument("root", help="the book's root file, from there")
     command.add_argument("--edit", nargs=2, metavar=("FILE", "PAGE"), help="a chapter's file, and its page")
     command.set_defaults(benchmark=book)
+    command = commands.add_parser("mkdocs", help=mkdocs.__doc__)
+    command.add_argument("tree", type=Path, help="a work tree, which is copied whole")
+    command.add_argument("site", help="the folder of mkdocs.yml, from there")
+    command.set_defaults(benchmark=mkdocs)
     arguments = parser.parse_args()
     arguments.bindery = str(Path(arguments.bindery).resolve())
     with tempfile.TemporaryDirectory() as scratch:
