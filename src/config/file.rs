@@ -18,6 +18,8 @@ pub struct SiteFile {
     pub description: Option<String>,
     /// A BCP 47 tag.
     pub language: Option<String>,
+    /// The URL of the edition in each language: absolute, or from this site's root.
+    pub languages: BTreeMap<Spanned<String>, Spanned<String>>,
     pub base_url: Option<Spanned<String>>,
     /// The source browser's URL for the root of the Git work tree.
     pub repository: Option<Spanned<String>>,
@@ -168,6 +170,8 @@ pub struct Theme {
     pub accent_dark: Option<Spanned<String>>,
     pub css: Vec<Spanned<String>>,
     pub scripts: Vec<Spanned<String>>,
+    /// Replaces words of the theme, by their keys.
+    pub words: BTreeMap<Spanned<String>, Spanned<String>>,
     /// Free values for a site's own templates.
     pub extra: toml::Table,
 }

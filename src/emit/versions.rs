@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::Generator;
 use crate::diagnostic::{Fatal, did_you_mean, display_path};
 use crate::html::escape;
-use crate::link::Site;
 use crate::link::releases::Version;
+use crate::link::{Address, Destination, Site};
 use crate::source::Reader;
 use crate::url;
 
@@ -35,12 +35,15 @@ struct Built {
 
 /// What a version says of itself.
 pub fn files(site: &Site) -> Vec<(String, Generator)> {
-    let files: [(&str, Generator); 2] = [
-        (DESCRIPTION, |emitter| Ok(description(&emitter.site).into_bytes())),
-        (PAGES, |emitter| Ok(pages(&emitter.site).into_bytes())),
+    let is_version = site.config.site.version.is_some();
+    let files: [(&str, bool, Generator); 2] = [
+        (DESCRIPTION, is_version, |emitter| Ok(description(&emitter.site).into_bytes())),
+        // The switcher between languages reads this list too.
+        (PAGES, is_version || !site.config.site.languages.is_empty(), |emitter| {
+            Ok(pages(&emitter.site).into_bytes())
+        }),
     ];
-    let files = files.into_iter().filter(|_| site.config.site.version.is_some());
-    files.map(|(name, generate)| (name.to_owned(), generate)).collect()
+    files.into_iter().filter(|file| file.1).map(|(name, _, generate)| (name.to_owned(), generate)).collect()
 }
 
 fn name(site: &Site) -> &str {
@@ -58,10 +61,31 @@ fn pages(site: &Site) -> String {
     let addresses = site.pages().map(|page| &site.page(page).address).chain(moved);
     let urls: Vec<_> = addresses.map(|address| url::encode_path(&address.url)).collect();
     format!(
-        "(window.binderyPages ??= {{}})[{}] = {};\n",
+        "(window.binderyPages ??= {{}})[{}] = {};\nwindow.binderyMoves = {};\n",
         serde_json::json!(name(site)),
-        serde_json::json!(urls)
+        serde_json::json!(urls),
+        serde_json::json!(moves(site))
     )
+}
+
+/// Each old URL of a page or an anchor, and where it is now. An older version has it at the old one.
+fn moves(site: &Site) -> Vec<(String, String)> {
+    let redirects = &site.redirects;
+    let written = |address: &Address, id: Option<&str>| match id {
+        Some(id) => format!("{}#{}", url::encode_path(&address.url), url::encode_fragment(id)),
+        None => url::encode_path(&address.url).into_owned(),
+    };
+    let pages = redirects.pages.values().map(|(address, moved)| (written(address, None), moved));
+    let anchors = redirects.anchors.iter().flat_map(|(file, anchors)| {
+        let page = site.page_in_file(file).map(|page| &site.page(page).address);
+        let address = page.or(redirects.pages.get(file).map(|(address, _)| address));
+        anchors.iter().filter_map(move |(id, moved)| Some((written(address?, Some(id)), moved)))
+    });
+    let within_site = anchors.chain(pages).filter_map(|(from, moved)| match moved.destination() {
+        Destination::Page { page, id, .. } => Some((from, written(&site.page(page).address, id))),
+        _ => None,
+    });
+    within_site.collect()
 }
 
 /// The versions in one folder, newest first.

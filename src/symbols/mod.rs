@@ -19,6 +19,7 @@ mod table;
 
 use std::sync::Arc;
 
+pub use isa::assembly;
 pub use kinds::go_api::additions as go_api_additions;
 pub use loader::load;
 pub use lookup::Lookup;

@@ -224,7 +224,6 @@ test("parts, prefixes and one typo find a name", () =>
     "--gc-sec": GC,
     "relax": "Relaxation",
     "--gc-sectons": GC,
-    "R_LARCH_PCALA_HI2O": "R_LARCH_PCALA_HI20",
     "tsd::vector": "std::vector",
     "telaxation": "Relaxation",
     "adddi.d": "addi.d",

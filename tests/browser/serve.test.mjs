@@ -1,29 +1,11 @@
 // The preview, as its author sees it in a browser.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import readline from "node:readline";
 import { test } from "node:test";
 
-import { BINDERY, Site, visit } from "./support.mjs";
+import { Site, preview, visit } from "./support.mjs";
 
 const LONG_TEXT = "A paragraph.\n\n".repeat(300);
-
-/** Runs `bindery serve` until it is stopped, or the test ends. */
-async function preview(t, site, port = "0") {
-  const server = spawn(BINDERY, ["serve", "--port", port], { cwd: site.root, stdio: ["ignore", "ignore", "pipe"] });
-  const closed = once(server, "close");
-  const stop = () => (server.kill(), closed);
-  t.after(stop);
-  const url = await new Promise((resolve, reject) => {
-    readline.createInterface(server.stderr).on("line", (line) => {
-      if (line.startsWith("Serving at ")) resolve(line.slice("Serving at ".length));
-    });
-    closed.then(() => reject(new Error("the server ended")));
-  });
-  return { url, stop };
-}
 
 const heading = (page, name) => page.getByRole("heading", { name }).waitFor();
 

@@ -1,12 +1,14 @@
 // A site in a scratch folder, the real command, and a real browser. One browser serves a test file.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
+import readline from "node:readline";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
@@ -100,16 +102,37 @@ export async function serve(folder, subPath = SUB_PATH) {
   return `http://127.0.0.1:${server.address().port}${subPath}`;
 }
 
+/** Runs `bindery serve` until it is stopped, or the test ends. */
+export async function preview(t, site, port = "0") {
+  const server = spawn(BINDERY, ["serve", "--port", port], { cwd: site.root, stdio: ["ignore", "ignore", "pipe"] });
+  const closed = once(server, "close");
+  const stop = () => (server.kill(), closed);
+  t.after(stop);
+  const url = await new Promise((resolve, reject) => {
+    readline.createInterface(server.stderr).on("line", (line) => {
+      if (line.startsWith("Serving at ")) resolve(line.slice("Serving at ".length));
+    });
+    closed.then(() => reject(new Error("the server ended")));
+  });
+  return { url, stop };
+}
+
+/**
+ * The first of these programs that is on `PATH`.
+ * @param {string[]} names
+ */
+export function onPath(...names) {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync);
+}
+
 /** @type {Promise<import("playwright-core").Browser> | undefined} */
 let launched;
 
 /** The test file's browser: `$CHROMIUM`, or else Chromium or Chrome on `PATH`. */
 export function browser() {
   if (launched) return launched;
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(fs.existsSync);
-  const executablePath = process.env.CHROMIUM ?? onPath;
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
   assert.ok(executablePath, "put chromium on PATH, or set CHROMIUM");
   launched = chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
   cleanups.push(async () => (await launched)?.close());

@@ -122,6 +122,26 @@ fn a_session_without_prompts_and_output_is_its_commands() {
     assert_eq!(copied("console", session), "# why\ncc \\\na.c\n./a.out\n");
     assert_eq!(copied("bash", session), copied("console", session));
     assert_eq!(copied("console", "make all\n"), "make all\n");
+    let sessions = [
+        ("$ make &&\n> make install\nok\n", "make &&\nmake install\n"),
+        ("$ nm a.o |\n    sort\n0 T main\n", "nm a.o |\n    sort\n"),
+        ("$ git commit -m 'one\n>\n> two'\n[main 1]\n", "git commit -m 'one\n\ntwo'\n"),
+        ("$ echo \"a \\\"\nb\"\na\n", "echo \"a \\\"\nb\"\n"),
+        ("$ cat <<EOF\n> a\n> EOF\na\n", "cat <<EOF\na\nEOF\n"),
+        ("$ cat <<'END' >a\nb\n> c\n$ d\nEND\n$ ls\na\n", "cat <<'END' >a\nb\n> c\n$ d\nEND\nls\n"),
+        (
+            "$ for a in b\n> do\n>  if c; then d; fi\n> done\n> e\n",
+            "for a in b\ndo\n if c; then d; fi\ndone\n",
+        ),
+        ("$ f() {\n  g\n}\n$ for a in b; do c; done\n  d\n", "f() {\n  g\n}\nfor a in b; do c; done\n"),
+        ("$ curl -O a\n  % Total    % Received\n% done\n", "curl -O a\n"),
+        ("% curl -O a\n  % Total    % Received\n% ls\n", "curl -O a\nls\n"),
+        ("$ gradle build\n> Task :jar\n$ su <user's name>\nok\n", "gradle build\nsu <user's name>\n"),
+        ("(gdb) until 5\nmain () at a.c:5\n", "until 5\n"),
+    ];
+    for (session, commands) in sessions {
+        assert_eq!(copied("console", session), commands);
+    }
 }
 
 /// The words that `link` is offered, which must be those that `words` reports.

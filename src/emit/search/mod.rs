@@ -7,10 +7,13 @@
 //! - `w`: words and names in order, each with the entries that it finds;
 //! - `r`: the words spelt backwards, to mend a typo in the first half of one.
 //!
+//! A site with instruction sets also has `instructions.js`, by which the script decodes machine words.
+//!
 //! Words are stored as they are written. The forms of a word sort together, so the script stems at
 //! query time, and the same table serves prefixes and typos.
 
 mod entry;
+mod instructions;
 mod names;
 mod postings;
 mod sections;
@@ -75,7 +78,7 @@ pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
         (entries, postings.finish())
     };
     let (entries, lists): (Vec<_>, Vec<_>) = batches.par_chunks(run_length).map(index_run).unzip();
-    shards::files(entries, postings::merge(lists))
+    shards::files(entries, postings::merge(lists), instructions::sets(site))
 }
 
 /// Of two results that are as good, the one that a reader meets first is shown first.

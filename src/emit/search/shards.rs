@@ -27,6 +27,13 @@ struct Table {
 }
 
 impl Table {
+    /// A file of one row.
+    fn of_one(row: &impl Serialize) -> Vec<u8> {
+        let mut table = Table::default();
+        table.add(row, 0);
+        table.open
+    }
+
     /// Adds a row of about `size` bytes, and returns whether it starts a shard.
     fn add(&mut self, row: &impl Serialize, size: usize) -> bool {
         if self.open.len() + size > SHARD_BYTES {
@@ -54,6 +61,8 @@ pub struct EntryTable {
     table: Table,
     /// The number of entries in each shard.
     counts: Vec<u32>,
+    /// For each entry, whether it holds more of the text of the one before.
+    are_continuations: Vec<bool>,
 }
 
 impl EntryTable {
@@ -65,6 +74,7 @@ impl EntryTable {
             self.counts.push(0);
         }
         self.counts.last_mut().into_iter().for_each(|count| *count += 1);
+        self.are_continuations.push(entry.is_continuation);
     }
 
     pub fn end_shard(&mut self) {
@@ -97,7 +107,11 @@ impl<'a> SortedTable<'a> {
 }
 
 /// Every file, by its name in the site. `index.js` says what each shard holds.
-pub fn files(entries: Vec<EntryTable>, postings: Vec<(Box<str>, String)>) -> BTreeMap<String, Vec<u8>> {
+pub fn files(
+    entries: Vec<EntryTable>,
+    postings: Vec<(Box<str>, String)>,
+    instruction_sets: Vec<impl Serialize>,
+) -> BTreeMap<String, Vec<u8>> {
     let mut backwards = Vec::new();
     let (forward, backward) = rayon::join(
         || SortedTable::of(postings.iter().map(|(key, list)| (&**key, &**list))),
@@ -107,10 +121,16 @@ pub fn files(entries: Vec<EntryTable>, postings: Vec<(Box<str>, String)>) -> BTr
         },
     );
     let counts: Vec<u32> = entries.iter().flat_map(|run| &run.counts).copied().collect();
-    let mut contents = Table::default();
-    contents.add(&(counts, forward.starts, backward.starts), 0);
-
-    let mut files = BTreeMap::from([(format!("{FOLDER}index.js"), contents.open)]);
+    let continuations: Vec<u32> = {
+        let all = entries.iter().flat_map(|run| &run.are_continuations);
+        (0..).zip(all).filter(|entry| *entry.1).map(|entry| entry.0).collect()
+    };
+    let has_instructions = !instruction_sets.is_empty();
+    let contents = (counts, forward.starts, backward.starts, continuations, has_instructions);
+    let mut files = BTreeMap::from([(format!("{FOLDER}index.js"), Table::of_one(&contents))]);
+    if has_instructions {
+        files.insert(format!("{FOLDER}instructions.js"), Table::of_one(&instruction_sets));
+    }
     let entries = entries.into_iter().flat_map(|run| run.table.shards).collect();
     for (letter, shards) in [('e', entries), ('w', forward.table.shards), ('r', backward.table.shards)] {
         files.extend((0..).map(|number| format!("{FOLDER}{letter}{number}.js")).zip(shards));
@@ -123,8 +143,9 @@ pub fn files(entries: Vec<EntryTable>, postings: Vec<(Box<str>, String)>) -> BTr
 }
 
 fn spelt_backwards<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let is_mended =
-        |key: &&str| MENDED.contains(&key.len()) && !key.contains('\t') && !words::is_unspaced(key);
+    // A word with a digit is never corrected, and a key with a tab is a name.
+    let is_plain = |key: &str| !key.bytes().any(|byte| byte == b'\t' || byte.is_ascii_digit());
+    let is_mended = |key: &&str| MENDED.contains(&key.len()) && is_plain(key) && !words::is_unspaced(key);
     let mut words: Vec<String> = keys.filter(is_mended).map(|word| word.chars().rev().collect()).collect();
     words.sort_unstable();
     words

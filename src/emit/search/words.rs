@@ -109,6 +109,7 @@ pub fn pairs(token: &str) -> impl Iterator<Item = &str> {
 
 /// The parts of a token that find it, in their own case: `tf`, `ConstOp`, `Const` and `Op` for `tf.ConstOp`.
 pub fn parts<'a>(token: &'a str, visit: &mut impl FnMut(&'a str)) {
+    compound_numbers(token).filter(|number| number.len() < token.len()).for_each(&mut *visit);
     for word in token.split(is_joint).filter(|word| !word.is_empty()) {
         if word.len() < token.len() {
             visit(word);
@@ -128,6 +129,12 @@ pub fn parts<'a>(token: &'a str, visit: &mut impl FnMut(&'a str)) {
             visit(&word[start..]);
         }
     }
+}
+
+/// The numbers of several parts in a token: `1.20.2` in `v1.20.2`, and `2020-8558` in `CVE-2020-8558`.
+fn compound_numbers(token: &str) -> impl Iterator<Item = &str> {
+    let runs = token.split(|c: char| !matches!(c, '0'..='9' | '.' | '-'));
+    runs.map(|run| run.trim_matches(['.', '-'])).filter(|run| run.contains(['.', '-']))
 }
 
 /// Appends a token in lower case.
@@ -189,6 +196,7 @@ mod tests {
         assert_eq!(parts_of("llvm::IRBuilder"), "llvm IRBuilder IR Builder");
         assert_eq!(parts_of("R_LARCH_HI20"), "R LARCH HI20");
         assert_eq!(parts_of("CSRs"), "");
+        assert_eq!(parts_of("v1.20.2-rc.1"), "1.20.2 v1 20 2 rc 1");
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::words::Words;
 use crate::config::{Config, resolve_links};
 use crate::diagnostic::{Fatal, SourceFile, Span, relative_path};
 use crate::emit::OWN_FOLDER;
@@ -22,16 +23,23 @@ type BuiltIn = &'static [(&'static str, &'static str)];
 /// The built-in templates, by name.
 pub const TEMPLATES: BuiltIn =
     built_in!("templates": "page.html" "head.html" "header.html" "footer.html" "404.html");
+/// The theme's words in each language. English comes first.
+pub const WORDS: BuiltIn = built_in!("words":
+    "en.toml" "de.toml" "es.toml" "fr.toml" "ja.toml" "ko.toml" "pt.toml" "ru.toml" "zh-CN.toml" "zh-TW.toml");
 /// Joined into `theme.css`, in this order.
 const STYLES: BuiltIn = built_in!("assets":
     "theme.css" "layout.css" "content.css" "highlight.css" "diagram.css" "search.css" "print.css");
 /// Joined into `theme.js`, in this order, where they share one scope.
 const SCRIPTS: BuiltIn = built_in!("assets":
-    "theme.js" "navigation.js" "outline.js" "tabs.js" "copy.js" "tables.js" "previews.js");
+    "theme.js" "navigation.js" "outline.js" "tabs.js" "copy.js" "enlarge.js" "registers.js" "tables.js"
+    "previews.js");
 /// Joined into `search.js` in the same way.
 const SEARCH: BuiltIn = built_in!("assets":
-    "search/excerpt.js" "search/query.js" "search/shards.js" "search/view.js" "search/words.js");
-const OTHERS: BuiltIn = built_in!("assets": "early.js" "versions.js" "favicon.svg");
+    "search/words.js" "search/shards.js" "search/query.js" "search/decode.js" "search/excerpt.js"
+    "search/elements.js" "search/arrival.js" "search/view.js");
+/// Joined into `early.js`, after the table of words. What these declare is global.
+const EARLY: BuiltIn = built_in!("assets": "say.js" "early.js");
+const OTHERS: BuiltIn = built_in!("assets": "versions.js" "favicon.svg");
 
 /// Where overrides may stand within `themes/`; a later place wins. Other folders are left alone, since
 /// they may hold another generator's themes.
@@ -60,7 +68,7 @@ pub struct Files {
 
 impl Files {
     pub fn read(config: &Config, reader: &Reader) -> Result<Files, Fatal> {
-        let built_in = [STYLES, SCRIPTS, SEARCH, OTHERS].into_iter().flatten();
+        let built_in = [STYLES, SCRIPTS, SEARCH, EARLY, OTHERS].into_iter().flatten();
         let assets = built_in.map(|&(name, text)| (name.to_owned(), text.as_bytes().into())).collect();
         let mut files = Files { templates: BTreeMap::new(), assets };
         let sources = Sources::new(config);
@@ -90,7 +98,7 @@ impl Files {
             // An editor's backup.
         } else if kind == Kind::Templates || kind == Kind::Loose && name.ends_with(".html") {
             self.templates.insert(name, reader.read_configured(path)?);
-        } else if [STYLES, SCRIPTS, SEARCH].into_iter().flatten().any(|part| part.0 == name) {
+        } else if [STYLES, SCRIPTS, SEARCH, EARLY].into_iter().flatten().any(|part| part.0 == name) {
             // As text, since a byte-order mark in the middle of a sheet would spoil a rule.
             self.assets.insert(name, reader.read_configured(path)?.text.clone().into_bytes().into());
         } else {
@@ -100,7 +108,7 @@ impl Files {
     }
 
     /// Each asset by its name in the site, with styles and scripts joined. `last_rule` ends the sheet.
-    pub fn into_assets(mut self, last_rule: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
+    pub fn into_assets(mut self, last_rule: &str, words: &Words) -> impl Iterator<Item = (String, Vec<u8>)> {
         let mut join = |name: &str, parts: BuiltIn, before: &str, after: &str| {
             let texts: Vec<_> = parts.iter().filter_map(|part| self.assets.remove(part.0)).collect();
             let joined = [before.as_bytes(), &texts.join(&b'\n'), after.as_bytes()].concat();
@@ -108,6 +116,7 @@ impl Files {
             self.assets.entry(name.to_owned()).or_insert(joined.into());
         };
         join("theme.css", STYLES, "", last_rule);
+        join("early.js", EARLY, &words.script(), "");
         for (name, parts) in [("theme.js", SCRIPTS), ("search.js", SEARCH)] {
             join(name, parts, "(() => {\n\"use strict\";\n", "\n})();\n");
         }
@@ -140,9 +149,11 @@ mod tests {
     fn every_file_of_the_default_theme_is_built_in() {
         let theme = Path::new(env!("CARGO_MANIFEST_DIR")).join("themes/default");
         let sources = Sources::default();
-        for (folder, lists) in
-            [("templates", &[TEMPLATES][..]), ("assets", &[STYLES, SCRIPTS, SEARCH, OTHERS])]
-        {
+        for (folder, lists) in [
+            ("templates", &[TEMPLATES][..]),
+            ("words", &[WORDS]),
+            ("assets", &[STYLES, SCRIPTS, SEARCH, EARLY, OTHERS]),
+        ] {
             let folder = theme.join(folder);
             let files = sources.reader().files_under(&folder);
             let mut listed: Vec<&str> = lists.iter().copied().flatten().map(|file| file.0).collect();

@@ -8,6 +8,8 @@ mod outline;
 mod settings;
 mod site_files;
 mod templates;
+mod translations;
+mod words;
 
 use std::collections::BTreeMap;
 
@@ -22,11 +24,15 @@ use context::Subject;
 use files::Files;
 use settings::Settings;
 use templates::Templates;
+use translations::Edition;
+use words::Words;
 
 /// All that surrounds a page's content. It depends on `site.toml` and `themes/`, and on no page.
 pub struct Theme {
     templates: Templates,
     settings: Settings,
+    pub words: Words,
+    editions: Vec<Edition>,
     assets: BTreeMap<String, Vec<u8>>,
 }
 
@@ -37,8 +43,9 @@ impl Theme {
         let mut assets = BTreeMap::new();
         let settings = Settings::read(config, reader, &mut assets)?;
         let templates = Templates::parse(std::mem::take(&mut files.templates))?;
-        assets.extend(files.into_assets(&settings.accent_rule));
-        Ok(Theme { templates, settings, assets })
+        let words = Words::read(config)?;
+        assets.extend(files.into_assets(&settings.accent_rule, &words));
+        Ok(Theme { templates, settings, words, editions: translations::editions(config)?, assets })
     }
 
     /// Whether the site has templates of its own, which may fail in rendering.
@@ -57,6 +64,15 @@ impl Theme {
     }
 
     fn render(&self, template: &str, site: &Site, subject: Subject, content: &str) -> Result<String, Fatal> {
-        self.templates.render(template, &context::of(self, site, subject, content))
+        let mut context = context::of(self, site, subject, content);
+        let url = match subject {
+            Subject::Page(page) => &site.page(page).address.url,
+            Subject::Own { url, .. } => url,
+        };
+        let editions =
+            self.editions.iter().map(|edition| edition.variable(url, context::absolute_base(site)));
+        context.insert_value("translations", editions.collect::<Vec<_>>().into());
+        context.insert_value("words", self.words.variable.clone());
+        self.templates.render(template, &context)
     }
 }

@@ -20,21 +20,24 @@ pub fn site_files(site: &Site) -> Vec<(String, Generator)> {
 }
 
 fn not_found(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
-    let (site, title) = (&emitter.site, "Page not found");
+    let (site, words) = (&emitter.site, &emitter.theme.words);
+    let link = |href: &str, text: &str| format!("<a href=\"{}\">{}</a>", escape(href), escape(text));
+    let list = link(ALL_PAGES, words.get("list-of-pages"));
+    let home = link(&href::between(NOT_FOUND, &site.page(site.home()).address.url), site.title());
     // Not in the template, where it would need a block that a site's own `page.html` may lack.
-    let content = format!(
-        "<h1>{title}</h1>\n<p>There is no page at this address. Look for it in <a href=\"{ALL_PAGES}\">the \
-         list of all pages</a>, or start from <a href=\"{}\">{}</a>.</p>",
-        escape(&href::between(NOT_FOUND, &site.page(site.home()).address.url)),
-        escape(site.title()),
-    );
-    Ok(emitter.theme.render("404.html", site, Subject::Own { url: NOT_FOUND, title }, &content)?.into_bytes())
+    let (title, text) =
+        (words.get("not-found"), words.html("not-found-text", &[("list", &list), ("home", &home)]));
+    let content = format!("<h1>{}</h1>\n<p>{text}</p>", escape(title));
+    Ok(emitter
+        .theme
+        .render("404.html", site, Subject::Own { url: NOT_FOUND, title: "Page not found" }, &content)?
+        .into_bytes())
 }
 
 fn all_pages(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
-    let title = "All pages";
-    let content = format!("<h1>{title}</h1>\n{}", navigation::all_pages(&emitter.site));
-    let subject = Subject::Own { url: ALL_PAGES, title };
+    let title = emitter.theme.words.get("all-pages");
+    let content = format!("<h1>{}</h1>\n{}", escape(title), navigation::all_pages(&emitter.site));
+    let subject = Subject::Own { url: ALL_PAGES, title: "All pages" };
     Ok(emitter.theme.render("page.html", &emitter.site, subject, &content)?.into_bytes())
 }
 

@@ -1,5 +1,6 @@
 //! Instruction sets, whichever table they were read from: their pages, and the check of listings.
 
+pub mod assembly;
 mod encoding;
 mod family;
 mod listing;
@@ -92,7 +93,7 @@ impl InstructionSet {
     }
 }
 
-/// What is kept of an instruction set to check listings with.
+/// What is kept of an instruction set to check listings and to disassemble words.
 #[derive(Default)]
 pub struct Decoder {
     /// "riscv" or "loongarch".
@@ -103,6 +104,10 @@ pub struct Decoder {
     with_immediate: FxHashMap<String, Vec<Pattern>>,
     /// The real instructions.
     instructions: Vec<(Pattern, String)>,
+    /// How each word is written as assembly.
+    pub readings: Vec<assembly::Reading>,
+    /// The number and name of each control and status register.
+    pub csrs: Vec<(u32, String)>,
 }
 
 impl Decoder {

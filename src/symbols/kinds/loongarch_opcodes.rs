@@ -2,6 +2,7 @@
 
 use super::Kind;
 use crate::diagnostic::Span;
+use crate::symbols::isa::assembly::{self, Names, Part, Reading, Run, Standing, Style, nth_name};
 use crate::symbols::isa::{Encoding, Form, InstructionSet, OperandField, Pattern, bit_mask};
 use crate::symbols::loader::{Loader, records, span_of};
 
@@ -35,6 +36,25 @@ const ALIASES: &[(&str, &str, u64, u64)] = &[
     ("ud", "amswap.w", RK, 1 << 10),
 ];
 
+const INTEGER_REGISTERS: &str = "$zero $ra $tp $sp $a0 $a1 $a2 $a3 $a4 $a5 $a6 $a7 \
+    $t0 $t1 $t2 $t3 $t4 $t5 $t6 $t7 $t8 $r21 $fp $s0 $s1 $s2 $s3 $s4 $s5 $s6 $s7 $s8";
+
+static INTEGER: Names = Names { list: "r", count: 32, of: |number| nth_name(INTEGER_REGISTERS, number) };
+static FLOAT: Names = Names { list: "f", count: 32, of: float_register };
+static VECTOR: Names = Names { list: "v", count: 32, of: |number| Some(format!("$vr{number}")) };
+static WIDE_VECTOR: Names = Names { list: "x", count: 32, of: |number| Some(format!("$xr{number}")) };
+static FLAG: Names = Names { list: "fcc", count: 8, of: |number| Some(format!("$fcc{number}")) };
+static SCRATCH: Names = Names { list: "scr", count: 4, of: |number| Some(format!("$scr{number}")) };
+static STATUS: Names = Names { list: "fcsr", count: 32, of: |number| Some(format!("$fcsr{number}")) };
+
+fn float_register(number: u32) -> Option<String> {
+    Some(match number {
+        ..8 => format!("$fa{number}"),
+        8..24 => format!("$ft{}", number - 8),
+        _ => format!("$fs{}", number - 24),
+    })
+}
+
 fn read(loader: &mut Loader) {
     let mut set = InstructionSet::new("LoongArch instructions", "loongarch");
     for path in loader.files("*.txt") {
@@ -42,7 +62,10 @@ fn read(loader: &mut Loader) {
         let extension = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         for line in records(&file) {
             match form(line, &extension, span_of(&file, line)) {
-                Ok(form) => set.add(form),
+                Ok((form, operands)) => {
+                    add_readings(&form, operands, &mut set.decoder.readings);
+                    set.add(form);
+                }
                 Err((at, message)) => loader.fault(span_of(&file, at), message),
             }
         }
@@ -54,8 +77,37 @@ fn read(loader: &mut Loader) {
     set.publish(loader);
 }
 
+fn add_readings(form: &Form, operands: Vec<Operand>, readings: &mut Vec<Reading>) {
+    let mut operands: Vec<_> = operands.into_iter().map(|operand| operand.written).collect();
+    // The tables give the floating-point status register as a general one.
+    match (form.name.as_str(), &mut operands[..]) {
+        ("movgr2fcsr", [status, _]) | ("movfcsr2gr", [_, status]) => status.style = Style::Named(&STATUS),
+        _ => {}
+    }
+    let mut add = |mnemonic: &str, pattern: Pattern, operands: &[assembly::Operand]| {
+        let mut assembly = vec![Part::Text(mnemonic.into())];
+        for (at, operand) in operands.iter().enumerate() {
+            assembly.extend([
+                Part::Text(if at == 0 { " " } else { ", " }.into()),
+                Part::Operand(operand.clone()),
+            ]);
+        }
+        let (name, extension) = (form.name.clone(), form.extensions[0].clone());
+        let encoding = Encoding { pattern, ..form.encoding.clone() };
+        readings.push(Reading { name, extension, encoding, assembly, standing: Standing::Printed });
+    };
+    let pattern = form.encoding.pattern;
+    add(&form.name, pattern, &operands);
+    // With `rj` 0 or 1, the exchange of a CSR is a read or a write.
+    if let (Some(stem), [value, _, csr]) = (form.name.strip_suffix("xchg"), &operands[..]) {
+        for (ending, rj) in [("rd", 0), ("wr", 1)] {
+            add(&format!("{stem}{ending}"), pattern.narrowed(RJ, rj << 5), &[value.clone(), csr.clone()]);
+        }
+    }
+}
+
 /// An error is the part of the line at fault, and a message.
-fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<Form, (&'a str, String)> {
+fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<(Form, Vec<Operand>), (&'a str, String)> {
     let words: Vec<&str> = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
     let [word, own_name, own_format, ref attributes @ ..] = words[..] else {
         return Err((line, "expected a machine word, a name and an operand format".into()));
@@ -94,7 +146,7 @@ fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<Form, (&'a str
     tell_apart(&mut operands);
     let names: Vec<&str> = operands.iter().map(|operand| operand.name.as_str()).collect();
     let pattern = Pattern { bits: 32, mask: bit_mask(31, 0) & !bits, value, ..Pattern::default() };
-    Ok(Form {
+    let form = Form {
         name: name.into(),
         other_name: (name != own_name).then(|| own_name.into()),
         extensions: vec![extension.into()],
@@ -108,7 +160,8 @@ fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<Form, (&'a str
         tags,
         since,
         span,
-    })
+    };
+    Ok((form, operands))
 }
 
 struct Operand {
@@ -116,6 +169,7 @@ struct Operand {
     /// Its runs of bits, most significant first: the position's letter, the lowest bit and the width.
     slots: Vec<(char, u32, u32)>,
     note: String,
+    written: assembly::Operand,
 }
 
 impl Operand {
@@ -166,18 +220,21 @@ fn operands(format: &str) -> Option<(Vec<Operand>, u64)> {
 }
 
 fn operand(class: char, text: &str) -> Option<Operand> {
-    let register = |prefix: char, letter: char, width, note: &str| {
-        let slots = vec![(letter, position(letter)?, width)];
-        Some(Operand { name: format!("{prefix}{letter}"), slots, note: note.into() })
+    let register = |prefix: char, letter: char, names: &'static Names, note: &str| {
+        let (low, width) = (position(letter)?, names.count.ilog2());
+        let runs = vec![Run { low, width, shift: 0 }];
+        let written = assembly::Operand { runs, style: Style::Named(names), ..Default::default() };
+        let slots = vec![(letter, low, width)];
+        Some(Operand { name: format!("{prefix}{letter}"), slots, note: note.into(), written })
     };
     let (lower, letter) = (class.to_ascii_lowercase(), text.parse::<char>().ok());
     match class {
-        'D' | 'J' | 'K' | 'A' if text.is_empty() => register('r', lower, 5, "general register"),
-        'F' => register(lower, letter?, 5, "floating-point register"),
-        'V' => register(lower, letter?, 5, "128-bit vector register"),
-        'X' => register(lower, letter?, 5, "256-bit vector register"),
-        'C' => register(lower, letter?, 3, "condition flag"),
-        'T' => register(lower, letter?, 2, "scratch register"),
+        'D' | 'J' | 'K' | 'A' if text.is_empty() => register('r', lower, &INTEGER, "general register"),
+        'F' => register(lower, letter?, &FLOAT, "floating-point register"),
+        'V' => register(lower, letter?, &VECTOR, "128-bit vector register"),
+        'X' => register(lower, letter?, &WIDE_VECTOR, "256-bit vector register"),
+        'C' => register(lower, letter?, &FLAG, "condition flag"),
+        'T' => register(lower, letter?, &SCRATCH, "scratch register"),
         'S' | 'U' => immediate(lower, text),
         _ => None,
     }
@@ -193,16 +250,25 @@ fn immediate(sign: char, text: &str) -> Option<Operand> {
     let slots: Vec<_> =
         text.matches(is_letter).zip(text.split(is_letter).skip(1)).map(slot).collect::<Option<_>>()?;
     let mut note = if sign == 's' { "signed" } else { "unsigned" }.to_owned();
+    let (mut shift, mut bias) = (0, 0);
     if let Some(shown) = shown {
-        let (how, amount) = match shown.split_at_checked(1)? {
-            ("s", amount) => ("shifted left by", amount),
-            ("p", amount) => ("plus", amount),
+        let (letter, amount) = shown.split_at_checked(1)?;
+        let (how, changed) = match letter {
+            "s" => ("shifted left by", &mut shift),
+            "p" => ("plus", &mut bias),
             _ => return None,
         };
-        note += &format!(", written {how} {}", amount.parse::<u8>().ok()?);
+        *changed = u32::from(amount.parse::<u8>().ok()?);
+        note += &format!(", written {how} {changed}");
     }
+    let mut runs = Vec::new();
+    for &(_, low, width) in slots.iter().rev() {
+        runs.push(Run { low, width, shift });
+        shift += width;
+    }
+    let written = assembly::Operand { runs, is_signed: sign == 's', bias, style: Style::Number };
     let name = format!("{sign}i{}", slots.iter().map(|slot| slot.2).sum::<u32>());
-    text.starts_with(is_letter).then_some(Operand { name, slots, note })
+    text.starts_with(is_letter).then_some(Operand { name, slots, note, written })
 }
 
 fn position(letter: char) -> Option<u32> {

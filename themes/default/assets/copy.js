@@ -1,5 +1,5 @@
 // A copy button on each listing.
-/* global all, create */
+/* global all, binderySay, create */
 
 /**
  * What a reader would type: of a session, the commands without prompts and output. Line numbers and
@@ -33,15 +33,16 @@ async function writeClipboard(text) {
 
 for (const listing of all("main pre:has(> code)")) {
   const frame = create("div", { class: "copy-frame" });
-  const button = create("button", { type: "button", class: "icon-button copy-button", "aria-label": "Copy", title: "Copy" });
-  /** @param {string} label */
-  const say = (label) => {
-    button.title = button.ariaLabel = label;
-    button.classList.toggle("copied", label === "Copied");
+  const button = create("button", { type: "button", class: "icon-button copy-button" });
+  /** @param {string} key */
+  const say = (key) => {
+    button.title = button.ariaLabel = binderySay(key);
+    button.classList.toggle("copied", key === "copied");
   };
+  say("copy");
   button.addEventListener("click", async () => {
-    say(await writeClipboard(textToCopy(listing)).then(() => "Copied", () => "The browser refused to copy"));
-    setTimeout(say, 2000, "Copy");
+    say(await writeClipboard(textToCopy(listing)).then(() => "copied", () => "copy-refused"));
+    setTimeout(say, 2000, "copy");
   });
   listing.replaceWith(frame);
   frame.append(listing, button);

@@ -1,5 +1,5 @@
 // Opening and closing branches of the navigation in place, and noting where its entries stand.
-/* global all, create, fetchPage, borrow, binderyMemory */
+/* global all, create, fetchPage, borrow, binderyMemory, binderySay */
 
 /** @param {HTMLElement} list */
 function addBranchSwitches(list) {
@@ -8,7 +8,7 @@ function addBranchSwitches(list) {
     const button = create("button", {
       type: "button",
       class: "branch-switch",
-      "aria-label": `Pages in ${label.textContent}`,
+      "aria-label": binderySay("pages-in", { title: label.textContent }),
       "aria-expanded": String(branch.querySelector("ul") !== null),
     });
     button.addEventListener("click", async () => {

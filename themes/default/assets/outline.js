@@ -1,8 +1,28 @@
 // The outline: marking the section being read, and standing in for the contents of a printed book.
-/* global all, borrow, create, elementAt */
+/* global all, binderySay, borrow, create, elementAt */
 
 /** An outline with more entries opens only the branch being read. */
 const LONG_OUTLINE = 24;
+
+/**
+ * Lets the reader unfold the branches of a long outline. Returns what brings the switches up to date.
+ * @param {HTMLElement} outline
+ */
+function addOutlineSwitches(outline) {
+  const switches = all("li:not(:only-child):has(> ul)", outline).map((item) => {
+    const link = /** @type {HTMLElement} */ (item.firstElementChild);
+    const label = binderySay("sections-in", { title: link.textContent });
+    const button = create("button", { type: "button", class: "branch-switch", "aria-label": label });
+    button.addEventListener("click", () => {
+      item.dataset.chosen = button.ariaExpanded = String(button.ariaExpanded !== "true");
+    });
+    link.after(button);
+    return { item, button };
+  });
+  return () => {
+    for (const { item, button } of switches) button.ariaExpanded = item.dataset.chosen ?? String(item.matches(".open"));
+  };
+}
 
 /** @param {HTMLElement} outline */
 function followScroll(outline) {
@@ -12,6 +32,8 @@ function followScroll(outline) {
   });
   /** @type {HTMLAnchorElement | undefined} */
   let current;
+  const isLong = entries.length > LONG_OUTLINE;
+  const updateSwitches = isLong ? addOutlineSwitches(outline) : () => {};
 
   /** The last heading that has passed the top of the window. */
   function beingRead() {
@@ -43,15 +65,17 @@ function followScroll(outline) {
     current?.removeAttribute("aria-current");
     for (const item of all(".open", outline)) item.classList.remove("open");
     current = link;
+    for (let item = link?.closest("li"); item; item = item.parentElement?.closest("li")) item.classList.add("open");
+    updateSwitches();
     if (!link) return;
     link.ariaCurrent = "location";
-    for (let item = link.closest("li"); item; item = item.parentElement?.closest("li") ?? null) item.classList.add("open");
     // A branch that closes above an entry must not move it from under the pointer.
     if (before?.height) outline.scrollTop += link.getBoundingClientRect().top - before.top;
     if (!outline.matches(":hover")) keepInSight();
   }
 
-  outline.classList.toggle("long", entries.length > LONG_OUTLINE);
+  outline.classList.toggle("long", isLong);
+  updateSwitches();
   for (const event of ["scroll", "resize", "hashchange", "load"]) addEventListener(event, update, { passive: true });
   outline.addEventListener("toggle", keepInSight);
   outline.addEventListener("click", ({ target }) => {
@@ -64,7 +88,7 @@ function followScroll(outline) {
 function printContents(chapters) {
   const contents = create("div", { class: "contents" });
   addEventListener("beforeprint", () => {
-    contents.replaceChildren(create("p", { class: "title" }, "Contents"), borrow(chapters, location.href));
+    contents.replaceChildren(create("p", { class: "title" }, binderySay("contents")), borrow(chapters, location.href));
     elementAt(chapters.querySelector("a")?.hash ?? "")?.before(contents);
   });
   addEventListener("afterprint", () => contents.remove());

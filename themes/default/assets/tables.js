@@ -1,14 +1,15 @@
 // Marks each table and diagram as `wide` or as one that `fits`.
 // A table's head can stick to the window or to its scrolling box, not both; CSS cannot tell which it needs.
-/* global all */
+/* global all, cutRegisters, elementAt */
 
 /** @type {WeakMap<Element, number>} The width at which each box was last measured. */
 const measuredWidths = new WeakMap();
 
-/** @param {Element[]} boxes */
+/** @param {HTMLElement[]} boxes */
 function markWide(boxes) {
-  // A wide table is laid out more loosely, so it is measured without the mark. All at once, for one layout.
+  // A wide table is laid out more loosely, so it is measured without the mark. Each step is for all, in one layout.
   for (const box of boxes) box.classList.remove("wide", "fits");
+  cutRegisters(boxes);
   const areWide = boxes.map((box) => box.scrollWidth > box.clientWidth + 1);
   boxes.forEach((box, index) => {
     box.classList.add(areWide[index] ? "wide" : "fits");
@@ -16,20 +17,37 @@ function markWide(boxes) {
     if (areWide[index]) box.setAttribute("tabindex", "0");
     else box.removeAttribute("tabindex");
   });
+  const sizes = boxes.map((box) => {
+    measuredWidths.set(box, box.offsetWidth);
+    return [box.clientWidth, box.querySelector("thead")?.offsetHeight ?? 0];
+  });
+  boxes.forEach((box, index) => {
+    box.style.setProperty("--box-width", `${sizes[index][0]}px`);
+    box.style.setProperty("--head-height", `${sizes[index][1]}px`);
+  });
 }
 
-const tableBoxes = new ResizeObserver((entries) => {
-  const changed = entries.filter(({ target: box, borderBoxSize: [{ inlineSize }] }) => {
-    // One that fitted may have grown, as when a picture in it has loaded.
-    const isStale = measuredWidths.get(box) !== inlineSize || (box.matches(".fits") && box.scrollWidth > inlineSize + 1);
-    measuredWidths.set(box, inlineSize);
-    return isStale;
-  });
-  // In the next frame, since a box that is resized from within its observer is reported as an error.
-  requestAnimationFrame(() => markWide(changed.map(({ target }) => target)));
-});
+function watchWidths() {
+  const boxes = all("main :is(div.table, div.diagram)");
+  if (!boxes.length) return;
+  markWide(boxes);
+  // The browser has gone to the URL's target in the layout as it was. After Back or a reload, it restores a place.
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (visit?.type === "navigate") elementAt(location.hash)?.scrollIntoView();
 
-for (const box of all("main :is(div.table, div.diagram)")) tableBoxes.observe(box);
+  const observer = new ResizeObserver((entries) => {
+    const resized = entries.map(({ target }) => /** @type {HTMLElement} */ (target));
+    // One that fitted may have grown, as when a picture in it has loaded.
+    const changed = resized.filter(
+      (box) => measuredWidths.get(box) !== box.offsetWidth || (box.matches(".fits") && box.scrollWidth > box.offsetWidth + 1),
+    );
+    // In the next frame, since a box that is resized from within its observer is reported as an error.
+    if (changed.length) requestAnimationFrame(() => markWide(changed));
+  });
+  for (const box of boxes) observer.observe(box);
+}
+
+watchWidths();
 
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {

@@ -66,7 +66,7 @@ function fetchPage(href) {
  */
 function borrow(original, base) {
   const copy = /** @type {HTMLElement} */ (original.cloneNode(true));
-  for (const extra of all("script, iframe, .permalink, .footnote-back, .copy-button", copy)) extra.remove();
+  for (const extra of all("script, iframe, .permalink, .footnote-back, .copy-button, .enlarge-button, .branch-switch, .bitfield-rows", copy)) extra.remove();
   for (const element of [copy, ...all("*", copy)]) {
     element.removeAttribute("id");
     element.removeAttribute("aria-current");

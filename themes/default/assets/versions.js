@@ -1,9 +1,15 @@
-// The switcher between versions of a manual, and the notice on an old one.
+// The switchers between the versions and the languages of a manual, and the notice on an old version.
 //
 // A version knows only itself. It learns of the others from `versions.js` in the folder above, which
-// `bindery versions` writes. That and each version's list of pages are scripts, so that `file://` works.
+// `bindery versions` writes. That and each edition's list of pages are scripts, so that `file://` works.
+/* global binderySay */
 
 /** @typedef {{ name: string, folder: string, home: string, old: boolean }} PublishedVersion */
+/**
+ * @typedef {object} Edition What `_bindery/pages.js` says. URLs start from the edition's root.
+ * @property {string[]} pages
+ * @property {[from: string, to: string][]} moves Its redirects, of pages and of anchors.
+ */
 
 (() => {
   "use strict";
@@ -12,87 +18,164 @@
    * @type {Window & {
    *   binderyVersions?: { latest: string, versions: PublishedVersion[] },
    *   binderyPages?: Record<string, string[]>,
+   *   binderyMoves?: Edition["moves"],
    * }}
    */
   const loaded = window;
   const label = document.querySelector("[data-version]");
-  if (!(label instanceof HTMLElement && document.currentScript instanceof HTMLScriptElement)) return;
-  const { version: ownName = "", page: ownPage = "" } = label.dataset;
-  const shelf = new URL("../../", document.currentScript.src);
+  if (!(document.currentScript instanceof HTMLScriptElement)) return;
+  const ownRoot = new URL("../", document.currentScript.src);
+  const shelf = new URL("../", ownRoot);
+  const ownName = label?.getAttribute("data-version") ?? "";
+  const ownPage = document.querySelector("[data-page]")?.getAttribute("data-page") ?? "";
 
   /**
-   * Settles when the script has run, or has failed to load.
-   * @param {string} name From the folder that holds the versions.
+   * Runs a script, and hands on what `take` finds right after it has run or has failed to load.
+   * @template T
+   * @param {URL} url
+   * @param {() => T} take
+   * @returns {Promise<T>}
    */
-  function load(name) {
+  function load(url, take) {
     return new Promise((resolve) => {
       const script = document.createElement("script");
-      script.src = new URL(name, shelf).href;
-      script.onload = script.onerror = resolve;
+      script.src = url.href;
+      script.onload = script.onerror = () => resolve(take());
       document.head.append(script);
     });
   }
 
   /**
-   * What a page's URL is in every URL style, since versions may differ in theirs.
+   * @param {URL} root
+   * @returns {Promise<Edition>} Empty if it is not published.
+   */
+  const editionAt = (root) =>
+    load(new URL("_bindery/pages.js", root), () => {
+      const edition = { pages: Object.values(loaded.binderyPages ?? {}).flat(), moves: loaded.binderyMoves ?? [] };
+      loaded.binderyPages = loaded.binderyMoves = undefined;
+      return edition;
+    });
+
+  /**
+   * What a page's URL is in every URL style, since editions may differ in theirs.
    * @param {string} url
    */
   const stem = (url) => url.replace(/\.html$/, "").replace(/(^|\/)(index)?$/, "");
 
   /**
-   * The URL of this page in another version, if that has it.
-   * @param {PublishedVersion} version
+   * The first of `places` whose page an edition has, as that edition writes it.
+   * @param {Edition} edition
+   * @param {string[]} places Each is a page's URL, and may have a fragment.
    */
-  async function counterpart({ name, folder }) {
-    if (!Array.isArray(loaded.binderyPages?.[name])) await load(`${folder}_bindery/pages.js`);
-    const pages = loaded.binderyPages?.[name] ?? [];
-    const page = pages.includes(ownPage) ? ownPage : pages.find((url) => stem(url) === stem(ownPage));
-    return page === undefined ? undefined : new URL(folder + page, shelf).href;
+  function firstFound({ pages }, places) {
+    for (const place of places) {
+      const [wanted] = place.split("#");
+      const page = pages.includes(wanted) ? wanted : pages.find((url) => stem(url) === stem(wanted));
+      if (page !== undefined) return page + place.slice(wanted.length);
+    }
+    return undefined;
+  }
+
+  /** Where an older version may have what the reader is at, the likeliest first. */
+  async function formerPlaces() {
+    const { moves } = await editionAt(ownRoot);
+    const { hash } = location;
+    /** @param {(to: string) => boolean} leadsHere */
+    const from = (leadsHere) => moves.filter(([, to]) => leadsHere(to)).map(([from]) => from);
+    const sections = hash ? from((to) => to === ownPage + hash) : [];
+    const pages = from((to) => to === ownPage).filter((url) => !url.includes("#"));
+    const parts = from((to) => to.split("#")[0] === ownPage);
+    return [...sections, ...[ownPage, ...pages].map((page) => page + hash), ...parts];
+  }
+
+  /**
+   * The URL of this place in another version, if that has the page.
+   * @param {PublishedVersion} version
+   * @param {string[]} places
+   */
+  async function counterpart({ folder }, places) {
+    const root = new URL(folder, shelf);
+    const found = firstFound(await editionAt(root), places);
+    return found === undefined ? undefined : root.href + found;
   }
 
   /** @param {PublishedVersion} version */
   const home = (version) => new URL(version.folder + version.home, shelf).href;
 
   /**
-   * @param {PublishedVersion[]} versions
+   * @param {PublishedVersion[]} versions The newest first.
    * @param {string} latest
    */
   function switcher(versions, latest) {
     const select = document.createElement("select");
     select.className = "version";
-    select.ariaLabel = "Version";
-    if (!versions.some(({ name }) => name === ownName)) select.add(new Option(ownName, ownName));
-    for (const { name } of versions) select.add(new Option(name === latest ? `${name} (latest)` : name, name));
+    select.ariaLabel = binderySay("version");
+    const own = versions.findIndex(({ name }) => name === ownName);
+    if (own < 0) select.add(new Option(ownName, ownName));
+    for (const { name } of versions) select.add(new Option(name === latest ? binderySay("latest", { name }) : name, name));
     const showOwn = () => (select.value = ownName);
     showOwn();
     // Going back restores the choice that led away.
     addEventListener("pageshow", showOwn);
-    select.addEventListener("change", async () => {
-      const chosen = versions.find(({ name }) => name === select.value);
-      if (!chosen) return;
-      const page = await counterpart(chosen);
-      location.assign(page ? page + location.hash : home(chosen));
-    });
+    select.addEventListener("blur", showOwn);
+
+    async function go() {
+      const chosen = versions.findIndex(({ name }) => name === select.value);
+      if (chosen === own || chosen < 0) return;
+      const places = chosen > own ? await formerPlaces() : [ownPage + location.hash];
+      location.assign((await counterpart(versions[chosen], places)) ?? home(versions[chosen]));
+    }
+    // An arrow or a letter changes a closed list at once. That only looks through it; Enter chooses.
+    let isLooking = false;
+    for (const type of /** @type {const} */ (["keydown", "keypress"])) {
+      select.addEventListener(type, (event) => {
+        isLooking = event.key !== "Enter";
+        setTimeout(() => (isLooking = false));
+        if (isLooking || select.value === ownName) return;
+        event.preventDefault();
+        go();
+      });
+    }
+    select.addEventListener("change", () => isLooking || go());
     return select;
   }
 
   /** @param {PublishedVersion} latest */
   async function showNotice(latest) {
-    const page = await counterpart(latest);
+    const page = await counterpart(latest, [ownPage]);
     const link = document.createElement("a");
-    link.href = page ?? home(latest);
-    link.textContent = page ? `Read this page for ${latest.name}` : `Go to the manual for ${latest.name}`;
+    const aim = () => (link.href = page ? page + location.hash : home(latest));
+    aim();
+    addEventListener("hashchange", aim);
+    link.textContent = binderySay(page ? "this-page-in" : "manual-for", { name: latest.name });
     const notice = document.createElement("aside");
     notice.className = "version-notice";
-    notice.ariaLabel = "Old version";
-    notice.append(`This is the manual for ${ownName}, which is not the latest version. `, link, ".");
+    notice.ariaLabel = binderySay("old-version");
+    notice.append(binderySay("not-latest", { name: ownName }), " ", link);
     document.querySelector("main")?.before(notice);
   }
 
-  load("versions.js").then(() => {
+  /** @param {HTMLAnchorElement} link Leads to the same path in another language. */
+  function keepPlace(link) {
+    const root = new URL(link.dataset.root ?? "", document.baseURI);
+    // Bindery knows the names of only the languages that it has words for.
+    if (link.textContent === link.lang) link.textContent = new Intl.DisplayNames(link.lang, { type: "language" }).of(link.lang) ?? link.lang;
+    link.addEventListener("click", async (event) => {
+      link.hash = location.hash;
+      if (root.origin !== ownRoot.origin || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      const found = firstFound(await editionAt(root), [ownPage + location.hash, ""]);
+      location.assign(found === undefined ? link.href : root.href + found);
+    });
+  }
+
+  for (const link of document.querySelectorAll(".language-list a")) if (link instanceof HTMLAnchorElement) keepPlace(link);
+
+  if (!label) return;
+  load(new URL("versions.js", shelf), () => loaded.binderyVersions).then((listed) => {
     // The label would lead to a list that nobody wrote.
-    if (!loaded.binderyVersions) return label.removeAttribute("href");
-    const { versions, latest } = loaded.binderyVersions;
+    if (!listed) return label.removeAttribute("href");
+    const { versions, latest } = listed;
     label.replaceWith(switcher(versions, latest));
     const newest = versions.find(({ name }) => name === latest);
     if (newest && versions.some(({ name, old }) => old && name === ownName)) showNotice(newest);

@@ -1,6 +1,7 @@
 //! The tables of riscv-opcodes: `extensions/`, `arg_lut.csv` and `csrs*.csv`.
 
 mod aliases;
+mod assembly;
 mod line;
 mod operands;
 mod syntax;
@@ -49,6 +50,7 @@ fn read(loader: &mut Loader) {
     }
     set.csrs.sort_by_key(|csr| csr.number);
     aliases::accept(&mut set);
+    assembly::add_readings(&mut set);
     set.publish(loader);
 }
 

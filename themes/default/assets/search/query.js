@@ -1,16 +1,19 @@
 // From a query to the entries that answer it, best first.
-/* global JOINT, STARTS_UNSPACED, eachPosting, fold, isOneTypoApart, stem, tokensOf, wordsOf */
+/* global JOINT, STARTS_UNSPACED, compoundNumbersOf, eachPosting, fold, isAnotherNumber, isOneTypoApart, stem, tokensOf, wordsOf */
 /* exported answer */
 
 /** Left out of a query that has other words, for their lists are long and tell little. */
 const STOP_WORDS = new Set("a an and are as at be by do does for from how i in is it of on or that the this to what with".split(" "));
 const MOST_WORDS = 8;
+/** A word with a digit is never corrected or left out, since a number that is nearly right is wrong. */
+const DIGIT = /\p{N}/u;
 /** What a match is worth beside one of the very word. */
 const WORTH = { otherForm: 0.85, prefix: 0.6, part: 0.25 };
 
 /**
  * @typedef {object} Answer
  * @property {number[]} entries Best first.
+ * @property {number} definitions How many of the first entries have the query as their name.
  * @property {Set<string>} words The words of the index that matched.
  * @property {string} phrase The tokens of the query in lower case, with typos mended.
  * @property {boolean} isMended
@@ -32,7 +35,7 @@ async function matchesOf(index, word, isOpen) {
   /** @param {string} key */
   const worth = (key) => {
     if (key === word) return 1;
-    if (key.includes("\t")) return 0;
+    if (key.includes("\t") || isAnotherNumber(key, word)) return 0;
     if (stem(key) === root && word.length > 2) return WORTH.otherForm;
     return isPrefix && key.startsWith(word) ? WORTH.prefix * (0.7 + (0.3 * word.length) / key.length) : 0;
   };
@@ -45,7 +48,11 @@ async function matchesOf(index, word, isOpen) {
  * @param {string} token In lower case.
  */
 async function mend(index, token) {
-  if (token.length < 4 || STARTS_UNSPACED.test(token) || (await matchesOf(index, token, true)).length) return [];
+  const isKnown = async (/** @type {string} */ word) => (await matchesOf(index, word, true)).length > 0;
+  if (token.length < 4 || DIGIT.test(token) || STARTS_UNSPACED.test(token) || (await isKnown(token))) return [];
+  // `slog.Logger` is no typo where a text has `slog` and `Logger`.
+  const isWord = async (/** @type {string} */ word) => word.length > 1 && (await index.rows("w", word))[0]?.[0] === word;
+  if (JOINT.test(token) && (await Promise.all(wordsOf(token).map(isWord))).every(Boolean)) return [];
   /** @param {string} word */
   const reverse = (word) => [...word].reverse().join("");
   // One typo leaves one half of the word whole.
@@ -56,7 +63,7 @@ async function mend(index, token) {
     index.rows("r", backwards.slice(0, half), backwards),
   ]);
   const words = new Set([...ahead.map(([key]) => key), ...behind.map(([key]) => reverse(key))]);
-  const near = [...words].filter((word) => !word.includes("\t") && isOneTypoApart(word, token));
+  const near = [...words].filter((word) => !word.includes("\t") && !DIGIT.test(word) && isOneTypoApart(word, token));
   const letters = (/** @type {string} */ word) => [...word].sort().join("");
   const rated = near.slice(0, MOST_WORDS).map(async (word) => {
     const rows = await index.rows("w", word);
@@ -91,20 +98,25 @@ function agreement(name, query) {
 async function nameScores(index, query, phrases) {
   /** @type {Map<number, number>} */
   const scores = new Map();
+  /** @type {Set<number>} Those whose name is the whole phrase. */
+  const exact = new Set();
   // `--gc-sec` can only be the start of a name; `link` may be prose.
   const isNameLike = JOINT.test(query) && !query.includes(" ");
   const lookUp = phrases.map(async (phrase, rank) => {
     // A name of punctuation alone, such as `+=`, is filed under no words.
     for (const [row, postings] of await index.rows("w", phrase || `\t${query}`)) {
       const [key, name] = row.split("\t");
-      if (!name) continue;
+      if (!name || isAnotherNumber(key, phrase)) continue;
       const closeness = key === phrase ? 10 : (isNameLike ? 3 : 1) * (0.2 + (0.4 * phrase.length) / key.length);
       const worth = closeness * agreement(name, query) * (rank ? 0.5 : 1);
-      eachPosting(postings, (entry, weight) => scores.set(entry, Math.max(scores.get(entry) ?? 0, weight * worth)));
+      eachPosting(postings, (entry, weight) => {
+        scores.set(entry, Math.max(scores.get(entry) ?? 0, weight * worth));
+        if (key === phrase) exact.add(entry);
+      });
     }
   });
   await Promise.all(lookUp);
-  return scores;
+  return { names: scores, exact };
 }
 
 /**
@@ -115,7 +127,9 @@ async function nameScores(index, query, phrases) {
  */
 function wordsToFind(tokens, isOpen) {
   const all = tokens.flatMap((token, at) => {
-    const parts = wordsOf(token);
+    // The parts of `v1.20.2` say nothing apart, and a text may write it without its `v`.
+    const numbers = compoundNumbersOf(token);
+    const parts = [...wordsOf(token).filter((word) => !numbers.length || !/^v?\d+$/.test(word)), ...numbers];
     const isLast = isOpen && at === tokens.length - 1;
     const words = parts.map((word, part) => ({ word, isNeeded: true, isOpen: isLast && part === parts.length - 1 }));
     if (!JOINT.test(token)) return STOP_WORDS.has(parts[0]) ? [] : words;
@@ -124,7 +138,8 @@ function wordsToFind(tokens, isOpen) {
   });
   if (!all.length && tokens.length) return [{ word: fold(tokens[0]), isNeeded: true, isOpen }];
   const distinct = [...new Map(all.map((item) => [item.word, item])).values()];
-  return distinct.sort((a, b) => b.word.length - a.word.length).slice(0, MOST_WORDS);
+  const worth = (/** @type {string} */ word) => word.length + (DIGIT.test(word) ? 100 : 0);
+  return distinct.sort((a, b) => worth(b.word) - worth(a.word)).slice(0, MOST_WORDS);
 }
 
 /**
@@ -140,7 +155,7 @@ async function answer(index, typed) {
   const tokens = written.map((token, at) => mended[at][0] ?? token);
   const phrase = tokens.map(fold).join(" ");
   const wanted = wordsToFind(tokens, !/\s$/.test(typed));
-  const [names, ...lists] = await Promise.all([
+  const [{ names, exact }, ...lists] = await Promise.all([
     nameScores(index, query, tokens.length === 1 && mended[0].length ? mended[0] : [phrase]),
     ...wanted.map(async ({ word, isOpen }) => {
       const matches = await matchesOf(index, word, isOpen);
@@ -154,6 +169,7 @@ async function answer(index, typed) {
 
   const scores = new Float32Array(index.size);
   const held = new Uint8Array(index.size);
+  const lacksNumber = new Uint8Array(index.size);
   let totalRarity = 0;
   lists.forEach((matches, at) => {
     const best = new Float32Array(index.size);
@@ -166,13 +182,17 @@ async function answer(index, typed) {
     }
     const rarity = count && Math.log(1 + index.size / count) * (isMinor[at] ? WORTH.part : 1);
     totalRarity += rarity;
+    const { word, isNeeded } = wanted[at];
+    const isNumber = isNeeded && DIGIT.test(word);
     best.forEach((weight, entry) => {
       scores[entry] += weight * rarity;
-      if (weight && wanted[at].isNeeded) held[entry]++;
+      if (weight && isNeeded) held[entry]++;
+      if (!weight && isNumber) lacksNumber[entry] = 1;
     });
   });
 
   const needed = wanted.filter((word) => word.isNeeded).length;
+  lacksNumber.forEach((lacks, entry) => lacks && (held[entry] = 0));
   for (const entry of names.keys()) held[entry] = needed;
   const most = held.reduce((a, b) => Math.max(a, b), 0);
   /** @type {number[]} */
@@ -182,11 +202,15 @@ async function answer(index, typed) {
     scores[entry] = scores[entry] / (totalRarity || 1) + (names.get(entry) ?? 0);
     entries.push(entry);
   });
+  // A long section is several entries, of which the best stands for it.
+  const heads = new Set();
+  const results = entries.sort((a, b) => scores[b] - scores[a]).filter((entry) => heads.size < heads.add(index.headOf(entry)).size);
   return {
-    entries: entries.sort((a, b) => scores[b] - scores[a]),
+    entries: results,
+    definitions: [...results, -1].findIndex((entry) => !exact.has(entry)),
     words: new Set(lists.flatMap((matches, at) => (isMinor[at] && wanted[at].word.length < 3 ? [] : matches)).map(([key]) => key)),
     phrase,
     isMended: mended.some((words) => words.length),
-    isPartial: most < needed,
+    isPartial: most < needed && results.length > 0,
   };
 }

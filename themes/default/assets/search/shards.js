@@ -21,11 +21,15 @@ class SearchIndex {
    * @param {Loader} load
    * @param {IndexFile} contents What `index.js` holds.
    */
-  constructor(load, { rows: [[counts, forward, backward]], stamp }) {
+  constructor(load, { rows: [[counts, forward, backward, continuations, hasInstructions]], stamp }) {
     this.load = load;
     this.stamp = stamp;
     /** @type {{w: string[], r: string[]}} Where each shard of the two sorted tables starts. */
     this.starts = { w: forward.map(inByteOrder), r: backward.map(inByteOrder) };
+    /** @type {Set<number>} The entries that hold more of the text of the one before. */
+    this.continuations = new Set(continuations);
+    /** @type {boolean} */
+    this.hasInstructions = hasInstructions;
     /** The number of entries. */
     this.size = 0;
     /** @type {number[]} The first entry of each shard. */
@@ -69,6 +73,20 @@ class SearchIndex {
     const shards = [];
     for (let at = Math.max(shardOf(prefix), middle - 1, 0); at <= last; at++) shards.push(this.shard(table + at));
     return (await Promise.all(shards)).flatMap((rows) => rows.filter(([key]) => key.startsWith(prefix)));
+  }
+
+  /**
+   * The first of the entries over which a long text is spread.
+   * @param {number} id
+   */
+  headOf(id) {
+    while (this.continuations.has(id)) id--;
+    return id;
+  }
+
+  /** @returns {Promise<InstructionSet[]>} */
+  async instructionSets() {
+    return this.hasInstructions ? (await this.shard("instructions"))[0] : [];
   }
 
   /**

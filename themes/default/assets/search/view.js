@@ -1,116 +1,118 @@
-// The search dialog. Whatever comes from the index or the query enters the page as text nodes only.
-/* global SearchIndex, answer, binderyMemory, excerptOf, marksIn */
+// The search dialog.
+/* global answer, binderyMemory, binderySay, decodeWord, excerptOf, loadIndex, machineWordOf, marked, reveal */
+/* global searchElement, showMachineWord, siteRoot, soughtOf */
 
 const RESULTS_AT_A_TIME = 8;
 /** In milliseconds. Each query may fetch shards, so those on the way to a word are not run. */
 const TYPING_PAUSE = 120;
-/** Tells the next page which term to scroll to, when that has no id of its own. */
-const SOUGHT_TERM = "term";
-
-const siteRoot = new URL(document.documentElement.dataset.root || ".", document.baseURI);
-
-/** @type {WeakMap<object, IndexFile>} What each script of the index has handed over. */
-const delivered = new WeakMap();
-
-/** @type {Loader} */
-const loadScript = (name) =>
-  new Promise((resolve, reject) => {
-    const script = document.createElement("script");
-    script.src = new URL(`_bindery/search/${name}`, siteRoot).href;
-    script.onload = script.onerror = () => {
-      const file = delivered.get(script);
-      script.remove();
-      if (file) resolve(file);
-      else reject(new Error(`${name} did not load`));
-    };
-    document.head.append(script);
-  });
+/** In milliseconds. An answer that takes longer is announced. */
+const PATIENCE = 250;
+/** Tells the next page what to show. */
+const SOUGHT = "sought";
+/** The parameter of a URL that shows a machine word on its instruction's page. */
+const WORD_PARAMETER = "word";
+/** A word that may be an ordinary number is decoded after so many other results. */
+const PLACE_OF_DOUBTFUL = 3;
 
 /**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, string>} attributes
- * @param {(Node | string)[]} children
+ * @typedef {object} Shown What the list shows.
+ * @property {SearchIndex} index
+ * @property {Answer} answer
+ * @property {(number | Entry)[]} results Entries of the index by their numbers, and readings of a machine word.
+ * @property {number} next
  */
-function searchElement(tag, attributes, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
+/** @typedef {{link: HTMLAnchorElement, sought: Sought}} Result */
 
-/**
- * A text with its matches in `<mark>`.
- * @param {string} text
- * @param {Set<string>} words
- */
-function marked(text, words) {
-  let at = 0;
-  const nodes = marksIn(text, words).flatMap(([start, end]) => {
-    const before = text.slice(at, start);
-    at = end;
-    return [before, searchElement("mark", {}, text.slice(start, end))];
-  });
-  return [...nodes, text.slice(at)];
-}
+/** @type {Record<string, string>} The key in the table of words for each kind that is not a symbol source's own. */
+const KIND_WORDS = {
+  "page": "page",
+  "section": "section",
+  "term": "term",
+  "table row": "table-row",
+  "instruction": "instruction",
+  "pseudo-instruction": "pseudo-instruction",
+};
 
 /**
  * @param {Entry} entry
  * @param {Set<string>} words
+ * @returns {Result}
  */
-function resultLink({ url, kind, isSymbol, isDeprecated, number, title, place, text }, words) {
+function resultOf(entry, words) {
+  const { url, isSymbol, isDeprecated, number, title, place, text } = entry;
   /** @type {(name: string, ...children: (Node | string)[]) => HTMLElement} */
   const part = (name, ...children) => searchElement("span", { class: `search-${name}` }, ...children);
   const name = marked(title, words);
+  const kind = Object.hasOwn(KIND_WORDS, entry.kind) ? binderySay(KIND_WORDS[entry.kind]) : entry.kind;
   const link = searchElement(
     "a",
     { role: "option", tabindex: "-1", href: new URL(url, siteRoot).href },
     part("title", number, ...(isSymbol ? [searchElement("code", {}, ...name)] : name)),
-    part("kind", isDeprecated ? `deprecated ${kind}` : kind),
+    part("kind", isDeprecated ? binderySay("deprecated-kind", { kind }) : kind),
     part("place", searchElement("bdi", {}, place)),
     part("excerpt", ...marked(excerptOf(text, words, title), words)),
   );
-  if (!isSymbol && (kind === "term" || kind === "table row")) link.dataset.term = title;
-  return link;
+  return { link, sought: soughtOf(entry, words) };
 }
 
 /**
- * Scrolls to the first term or row of this name after the URL's fragment.
- * @param {string} title
+ * @param {Decoded} reading
+ * @returns {Entry}
  */
-function revealTerm(title) {
-  const start = document.querySelector(":target");
-  const term = [...document.querySelectorAll("main :is(dt, tr > :first-child, li code:first-child)")].find((element) => {
-    const name = element.textContent?.trim().replace(/[ \t\r\n]+/g, " ");
-    const isAhead = !start || element.contains(start) || start.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
-    return isAhead && `${title}, `.startsWith(`${name}, `);
-  });
-  document.querySelector(".search-found")?.classList.remove("search-found");
-  term?.classList.add("search-found");
-  term?.scrollIntoView({ block: "center" });
+function entryOfReading({ word, line, isAlias, url, place, fields }) {
+  const target = new URL(url, siteRoot);
+  if (target.href.startsWith(siteRoot.href)) target.searchParams.set(WORD_PARAMETER, word);
+  return {
+    url: target.href,
+    kind: isAlias ? "pseudo-instruction" : "instruction",
+    isSymbol: true,
+    isDeprecated: false,
+    number: "",
+    title: line,
+    place,
+    text: `${word} = ${fields.map(({ digits }) => digits).join(" ")}`,
+  };
+}
+
+/**
+ * @param {SearchIndex} index
+ * @param {string} query
+ * @returns {Promise<Shown>}
+ */
+async function lookUp(index, query) {
+  const word = machineWordOf(query);
+  const [found, sets] = await Promise.all([answer(index, query), word ? index.instructionSets() : []]);
+  const readings = word ? decodeWord(sets, word).map(entryOfReading) : [];
+  // The bytes of a word are not words to be found one by one, nor is a word a typo.
+  const isOnlyWord = readings.length > 0 && !word?.isDoubtful && (/[\s,]/.test(query.trim()) || found.isMended);
+  const own = isOnlyWord ? { ...found, entries: [], words: new Set(), isMended: false, isPartial: false } : found;
+  const at = word?.isDoubtful ? PLACE_OF_DOUBTFUL : own.definitions;
+  return { index, answer: own, results: [...own.entries.slice(0, at), ...readings, ...own.entries.slice(at)], next: 0 };
 }
 
 class SearchDialog {
   input = searchElement("input", {
     type: "text",
     role: "combobox",
-    placeholder: "Search",
+    placeholder: binderySay("search"),
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",
     enterkeyhint: "go",
     maxlength: "300",
-    "aria-label": "Search",
+    "aria-label": binderySay("search"),
     "aria-autocomplete": "list",
     "aria-controls": "search:results",
     "aria-expanded": "false",
   });
-  list = searchElement("div", { id: "search:results", role: "listbox", "aria-label": "Results", hidden: "" });
+  list = searchElement("div", { id: "search:results", role: "listbox", "aria-label": binderySay("results"), hidden: "" });
+  /** Says when the results are not quite for what was typed. */
+  notice = searchElement("p", { class: "search-notice", "aria-live": "polite" });
   status = searchElement("p", { role: "status" });
-  more = searchElement("button", { type: "button", class: "search-more", hidden: "" }, "More results");
+  more = searchElement("button", { type: "button", class: "search-more", hidden: "" }, binderySay("more-results"));
   /** @type {Promise<SearchIndex> | undefined} */
   index;
-  /** @type {{index: SearchIndex, answer: Answer, next: number, seen: Set<string>} | undefined} What the list shows. */
+  /** @type {Shown | undefined} */
   shown;
   /** @type {HTMLAnchorElement[]} */
   links = [];
@@ -118,19 +120,23 @@ class SearchDialog {
   /** Counts changes to the query, so that a late answer to an earlier one is dropped. */
   turn = 0;
   timer = 0;
+  /** The dialog was closed by choosing a result, so Back is to open it again. */
+  isFollowing = false;
 
   constructor() {
     const { input, list, more } = this;
-    const close = searchElement("button", { type: "button" }, "Close");
+    const close = searchElement("button", { type: "button" }, binderySay("close"));
     this.dialog = searchElement(
       "dialog",
-      { class: "search", "aria-label": "Search" },
+      { class: "search", "aria-label": binderySay("search") },
       searchElement("div", { class: "search-bar" }, input, close),
+      this.notice,
       list,
       searchElement("div", { class: "search-foot" }, this.status, more),
     );
     document.body.append(this.dialog);
     close.onclick = () => this.dialog.close();
+    this.dialog.onclose = () => void (this.isFollowing || rememberSearch(undefined));
     // The dialog has no padding, so only its backdrop is hit.
     this.dialog.onmousedown = (event) => void (event.target === this.dialog && this.dialog.close());
     input.oninput = () => {
@@ -147,14 +153,26 @@ class SearchDialog {
   }
 
   open() {
+    this.isFollowing = false;
     if (!this.dialog.open) this.dialog.showModal();
     this.input.select();
     this.openIndex("").catch(() => (this.index = undefined));
   }
 
+  /** @param {Remembered} search As the reader left it. */
+  async resume({ query, active }) {
+    this.input.value = query;
+    this.open();
+    await this.search();
+    while (this.links.length <= active && !this.more.hidden && this.input.value === query) await this.showMore();
+    if (this.input.value !== query || !this.links[active]) return;
+    this.select(active);
+    this.links[active].scrollIntoView({ block: "nearest" });
+  }
+
   /** @param {string} query Added to the URL, to get past a cache. */
   openIndex(query) {
-    return (this.index ??= loadScript(`index.js${query}`).then((file) => new SearchIndex(loadScript, file)));
+    return (this.index ??= loadIndex(query));
   }
 
   /** @param {KeyboardEvent} event */
@@ -190,94 +208,124 @@ class SearchDialog {
     clearTimeout(this.timer);
     const turn = ++this.turn;
     const query = this.input.value.normalize("NFC");
+    this.list.ariaBusy = "true";
+    const waiting = setTimeout(() => turn === this.turn && this.show(undefined, [], binderySay("searching")), PATIENCE);
     let message = "";
     let shown;
-    /** @type {HTMLAnchorElement[]} */
-    let links = [];
+    /** @type {Result[]} */
+    let results = [];
     try {
       if (query.trim()) {
-        const index = await this.openIndex(isRetry ? `?${Date.now()}` : "");
-        shown = { index, answer: await answer(index, query), next: 0, seen: new Set() };
+        shown = await lookUp(await this.openIndex(isRetry ? `?${Date.now()}` : ""), query);
         if (turn !== this.turn) return;
-        links = await this.nextLinks(shown);
-        message = describeAnswer(shown.answer, query, shown.next - links.length);
+        results = await this.nextResults(shown);
+        message = describeCount(shown.results.length, query.trim());
       }
     } catch {
       if (turn !== this.turn) return;
       this.index = shown = undefined;
       if (!isRetry) return this.search(true);
-      message = "The search index could not be loaded.";
+      message = binderySay("search-failed");
+    } finally {
+      clearTimeout(waiting);
     }
     if (turn !== this.turn) return;
+    this.show(shown, results, message);
+    this.list.ariaBusy = "false";
+  }
+
+  /**
+   * Replaces all that the dialog says.
+   * @param {Shown | undefined} shown
+   * @param {Result[]} results
+   * @param {string} message
+   */
+  show(shown, results, message) {
     this.shown = shown;
     this.links = [];
     this.list.replaceChildren();
-    this.append(links);
+    this.append(results);
+    this.list.scrollTop = 0;
     this.select(0);
     this.status.textContent = message;
-    this.list.ariaBusy = "false";
+    this.notice.textContent = shown?.results.length ? describeChanges(shown.answer, this.input.value.trim()) : "";
   }
 
   async showMore() {
     const { shown } = this;
     try {
-      const links = shown ? await this.nextLinks(shown) : [];
-      if (shown === this.shown) this.append(links);
+      const results = shown ? await this.nextResults(shown) : [];
+      if (shown === this.shown) this.append(results);
     } catch {
       await this.search();
     }
   }
 
-  /** @param {NonNullable<SearchDialog["shown"]>} shown */
-  async nextLinks(shown) {
-    const ids = shown.answer.entries.slice(shown.next, shown.next + RESULTS_AT_A_TIME);
-    shown.next += ids.length;
-    const entries = await Promise.all(ids.map((id) => shown.index.entry(id)));
-    // A long section is several entries.
-    const isNew = (/** @type {Entry} */ { url, title }) => shown.seen.size < shown.seen.add(`${url} ${title}`).size;
-    return entries.filter(isNew).map((entry) => resultLink(entry, shown.answer.words));
+  /** @param {Shown} shown */
+  async nextResults(shown) {
+    const batch = shown.results.slice(shown.next, shown.next + RESULTS_AT_A_TIME);
+    shown.next += batch.length;
+    const entries = await Promise.all(batch.map((result) => (typeof result === "number" ? shown.index.entry(result) : result)));
+    return entries.map((entry) => resultOf(entry, shown.answer.words));
   }
 
-  /** @param {HTMLAnchorElement[]} links */
-  append(links) {
-    for (const link of links) {
+  /** @param {Result[]} results */
+  append(results) {
+    for (const result of results) {
+      const { link } = result;
       const at = this.links.push(link) - 1;
       link.id = `search:${at}`;
       link.onmousemove = () => this.select(at);
-      link.onclick = (event) => void (event.ctrlKey || event.metaKey || event.shiftKey || this.follow(link));
+      link.onclick = (event) => void (event.ctrlKey || event.metaKey || event.shiftKey || this.follow(result, at));
+      this.list.append(link);
     }
-    this.list.append(...links);
     this.list.hidden = !this.links.length;
     this.input.setAttribute("aria-expanded", String(!this.list.hidden));
-    this.more.hidden = !this.shown || this.shown.next >= this.shown.answer.entries.length;
+    this.more.hidden = !this.shown || this.shown.next >= this.shown.results.length;
   }
 
-  /** @param {HTMLAnchorElement} link Is about to be followed. */
-  follow({ dataset: { term }, pathname, hash }) {
+  /**
+   * @param {Result} result Is about to be followed.
+   * @param {number} active Its place in the list.
+   */
+  follow({ link, sought }, active) {
+    this.isFollowing = true;
     this.dialog.close();
-    if (!term) return;
-    if (pathname === location.pathname && hash) setTimeout(() => revealTerm(term));
-    else binderyMemory.write("sessionStorage", SOUGHT_TERM, term);
+    // A link to where the reader is makes no step in the history to come back from.
+    rememberSearch(link.href === location.href ? undefined : { query: this.input.value, active });
+    const isHere = link.href.split("#")[0] === location.href.split("#")[0];
+    if (isHere && link.hash) setTimeout(() => reveal(sought));
+    else if (link.href.startsWith(siteRoot.href)) binderyMemory.write("sessionStorage", SOUGHT, sought);
   }
+}
+
+/** @typedef {{query: string, active: number}} Remembered */
+
+/**
+ * Keeps a search with this step of the history.
+ * @param {Remembered | undefined} binderySearch
+ */
+const rememberSearch = (binderySearch) => history.replaceState({ ...history.state, binderySearch }, "");
+
+/**
+ * @param {number} count
+ * @param {string} query
+ */
+function describeCount(count, query) {
+  if (!count) return binderySay("no-results", { query });
+  return binderySay(count === 1 ? "one-result" : "result-count", { count: count.toLocaleString() });
 }
 
 /**
  * @param {Answer} answer
  * @param {string} query
- * @param {number} repeats How many entries proved to be the same result as another.
  */
-function describeAnswer({ entries, phrase, isMended, isPartial }, query, repeats) {
-  const count = entries.length - repeats;
-  if (!count) return `No results for “${query.trim()}”`;
-  const results = count === 1 ? "1 result" : `${count.toLocaleString("en")} results`;
-  return results + (isMended ? ` for “${phrase}”` : "") + (isPartial ? " with some of the words" : "");
+function describeChanges({ phrase, isMended, isPartial }, query) {
+  const changes = [isMended && binderySay("corrected", { query, phrase }), isPartial && binderySay("some-words")];
+  return changes.filter(Boolean).join(" ");
 }
 
 function startSearch() {
-  /** @type {(rows: any[], stamp: string) => void} */
-  const binderySearch = (rows, stamp) => void delivered.set(document.currentScript ?? {}, { rows, stamp });
-  Object.assign(window, { binderySearch });
-
   /** @type {SearchDialog | undefined} */
   let dialog;
   const open = () => (dialog ??= new SearchDialog()).open();
@@ -295,11 +343,21 @@ function startSearch() {
     event.preventDefault();
     open();
   });
-  const term = binderyMemory.read("sessionStorage", SOUGHT_TERM);
-  if (typeof term !== "string") return;
-  binderyMemory.write("sessionStorage", SOUGHT_TERM, null);
+  const resume = () => {
+    const search = history.state?.binderySearch;
+    if (search) (dialog ??= new SearchDialog()).resume(search);
+    else dialog?.dialog.close();
+  };
+  addEventListener("popstate", resume);
+  addEventListener("pageshow", () => history.state?.binderySearch && resume());
+
+  // Without the index the page is as good as ever.
+  showMachineWord(new URLSearchParams(location.search).get(WORD_PARAMETER) ?? "").catch(() => {});
+  const sought = /** @type {Sought | null} */ (binderyMemory.read("sessionStorage", SOUGHT));
+  if (!sought) return;
+  binderyMemory.write("sessionStorage", SOUGHT, null);
   // The browser scrolls to the fragment until the page has loaded.
-  addEventListener("load", () => setTimeout(() => revealTerm(term)));
+  addEventListener("load", () => setTimeout(() => reveal(sought)));
 }
 
 startSearch();

@@ -1,5 +1,5 @@
 // Text into tokens and words. `src/emit/search/words.rs` does the same to the pages, and the two must agree.
-/* exported tokensOf, wordsOf, stem, isOneTypoApart */
+/* exported tokensOf, wordsOf, compoundNumbersOf, isAnotherNumber, stem, isOneTypoApart */
 
 const ALPHANUMERIC = "[\\p{Alphabetic}\\p{N}]";
 const UNSPACED_SCRIPTS = "[\\u0e00-\\u0e7f\\u3005-\\u9fff\\uac00-\\ud7ff\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{10ffff}]";
@@ -34,6 +34,23 @@ function wordsOf(token) {
   if (!STARTS_UNSPACED.test(token)) return token.split(JOINT).map(fold);
   const characters = [...token];
   return characters.length > 1 ? characters.slice(1).map((second, at) => characters[at] + second) : characters;
+}
+
+/**
+ * The numbers of several parts in a token: `1.20.2` in `v1.20.2`, and `2020-8558` in `CVE-2020-8558`.
+ * @param {string} token
+ * @returns {string[]}
+ */
+const compoundNumbersOf = (token) => token.match(/\d+(?:[.-]\d+)+/g) ?? [];
+
+/**
+ * Whether a longer word goes on with the number that `start` ends in, as `97019` does with `9701`.
+ * @param {string} word
+ * @param {string} start
+ */
+function isAnotherNumber(word, start) {
+  const next = word.charAt(start.length);
+  return /\b0x[\da-f]+$/.test(start) ? /[\da-f]/.test(next) : /\d$/.test(start) && /\d/.test(next);
 }
 
 /**
