@@ -85,10 +85,17 @@ pub struct SymbolSource {
     /// Folders that `llvm-tblgen` searches.
     #[serde(default)]
     pub include: Vec<String>,
-    /// A folder of an author's files, each named after an instruction.
+    /// A folder of an author's files, each named after an instruction or a flag.
     pub prose: Option<Spanned<String>>,
     #[serde(default)]
     pub unratified: bool,
+    /// The name by which listings call the program whose flags these are.
+    pub program: Option<String>,
+    /// Whether that program takes the start of a long flag for the whole, where its help misleads.
+    pub abbreviations: Option<bool>,
+    /// Each symbol needs a mention in a written page.
+    #[serde(default)]
+    pub coverage: bool,
 }
 
 /// One path or glob, or a list of them.
