@@ -1,4 +1,5 @@
-//! Finding and running the programs that Bindery works with. They come from the environment, never from a site.
+//! Finding and running the programs that Bindery works with. A [`Program`] comes from the environment,
+//! never from a site.
 
 use std::ffi::OsString;
 use std::io::{self, Read, Seek, Write};
@@ -45,23 +46,26 @@ impl Program {
         env::split_paths(&env::var_os("PATH")?).filter(|folder| folder.is_absolute()).find_map(newest)
     }
 
-    /// Runs a command of this program on `input`. Past the time limit it is killed, and the error is `TimedOut`.
+    /// Runs a command of this program on `input`, within its time limit.
     pub fn run(&self, command: &mut Command, input: &str) -> io::Result<Finished> {
-        // Files, unlike pipes, never make the program wait.
-        let (mut source, output, errors) =
-            (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
-        source.write_all(input.as_bytes())?;
-        source.rewind()?;
-        let mut child =
-            command.stdin(source).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
-        let Some(status) = child.wait_timeout(self.time_limit)? else {
-            child.kill()?;
-            child.wait()?;
-            let reason = format!("it passed the limit of {} seconds", self.time_limit.as_secs());
-            return Err(io::Error::new(io::ErrorKind::TimedOut, reason));
-        };
-        Ok(Finished { succeeded: status.success(), output: text_of(output)?, errors: text_of(errors)? })
+        run(command, input, self.time_limit)
     }
+}
+
+/// Runs a command on `input`. Past the time limit it is killed, and the error is `TimedOut`.
+pub fn run(command: &mut Command, input: &str, time_limit: Duration) -> io::Result<Finished> {
+    // Files, unlike pipes, never make the program wait.
+    let (mut source, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    source.write_all(input.as_bytes())?;
+    source.rewind()?;
+    let mut child = command.stdin(source).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
+    let Some(status) = child.wait_timeout(time_limit)? else {
+        child.kill()?;
+        child.wait()?;
+        let reason = format!("it passed the limit of {} seconds", time_limit.as_secs());
+        return Err(io::Error::new(io::ErrorKind::TimedOut, reason));
+    };
+    Ok(Finished { succeeded: status.success(), output: text_of(output)?, errors: text_of(errors)? })
 }
 
 fn text_of(mut file: fs::File) -> io::Result<String> {

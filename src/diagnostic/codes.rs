@@ -105,6 +105,8 @@ codes! {
     "A block has a style that Bindery does not know. It is shown as a block with no style."
     BadMacro "bad-macro" ERROR
     "A template from `[macros]` failed on the arguments given here."
+    BadExtension "bad-extension" ERROR
+    "A preprocessor is set up wrongly, failed, ran out of time or printed no book. The pages are built without it."
     BadDiagram "bad-diagram" ERROR
     "A WaveDrom, bytefield or Graphviz description is malformed. Its source is shown in place of the picture."
     DiagramWidth "diagram-width" WARNING
@@ -125,6 +127,9 @@ codes! {
     UndefinedLink "undefined-link" ERROR
     "A link or image leads to no page or file. If another server answers at that path, \
      add it to `external-paths`."
+    OutsideLink "outside-link" WARNING
+    "In an imported site, links climb above the root, so they are kept and not checked. If a site is \
+     published there, add it to `external-paths`."
     UndefinedAnchor "undefined-anchor" ERROR
     "A link or cross-reference names an id that its page does not have. Rewording a heading changes its id."
     DuplicateId "duplicate-id" WARNING

@@ -175,7 +175,12 @@ impl Navigation {
             } else {
                 self.add(parent, Node::default())
             };
-            (self.nodes[node].page, self.nodes[node].title) = (Some(page), None);
+            let mut values = site.unit(page).meta.values.iter();
+            let short_title = values
+                .find(|(key, _)| key.eq_ignore_ascii_case("linkTitle"))
+                .and_then(|(_, title)| title.as_str());
+            (self.nodes[node].page, self.nodes[node].title) =
+                (Some(page), short_title.filter(|title| !title.is_empty()).map(String::from));
             let weight =
                 if page == site.home() { Some(f64::NEG_INFINITY) } else { site.unit(page).meta.weight };
             keys.entry(node).or_insert((None, name)).0 = weight;

@@ -15,6 +15,7 @@ pub enum Moved {
     Page { page: PageId, id: Option<String> },
     File { name: String, path: std::path::PathBuf },
     Outside(String),
+    Sibling(String),
 }
 
 impl Moved {
@@ -25,6 +26,7 @@ impl Moved {
                 Destination::File { name: name.clone(), path: path.clone(), suffix: "" }
             }
             Moved::Outside(url) => Destination::Outside(url.into()),
+            Moved::Sibling(url) => Destination::Sibling(url.clone()),
         }
     }
 }
@@ -161,6 +163,13 @@ fn follow(site: &Site, rules: &Rules, rule: &Rule, ends: &mut Ends) -> Result<Mo
 }
 
 fn existing(site: &Site, target: &str) -> Option<Moved> {
+    let is_external =
+        |place: &String| site.config.site.external_paths.iter().any(|prefix| url::is_under(place, prefix));
+    if let Some(place) = url::climbing("", target)
+        .filter(|place| site.config.conventions.keeps_outside_links || is_external(place))
+    {
+        return Some(Moved::Sibling(place));
+    }
     match site.resolve_from_root(target).ok()? {
         Destination::Page { page, id, .. } => Some(Moved::Page { page, id: id.map(String::from) }),
         Destination::File { name, path, .. } => Some(Moved::File { name, path }),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::missing::Missing;
 use super::{Entry, PageId, Role, Site};
-use crate::config::{Refusal, normalize, site_path};
+use crate::config::{LinksFromUrl, Refusal, normalize, site_path};
 use crate::diagnostic::{Code, relative_path};
 use crate::model::{Reference, SymbolForm, Target};
 use crate::source::{Markup, ReadError, is_hidden};
@@ -107,6 +107,13 @@ impl Site {
             return Ok(Destination::Outside(written.into()));
         }
         let path = url::decode(path);
+        let by_url = || {
+            let folder = url::folder_of(&self.page(from).address.url);
+            self.named(&site_path(folder, &path)?, &path, parts)
+        };
+        if let Some(bound) = self.starts_from_url(&path).then(by_url).flatten() {
+            return bound;
+        }
         let mut first_miss = None;
         for start in starts {
             match self.follow(from, start, &path, parts) {
@@ -115,10 +122,25 @@ impl Site {
             }
         }
         // A site that comes from a generator with folder URLs may link from the URL, not the file.
-        let address = &self.page(from).address;
-        let by_url =
-            site_path(url::folder_of(&address.url), &path).and_then(|name| self.named(&name, &path, parts));
-        by_url.unwrap_or(Err(first_miss.unwrap_or(Missing::File { name: None })))
+        let under_base = || self.named(&site_path("", self.without_base_path(&path)?)?, &path, parts);
+        by_url().or_else(under_base).unwrap_or(Err(first_miss.unwrap_or(Missing::File { name: None })))
+    }
+
+    fn starts_from_url(&self, path: &str) -> bool {
+        match self.config.conventions.links_from_url {
+            LinksFromUrl::None => false,
+            LinksFromUrl::WithoutExtension => Path::new(path).extension().is_none(),
+            LinksFromUrl::UnlessMarkup => Markup::of(path.as_ref()).is_none(),
+        }
+    }
+
+    /// What follows the path of `base-url` in a link that starts from the top of the host.
+    fn without_base_path<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let base = self.config.base_url.as_deref()?;
+        let after_scheme = base.split_once("//").map_or(base, |(_, rest)| rest);
+        let base_path = after_scheme[after_scheme.find('/')?..].trim_end_matches('/');
+        path.strip_prefix(base_path)
+            .filter(|rest| path.starts_with('/') && (rest.is_empty() || rest.starts_with('/')))
     }
 
     /// A link that leads to nothing in this site is kept if `external-paths` covers the place that it climbs
@@ -142,8 +164,10 @@ impl Site {
         let covers = |place: &String| {
             self.config.site.external_paths.iter().any(|prefix| url::is_under(place, prefix))
         };
+        let is_kept = self.config.conventions.keeps_outside_links
+            && matches!(bound, Err(Missing::File { .. } | Missing::Refused(Refusal::Outside)));
         match self.beyond_root(from, written, start) {
-            Some(place) if is_unchecked || covers(&place) => Ok(Destination::Sibling(place)),
+            Some(place) if is_unchecked || is_kept || covers(&place) => Ok(Destination::Sibling(place)),
             None if is_unchecked => Ok(Destination::Outside(written.into())),
             _ => bound,
         }
@@ -151,7 +175,10 @@ impl Site {
 
     /// The URL from the site's root, if the one that is `written` in the file `start` climbs out of the site.
     pub(super) fn beyond_root(&self, from: PageId, written: &str, start: Option<&Path>) -> Option<String> {
-        let name = start.and_then(|file| self.content.name_of(file));
+        let name = match start {
+            _ if self.starts_from_url(url::split(written).0) => Some(self.page(from).address.url.to_string()),
+            start => start.and_then(|file| self.content.name_of(file)),
+        };
         url::climbing(
             &url::encode_path(url::folder_of(name.as_deref().unwrap_or(&self.unit(from).name))),
             written,
