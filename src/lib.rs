@@ -3,6 +3,7 @@
 
 mod check;
 mod cli;
+mod components;
 mod config;
 mod diagnostic;
 mod draw;

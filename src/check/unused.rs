@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::link::releases::is_written;
 use crate::link::{Destination, Moved, PageId, Site};
-use crate::model::{Piece, Target};
+use crate::model::{Html, HtmlValue, Kind, Target};
 use crate::source::ContentFile;
 use crate::symbols::Location;
 use crate::url;
@@ -34,8 +34,8 @@ fn orphan_pages(site: &Site) -> Vec<Diagnostic> {
         reached.extend(site.navigation.order.iter().map(|page| page.sibling(0)));
     }
     for from in site.pages().filter(|&page| is_written(site, page)) {
-        site.page(from).walk(&mut |piece| {
-            if let Some(link) = piece.reference().filter(|link| matches!(link.target, Target::Symbol { .. }))
+        site.page(from).references(&mut |link, _| {
+            if matches!(link.target, Target::Symbol { .. })
                 && let Ok(Destination::Symbol(symbol)) = site.resolve(from, link, false)
                 && let Location::Page { path, .. } = site.symbols.get(symbol).location
             {
@@ -97,10 +97,21 @@ fn names_outside_links(site: &Site) -> FxHashSet<String> {
     }
     for page in site.pages().filter(|page| *page == page.sibling(0)) {
         add(&serde_json::json!(site.unit(page).meta.values).to_string());
-        site.page(page).walk(&mut |piece| match piece {
-            Piece::Html(html) if html.contains("url(") => add(html),
-            _ => {}
-        });
+        for element in site.page(page).body.elements() {
+            let Kind::Html(html) = element.kind() else { continue };
+            let mut add_style = |style: &str| style.contains("url(").then(|| add(style));
+            match &**html {
+                Html::Verbatim(text) => drop(add_style(text)),
+                Html::Start { attributes, .. } => {
+                    for (_, value) in attributes {
+                        if let HtmlValue::Text(text) = value {
+                            add_style(text);
+                        }
+                    }
+                }
+                Html::End { .. } => {}
+            }
+        }
     }
     let can_name = |path: &PathBuf| {
         let kinds = ["css", "js", "mjs", "html", "htm", "svg", "json", "webmanifest", "tera"];

@@ -2,3 +2,6 @@
 
 pub mod diagram;
 pub mod math;
+mod words;
+
+pub use words::svg_words;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::highlight::{self, Word};
 use crate::link::{Destination, PageId, Site, releases};
-use crate::model::{Listing, Piece, SymbolForm, Target};
+use crate::model::{Kind, Listing, SymbolForm, Target};
 use crate::symbols::{Lookup, SymbolId};
 
 #[derive(Default)]
@@ -76,13 +76,13 @@ fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
     // The examples of a reference use its commonest ops on nearly every page.
     let is_written = releases::is_written(site, page);
     let mut symbols = Vec::new();
-    site.page(page).walk(&mut |piece| match piece {
-        Piece::Link(link) if matches!(link.reference.target, Target::Symbol { .. }) => {
+    site.page(page).body.elements().for_each(|element| match element.kind() {
+        Kind::Link(link) if matches!(link.reference.target, Target::Symbol { .. }) => {
             if let Ok(Destination::Symbol(symbol)) = site.resolve(page, &link.reference, false) {
                 symbols.push(symbol);
             }
         }
-        Piece::Listing(listing) if is_written && site.symbols.links_listings() => {
+        Kind::Listing(listing) if is_written && site.symbols.links_listings() => {
             let find = symbol_finder(site, listing);
             highlight::words(listing, &mut |word| symbols.extend(find(word)));
         }

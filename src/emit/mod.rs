@@ -1,10 +1,12 @@
 //! The last stage: the files of a linked site, each rendered when it is asked for.
 
-mod body;
+mod contents;
 pub mod folder;
 mod forwarding;
 pub mod highlight;
 mod href;
+mod html;
+mod links;
 pub mod markdown;
 mod mentions;
 mod releases;
@@ -117,7 +119,7 @@ impl Emitter {
 
     /// The HTML of a page's `<main>`.
     pub fn content(&self, page: PageId) -> String {
-        guarded(&self.site.unit(page).span, || body::render(self, page)).unwrap_or_else(|fault| {
+        guarded(&self.site.unit(page).span, || html::render(self, page)).unwrap_or_else(|fault| {
             self.failures.lock().unwrap_or_else(PoisonError::into_inner).push(fault);
             "<p class=\"fault\">Bindery failed on this page.</p>".into()
         })

@@ -7,7 +7,6 @@ mod address;
 mod layout;
 mod missing;
 mod navigation;
-mod number;
 mod redirects;
 pub mod releases;
 mod resolve;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Destination, PageId, Site};
 use crate::diagnostic::{self, Diagnostic, Span};
-use crate::model::{Piece, Reference};
+use crate::model::{Kind, Reference};
 use crate::url;
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Report {
     pub(super) fn of(site: &Site) -> Report {
         let pages: Vec<PageId> = site.pages().collect();
         let of_pages = pages.into_par_iter().fold(Report::default, |mut report, page| {
-            site.page(page).walk(&mut |piece| report.check(site, page, piece));
+            site.page(page).body.elements().for_each(|element| report.check(site, page, element.kind()));
             report
         });
         let mut report = of_pages.reduce(Report::default, Report::merge);
@@ -46,12 +46,10 @@ impl Report {
         report
     }
 
-    fn check(&mut self, site: &Site, page: PageId, piece: &Piece) {
-        match piece {
-            Piece::Link(link) => self.bind(site, page, &link.reference, false),
-            Piece::Url(reference) => self.bind(site, page, reference, true),
-            Piece::Listing(listing) => self.diagnostics.extend(site.symbols.check_listing(listing)),
-            _ => {}
+    fn check(&mut self, site: &Site, page: PageId, kind: &Kind) {
+        match kind {
+            Kind::Listing(listing) => self.diagnostics.extend(site.symbols.check_listing(listing)),
+            _ => kind.references(&mut |reference, embedded| self.bind(site, page, reference, embedded)),
         }
     }
 

@@ -1,14 +1,11 @@
-//! The second stage: each source becomes an object, on its own.
+//! The markups: each source becomes a document of the model, on its own.
 
 pub mod asciidoc;
-mod builder;
 pub mod front_matter;
 pub mod markdown;
-mod raw_html;
+pub mod raw_html;
 
-pub use builder::Builder;
-
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Span, relative_path};
@@ -23,12 +20,33 @@ pub struct Context<'a> {
     pub asciidoc: &'a asciidoc::Shared,
     /// The default scope of symbol links, for a document that sets none.
     pub scope: Option<&'a str>,
+    /// Markdown's link definitions from beyond the file, which release fragments share.
+    pub link_definitions: Option<&'a markdown::LinkDefinitions>,
 }
 
-/// Reads and compiles a Markdown or AsciiDoc file. A failure to read it is reported at `at`.
+/// Every markup.
+const FRONT_ENDS: &[FrontEnd] = &[markdown::FRONT_END, asciidoc::FRONT_END];
+
+/// How one markup is compiled. Its source has no front matter.
+pub struct FrontEnd {
+    pub markup: Markup,
+    pub compile: fn(&Span, Context) -> Document,
+    /// Tells a book from its start, for a markup that has books.
+    pub is_book: Option<fn(&Span, Context) -> bool>,
+}
+
+impl FrontEnd {
+    /// A file of no known markup is Markdown.
+    pub fn of(path: &Path) -> &'static FrontEnd {
+        let markup = Markup::of(path);
+        FRONT_ENDS.iter().find(|front_end| Some(front_end.markup) == markup).unwrap_or(&markdown::FRONT_END)
+    }
+}
+
+/// Reads and compiles a file. A failure to read it is reported at `at`.
 pub fn file(path: &Path, at: &Span, context: Context) -> Document {
     match read(path, at, context) {
-        Ok(source) => compile(&source, context, &markdown::LinkDefinitions::default()),
+        Ok(source) => compile(&source, context),
         Err(fault) => Document::failed(fault),
     }
 }
@@ -40,21 +58,13 @@ pub fn read(path: &Path, at: &Span, context: Context) -> Result<Span, Diagnostic
         .map_err(|error| error.diagnostic(&relative_path(&context.config.root, path), at))
 }
 
-/// Compiles a source with its front matter. `shared` are link definitions from beyond the file.
-pub fn compile(source: &Span, context: Context, shared: &markdown::LinkDefinitions) -> Document {
+/// Compiles a source with its front matter.
+pub fn compile(source: &Span, context: Context) -> Document {
     let front = front_matter::split(source);
     let context = Context { scope: front.meta.scope.as_deref().or(context.scope), ..context };
-    let mut document = match Markup::of(&source.file.path) {
-        Some(Markup::AsciiDoc) => asciidoc::compile(&front.rest, context),
-        _ => markdown::compile_with(&front.rest, context, shared),
-    };
+    let mut document = (FrontEnd::of(&source.file.path).compile)(&front.rest, context);
+    raw_html::close_open_elements(&mut document);
     document.meta.overlay(front.meta);
     document.diagnostics.extend(front.faults);
     document
-}
-
-/// If the file is a book, the files that it is known to include before it is compiled.
-pub fn book_includes(path: &Path, context: Context) -> Option<Vec<PathBuf>> {
-    let source = read(path, &Span::of_path(path), context).ok()?;
-    asciidoc::book_includes(&front_matter::split(&source).rest, context)
 }

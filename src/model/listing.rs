@@ -1,14 +1,41 @@
-//! A listing's options, and the way from its lines back to the source.
+//! A listing, its options, and the way from its lines back to the source.
 
 use std::ops::RangeInclusive;
 
-use super::Listing;
 use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub code: String,
+    /// As written; empty for none.
+    pub language: String,
+    /// The number of the first line, when lines are numbered.
+    pub first_line: Option<usize>,
+    /// Lines to mark, counted from 1 within the listing.
+    pub marked: Vec<RangeInclusive<usize>>,
+    /// A line, from 1, and a callout's number to show at its end. In order of line.
+    pub callouts: Vec<(usize, usize)>,
+    /// The other options, such as `isa=la`, `ignore` or `should_fail`. A flag's value is empty.
+    pub options: Vec<(String, String)>,
+    /// The opening of the block.
+    pub span: Span,
+    /// Where the code was written: a line, from 1, and a span that starts there and runs on line for
+    /// line until the next entry. In order of line.
+    pub origins: Vec<(usize, Span)>,
+}
 
 impl Listing {
     pub fn new(language: impl Into<String>, span: Span) -> Self {
-        let (code, first_line, marked, callouts, options, origins) = Default::default();
-        Listing { code, language: language.into(), first_line, marked, callouts, options, span, origins }
+        Listing {
+            code: String::new(),
+            language: language.into(),
+            first_line: None,
+            marked: Vec::new(),
+            callouts: Vec::new(),
+            options: Vec::new(),
+            span,
+            origins: Vec::new(),
+        }
     }
 
     /// Appends whole lines that were written at `origin`, one after another in one file.

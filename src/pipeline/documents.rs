@@ -12,11 +12,10 @@ use crate::config::normalize;
 use crate::diagnostic::{SourceFile, Span};
 use crate::guard::guarded;
 use crate::link::{Unit, hidden_document, page_path};
-use crate::markup;
-use crate::markup::markdown::LinkDefinitions;
 use crate::markup::markdown::summary::{self, Summary};
+use crate::markup::{self, FrontEnd, front_matter};
 use crate::model::{Document, Reference, Target};
-use crate::source::{Content, ContentFile, Found, Markup, is_hidden, is_section_index};
+use crate::source::{Content, ContentFile, Found, is_hidden, is_section_index};
 use crate::url;
 
 #[derive(Default)]
@@ -33,8 +32,9 @@ struct Source {
     page: String,
     /// What is compiled in place of the file.
     rewritten: Option<Arc<SourceFile>>,
-    /// For a book, files that it is known to include.
-    book: Memo<Option<Arc<[PathBuf]>>>,
+    /// What `SUMMARY.md` calls it.
+    listed_title: Option<String>,
+    is_book: Memo<bool>,
     /// `None` for a draft.
     unit: Memo<Option<Arc<Unit>>>,
 }
@@ -54,7 +54,7 @@ impl Documents {
         {
             content
                 .documents
-                .retain(|file| file.is_summary() || file.name == "404.md" || listed.contains(&file.path));
+                .retain(|file| file.is_summary() || file.name == "404.md" || listed.contains_key(&file.path));
         }
         let content = &*content;
         let files: Vec<_> = content.documents.iter().filter(|file| !file.is_summary()).collect();
@@ -81,14 +81,26 @@ impl Documents {
                     is_left_out || indexed.contains(url::folder_of(&file.name))
                 });
                 let rewritten = content.rewritten.get(&file.path).cloned();
+                let listed_title = listed_files
+                    .as_ref()
+                    .and_then(|listed| listed.get(&file.path))
+                    .map(|title| title.to_string());
                 let kept = old.remove(&file.name).filter(|kept| {
                     let texts =
                         [&kept.rewritten, &rewritten].map(|file| file.as_ref().map(|file| &file.text));
                     kept.page == page
+                        && kept.listed_title == listed_title
                         && kept.file.path.as_os_str() == file.path.as_os_str()
                         && texts[0] == texts[1]
                 });
-                kept.unwrap_or(Source { file, page, rewritten, book: Memo::default(), unit: Memo::default() })
+                kept.unwrap_or(Source {
+                    file,
+                    page,
+                    rewritten,
+                    listed_title,
+                    is_book: Memo::default(),
+                    unit: Memo::default(),
+                })
             };
             let mut sources: Vec<Source> = batch.into_iter().map(source).collect();
             let compiled = compile_batch(&mut sources, run);
@@ -101,13 +113,14 @@ impl Documents {
         }
 
         let linked = units.iter().flat_map(|unit| unit.hidden_documents.iter().cloned());
-        let wanted: FxHashSet<PathBuf> = listed_files.into_iter().flatten().chain(linked).collect();
+        let wanted: FxHashSet<PathBuf> =
+            listed_files.into_iter().flat_map(FxHashMap::into_keys).chain(linked).collect();
         Compiled { units: without_partials(units, &wanted), summary }
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let of_sources =
-            self.compiled.values().flat_map(|source| source.book.inputs().chain(source.unit.inputs()));
+            self.compiled.values().flat_map(|source| source.is_book.inputs().chain(source.unit.inputs()));
         of_sources.chain(self.summary.iter().flat_map(|(_, memo)| memo.inputs()))
     }
 
@@ -143,8 +156,14 @@ impl Documents {
     }
 }
 
-fn listed_files(summary: &Summary) -> FxHashSet<PathBuf> {
-    summary.entries.iter().filter_map(|entry| listed_file(entry.link.as_ref()?)).collect()
+/// The files that the summary lists, each with the title of its first entry.
+fn listed_files(summary: &Summary) -> FxHashMap<PathBuf, &str> {
+    summary
+        .entries
+        .iter()
+        .rev()
+        .filter_map(|entry| Some((listed_file(entry.link.as_ref()?)?, &*entry.title)))
+        .collect()
 }
 
 /// The file that a link of `SUMMARY.md` names.
@@ -156,21 +175,10 @@ pub(super) fn listed_file(link: &Reference) -> Option<PathBuf> {
 /// Compiles books first, since what they include is no page and need not be compiled alone.
 fn compile_batch(sources: &mut [Source], run: Run) -> Vec<Arc<Unit>> {
     run.progress.inc_length(sources.len() as u64);
-    let known: Vec<Option<Arc<[PathBuf]>>> =
-        sources.par_iter_mut().map(|source| source.book_includes(run)).collect();
-    let books: Vec<Option<Arc<Unit>>> = sources
-        .par_iter_mut()
-        .zip(&known)
-        .map(|(source, known)| known.as_ref().and_then(|_| source.unit(run)))
-        .collect();
-    let by_books = books.iter().flatten().flat_map(|book| &book.includes);
-    let in_books: FxHashSet<&OsStr> = known
-        .iter()
-        .flatten()
-        .flat_map(|paths| paths.iter())
-        .chain(by_books)
-        .map(|path| path.as_os_str())
-        .collect();
+    let books: Vec<Option<Arc<Unit>>> =
+        sources.par_iter_mut().map(|source| source.is_book(run).then(|| source.unit(run))?).collect();
+    let in_books: FxHashSet<&OsStr> =
+        books.iter().flatten().flat_map(|book| &book.includes).map(|path| path.as_os_str()).collect();
     let unit = |(source, book): (&mut Source, &Option<Arc<Unit>>)| {
         let is_page = book.is_none() && !in_books.contains(source.file.path.as_os_str());
         let unit = if is_page { source.unit(run) } else { book.clone() };
@@ -181,32 +189,35 @@ fn compile_batch(sources: &mut [Source], run: Run) -> Vec<Arc<Unit>> {
 }
 
 impl Source {
-    fn book_includes(&mut self, run: Run) -> Option<Arc<[PathBuf]>> {
+    fn is_book(&mut self, run: Run) -> bool {
         let path = &self.file.path;
-        if Markup::of(path) != Some(Markup::AsciiDoc) {
-            return None;
-        }
-        // A panic here recurs, and is reported, when the file is compiled.
-        self.book.get_or(run.sources, |reader| {
-            guarded(&Span::of_path(path), || markup::book_includes(path, run.context(reader)))
-                .ok()?
-                .map(Arc::from)
+        let Some(is_book) = FrontEnd::of(path).is_book else { return false };
+        self.is_book.get_or(run.sources, |reader| {
+            let (span, context) = (Span::of_path(path), run.context(reader));
+            let tell = || {
+                markup::read(path, &span, context)
+                    .is_ok_and(|source| is_book(&front_matter::split(&source).rest, context))
+            };
+            // A panic here recurs, and is reported, when the file is compiled.
+            guarded(&span, tell).unwrap_or(false)
         })
     }
 
     fn unit(&mut self, run: Run) -> Option<Arc<Unit>> {
-        let Source { file, page, rewritten, unit, .. } = self;
+        let Source { file, page, rewritten, listed_title, unit, .. } = self;
         let Settings { config, publishing, .. } = run.settings;
         unit.get_or(run.sources, |reader| {
             let span = Span::of_path(&file.path);
             let context = run.context(reader);
-            let lay_out = |document| Arc::new(Unit::written(file, page.clone(), document, config));
+            let lay_out = |document| {
+                Arc::new(Unit::written(file, page.clone(), listed_title.as_deref(), document, config))
+            };
             let compile = || {
                 let source = match rewritten {
                     Some(text) => Span::whole(text),
                     None => markup::read(&file.path, &span, context)?,
                 };
-                let mut document = markup::compile(&source, context, &LinkDefinitions::default());
+                let mut document = markup::compile(&source, context);
                 let is_published = publishing
                     .as_ref()
                     .is_none_or(|rules| rules.place(&file.name, &source, &mut document.meta, config));

@@ -70,7 +70,13 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn context(&self, reader: &'a Reader) -> Context<'a> {
-        Context { config: &self.settings.config, reader, asciidoc: &self.settings.asciidoc, scope: None }
+        Context {
+            config: &self.settings.config,
+            reader,
+            asciidoc: &self.settings.asciidoc,
+            scope: None,
+            link_definitions: None,
+        }
     }
 }
 
@@ -187,7 +193,7 @@ fn load_references(context: Context) -> Result<References, Fatal> {
 fn merge_release(release: &Release, context: Context) -> Result<Arc<Unit>, Fatal> {
     let config = context.config;
     let span = config.span(&release.page);
-    let document = guarded(&span, || crate::release::merge(release, context, symbols::go_api_additions))
+    let document = guarded(&span, || crate::release::merge(release, context))
         .unwrap_or_else(|fault| Ok(Document::failed(fault)))?;
     Ok(Arc::new(Unit::generated(config.page_path(&release.page)?, document, span, config)))
 }

@@ -1,7 +1,7 @@
 //! Whether each API addition has a finished note.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,13 +9,11 @@ use toml::Spanned;
 
 use super::fragment::{Fragment, split_package};
 use crate::config::Globs;
-use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, relative_path};
+use crate::diagnostic::{Code, Diagnostic, Fatal, relative_path};
 use crate::markup::Context;
-use crate::model::{Piece, plain_text};
+use crate::model::{Content, Kind};
+use crate::symbols::go_api_additions;
 use crate::url;
-
-/// Reads an API file: the package, proposal number and line of each addition.
-pub type Additions = fn(&Arc<SourceFile>) -> Vec<(String, u64, Span)>;
 
 /// The fragment folder of one release.
 pub struct Notes<'a> {
@@ -26,12 +24,7 @@ pub struct Notes<'a> {
 
 impl Notes<'_> {
     /// One fault for each note that the API files call for, and that is absent or says nothing.
-    pub fn missing(
-        &self,
-        globs: &Spanned<Globs>,
-        additions: Additions,
-        context: Context,
-    ) -> Result<Vec<Diagnostic>, Fatal> {
+    pub fn missing(&self, globs: &Spanned<Globs>, context: Context) -> Result<Vec<Diagnostic>, Fatal> {
         let notes: FxHashMap<(&str, &str), &Fragment> = (self.fragments.iter())
             .filter_map(|note| {
                 Some(((note.package.as_deref()?, url::name_of(&note.name).rsplit_once('.')?.0), note))
@@ -44,7 +37,7 @@ impl Notes<'_> {
             let name = relative_path(&context.config.root, &path);
             let file = context.reader.read_configured(&path);
             let file = file.map_err(|error| error.diagnostic(&name, &context.config.span(globs)))?;
-            for (package, number, line) in additions(&file) {
+            for (package, number, line) in go_api_additions(&file) {
                 if !seen.insert((package.clone(), number)) {
                     continue;
                 }
@@ -103,12 +96,10 @@ pub fn unfinished(fragment: &Fragment) -> Option<Diagnostic> {
 }
 
 /// As in Go's tree, a comment may stand for the note, to say where else the addition is described.
-fn has_sentence(body: &[Piece]) -> bool {
+fn has_sentence(body: &Content) -> bool {
     static END: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"[.?!]["'”’)]*(\s|$)|[。？！]"#).expect("a valid pattern"));
-    let explains = |html: &str| {
-        let mut comments = html.split("<!--").skip(1).filter_map(|rest| rest.split("-->").next());
-        comments.any(|comment| comment.contains(['.', '?', '!']))
-    };
-    END.is_match(&plain_text(body)) || body.iter().any(|piece| matches!(piece, Piece::Html(h) if explains(h)))
+    let explains =
+        |kind: &Kind| matches!(kind, Kind::Comment(comment) if comment.text.contains(['.', '?', '!']));
+    END.is_match(&body.plain_text()) || body.elements().any(|element| explains(element.kind()))
 }

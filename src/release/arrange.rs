@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::fragment::Fragment;
+use crate::components::capitalize;
 use crate::config::Config;
 use crate::diagnostic::Span;
-use crate::html::escape;
-use crate::markup::markdown::heading_id;
-use crate::model::{Heading, Link, Piece, SymbolForm, Target};
+use crate::markup::markdown::heading_anchor;
+use crate::model::{Attributes, Builder, Content, Element, HeadingKind, Kind, SymbolForm, Target};
 use crate::url;
 
 const PACKAGE_LEVEL: u8 = 4;
@@ -29,9 +29,9 @@ const KINDS: &[(&str, &[&str])] = &[
 /// Fragments by the place and heading of their kind.
 type Kinds = BTreeMap<(usize, String), Vec<Fragment>>;
 
-/// The fragments' pieces in the order of their paths. Those with a kind are gathered at the end of the
+/// The fragments' content in the order of their paths. Those with a kind are gathered at the end of the
 /// nearest folder that has a heading, one level below it.
-pub fn in_order(fragments: Vec<Fragment>, config: &Config) -> Vec<Piece> {
+pub fn in_order(fragments: Vec<Fragment>, config: &Config) -> Content {
     let mut levels: FxHashMap<String, u8> = FxHashMap::default();
     for fragment in fragments.iter().filter(|fragment| fragment.kind.is_none() && fragment.package.is_none())
     {
@@ -42,7 +42,7 @@ pub fn in_order(fragments: Vec<Fragment>, config: &Config) -> Vec<Piece> {
     // The page always has a title, written or not.
     levels.insert(String::new(), 1);
 
-    let mut body = Vec::new();
+    let mut body = Builder::default();
     let mut plain = Vec::new();
     // The folders around the current fragment that have gathered kinds.
     let mut open: BTreeMap<String, Kinds> = BTreeMap::new();
@@ -52,8 +52,7 @@ pub fn in_order(fragments: Vec<Fragment>, config: &Config) -> Vec<Piece> {
             append(&mut body, std::mem::take(&mut plain), 0, config);
             let level = (levels[ended.key()] + 1).min(6);
             for ((_, title), group) in ended.remove() {
-                let text = Piece::Html(escape(&title).into_owned());
-                body.push(heading(level, &title, text, group[0].text.slice(0..0)));
+                heading(&mut body, level, &title, title.as_str().into(), group[0].text.slice(0..0));
                 append(&mut body, group, level, config);
             }
         }
@@ -71,12 +70,12 @@ pub fn in_order(fragments: Vec<Fragment>, config: &Config) -> Vec<Piece> {
         }
     }
     append(&mut body, plain, 0, config);
-    body
+    body.finish().0
 }
 
 /// Appends fragments under a heading of level `above`. Those of one package stay together, although
 /// `net/http/1.md` sorts between `net/1.md` and `net/notes.md`.
-fn append(body: &mut Vec<Piece>, fragments: Vec<Fragment>, above: u8, config: &Config) {
+fn append(body: &mut Builder, fragments: Vec<Fragment>, above: u8, config: &Config) {
     let mut firsts = FxHashMap::default();
     let place = |(index, fragment): (usize, Fragment)| {
         let first = fragment.package.clone().map_or(index, |package| *firsts.entry(package).or_insert(index));
@@ -90,22 +89,22 @@ fn append(body: &mut Vec<Piece>, fragments: Vec<Fragment>, above: u8, config: &C
             above = (above + 1).clamp(PACKAGE_LEVEL, 6);
             if first == index {
                 let span = text.slice(0..0);
-                body.push(heading(above, &package, package_link(&package, &span, config), span));
+                heading(body, above, &package, package_link(&package, &span, config), span);
             }
         }
         let drop_by = levels_of(&document.body).min().map_or(0, |top| (above + 1).saturating_sub(top));
-        for piece in &mut document.body {
-            if let Piece::Heading(heading) = piece {
+        for element in document.body.elements_mut() {
+            if let Kind::Heading(heading) = &mut element.kind {
                 heading.level = (heading.level + drop_by).min(6);
             }
         }
-        body.append(&mut document.body);
+        body.append(document.body);
     }
 }
 
 /// A Go package is linked by its URL, since one with no exported names is in no API file.
-fn package_link(package: &str, span: &Span, config: &Config) -> Piece {
-    let text = Piece::Html(format!("<code>{}</code>", escape(package)));
+fn package_link(package: &str, span: &Span, config: &Config) -> Content {
+    let text = Builder::build(|out| out.text_in(Kind::Code, package));
     let sources = &config.site.symbols;
     let base =
         sources.iter().filter(|source| source.kind.get_ref() == "go-api").find_map(|go| go.url.as_ref());
@@ -114,11 +113,14 @@ fn package_link(package: &str, span: &Span, config: &Config) -> Piece {
         None if sources.is_empty() => return text,
         None => Target::Symbol { name: package.to_owned(), scope: None, form: SymbolForm::Explicit },
     };
-    Piece::Link(Box::new(Link::new(target, vec![text], span.clone())))
+    Builder::build(|out| out.wrap(Kind::link(target, span.clone()), |out| out.append(text)))
 }
 
-fn heading(level: u8, words: &str, text: Piece, span: Span) -> Piece {
-    Piece::Heading(Box::new(Heading::new(level, heading_id(words), vec![text], span)))
+fn heading(out: &mut Builder, level: u8, words: &str, text: Content, span: Span) {
+    let attributes = Attributes::of_anchor(heading_anchor(words, span.clone()));
+    out.open_with(Kind::heading(level, HeadingKind::Section), attributes, Some(span));
+    out.append(text);
+    out.close();
 }
 
 /// The place and heading of a kind. A site's own kinds follow the known ones.
@@ -130,13 +132,11 @@ fn kind_heading(written: &str) -> (usize, String) {
     if let Some(place) = KINDS.iter().position(is_it) {
         return (place, KINDS[place].0.to_owned());
     }
-    let mut letters = words.chars();
-    (KINDS.len(), letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect())
+    (KINDS.len(), capitalize(&words))
 }
 
-fn levels_of(body: &[Piece]) -> impl Iterator<Item = u8> {
-    body.iter()
-        .filter_map(|piece| if let Piece::Heading(heading) = piece { Some(heading.level) } else { None })
+fn levels_of(body: &Content) -> impl Iterator<Item = u8> {
+    body.elements().filter_map(Element::heading).map(|heading| heading.level)
 }
 
 /// The folders above a file, nearest first, and last the empty name of the fragment folder.

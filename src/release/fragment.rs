@@ -40,7 +40,10 @@ pub fn compile_all(folder: &Path, files: &[PathBuf], context: Context) -> (Vec<F
     let fragment = |(name, text, source): (String, Span, Span)| {
         let package = split_package(&name).map(|(_, package)| package.to_owned());
         let package = package.filter(|package| !package.is_empty());
-        let document = markup::compile(&source, Context { scope: package.as_deref(), ..context }, &shared);
+        let document = markup::compile(
+            &source,
+            Context { scope: package.as_deref(), link_definitions: Some(&shared), ..context },
+        );
         let kind =
             document.meta.text("kind").map(str::trim).filter(|kind| !kind.is_empty()).map(String::from);
         Fragment { name, text, package, kind, document }

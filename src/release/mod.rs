@@ -8,24 +8,21 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-pub use api::Additions;
-
 use crate::config::{Config, Release};
 use crate::diagnostic::Fatal;
-use crate::html::escape;
 use crate::markup::Context;
-use crate::model::{Document, HeadingKind, Meta, Piece, walk_mut};
+use crate::model::{Builder, Content, Document, Element, HeadingKind, Kind, Meta, Node};
 use fragment::Fragment;
 
-/// Merges the fragments of one `[[release]]` into a document. `additions` reads its `api` files.
-pub fn merge(release: &Release, context: Context, additions: Additions) -> Result<Document, Fatal> {
+/// Merges the fragments of one `[[release]]` into a document.
+pub fn merge(release: &Release, context: Context) -> Result<Document, Fatal> {
     let folder = context.config.existing_folder(&release.fragments)?;
     let files = context.reader.files_under(&folder);
     let (mut fragments, mut diagnostics) = fragment::compile_all(&folder, &files, context);
     diagnostics.extend(fragments.iter().filter_map(api::unfinished));
     if let Some(globs) = &release.api {
         let notes = api::Notes { folder: &folder, files: &files, fragments: &fragments };
-        diagnostics.extend(notes.missing(globs, additions, context)?);
+        diagnostics.extend(notes.missing(globs, context)?);
     }
 
     let meta = page_meta(release, &mut fragments, context.config);
@@ -58,9 +55,13 @@ fn page_meta(release: &Release, fragments: &mut [Fragment], config: &Config) -> 
 
 /// A title in the front matter of any other fragment leads its text.
 fn show_title(document: &mut Document) {
-    let is_title = |piece: &Piece| matches!(piece, Piece::Heading(h) if h.kind == HeadingKind::Title);
-    if let Some(title) = document.meta.title.take().filter(|_| !document.body.iter().any(is_title)) {
-        document.body.insert(0, Piece::Html(format!("<p><strong>{}</strong></p>\n", escape(&title))));
+    let has_title =
+        document.body.elements().filter_map(Element::heading).any(|it| it.kind == HeadingKind::Title);
+    if let Some(title) = document.meta.title.take().filter(|_| !has_title) {
+        document.body = Builder::build(|out| {
+            out.wrap(Kind::Paragraph, |out| out.text_in(Kind::Strong, &title));
+            out.append(std::mem::take(&mut document.body));
+        });
     }
 }
 
@@ -69,56 +70,47 @@ fn separate_footnotes(fragments: &mut [Fragment]) {
     let mut taken = FxHashSet::default();
     for Fragment { document, name: file, .. } in fragments {
         let mut own = FxHashSet::default();
-        crate::model::walk(&document.body, &mut |piece| {
-            if let Piece::FootnoteText(footnote) = piece {
+        for element in document.body.elements() {
+            if let Kind::Footnote(footnote) = element.kind() {
                 own.extend(footnote.name.clone());
             }
-        });
-        walk_mut(&mut document.body, &mut |piece| {
-            let name = match piece {
-                Piece::FootnoteMark(mark) => &mut mark.name,
-                Piece::FootnoteText(footnote) => &mut footnote.name,
-                _ => return,
+        }
+        for element in document.body.elements_mut() {
+            let (Kind::FootnoteMark(footnote) | Kind::Footnote(footnote)) = &mut element.kind else {
+                continue;
             };
-            if let Some(name) = name.as_mut().filter(|name| own.contains(*name) && taken.contains(*name)) {
+            if let Some(name) =
+                footnote.name.as_mut().filter(|name| own.contains(*name) && taken.contains(*name))
+            {
                 *name = format!("{name} in {file}");
             }
-        });
+        }
         taken.extend(own);
     }
 }
 
 /// Drops each heading with nothing under it before the next of its level or higher. The title stays.
-fn without_empty_sections(body: Vec<Piece>) -> Vec<Piece> {
-    let first_heading = body.iter().position(|piece| matches!(piece, Piece::Heading(_)));
+fn without_empty_sections(mut body: Content) -> Content {
+    let first_heading = body.elements().find(|element| element.heading().is_some()).map(Element::place);
     // Whether a heading of each level would have content, were it to stand here.
     let mut has_content = [false; 7];
-    let mut kept = Vec::with_capacity(body.len());
-    for (index, piece) in body.into_iter().enumerate().rev() {
-        match &piece {
-            Piece::Heading(heading) if heading.kind != HeadingKind::Discrete => {
-                let level = usize::from(heading.level.min(6));
-                let stays = has_content[level] || level == 1 && Some(index) == first_heading;
-                has_content[level..].fill(false);
-                if !stays {
-                    continue;
+    let mut empty = FxHashSet::default();
+    for node in Vec::from_iter(body.nodes()).into_iter().rev() {
+        match node {
+            Node::Text(text) if text.trim().is_empty() => {}
+            Node::Element(element) => match element.kind() {
+                Kind::Heading(heading) if heading.kind != HeadingKind::Discrete => {
+                    let level = usize::from(heading.level.min(6));
+                    let stays = has_content[level] || level == 1 && Some(element.place()) == first_heading;
+                    has_content[level..].fill(false);
+                    empty.extend((!stays).then_some(element.place()));
                 }
-            }
-            Piece::Html(html) if is_blank(html) => {}
-            Piece::Setting(_) | Piece::FootnoteText(_) => {}
-            _ => has_content.fill(true),
+                Kind::Comment(_) | Kind::Setting(_) | Kind::Footnote(_) => {}
+                _ => has_content.fill(true),
+            },
+            Node::Text(_) => has_content.fill(true),
         }
-        kept.push(piece);
     }
-    kept.reverse();
-    kept
-}
-
-/// Whether HTML is only white space and comments.
-fn is_blank(mut html: &str) -> bool {
-    while let Some((_, rest)) = html.trim_start().strip_prefix("<!--").and_then(|rest| rest.split_once("-->"))
-    {
-        html = rest;
-    }
-    html.trim().is_empty()
+    body.replace(|element| empty.contains(&element.place()).then(Content::default));
+    body
 }

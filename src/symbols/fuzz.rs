@@ -107,8 +107,14 @@ fn damaged_sources_load_or_are_reported() {
                 .unwrap();
             }
             let reader = sources.reader();
-            let loaded =
-                load(Context { config: &config, reader: &reader, asciidoc: &shared, scope: None }).unwrap();
+            let loaded = load(Context {
+                config: &config,
+                reader: &reader,
+                asciidoc: &shared,
+                scope: None,
+                link_definitions: None,
+            })
+            .unwrap();
             assert!(round > 0 || loaded.diagnostics.is_empty(), "{kind}: {:?}", loaded.diagnostics);
             assert!(
                 loaded.pages.iter().all(|page| page.path.starts_with("x/") && !page.path.contains("/../"))

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::GeneratedPage;
 use super::prose::Passage;
-use crate::diagnostic::Span;
-use crate::html::escape;
-use crate::markup::Builder;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::draw::diagram::{Field, draw_encoding};
 use crate::model::{
-    Anchor, Document, Heading, HeadingId, HeadingKind, Link, Listing, Meta, Piece, Target, walk, walk_mut,
+    self, Anchor, Attributes, Builder, Content, Diagram, Document, Element, HeadingKind, Kind, Listing,
+    Mentions, Meta, Repeats, TablePart, Target,
 };
 use crate::url;
 
@@ -20,7 +20,6 @@ pub struct Page {
     path: String,
     span: Span,
     pub meta: Meta,
-    includes: Vec<std::path::PathBuf>,
     /// Merged prose may have taken the id of a heading that follows.
     taken_ids: Vec<String>,
 }
@@ -42,38 +41,46 @@ impl DerefMut for Page {
 impl Page {
     pub fn new(path: &str, title: &str, span: &Span) -> Page {
         let meta = Meta { title: Some(title.into()), ..Meta::default() };
-        let (out, includes, taken_ids) = Default::default();
-        let mut page = Page { out, path: path.into(), span: span.clone(), meta, includes, taken_ids };
-        page.push_heading(1, HeadingId::None, title);
+        let mut page = Page {
+            out: Builder::default(),
+            path: path.into(),
+            span: span.clone(),
+            meta,
+            taken_ids: Vec::new(),
+        };
+        page.heading(1, None, title);
         page
     }
 
     /// A level-2 heading whose id follows from its words.
     pub fn section(&mut self, title: &str) {
         let stem = title.to_lowercase().replace(' ', "-");
-        self.push_heading(2, HeadingId::Generated { stem, separator: "-".into(), first_repeat: 1 }, title);
+        self.heading(2, Some(Anchor::generated(stem, Repeats::GITHUB, self.span.clone())), title);
     }
 
     /// The heading of a symbol, which links know by its `id`.
     pub fn symbol_heading(&mut self, level: u8, id: &str, name: &str) {
-        let id = if self.taken_ids.iter().any(|taken| taken == id) {
-            HeadingId::None
-        } else {
-            HeadingId::Explicit(id.into())
-        };
-        self.push_heading(level, id, name);
+        let is_free = self.taken_ids.iter().all(|taken| taken != id);
+        self.heading(level, is_free.then(|| Anchor::new(id, self.span.clone())), name);
     }
 
-    fn push_heading(&mut self, level: u8, id: HeadingId, text: &str) {
-        let heading = Heading::new(level, id, vec![Piece::Html(escape(text).into())], self.span.clone());
-        self.push(Piece::Heading(Box::new(heading)));
+    fn heading(&mut self, level: u8, anchor: Option<Anchor>, text: &str) {
+        let attributes = Attributes { anchor, ..Attributes::default() };
+        self.out.open_with(Kind::heading(level, HeadingKind::Section), attributes, Some(self.span.clone()));
+        self.text(text);
+        self.close();
     }
 
     /// A paragraph of plain text, unless that is empty.
     pub fn paragraph(&mut self, text: &str) {
         if !text.is_empty() {
-            self.html(&format!("<p>{}</p>\n", escape(text)));
+            self.text_in(Kind::Paragraph, text);
         }
+    }
+
+    /// Appends an element of `kind` that holds the cell.
+    pub fn cell_in(&mut self, kind: Kind, cell: Cell) {
+        self.wrap(kind, |out| out.append(cell.0));
     }
 
     /// Opens the page with a line that also describes it to search engines.
@@ -97,19 +104,29 @@ impl Page {
         self.listing(listing);
     }
 
+    /// The picture of an instruction's fields, which start at bit 0.
+    pub fn encoding(&mut self, fields: &[Field]) {
+        match draw_encoding(fields) {
+            svg if svg.is_empty() => {
+                let message = format!("the encoding on `{}` cannot be drawn", self.path);
+                self.out.report(Diagnostic::new(Code::BadDiagram, self.span.clone(), message));
+            }
+            svg => self.out.diagram(Diagram { svg, source: None }, self.span.clone()),
+        }
+    }
+
     /// A list of labelled values. Those that are empty are left out.
     pub fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, Cell)>) {
         let facts: Vec<_> = facts.into_iter().filter(|(_, value)| !value.0.is_empty()).collect();
         if facts.is_empty() {
             return;
         }
-        self.html("<dl class=\"facts\">\n");
+        self.open_with(Kind::Terms, Attributes::of_class("facts"), None);
         for (label, value) in facts {
-            self.html(&format!("<dt>{}</dt><dd>", escape(label)));
-            self.extend(value.0);
-            self.html("</dd>\n");
+            self.text_in(Kind::Term, label);
+            self.cell_in(Kind::Description, value);
         }
-        self.html("</dl>\n");
+        self.close();
     }
 
     /// A table under a heading, if `title` is not empty. Nothing without rows, and no empty column.
@@ -128,21 +145,22 @@ impl Page {
         }
         let is_used: [bool; N] =
             std::array::from_fn(|column| rows.iter().any(|row| !row[column].0.is_empty()));
-        self.html("<div class=\"table\" tabindex=\"0\"><table>\n<thead><tr>");
-        for (column, _) in columns.iter().zip(is_used).filter(|(_, is_used)| *is_used) {
-            self.html(&format!("<th>{}</th>", escape(column)));
-        }
-        self.html("</tr></thead>\n<tbody>\n");
-        for row in rows {
-            self.html("<tr>");
-            for (cell, _) in row.into_iter().zip(is_used).filter(|(_, is_used)| *is_used) {
-                self.html("<td>");
-                self.extend(cell.0);
-                self.html("</td>");
+        self.open(Kind::Table(Box::default()));
+        let head = vec![columns.map(Cell::text)];
+        for (part, rows, kind) in
+            [(TablePart::Head, head, model::Cell::HEADER), (TablePart::Body, rows, model::Cell::DATA)]
+        {
+            self.open(Kind::Rows(part));
+            for row in rows {
+                self.open(Kind::Row);
+                for (cell, _) in row.into_iter().zip(is_used).filter(|(_, is_used)| *is_used) {
+                    self.cell_in(Kind::Cell(kind), cell);
+                }
+                self.close();
             }
-            self.html("</tr>\n");
+            self.close();
         }
-        self.html("</tbody></table></div>\n");
+        self.close();
     }
 
     /// Appends an author's document, with its headings moved to start at level 2.
@@ -152,67 +170,58 @@ impl Page {
 
     /// Like [`Page::merge`], with headings that start at `level`.
     pub fn merge_under(&mut self, level: u8, mut document: Document) {
-        let mut highest = u8::MAX;
-        walk(&document.body, &mut |piece| match piece {
-            Piece::Heading(heading) => {
-                highest = highest.min(heading.level);
-                self.taken_ids.extend(heading.id().map(str::to_owned));
-            }
-            Piece::Anchor(anchor) => self.taken_ids.push(anchor.id.clone()),
-            _ => {}
-        });
-        walk_mut(&mut document.body, &mut |piece| {
-            if let Piece::Heading(heading) = piece {
+        let levels = document.body.elements().filter_map(Element::heading).map(|heading| heading.level);
+        let highest = levels.min().unwrap_or(level);
+        let written =
+            document.body.elements().filter_map(Element::anchor).filter(|anchor| anchor.repeats.is_none());
+        self.taken_ids.extend(written.map(|anchor| anchor.id.clone()));
+        for element in document.body.elements_mut() {
+            if let Kind::Heading(heading) = &mut element.kind {
                 heading.level = (heading.level - highest + level).min(6);
                 if heading.kind == HeadingKind::Title {
                     heading.kind = HeadingKind::Section;
                 }
             }
-        });
-        self.extend(document.body);
+        }
+        self.append(document.body);
         self.diagnostics.extend(document.diagnostics);
         self.includes.extend(document.includes);
         self.meta.aliases.extend(document.meta.aliases);
     }
 
-    /// Leaves a hole for the list of pages that mention a symbol.
+    /// Leaves a place for the list of pages that mention a symbol.
     pub fn mentions(&mut self, source: &str, name: &str) {
-        self.extend(Cell::mentions(source, name).0);
+        self.append(Cell::mentions(source, name).0);
     }
 
     /// Links `text` to another generated page, or to an id in it.
     pub fn link_to(&self, path: &str, id: Option<&str>, text: Cell) -> Cell {
         let id = id.map(|id| format!("#{}", url::encode_fragment(id))).unwrap_or_default();
         let target = Target::DocumentUrl(url::relative(&self.path, path) + &id);
-        Cell(vec![Piece::Link(Box::new(Link::new(target, text.0, self.span.clone())))])
+        text.within(Kind::link(target, self.span.clone()), Attributes::default())
     }
 
     /// Gives a cell an id.
     pub fn anchored(&self, id: &str, cell: Cell) -> Cell {
-        let anchor = Piece::Anchor(Box::new(Anchor::new(id, self.span.clone())));
-        let open = vec![Piece::Html("<span".into()), anchor, Piece::Html(">".into())];
-        Cell([open, cell.0, vec![Piece::Html("</span>".into())]].concat())
+        cell.within(Kind::Span, Attributes::of_anchor(Anchor::new(id, self.span.clone())))
     }
 
     pub fn finish(self) -> GeneratedPage {
-        let Page { out, path, span, meta, mut includes, .. } = self;
-        let (body, diagnostics) = out.finish();
-        includes.sort();
-        GeneratedPage { path, document: Document { meta, body, includes, diagnostics }, span }
+        GeneratedPage { path: self.path, document: self.out.into_document(self.meta), span: self.span }
     }
 }
 
 /// The content of a table cell or of a fact. Empty text makes an empty cell.
 #[derive(Default)]
-pub struct Cell(pub Vec<Piece>);
+pub struct Cell(pub Content);
 
 impl Cell {
     pub fn text(text: &str) -> Cell {
-        Cell::between("", text, "")
+        Cell(text.into())
     }
 
     pub fn code(text: &str) -> Cell {
-        Cell::between("<code>", text, "</code>")
+        Cell::marked(text, Kind::Code, Attributes::default())
     }
 
     /// A name that, if it is long, may wrap between its parts instead of widening its column.
@@ -221,40 +230,54 @@ impl Cell {
         if name.len() <= LONGEST_UNBROKEN {
             return Cell::code(name);
         }
-        let words = name.split_inclusive(['.', '_', ':']).map(escape).collect::<Vec<_>>();
-        Cell(vec![Piece::Html(format!("<code>{}</code>", words.join("<wbr>")))])
+        let words = name.split_inclusive(['.', '_', ':']).map(Cell::text);
+        Cell::join_with(words, |out| out.leaf(Kind::WordBreak)).within(Kind::Code, Attributes::default())
     }
 
     pub fn badge(text: &str) -> Cell {
-        Cell::between("<span class=\"badge\">", text, "</span>")
+        Cell::marked(text, Kind::Span, Attributes::of_class("badge"))
     }
 
-    /// A hole for the list of pages that mention a symbol.
+    /// A place for the list of pages that mention a symbol.
     pub fn mentions(source: &str, name: &str) -> Cell {
-        Cell(vec![Piece::Mentions(format!("{source}:{name}"))])
+        let mentions = Mentions { symbol: format!("{source}:{name}") };
+        Cell(Builder::build(|out| out.leaf(Kind::Mentions(Box::new(mentions)))))
     }
 
     pub fn deprecated(is_deprecated: bool) -> Cell {
         Cell::badge(if is_deprecated { "deprecated" } else { "" })
     }
 
-    fn between(open: &str, text: &str, close: &str) -> Cell {
-        Cell(
-            (!text.is_empty())
-                .then(|| Piece::Html([open, &escape(text), close].concat()))
-                .into_iter()
-                .collect(),
-        )
+    fn marked(text: &str, kind: Kind, attributes: Attributes) -> Cell {
+        if text.is_empty() { Cell::default() } else { Cell::text(text).within(kind, attributes) }
+    }
+
+    fn within(self, kind: Kind, attributes: Attributes) -> Cell {
+        Cell(Builder::build(|out| {
+            out.open_with(kind, attributes, None);
+            out.append(self.0);
+        }))
     }
 
     /// The cells that are not empty, with `separator` between.
     pub fn join(separator: &str, cells: impl IntoIterator<Item = Cell>) -> Cell {
-        let mut pieces = Vec::new();
-        for cell in cells.into_iter().filter(|cell| !cell.0.is_empty()) {
-            pieces.extend((!pieces.is_empty()).then(|| Piece::Html(separator.into())));
-            pieces.extend(cell.0);
+        Cell::join_with(cells, |out| out.text(separator))
+    }
+
+    /// The cells that are not empty, each on a line of its own.
+    pub fn lines(cells: impl IntoIterator<Item = Cell>) -> Cell {
+        Cell::join_with(cells, |out| out.leaf(Kind::LineBreak))
+    }
+
+    fn join_with(cells: impl IntoIterator<Item = Cell>, separate: impl Fn(&mut Builder)) -> Cell {
+        let mut out = Builder::default();
+        for (index, cell) in cells.into_iter().filter(|cell| !cell.0.is_empty()).enumerate() {
+            if index > 0 {
+                separate(&mut out);
+            }
+            out.append(cell.0);
         }
-        Cell(pieces)
+        Cell(out.finish().0)
     }
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::loader::Loader;
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use crate::markup;
-use crate::model::{Document, Piece, plain_text};
+use crate::model::{Content, Document};
 use crate::source::Markup;
 
 /// The compiled files of a source's `prose` folder that no page has taken yet.
@@ -57,14 +57,12 @@ impl Prose {
         });
         let Some((name, mut document)) = found else { return Passage::default() };
         // The page has a title already, so the file's own becomes its summary.
-        let first = document.body.iter().position(|piece| matches!(piece, Piece::Heading(_)));
+        let first = document.body.elements().find_map(|element| Some((element, element.heading()?.level)));
         let mut title = document.meta.title.clone();
-        if let Some(at) = first
-            && let Piece::Heading(heading) = &document.body[at]
-            && heading.level == 1
-        {
-            title = Some(plain_text(&heading.text));
-            document.body.remove(at);
+        if let Some((heading, 1)) = first {
+            let place = heading.place();
+            title = Some(heading.children().plain_text());
+            document.body.replace(|element| (element.place() == place).then(Content::default));
         }
         let title = title.filter(|title| !title.eq_ignore_ascii_case(name));
         Passage { summary: title.or(document.meta.description.clone()).unwrap_or_default(), document }

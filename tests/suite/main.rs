@@ -12,6 +12,7 @@ mod limits;
 mod links;
 mod listings;
 mod markdown;
+mod markdown_losses;
 mod navigation;
 mod output;
 mod release;

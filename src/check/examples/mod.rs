@@ -17,7 +17,7 @@ pub use tool::Tool;
 use crate::diagnostic::{Code, Diagnostic, Fatal, display_path};
 use crate::emit::highlight::canonical_language;
 use crate::link::Site;
-use crate::model::{Listing, Piece};
+use crate::model::{Kind, Listing};
 use process::{Ending, Outcome};
 
 /// After one of these, a listing may be missing or not be what its author meant.
@@ -91,8 +91,8 @@ fn by_language(site: &Site) -> Listings<'_> {
     let mut listings = Listings::new();
     let mut seen = FxHashSet::default();
     for page in site.pages() {
-        site.page(page).walk(&mut |piece| {
-            if let Piece::Listing(listing) = piece
+        site.page(page).body.elements().for_each(|element| {
+            if let Kind::Listing(listing) = element.kind()
                 && seen.insert((&listing.span.file.path, listing.span.range(), &listing.code))
             {
                 listings.entry(canonical_language(&listing.language)).or_default().push(listing);

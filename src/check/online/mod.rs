@@ -18,7 +18,6 @@ pub use guard::AllowedHost;
 
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::link::{Destination, Site};
-use crate::model::Piece;
 use crate::url;
 use host::{Host, Verdict};
 
@@ -96,11 +95,8 @@ fn outside_links(site: &Site) -> BTreeMap<String, Vec<Span>> {
         }
     };
     for page in site.pages() {
-        site.page(page).walk(&mut |piece| {
-            if let Some(reference) = piece.reference()
-                && let Ok(Destination::Outside(link)) =
-                    site.resolve(page, reference, matches!(piece, Piece::Url(_)))
-            {
+        site.page(page).references(&mut |reference, embedded| {
+            if let Ok(Destination::Outside(link)) = site.resolve(page, reference, embedded) {
                 add(&link, &reference.span);
             }
         });

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use crate::link::Site;
-use crate::model::Piece;
+use crate::model::Element;
 use crate::source::Markup;
 
 const KEYWORD: &str = "bindery-allow";
@@ -55,7 +55,7 @@ fn commented_files(site: &Site, faults: &[Diagnostic]) -> Vec<Arc<SourceFile>> {
     static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(KEYWORD));
     let spans = site.pages().flat_map(|page| {
         let most = if site.unit(page).includes.is_empty() { 1 } else { usize::MAX };
-        site.page(page).body.iter().filter_map(span_of).take(most)
+        site.page(page).body.elements().filter_map(Element::span).take(most)
     });
     let spans = spans.chain(faults.iter().map(|fault| &fault.span));
     let mut files: Vec<&Arc<SourceFile>> =
@@ -67,15 +67,6 @@ fn commented_files(site: &Site, faults: &[Diagnostic]) -> Vec<Arc<SourceFile>> {
     commented.sort_by(|a, b| a.path.cmp(&b.path));
     commented.dedup_by(|a, b| a.path == b.path);
     commented
-}
-
-fn span_of(piece: &Piece) -> Option<&Span> {
-    match piece {
-        Piece::Heading(heading) => Some(&heading.span),
-        Piece::Anchor(anchor) => Some(&anchor.span),
-        Piece::Listing(listing) => Some(&listing.span),
-        _ => piece.reference().map(|reference| &reference.span),
-    }
 }
 
 fn read(file: &Arc<SourceFile>, wrong: &mut Vec<Diagnostic>) -> Allowed {

@@ -1,14 +1,11 @@
 //! A run of text and spans as one line of Markdown. A forge would show each line end as a break.
 
 use super::Converter;
-use super::tree::{Element, Node};
 use crate::html::squeeze;
-
-/// Spans that Markdown has no marks for, and that forges let through as HTML.
-const KEPT: &[&str] = &["ins", "kbd", "mark", "q", "samp", "sub", "sup", "var"];
+use crate::model::{Element, Html, Kind, Node, Notation};
 
 impl Converter<'_> {
-    pub fn line(&self, nodes: &[Node]) -> String {
+    pub fn line<'n>(&self, nodes: impl IntoIterator<Item = Node<'n>>) -> String {
         let mut line = self.spans(nodes).trim_matches(' ').to_owned();
         // These would open a block.
         let digits = line.bytes().take_while(u8::is_ascii_digit).count();
@@ -21,58 +18,66 @@ impl Converter<'_> {
         line
     }
 
-    fn spans(&self, nodes: &[Node]) -> String {
-        let mut out = String::new();
-        for (index, node) in nodes.iter().enumerate() {
+    /// A forge strips pictures and players, so the reader is sent to the page.
+    pub fn elsewhere(&self, what: &str) -> String {
+        format!("[See the {what} in the manual]({})", self.destination(""))
+    }
+
+    fn spans<'n>(&self, nodes: impl IntoIterator<Item = Node<'n>>) -> String {
+        let (mut out, mut nodes) = (String::new(), nodes.into_iter().peekable());
+        while let Some(node) = nodes.next() {
             match node {
                 Node::Text(text) => push_text(&mut out, text),
-                Node::Element(element) => self.span(&mut out, element, nodes.get(index + 1)),
+                Node::Element(element) => self.span(&mut out, element, nodes.peek()),
             }
         }
         out
     }
 
-    fn span(&self, out: &mut String, element: &Element, next: Option<&Node>) {
-        let inner = || self.spans(&element.children);
-        match &*element.name {
-            "em" | "i" | "cite" => emphasize(out, "*", "em", &inner(), next),
-            "strong" | "b" => emphasize(out, "**", "strong", &inner(), next),
-            "del" | "s" => emphasize(out, "~~", "del", &inner(), next),
-            "code" | "tt" if element.elements().next().is_none() && !out.ends_with('`') => {
-                *out += &code_span(&element.text())
+    fn span(&self, out: &mut String, element: Element, next: Option<&Node>) {
+        let inner = || self.spans(element.children());
+        // Markdown has no marks for some spans, and forges let those through as HTML.
+        let tagged = |name: &str| format!("<{name}>{}</{name}>", inner());
+        let text = element.children().text();
+        match element.kind() {
+            Kind::Emphasis | Kind::Work => emphasize(out, "*", "em", &inner(), next),
+            Kind::Strong | Kind::Control => emphasize(out, "**", "strong", &inner(), next),
+            Kind::Deleted => emphasize(out, "~~", "del", &inner(), next),
+            Kind::Code if element.children().elements().next().is_none() && !out.ends_with('`') => {
+                *out += &code_span(text)
             }
-            "code" | "tt" => *out += &format!("<code>{}</code>", inner()),
-            "a" if element.has_class("permalink") || element.has_class("footnote-back") => {}
-            "a" => match element.attribute("href") {
-                Some(href) => {
-                    if out.ends_with('!') {
-                        out.insert(out.len() - 1, '\\');
-                    }
-                    *out += &format!("[{}]({})", inner(), self.destination(href));
+            Kind::Code => *out += &tagged("code"),
+            Kind::Inserted => *out += &tagged("ins"),
+            Kind::Keyboard => *out += &tagged("kbd"),
+            Kind::Marked => *out += &tagged("mark"),
+            Kind::Subscript => *out += &tagged("sub"),
+            Kind::Superscript => *out += &tagged("sup"),
+            Kind::Link(link) => {
+                if out.ends_with('!') {
+                    out.insert(out.len() - 1, '\\');
                 }
-                None => *out += &inner(),
-            },
-            "img" => {
+                *out += &format!("[{}]({})", inner(), self.destination(link.reference.target.written()));
+            }
+            Kind::Image(image) => {
                 *out += "![";
-                push_text(out, element.attribute("alt").unwrap_or(""));
-                *out += &format!("]({})", self.destination(element.attribute("src").unwrap_or("")));
+                push_text(out, &image.description);
+                *out += &format!("]({})", self.destination(image.source.target.written()));
             }
-            "sup" if element.has_class("footnote-mark") && element.find("a").is_some() => {
-                *out += &format!("[^{}]", element.text())
+            Kind::FootnoteMark(mark) if mark.number.is_some() => *out += &format!("[^{text}]"),
+            // GitHub and GitLab share this form for LaTeX. They have no AsciiMath, which is shown as code.
+            Kind::Formula(formula) => {
+                let dollar =
+                    if formula.notation == Notation::Latex && formula.mathml.is_some() { "$" } else { "" };
+                out.extend([dollar, &code_span(&squeeze(text)), dollar]);
             }
-            "math" => *out += &formula(element),
-            // A forge strips these, so the reader is sent to the page.
-            "svg" | "video" | "audio" | "iframe" | "object" | "embed" => {
-                let kind = if element.name == "svg" { "diagram" } else { "media" };
-                *out += &format!("[See the {kind} in the manual]({})", self.destination(""));
+            Kind::Html(html) if matches!(&**html, Html::Start { name, .. } if name == "svg") => {
+                *out += &self.elsewhere("diagram")
             }
-            "input" if element.attribute("type") == Some("checkbox") => {
-                *out += if element.attribute("checked").is_some() { "[x]" } else { "[ ]" }
-            }
-            "br" => *out += "<br>",
-            "script" | "style" => {}
-            name if KEPT.contains(&name) => *out += &format!("<{name}>{}</{name}>", inner()),
-            _ if element.is_block() => *out += &format!(" {} ", inner()),
+            Kind::Html(_) | Kind::Player(_) => *out += &self.elsewhere("media"),
+            Kind::Checkbox { is_checked } => *out += if *is_checked { "[x] " } else { "[ ] " },
+            Kind::LineBreak => *out += "<br>",
+            Kind::Listing(listing) => *out += &format!(" {} ", code_span(&listing.code)),
+            kind if kind.is_block() => *out += &format!(" {} ", inner()),
             _ => *out += &inner(),
         }
     }
@@ -135,12 +140,4 @@ fn code_span(code: &str) -> String {
     let is_padded = code.contains('`') || code.starts_with(' ') && !code.trim().is_empty();
     let pad = if is_padded { " " } else { "" };
     if code.is_empty() { code } else { format!("{ticks}{pad}{code}{pad}{ticks}") }
-}
-
-/// LaTeX in the form that GitHub and GitLab share. They have no AsciiMath, which is shown as code.
-fn formula(math: &Element) -> String {
-    let source = math.find("annotation");
-    let code = code_span(&squeeze(&source.unwrap_or(math).text()));
-    let is_latex = source.is_some_and(|source| source.attribute("encoding") == Some("application/x-tex"));
-    if is_latex { format!("${code}$") } else { code }
 }

@@ -1,21 +1,20 @@
-//! A page as the Markdown that forges read. It is made from the page's HTML, so that it serves both
-//! markups and shows what the site does.
+//! The Markdown writer: a page as the Markdown that forges read.
 
 mod block;
 mod inline;
 #[cfg(test)]
 mod tests;
-mod tree;
 
 use std::cell::Cell;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::Emitter;
+use super::{Emitter, contents, href, links};
 use crate::config::site_path;
-use crate::link::PageId;
+use crate::link::{Destination, PageId, Site};
+use crate::markup::raw_html;
+use crate::model::{Builder, Content, Element, Event, Kind, Nodes, Target};
 use crate::url;
-use tree::{Element, Node};
 
 /// What would end a link's destination, or a table's cell.
 const DESTINATION: &AsciiSet =
@@ -31,23 +30,55 @@ pub struct Markdown {
 pub fn render(emitter: &Emitter, page: PageId, section: Option<&str>) -> Option<Markdown> {
     let site = &emitter.site;
     let base = site.config.base_url.as_deref().unwrap_or("");
-    convert(&emitter.content(page), base, &site.page(page).address.url, section)
+    let mut bound = Builder::default();
+    bind(site, page, raw_html::interpret(&site.page(page).body).nodes(), &mut bound);
+    convert(&bound.finish().0, base, &site.page(page).address.url, section)
 }
 
-fn convert(html: &str, base: &str, page: &str, section: Option<&str>) -> Option<Markdown> {
-    let converter = Converter { base, page: &url::encode_path(page), has_relative_links: Cell::new(false) };
-    let mut nodes = tree::parse(html).children;
-    let footnotes =
-        nodes.iter().rposition(|node| node.element().is_some_and(|last| last.has_class("footnotes")));
-    let footnotes = footnotes.map(|at| nodes.remove(at));
-    let mut blocks = converter.blocks(section.map_or(Some(&nodes[..]), |id| section_of(&nodes, id))?);
+/// Copies nodes, with the URL of its destination for each reference and with text in each link.
+fn bind(site: &Site, page: PageId, nodes: Nodes, out: &mut Builder) {
+    let href = |destination: &Destination| href::on_page(site, page, destination);
+    let mut events = nodes.events();
+    while let Some(event) = events.next() {
+        match event {
+            Event::Text(text) => out.text(text),
+            Event::Close(_) => out.close(),
+            Event::Open(element) => match element.kind() {
+                Kind::Link(link) => {
+                    let bound = links::bind(site, page, element, link);
+                    let url = bound.destination.as_ref().and_then(href).map(Target::Url);
+                    let kind = url.map_or(Kind::Span, |url| Kind::link(url, link.reference.span.clone()));
+                    out.wrap(kind, |out| bind(site, page, bound.text(), out));
+                    events.skip_element();
+                }
+                Kind::Contents { deepest } => {
+                    out.open(Kind::Group);
+                    bind(site, page, contents::list(site.unit(page), *deepest).nodes(), out);
+                }
+                kind => {
+                    let mut kind = kind.clone();
+                    kind.references_mut(&mut |reference| {
+                        if let Some(url) = site.resolve(page, reference, true).ok().as_ref().and_then(href) {
+                            reference.target = Target::Url(url);
+                        }
+                    });
+                    out.open_with(kind, element.attributes().clone(), None);
+                }
+            },
+        }
+    }
+}
 
+fn convert(content: &Content, base: &str, page: &str, section: Option<&str>) -> Option<Markdown> {
+    let converter = Converter { base, page: &url::encode_path(page), has_relative_links: Cell::new(false) };
+    let mut blocks =
+        converter.blocks(section.map_or(Some(content.nodes()), |id| section_of(content.nodes(), id))?);
     let body = blocks.concat();
-    let list = footnotes.as_ref().and_then(Node::element).and_then(|footnotes| footnotes.find("ol"));
-    for item in list.into_iter().flat_map(Element::elements) {
-        let label = item.attribute("value").map(|number| format!("[^{number}]"));
+    for element in content.elements() {
+        let Kind::Footnote(footnote) = element.kind() else { continue };
+        let label = footnote.number.map(|number| format!("[^{number}]"));
         if section.is_none() || label.as_ref().is_some_and(|label| body.contains(label)) {
-            let text = converter.contents(item);
+            let text = converter.contents(element);
             blocks.push(label.map_or(text.clone(), |label| block::indented(&text, &(label + ": "), "    ")));
         }
     }
@@ -58,13 +89,11 @@ fn convert(html: &str, base: &str, page: &str, section: Option<&str>) -> Option<
 }
 
 /// The heading with this id, and what follows it up to the next of its level or higher.
-fn section_of<'a>(nodes: &'a [Node], id: &str) -> Option<&'a [Node]> {
-    let level = |node: &Node| node.element()?.heading_level();
-    let start =
-        nodes.iter().position(|node| node.element().is_some_and(|own| own.attribute("id") == Some(id)))?;
-    let own = level(&nodes[start])?;
-    let rest = nodes[start + 1..].iter().take_while(|node| level(node).is_none_or(|level| level > own));
-    Some(&nodes[start..=start + rest.count()])
+fn section_of<'a>(nodes: Nodes<'a>, id: &str) -> Option<Nodes<'a>> {
+    let start = nodes.clone().elements().find(|element| element.id() == Some(id))?;
+    let (own, rest) = (start.heading()?.level, nodes.starting_at(start));
+    let ends = |element: &Element| element.heading().is_some_and(|heading| heading.level <= own);
+    Some(rest.clone().elements().skip(1).find(ends).map_or(rest.clone(), |end| rest.before(end)))
 }
 
 struct Converter<'a> {

@@ -1,11 +1,16 @@
 use pulldown_cmark::{Event, Options, Parser};
 
 use super::*;
+use crate::diagnostic::Span;
 use crate::html::{escape, squeeze};
+use crate::markup::raw_html::Surroundings;
 use crate::mutation::mutate;
 
 fn markdown(html: &str) -> String {
-    convert(html, "https://example.org/docs/", "notes/v2.html", None).unwrap().text
+    let span = Span::of_path("/a".as_ref());
+    let around = Surroundings { target: Target::Url, span: &|_| span.clone(), is_placeholder: &|_| false };
+    let content = Builder::build(|out| out.raw_html(html, &around));
+    convert(&raw_html::interpret(&content), "https://example.org/docs/", "notes/v2.html", None).unwrap().text
 }
 
 /// The words that a forge would show.

@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 
 use super::Emitter;
 use crate::link::{PageId, Role, Site};
-use crate::model::Piece;
+use crate::model::{Element, Kind};
 use crate::symbols::{Location, SymbolId};
 use entry::Entry;
 use postings::Postings;
@@ -108,14 +108,12 @@ fn symbols_by_page(site: &Site) -> FxHashMap<PageId, Vec<SymbolId>> {
 }
 
 fn page_batches<'a>(site: &Site, pages: &'a [PageId]) -> Vec<Batch<'a>> {
-    let size = |piece: &Piece| match piece {
-        Piece::Html(html) => html.len(),
-        Piece::Listing(listing) => listing.code.len(),
-        _ => 16,
-    };
+    let size =
+        |element: Element| if let Kind::Listing(listing) = element.kind() { listing.code.len() } else { 16 };
     let mut filled = 0;
     let fills_batch = |&page: &PageId| {
-        filled += site.page(page).body.iter().map(size).sum::<usize>();
+        let body = &site.page(page).body;
+        filled += body.nodes().text().len() + body.elements().map(size).sum::<usize>();
         let is_full = filled >= BATCH_BYTES;
         if is_full {
             filled = 0;

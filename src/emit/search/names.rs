@@ -3,6 +3,7 @@
 
 use super::entry::{Entry, Form};
 use super::words;
+use crate::model::{Element, Kind, Node};
 
 /// Nobody types a longer name in full.
 const LONGEST: usize = 200;
@@ -79,17 +80,24 @@ pub fn is_name(cell: &str, is_code: bool) -> bool {
     has_letter && if is_code { cell.len() <= 100 } else { is_odd && cell.split(' ').count() <= 4 }
 }
 
-/// Whether the HTML of a list item opens with code and then a colon or dash.
-pub fn opens_with_name(item: &str) -> bool {
-    let mut rest = item;
-    for opening in ["<li>", "<p>", "<strong>"] {
-        rest = rest.strip_prefix(opening).unwrap_or(rest).trim_ascii_start();
+/// Whether a list item opens with code and then a colon or dash.
+pub fn opens_with_name(item: Element) -> bool {
+    let is_blank = |node: &Node| matches!(node, Node::Text(text) if text.trim().is_empty());
+    let (mut nodes, mut after) = (item.children(), None);
+    while let Some(Node::Element(first)) = nodes.find(|node| !is_blank(node)) {
+        after = nodes.next().or(after);
+        match (first.kind(), after) {
+            (Kind::Paragraph | Kind::Strong, _) => nodes = first.children(),
+            (Kind::Code, Some(Node::Text(after))) if first.children().elements().next().is_none() => {
+                // A hyphen joins words: `cfg`-gated.
+                let after = after.trim_start();
+                return after.starts_with(DASHES)
+                    && (!after.starts_with('-') || after.trim_start_matches('-').starts_with(' '));
+            }
+            _ => break,
+        }
     }
-    let Some(code) = rest.strip_prefix("<code>") else { return false };
-    let after = code.find('<').and_then(|end| code[end..].strip_prefix("</code>")).unwrap_or("");
-    let after = after.strip_prefix("</strong>").unwrap_or(after).trim_start();
-    // A hyphen joins words: `cfg`-gated.
-    after.starts_with(DASHES) && (!after.starts_with('-') || after.trim_start_matches('-').starts_with(' '))
+    false
 }
 
 #[cfg(test)]

@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use super::entry::{Entry, Form, STEP};
 use super::names;
 use crate::emit::href;
-use crate::html::{TextExtractor, squeeze};
+use crate::html::squeeze;
 use crate::link::{Destination, PageId, Site, releases};
-use crate::model::{Heading, HeadingKind, Label, Link, Piece, Target, extract_text, plain_text};
+use crate::markup::raw_html;
+use crate::model::{Element, Event, Heading, HeadingKind, Kind, Link, Nodes, Target};
 use crate::symbols::{Location, SymbolId};
 use crate::url;
 
@@ -43,7 +44,8 @@ struct Cutter<'a, 'v> {
     is_index: bool,
     /// The symbols yet to be met, by their id; "" for the page itself.
     symbols: FxHashMap<&'a str, SymbolId>,
-    extractor: TextExtractor,
+    /// The words read since some were last given to an entry.
+    words: String,
     /// The level and title of each open section.
     outline: Vec<(u8, String)>,
     section: Entry<'a>,
@@ -55,6 +57,7 @@ struct Cutter<'a, 'v> {
 
 /// Visits the entries of a page, on which `symbols` are documented.
 pub fn cut(site: &Site, page: PageId, symbols: &[SymbolId], visit: &mut dyn FnMut(&Entry)) {
+    let body = raw_html::interpret(&site.page(page).body);
     let mut cutter = Cutter::new(site, page, visit);
     cutter.is_index = cutter.is_reference && symbols.is_empty();
     let mut unplaced = Vec::new();
@@ -68,8 +71,7 @@ pub fn cut(site: &Site, page: PageId, symbols: &[SymbolId], visit: &mut dyn FnMu
     if let Some(symbol) = cutter.symbols.remove("") {
         cutter.section.define(site, symbol);
     }
-    let own = site.page(page);
-    own.body.iter().chain(&own.footnotes).for_each(|piece| cutter.piece(piece));
+    cutter.read(body.nodes());
     cutter.end_section();
 
     unplaced.extend(cutter.symbols.values());
@@ -98,7 +100,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
             is_reference: !releases::is_written(site, page),
             is_index: false,
             symbols: FxHashMap::default(),
-            extractor: TextExtractor::default(),
+            words: String::new(),
             outline: Vec::new(),
             section: Entry::default(),
             definition: None,
@@ -126,21 +128,64 @@ impl<'a, 'v> Cutter<'a, 'v> {
         Entry { form, url, title, place, context_start, ..Entry::default() }
     }
 
-    fn piece(&mut self, piece: &'a Piece) {
-        match piece {
-            Piece::Html(html) => self.html(html),
-            Piece::Heading(heading) => self.heading(heading),
-            Piece::Anchor(anchor) if !anchor.id.is_empty() => self.anchor(&anchor.id),
-            // A footnote's number would read as part of the word before it.
-            Piece::Link(link) if matches!(&link.reference.target, Target::Id(id) if id.starts_with("fn:")) => {
+    fn read(&mut self, nodes: Nodes<'a>) {
+        let mut events = nodes.events();
+        while let Some(event) = events.next() {
+            match event {
+                Event::Text(text) => self.words += text,
+                Event::Open(element) => match element.kind() {
+                    Kind::Heading(heading) => {
+                        self.heading(element, heading);
+                        events.skip_element();
+                    }
+                    // A footnote's number would read as part of the word before it.
+                    Kind::FootnoteMark(_) => events.skip_element(),
+                    _ => self.open(element),
+                },
+                Event::Close(element) => self.close(element.kind()),
             }
-            Piece::Link(link) if !link.text.is_empty() => {
-                link.text.iter().for_each(|piece| self.piece(piece))
+        }
+    }
+
+    fn open(&mut self, element: Element<'a>) {
+        match element.kind() {
+            Kind::Term => self.start_candidate(Block::List),
+            Kind::Row => self.start_candidate(Block::Row),
+            Kind::Item
+                if matches!(self.block, Block::Paragraph | Block::Item)
+                    && names::opens_with_name(element) =>
+            {
+                self.start_candidate(Block::Item)
             }
-            Piece::Link(link) if !matches!(link.reference.target, Target::Symbol { .. }) => {
+            Kind::Code if let Some(candidate) = &mut self.candidate => {
+                candidate.is_code |= self.words.trim().is_empty()
+            }
+            Kind::Link(link)
+                if element.children().is_empty()
+                    && !matches!(link.reference.target, Target::Symbol { .. }) =>
+            {
                 self.cross_reference(link)
             }
-            _ => extract_text(std::slice::from_ref(piece), &mut self.extractor),
+            _ => {}
+        }
+        element.id().into_iter().for_each(|id| self.anchor(id));
+        element.push_own_words(&mut self.words);
+    }
+
+    fn close(&mut self, kind: &Kind) {
+        match kind {
+            Kind::Term | Kind::Cell(_) => self.end_candidate(kind),
+            Kind::Code if self.block == Block::Item => self.end_candidate(kind),
+            Kind::Item if self.block == Block::Item => self.end_block(Block::Item),
+            Kind::Terms => self.end_block(Block::List),
+            Kind::Row => self.end_block(Block::Row),
+            Kind::Paragraph if matches!(self.definition, Some((_, Block::Paragraph))) => {
+                self.end_block(Block::Paragraph)
+            }
+            _ => {}
+        }
+        if kind.is_block() {
+            self.words.push(' ');
         }
     }
 
@@ -150,17 +195,19 @@ impl<'a, 'v> Cutter<'a, 'v> {
         else {
             return;
         };
-        match id.and_then(|id| self.site.unit(page).ids.get(id)).map(|place| &place.label) {
-            Some(Label { reftext: Some(text), .. }) => extract_text(text, &mut self.extractor),
-            Some(Label { signifier: Some(text), .. }) => self.extractor.text(text),
-            Some(Label { title, .. }) => extract_text(title, &mut self.extractor),
-            None => self.extractor.text(&self.site.page(page).title),
-        }
+        let Some(target) = id.and_then(|id| self.site.unit(page).element(id)) else {
+            return self.words += &self.site.page(page).title;
+        };
+        let label = target.anchor().map(|anchor| &anchor.label);
+        let reftext = label.and_then(|label| Some(label.reftext.as_ref()?.plain_text()));
+        let name =
+            reftext.or_else(|| label?.signifier.clone()).or_else(|| Some(target.title()?.plain_text()));
+        self.words.extend(name);
     }
 
-    fn heading(&mut self, heading: &'a Heading) {
-        let title = plain_text(&heading.text);
-        let symbol = heading.id().and_then(|id| self.symbols.remove(id));
+    fn heading(&mut self, element: Element<'a>, heading: &'a Heading) {
+        let (id, title) = (element.id(), element.children().plain_text());
+        let symbol = id.and_then(|id| self.symbols.remove(id));
         self.keep_text();
         let opens_page = self.outline.len() == 1 && self.section.text.trim().is_empty();
         if opens_page
@@ -170,18 +217,18 @@ impl<'a, 'v> Cutter<'a, 'v> {
                 (self.section.number, self.section.title) = (&heading.number, title);
             }
         } else {
+            let generator = &self.site.unit(self.page).span.file.path;
             let is_label =
-                self.is_reference && heading.span.file.path == self.site.unit(self.page).span.file.path;
-            if symbol.is_none() && (is_label || heading.id().is_none() || title.is_empty()) {
-                return [" ", &title, " "].into_iter().for_each(|text| self.extractor.text(text));
+                self.is_reference && element.span().is_none_or(|span| span.file.path == *generator);
+            if symbol.is_none() && (is_label || id.is_none() || title.is_empty()) {
+                return self.words.extend([" ", &title, " "]);
             }
             self.end_section();
             // A heading within a block stands under every section, whatever its level.
             let own_level = if heading.kind == HeadingKind::Discrete { u8::MAX } else { heading.level };
             self.outline.retain(|&(level, _)| level < own_level);
             let step = format!("{}{title}", heading.number);
-            self.section =
-                Entry { number: &heading.number, ..self.entry(Form::Section, title, heading.id()) };
+            self.section = Entry { number: &heading.number, ..self.entry(Form::Section, title, id) };
             self.outline.push((own_level, step));
         }
         symbol.into_iter().for_each(|symbol| self.section.define(self.site, symbol));
@@ -199,73 +246,27 @@ impl<'a, 'v> Cutter<'a, 'v> {
         }
     }
 
-    /// Reads HTML, stopping at the tags that start and end definitions.
-    fn html(&mut self, html: &str) {
-        let mut read = 0;
-        for at in memchr::memchr_iter(b'<', html.as_bytes()) {
-            let rest = &html.as_bytes()[at + 1..];
-            let tag =
-                &rest[..rest.iter().take_while(|&&byte| byte.is_ascii_alphabetic() || byte == b'/').count()];
-            let matters = match tag {
-                b"dt" | b"tr" | b"/dl" | b"/tr" => true,
-                b"li" => {
-                    matches!(self.block, Block::Paragraph | Block::Item)
-                        && names::opens_with_name(&html[at..])
-                }
-                b"code" | b"/dt" | b"/td" | b"/th" => self.candidate.is_some(),
-                b"/code" => self.candidate.is_some() && self.block == Block::Item,
-                b"/li" => self.block == Block::Item,
-                b"/p" => matches!(self.definition, Some((_, Block::Paragraph))),
-                _ => false,
-            };
-            if matters {
-                self.extractor.html(&html[read..at]);
-                read = at;
-                self.tag(tag);
-            }
+    fn start_candidate(&mut self, block: Block) {
+        self.keep_text();
+        if self.definition.as_ref().is_some_and(|(entry, _)| entry.form == Form::Symbol) {
+            self.end_block(block);
         }
-        self.extractor.html(&html[read..]);
+        self.block = block;
+        self.candidate = (!self.is_reference).then(Candidate::default);
     }
 
-    fn tag(&mut self, tag: &[u8]) {
-        match tag {
-            b"dt" | b"tr" | b"li" => {
-                self.keep_text();
-                let block = match tag {
-                    b"dt" => Block::List,
-                    b"tr" => Block::Row,
-                    _ => Block::Item,
-                };
-                if self.definition.as_ref().is_some_and(|(entry, _)| entry.form == Form::Symbol) {
-                    self.end_block(block);
-                }
-                self.block = block;
-                self.candidate = (!self.is_reference).then(Candidate::default);
-            }
-            b"code" => {
-                let before = self.extractor.take();
-                self.candidate.iter_mut().for_each(|candidate| candidate.is_code |= before.trim().is_empty());
-                self.extractor.text(&before);
-            }
-            b"/dt" | b"/td" | b"/th" | b"/code" => self.end_candidate(tag),
-            b"/li" => self.end_block(Block::Item),
-            b"/dl" => self.end_block(Block::List),
-            b"/tr" => self.end_block(Block::Row),
-            _ => self.end_block(Block::Paragraph),
-        }
-    }
-
-    fn end_candidate(&mut self, tag: &[u8]) {
+    /// `end` is the element that closes.
+    fn end_candidate(&mut self, end: &Kind) {
         let Some(Candidate { id, is_code }) = self.candidate.take() else { return };
-        let title = squeeze(&self.extractor.take());
-        let (form, is_name) = match tag {
-            b"/dt" => (Form::Term, (1..=200).contains(&title.len())),
-            b"/code" => (Form::Item, names::is_name(&title, true)),
-            b"/td" => (Form::Row, names::is_name(&title, is_code)),
-            _ => (Form::Row, is_code && names::is_name(&title, is_code)),
+        let title = squeeze(&self.words);
+        self.words.clear();
+        let (form, is_name) = match end {
+            Kind::Term => (Form::Term, (1..=200).contains(&title.len())),
+            Kind::Cell(cell) => (Form::Row, (is_code || !cell.is_header) && names::is_name(&title, is_code)),
+            _ => (Form::Item, names::is_name(&title, true)),
         };
         match &mut self.definition {
-            _ if !is_name => [" ", &title, " "].into_iter().for_each(|text| self.extractor.text(text)),
+            _ if !is_name => self.words.extend([" ", &title, " "]),
             // Terms that follow each other share one description.
             Some((last, Block::List)) if last.form == form && last.text.trim().is_empty() => {
                 last.title.extend([", ", &title]);
@@ -279,18 +280,14 @@ impl<'a, 'v> Cutter<'a, 'v> {
 
     /// Gives the text read so far to the entry that it belongs to.
     fn keep_text(&mut self) {
-        let text = self.extractor.take();
         let entry = self.definition.as_mut().map_or(&mut self.section, |(entry, _)| entry);
-        if entry.text.is_empty() {
-            entry.text = text;
-        } else {
-            entry.text += &text;
-        }
+        entry.text += &self.words;
+        self.words.clear();
     }
 
     fn end_block(&mut self, block: Block) {
         if self.is_index && block == Block::Row {
-            self.extractor.take();
+            self.words.clear();
         }
         if self.definition.as_ref().is_some_and(|(_, own)| *own == block) {
             self.end_definition();

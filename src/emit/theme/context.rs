@@ -4,10 +4,10 @@ use tera::{Context, Map, Value};
 
 use super::navigation::{self, ALL_PAGES, from_root};
 use super::{Theme, outline};
-use crate::emit::{forwarding, href, releases};
-use crate::html::{TextExtractor, squeeze};
+use crate::emit::{forwarding, href, links, releases};
 use crate::link::{PageId, Role, Site};
-use crate::model::Piece;
+use crate::markup::raw_html;
+use crate::model::{Element, Kind};
 use crate::url;
 
 /// The page that a server shows for a URL that it lacks.
@@ -56,7 +56,7 @@ pub fn of(theme: &Theme, site: &Site, subject: Subject, content: &str) -> Contex
     let mut context = Context::new();
     context.insert_value("root", href::between(view.url, "").into());
     context.insert_value("site", view.site());
-    context.insert_value("page", view.page(content));
+    context.insert_value("page", view.page());
     context.insert_value("content", Value::safe_string(content));
     context.insert_value("navigation", Value::safe_string(&navigation::sidebar(site, view.url, view.page)));
     context.insert_value("outline", html(outline::render));
@@ -96,7 +96,7 @@ impl View<'_> {
         }
     }
 
-    fn page(&self, content: &str) -> Value {
+    fn page(&self) -> Value {
         let (site, navigation) = (self.site, &self.site.navigation);
         let unit = self.page.map(|page| site.unit(page));
         let tags = unit.iter().flat_map(|unit| &unit.meta.tags);
@@ -108,7 +108,7 @@ impl View<'_> {
         let kind = self.kind();
         map! {
             "title": self.title,
-            "description": self.description(content),
+            "description": self.description(),
             "kind": kind,
             "url": url::encode_path(self.url),
             "source": unit.filter(|unit| unit.source.is_some()).map(|unit| &*unit.name),
@@ -158,13 +158,13 @@ impl View<'_> {
         start.into_iter().chain(trail.into_iter().map(crumb)).collect()
     }
 
-    fn description(&self, content: &str) -> Option<String> {
+    fn description(&self) -> Option<String> {
         let page = self.page?;
         // A book's description is not that of each chapter.
         let own = self.site.unit(page).meta.description.as_ref().filter(|_| page == page.sibling(0));
         let of_site = self.site.config.site.description.as_ref();
         let written = own.or(of_site.filter(|_| page == self.site.home()));
-        written.cloned().or_else(|| first_paragraph(content)).or_else(|| of_site.cloned())
+        written.cloned().or_else(|| first_paragraph(self.site, page)).or_else(|| of_site.cloned())
     }
 
     fn canonical(&self) -> Option<String> {
@@ -185,20 +185,30 @@ impl View<'_> {
         let (config, id) = (&self.site.config, self.page?);
         let base = config.site.edit_url.as_ref().or(config.site.repository.as_ref())?;
         let (source, page) = (self.site.unit(id).source.as_ref()?, self.site.page(id));
-        match (page.role, page.body.first()) {
-            (Role::Chapter { .. }, Some(Piece::Heading(first))) => {
-                config.browser_url(base, &first.span.file.path)
-            }
+        match (page.role, page.body.elements().next().and_then(Element::span)) {
+            (Role::Chapter { .. }, Some(heading)) => config.browser_url(base, &heading.file.path),
             _ => config.browser_url(base, source),
         }
     }
 }
 
-fn first_paragraph(content: &str) -> Option<String> {
-    let paragraph = &content[memchr::memmem::find(content.as_bytes(), b"<p>")?..];
-    let mut extractor = TextExtractor::default();
-    extractor.html(&paragraph[..memchr::memmem::find(paragraph.as_bytes(), b"</p>")?]);
-    let mut text = squeeze(&extractor.take());
+fn first_paragraph(site: &Site, page: PageId) -> Option<String> {
+    let is_paragraph =
+        |element: &Element| matches!(element.kind(), Kind::Paragraph) && element.attributes().is_empty();
+    let is_html = |element: &Element| matches!(element.kind(), Kind::Html(_));
+    let pages = if site.page(page).role == Role::Print {
+        &site.unit(page).pages
+    } else {
+        std::slice::from_ref(site.page(page))
+    };
+    let mut text = pages.iter().find_map(|part| {
+        let first = part.body.elements().find(|element| is_paragraph(element) || is_html(element))?;
+        if is_paragraph(&first) {
+            return Some(links::words(site, page, first.children()));
+        }
+        let body = raw_html::interpret(&part.body);
+        Some(links::words(site, page, body.elements().find(is_paragraph)?.children()))
+    })?;
     if let Some((limit, _)) = text.char_indices().nth(LONGEST_DESCRIPTION) {
         text.truncate(text[..limit].rfind(' ').unwrap_or(limit));
         text.push('…');

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::emit::href;
 use crate::html::push_escaped;
 use crate::link::{Navigation, Node, NodeId, PageId, Role, Site};
-use crate::model::Piece;
+use crate::model::Kind;
 use crate::url;
 
 /// The page that lists every page.
@@ -62,9 +62,9 @@ fn is_hidden(site: &Site, node: &Node) -> bool {
 pub fn children(site: &Site, id: PageId) -> String {
     let page = site.page(id);
     let is_generated = site.unit(id).source.is_none();
-    let has_contents = || page.body.iter().any(|piece| matches!(piece, Piece::Contents { .. }));
+    let has_contents = || page.body.elements().any(|element| matches!(element.kind(), Kind::Contents { .. }));
     let (node, levels) = match site.navigation.node_of(id) {
-        _ if is_generated && page.body.len() > 1 => return String::new(),
+        _ if is_generated && page.body.nodes().nth(1).is_some() => return String::new(),
         _ if is_generated && id == site.home() => {
             (Navigation::ROOT, 2 + usize::from(only_entry(site).is_some()))
         }

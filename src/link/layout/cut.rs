@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Page, Role};
 use crate::config::UrlStyle;
 use crate::link::Address;
-use crate::model::{Heading, HeadingKind, Piece, walk};
+use crate::model::{Content, Element, ElementId, HeadingKind, Kind, Nodes};
 
 /// A chapter that would be larger is cut at its sections.
 const PAGE_BYTES: usize = 500_000;
@@ -15,13 +15,13 @@ const LONGEST_NAME: usize = 120;
 
 /// The front page, a page for each part and chapter, and the print page.
 pub fn book(mut front: Page, style: UrlStyle) -> Vec<Page> {
-    let mut runs = Vec::new();
-    cut(std::mem::take(&mut front.body), CHAPTER_LEVEL, &mut runs);
-    let mut runs = runs.into_iter();
+    let mut cuts = Vec::new();
+    find_cuts(front.body.nodes(), CHAPTER_LEVEL, &mut cuts);
+    let mut runs = std::mem::take(&mut front.body).split(&cuts).into_iter();
     (front.body, front.role) = (runs.next().unwrap_or_default(), Role::Front);
 
     let folder = front.path.strip_suffix(".html").unwrap_or(&front.path).to_owned();
-    let page = |name: &str, title, role, body| {
+    let page = |name: &str, title, role, body: Content| {
         let path = format!("{folder}/{name}.html").into();
         // A chapter named "index" is not its folder's page: that is the book's front page.
         let address = match style {
@@ -30,56 +30,59 @@ pub fn book(mut front: Page, style: UrlStyle) -> Vec<Page> {
         };
         Page::new(path, address, title, role, body)
     };
-    let print = page("print", front.title.clone(), Role::Print, Vec::new());
+    let print = page("print", front.title.clone(), Role::Print, Content::default());
     let mut taken = FxHashSet::from_iter(["print".to_owned()]);
     let mut pages = vec![front];
     for body in runs {
-        let Some(Piece::Heading(heading)) = body.first() else { continue };
-        let stem = page_name(heading);
+        let Some((first, heading)) = body.elements().find_map(|first| Some((first, first.heading()?))) else {
+            continue;
+        };
+        let (title, level) = (first.alone().plain_text(), heading.level);
+        let stem = page_name(first.id().unwrap_or(&title.to_lowercase()));
         let mut names = std::iter::once(stem.clone()).chain((2..).map(|repeat| format!("{stem}-{repeat}")));
         let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        pages.push(page(&name, heading.plain_text(), Role::Chapter { level: heading.level }, body));
+        pages.push(page(&name, title, Role::Chapter { level }, body));
     }
     pages.push(print);
     pages
 }
 
 /// Cuts before each section down to `level`, and deeper where a run is too large.
-fn cut(pieces: Vec<Piece>, level: u8, runs: &mut Vec<Vec<Piece>>) {
-    let mut parts = vec![Vec::new()];
-    for piece in pieces {
-        let is_cut = matches!(&piece, Piece::Heading(heading)
-            if !matches!(heading.kind, HeadingKind::Title | HeadingKind::Discrete)
-                && (heading.level == level || level == CHAPTER_LEVEL && heading.level < level));
-        if is_cut && parts.last().is_some_and(|part| !part.is_empty()) {
-            parts.push(Vec::new());
+fn find_cuts(nodes: Nodes, level: u8, cuts: &mut Vec<ElementId>) {
+    let starts_page = |element: &Element| {
+        element.heading().is_some_and(|heading| {
+            !matches!(heading.kind, HeadingKind::Title | HeadingKind::Discrete)
+                && (heading.level == level || level == CHAPTER_LEVEL && heading.level < level)
+        })
+    };
+    let mut rest = nodes.clone();
+    for next in nodes.elements().filter(starts_page).map(Some).chain([None]) {
+        let run = next.map_or(rest.clone(), |next| rest.before(next));
+        if level < 6 && estimated_bytes(&run) > PAGE_BYTES {
+            find_cuts(run.clone(), level + 1, cuts);
         }
-        parts.last_mut().into_iter().zip([piece]).for_each(|(part, piece)| part.push(piece));
-    }
-    for part in parts {
-        if level < 6 && estimated_bytes(&part) > PAGE_BYTES {
-            cut(part, level + 1, runs);
-        } else {
-            runs.push(part);
+        if let Some(next) = next.filter(|_| !run.is_empty()) {
+            cuts.push(next.place());
+            rest = rest.starting_at(next);
         }
     }
 }
 
-fn estimated_bytes(pieces: &[Piece]) -> usize {
-    let mut bytes = 0;
-    walk(pieces, &mut |piece| {
-        bytes += match piece {
-            Piece::Html(html) => html.len(),
-            Piece::Listing(listing) => 2 * listing.code.len(),
-            _ => 60,
-        }
-    });
-    bytes
+/// Roughly the size of the HTML.
+fn estimated_bytes(nodes: &Nodes) -> usize {
+    let markup = |element: Element| match element.kind() {
+        Kind::Listing(listing) => 2 * listing.code.len(),
+        Kind::Diagram(diagram) => diagram.svg.len(),
+        Kind::Formula(formula) => formula.mathml.as_ref().map_or(0, String::len),
+        Kind::Link(_) | Kind::Heading(_) => 60,
+        _ if element.anchor().is_some() => 70,
+        _ => 11 + element.attributes().classes.iter().map(|class| class.len() + 9).sum::<usize>(),
+    };
+    nodes.text().len() + nodes.clone().descendants().map(markup).sum::<usize>()
 }
 
-/// The heading's id without leading `_`, and with `-` for `:` and what a URL would escape.
-fn page_name(heading: &Heading) -> String {
-    let id = heading.id().map_or_else(|| heading.plain_text().to_lowercase(), String::from);
+/// A heading's id without leading `_`, and with `-` for `:` and what a URL would escape.
+fn page_name(id: &str) -> String {
     let id = id.trim_start_matches(['_', '.']);
     // An id in another script would be nothing but dashes.
     let has_ascii = id.contains(|c: char| c.is_ascii_alphabetic());

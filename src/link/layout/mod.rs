@@ -10,11 +10,13 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Address, number};
+use super::Address;
 use crate::config::{Config, UrlStyle, normalize};
 use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary};
-use crate::html::escape;
-use crate::model::{Document, HeadingKind, Label, Meta, Piece, Target, plain_text, walk, walk_mut};
+use crate::model::{
+    Builder, Content, Document, Element, ElementId, HeadingKind, Kind, Meta, Nodes, Reference, Target,
+};
+use crate::passes;
 use crate::source::{ContentFile, Markup};
 use crate::symbols::PageSymbol;
 use crate::url;
@@ -48,7 +50,7 @@ pub struct Unit {
 pub struct Place {
     /// In [`Unit::pages`].
     pub page: usize,
-    pub label: Label,
+    pub element: ElementId,
     pub internal: bool,
     /// Ids count up in the order of the document.
     pub order: usize,
@@ -61,10 +63,8 @@ pub struct Page {
     /// Plain text.
     pub title: String,
     pub role: Role,
-    /// Empty for a print page, which shows the other pages of its unit.
-    pub body: Vec<Piece>,
-    /// The list of footnotes, or nothing.
-    pub footnotes: Vec<Piece>,
+    /// It ends with its footnotes. Empty for a print page, which shows the other pages of its unit.
+    pub body: Content,
     /// Its headings that have an id.
     pub outline: Vec<Section>,
 }
@@ -91,35 +91,53 @@ pub struct Section {
 }
 
 impl Unit {
-    /// Lays out a file of the content as the page at `path`.
-    pub fn written(file: &ContentFile, path: String, document: Document, config: &Config) -> Unit {
-        Unit::new(&file.name, Some(file.path.clone()), path, document, Span::of_path(&file.path), config)
+    /// Lays out a file of the content as the page at `path`. It has the `listed_title` unless it has its own.
+    pub fn written(
+        file: &ContentFile,
+        path: String,
+        listed_title: Option<&str>,
+        document: Document,
+        config: &Config,
+    ) -> Unit {
+        Unit::new(
+            &file.name,
+            Some(file.path.clone()),
+            path,
+            listed_title,
+            document,
+            Span::of_path(&file.path),
+            config,
+        )
     }
 
     pub fn generated(path: String, document: Document, span: Span, config: &Config) -> Unit {
-        Unit::new(&path.clone(), None, path, document, span, config)
+        Unit::new(&path.clone(), None, path, None, document, span, config)
     }
 
     fn new(
         name: &str,
         source: Option<PathBuf>,
         path: String,
+        listed_title: Option<&str>,
         mut document: Document,
         span: Span,
         config: &Config,
     ) -> Unit {
-        number::assign(&mut document);
+        passes::run(&mut document);
         let Document { meta, mut body, includes, mut diagnostics } = document;
         ids::settle(&mut body, &mut diagnostics);
         limit_contents(&mut body, &span, &mut diagnostics);
         let own_title = title_heading(&body);
-        let title = meta.title.clone().or(own_title.clone()).unwrap_or_else(|| title_from_name(name, config));
-        let first_level = body
-            .iter()
-            .find_map(|piece| if let Piece::Heading(heading) = piece { Some(heading.level) } else { None });
+        let title = meta
+            .title
+            .clone()
+            .or(own_title.clone())
+            .or(listed_title.filter(|title| !title.is_empty()).map(String::from))
+            .unwrap_or_else(|| title_from_name(name, config));
+        let first_level = body.elements().find_map(Element::heading).map(|heading| heading.level);
         let is_titled = meta.title.is_some() || first_level == Some(1);
         if own_title.is_none() {
-            body.insert(0, Piece::Html(format!("<h1>{}</h1>\n", escape(&title))));
+            show_title(&title, &mut body, meta.title.is_none() && listed_title.is_some());
         }
 
         let style = config.site.url_style;
@@ -130,26 +148,29 @@ impl Unit {
         let mut pages = if meta.is_book { cut::book(front, style) } else { vec![front] };
         footnotes::place(&mut pages, &mut diagnostics);
 
-        let (ids, first_headings, hidden_documents, symbols, ids_by_title, vocabulary) = Default::default();
-        let name = name.into();
         let mut unit = Unit {
-            name,
+            name: name.into(),
             source,
             span,
             meta,
-            pages: Vec::new(),
-            ids,
+            pages: Vec::with_capacity(pages.len()),
+            ids: FxHashMap::default(),
             includes,
             is_titled,
-            first_headings,
-            hidden_documents,
-            symbols,
+            first_headings: BTreeMap::new(),
+            hidden_documents: Vec::new(),
+            symbols: Vec::new(),
             diagnostics,
-            ids_by_title,
-            vocabulary,
+            ids_by_title: OnceLock::new(),
+            vocabulary: OnceLock::new(),
         };
         pages.into_iter().for_each(|page| unit.add(page));
         unit
+    }
+
+    /// The element that has this id.
+    pub fn element(&self, id: &str) -> Option<Element<'_>> {
+        self.ids.get(id).map(|place| self.pages[place.page].body.element(place.element))
     }
 
     /// The id of the first thing whose title or reftext is `title`.
@@ -157,8 +178,8 @@ impl Unit {
         let index = self.ids_by_title.get_or_init(|| {
             let mut places: Vec<_> = self.ids.iter().collect();
             places.sort_by_key(|(_, place)| std::cmp::Reverse(place.order));
-            let text = |label: &Label| plain_text(label.reftext.as_ref().unwrap_or(&label.title));
-            places.into_iter().map(|(id, place)| (same_quotes(&text(&place.label)), id.clone())).collect()
+            let title = |id: &str| Some(same_quotes(&name_of(self.element(id)?)?.plain_text()));
+            places.into_iter().filter_map(|(id, _)| Some((title(id)?, id.clone()))).collect()
         });
         index.get(&same_quotes(title)).filter(|_| !title.is_empty()).map(String::as_str)
     }
@@ -172,94 +193,102 @@ impl Unit {
     /// Adds a page, and records what it defines.
     fn add(&mut self, mut page: Page) {
         let index = self.pages.len();
-        let mut outline = Vec::new();
-        for pieces in [&mut page.body, &mut page.footnotes] {
-            walk_mut(pieces, &mut |piece| self.record(piece, index, &page.path, &mut outline));
-            pieces.shrink_to_fit();
-        }
-        self.pages.push(Page { outline, ..page });
-    }
-
-    fn record(&mut self, piece: &mut Piece, page: usize, path: &str, outline: &mut Vec<Section>) {
-        self.hidden_documents
-            .extend(piece.reference().and_then(|reference| hidden_document(reference, self.source.as_ref())));
-        let (id, label, symbol, span, internal) = match piece {
-            Piece::Html(html) => return html.shrink_to_fit(),
-            Piece::Anchor(anchor) if !anchor.id.is_empty() => (
-                Some(anchor.id.clone()),
-                &mut anchor.label,
-                anchor.symbol.take(),
-                &anchor.span,
-                anchor.internal,
-            ),
-            Piece::Heading(heading) => {
-                let id = heading.id().map(String::from);
-                let title = format!("{}{}", heading.number, plain_text(&heading.label.title));
-                outline.extend(id.clone().map(|id| Section {
+        page.body.shrink_to_fit();
+        for element in page.body.elements() {
+            element.kind().references(&mut |reference, _| {
+                self.hidden_documents.extend(hidden_document(reference, self.source.as_ref()))
+            });
+            let id = element.id().map(String::from);
+            if let Some(heading) = element.heading() {
+                let section = |id| Section {
                     level: heading.level,
                     id,
-                    title,
+                    title: element.alone().plain_text(),
                     kind: heading.kind,
-                }));
-                if heading.span.included_at.is_some()
-                    && !self.first_headings.contains_key(&heading.span.file.path)
-                {
-                    self.first_headings.insert(heading.span.file.path.clone(), (page, id.clone()));
+                };
+                page.outline.extend(id.clone().map(section));
+                if let Some(span) = element.span().filter(|span| span.included_at.is_some()) {
+                    self.first_headings.entry(span.file.path.clone()).or_insert((index, id.clone()));
                 }
-                (id, &mut heading.label, heading.symbol.take(), &heading.span, false)
             }
-            _ => return,
-        };
-        let symbol = symbol.map(|definition| PageSymbol {
-            definition,
-            path: path.into(),
-            id: id.clone(),
-            span: span.clone(),
-        });
-        self.symbols.extend(symbol);
-        if let Some(id) = id {
-            self.ids
-                .insert(id, Place { page, label: std::mem::take(label), internal, order: self.ids.len() });
+            let Some(anchor) = element.anchor() else { continue };
+            if let Some(definition) =
+                anchor.symbol.clone().filter(|_| id.is_some() || element.heading().is_some())
+            {
+                let (path, span) = (page.path.to_string(), anchor.span.clone());
+                self.symbols.push(PageSymbol { definition, path: path.into(), id: id.clone(), span });
+            }
+            let place = Place {
+                page: index,
+                element: element.place(),
+                internal: anchor.internal,
+                order: self.ids.len(),
+            };
+            self.ids.extend(id.map(|id| (id, place)));
         }
+        self.pages.push(page);
     }
 }
 
 impl Page {
-    fn new(path: Arc<str>, address: Address, title: String, role: Role, body: Vec<Piece>) -> Page {
-        Page { path, address, title, role, body, footnotes: Vec::new(), outline: Vec::new() }
+    fn new(path: Arc<str>, address: Address, title: String, role: Role, body: Content) -> Page {
+        Page { path, address, title, role, body, outline: Vec::new() }
     }
 
-    /// Visits every piece of the body and the footnotes.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Piece)) {
-        walk(&self.body, visit);
-        walk(&self.footnotes, visit);
+    /// Visits every reference, and says whether the page shows its target rather than leading to it.
+    pub fn references<'a>(&'a self, visit: &mut impl FnMut(&'a Reference, bool)) {
+        self.body.elements().for_each(|element| element.kind().references(visit));
     }
+}
+
+/// What a reference may call an element: its reftext, or else its title.
+fn name_of(element: Element<'_>) -> Option<Nodes<'_>> {
+    element.anchor()?.label.reftext.as_ref().map(|text| text.nodes()).or_else(|| element.title())
 }
 
 /// The text of the level-1 heading that names the page: one that opens it, or its only one. A changelog
 /// that opens with a contents list, and has one for each version, has none.
-fn title_heading(body: &[Piece]) -> Option<String> {
-    let mut headings = body.iter().enumerate().filter_map(|(index, piece)| match piece {
-        Piece::Heading(heading) => Some((index, heading)),
-        _ => None,
-    });
-    let (index, first) = headings.next().filter(|(_, heading)| heading.level == 1)?;
-    let opens_page = plain_text(&body[..index]).is_empty();
+fn title_heading(body: &Content) -> Option<String> {
+    let mut headings = body.elements().filter_map(|element| Some((element, element.heading()?)));
+    let (element, first) = headings.next().filter(|(_, heading)| heading.level == 1)?;
+    let opens_page = || {
+        let before = body.nodes().before(element);
+        before.text().trim().is_empty()
+            && !before.descendants().any(|it| matches!(it.kind(), Kind::Listing(_)))
+    };
     let is_title =
-        first.kind == HeadingKind::Title || opens_page || headings.all(|(_, heading)| heading.level > 1);
+        first.kind == HeadingKind::Title || opens_page() || headings.all(|(_, heading)| heading.level > 1);
     // A part is numbered; a title is not.
-    (is_title && first.number.is_empty()).then(|| plain_text(&first.text)).filter(|text| !text.is_empty())
+    (is_title && first.number.is_empty())
+        .then(|| element.children().plain_text())
+        .filter(|text| !text.is_empty())
+}
+
+/// Opens a page that has no level-1 heading with its title. With `may_raise`, a heading that opens it with the
+/// same words becomes that title.
+fn show_title(title: &str, body: &mut Content, may_raise: bool) {
+    let first = body.elements().find(|element| element.kind().is_block()).filter(|_| may_raise);
+    let same =
+        first.filter(|first| first.alone().plain_text().eq_ignore_ascii_case(title)).map(Element::place);
+    if let Some(Kind::Heading(heading)) = same.map(|place| &mut body.element_mut(place).kind) {
+        heading.level = 1;
+    } else {
+        let rest = std::mem::replace(
+            body,
+            Builder::build(|out| out.text_in(Kind::heading(1, HeadingKind::Title), title)),
+        );
+        body.append(rest);
+    }
 }
 
 /// Each contents list repeats every heading, so a page of little else would grow quadratically.
-fn limit_contents(body: &mut [Piece], span: &Span, diagnostics: &mut Vec<Diagnostic>) {
+fn limit_contents(body: &mut Content, span: &Span, diagnostics: &mut Vec<Diagnostic>) {
     const MOST: usize = 64;
     let mut lists = 0;
-    walk_mut(body, &mut |piece| {
-        lists += usize::from(matches!(piece, Piece::Contents { .. }));
-        if lists > MOST && matches!(piece, Piece::Contents { .. }) {
-            *piece = Piece::Html(String::new());
-        }
+    body.replace(|element| {
+        let is_list = matches!(element.kind(), Kind::Contents { .. });
+        lists += usize::from(is_list);
+        (is_list && lists > MOST).then(Content::default)
     });
     if lists > MOST {
         diagnostics.push(Diagnostic::new(
@@ -291,7 +320,7 @@ fn chosen_address(meta: &Meta, style: UrlStyle, diagnostics: &mut Vec<Diagnostic
 }
 
 /// The markup file that a reference names, if a name on its way starts with `.` or `_`.
-pub fn hidden_document(reference: &crate::model::Reference, document: Option<&PathBuf>) -> Option<PathBuf> {
+pub fn hidden_document(reference: &Reference, document: Option<&PathBuf>) -> Option<PathBuf> {
     let (written, from) = match &reference.target {
         Target::Url(written) => (written, &reference.span.file.path),
         Target::DocumentUrl(written) | Target::Document { path: written, .. } => (written, document?),

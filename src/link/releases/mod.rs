@@ -13,9 +13,7 @@ pub use version::Version;
 use super::{Page, PageId, Site};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
-use crate::html::escape;
-use crate::markup::Builder;
-use crate::model::{Document, Link, Meta, Piece, Target};
+use crate::model::{Attributes, Builder, Document, Kind, Marker, Meta, Target};
 use crate::symbols::GeneratedPage;
 use crate::url;
 
@@ -172,20 +170,19 @@ pub fn faults(site: &Site) -> Vec<Diagnostic> {
 
 fn index(site: &Site, span: &Span) -> Document {
     let mut out = Builder::default();
-    out.html("<ul class=\"releases\">\n");
+    out.open_with(Kind::list(Marker::Bullet), Attributes::of_class("releases"), None);
     for note in notes(site) {
         let mut target = format!("/{}", url::encode_path(&site.page(note.page).address.file));
         target.extend(note.id.map(|id| format!("#{}", url::encode_fragment(id))));
-        let title = Piece::Html(escape(note.title).into_owned());
-        out.html("<li>");
-        out.link(Link::new(Target::Url(target), vec![title], span.clone()));
+        out.open(Kind::Item);
+        out.text_in(Kind::link(Target::Url(target), span.clone()), note.title);
         if let Some(day) = note.date.as_ref().map(Date::day).filter(|day| !note.title.contains(day)) {
-            out.html(&format!(" (<time datetime=\"{day}\">{day}</time>)"));
+            out.text(" (");
+            out.text_in(Kind::Date, day);
+            out.text(")");
         }
         note.description.into_iter().for_each(|description| out.text(&format!(": {description}")));
-        out.html("</li>\n");
+        out.close();
     }
-    out.html("</ul>\n");
-    let meta = Meta { title: Some("Releases".into()), ..Meta::default() };
-    Document { meta, body: out.finish().0, ..Document::default() }
+    out.into_document(Meta { title: Some("Releases".into()), ..Meta::default() })
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::Span;
 use crate::html::escape;
-use crate::markup::Builder;
-use crate::model::{Anchor, Link, Piece, Target, plain_text, walk_mut};
+use crate::markup::asciidoc::legacy::Builder;
+use crate::markup::asciidoc::legacy::{Anchor, Link, Piece, Target, plain_text, walk_mut};
 
 const PLACE: &str = "index-place";
 

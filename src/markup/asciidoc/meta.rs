@@ -2,7 +2,7 @@
 
 use super::preprocess::Header;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::model::{HeadingKind, Meta, Piece, plain_text};
+use crate::markup::asciidoc::legacy::{HeadingKind, Meta, Piece, plain_text};
 
 pub fn of(header: &Header, body: &[Piece], source: &Span, diagnostics: &mut Vec<Diagnostic>) -> Meta {
     let attributes = &header.attributes;

@@ -11,6 +11,7 @@ mod citations;
 mod compat;
 mod counter;
 mod index;
+mod legacy;
 mod macros;
 mod meta;
 mod parser;
@@ -18,7 +19,7 @@ mod preprocess;
 mod render;
 mod styles;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -34,7 +35,10 @@ use self::render::Rendered;
 use crate::config::Config;
 use crate::diagnostic::{self, Fatal, Span};
 use crate::markup::Context;
-use crate::model::{Document, Piece, walk_mut};
+use crate::markup::FrontEnd;
+use crate::markup::asciidoc::legacy::{Piece, walk_mut};
+use crate::model::Document;
+use crate::source::Markup;
 
 /// What every AsciiDoc document of a site shares, for as long as `site.toml` stays the same.
 pub struct Shared {
@@ -49,10 +53,10 @@ impl Shared {
     }
 }
 
-/// `Some` if `source` is a book, which its header tells. The list is empty: the files that a book includes
-/// are in [`Document::includes`] once it is compiled.
-pub fn book_includes(source: &Span, context: Context) -> Option<Vec<PathBuf>> {
-    preprocess::document(source, context, Extent::Header).header.attributes.is_book().then(Vec::new)
+pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::AsciiDoc, compile, is_book: Some(is_book) };
+
+fn is_book(source: &Span, context: Context) -> bool {
+    preprocess::document(source, context, Extent::Header).header.attributes.is_book()
 }
 
 pub fn compile(source: &Span, context: Context) -> Document {
@@ -67,8 +71,11 @@ pub fn compile(source: &Span, context: Context) -> Document {
     drop_repeated_footnotes(&mut body);
     index::generate(&mut body);
     let meta = meta::of(&header, &body, source, &mut diagnostics);
-    let mut document = Document { meta, body, includes, diagnostics };
-    citations::resolve(&mut document, &header, source, context);
+    let named = citations::named_file(&body);
+    let mut document =
+        Document { meta, body: legacy::convert(body, &source.slice(0..0)), includes, diagnostics };
+    legacy::number_captions(&mut document);
+    citations::resolve(&mut document, named, &header, source, context);
     diagnostic::sort(&mut document.diagnostics);
     document
 }

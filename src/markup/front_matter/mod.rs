@@ -47,7 +47,9 @@ pub fn split(source: &Span) -> FrontMatter {
     let block = source.slice(opening.end..closing.start);
     match if is_yaml { yaml::entries(&block) } else { toml_entries(&block) } {
         Ok(entries)
-            if announced || block.text().is_empty() || entries.iter().any(|entry| entry.key == "title") =>
+            if announced
+                || is_commented_out(block.text())
+                || entries.iter().any(|entry| entry.key == "title") =>
         {
             for entry in entries {
                 front.faults.extend(take(entry, &mut front.meta).err());
@@ -58,6 +60,14 @@ pub fn split(source: &Span) -> FrontMatter {
     }
     front.rest = source.slice(closing.end..text.len());
     front
+}
+
+/// Whether every line is a comment, and a key among them. Headings between two rules have none.
+fn is_commented_out(block: &str) -> bool {
+    let is_key = |line: &str| {
+        [':', '='].into_iter().any(|mark| starts_with_key(line.trim_start_matches(['#', ' ']), mark))
+    };
+    block.is_empty() || block.lines().all(|line| line.starts_with('#')) && block.lines().any(is_key)
 }
 
 fn starts_with_key(block: &str, separator: char) -> bool {

@@ -12,6 +12,8 @@ pub struct Attributes {
     pub symbol: Option<String>,
     /// Its name, where that is not the text.
     pub name: Option<String>,
+    /// Any other `key=value`.
+    pub named: Vec<(String, String)>,
 }
 
 /// The length of `text` without its attributes, and those. Other braces are text.
@@ -29,6 +31,9 @@ pub fn trailing(text: &str) -> Option<(usize, Attributes)> {
             (_, Some(("symbol", kind))) => attributes.symbol = value(kind),
             (_, Some(("name" | "symbol-name", name))) => attributes.name = value(name),
             (_, Some(("id", id))) => attributes.id = value(id),
+            (_, Some((key, text))) if key.starts_with(|c: char| c.is_ascii_alphabetic()) => {
+                attributes.named.extend(value(text).map(|text| (key.to_owned(), text)))
+            }
             _ => return None,
         }
     }

@@ -2,25 +2,17 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, Tag};
+use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, Tag};
 
 use super::attributes::{self, Attributes};
+use super::nested::Mend;
 use super::writer::Writer;
-use super::{fold_label, heading_id};
-use crate::draw::math::Notation;
+use super::{fold_label, heading_anchor};
+use crate::components::capitalize;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{
-    Anchor, Definition, FootnoteText, Heading, HeadingId, HeadingKind, Piece, Target, plain_text, raw_text,
+    self, Admonition, Anchor, Content, Definition, Footnote, HeadingKind, Kind, List, Marker, Notation,
 };
-
-/// The table being written.
-#[derive(Default)]
-pub struct Table {
-    alignments: Vec<Alignment>,
-    /// For each column, the kind of symbol that its cells define.
-    symbols: Vec<Option<String>>,
-    in_head: bool,
-    column: usize,
-}
 
 impl<'a> Writer<'a> {
     /// Writes an element whose start was just taken.
@@ -28,33 +20,34 @@ impl<'a> Writer<'a> {
         match tag {
             Tag::Paragraph => self.paragraph(range),
             Tag::Heading { level, .. } => self.heading(level as u8, range),
-            Tag::BlockQuote(None) => self.wrap("<blockquote>\n", "</blockquote>\n"),
-            Tag::BlockQuote(Some(kind)) => self.alert(kind),
-            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => self.code_block(&info, range),
+            Tag::BlockQuote(None) => self.block(Kind::Quote, range),
+            Tag::BlockQuote(Some(kind)) => self.block(alert(kind), range),
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+                self.check_fence(&range);
+                self.code_block(&info, range)
+            }
             Tag::CodeBlock(CodeBlockKind::Indented) => self.code_block("", range),
-            Tag::HtmlBlock => self.html_block(),
-            Tag::List(None) => self.wrap("<ul>\n", "</ul>\n"),
-            Tag::List(Some(1)) => self.wrap("<ol>\n", "</ol>\n"),
-            Tag::List(Some(start)) => self.wrap(&format!("<ol start=\"{start}\">\n"), "</ol>\n"),
-            Tag::Item => self.wrap("<li>", "</li>\n"),
+            Tag::HtmlBlock => self.html_block(range),
+            Tag::List(None) => self.block(Kind::list(Marker::Bullet), range),
+            Tag::List(Some(start)) => {
+                let start = i32::try_from(start).ok().filter(|&start| start != 1);
+                self.block(Kind::List(List { marker: Marker::Decimal, start, is_reversed: false }), range)
+            }
+            Tag::Item => self.block(Kind::Item, range),
             Tag::FootnoteDefinition(label) => {
-                let (name, span) = (Some(fold_label(&label)), self.span(range));
-                let body = self.captured_children();
-                self.out.push(Piece::FootnoteText(Box::new(FootnoteText { name, body, span })));
+                let footnote = Footnote { name: Some(fold_label(&label)), number: None };
+                self.block(Kind::Footnote(Box::new(footnote)), range)
             }
-            Tag::DefinitionList => self.wrap("<dl>\n", "</dl>\n"),
-            Tag::DefinitionListTitle => self.wrap("<dt>", "</dt>\n"),
+            Tag::DefinitionList => self.block(Kind::Terms, range),
+            Tag::DefinitionListTitle => self.block(Kind::Term, range),
             Tag::DefinitionListDefinition => self.definition(range),
-            Tag::Table(alignments) => {
-                self.table = Table { symbols: vec![None; alignments.len()], alignments, ..Table::default() };
-                self.wrap("<div class=\"table\" tabindex=\"0\"><table>", "</tbody></table></div>\n");
-            }
-            Tag::TableHead => self.row(true, "<thead><tr>", "</tr></thead><tbody>\n"),
-            Tag::TableRow => self.row(false, "<tr>", "</tr>\n"),
+            Tag::Table(alignments) => self.table(alignments, range),
+            Tag::TableHead => self.table_head(range),
+            Tag::TableRow => self.row(range),
             Tag::TableCell => self.cell(range),
-            Tag::Emphasis => self.wrap("<em>", "</em>"),
-            Tag::Strong => self.wrap("<strong>", "</strong>"),
-            Tag::Strikethrough => self.wrap("<del>", "</del>"),
+            Tag::Emphasis => self.wrap(Kind::Emphasis),
+            Tag::Strong => self.wrap(Kind::Strong),
+            Tag::Strikethrough => self.wrap(Kind::Deleted),
             Tag::Link { link_type, dest_url, title, id } => {
                 self.link(link_type, &dest_url, &title, &id, range)
             }
@@ -66,11 +59,11 @@ impl<'a> Writer<'a> {
     }
 
     fn paragraph(&mut self, range: Range<usize>) {
-        if matches!(self.source.text()[range].trim(), "[TOC]" | "[[_TOC_]]") {
+        if matches!(self.source.text()[range.clone()].trim(), "[TOC]" | "[[_TOC_]]") {
             self.skip_children();
-            self.out.push(Piece::Contents { deepest: 4 });
+            self.out.leaf_at(Kind::Contents { deepest: 4 }, self.span(range));
         } else {
-            self.wrap("<p>", "</p>\n");
+            self.block(Kind::Paragraph, range);
         }
         // An `<a>` that was never closed ends with its paragraph.
         self.unlinkable = 0;
@@ -81,8 +74,8 @@ impl<'a> Writer<'a> {
         let written = self.source.text()[range.clone()].trim_start();
         let is_text =
             written.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| !c.is_whitespace()));
-        self.false_markers.extend(is_text.then(|| range.end - written.len()));
-        self.wrap(if is_text { "<dd>:" } else { "<dd>" }, "</dd>\n");
+        self.mends.extend(is_text.then(|| Mend::escape(range.end - written.len())));
+        self.block(Kind::Description, range);
     }
 
     fn heading(&mut self, level: u8, range: Range<usize>) {
@@ -90,45 +83,57 @@ impl<'a> Writer<'a> {
         // Without the underline, or the closing `#`s.
         let words =
             written.rsplit_once('\n').map_or_else(|| written.trim_end_matches('#'), |(words, _)| words);
-        let (text, attributes) = self.children_and_attributes(range.start, attributes::trailing(words));
-        let id = attributes.id.map_or_else(|| heading_id(&raw_text(&text)), HeadingId::Explicit);
-        let name = attributes.name;
-        let symbol = attributes
-            .symbol
-            .map(|kind| Definition { name: name.unwrap_or_else(|| plain_text(&text)), kind });
-        let is_nested = !self.source.text()[..range.start].trim_end_matches(' ').ends_with('\n')
-            && self.source.text()[..range.start].trim_end().ends_with('>');
+        let before = &self.source.text()[..range.start];
+        let is_nested = !before.trim_end_matches(' ').ends_with('\n') && before.trim_end().ends_with('>');
         let kind = if is_nested { HeadingKind::Discrete } else { HeadingKind::Section };
-        let heading = Heading::new(level, id, text, self.span(range));
-        self.out.push(Piece::Heading(Box::new(Heading {
-            kind,
-            symbol,
-            classes: attributes.classes,
-            ..heading
-        })));
+        let span = self.span(range.clone());
+        self.out.open_at(Kind::heading(level, kind), span.clone());
+        let Attributes { id, classes, symbol, name, named } =
+            self.children_and_attributes(range.start, attributes::trailing(words));
+        let text = self.out.children();
+        let mut anchor = match id {
+            Some(id) => Anchor::new(id, span),
+            None => heading_anchor(&text.words(), span),
+        };
+        anchor.symbol =
+            symbol.map(|kind| Definition { name: name.unwrap_or_else(|| text.plain_text()), kind });
+        self.out.close_with(model::Attributes { anchor: Some(anchor), classes, named });
     }
 
-    fn children_and_attributes(
+    /// Writes the children but for the attributes that were `found` at their end, and returns those.
+    pub fn children_and_attributes(
         &mut self,
         start: usize,
         found: Option<(usize, Attributes)>,
-    ) -> (Vec<Piece>, Attributes) {
+    ) -> Attributes {
         self.cut = found.as_ref().map_or(usize::MAX, |(length, _)| start + length);
-        let pieces = self.captured_children();
+        self.children();
         self.cut = usize::MAX;
-        (pieces, found.map(|(_, attributes)| attributes).unwrap_or_default())
+        found.map(|(_, attributes)| attributes).unwrap_or_default()
     }
 
-    fn alert(&mut self, kind: BlockQuoteKind) {
-        let caption = match kind {
-            BlockQuoteKind::Note => "Note",
-            BlockQuoteKind::Tip => "Tip",
-            BlockQuoteKind::Important => "Important",
-            BlockQuoteKind::Warning => "Warning",
-            BlockQuoteKind::Caution => "Caution",
+    /// Reports a fence that takes in the rest of the page, or more than the file that it opens in.
+    fn check_fence(&mut self, range: &Range<usize>) {
+        let text = self.source.text();
+        let written = text[range.clone()].trim();
+        let mark = if written.starts_with('~') { '~' } else { '`' };
+        let fence = &written[..written.len() - written.trim_start_matches(mark).len()];
+        let last =
+            written.rsplit_once('\n').map_or("", |(_, last)| last.trim_start_matches([' ', '\t', '>']));
+        let is_closed = last.starts_with(fence) && last.chars().all(|c| c == mark);
+        let opening = self.span(range.start..range.start + fence.len());
+        let end = range.start + text[range.clone()].trim_end().len();
+        let message = if !is_closed && text[range.end..].trim_start().is_empty() {
+            "this fence is never closed, so the rest of the page is shown as code"
+        } else if is_closed
+            && opening.included_at.is_some()
+            && self.span(end - 1..end).file.path != opening.file.path
+        {
+            "this fence is not closed in its own file, so what follows the include is shown as code"
+        } else {
+            return;
         };
-        self.out.open_admonition(&caption.to_lowercase(), caption, None);
-        self.wrap("", "</div>\n");
+        self.out.report(Diagnostic::new(Code::Syntax, opening, message));
     }
 
     fn code_block(&mut self, info: &str, range: Range<usize>) {
@@ -136,6 +141,10 @@ impl<'a> Writer<'a> {
         let is_one_file = self.source.origins().nth(1).is_none();
         let mut line = 1;
         while let Some((Event::Text(text), at)) = self.next() {
+            if is_one_file && line > 1 {
+                listing.code += &text;
+                continue;
+            }
             let mut offset = at.start;
             for part in text.split_inclusive('\n') {
                 if is_one_file && line > 1 {
@@ -150,70 +159,23 @@ impl<'a> Writer<'a> {
             }
         }
         if listing.language.eq_ignore_ascii_case("math") {
-            self.out.html("<div class=\"math\">");
+            self.out.open_at(Kind::Equation, listing.span.clone());
             self.out.math(&listing.code, Notation::Latex, true, listing.line_span(1));
-            self.out.html("</div>\n");
-        } else if let Some(title) = listing.option("title") {
-            self.out.html("<figure><figcaption>");
-            self.out.text(title);
-            self.out.html("</figcaption>");
-            self.out.listing(listing);
-            self.out.html("</figure>\n");
+            self.out.close();
         } else {
-            self.out.listing(listing);
+            let title = listing.option("title").map(Content::from);
+            self.out.titled_listing(listing, title, model::Attributes::default());
         }
     }
+}
 
-    /// The parser hands a block over line by line, but a tag may run over several.
-    fn html_block(&mut self) {
-        let mut html = String::new();
-        let mut starts: Vec<(usize, usize)> = Vec::new();
-        while let Some((Event::Html(text) | Event::Text(text), at)) = self.next() {
-            starts.push((html.len(), at.start));
-            html += &text;
-        }
-        let source = self.source;
-        self.out.raw_html(&html, Target::Url, &|range| {
-            let (in_html, in_source) = starts[starts.partition_point(|start| start.0 <= range.start) - 1];
-            let start = in_source + range.start - in_html;
-            source.span(start..start + range.len())
-        });
-    }
-
-    fn row(&mut self, in_head: bool, start_tag: &str, end_tag: &str) {
-        (self.table.in_head, self.table.column) = (in_head, 0);
-        self.wrap(start_tag, end_tag);
-    }
-
-    fn cell(&mut self, range: Range<usize>) {
-        let column = self.table.column;
-        self.table.column += 1;
-        let found = attributes::trailing(&self.source.text()[range.clone()]);
-        let found = found.filter(|(_, attributes)| attributes.symbol.is_some() || attributes.id.is_some());
-        let (content, mut attributes) = self.children_and_attributes(range.start, found);
-        if let Some(kind) = self.table.symbols.get_mut(column) {
-            if self.table.in_head {
-                *kind = attributes.symbol.take();
-            } else {
-                attributes.symbol = attributes.symbol.or(kind.clone());
-            }
-        }
-        self.out.html(if self.table.in_head { "<th" } else { "<td" });
-        self.out.html(match self.table.alignments.get(column) {
-            Some(Alignment::Center) => " class=\"align-center\"",
-            Some(Alignment::Right) => " class=\"align-right\"",
-            _ => "",
-        });
-        let name = attributes.name;
-        let symbol = attributes
-            .symbol
-            .map(|kind| Definition { name: name.unwrap_or_else(|| plain_text(&content)), kind });
-        let symbol = symbol.filter(|symbol| !symbol.name.is_empty());
-        if let Some(id) = attributes.id.or_else(|| Some(symbol.as_ref()?.name.replace(' ', "-"))) {
-            self.out.anchor(Anchor { symbol, ..Anchor::new(id, self.span(range)) });
-        }
-        self.out.html(">");
-        self.out.extend(content);
-        self.out.html(if self.table.in_head { "</th>" } else { "</td>" });
-    }
+fn alert(kind: BlockQuoteKind) -> Kind {
+    let kind = match kind {
+        BlockQuoteKind::Note => "note",
+        BlockQuoteKind::Tip => "tip",
+        BlockQuoteKind::Important => "important",
+        BlockQuoteKind::Warning => "warning",
+        BlockQuoteKind::Caution => "caution",
+    };
+    Kind::Admonition(Box::new(Admonition { kind: kind.into(), label: capitalize(kind) }))
 }

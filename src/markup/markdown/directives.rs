@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean, neighbours};
 use crate::markup::{Context, front_matter};
 use crate::model::Document;
 use crate::source::{Expanded, Includer, LineRange, Markup, Selection, is_marker};
@@ -85,7 +85,7 @@ impl Expander<'_> {
                 at.clone(),
                 format!("the attribute `{name}` has no value"),
             )
-            .with_help(did_you_mean(name, attributes.keys().map(String::as_str)))
+            .with_help(did_you_mean(name, neighbours(attributes, name)))
         })?;
         self.out.push_generated(value, at);
         self.includer.check_size(&self.out, at)

@@ -1,25 +1,32 @@
 //! Markdown, through pulldown-cmark.
 
 mod attributes;
+mod autolink;
 mod blocks;
 mod directives;
+mod html;
 mod inlines;
+mod math;
+mod nested;
 mod prose;
 mod slug;
 pub mod summary;
+mod table;
 mod writer;
 
 use std::collections::BTreeMap;
 
 use pulldown_cmark::{Options, Parser};
 
-pub use slug::heading_id;
+pub use slug::heading_anchor;
 
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::markup::Context;
-use crate::model::Document;
-use crate::source::Expanded;
-use writer::Writer;
+use crate::diagnostic::Span;
+use crate::markup::{Context, FrontEnd};
+use crate::model::{Builder, Document};
+use crate::source::Markup;
+pub use nested::Nested;
+
+pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::Markdown, compile, is_book: None };
 
 /// Heading attributes are read by us: the parser would drop the words of `## Sets {a, b}`.
 const OPTIONS: Options = Options::ENABLE_TABLES
@@ -29,9 +36,6 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_MATH)
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_DEFINITION_LIST);
-
-/// The parser takes about 100 bytes for each. Real pages hold one in 20 bytes, so 64 MiB of them fit.
-const MAX_MARKS: usize = 5_000_000;
 
 /// `[label]: url "title"`
 #[derive(Clone, Debug)]
@@ -46,24 +50,11 @@ pub type LinkDefinitions = BTreeMap<String, LinkDefinition>;
 
 /// Compiles Markdown that has no front matter.
 pub fn compile(source: &Span, context: Context) -> Document {
-    compile_with(source, context, &LinkDefinitions::default())
-}
-
-pub(super) fn compile_with(source: &Span, context: Context, shared: &LinkDefinitions) -> Document {
-    let (text, mut document) = directives::expand(source, context);
-    if let Some(at) = first_excess_mark(text.text()) {
-        let message = "this passes the limit of 5,000,000 markup characters in a document";
-        document.diagnostics.push(Diagnostic::new(Code::Limit, text.span(at..at + 1), message));
-        return document;
-    }
-    let mut written = Writer::write(&text, context, shared);
-    // The parser took `$GOROOT/*x*/$GOOS` for a formula, or a line `:smile:` for a definition.
-    if !written.false_markers.is_empty() {
-        written = Writer::write(&with_backslashes(&text, &written.false_markers), context, shared);
-    }
-    document.body = written.body;
-    document.diagnostics.extend(written.diagnostics);
-    document
+    let (text, expanded) = directives::expand(source, context);
+    let mut out = Builder::default();
+    (out.diagnostics, out.includes) = (expanded.diagnostics, expanded.includes);
+    Nested::outermost(context).write(&text, &mut out);
+    out.into_document(expanded.meta)
 }
 
 /// The link definitions that a source makes itself.
@@ -80,26 +71,4 @@ pub fn link_definitions(source: &Span) -> LinkDefinitions {
 /// Labels match whatever their case and spacing.
 pub fn fold_label(label: &str) -> String {
     crate::html::squeeze(label).to_lowercase()
-}
-
-fn first_excess_mark(text: &str) -> Option<usize> {
-    let is_mark = |pair: &[u8]| match pair[0] {
-        b'[' | b']' | b'*' | b'_' | b'`' | b'<' | b'>' | b'~' | b'$' | b'|' | b'&' | b'\\' => true,
-        b'-' | b'+' | b'.' | b')' | b':' => matches!(pair[1], b' ' | b'\t'),
-        _ => false,
-    };
-    let mut marks = text.as_bytes().windows(2).enumerate().filter(|(_, pair)| is_mark(pair));
-    (text.len() > MAX_MARKS).then(|| marks.nth(MAX_MARKS))?.map(|(at, _)| at)
-}
-
-fn with_backslashes(text: &Expanded, offsets: &[usize]) -> Expanded {
-    let mut escaped = Expanded::default();
-    let mut copied = 0;
-    for &offset in offsets {
-        escaped.push_from(text, copied..offset);
-        escaped.push_generated("\\", &text.span(offset..offset));
-        copied = offset;
-    }
-    escaped.push_from(text, copied..text.text().len());
-    escaped
 }

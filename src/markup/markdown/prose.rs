@@ -1,13 +1,14 @@
-//! Links that stand in plain text: `[symbol]` and bare URLs.
+//! Plain text, and the `[symbol]` links that stand in it.
 
 use std::ops::Range;
 
 use pulldown_cmark::{CowStr, Event};
 
+use super::fold_label;
+use super::nested::footnote_labels;
 use super::writer::Writer;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::html::escape;
-use crate::model::{Link, Piece, SymbolForm, Target};
+use crate::model::{Footnote, Kind, SymbolForm};
 
 const LONGEST_SYMBOL: usize = 256;
 
@@ -24,18 +25,19 @@ impl<'a> Writer<'a> {
         {
             self.out.report(fault);
         }
-        if range.end > self.cut {
-            self.out.text(text.get(..self.cut - range.start).unwrap_or(&text));
-        } else if self.unlinkable > 0 {
-            self.out.text(&text);
-        } else if &*text == "[" {
+        if &*text == "$" {
+            self.mend_display_math(range.start);
+        }
+        let end = self.cut.min(range.end);
+        let shown = if end < range.end { text.get(..end - range.start).unwrap_or(&text) } else { &text };
+        if self.unlinkable > 0 {
+            self.out.text(shown);
+        } else if shown == "[" {
             if self.brackets(range.start).is_none() {
-                self.out.html("[");
+                self.out.text("[");
             }
-        } else if has_url(&text) {
-            self.text_with_urls(text.into_string(), range.start);
         } else {
-            self.out.text(&text);
+            self.text_with_urls(shown, range.start..end);
         }
     }
 
@@ -53,8 +55,7 @@ impl<'a> Writer<'a> {
             return None;
         }
         if let Some(label) = inside.strip_prefix('^') {
-            self.undefined_footnote(label, open..end);
-            return None;
+            return self.footnote_of_no_text(label, open..end);
         }
         let is_set_apart = is_boundary(before.chars().next_back()) && is_boundary(after.chars().next());
         if !is_set_apart
@@ -81,75 +82,50 @@ impl<'a> Writer<'a> {
                 _ => return None,
             }
         }
-        let shown = match (code_spans, events) {
-            (0, _) => escape(&name).into_owned(),
-            (1, 2) => format!("<code>{}</code>", escape(&name)),
-            _ => return None,
-        };
+        if code_spans > 0 && events > 2 {
+            return None;
+        }
         self.ahead.drain(..events);
         let target =
             self.symbol(&name, if code_spans == 1 { SymbolForm::Code } else { SymbolForm::Brackets });
-        self.out.link(Link::new(target, vec![Piece::Html(shown)], self.span(open..end)));
+        self.out.open(Kind::link(target, self.span(open..end)));
+        if code_spans == 1 {
+            self.out.text_in(Kind::Code, &name)
+        } else {
+            self.out.text(&name)
+        }
+        self.out.close();
         Some(())
     }
 
-    /// `[^abc]` may be a pattern, unless the page has footnotes.
-    fn undefined_footnote(&mut self, label: &str, range: Range<usize>) {
-        let is_definition = |line: &str| line.starts_with("[^") && line.contains("]:");
-        let has_footnotes = *self.has_footnotes.get_or_init(|| self.source.text().lines().any(is_definition));
-        let is_word = label.len() > 3 && label.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
-        if label.parse::<u16>().is_ok() || has_footnotes && is_word {
-            let message = format!("the footnote `{label}` has no text");
-            self.out.report(Diagnostic::new(Code::UndefinedFootnote, self.span(range), message));
-        }
-    }
-
-    fn text_with_urls(&mut self, mut text: String, start: usize) {
-        // The parser cuts text at each `_`, `*` or `&` of a URL.
-        let cut = self.cut;
-        while let Some((Event::Text(more), range)) = self.peek(0)
-            && &**more != "["
-            && range.end <= cut
-        {
-            text += more;
-            self.next();
-        }
-        let mut copied = 0;
-        for (at, _) in text.match_indices("http") {
-            if at >= copied
-                && let Some(url) = bare_url(&text[..at], &text[at..])
+    /// Meets `[^label]` where the parser knows no text for it. A pattern such as `[^a-z]` stays text.
+    fn footnote_of_no_text(&mut self, label: &str, range: Range<usize>) -> Option<()> {
+        let span = self.span(range.clone());
+        if self.nested.has_footnote(label) {
+            while self
+                .peek(0)
+                .is_some_and(|(event, at)| matches!(event, Event::Text(_)) && at.end <= range.end)
             {
-                self.out.text(&text[copied..at]);
-                copied = at + url.len();
-                let shown = vec![Piece::Html(escape(url).into_owned())];
-                self.out.link(Link::new(
-                    Target::Url(url.to_owned()),
-                    shown,
-                    self.span(start + at..start + copied),
-                ));
+                self.next();
             }
+            let mark = Footnote { name: Some(fold_label(label)), number: None };
+            self.out.leaf_at(Kind::FootnoteMark(Box::new(mark)), span);
+            return Some(());
         }
-        self.out.text(&text[copied..]);
-    }
-}
-
-fn has_url(text: &str) -> bool {
-    memchr::memchr_iter(b':', text.as_bytes()).any(|colon| text[colon..].starts_with("://"))
-}
-
-/// The URL that `text` starts with, by GitHub's rules: without the punctuation of the sentence around it.
-fn bare_url<'a>(before: &str, text: &'a str) -> Option<&'a str> {
-    let host = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"))?;
-    if !is_boundary(before.chars().next_back()) || !host.starts_with(|c: char| c.is_ascii_alphanumeric()) {
-        return None;
-    }
-    let mut url = text.split(|c: char| c.is_whitespace() || "<>\"]".contains(c) || c >= '\u{2e80}').next()?;
-    let mut unmatched = url.matches(')').count().saturating_sub(url.matches('(').count());
-    loop {
-        url = url.trim_end_matches(['?', '!', '.', ',', ':', ';', '*', '_', '~', '\'']);
-        match url.strip_suffix(')') {
-            Some(shorter) if unmatched > 0 => (url, unmatched) = (shorter, unmatched - 1),
-            _ => return Some(url),
+        let text = self.source.text();
+        let has_footnotes = !self.footnote_labels.get_or_init(|| footnote_labels(text)).is_empty();
+        let is_word = label.len() > 3 && label.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+        let is_ranges =
+            label.trim_matches('_').as_bytes().chunks(3).all(|chunk| matches!(chunk, [_, b'-', _]));
+        let is_repeated = text[range.end..].starts_with(['*', '+', '?', '{']);
+        let follows_word =
+            text[..range.start].ends_with(|c: char| c.is_alphanumeric() || ".,;:!?)`*\"”".contains(c));
+        if label.parse::<u16>().is_ok()
+            || is_word && !is_ranges && (has_footnotes || follows_word && !is_repeated)
+        {
+            let message = format!("the footnote `{label}` has no text");
+            self.out.report(Diagnostic::new(Code::UndefinedFootnote, span, message));
         }
+        None
     }
 }

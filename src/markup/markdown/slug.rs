@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::HeadingId;
+use crate::diagnostic::Span;
+use crate::model::{Anchor, Repeats};
 
 /// The id of a heading with this text. The linker numbers repeats.
-pub fn heading_id(text: &str) -> HeadingId {
+pub fn heading_anchor(text: &str, span: Span) -> Anchor {
     let stem = Some(slug(text)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| "section".into());
-    HeadingId::Generated { stem, separator: "-".into(), first_repeat: 1 }
+    Anchor::generated(stem, Repeats::GITHUB, span)
 }
 
 fn slug(text: &str) -> String {

@@ -2,8 +2,8 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::directives;
-use crate::diagnostic::{Diagnostic, Span};
+use super::{attributes, directives};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::html::squeeze;
 use crate::markup::{Context, front_matter};
 use crate::model::{Reference, Target};
@@ -27,7 +27,7 @@ pub struct SummaryEntry {
 }
 
 pub fn compile(source: &Span, context: Context) -> Summary {
-    let (text, document) = directives::expand(&front_matter::split(source).rest, context);
+    let (text, mut document) = directives::expand(&front_matter::split(source).rest, context);
     let mut entries: Vec<SummaryEntry> = Vec::new();
     let mut lists = 0usize;
     // Text goes to the last entry's title.
@@ -54,12 +54,22 @@ pub fn compile(source: &Span, context: Context) -> Summary {
                 let target =
                     Some(dest_url).filter(|url| !url.is_empty()).map(|url| Target::Url(url.into_string()));
                 let link = target.map(|target| Reference { target, span: text.span(range) });
-                entries.last_mut().into_iter().zip([link]).for_each(|(entry, link)| entry.link = link);
+                if let Some(entry) = entries.last_mut() {
+                    entry.link = link;
+                }
                 (in_title, is_first_block) = (true, false);
             }
             Event::Start(Tag::List(_)) => (lists, in_title, is_first_block) = (lists + 1, false, false),
             Event::End(TagEnd::List(_)) => lists -= 1,
             Event::End(TagEnd::Heading(_) | TagEnd::Link | TagEnd::Item) => in_title = false,
+            Event::Text(words) if &*words == "]" && text.text()[range.end..].starts_with('(') => {
+                let message = "this is no link, so the navigation leaves its page out";
+                let fault = Diagnostic::new(Code::Syntax, text.span(range), message);
+                document
+                    .diagnostics
+                    .push(fault.with_help("put a path that holds a space between `<` and `>`".to_owned()));
+                entries.last_mut().into_iter().filter(|_| in_title).for_each(|entry| entry.title.push(']'));
+            }
             Event::Text(words) | Event::Code(words) | Event::InlineHtml(words)
                 if in_title && !words.starts_with("<!--") =>
             {
@@ -71,6 +81,9 @@ pub fn compile(source: &Span, context: Context) -> Summary {
             _ => {}
         }
     }
-    entries.iter_mut().for_each(|entry| entry.title = squeeze(&entry.title));
+    for entry in &mut entries {
+        let attributes = attributes::trailing(&entry.title).filter(|_| entry.is_part);
+        entry.title = squeeze(&entry.title[..attributes.map_or(entry.title.len(), |(length, _)| length)]);
+    }
     Summary { entries, diagnostics: document.diagnostics }
 }

@@ -1,4 +1,4 @@
-//! The loop that turns the parser's events into pieces.
+//! The loop that turns the parser's events into the model's.
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
@@ -8,23 +8,17 @@ use std::sync::Arc;
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, OffsetIter, Parser, TagEnd};
 use rustc_hash::FxHashSet;
 
-use super::blocks::Table;
+use super::OPTIONS;
+use super::autolink::Starts;
+use super::nested::{Mend, Nested};
 use super::prose::is_boundary;
-use super::{LinkDefinitions, OPTIONS, fold_label};
+use super::table::Table;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::markup::{Builder, Context};
-use crate::model::Piece;
+use crate::model::{Builder, Kind};
 use crate::source::{Expanded, MAX_NESTING};
 
 pub type Located<'a> = (Event<'a>, Range<usize>);
 type Callback<'a> = Box<dyn FnMut(BrokenLink<'a>) -> Option<(CowStr<'a>, CowStr<'a>)> + 'a>;
-
-pub struct Written {
-    pub body: Vec<Piece>,
-    pub diagnostics: Vec<Diagnostic>,
-    /// The offsets, in order, of each `$` and `:` that is text although the parser took it for markup.
-    pub false_markers: Vec<usize>,
-}
 
 pub struct Writer<'a> {
     pub source: &'a Expanded,
@@ -33,7 +27,8 @@ pub struct Writer<'a> {
     pub ahead: VecDeque<Located<'a>>,
     pub out: Builder,
     pub scope: Option<Arc<str>>,
-    pub shared: &'a LinkDefinitions,
+    pub nested: &'a Nested<'a>,
+    pub urls: Starts,
     pub table: Table,
     /// Text from here to the end of its heading or cell is attributes, not words.
     pub cut: usize,
@@ -41,37 +36,38 @@ pub struct Writer<'a> {
     pub unlinkable: usize,
     /// The elements that have an end tag somewhere in the document.
     pub closed_elements: OnceCell<FxHashSet<String>>,
-    pub has_footnotes: OnceCell<bool>,
-    pub false_markers: Vec<usize>,
+    pub footnote_labels: OnceCell<Vec<String>>,
+    /// Where the parser read the text otherwise than its author meant it.
+    pub mends: Vec<Mend>,
     /// What is left of the parser's allowance for the URLs of reference links.
     pub reference_bytes: usize,
-    depth: usize,
+    pub depth: usize,
 }
 
 impl<'a> Writer<'a> {
-    pub fn write(source: &'a Expanded, context: Context, shared: &'a LinkDefinitions) -> Written {
+    pub fn write(source: &'a Expanded, nested: &'a Nested<'a>) -> (Builder, Vec<Mend>) {
         let text = source.text();
         let callback: Callback =
-            Box::new(move |link| is_link(&link, text, shared).then(|| ("".into(), "".into())));
+            Box::new(move |link| is_link(&link, text, nested).then(|| ("".into(), "".into())));
         let mut writer = Writer {
             source,
             parser: Parser::new_with_broken_link_callback(text, OPTIONS, Some(callback)).into_offset_iter(),
             ahead: VecDeque::new(),
-            out: Builder::default(),
-            scope: context.scope.map(Arc::from),
-            shared,
+            out: Builder::for_source(text.len()),
+            scope: nested.context.scope.map(Arc::from),
+            nested,
+            urls: Starts::find(text),
             table: Table::default(),
             cut: usize::MAX,
             unlinkable: 0,
             closed_elements: OnceCell::new(),
-            has_footnotes: OnceCell::new(),
-            false_markers: Vec::new(),
+            footnote_labels: OnceCell::new(),
+            mends: Vec::new(),
             reference_bytes: text.len().max(100_000),
-            depth: 0,
+            depth: nested.depth,
         };
         writer.children();
-        let (body, diagnostics) = writer.out.finish();
-        Written { body, diagnostics, false_markers: writer.false_markers }
+        (writer.out, writer.mends)
     }
 
     pub fn next(&mut self) -> Option<Located<'a>> {
@@ -113,17 +109,18 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Like [`Writer::children`], but returns the pieces.
-    pub fn captured_children(&mut self) -> Vec<Piece> {
-        let outer = self.out.suspend();
+    /// Writes a span of `kind` around the children.
+    pub fn wrap(&mut self, kind: Kind) {
+        self.out.open(kind);
         self.children();
-        self.out.resume(outer)
+        self.out.close();
     }
 
-    pub fn wrap(&mut self, start_tag: &str, end_tag: &str) {
-        self.out.html(start_tag);
+    /// Writes a block of `kind` around the children.
+    pub fn block(&mut self, kind: Kind, range: Range<usize>) {
+        self.out.open_at(kind, self.span(range));
         self.children();
-        self.out.html(end_tag);
+        self.out.close();
     }
 
     /// Takes the events up to the end of the open element, and returns their words.
@@ -145,8 +142,8 @@ impl<'a> Writer<'a> {
 
 /// Whether brackets whose label the document does not define are a link all the same. `[name]` is left
 /// to `prose`: as a link it would undo the link around it in `[see [1]](url)`.
-fn is_link(link: &BrokenLink, text: &str, shared: &LinkDefinitions) -> bool {
-    if !shared.is_empty() && shared.contains_key(&fold_label(&link.reference)) {
+fn is_link(link: &BrokenLink, text: &str, nested: &Nested) -> bool {
+    if nested.definition(&link.reference).is_some() {
         return true;
     }
     let (before, after) = (&text[..link.span.start], &text[link.span.end..]);

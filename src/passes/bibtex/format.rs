@@ -5,7 +5,7 @@ use biblatex::Person;
 use super::file::{Fields, KIND, MONTHS, Record};
 use super::tex::{self, Text};
 use super::{Entry, Style};
-use crate::html;
+use crate::model::{Builder, Content, Kind};
 
 /// The first of the named fields that the entry has.
 fn raw<'a>(fields: &'a Fields, names: &[&str]) -> Option<&'a str> {
@@ -65,57 +65,85 @@ fn fold(text: &str) -> String {
     text.to_lowercase().chars().map(|c| if c.is_ascii() { c } else { base(c).unwrap_or(c) }).collect()
 }
 
-pub(super) fn html(entry: &Entry, style: Style) -> String {
+pub(super) fn item(entry: &Entry, style: Style) -> Content {
     let fields = &entry.fields;
-    let field = |names: &[&str]| text(fields, names).map(|text| text.html);
-    let editors = name_list(&people(fields, &["editor"]), style).map(|names| names + " (ed.)");
-    let (creators, editors) = match name_list(&people(fields, &["author"]), style) {
+    let field = |names: &[&str]| text(fields, names).map(Text::content);
+    let words = |words: Option<String>| words.map(Content::of_text);
+    let editors = words(name_list(&people(fields, &["editor"]), style).map(|names| names + " (ed.)"));
+    let (creators, editors) = match words(name_list(&people(fields, &["author"]), style)) {
         Some(authors) => (Some(authors), editors),
         None => (editors.or_else(|| field(&["organization", "institution"])), None),
     };
     let container = field(&["journal", "journaltitle", "booktitle"]);
-    let title = join(": ", [field(&["title"]), field(&["subtitle"])]);
-    let title = if container.is_some() { title } else { title.map(|title| format!("<cite>{title}</cite>")) };
+    let title = phrase(": ", [field(&["title"]), field(&["subtitle"])]);
+    let title = if container.is_some() { title } else { title.map(|title| work("", title)) };
     let lead_in = if fields.contains_key("booktitle") { "In " } else { "" };
-    let numbered = |word: &str, name: &str| field(&[name]).map(|value| format!("{word}\u{a0}{value}"));
+    let numbered = |word: &str, name: &str| phrase("\u{a0}", [Some(word.into()), Some(field(&[name])?)]);
     let is_report = matches!(&*fields[KIND], "techreport" | "report");
-    let kind = field(&["type"]).or_else(|| kind_name(&fields[KIND]).map(str::to_owned));
+    let kind = field(&["type"]).or_else(|| kind_name(&fields[KIND]).map(Content::from));
     let place = [
-        container.map(|container| format!("{lead_in}<cite>{container}</cite>")),
+        container.map(|container| work(lead_in, container)),
         editors,
-        field(&["edition"]).map(|edition| edition_name(&edition)),
+        words(field(&["edition"]).map(|edition| edition_name(edition.nodes().text()))),
         numbered("version", "version"),
         field(&["series"]),
         numbered("vol.", "volume"),
         if is_report {
-            join(" ", [kind, field(&["number"])])
+            phrase(" ", [kind, field(&["number"])])
         } else {
-            join(", ", [kind, numbered("no.", "number")])
+            phrase(", ", [kind, numbered("no.", "number")])
         },
         numbered("ch.", "chapter"),
-        field(&["pages"]).map(|pages| page_range(&pages)),
+        words(field(&["pages"]).map(|pages| page_range(pages.nodes().text()))),
     ];
+    let is_creator = |body: &Option<Content>| {
+        body.as_ref().map(Content::plain_text) == creators.as_ref().map(Content::plain_text)
+    };
     let bodies = [["school"], ["institution"], ["organization"], ["publisher"]].map(|name| field(&name));
-    let bodies = bodies.into_iter().filter(|body| *body != creators).chain([field(&["address", "location"])]);
-    let year = html::escape(&entry.year);
+    let bodies = bodies.into_iter().filter(|body| !is_creator(body)).chain([field(&["address", "location"])]);
+    let year = words(Some(format!("({})", entry.year)));
     let (opening, date) = match (style, creators.clone()) {
-        (Style::Numeric, creators) => ([creators, title], date(fields)),
-        (Style::AuthorYear, Some(creators)) => ([Some(format!("{creators} ({year})")), title], None),
-        (Style::AuthorYear, None) => ([join(" ", [title, Some(format!("({year})"))]), None], None),
+        (Style::Numeric, creators) => ([creators, title], words(date(fields))),
+        (Style::AuthorYear, creators @ Some(_)) => ([phrase(" ", [creators, year]), title], None),
+        (Style::AuthorYear, None) => ([phrase(" ", [title, year]), None], None),
     };
     let published = raw(fields, &["howpublished"]).map(|value| match value.starts_with("http") {
         true if !value.contains(' ') => url_link(value),
-        _ => Text::decode(value).html,
+        _ => Text::decode(value).content(),
     });
-    let details = [join(", ", place), published, join(", ", bodies.chain([date])), field(&["note"])];
+    let details = [phrase(", ", place), published, phrase(", ", bodies.chain([date])), field(&["note"])];
     let mut item =
-        join(" ", opening.into_iter().chain(details).map(|part| part.map(sentence))).unwrap_or_default();
+        phrase(" ", opening.into_iter().chain(details).map(|part| part.map(sentence))).unwrap_or_default();
     for link in links(fields) {
-        if !item.contains(link.split('>').next().unwrap_or(&link)) {
-            item = format!("{item} {link}");
+        if !urls(&link).any(|url| urls(&item).any(|shown| shown == url)) {
+            item.append(" ".into());
+            item.append(link);
         }
     }
     item
+}
+
+fn urls(content: &Content) -> impl Iterator<Item = &str> {
+    content.elements().filter_map(|element| match element.kind() {
+        Kind::Link(link) => Some(link.reference.target.written()),
+        _ => None,
+    })
+}
+
+fn work(lead_in: &str, title: Content) -> Content {
+    Builder::build(|out| {
+        out.text(lead_in);
+        out.wrap(Kind::Work, |out| out.append(title));
+    })
+}
+
+/// Like [`join`], for content.
+fn phrase(separator: &str, parts: impl IntoIterator<Item = Option<Content>>) -> Option<Content> {
+    parts.into_iter().flatten().reduce(|mut phrase, part| {
+        phrase.append(separator.into());
+        phrase.append(part);
+        phrase
+    })
 }
 
 fn join(separator: &str, parts: impl IntoIterator<Item = Option<String>>) -> Option<String> {
@@ -123,8 +151,11 @@ fn join(separator: &str, parts: impl IntoIterator<Item = Option<String>>) -> Opt
     (!parts.is_empty()).then(|| parts.join(separator))
 }
 
-fn sentence(html: String) -> String {
-    if html.trim_end_matches("</cite>").ends_with(['.', '?', '!']) { html } else { html + "." }
+fn sentence(mut content: Content) -> Content {
+    if !content.nodes().text().ends_with(['.', '?', '!']) {
+        content.append(".".into());
+    }
+    content
 }
 
 fn kind_name(kind: &str) -> Option<&'static str> {
@@ -147,25 +178,25 @@ fn edition_name(edition: &str) -> String {
 
 fn page_range(pages: &str) -> String {
     match pages.split_once(['-', '–']) {
-        Some((first, last)) if !pages.contains('<') => format!("pp.\u{a0}{}–{}", first.trim(), last.trim()),
+        Some((first, last)) => format!("pp.\u{a0}{}–{}", first.trim(), last.trim()),
         _ => format!("p.\u{a0}{pages}"),
     }
 }
 
 fn date(fields: &Fields) -> Option<String> {
     let month = text(fields, &["month"]).map(|month| {
-        let name = month.html.parse::<usize>().ok().and_then(|number| MONTHS.get(number.checked_sub(1)?));
-        name.map_or(month.html, |&name| name.into())
+        let name = month.plain().parse::<usize>().ok().and_then(|number| MONTHS.get(number.checked_sub(1)?));
+        name.map_or(month.plain(), |&name| name.into())
     });
-    join(" ", [month, text(fields, &["year", "date"]).map(|year| year.html)])
+    join(" ", [month, text(fields, &["year", "date"]).map(|year| year.plain())])
 }
 
-fn url_link(tex: &str) -> String {
+fn url_link(tex: &str) -> Content {
     let url = tex::unescape(tex);
     tex::link(&url, &url)
 }
 
-fn links(fields: &Fields) -> impl Iterator<Item = String> {
+fn links(fields: &Fields) -> impl Iterator<Item = Content> {
     let doi = raw(fields, &["doi"]).map(tex::unescape);
     let is_arxiv =
         raw(fields, &["eprinttype", "archiveprefix"]).is_some_and(|name| name.eq_ignore_ascii_case("arxiv"));
@@ -179,7 +210,7 @@ fn links(fields: &Fields) -> impl Iterator<Item = String> {
     links.into_iter().flatten()
 }
 
-/// `Patterson, D. A., & Séquin, C. H.` or `D. A. Patterson and C. H. Séquin`, escaped.
+/// `Patterson, D. A., & Séquin, C. H.` or `D. A. Patterson and C. H. Séquin`.
 fn name_list(people: &[Person], style: Style) -> Option<String> {
     let name = |person: &Person| {
         let suffix = Some(person.suffix.trim().to_owned()).filter(|suffix| !suffix.is_empty());
@@ -196,7 +227,7 @@ fn name_list(people: &[Person], style: Style) -> Option<String> {
         (Some(names), Style::AuthorYear) => format!("{names}, & {}", name(last)?),
         (Some(names), Style::Numeric) => format!("{names} and {}", name(last)?),
     };
-    Some(html::escape(&list).into_owned())
+    Some(list)
 }
 
 /// `Jean-Paul G.H.` as `J.-P. G. H.`.

@@ -8,7 +8,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Code, Vocabulary, did_you_mean};
+use crate::diagnostic::{Code, Span, Vocabulary, did_you_mean};
+use crate::model::Content;
 
 /// How citations look, by the `bibtex-style` attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,9 +94,11 @@ impl Entry {
         format!("{}, {}", self.authors, self.year)
     }
 
-    /// The item of the bibliography as inline HTML, without its number or anchor.
-    pub fn html(&self, style: Style) -> String {
-        format::html(self, style)
+    /// The item of the bibliography without its number or anchor. Its links are said to stand at `span`.
+    pub fn content(&self, style: Style, span: &Span) -> Content {
+        let mut item = format::item(self, style);
+        item.elements_mut().for_each(|element| element.spans_mut(&mut |own| *own = span.clone()));
+        item
     }
 }
 

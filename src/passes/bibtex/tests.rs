@@ -1,4 +1,5 @@
 use super::*;
+use crate::model::{Event, Kind};
 
 const FILE: &str = r#"Kept by someone@example.org. % @book{hidden, title = {x}}
 @String{Press = "Acme Press"}
@@ -22,6 +23,19 @@ fn parse(text: &str) -> Bibliography {
     bibliography
 }
 
+/// The item with `{Kind text}` for each span, and `{URL text}` for each link.
+fn sketch(entry: &Entry, style: Style) -> String {
+    let part = |event| match event {
+        Event::Text(text) => text.to_owned(),
+        Event::Open(element) => match element.kind() {
+            Kind::Link(link) => format!("{{{} ", link.reference.target.written()),
+            kind => format!("{{{kind:?} "),
+        },
+        Event::Close(_) => "}".to_owned(),
+    };
+    entry.content(style, &Span::of_path("/a".as_ref())).nodes().events().map(part).collect()
+}
+
 #[test]
 fn labels_name_one_two_or_many_authors() {
     let labels: Vec<_> = parse(FILE).entries().iter().map(Entry::label).collect();
@@ -32,23 +46,23 @@ fn labels_name_one_two_or_many_authors() {
 }
 
 #[test]
-fn items_are_formatted_escaped_and_linked() {
+fn items_are_formatted_and_linked() {
     let bibliography = parse(FILE);
-    let html = |key, style| bibliography.get(key).unwrap().html(style).replace('\u{a0}', " ");
+    let item = |key, style| sketch(bibliography.get(key).unwrap(), style).replace('\u{a0}', " ");
     assert_eq!(
-        html("pipes", Style::named("apa")),
-        "van Dyke, A., &amp; Séquin, J.-P. G. H., Jr. (1981). RISC pipes: &quot;fast&quot; &amp; <em>small</em> \
-         &lt;b&gt;. In <cite>Pipes '81</cite>, pp. 4–7. Acme Press, Inc. \
-         <a href=\"https://doi.org/10.1/a_b\">doi:10.1/a_b</a>"
+        item("pipes", Style::named("apa")),
+        "van Dyke, A., & Séquin, J.-P. G. H., Jr. (1981). RISC pipes: \"fast\" & {Emphasis small} \
+         <b>. In {Work Pipes '81}, pp. 4–7. Acme Press, Inc. \
+         {https://doi.org/10.1/a_b doi:10.1/a_b}"
     );
     assert_eq!(
-        html("web", Style::named("ieee")),
-        "Acme and Sons. <cite>Costs $5?</cite> 2020-01-02. \
-         <a href=\"https://example.org/~a--b\">https://example.org/~a--b</a>"
+        item("web", Style::named("ieee")),
+        "Acme and Sons. {Work Costs $5?} 2020-01-02. \
+         {https://example.org/~a--b https://example.org/~a--b}"
     );
     assert_eq!(
-        html("many", Style::Numeric),
-        "B. Özer et al. See <a href=\"https://example.org/a_b\">https://example.org/a_b</a>. javascript:alert(1)"
+        item("many", Style::Numeric),
+        "B. Özer et al. See {https://example.org/a_b https://example.org/a_b}. javascript:alert(1)"
     );
 }
 
@@ -100,7 +114,7 @@ fn and_and_crossref_ignore_case() {
 fn an_undefined_abbreviation_is_a_warning_and_stays_as_text() {
     let (bibliography, faults) = Bibliography::parse("@misc{a, publisher = acme}");
     assert_eq!(faults[0].code.default_level(), "warning");
-    assert_eq!(bibliography.get("a").unwrap().html(Style::Numeric), "acme.");
+    assert_eq!(sketch(bibliography.get("a").unwrap(), Style::Numeric), "acme.");
 }
 
 #[test]
@@ -123,7 +137,7 @@ fn mutated_files_never_panic_or_leak_markup() {
         let (bibliography, faults) = Bibliography::parse(&text);
         assert!(faults.iter().all(|fault| text.is_char_boundary(fault.offset)), "{text}");
         for entry in bibliography.entries() {
-            assert!(!entry.html(Style::AuthorYear).contains("<b>"), "{text}");
+            assert!(!sketch(entry, Style::AuthorYear).contains("{Html"), "{text}");
         }
     }
 }

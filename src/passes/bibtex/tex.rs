@@ -1,29 +1,35 @@
-//! The TeX of a field as HTML, as plain text, and as names.
+//! The TeX of a field as content, as plain text, and as names.
+
+use std::mem::discriminant;
 
 use biblatex::{Chunk, Chunks, ChunksExt, Pair, Person, RawBibliography, RawChunk, RawEntry, Spanned};
 
-use crate::draw::math::{self, Notation};
-use crate::html;
+use crate::diagnostic::Span;
+use crate::draw::math;
+use crate::model::{Builder, Content, Formula, Kind, Notation, Target};
 
 /// A field's value, decoded.
 #[derive(Default)]
 pub(super) struct Text {
-    pub html: String,
+    out: Builder,
     /// The same words, with those in braces marked: a name is never split there.
     chunks: Chunks,
-    /// The end tags owed at each open brace, and at the end of the field.
-    groups: Vec<String>,
+    /// How many spans end with each open brace, and with the field.
+    groups: Vec<usize>,
 }
 
 impl Text {
     pub fn decode(tex: &str) -> Self {
-        let mut text = Text { groups: vec![String::new()], ..Text::default() };
+        let mut text = Text { groups: vec![0], ..Text::default() };
         let mut rest = tex;
         while !rest.is_empty() {
             rest = text.step(rest);
         }
-        text.html.extend(text.groups.drain(..).rev());
         text
+    }
+
+    pub fn content(self) -> Content {
+        self.out.finish().0
     }
 
     pub fn plain(&self) -> String {
@@ -61,8 +67,10 @@ impl Text {
         }
         let (first, rest) = split_char(tex);
         match first {
-            "{" => self.groups.push(String::new()),
-            "}" if self.groups.len() > 1 => self.html.extend(self.groups.pop()),
+            "{" => self.groups.push(0),
+            "}" if self.groups.len() > 1 => {
+                (0..self.groups.pop().unwrap_or(0)).for_each(|_| self.out.close())
+            }
             "\\" => return self.command(rest),
             "$" => return self.formula(rest),
             _ if first.trim().is_empty() => {
@@ -75,7 +83,7 @@ impl Text {
     }
 
     fn push(&mut self, text: &str) {
-        html::push_escaped(&mut self.html, text);
+        self.out.text(text);
         self.push_plain(text);
     }
 
@@ -94,7 +102,8 @@ impl Text {
         if let Some((formula, rest)) = tex.split_once('$')
             && let Ok(mathml) = math::to_mathml(formula, Notation::Latex, false)
         {
-            self.html += &mathml;
+            let drawn = Formula { notation: Notation::Latex, is_display: false, mathml: Some(mathml) };
+            self.out.text_in(Kind::Formula(Box::new(drawn)), formula);
             self.push_plain(formula);
             return rest;
         }
@@ -109,21 +118,21 @@ impl Text {
         match name {
             "url" | "doi" | "href" if let Some((target, rest)) = braced(rest) => {
                 if name == "href" {
-                    return self.wrap(link_start(&unescape(target)).map(|start| (start, "a")), rest);
+                    return self.wrap(link_to(&unescape(target)), rest);
                 }
                 let shown = unescape(target);
-                self.html += &if name == "doi" { doi_link(&shown) } else { link(&shown, &shown) };
+                self.out.append(if name == "doi" { doi_link(&shown) } else { link(&shown, &shown) });
                 self.push_plain(&shown);
                 return rest;
             }
-            "emph" | "textit" | "textsl" | "mkbibemph" => return self.wrap(tag("em"), rest),
-            "textbf" => return self.wrap(tag("strong"), rest),
-            "texttt" => return self.wrap(tag("code"), rest),
-            "textsuperscript" => return self.wrap(tag("sup"), rest),
-            "textsubscript" => return self.wrap(tag("sub"), rest),
-            "em" | "it" | "itshape" | "sl" => self.open(tag("em")),
-            "bf" | "bfseries" => self.open(tag("strong")),
-            "tt" | "ttfamily" => self.open(tag("code")),
+            "emph" | "textit" | "textsl" | "mkbibemph" => return self.wrap(Some(Kind::Emphasis), rest),
+            "textbf" => return self.wrap(Some(Kind::Strong), rest),
+            "texttt" => return self.wrap(Some(Kind::Code), rest),
+            "textsuperscript" => return self.wrap(Some(Kind::Superscript), rest),
+            "textsubscript" => return self.wrap(Some(Kind::Subscript), rest),
+            "em" | "it" | "itshape" | "sl" => self.open(Some(Kind::Emphasis)),
+            "bf" | "bfseries" => self.open(Some(Kind::Strong)),
+            "tt" | "ttfamily" => self.open(Some(Kind::Code)),
             "textsc" | "textrm" | "textsf" | "textup" | "textnormal" | "text" | "mbox" | "hbox" | "sc"
             | "rm" | "sf" | "relax" | "protect" | "newblock" | "xspace" | "ensuremath" | "/" | "-" | "@" => {}
             "&" | "%" | "$" | "#" | "_" | "{" | "}" => self.push(name),
@@ -153,27 +162,22 @@ impl Text {
     }
 
     /// Puts an element around the group at the start of `tex`.
-    fn wrap<'a>(&mut self, element: Option<(String, &str)>, tex: &'a str) -> &'a str {
+    fn wrap<'a>(&mut self, element: Option<Kind>, tex: &'a str) -> &'a str {
         let Some(rest) = tex.strip_prefix('{') else { return tex };
-        self.groups.push(String::new());
+        self.groups.push(0);
         self.open(element);
         rest
     }
 
     /// Starts an element that lasts to the end of the group.
-    fn open(&mut self, element: Option<(String, &str)>) {
-        if let (Some((start, name)), Some(owed)) = (element, self.groups.last_mut())
-            && let end = format!("</{name}>")
-            && !owed.contains(&end)
+    fn open(&mut self, element: Option<Kind>) {
+        if let (Some(kind), Some(owed)) = (element, self.groups.last_mut())
+            && self.out.open_kinds().all(|open| discriminant(open) != discriminant(&kind))
         {
-            self.html += &start;
-            owed.insert_str(0, &end);
+            self.out.open(kind);
+            *owed += 1;
         }
     }
-}
-
-fn tag(name: &str) -> Option<(String, &str)> {
-    Some((format!("<{name}>"), name))
 }
 
 fn split_char(text: &str) -> (&str, &str) {
@@ -207,18 +211,17 @@ pub(super) fn unescape(tex: &str) -> String {
 }
 
 /// Only the web's own schemes become links, so that a shared file cannot bring a script along.
-fn link_start(url: &str) -> Option<String> {
+fn link_to(url: &str) -> Option<Kind> {
     let lower = url.to_ascii_lowercase();
     let is_web = ["http://", "https://", "ftp://"].iter().any(|scheme| lower.starts_with(scheme));
-    is_web.then(|| format!("<a href=\"{}\">", html::escape(url)))
+    is_web.then(|| Kind::link(Target::Url(url.to_owned()), Span::of_path("".as_ref())))
 }
 
-pub(super) fn link(url: &str, text: &str) -> String {
-    let text = html::escape(text);
-    link_start(url).map_or_else(|| text.to_string(), |start| format!("{start}{text}</a>"))
+pub(super) fn link(url: &str, text: &str) -> Content {
+    link_to(url).map_or_else(|| text.into(), |link| Builder::build(|out| out.text_in(link, text)))
 }
 
-pub(super) fn doi_link(doi: &str) -> String {
+pub(super) fn doi_link(doi: &str) -> Content {
     let doi = &doi[doi.find("10.").unwrap_or(0)..];
     let path = crate::url::encode_fragment(&crate::url::decode(doi)).replace('?', "%3F");
     link(&format!("https://doi.org/{path}"), &format!("doi:{doi}"))

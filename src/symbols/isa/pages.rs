@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Form, InstructionSet};
-use crate::draw::diagram::draw_encoding;
 use crate::symbols::GeneratedPage;
 use crate::symbols::index::{Entry, Rank};
 use crate::symbols::loader::Loader;
@@ -202,10 +201,7 @@ impl Layout<'_> {
             ("Tags", Cell::join(" ", form.tags.iter().map(|tag| Cell::badge(tag)))),
         ];
         page.facts(facts);
-        page.html(&format!(
-            "<div class=\"diagram\" tabindex=\"0\">{}</div>\n",
-            draw_encoding(&form.encoding.fields())
-        ));
+        page.encoding(&form.encoding.fields());
         page.merge(passage.document);
         let mut fields: Vec<_> = form.encoding.operands.iter().collect();
         fields.sort_by_key(|field| Reverse(field.low));

@@ -9,11 +9,11 @@ use asciidoc_parser::content::SubstitutionGroup;
 
 use super::Renderer;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
-use crate::markup::Builder;
 use crate::markup::asciidoc::chunk::GUARD;
+use crate::markup::asciidoc::legacy::Builder;
+use crate::markup::asciidoc::legacy::{Anchor, Caption, Label, Piece};
 use crate::markup::asciidoc::preprocess::{LIST, block_macro};
 use crate::markup::asciidoc::{citations, styles};
-use crate::model::{Anchor, Caption, Label, Piece};
 
 const BLOCK_MACROS: [&str; 6] = ["audio", "bibliography", "image", "include", "toc", "video"];
 
@@ -50,7 +50,7 @@ pub fn as_link_text(pieces: &[Piece]) -> Vec<Piece> {
         match piece {
             Piece::Html(_) | Piece::Url(_) => out.push(piece.clone()),
             Piece::Link(link) if link.text.is_empty() => {
-                out.text(&crate::model::raw_text(std::slice::from_ref(piece)))
+                out.text(&crate::markup::asciidoc::legacy::raw_text(std::slice::from_ref(piece)))
             }
             Piece::Link(link) => out.extend(as_link_text(&link.text)),
             _ => {}

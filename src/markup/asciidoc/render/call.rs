@@ -4,11 +4,11 @@ use super::Renderer;
 use super::table::symbol_anchor;
 use crate::diagnostic::{Code, Span};
 use crate::markup::asciidoc::attributes::{decode, is_character, references};
+use crate::markup::asciidoc::legacy::{Anchor, Definition, Link, Piece, SymbolForm, Target};
 use crate::markup::asciidoc::macros::Call;
 use crate::markup::asciidoc::meta::SCOPE_ATTRIBUTES;
 use crate::markup::asciidoc::preprocess::Line;
 use crate::markup::asciidoc::{arguments, citations, parser};
-use crate::model::{Anchor, Definition, Link, Piece, SymbolForm, Target};
 
 impl Renderer<'_> {
     /// Writes what a token stands for.

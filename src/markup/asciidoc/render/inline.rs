@@ -12,9 +12,9 @@ use super::block::Frame;
 use crate::diagnostic::Span;
 use crate::draw::math::Notation;
 use crate::markup::asciidoc::attributes::is_word;
+use crate::markup::asciidoc::legacy::{Anchor, Target};
 use crate::markup::asciidoc::macros::{Part, has_marks, parts};
 use crate::markup::asciidoc::parser;
-use crate::model::{Anchor, Target};
 
 /// What the parser makes of `--` after a word.
 pub const DASH: &str = "\u{2014}\u{200b}";

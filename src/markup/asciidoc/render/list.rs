@@ -5,10 +5,10 @@ use asciidoc_parser::content::SubstitutionGroup;
 
 use super::Renderer;
 use super::block::{Frame, as_link_text, attribute};
-use crate::markup::Builder;
 use crate::markup::asciidoc::chunk::GUARD;
+use crate::markup::asciidoc::legacy::Builder;
+use crate::markup::asciidoc::legacy::Piece;
 use crate::markup::asciidoc::preprocess::{ITEM, LIST};
-use crate::model::Piece;
 
 impl Renderer<'_> {
     /// `kind` is the value of [`LIST`].

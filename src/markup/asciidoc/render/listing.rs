@@ -11,10 +11,10 @@ use super::inline::replacement;
 use crate::draw::math::Notation;
 use crate::markup::asciidoc::attributes::decode;
 use crate::markup::asciidoc::chunk::GUARD;
+use crate::markup::asciidoc::legacy::{Listing, Target};
 use crate::markup::asciidoc::macros::{Part, parts};
 use crate::markup::asciidoc::preprocess::{margin, reindent};
 use crate::markup::asciidoc::styles;
-use crate::model::{Listing, Target};
 
 /// Attributes of a listing that are dealt with here, and are no options for later stages.
 const OWN_ATTRIBUTES: [&str; 11] =

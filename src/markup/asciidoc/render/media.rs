@@ -8,7 +8,7 @@ use asciidoc_parser::inlines::Image;
 use super::Renderer;
 use super::block::attribute;
 use crate::diagnostic::Span;
-use crate::model::{Link, Target};
+use crate::markup::asciidoc::legacy::{Link, Target};
 use crate::url;
 
 /// The attribute lists of a macro: its own, and that of its block.

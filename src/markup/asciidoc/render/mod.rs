@@ -28,8 +28,9 @@ use super::macros::Calls;
 use super::parser;
 use super::preprocess::{self, Line};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::markup::{Builder, Context};
-use crate::model::Piece;
+use crate::markup::Context;
+use crate::markup::asciidoc::legacy::Builder;
+use crate::markup::asciidoc::legacy::Piece;
 use crate::source::{Expanded, MAX_NESTING};
 
 /// Encloses inline text, so that the parser takes none of it for a block.

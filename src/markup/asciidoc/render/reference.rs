@@ -6,8 +6,10 @@ use super::Renderer;
 use super::block::as_link_text;
 use crate::diagnostic::Span;
 use crate::html::escape;
+use crate::markup::asciidoc::legacy::{
+    Anchor, FootnoteMark, FootnoteText, LabelStyle, Link, Piece, Target, plain_text,
+};
 use crate::markup::asciidoc::{arguments, index};
-use crate::model::{Anchor, FootnoteMark, FootnoteText, LabelStyle, Link, Piece, Target, plain_text};
 
 impl Renderer<'_> {
     pub(super) fn reference(&mut self, reference: &Ref) {

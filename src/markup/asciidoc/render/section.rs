@@ -8,7 +8,9 @@ use crate::diagnostic::Span;
 use crate::markup::asciidoc::attributes::is_word;
 use crate::markup::asciidoc::chunk::Event;
 use crate::markup::asciidoc::index;
-use crate::model::{Definition, Heading, HeadingId, HeadingKind, Piece, Target, plain_text};
+use crate::markup::asciidoc::legacy::{
+    Definition, Heading, HeadingId, HeadingKind, Piece, Target, plain_text,
+};
 
 impl Renderer<'_> {
     pub(super) fn section(&mut self, block: &Block, section: &SectionBlock) {

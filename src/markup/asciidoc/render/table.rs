@@ -10,8 +10,8 @@ use asciidoc_parser::content::SubstitutionGroup;
 use super::Renderer;
 use super::block::{Frame, attribute};
 use crate::markup::asciidoc::chunk::GUARD;
+use crate::markup::asciidoc::legacy::{Anchor, Definition, Piece, plain_text};
 use crate::markup::asciidoc::preprocess::Line;
-use crate::model::{Anchor, Definition, Piece, plain_text};
 
 /// What the rows of one part of a table share.
 #[derive(Clone, Copy)]

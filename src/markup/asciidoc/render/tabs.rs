@@ -4,8 +4,8 @@ use asciidoc_parser::blocks::{Block, FindBlocks};
 
 use super::Renderer;
 use super::block::{Frame, attribute};
+use crate::markup::asciidoc::legacy::{Piece, plain_text};
 use crate::markup::asciidoc::preprocess::LIST;
-use crate::model::{Piece, plain_text};
 
 impl Renderer<'_> {
     /// `[tabs]`: each term of the list, or of the lists in the block, labels a tab.

@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::dump::{Dump, Record};
 use crate::diagnostic::{SourceFile, Span};
-use crate::html::escape;
 use crate::markup::{self, Context};
-use crate::model::{Document, Piece, SymbolForm, Target};
+use crate::model::{Builder, Content, Document, Element, Kind, SymbolForm, Target};
 use crate::symbols::index::Index;
 use crate::symbols::loader::Loader;
 use crate::url;
@@ -71,22 +70,22 @@ impl<'a> Descriptions<'a> {
         let file = SourceFile::new(&home.file.path, text);
         let mut document =
             markup::markdown::compile(&Span::whole(&file), Context { scope: None, ..self.context });
-        crate::model::walk_mut(&mut document.body, &mut |piece| {
-            if let Piece::Link(link) = piece
+        for element in document.body.elements_mut() {
+            if let Kind::Link(link) = &mut element.kind
                 && let Some(op) = self.op_behind(&link.reference.target)
             {
                 let name = format!("{}:{op}", self.source);
                 link.reference.target = Target::Symbol { name, scope: None, form: SymbolForm::Explicit };
             }
-        });
+        }
         // A description that is pieced together from several strings stands in no file as a whole.
         let found = home.file.text[home.range().start..].find(written).map(|at| at + home.range().start);
         let Some(start) = found.or_else(|| home.file.text.find(written)) else {
             document.diagnostics.clear();
-            self.loosen(&mut document.body);
+            self.drop_unsure_links(&mut document.body);
             return document;
         };
-        let place = |span: &mut Span| {
+        let mut place = |span: &mut Span| {
             if Arc::ptr_eq(&span.file, &file) {
                 let at = |offset: usize| {
                     start + offset + margins[margins.partition_point(|line| line.0 <= offset) - 1].1
@@ -95,23 +94,15 @@ impl<'a> Descriptions<'a> {
             }
         };
         document.diagnostics.iter_mut().for_each(|fault| place(&mut fault.span));
-        crate::model::walk_mut(&mut document.body, &mut |piece| match piece {
-            Piece::Link(link) => from_the_page(&mut link.reference, place),
-            Piece::Url(reference) => from_the_page(reference, place),
-            Piece::Heading(heading) => place(&mut heading.span),
-            Piece::Anchor(anchor) => place(&mut anchor.span),
-            Piece::FootnoteMark(mark) => place(&mut mark.span),
-            Piece::FootnoteText(text) => place(&mut text.span),
-            Piece::Listing(listing) => {
-                listing
-                    .origins
-                    .iter_mut()
-                    .map(|origin| &mut origin.1)
-                    .chain([&mut listing.span])
-                    .for_each(place);
-            }
-            _ => {}
-        });
+        for element in document.body.elements_mut() {
+            element.spans_mut(&mut place);
+            // A relative link starts from the generated page, since the `.td` file has no place in the site.
+            element.kind.references_mut(&mut |reference| {
+                if let Target::Url(url) = &mut reference.target {
+                    reference.target = Target::DocumentUrl(std::mem::take(url));
+                }
+            });
+        }
         document
     }
 
@@ -128,32 +119,34 @@ impl<'a> Descriptions<'a> {
         self.ops.get(name).copied()
     }
 
-    /// Makes text of each link that could fail.
-    fn loosen(&self, pieces: &mut Vec<Piece>) {
-        for mut piece in std::mem::take(pieces) {
-            piece.children_mut().into_iter().for_each(|children| self.loosen(children));
-            match piece {
-                Piece::Link(link) if !self.is_sound(&link.reference.target) => {
-                    let html = |html: &str| Piece::Html(html.into());
-                    let (open, close) = match &link.reference.target {
-                        Target::Symbol { name, form: SymbolForm::Label, .. } => {
-                            ("[", format!("][{}]", escape(name)))
-                        }
-                        Target::Symbol { form: SymbolForm::Brackets | SymbolForm::Code, .. } => {
-                            ("[", "]".into())
-                        }
-                        _ => ("", String::new()),
-                    };
-                    pieces.extend([html(open)].into_iter().chain(link.text).chain([html(&close)]));
-                }
-                Piece::Url(reference) if !self.is_sound(&reference.target) => {}
-                Piece::Listing(mut listing) => {
-                    listing.set_option("ignore", "");
-                    pieces.push(Piece::Listing(listing));
-                }
-                piece => pieces.push(piece),
+    /// Makes text of each link or picture that could fail, and keeps listings from being tested.
+    fn drop_unsure_links(&self, body: &mut Content) {
+        body.replace(|element| self.as_text_if_unsure(element));
+        for element in body.elements_mut() {
+            if let Kind::Listing(listing) = &mut element.kind {
+                listing.set_option("ignore", "");
             }
         }
+    }
+
+    fn as_text_if_unsure(&self, element: Element) -> Option<Content> {
+        let mut unsure = None;
+        element.kind().references(&mut |reference, _| {
+            unsure = unsure.or(Some(&reference.target).filter(|target| !self.is_sound(target)))
+        });
+        let (open, close) = match (element.kind(), unsure?) {
+            (Kind::Image(image), _) => return Some(image.description.as_str().into()),
+            (_, Target::Symbol { name, form: SymbolForm::Label, .. }) => ("[", format!("][{name}]")),
+            (_, Target::Symbol { form: SymbolForm::Brackets | SymbolForm::Code, .. }) => ("[", "]".into()),
+            _ => ("", String::new()),
+        };
+        let mut text = element.children().to_content();
+        self.drop_unsure_links(&mut text);
+        Some(Builder::build(|out| {
+            out.text(open);
+            out.append(text);
+            out.text(&close);
+        }))
     }
 
     fn is_sound(&self, target: &Target) -> bool {
@@ -165,14 +158,6 @@ impl<'a> Descriptions<'a> {
             }
             Target::Id(_) | Target::Document { .. } => false,
         }
-    }
-}
-
-/// A relative link starts from the generated page, since the `.td` file has no place in the site.
-fn from_the_page(reference: &mut crate::model::Reference, place: impl Fn(&mut Span)) {
-    place(&mut reference.span);
-    if let Target::Url(url) = &mut reference.target {
-        reference.target = Target::DocumentUrl(std::mem::take(url));
     }
 }
 

@@ -71,7 +71,7 @@ fn row(page: &Page, argument: &Argument, catalog: &Catalog) -> [Cell; 4] {
         None => Cell::code(&first("storageType")),
     };
     let remark = if inner.name == record.name { String::new() } else { record.text("summary") };
-    let description = Cell::join("<br>", [Cell::text(&first("summary")), Cell::text(&remark), cases(inner)]);
+    let description = Cell::lines([Cell::text(&first("summary")), Cell::text(&remark), cases(inner)]);
     [Cell::join(" ", [name, Cell::badge(tag)]), of_type, description, Cell::code(&first("defaultValue"))]
 }
 

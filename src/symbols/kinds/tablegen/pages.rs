@@ -7,6 +7,7 @@ use super::catalog::{Catalog, Class, Item, methods, traits_of};
 use super::description::Descriptions;
 use super::dump::Record;
 use super::op_page;
+use crate::model::{Admonition, Kind};
 use crate::symbols::GeneratedPage;
 use crate::symbols::loader::Loader;
 use crate::symbols::page::{Cell, Page, index_of};
@@ -67,9 +68,12 @@ impl Writer<'_> {
         page.meta.weight = Some(item.class as u8 as f64);
         page.summarise(&record.text("summary"));
         if let Some(reason) = record.deprecation() {
-            page.open_admonition("warning", "Deprecated", None);
+            page.open(Kind::Admonition(Box::new(Admonition {
+                kind: "warning".into(),
+                label: "Deprecated".into(),
+            })));
             page.paragraph(reason.trim());
-            page.html("</div>\n");
+            page.close();
         }
         let [traits, interfaces, effects] = op_page::trait_facts(&page, record, self.catalog);
         let dialect = record
@@ -134,9 +138,7 @@ impl Writer<'_> {
         if let Some(items) = self.implementers.get(item.path.as_str()) {
             page.section("Implemented by");
             let links = Cell::join(", ", items.iter().map(|item| link(page, item)));
-            page.html("<p>");
-            page.extend(links.0);
-            page.html("</p>\n");
+            page.cell_in(Kind::Paragraph, links);
         }
     }
 }

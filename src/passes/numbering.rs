@@ -2,32 +2,67 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::markup::asciidoc::successor;
-use crate::model::{Caption, Document, HeadingKind, Piece};
+use crate::model::{Caption, Content, Document, ElementId, Event, HeadingKind, Kind};
 
 /// Fills in the numbers of headings and captions, and the signifiers of their labels.
 pub fn assign(document: &mut Document) {
     let body = &mut document.body;
     let mut numbering = Numbering { is_book: document.meta.is_book, ..Numbering::default() };
-    let mut latest_anchor = None;
-    for at in 0..body.len() {
-        match &mut body[at] {
-            Piece::Setting(setting) => numbering.set(&setting.0, setting.1.clone()),
-            Piece::Heading(heading) => numbering.open(at, heading.level.saturating_sub(1), heading.kind),
-            Piece::Anchor(_) => latest_anchor = Some(at),
-            Piece::Caption(caption) => {
-                let (signifier, block) = (numbering.caption(caption), caption.block.clone());
-                if let Some(Piece::Anchor(anchor)) = latest_anchor.map(|at| &mut body[at])
-                    && block.as_ref() == Some(&anchor.id)
-                {
-                    anchor.label.signifier = signifier;
-                }
+    let matters = |kind: &Kind| match kind {
+        Kind::Heading(heading) => heading.kind == HeadingKind::Appendix,
+        kind => matches!(kind, Kind::Setting(_) | Kind::Title(Some(_))),
+    };
+    if !numbering.is_book && !body.elements().any(|element| matters(element.kind())) {
+        return;
+    }
+    let (mut open, mut captions) = (Vec::new(), Vec::new());
+    for event in body.nodes().events() {
+        let Event::Open(element) = event else {
+            open.pop_if(|_| matches!(event, Event::Close(_)));
+            continue;
+        };
+        match element.kind() {
+            Kind::Setting(setting) => numbering.set(&setting.name, setting.value.clone()),
+            Kind::Heading(heading) => {
+                numbering.open(element.place(), heading.level.saturating_sub(1), heading.kind)
+            }
+            Kind::Title(Some(caption)) => {
+                captions.push((element.place(), open.last().copied(), numbering.caption(caption)))
             }
             _ => {}
         }
+        open.push(element.place());
     }
     numbering.close_from(0);
     numbering.write(body);
+    for (title, block, text) in captions {
+        if let Some(anchor) = block.and_then(|block| body.element_mut(block).anchor_mut()) {
+            let text = text.as_deref().filter(|text| !text.is_empty());
+            anchor.label.signifier =
+                text.map(|text| text.strip_suffix(". ").unwrap_or(text).trim().to_owned());
+        }
+        if let Kind::Title(Some(caption)) = &mut body.element_mut(title).kind {
+            caption.text = text;
+        }
+    }
+}
+
+/// The value of a counter after `value`: 10 after 9, B after A, AA after Z.
+pub fn successor(value: &str) -> String {
+    if let Ok(number) = value.parse::<i64>() {
+        return number.saturating_add(1).to_string();
+    }
+    let Some(last) = value.chars().next_back() else { return "1".to_owned() };
+    let stem = &value[..value.len() - last.len_utf8()];
+    match last {
+        'Z' | 'z' => {
+            let first = if last == 'Z' { "A" } else { "a" };
+            let kept = value.trim_end_matches(last);
+            let carried = if kept.is_empty() { first.to_owned() } else { successor(kept) };
+            carried + &first.repeat(value.len() - kept.len())
+        }
+        _ => format!("{stem}{}", char::from_u32(last as u32 + 1).unwrap_or(last)),
+    }
 }
 
 #[derive(Default)]
@@ -50,8 +85,7 @@ enum Role {
 }
 
 struct Section {
-    /// Where its heading is in the body.
-    piece: usize,
+    heading: ElementId,
     /// As AsciiDoc counts: a part is 0.
     level: u8,
     parent: Option<usize>,
@@ -88,19 +122,15 @@ impl Numbering {
         next
     }
 
-    /// Words the caption, and returns what a reference calls its block.
-    fn caption(&mut self, caption: &mut Caption) -> Option<String> {
-        if caption.text.is_none() {
-            caption.text = self.get("caption").map(String::from).or_else(|| {
-                let word = self.get(&format!("{}-caption", caption.kind))?.to_owned();
-                Some(format!("{word} {}. ", self.count(&format!("{}-number", caption.kind), "1")))
-            });
-        }
-        let text = caption.text.as_deref().filter(|text| !text.is_empty())?;
-        Some(text.strip_suffix(". ").unwrap_or(text).trim().to_owned())
+    /// What stands before a block's title.
+    fn caption(&mut self, caption: &Caption) -> Option<String> {
+        caption.text.clone().or_else(|| self.get("caption").map(String::from)).or_else(|| {
+            let word = self.get(&format!("{}-caption", caption.counter))?.to_owned();
+            Some(format!("{word} {}. ", self.count(&format!("{}-number", caption.counter), "1")))
+        })
     }
 
-    fn open(&mut self, piece: usize, level: u8, kind: HeadingKind) {
+    fn open(&mut self, heading: ElementId, level: u8, kind: HeadingKind) {
         if matches!(kind, HeadingKind::Title | HeadingKind::Discrete) {
             return;
         }
@@ -131,7 +161,7 @@ impl Numbering {
         };
         let shows_number = is_numbered && (level <= deepest || role == Role::Appendix);
         let section = Section {
-            piece,
+            heading,
             level,
             parent,
             role,
@@ -165,7 +195,7 @@ impl Numbering {
         }
     }
 
-    fn write(&self, body: &mut [Piece]) {
+    fn write(&self, body: &mut Content) {
         let mut numbers: Vec<String> = Vec::with_capacity(self.sections.len());
         for section in &self.sections {
             let number = match section.parent.filter(|_| section.level > 1) {
@@ -173,7 +203,8 @@ impl Numbering {
                 None => section.numeral.clone(),
             };
             let after = |word: &str, number: &str| format!("{word} {number}").trim_start().to_owned();
-            if let Piece::Heading(heading) = &mut body[section.piece] {
+            let element = body.element_mut(section.heading);
+            if let Kind::Heading(heading) = &mut element.kind {
                 heading.number = match (section.heading_word.as_deref(), section.role) {
                     (None, _) => String::new(),
                     (Some(""), Role::Appendix) => format!("{}. ", section.numeral),
@@ -182,9 +213,11 @@ impl Numbering {
                     }
                     (Some(word), _) => format!("{}. ", after(word, &number)),
                 };
+            }
+            if let Some(anchor) = element.anchor_mut() {
                 let word = section.reference_word.as_deref().unwrap_or("");
-                heading.label.signifier = section.is_numbered.then(|| after(word, &number));
-                heading.label.emphasized = section.is_emphasized;
+                anchor.label.signifier = section.is_numbered.then(|| after(word, &number));
+                anchor.label.emphasized = section.is_emphasized;
             }
             numbers.push(number);
         }
@@ -212,5 +245,11 @@ mod tests {
     #[test]
     fn parts_have_roman_numerals() {
         assert_eq!([1, 4, 14, 1990].map(roman), ["I", "IV", "XIV", "MCMXC"]);
+    }
+
+    #[test]
+    fn counters_count_numbers_and_letters() {
+        let next = ["9", "-1", "@", "A", "Z", "az", "ZZ"].map(successor);
+        assert_eq!(next, ["10", "0", "A", "B", "AA", "ba", "AAA"]);
     }
 }

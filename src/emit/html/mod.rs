@@ -1,0 +1,320 @@
+//! The HTML writer.
+
+mod tags;
+
+use std::fmt::Write;
+
+use super::highlight::{self, Word};
+use super::{Emitter, contents, href, links, mentions};
+use crate::html::{escape, push_escaped};
+use crate::link::{Destination, PageId, Role, Site, releases};
+use crate::model::{
+    Element, Formula, Heading, HeadingKind, Html, HtmlValue, Kind, Link, Listing, Medium, Node, Nodes,
+    Player, Reference, Table,
+};
+use crate::symbols::SymbolId;
+use crate::url;
+use tags::Tag;
+
+struct Writer<'a> {
+    emitter: &'a Emitter,
+    site: &'a Site,
+    page: PageId,
+    /// The page whose elements are being written: another, within a label.
+    origin: PageId,
+    out: String,
+    /// How far headings are raised, so that a chapter's is `<h1>`.
+    raise: u8,
+    in_link: bool,
+}
+
+/// What goes in a page's `<main>`.
+pub fn render(emitter: &Emitter, page: PageId) -> String {
+    let site = &emitter.site;
+    let own = site.page(page);
+    let raise = if let Role::Chapter { level } = own.role { level - 1 } else { 0 };
+    let out = String::with_capacity(32 << 10);
+    let mut writer = Writer { emitter, site, page, origin: page, out, raise, in_link: false };
+    let parts = if own.role == Role::Print { &site.unit(page).pages } else { std::slice::from_ref(own) };
+    parts.iter().for_each(|part| writer.nodes(part.body.nodes(), None));
+    writer.out
+}
+
+impl Writer<'_> {
+    fn nodes(&mut self, nodes: Nodes, parent: Option<&Kind>) {
+        for node in nodes {
+            match node {
+                Node::Text(text) => push_escaped(&mut self.out, text),
+                Node::Element(element) => self.element(element, parent),
+            }
+        }
+    }
+
+    fn children(&mut self, element: Element) {
+        self.nodes(element.children(), Some(element.kind()));
+    }
+
+    fn element(&mut self, element: Element, parent: Option<&Kind>) {
+        match element.kind() {
+            Kind::Heading(heading) => self.heading(element, heading),
+            Kind::Link(link) => self.link(element, link),
+            Kind::Listing(listing) => self.listing(listing),
+            Kind::Table(table) => self.table(element, table),
+            Kind::Formula(formula) => self.formula(element, formula),
+            Kind::Html(html) => self.raw(element, html),
+            Kind::Player(player) => self.player(element, player),
+            Kind::Contents { deepest } => self.contents(*deepest),
+            Kind::Mentions(mentions) => self.mentions(&mentions.symbol),
+            Kind::Image(image) => {
+                self.out += "<img";
+                self.urls("src", [(&image.source, "")]);
+                self.attribute("alt", &image.description);
+                self.attributes(element, &[]);
+                self.out.push('>');
+            }
+            Kind::Comment(comment) if comment.is_html => self.out.extend(["<!--", &comment.text, "-->"]),
+            _ => tags::of(element, parent).into_iter().for_each(|tag| self.tagged(element, tag)),
+        }
+    }
+
+    /// Writes an element that is one tag around its children, with what some kinds add to that.
+    fn tagged(&mut self, element: Element, tag: Tag) {
+        self.out.extend(["<", tag.name]);
+        match element.kind() {
+            Kind::Admonition(admonition) => self.attributes(element, &[tag.class, &admonition.kind]),
+            Kind::Cell(cell) => self.attributes(element, &tags::alignment(*cell)),
+            _ => self.attributes(element, &[tag.class]),
+        }
+        self.out += tag.attributes;
+        tags::computed_attributes(element, &mut |name, value| self.attribute(name, value));
+        self.out.extend([">", tag.start]);
+        match element.kind() {
+            Kind::Admonition(admonition) => {
+                let _ = writeln!(self.out, "<p class=\"admonition-label\">{}</p>", escape(&admonition.label));
+            }
+            Kind::Title(Some(caption)) => push_escaped(&mut self.out, caption.text.as_deref().unwrap_or("")),
+            Kind::Diagram(diagram) => self.out += &diagram.svg,
+            _ => {}
+        }
+        if !matches!(element.kind(), Kind::Diagram(_)) {
+            self.children(element);
+        }
+        if let Kind::Footnote(footnote) = element.kind()
+            && let Some(number) = footnote.number
+        {
+            // The arrow comes from the style sheet, and so is no part of the text.
+            let _ = write!(
+                self.out,
+                "<a href=\"#fnref:{number}\" class=\"footnote-back\" aria-label=\"Back to the text\"> </a>"
+            );
+        }
+        self.out += tag.end;
+    }
+
+    fn attribute(&mut self, name: &str, value: &str) {
+        self.out.extend([" ", name, "=\""]);
+        push_escaped(&mut self.out, value);
+        self.out.push('"');
+    }
+
+    /// Writes the element's id, `classes` and its own, and what else its author gave it.
+    fn attributes(&mut self, element: Element, classes: &[&str]) {
+        let own = element.attributes();
+        let classes = classes.iter().copied().chain(own.classes.iter().map(String::as_str));
+        let mut before = " class=\"";
+        for class in classes.filter(|class| !class.is_empty()) {
+            self.out += std::mem::replace(&mut before, " ");
+            push_escaped(&mut self.out, class);
+        }
+        if before == " " {
+            self.out.push('"');
+        }
+        element.id().into_iter().for_each(|id| self.attribute("id", id));
+        for (name, value) in own.named.iter().filter(|(name, _)| is_attribute_name(name)) {
+            if value.is_empty() { self.out.extend([" ", name]) } else { self.attribute(name, value) }
+        }
+    }
+
+    /// Writes an attribute of URLs, each with what follows it. One that leads nowhere stays as it was written.
+    fn urls<'r>(&mut self, name: &str, urls: impl IntoIterator<Item = (&'r Reference, &'r str)>) {
+        let (mut value, mut is_faulty) = (String::new(), false);
+        for (reference, size) in urls {
+            let destination = self.site.resolve(self.origin, reference, true).ok();
+            let href = destination.and_then(|destination| href::on_page(self.site, self.page, &destination));
+            is_faulty |= href.is_none();
+            let separator = if value.is_empty() { "" } else { ", " };
+            value.extend([separator, href.as_deref().unwrap_or(reference.target.written()), size]);
+        }
+        self.attribute(name, &value);
+        if is_faulty {
+            self.attribute("data-fault", "");
+        }
+    }
+
+    fn heading(&mut self, element: Element, heading: &Heading) {
+        let highest = if self.raise > 0 && heading.kind == HeadingKind::Discrete { 2 } else { 1 };
+        let level = heading.level.saturating_sub(self.raise).clamp(highest, 6);
+        let _ = write!(self.out, "<h{level}");
+        self.attributes(element, &[]);
+        self.out.push('>');
+        if !heading.number.is_empty() {
+            let _ = write!(self.out, "<span class=\"number\">{}</span>", escape(&heading.number));
+        }
+        self.children(element);
+        if let Some(id) = element.id() {
+            self.out += "<a class=\"permalink\" href=\"#";
+            push_escaped(&mut self.out, &url::encode_fragment(id));
+            self.out += "\" aria-label=\"Permalink\"></a>";
+        }
+        let _ = writeln!(self.out, "</h{level}>");
+    }
+
+    fn link(&mut self, element: Element, link: &Link) {
+        let bound = links::bind(self.site, self.origin, element, link);
+        let is_outermost = bound.is_link && !std::mem::replace(&mut self.in_link, true);
+        if is_outermost {
+            self.open_link(element, link, bound.destination.as_ref());
+        }
+        let origin = std::mem::replace(&mut self.origin, bound.origin);
+        self.nodes(bound.text(), None);
+        self.origin = origin;
+        if is_outermost {
+            self.out += "</a>";
+            self.in_link = false;
+        }
+    }
+
+    fn open_link(&mut self, element: Element, link: &Link, destination: Option<&Destination>) {
+        self.out += "<a";
+        if let Some(href) =
+            destination.and_then(|destination| href::on_page(self.site, self.page, destination))
+        {
+            self.attribute("href", &href);
+            if let Some(Destination::Symbol(symbol)) = destination.filter(|_| element.attributes().is_empty())
+            {
+                self.symbol_attributes(*symbol);
+            }
+            self.attributes(element, &[]);
+        } else {
+            element.id().into_iter().for_each(|id| self.attribute("id", id));
+            self.attribute("class", "fault");
+            self.attribute("title", &format!("Undefined: {}", link.reference.target.written()));
+        }
+        self.out.push('>');
+    }
+
+    /// What hovering tells of a symbol.
+    fn symbol_attributes(&mut self, id: SymbolId) {
+        let symbol = self.site.symbols.get(id);
+        let mut lines = vec![format!("{} {}", symbol.kind, symbol.name)];
+        lines.extend(symbol.deprecated.then(|| "Deprecated".to_owned()));
+        lines.extend((!symbol.summary.is_empty()).then(|| symbol.summary.to_owned()));
+        lines.extend(symbol.since.map(|version| format!("Added in {version}")));
+        if releases::any(self.site) {
+            let notes = self.emitter.mentions().release_notes(id).iter().filter(|&&page| page != self.page);
+            let titles: Vec<&str> = notes.take(8).map(|&page| &*self.site.page(page).title).collect();
+            lines.extend((!titles.is_empty()).then(|| format!("Release notes: {}", titles.join(", "))));
+        }
+        self.attribute("class", if symbol.deprecated { "symbol deprecated" } else { "symbol" });
+        self.attribute("title", &lines.join("\n"));
+    }
+
+    fn listing(&mut self, listing: &Listing) {
+        let (site, page) = (self.site, self.page);
+        let find = mentions::symbol_finder(site, listing);
+        let link = |word: Word| href::on_page(site, page, &Destination::Symbol(find(word)?));
+        highlight::write_listing(listing, site.symbols.links_listings().then_some(&link), &mut self.out);
+        self.out.push('\n');
+    }
+
+    fn contents(&mut self, deepest: u8) {
+        self.out += "<div class=\"contents\">";
+        self.nodes(contents::list(self.site.unit(self.page), deepest).nodes(), None);
+        self.out += "</div>\n";
+    }
+
+    fn mentions(&mut self, name: &str) {
+        let pages =
+            self.emitter.mentions().of_name(self.site, name).iter().filter(|&&page| page != self.page);
+        let item = |&page: &PageId| {
+            let href = href::to_page(self.site, self.page, page, None);
+            format!("<li><a href=\"{}\">{}</a></li>", escape(&href), escape(&self.site.page(page).title))
+        };
+        let items: String = pages.map(item).collect();
+        if !items.is_empty() {
+            let _ = writeln!(
+                self.out,
+                "<div class=\"mentions\"><p class=\"title\">Mentioned in</p><ul>{items}</ul></div>"
+            );
+        }
+    }
+
+    fn table(&mut self, element: Element, table: &Table) {
+        self.out += "<div";
+        self.attributes(element, &["table"]);
+        self.out += " tabindex=\"0\"><table";
+        if !table.look.is_empty() {
+            self.attribute("class", &table.look.join(" "));
+        }
+        self.out.push('>');
+        let mut widths = &table.widths[..];
+        for part in element.children().elements() {
+            if !widths.is_empty() && matches!(part.kind(), Kind::Rows(_)) {
+                self.out += "<colgroup>";
+                for width in std::mem::take(&mut widths) {
+                    let _ = write!(self.out, "<col style=\"width:{width:.1}%\">");
+                }
+                self.out += "</colgroup>\n";
+            }
+            self.element(part, Some(element.kind()));
+        }
+        self.out += "</table></div>\n";
+    }
+
+    fn formula(&mut self, element: Element, formula: &Formula) {
+        match &formula.mathml {
+            Some(mathml) => self.out += mathml,
+            None => {
+                self.out.extend(["<code class=\"fault\">", &escape(element.children().text()), "</code>"])
+            }
+        }
+    }
+
+    fn player(&mut self, element: Element, player: &Player) {
+        let (name, attributes) = match player.medium {
+            Medium::Audio => ("audio", ""),
+            Medium::Video => ("video", ""),
+            Medium::Hosted => ("iframe", " title=\"Video\" loading=\"lazy\" allowfullscreen"),
+        };
+        self.out.extend(["<", name, attributes]);
+        self.urls("src", [(&player.source, "")]);
+        player.poster.iter().for_each(|poster| self.urls("poster", [(poster, "")]));
+        self.attributes(element, &[]);
+        self.out.extend(["></", name, ">"]);
+    }
+
+    fn raw(&mut self, element: Element, html: &Html) {
+        match html {
+            Html::Start { name, attributes, is_self_closing } => {
+                self.out.extend(["<", name]);
+                self.attributes(element, &[]);
+                for (name, value) in attributes {
+                    match value {
+                        HtmlValue::Text(text) if text.is_empty() => self.out.extend([" ", name]),
+                        HtmlValue::Text(text) => self.attribute(name, text),
+                        HtmlValue::Urls(urls) => {
+                            self.urls(name, urls.iter().map(|(url, size)| (url, &**size)))
+                        }
+                    }
+                }
+                self.out += if *is_self_closing { " />" } else { ">" };
+            }
+            Html::End { name } => self.out.extend(["</", name, ">"]),
+            Html::Verbatim(text) => self.out += text,
+        }
+    }
+}
+
+fn is_attribute_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte))
+}

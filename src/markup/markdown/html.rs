@@ -1,0 +1,117 @@
+//! HTML in Markdown, and the angle brackets that are no HTML.
+
+use std::ops::Range;
+
+use pulldown_cmark::Event;
+
+use super::nested::Mend;
+use super::writer::Writer;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::markup::raw_html::Surroundings;
+use crate::model::Target;
+
+/// Elements that have no end tag, or that people leave open.
+const OPEN_ELEMENTS: &[&str] = &[
+    "area", "body", "br", "col", "colgroup", "dd", "dt", "embed", "hr", "img", "li", "p", "tbody", "td",
+    "tfoot", "th", "thead", "tr", "track", "wbr",
+];
+
+impl Writer<'_> {
+    /// The parser hands a block over line by line, but a tag may run over several.
+    pub fn html_block(&mut self, range: Range<usize>) {
+        let mut html = String::new();
+        let mut starts: Vec<(usize, usize)> = Vec::new();
+        while let Some((Event::Html(text) | Event::Text(text), at)) = self.next() {
+            starts.push((html.len(), at.start));
+            html += &text;
+        }
+        let offset = |at: usize| {
+            let (in_html, in_source) = starts[starts.partition_point(|start| start.0 <= at) - 1];
+            in_source + at - in_html
+        };
+        self.mend_block(&html, &offset, range);
+        let source = self.source;
+        self.raw_html(&html, &|range| source.span(offset(range.start)..offset(range.start) + range.len()));
+    }
+
+    pub fn inline_html(&mut self, html: &str, range: Range<usize>) {
+        let is_end = html.starts_with("</");
+        let name = element_name(&html[if is_end { 2 } else { 1 }..]);
+        if self.is_placeholder(html) {
+            return self.out.text(html);
+        }
+        if matches!(name.as_str(), "a" | "code" | "kbd" | "tt") && !html.ends_with("/>") {
+            self.unlinkable = if is_end { self.unlinkable.saturating_sub(1) } else { self.unlinkable + 1 };
+        }
+        let source = self.source;
+        self.raw_html(html, &|within| source.span(range.start + within.start..range.start + within.end));
+    }
+
+    fn raw_html(&mut self, html: &str, span: &dyn Fn(Range<usize>) -> Span) {
+        let mut out = std::mem::take(&mut self.out);
+        out.raw_html(
+            html,
+            &Surroundings { target: Target::Url, span, is_placeholder: &|name| self.is_never_closed(name) },
+        );
+        self.out = out;
+    }
+
+    /// Has a block read again as Markdown if it starts with a placeholder, or with something that is never closed.
+    fn mend_block(&mut self, html: &str, offset: &dyn Fn(usize) -> usize, range: Range<usize>) {
+        let first = html.trim_start();
+        let at = offset(html.len() - first.len());
+        let name = element_name(first.get(1..).unwrap_or(""));
+        let warning = |message: String| {
+            Diagnostic::new(Code::Syntax, self.span(at..range.end.min(at + name.len().max(3) + 1)), message)
+        };
+        if self.is_placeholder(first) {
+            let mut start = 0;
+            for line in html.split_inclusive('\n').take_while(|line| !line.trim().is_empty()) {
+                let text = line.trim_start();
+                self.mends.extend(
+                    self.is_placeholder(text).then(|| Mend::escape(offset(start + line.len() - text.len()))),
+                );
+                start += line.len();
+            }
+        } else if let Some(inside) = first.strip_prefix("<!--").filter(|inside| !inside.starts_with('>')) {
+            match inside.split_once("-->") {
+                None => {
+                    let fault = Some(warning("this comment is never closed, and is shown as text".into()));
+                    self.mends.push(Mend { fault, ..Mend::escape(at) });
+                }
+                Some((comment, _)) if comment.contains("\n<!--") => {
+                    let fault = warning(
+                        "this comment is closed only by the end of a later one, and hides all between".into(),
+                    );
+                    self.out.report(fault);
+                }
+                Some(_) => {}
+            }
+        } else if matches!(&*name, "script" | "style" | "textarea" | "pre")
+            && !html.to_ascii_lowercase().contains(&format!("</{name}"))
+        {
+            let fault = Some(warning(format!("this `<{name}>` is never closed, and is shown as text")));
+            self.mends.push(Mend { fault, ..Mend::escape(at) });
+        }
+    }
+
+    /// Whether `html` starts with a word that a browser would swallow as a tag, as in `Vec<T>` and `--out <file>`.
+    fn is_placeholder(&self, html: &str) -> bool {
+        let Some((tag, _)) = html.strip_prefix('<').and_then(|rest| rest.split_once('>')) else {
+            return false;
+        };
+        !tag.contains('=') && !tag.ends_with('/') && self.is_never_closed(&element_name(tag))
+    }
+
+    fn is_never_closed(&self, name: &str) -> bool {
+        let end_tags = || self.source.text().split("</").skip(1).map(element_name).collect();
+        !name.is_empty()
+            && !OPEN_ELEMENTS.contains(&name)
+            && !self.closed_elements.get_or_init(end_tags).contains(name)
+    }
+}
+
+fn element_name(tag: &str) -> String {
+    let name = tag.split(|c: char| !c.is_ascii_alphanumeric() && !"-:".contains(c)).next().unwrap_or("");
+    name.to_ascii_lowercase()
+}
