@@ -79,7 +79,7 @@ fn what_cannot_be_drawn_stays_a_listing_that_a_script_can_find() {
 # A
 
 ```wavedrom
-{signal: [{name: 'clk', wave: 'p...'}]}
+{assign: [['y', 'a']]}
 ```
 
 ```bytefield
@@ -89,7 +89,7 @@ fn what_cannot_be_drawn_stays_a_listing_that_a_script_can_find() {
     );
     assert_eq!(site.fault_places(), ["a.md:8 unsupported"]);
     let page = site.build().page("a.html");
-    assert_eq!(page.listings, ["{signal: [{name: 'clk', wave: 'p...'}]}", "(append-svg [:circle {:r 4}])"]);
+    assert_eq!(page.listings, ["{assign: [['y', 'a']]}", "(append-svg [:circle {:r 4}])"]);
     assert!(page.html.contains("language-wavedrom"), "{}", page.html);
 }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 use std::rc::Rc;
 
+use super::MAX_BYTES;
 use super::label::{Font, Label};
 use crate::html::{escape, push_escaped};
 
-const MAX_BYTES: usize = 16 << 20;
 /// A diagram whose usual text is larger than this is shown smaller, to suit the prose around it.
 const LARGEST_TEXT: f64 = 15.0;
 /// From the middle of a line of text down to its baseline, in ems.
@@ -131,12 +131,16 @@ impl Canvas {
         self.bytes += path.len() - before;
     }
 
-    pub fn fill(&mut self, corners: [Point; 4], paint: &Paint) {
-        let [a, b, c, d] = corners.map(|corner| {
+    pub fn polyline(&mut self, points: &[Point], pen: &Pen) {
+        points.windows(2).for_each(|step| self.line(step[0], step[1], pen));
+    }
+
+    pub fn fill<const N: usize>(&mut self, corners: [Point; N], paint: &Paint) {
+        let corners = corners.map(|corner| {
             self.cover(corner);
             format!("{} {}", Px(corner.0), Px(corner.1))
         });
-        let outline = format!("M{a} {b} {c} {d}Z");
+        let outline = format!("M{}Z", corners.join(" "));
         self.bytes += outline.len();
         *self.fills.entry(paint.clone()).or_default() += &outline;
     }

@@ -1,4 +1,4 @@
-//! Register and bit-field diagrams, drawn as inline SVG.
+//! Diagrams, drawn as inline SVG. A new kind is a file here and a row in [`KINDS`].
 //!
 //! `wavedrom` reads a description into a `register`, which lays itself out on a `canvas`. A `bytefield`
 //! description is a program that draws on the canvas as it runs. Colours and fonts are in `diagram.css`.
@@ -14,21 +14,26 @@ use label::Label;
 use register::{Caption, Register};
 
 const MAX_BITS: usize = 65_536;
+const MAX_BYTES: usize = 16 << 20;
 const MAX_NESTING: usize = 256;
 
+const KINDS: &[DiagramKind] = &[
+    DiagramKind { name: "wavedrom", draw: wavedrom::draw },
+    DiagramKind { name: "bytefield", draw: bytefield::draw },
+];
+
 /// The language of a description.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DiagramKind {
-    WaveDrom,
-    Bytefield,
+#[derive(Clone, Copy, Debug)]
+pub struct DiagramKind {
+    /// The language of its fences, and the style of its blocks.
+    name: &'static str,
+    draw: fn(&str) -> Result<Drawing, DiagramFault>,
 }
 
 impl DiagramKind {
     /// The kind that a listing's language or style names, if any.
     pub fn named(language: &str) -> Option<Self> {
-        [("wavedrom", DiagramKind::WaveDrom), ("bytefield", DiagramKind::Bytefield)]
-            .into_iter()
-            .find_map(|(name, kind)| language.eq_ignore_ascii_case(name).then_some(kind))
+        KINDS.iter().find(|kind| language.eq_ignore_ascii_case(kind.name)).copied()
     }
 }
 
@@ -88,11 +93,7 @@ impl DiagramFault {
 
 /// The picture that a description stands for, and its faults.
 pub fn draw(kind: DiagramKind, source: &str) -> Drawing {
-    let drawing = match kind {
-        DiagramKind::WaveDrom => wavedrom::draw(source),
-        DiagramKind::Bytefield => bytefield::draw(source),
-    };
-    drawing.unwrap_or_else(|fault| Drawing { svg: None, faults: vec![fault] })
+    (kind.draw)(source).unwrap_or_else(|fault| Drawing { svg: None, faults: vec![fault] })
 }
 
 /// The SVG of an encoding. `fields` start at bit 0.

@@ -1,6 +1,12 @@
-use super::DiagramKind::{Bytefield, WaveDrom};
 use super::*;
 use crate::mutation::mutate;
+
+const WAVEDROM: DiagramKind = KINDS[0];
+const BYTEFIELD: DiagramKind = KINDS[1];
+
+const TIMING: &str = "{signal: [{name: 'clk', wave: 'P...|.'}, {},
+  ['bus', {name: 'data', wave: 'x3.=<01>z', data: 'a<b b', node: '.a.b'}, {name: 'req', wave: '0.1.du', phase: 0.5}]],
+  edge: ['a<~>b hold'], head: {text: 'Read', tick: 4, every: 2}, foot: {tock: '1 0.5'}, config: {hscale: 2}}";
 
 const REGISTER: &str = "{reg: [ // from bit 0
   {bits: 7, name: 0x13, attr: ['7', null, 'OP<sub>i</sub>'], type: 4},
@@ -41,7 +47,7 @@ fn place(svg: &str, label: &str) -> (f64, f64) {
 
 fn two_fields(config: &str) -> String {
     svg(
-        WaveDrom,
+        WAVEDROM,
         &format!("{{reg: [{{bits: 4, name: 'lo'}}, {{bits: 4, name: 'hi'}}], config: {{{config}}}}}"),
     )
 }
@@ -61,7 +67,7 @@ fn what_wavedrom_takes_for_unset_changes_nothing() {
     for config in unset {
         assert_eq!(two_fields(config), two_fields(""), "{config}");
     }
-    assert_eq!(svg(WaveDrom, "[{bits: 4, name: 'lo'}, {bits: 0}, {bits: 4, name: 'hi'}]"), two_fields(""));
+    assert_eq!(svg(WAVEDROM, "[{bits: 4, name: 'lo'}, {bits: 0}, {bits: 4, name: 'hi'}]"), two_fields(""));
 }
 
 #[test]
@@ -96,14 +102,14 @@ fn options_steer_the_layout() {
 
 #[test]
 fn a_value_is_split_between_lanes_and_cut_to_its_field() {
-    let split = svg(WaveDrom, "{reg: [{bits: 8, name: 0xa3}], config: {lanes: 2}}");
+    let split = svg(WAVEDROM, "{reg: [{bits: 8, name: 0xa3}], config: {lanes: 2}}");
     assert_eq!(words(&split), ["3", "0", "0011", "7", "4", "1010"]);
-    assert_eq!(words(&svg(WaveDrom, "[{bits: 2, name: 9}]")), ["1", "0", "01"]);
+    assert_eq!(words(&svg(WAVEDROM, "[{bits: 2, name: 9}]")), ["1", "0", "01"]);
 }
 
 #[test]
 fn tags_style_a_label_and_other_markup_is_text() {
-    let svg = svg(WaveDrom, REGISTER);
+    let svg = svg(WAVEDROM, REGISTER);
     assert!(svg.contains(r#"<tspan class="b">rd</tspan> &lt;img&gt;</text>"#), "{svg}");
     assert!(svg.contains("rotate(-90 ") && svg.contains(r#"class="f t4""#) && svg.contains(" dy="), "{svg}");
 }
@@ -131,23 +137,45 @@ fn names_never_run_into_each_other() {
 fn fields_that_miss_the_stated_width_are_drawn_with_a_warning() {
     for stated in [7, 9] {
         let source = format!("{{reg: [{{bits: 8, name: 'a'}}], config: {{bits: {stated}}}}}");
-        let Drawing { svg, faults } = draw(WaveDrom, &source);
+        let Drawing { svg, faults } = draw(WAVEDROM, &source);
         assert_eq!(words(&svg.unwrap()), ["7", "0", "a"]);
         assert_eq!((faults[0].code, faults[0].offset), (Code::DiagramWidth, source.rfind("bits").unwrap()));
     }
 }
 
 #[test]
-fn other_kinds_of_wavedrom_stay_listings_without_a_fault() {
-    for source in ["{signal: [{name: 'clk', wave: 'p..'}]}", "{assign: [['out', ['&', 'a', 'b']]]}"] {
-        let drawing = draw(WaveDrom, source);
-        assert!(drawing.svg.is_none() && drawing.faults.is_empty());
-    }
+fn a_circuit_stays_a_listing_without_a_fault() {
+    let drawing = draw(WAVEDROM, "{assign: [['out', ['&', 'a', 'b']]]}");
+    assert!(drawing.svg.is_none() && drawing.faults.is_empty());
+}
+
+#[test]
+fn a_timing_diagram_puts_each_value_in_its_cycles() {
+    let svg = svg(WAVEDROM, TIMING);
+    // A cycle is 80 wide, and a change takes 6.
+    assert_eq!([place(&svg, "a&lt;b").0, place(&svg, "b").0], [163.0, 283.0]);
+    assert_eq!([place(&svg, "4").0, place(&svg, "6").0, place(&svg, "1.5").0], [0.0, 160.0, 200.0]);
+    assert!(!words(&svg).contains(&"5") && words(&svg).contains(&"hold"), "{svg}");
+    assert!(svg.contains("aria-label=\"Timing diagram: clk, data, req\""), "{svg}");
+}
+
+#[test]
+fn a_clock_has_sharp_edges_and_a_level_sloped_ones() {
+    let lines = |wave| svg(WAVEDROM, &format!("{{signal: [{{wave: '{wave}'}}], config: {{marks: false}}}}"));
+    assert!(lines("p").contains("d=\"M0 0V20M0 0H20M20 0V20M20 20H40\""), "{}", lines("p"));
+    assert!(lines("0.1").contains("d=\"M0 20H80M80 20L86 0M86 0H120\""), "{}", lines("0.1"));
+}
+
+#[test]
+fn a_timing_diagram_reports_an_unknown_node_and_too_many_cycles() {
+    let code = |source| draw(WAVEDROM, source).faults[0].code;
+    assert_eq!(code("{signal: [{wave: '01', node: 'a'}], edge: ['a->b']}"), Code::BadDiagram);
+    assert_eq!(code("{signal: [{wave: '01', period: 9999}]}"), Code::Limit);
 }
 
 #[test]
 fn a_program_draws_headers_boxes_and_gaps() {
-    let svg = svg(Bytefield, PROGRAM);
+    let svg = svg(BYTEFIELD, PROGRAM);
     let plain: Vec<_> = words(&svg).into_iter().filter(|words| !words.contains('<')).collect();
     assert_eq!(plain.join(" "), "7 6 5 4 3 2 1 0 00 1 0 1 08 1f 00 00 10 rest 18 i+00 i+08");
     assert_eq!(place(&svg, "7").0, 60.0);
@@ -167,7 +195,7 @@ fn expressions_mean_what_they_do_in_clojure() {
         ("(:k (assoc {:k 1} :k 2))", "2"),
         ("((fn [{:keys [a]}] (if a (number-as-hex a 4) 0)) {:a 255})", "00ff"),
     ] {
-        assert_eq!(words(&svg(Bytefield, &format!("(draw-box (str {expression}) {{:span 16}})"))), [value]);
+        assert_eq!(words(&svg(BYTEFIELD, &format!("(draw-box (str {expression}) {{:span 16}})"))), [value]);
     }
 }
 
@@ -176,7 +204,7 @@ fn a_long_label_shrinks_between_borders_but_may_run_into_free_room() {
     let size = |attributes| {
         let source =
             format!(r#"(draw-box "Reserved" {attributes}) (draw-box nil {{:span 3 :borders {{}}}})"#);
-        attribute(&svg(Bytefield, &source), "font-size").unwrap()
+        attribute(&svg(BYTEFIELD, &source), "font-size").unwrap()
     };
     assert!(size("{}") < 13.0);
     assert_eq!(size("{:borders {}}"), 18.0);
@@ -187,24 +215,24 @@ fn each_fault_has_its_code_and_place() {
     let deep = "[".repeat(100_000);
     let lanes = format!("{{reg: [{{bits: 65536, name: '{}'}}], config: {{lanes: 65536}}}}", "x".repeat(4000));
     for (kind, source, code, at) in [
-        (WaveDrom, "{reg: [\r\n{name: 'é' bits: 1}]}", Code::BadDiagram, "bits: 1"),
-        (WaveDrom, "{reg: [{bits: 1}, {name: 'a'}]}", Code::BadDiagram, "name"),
-        (WaveDrom, "{reg: [{name: 'a', bits: -1}]}", Code::BadDiagram, "bits"),
-        (WaveDrom, " {regs: []}", Code::BadDiagram, "{regs"),
-        (WaveDrom, "{reg: [{bits: 65536}, {bits: 1}]}", Code::Limit, "bits: 1}"),
-        (WaveDrom, &deep, Code::Limit, &deep[256..]),
-        (WaveDrom, &lanes, Code::Limit, "reg"),
-        (Bytefield, "(draw-box 1)\n(draw-box \"a\"", Code::BadDiagram, "(draw-box \"a"),
-        (Bytefield, "(draw-box 1 {:span 2)", Code::BadDiagram, ")"),
-        (Bytefield, "(draw-box 1) (draw-box 2 {:span 16})", Code::BadDiagram, "(draw-box 2"),
-        (Bytefield, "(draw-box (text 1 :nosuch))", Code::BadDiagram, "(text"),
-        (Bytefield, "(draw-box 1) (wrap-link \"x\" (draw-box 2))", Code::Unsupported, "wrap-link"),
-        (Bytefield, "(def boxes-per-row 65537) (draw-box 1)", Code::Limit, "(draw-box"),
-        (Bytefield, "(range 1e12)", Code::Limit, "(range"),
-        (Bytefield, "(defn f [] (f)) (f)", Code::Limit, ""),
-        (Bytefield, "(def a \"ab\") (dotimes [_ 99] (def a (str a a)))", Code::Limit, "(str"),
-        (Bytefield, "(def a 1) (dotimes [_ 999] (def a [a]))", Code::Limit, "[a]"),
-        (Bytefield, &deep, Code::Limit, &deep[256..]),
+        (WAVEDROM, "{reg: [\r\n{name: 'é' bits: 1}]}", Code::BadDiagram, "bits: 1"),
+        (WAVEDROM, "{reg: [{bits: 1}, {name: 'a'}]}", Code::BadDiagram, "name"),
+        (WAVEDROM, "{reg: [{name: 'a', bits: -1}]}", Code::BadDiagram, "bits"),
+        (WAVEDROM, " {regs: []}", Code::BadDiagram, "{regs"),
+        (WAVEDROM, "{reg: [{bits: 65536}, {bits: 1}]}", Code::Limit, "bits: 1}"),
+        (WAVEDROM, &deep, Code::Limit, &deep[256..]),
+        (WAVEDROM, &lanes, Code::Limit, "reg"),
+        (BYTEFIELD, "(draw-box 1)\n(draw-box \"a\"", Code::BadDiagram, "(draw-box \"a"),
+        (BYTEFIELD, "(draw-box 1 {:span 2)", Code::BadDiagram, ")"),
+        (BYTEFIELD, "(draw-box 1) (draw-box 2 {:span 16})", Code::BadDiagram, "(draw-box 2"),
+        (BYTEFIELD, "(draw-box (text 1 :nosuch))", Code::BadDiagram, "(text"),
+        (BYTEFIELD, "(draw-box 1) (wrap-link \"x\" (draw-box 2))", Code::Unsupported, "wrap-link"),
+        (BYTEFIELD, "(def boxes-per-row 65537) (draw-box 1)", Code::Limit, "(draw-box"),
+        (BYTEFIELD, "(range 1e12)", Code::Limit, "(range"),
+        (BYTEFIELD, "(defn f [] (f)) (f)", Code::Limit, ""),
+        (BYTEFIELD, "(def a \"ab\") (dotimes [_ 99] (def a (str a a)))", Code::Limit, "(str"),
+        (BYTEFIELD, "(def a 1) (dotimes [_ 999] (def a [a]))", Code::Limit, "[a]"),
+        (BYTEFIELD, &deep, Code::Limit, &deep[256..]),
     ] {
         let Drawing { svg, faults } = draw(kind, source);
         assert!(svg.is_none() && faults.len() == 1, "{source:.80}");
@@ -219,7 +247,7 @@ fn each_fault_has_its_code_and_place() {
 fn mutated_descriptions_give_a_sound_picture_or_a_fault() {
     let mut random = fastrand::Rng::with_seed(4);
     let mut drawn = 0;
-    for (kind, source) in [(WaveDrom, REGISTER), (Bytefield, PROGRAM)].repeat(1000) {
+    for (kind, source) in [(WAVEDROM, REGISTER), (WAVEDROM, TIMING), (BYTEFIELD, PROGRAM)].repeat(1000) {
         let source = mutate(&mut random, source);
         let Drawing { svg, faults } = draw(kind, &source);
         assert!(faults.iter().all(|fault| source.is_char_boundary(fault.offset)), "{source}");

@@ -1,7 +1,9 @@
-//! WaveDrom's `{reg: […], config: {…}}` descriptions.
+//! WaveDrom's descriptions: `{reg: […]}` here, and `{signal: […]}` in `timing`.
 
 mod json;
 mod markup;
+mod timing;
+mod wave;
 
 use std::ops::RangeInclusive;
 
@@ -18,7 +20,10 @@ const LARGEST: f64 = 1e6;
 
 pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
     let json = Json::parse(source)?;
-    if json.get("signal").or(json.get("assign")).is_some() {
+    if let Some(signal) = json.get("signal") {
+        return timing::draw(&json, signal);
+    }
+    if json.get("assign").is_some() {
         return Ok(Drawing::default());
     }
     let start = source.len() - source.trim_start().len();
