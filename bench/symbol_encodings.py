@@ -7,7 +7,7 @@ import re
 import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -131,6 +131,23 @@ def verdict(page: Page, samples: Sequence[tuple[Word, str, str]], is_known: bool
     return "another mnemonic" if is_known else "unknown to llvm-mc", detail
 
 
+def with_other_operand(line: str, generator: random.Random) -> str | None:
+    """Return the line with one register or number changed to its neighbour, if it has any."""
+    _, _, _, *operands = line.split("#")[0].split(maxsplit=3)
+    text = "".join(operands)
+    places = list(re.finditer(r"\b(?:zero|ra|sp|gp|tp|fp)\b|\d+(?![\d.])", text))
+    if not places:
+        return None
+    place = generator.choice(places)
+    other = str(int(place[0]) ^ 1) if place[0].isdigit() else "t2"
+    start = line.rindex(text)
+    return line[: start + place.start()] + other + line[start + place.end() :]
+
+
+def listings(lines: Iterable[str]) -> str:
+    return "".join(f"```text isa=isa\n{line}\n```\n" for line in lines)
+
+
 def compare(arguments: argparse.Namespace, site: Path) -> None:
     source = {"name": "isa", "kind": arguments.kind, "path": arguments.tables.resolve(), "pages": "isa"}
     write_site(site, source)
@@ -163,9 +180,12 @@ def compare(arguments: argparse.Namespace, site: Path) -> None:
         for word, *texts in of_page
         for text in filter(None, texts)
     }
-    write_site(site, source, "".join(f"```text isa=isa\n{line}\n```\n" for line in sorted(lines)))
+    write_site(site, source, listings(sorted(lines)))
     refused = faults(arguments.bindery, site)
     print(f"{len(refused)} of llvm-mc's {len(lines)} lines fail the `isa=` check", *refused, sep="\n    ")
+    changed = [other for line in sorted(lines) if (other := with_other_operand(line, generator))]
+    write_site(site, source, listings(changed))
+    print(f"{len(faults(arguments.bindery, site))} of {len(changed)} fail it once one operand is changed")
 
 
 if __name__ == "__main__":

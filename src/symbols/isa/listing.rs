@@ -1,6 +1,7 @@
-//! The check that each machine word in a listing is the instruction printed beside it.
+//! The check that each machine word in a listing is the instruction printed beside it, with its operands.
 
-use super::Decoder;
+use super::operands::Statement;
+use super::{Decoder, Pattern};
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::model::Listing;
 use crate::symbols::Symbols;
@@ -18,8 +19,9 @@ struct Line<'a> {
     written: &'a str,
     /// Has an address or an `encoding:` comment, so that it is an instruction whatever its mnemonic.
     is_certain: bool,
-    /// Its last operand is a number.
-    has_immediate: bool,
+    /// What follows the mnemonic, up to any comment.
+    operands: &'a str,
+    address: Option<u64>,
 }
 
 impl Symbols {
@@ -48,7 +50,11 @@ impl Symbols {
                 decoder.read_line(text).or_else(|| word_in_comment(text).filter(|_| comments_hold_words))?;
             let (message, help) = decoder.judge(&line, name)?;
             let span = listing.span_at(line.written.as_ptr().addr() - listing.code.as_ptr().addr());
-            Some(Diagnostic::new(Code::WrongEncoding, span, message).with_help(help))
+            let actual = decoder.disassemble(line.word, line.bits, line.mnemonic);
+            let note = actual
+                .filter(|actual| !message.contains(actual))
+                .map(|actual| format!("the word is `{actual}`"));
+            Some(Diagnostic::new(Code::WrongEncoding, span, message).with_help(help).with_note(note))
         });
         faults.take(MOST_FAULTS).collect()
     }
@@ -56,17 +62,37 @@ impl Symbols {
 
 impl Decoder {
     fn allows(&self, line: &Line) -> bool {
+        self.fitting(line).next().is_some()
+    }
+
+    /// The patterns of the line's mnemonic that its word fits.
+    fn fitting(&self, line: &Line) -> impl Iterator<Item = &Pattern> {
         let mnemonic = line.mnemonic.to_lowercase();
-        let further = self.with_immediate.get(&mnemonic).filter(|_| line.has_immediate);
-        let mut patterns = self.mnemonics.get(&mnemonic).into_iter().chain(further).flatten();
-        patterns.any(|pattern| pattern.fits(line.word, line.bits))
+        let further = self.with_immediate.get(&mnemonic).filter(|_| ends_in_number(line.operands));
+        let patterns = self.mnemonics.get(&mnemonic).into_iter().chain(further).flatten();
+        patterns.filter(|pattern| pattern.fits(line.word, line.bits))
+    }
+
+    /// The message for a line whose mnemonic is right, if its operands are not.
+    fn judge_operands(&self, line: &Line) -> Option<String> {
+        let Line { word, bits, written, operands, address, .. } = *line;
+        let (mnemonic, fixed) =
+            (&line.mnemonic.to_lowercase(), self.fitting(line).fold(0, |all, pattern| all | pattern.mask));
+        if self.operands_agree(&Statement { word, bits, mnemonic, operands, address, fixed }) {
+            return None;
+        }
+        let (actual, shown) = (self.disassemble(word, bits, mnemonic)?, crate::html::squeeze(operands));
+        Some(format!("`{written}` encodes `{actual}`, not `{} {shown}`", line.mnemonic))
     }
 
     /// The message and help for a line that is wrong.
     fn judge(&self, line: &Line, set: &str) -> Option<(String, Option<String>)> {
         let Line { word, bits, mnemonic, written, .. } = *line;
         let patterns = self.mnemonics.get(&mnemonic.to_lowercase());
-        if self.allows(line) || patterns.is_none() && !line.is_certain {
+        if self.allows(line) {
+            return Some((self.judge_operands(line)?, None));
+        }
+        if patterns.is_none() && !line.is_certain {
             return None;
         }
         let actual = self.decode(word, bits);
@@ -101,12 +127,14 @@ impl Decoder {
             let bytes: Option<Vec<&str>> =
                 written.split(',').map(|byte| byte.trim().strip_prefix("0x")).collect();
             let (word, bits) = little_endian(&bytes?)?;
-            let (mnemonic, has_immediate) = (mnemonic_of(code)?, ends_in_number(without_comment(code)));
-            return Some(Line { word, bits, mnemonic, written, is_certain: true, has_immediate });
+            let mnemonic = mnemonic_of(without_comment(code))?;
+            let operands = after(mnemonic, without_comment(code));
+            return Some(Line { word, bits, mnemonic, written, is_certain: true, operands, address: None });
         }
         let code = without_comment(text);
         let tokens: Vec<&str> = code.split_whitespace().take(16).collect();
         let address = tokens.iter().take(3).position(|token| token.ends_with(':'));
+        let location = tokens[..address.map_or(0, |at| at + 1)].iter().find_map(|token| hexadecimal(token));
         let tokens = &tokens[address.map_or(0, |at| at + 1)..];
         let is_number =
             |token: &&&str| digits(token).bytes().all(|byte| byte.is_ascii_hexdigit()) && !self.knows(token);
@@ -134,7 +162,8 @@ impl Decoder {
             mnemonic,
             written,
             is_certain,
-            has_immediate: ends_in_number(code),
+            operands: after(mnemonic, code),
+            address: location.or_else(|| hexadecimal(before.last()?)),
         })
     }
 }
@@ -145,7 +174,24 @@ fn word_in_comment(text: &str) -> Option<Line<'_>> {
     let written = text[code.len()..].trim_start_matches(['#', ';', '/']).trim();
     let bits = Some(digits(written).len() as u32 * 4).filter(|bits| matches!(bits, 16 | 32))?;
     let (word, mnemonic) = (u64::from_str_radix(digits(written), 16).ok()?, mnemonic_of(code)?);
-    Some(Line { word, bits, mnemonic, written, is_certain: false, has_immediate: ends_in_number(code) })
+    Some(Line {
+        word,
+        bits,
+        mnemonic,
+        written,
+        is_certain: false,
+        operands: after(mnemonic, code),
+        address: None,
+    })
+}
+
+/// What follows `token`, which is a slice of `code`.
+fn after<'a>(token: &str, code: &'a str) -> &'a str {
+    code[token.as_ptr().addr() - code.as_ptr().addr() + token.len()..].trim()
+}
+
+fn hexadecimal(address: &str) -> Option<u64> {
+    u64::from_str_radix(digits(address.trim_end_matches(':')), 16).ok()
 }
 
 fn without_comment(text: &str) -> &str {

@@ -4,9 +4,11 @@ pub mod assembly;
 mod encoding;
 mod family;
 mod listing;
+mod operands;
 mod pages;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 pub use encoding::{Encoding, OperandField, Pattern, bit_mask};
 use rustc_hash::FxHashMap;
@@ -108,6 +110,8 @@ pub struct Decoder {
     pub readings: Vec<assembly::Reading>,
     /// The number and name of each control and status register.
     pub csrs: Vec<(u32, String)>,
+    /// The ABI name for each name of each register. Made when first needed.
+    registers: OnceLock<FxHashMap<String, String>>,
 }
 
 impl Decoder {

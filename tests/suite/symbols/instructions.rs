@@ -178,3 +178,30 @@ fn code_in_brackets_is_no_everyday_word() {
     assert_eq!(page.shows("[b] [or] [gone] b").links, [("b".into(), "la/base/b.html".into())]);
     assert!(complaints(&both("", "[`or`]"))[0].contains("`rv:or` or `la:or`"));
 }
+
+#[test]
+fn operands_must_be_those_of_the_word_in_any_spelling() {
+    let right = "0: ff010113 addi x2, sp, -0x10\n4: ff010113 addi sp,sp,0xff0\n8: 00558513 addi a0, a1, 0b101\n\
+                 c: 00558513 addi a0, a1, %lo(x) # low\n10: 00812423 sw fp, 8(x2)\n14: feb50ee3 beq a0,a1,10 <f+0x10>\n\
+                 18: feb50ee3 beq a0, a1, -4\n1c: feb50ee3 beq a0, a1, loop\n20: 852e add a0, zero, a1\n22: 00058513 mv a0, a1";
+    let wrong = "0: 00558513 addi a0, a2, 5\n4: 00558513 addi a0, a1, 6\n8: 00812423 sw sp, 8(s0)\n\
+                 c: feb50ee3 beq a0,a1,c <f+0xc>\n10: 852e mv a0, a2\n12: 00500513 li a0, a1\n16: 00558513 addi a0, a1";
+    let listings = |riscv, loongarch| {
+        both("", &format!("```text isa=rv\n{riscv}\n```\n```text isa=la\n{loongarch}\n```"))
+    };
+    assert_eq!(complaints(&listings(right, "0: 02ffc0a4 addi.d $r4, $a1, -16(0xff0)")), [""; 0]);
+    let faults = complaints(&listings(wrong, "0: 02ffc0a4 addi.d $r4, $r6, -16"));
+    assert_eq!(faults.len(), wrong.lines().count() + 1, "{faults:?}");
+    assert_eq!(faults[0], "2: `00558513` encodes `addi a0, a1, 5`, not `addi a0, a2, 5` ()");
+    assert!(faults[7].contains("encodes `addi.d $a0, $a1, -16`"), "{faults:?}");
+}
+
+#[test]
+fn an_instruction_of_both_register_widths_is_listed_in_its_extension() {
+    let site = site("[[symbols]]\nname = 'rv'\nkind = 'riscv-opcodes'\npath = 'rv'\npages = 'rv'", "");
+    site.write("rv/arg_lut.csv", "\"rd\", 11, 7\n");
+    site.write("rv/rv_i", "lui rd 6..0=0x37\n");
+    site.write("rv/rv32_i", "$pseudo_op rv64_i::slli slli rd 25=0 6..0=0x13\n");
+    site.write("rv/rv64_i", "slli rd 6..0=0x13\nslliw rd 6..0=0x1b\n");
+    site.build().page("rv/rv_i/index.html").links_to("slli", "../rv64_i/slli.html").lacks("slliw");
+}

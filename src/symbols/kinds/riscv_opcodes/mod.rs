@@ -9,7 +9,7 @@ mod syntax;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::line::{Line, Positions, number};
 use super::Kind;
@@ -45,6 +45,7 @@ fn read(loader: &mut Loader) {
     let mut set = InstructionSet::new("RISC-V instructions", "riscv");
     let positions = read_positions(loader, &root.join(POSITIONS));
     read_tables(loader, &files, &tables, &positions, &mut set);
+    share_across_widths(&mut set);
     for path in reader.glob(root, "csrs*.csv").unwrap_or_default() {
         read_csrs(loader, &path, &mut set.csrs);
     }
@@ -111,6 +112,28 @@ fn read_tables(
         }
         let form = if line.name.is_empty() { original } else { Some(form(line)) };
         form.into_iter().for_each(|form| set.add(form));
+    }
+}
+
+/// The tables define an instruction whose encoding depends on the register width, such as `slli`, in `rv32_i` and
+/// in `rv64_i`. It belongs to `rv_i` all the same.
+fn share_across_widths(set: &mut InstructionSet) {
+    let mut narrow = FxHashSet::default();
+    for form in &set.forms {
+        let extensions = form.extensions.iter().filter_map(|table| table.strip_prefix("rv32_"));
+        narrow.extend(
+            extensions
+                .map(|extension| (form.name.trim_end_matches(".rv32").to_owned(), extension.to_owned())),
+        );
+    }
+    for form in &mut set.forms {
+        let wide = form.extensions.iter().filter_map(|table| table.strip_prefix("rv64_"));
+        let shared: Vec<String> = wide
+            .filter(|&extension| narrow.contains(&(form.name.clone(), extension.to_owned())))
+            .map(|extension| format!("rv_{extension}"))
+            .filter(|table| set.extensions.contains_key(table) && !form.extensions.contains(table))
+            .collect();
+        form.extensions.extend(shared);
     }
 }
 
