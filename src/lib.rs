@@ -19,6 +19,7 @@ mod mutation;
 mod order;
 mod passes;
 mod pipeline;
+mod preprocess;
 mod program;
 mod release;
 mod serve;

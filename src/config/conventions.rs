@@ -14,6 +14,8 @@ pub struct Conventions {
     pub publishes_listed_only: bool,
     /// Folders whose files are copied as they are, each with its place in the site. The first to have a name wins.
     pub copied_folders: Vec<(PathBuf, String)>,
+    /// The files beside an `index` page are published beside it, wherever that is.
+    pub bundles_files: bool,
     /// The folder in which preprocessors run, and the settings that they are given.
     pub preprocessor_context: Option<(PathBuf, toml::Table)>,
 
@@ -35,6 +37,8 @@ pub struct Conventions {
     pub links_from_url: LinksFromUrl,
     /// A link to a source file may start from the top of the content, give the file's name alone, and differ in case.
     pub finds_pages_by_name: bool,
+    /// The folders that hold translations. Such a link in one of them starts from there first.
+    pub language_folders: Vec<String>,
     /// A link that climbs above the site's root is a warning, and not an error.
     pub keeps_outside_links: bool,
     /// `print.html` holds every page of the navigation.

@@ -16,7 +16,6 @@ pub enum ChosenBy {
     /// Bindery or the command line, as for `llvm-tblgen`, `dot` or `--run`.
     User,
     /// The site's own settings, as for an mdBook preprocessor.
-    #[cfg_attr(not(test), expect(dead_code))]
     Site,
 }
 

@@ -132,9 +132,8 @@ impl Site {
         }
         let beyond = self.beyond_root(from, written, Some(&reference.span.file.path));
         let sibling = beyond.map(|place| {
-            let site = place.trim_start_matches("../").split_inclusive('/').next().unwrap_or("");
-            let climbs = &place[..place.len() - place.trim_start_matches("../").len()];
-            format!("if a site is published beside this one, add `{climbs}{site}` to `external-paths` in site.toml")
+            let site = super::siblings::site_of(&place);
+            format!("if a site is published beside this one, add `{site}` to `external-paths` in site.toml")
         });
         let Some(found) = suggestions.nearest(&wanted) else {
             let help = "if another server answers at this path, add it to `external-paths` in site.toml";

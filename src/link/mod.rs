@@ -4,12 +4,15 @@
 //! made anew from all units for each build, and binds a reference only when asked to.
 
 mod address;
+mod by_name;
 mod layout;
 mod missing;
 mod navigation;
 mod redirects;
 pub mod releases;
+mod repeats;
 mod resolve;
+mod siblings;
 mod verify;
 
 use std::sync::{Arc, OnceLock};
@@ -29,6 +32,7 @@ use crate::markup::markdown::summary::Summary;
 use crate::model::{Document, Meta};
 use crate::source::{Content, Sources};
 use crate::symbols::{PageSymbol, Symbols, Table};
+use crate::url;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PageId {
@@ -74,6 +78,10 @@ pub struct Site {
     pub navigation: Navigation,
     pub redirects: Redirects,
     pub sources: Arc<Sources>,
+    /// The page that shows every page of the navigation, if the site has one.
+    pub print_page: Option<PageId>,
+    /// The page that the front page repeats, if it does.
+    shown_as_front: Option<PageId>,
     units: Vec<Arc<Unit>>,
     /// Every name by which a link may reach a page or file, from the site's root.
     names: FxHashMap<Arc<str>, Entry>,
@@ -81,6 +89,7 @@ pub struct Site {
     files: FxHashMap<Arc<str>, PageId>,
     diagnostics: Vec<Diagnostic>,
     suggestions: OnceLock<missing::Suggestions>,
+    by_name: OnceLock<by_name::Index>,
     report: OnceLock<Report>,
 }
 
@@ -100,7 +109,10 @@ impl Site {
             navigation: Navigation::default(),
             redirects: Redirects::default(),
             suggestions: OnceLock::new(),
+            by_name: OnceLock::new(),
             report: OnceLock::new(),
+            print_page: None,
+            shown_as_front: None,
             config,
             content,
             sources,
@@ -108,7 +120,9 @@ impl Site {
             diagnostics,
         };
         units.into_iter().for_each(|unit| site.add(unit));
+        site.add_repeating_pages(summary.as_deref());
         site.add_generated_pages();
+        site.move_bundled_files();
         site.add_assets();
         site.add_other_names();
         site.redirects = Redirects::collect(&site);
@@ -202,6 +216,34 @@ impl Site {
             let title = Some(self.config.title().unwrap_or("Contents").to_owned());
             let document = Document { meta: Meta { title, ..Meta::default() }, ..Document::default() };
             self.add(Arc::new(Unit::generated("index.html".into(), document, span, &self.config)));
+        }
+    }
+
+    /// Has each file that lies beside an `index` page follow that page, where it is published in another folder.
+    fn move_bundled_files(&mut self) {
+        if !self.config.conventions.bundles_files {
+            return;
+        }
+        let fronts = self
+            .units
+            .iter()
+            .filter(|unit| url::name_of(&unit.name).trim_start_matches('_').starts_with("index."));
+        let folders =
+            fronts.map(|unit| (url::folder_of(&unit.name), url::folder_of(&unit.pages[0].address.url)));
+        let folders: FxHashMap<&str, &str> = folders.filter(|(source, _)| !source.is_empty()).collect();
+        let copied = &self.config.conventions.copied_folders;
+        for (index, asset) in self.content.assets.iter_mut().enumerate() {
+            let mut above = asset
+                .name
+                .rmatch_indices('/')
+                .map(|(slash, _)| (&asset.name[..slash], &asset.name[slash + 1..]));
+            let moved = above.find_map(|(folder, rest)| Some(url::join(folders.get(folder)?, rest)));
+            let is_copied = copied.iter().any(|(folder, _)| asset.path.starts_with(folder));
+            if let Some(name) = moved.filter(|name| *name != asset.name && !is_copied) {
+                self.names
+                    .entry(std::mem::replace(&mut asset.name, name).into())
+                    .or_insert(Entry::Asset(index));
+            }
         }
     }
 

@@ -54,7 +54,9 @@ impl Navigation {
     pub(super) fn build(site: &Site, summary: Option<&Summary>) -> (Navigation, Vec<Diagnostic>) {
         let mut navigation = Navigation { nodes: vec![Node::default()], ..Navigation::default() };
         let mut faults = Vec::new();
-        let documents = site.pages().filter(|page| page.page == 0 && &*site.page(*page).path != "404.html");
+        let documents = site.pages().filter(|&page| {
+            page.page == 0 && &*site.page(page).path != "404.html" && Some(page) != site.print_page
+        });
         let imported = site.config.conventions.navigation.as_deref().map(summary_of);
         match imported.as_ref().or(summary) {
             None => navigation.add_folders(site, documents),
@@ -70,6 +72,9 @@ impl Navigation {
             }
         }
         navigation.settle();
+        if let Some(&place) = site.shown_as_front.and_then(|page| navigation.places.get(&page)) {
+            navigation.places.insert(site.home(), place);
+        }
         (navigation, faults)
     }
 
@@ -241,6 +246,7 @@ fn summary_of(entries: &[NavigationEntry]) -> Summary {
         title: entry.title.clone(),
         link: entry.link.clone().map(|(url, span)| Reference { target: Target::DocumentUrl(url), span }),
         is_part: entry.is_part,
+        is_item: !entry.is_part,
         depth: entry.depth,
     };
     Summary { entries: entries.iter().map(entry).collect(), ..Summary::default() }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::missing::Missing;
 use super::{Entry, PageId, Role, Site};
-use crate::config::{LinksFromUrl, Refusal, normalize, site_path};
+use crate::config::{LinksFromUrl, Refusal, UrlStyle, normalize, site_path};
 use crate::diagnostic::{Code, relative_path};
 use crate::model::{Reference, SymbolForm, Target};
 use crate::source::{Markup, ReadError, is_hidden};
@@ -123,7 +123,11 @@ impl Site {
         }
         // A site that comes from a generator with folder URLs may link from the URL, not the file.
         let under_base = || self.named(&site_path("", self.without_base_path(&path)?)?, &path, parts);
-        by_url().or_else(under_base).unwrap_or(Err(first_miss.unwrap_or(Missing::File { name: None })))
+        let by_name = || Some(self.fragment(self.page_by_name(from, &path)?, parts));
+        by_url()
+            .or_else(under_base)
+            .or_else(by_name)
+            .unwrap_or(Err(first_miss.unwrap_or(Missing::File { name: None })))
     }
 
     fn starts_from_url(&self, path: &str) -> bool {
@@ -167,7 +171,17 @@ impl Site {
         let is_kept = self.config.conventions.keeps_outside_links
             && matches!(bound, Err(Missing::File { .. } | Missing::Refused(Refusal::Outside)));
         match self.beyond_root(from, written, start) {
-            Some(place) if is_unchecked || is_kept || covers(&place) => Ok(Destination::Sibling(place)),
+            Some(place) if is_unchecked || is_kept || covers(&place) => {
+                // An imported book names the pages of its siblings by their sources, as it does its own.
+                let (path, ..) = url::split(&place);
+                let is_html = self.config.conventions.keeps_outside_links
+                    && self.config.site.url_style == UrlStyle::Html;
+                let page = path
+                    .strip_suffix(".md")
+                    .filter(|_| is_html)
+                    .map(|stem| format!("{stem}.html{}", &place[path.len()..]));
+                Ok(Destination::Sibling(page.unwrap_or(place)))
+            }
             None if is_unchecked => Ok(Destination::Outside(written.into())),
             _ => bound,
         }

@@ -43,6 +43,7 @@ impl Report {
         let units = site.units.iter().flat_map(|unit| &unit.diagnostics);
         report.diagnostics.extend(units.chain(&site.diagnostics).chain(&site.redirects.diagnostics).cloned());
         diagnostic::sort(&mut report.diagnostics);
+        super::siblings::warn_once(&mut report.diagnostics);
         report
     }
 
@@ -71,12 +72,10 @@ impl Report {
                 }
                 self.files.insert(name, path);
             }
-            Ok(
-                Destination::Page { .. }
-                | Destination::Sibling(_)
-                | Destination::Symbol(_)
-                | Destination::Text,
-            ) => {}
+            Ok(Destination::Sibling(place)) => {
+                self.diagnostics.extend(site.unlisted_sibling(&place, &reference.span))
+            }
+            Ok(Destination::Page { .. } | Destination::Symbol(_) | Destination::Text) => {}
             Err(missing) => self.diagnostics.push(site.explain(from, reference, missing)),
         }
     }

@@ -17,10 +17,14 @@ pub struct Listing {
     pub callouts: Vec<(usize, usize)>,
     /// The other options, such as `isa=la`, `ignore` or `should_fail`. A flag's value is empty.
     pub options: Vec<(String, String)>,
+    /// For a site's own style sheet.
+    pub classes: Vec<String>,
+    /// Lines that a reader sees only on request, each run after so many lines of `code`. In order of line.
+    pub hidden: Vec<(usize, String)>,
     /// The opening of the block.
     pub span: Span,
     /// Where the code was written: a line, from 1, and a span that starts there and runs on line for
-    /// line until the next entry. In order of line.
+    /// line until the next entry. In order of line. Hidden lines count here.
     pub origins: Vec<(usize, Span)>,
 }
 
@@ -33,6 +37,8 @@ impl Listing {
             marked: Vec::new(),
             callouts: Vec::new(),
             options: Vec::new(),
+            classes: Vec::new(),
+            hidden: Vec::new(),
             span,
             origins: Vec::new(),
         }
@@ -61,12 +67,25 @@ impl Listing {
         }
     }
 
+    /// The listing with its hidden lines in the code, as a compiler needs it.
+    pub fn with_hidden_lines(&self) -> Listing {
+        let (mut code, mut shown, mut taken) = (String::new(), self.code.split_inclusive('\n'), 0);
+        for (after, text) in &self.hidden {
+            code.extend(shown.by_ref().take(after - taken).chain([&**text]));
+            taken = *after;
+        }
+        code.extend(shown);
+        Listing { code, hidden: Vec::new(), ..self.clone() }
+    }
+
     pub fn option(&self, name: &str) -> Option<&str> {
         self.options.iter().find(|option| option.0 == name).map(|option| option.1.as_str())
     }
 
     /// Where a line of the code, from 1, was written.
     pub fn line_span(&self, line: usize) -> Span {
+        let hidden = self.hidden.iter().take_while(|(after, _)| *after < line);
+        let line = line + hidden.map(|(_, text)| text.lines().count()).sum::<usize>();
         let Some((first, origin)) = self.origins.iter().rev().find(|origin| origin.0 <= line) else {
             return self.span.clone();
         };

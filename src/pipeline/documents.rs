@@ -8,13 +8,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Memo, Run, Settings};
-use crate::config::normalize;
 use crate::diagnostic::{SourceFile, Span};
 use crate::guard::guarded;
 use crate::link::{Unit, hidden_document, page_path};
 use crate::markup::markdown::summary::{self, Summary};
 use crate::markup::{self, FrontEnd, front_matter};
-use crate::model::{Document, Reference, Target};
+use crate::model::Document;
+use crate::preprocess::{self, Outcome};
 use crate::source::{Content, ContentFile, Found, is_hidden, is_section_index};
 use crate::url;
 
@@ -23,6 +23,15 @@ pub struct Documents {
     /// By the source's name.
     compiled: FxHashMap<String, Source>,
     summary: Option<(PathBuf, Memo<Arc<Summary>>)>,
+    preprocessed: Preprocessed,
+}
+
+/// What the site's preprocessors made of the documents, and what they were given besides the files.
+#[derive(Default)]
+struct Preprocessed {
+    outcome: Memo<Arc<Outcome>>,
+    names: Vec<String>,
+    summary: Option<Arc<Summary>>,
 }
 
 /// What is known of one Markdown or AsciiDoc file.
@@ -32,6 +41,8 @@ struct Source {
     page: String,
     /// What is compiled in place of the file.
     rewritten: Option<Arc<SourceFile>>,
+    /// What was found when its includes were expanded for a preprocessor.
+    expansion: Option<Arc<Document>>,
     /// What `SUMMARY.md` calls it.
     listed_title: Option<String>,
     is_book: Memo<bool>,
@@ -56,6 +67,12 @@ impl Documents {
                 .documents
                 .retain(|file| file.is_summary() || file.name == "404.md" || listed.contains_key(&file.path));
         }
+        let preprocessed = self.preprocess(content, &summary, run);
+        let expansions: FxHashMap<&Path, &Arc<Document>> = preprocessed
+            .pages
+            .iter()
+            .filter_map(|page| Some((&*page.file.path, page.expansion.as_ref()?)))
+            .collect();
         let content = &*content;
         let files: Vec<_> = content.documents.iter().filter(|file| !file.is_summary()).collect();
         let listed =
@@ -94,6 +111,7 @@ impl Documents {
                         && texts[0] == texts[1]
                 });
                 kept.unwrap_or(Source {
+                    expansion: expansions.get(&*file.path).copied().cloned(),
                     file,
                     page,
                     rewritten,
@@ -115,13 +133,44 @@ impl Documents {
         let linked = units.iter().flat_map(|unit| unit.hidden_documents.iter().cloned());
         let wanted: FxHashSet<PathBuf> =
             listed_files.into_iter().flat_map(FxHashMap::into_keys).chain(linked).collect();
-        Compiled { units: without_partials(units, &wanted), summary }
+        Compiled {
+            units: without_partials(units, &wanted),
+            summary: preprocessed.summary.clone().or(summary),
+        }
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let of_sources =
             self.compiled.values().flat_map(|source| source.is_book.inputs().chain(source.unit.inputs()));
-        of_sources.chain(self.summary.iter().flat_map(|(_, memo)| memo.inputs()))
+        of_sources
+            .chain(self.summary.iter().flat_map(|(_, memo)| memo.inputs()))
+            .chain(self.preprocessed.outcome.inputs())
+    }
+
+    /// Runs the site's preprocessors unless nothing has changed, and puts their pages in the content.
+    fn preprocess(
+        &mut self,
+        content: &mut Content,
+        summary: &Option<Arc<Summary>>,
+        run: Run,
+    ) -> Arc<Outcome> {
+        if run.settings.config.site.preprocessor.is_empty() {
+            return Arc::default();
+        }
+        let names: Vec<String> = content.documents.iter().map(|file| file.name.clone()).collect();
+        let kept = &mut self.preprocessed;
+        if kept.names != names || kept.summary.as_ref().map(Arc::as_ptr) != summary.as_ref().map(Arc::as_ptr)
+        {
+            *kept = Preprocessed { outcome: Memo::default(), names, summary: summary.clone() };
+        }
+        let outcome = kept.outcome.get_or(run.sources, |reader| {
+            let outcome = preprocess::run(content, summary.as_deref(), run.context(reader));
+            // Even the same text may now come from other lines.
+            outcome.pages.iter().for_each(|page| drop(self.compiled.remove(&page.file.name)));
+            Arc::new(outcome)
+        });
+        outcome.apply(content);
+        outcome
     }
 
     fn summary(&mut self, file: Option<&ContentFile>, run: Run) -> Option<Arc<Summary>> {
@@ -158,18 +207,7 @@ impl Documents {
 
 /// The files that the summary lists, each with the title of its first entry.
 fn listed_files(summary: &Summary) -> FxHashMap<PathBuf, &str> {
-    summary
-        .entries
-        .iter()
-        .rev()
-        .filter_map(|entry| Some((listed_file(entry.link.as_ref()?)?, &*entry.title)))
-        .collect()
-}
-
-/// The file that a link of `SUMMARY.md` names.
-pub(super) fn listed_file(link: &Reference) -> Option<PathBuf> {
-    let Target::Url(written) = &link.target else { return None };
-    Some(normalize(&link.span.file.path.parent()?.join(&*url::decode(url::split(written).0))))
+    summary.entries.iter().rev().filter_map(|entry| Some((entry.file()?, &*entry.title))).collect()
 }
 
 /// Compiles books first, since what they include is no page and need not be compiled alone.
@@ -204,7 +242,7 @@ impl Source {
     }
 
     fn unit(&mut self, run: Run) -> Option<Arc<Unit>> {
-        let Source { file, page, rewritten, listed_title, unit, .. } = self;
+        let Source { file, page, rewritten, expansion, listed_title, unit, .. } = self;
         let Settings { config, publishing, .. } = run.settings;
         unit.get_or(run.sources, |reader| {
             let span = Span::of_path(&file.path);
@@ -218,6 +256,11 @@ impl Source {
                     None => markup::read(&file.path, &span, context)?,
                 };
                 let mut document = markup::compile(&source, context);
+                if let Some(found) = expansion.as_deref().cloned() {
+                    document.meta.title = document.meta.title.or(found.meta.title);
+                    document.includes = found.includes;
+                    document.diagnostics.extend(found.diagnostics);
+                }
                 let is_published = publishing
                     .as_ref()
                     .is_none_or(|rules| rules.place(&file.name, &source, &mut document.meta, config));

@@ -75,6 +75,7 @@ pub fn test(site: &Site, tools: &[Tool], limit: Duration, progress: &ProgressBar
     tested.run = jobs.len();
     progress.inc_length(jobs.len() as u64);
     let run = |(tool, listing, expectation): (&Tool, &Listing, Expectation)| {
+        let listing = &listing.with_hidden_lines();
         let outcome = tool.run(&listing.code, limit)?;
         progress.inc(1);
         Ok(judge(tool, listing, expectation, outcome, limit))

@@ -13,15 +13,19 @@ pub fn write(listing: &Listing, tokens: &[Token], url: impl Fn(Token) -> Option<
         name => {
             _ = write!(
                 out,
-                r#"<pre class="listing" data-lang="{name}" tabindex="0"><code class="language-{name}">"#
+                r#"<pre class="listing" data-lang="{name}" tabindex="0"><code class="language-{name}"#
             );
+            listing.classes.iter().for_each(|class| out.extend([" ", &escape(class)]));
+            out.push_str("\">");
         }
     }
     let lines = || tokens.split_inclusive(|token| token.text.ends_with('\n'));
     let wrappers = LineWrappers::new(listing, lines().count());
     let mut callouts = listing.callouts.iter().peekable();
+    let mut hidden = listing.hidden.iter().peekable();
     let mut spans = Spans { out, open: "" };
     for (index, line) in lines().enumerate() {
+        hidden.next_if(|(after, _)| *after == index).into_iter().for_each(|(_, text)| spans.hidden(text));
         if let Some(wrappers) = &wrappers {
             wrappers.open(index, spans.closed());
         }
@@ -50,6 +54,7 @@ pub fn write(listing: &Listing, tokens: &[Token], url: impl Fn(Token) -> Option<
             spans.closed().push_str("</span>");
         }
     }
+    hidden.for_each(|(_, text)| spans.hidden(text));
     spans.closed().push_str("</code></pre>");
 }
 
@@ -74,6 +79,11 @@ impl Spans<'_> {
     fn link(&mut self, token: Token, url: &str) {
         let (class, url, text) = (token.style.class(), escape(url), escape(token.text));
         _ = write!(self.closed(), r#"<a href="{url}" class="{class}">{text}</a>"#);
+    }
+
+    /// The theme's script puts these lines in the element when the reader asks for them.
+    fn hidden(&mut self, lines: &str) {
+        _ = write!(self.closed(), r#"<span class="hidden-lines" data-text="{}"></span>"#, escape(lines));
     }
 
     /// The output, with no span open.

@@ -1,7 +1,9 @@
 //! The HTML writer.
 
+mod print_ids;
 mod tags;
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::highlight::{self, Word};
@@ -14,6 +16,7 @@ use crate::model::{
 };
 use crate::symbols::SymbolId;
 use crate::url;
+use print_ids::PrintIds;
 use tags::Tag;
 
 struct Writer<'a> {
@@ -22,6 +25,9 @@ struct Writer<'a> {
     page: PageId,
     /// The page whose elements are being written: another, within a label.
     origin: PageId,
+    /// The page that is being shown, which is another on a page that repeats others.
+    shown: PageId,
+    print_ids: Option<PrintIds<'a>>,
     out: String,
     /// How far headings are raised, so that a chapter's is `<h1>`.
     raise: u8,
@@ -34,13 +40,34 @@ pub fn render(emitter: &Emitter, page: PageId) -> String {
     let own = site.page(page);
     let raise = if let Role::Chapter { level } = own.role { level - 1 } else { 0 };
     let out = String::with_capacity(32 << 10);
-    let mut writer = Writer { emitter, site, page, origin: page, out, raise, in_link: false };
-    let parts = if own.role == Role::Print { &site.unit(page).pages } else { std::slice::from_ref(own) };
-    parts.iter().for_each(|part| writer.nodes(part.body.nodes(), None));
+    let parts = site.shown_on(page);
+    let print_ids = (Some(page) == site.print_page).then(|| PrintIds::of(site, &parts));
+    let mut writer =
+        Writer { emitter, site, page, origin: page, shown: page, print_ids, out, raise, in_link: false };
+    for part in parts {
+        // A book's print page binds the links of its chapters itself.
+        (writer.shown, writer.origin) = (part, if part.shares_document_with(page) { page } else { part });
+        writer.nodes(site.page(part).body.nodes(), None);
+    }
     writer.out
 }
 
 impl Writer<'_> {
+    /// An id of the page being shown, as it stands on this page.
+    fn id<'i>(&self, id: &'i str) -> Cow<'i, str> {
+        let renamed = self.print_ids.as_ref().and_then(|ids| ids.get(self.shown, Some(id)));
+        renamed.map_or(id.into(), Cow::from)
+    }
+
+    fn href(&self, destination: &Destination) -> Option<String> {
+        let here = match (&self.print_ids, destination) {
+            (Some(ids), Destination::Page { page, id, .. }) => ids.get(*page, *id),
+            _ => None,
+        };
+        here.map(|id| format!("#{}", url::encode_fragment(&id)))
+            .or_else(|| href::on_page(self.site, self.page, destination))
+    }
+
     fn nodes(&mut self, nodes: Nodes, parent: Option<&Kind>) {
         for node in nodes {
             match node {
@@ -103,9 +130,10 @@ impl Writer<'_> {
             && let Some(number) = footnote.number
         {
             // The arrow comes from the style sheet, and so is no part of the text.
+            let mark = self.id(&format!("fnref:{number}")).into_owned();
             let _ = write!(
                 self.out,
-                "<a href=\"#fnref:{number}\" class=\"footnote-back\" aria-label=\"Back to the text\"> </a>"
+                "<a href=\"#{mark}\" class=\"footnote-back\" aria-label=\"Back to the text\"> </a>"
             );
         }
         self.out += tag.end;
@@ -129,7 +157,7 @@ impl Writer<'_> {
         if before == " " {
             self.out.push('"');
         }
-        element.id().into_iter().for_each(|id| self.attribute("id", id));
+        element.id().into_iter().for_each(|id| self.attribute("id", &self.id(id)));
         for (name, value) in own.named.iter().filter(|(name, _)| is_attribute_name(name)) {
             if value.is_empty() { self.out.extend([" ", name]) } else { self.attribute(name, value) }
         }
@@ -140,7 +168,7 @@ impl Writer<'_> {
         let (mut value, mut is_faulty) = (String::new(), false);
         for (reference, size) in urls {
             let destination = self.site.resolve(self.origin, reference, true).ok();
-            let href = destination.and_then(|destination| href::on_page(self.site, self.page, &destination));
+            let href = destination.and_then(|destination| self.href(&destination));
             is_faulty |= href.is_none();
             let separator = if value.is_empty() { "" } else { ", " };
             value.extend([separator, href.as_deref().unwrap_or(reference.target.written()), size]);
@@ -161,9 +189,9 @@ impl Writer<'_> {
             let _ = write!(self.out, "<span class=\"number\">{}</span>", escape(&heading.number));
         }
         self.children(element);
-        if let Some(id) = element.id() {
+        if let Some(id) = element.id().map(|id| self.id(id)) {
             self.out += "<a class=\"permalink\" href=\"#";
-            push_escaped(&mut self.out, &url::encode_fragment(id));
+            push_escaped(&mut self.out, &url::encode_fragment(&id));
             self.out += "\" aria-label=\"Permalink\"></a>";
         }
         let _ = writeln!(self.out, "</h{level}>");
@@ -186,9 +214,7 @@ impl Writer<'_> {
 
     fn open_link(&mut self, element: Element, link: &Link, destination: Option<&Destination>) {
         self.out += "<a";
-        if let Some(href) =
-            destination.and_then(|destination| href::on_page(self.site, self.page, destination))
-        {
+        if let Some(href) = destination.and_then(|destination| self.href(destination)) {
             self.attribute("href", &href);
             if let Some(Destination::Symbol(symbol)) = destination.filter(|_| element.attributes().is_empty())
             {
@@ -196,7 +222,7 @@ impl Writer<'_> {
             }
             self.attributes(element, &[]);
         } else {
-            element.id().into_iter().for_each(|id| self.attribute("id", id));
+            element.id().into_iter().for_each(|id| self.attribute("id", &self.id(id)));
             self.attribute("class", "fault");
             self.attribute("title", &format!("Undefined: {}", link.reference.target.written()));
         }
@@ -229,7 +255,7 @@ impl Writer<'_> {
 
     fn contents(&mut self, deepest: u8) {
         self.out += "<div class=\"contents\">";
-        self.nodes(contents::list(self.site.unit(self.page), deepest).nodes(), None);
+        self.nodes(contents::list(self.site.unit(self.shown), deepest).nodes(), None);
         self.out += "</div>\n";
     }
 

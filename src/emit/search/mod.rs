@@ -84,8 +84,7 @@ pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
 /// Of two results that are as good, the one that a reader meets first is shown first.
 fn pages_in_reading_order(site: &Site) -> Vec<PageId> {
     let unlisted = site.pages().filter(|&page| site.navigation.node_of(page).is_none());
-    let is_searched =
-        |&page: &PageId| site.page(page).role != Role::Print && &*site.page(page).path != "404.html";
+    let is_searched = |&page: &PageId| site.shown_on(page) == [page] && &*site.page(page).path != "404.html";
     site.navigation.order.iter().copied().chain(unlisted).filter(is_searched).collect()
 }
 

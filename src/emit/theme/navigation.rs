@@ -64,7 +64,9 @@ pub fn children(site: &Site, id: PageId) -> String {
     let is_generated = site.unit(id).source.is_none();
     let has_contents = || page.body.elements().any(|element| matches!(element.kind(), Kind::Contents { .. }));
     let (node, levels) = match site.navigation.node_of(id) {
-        _ if is_generated && page.body.nodes().nth(1).is_some() => return String::new(),
+        _ if is_generated && (page.body.nodes().nth(1).is_some() || site.shown_on(id) != [id]) => {
+            return String::new();
+        }
         _ if is_generated && id == site.home() => {
             (Navigation::ROOT, 2 + usize::from(only_entry(site).is_some()))
         }

@@ -9,7 +9,7 @@ const DEEPEST: usize = 4;
 
 /// Nested lists of links; empty when the page has no headings below its title.
 pub fn render(site: &Site, id: PageId) -> String {
-    let page = site.page(id);
+    let page = site.page(site.shown_on(id).first().copied().filter(|_| id == site.home()).unwrap_or(id));
     if page.role == Role::Print {
         let chapters = site.unit(id).pages.iter().filter(|page| matches!(page.role, Role::Chapter { .. }));
         return nested(chapters.filter_map(|chapter| chapter.outline.first()));

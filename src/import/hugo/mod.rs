@@ -76,6 +76,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let conventions = &mut import.out.conventions;
     conventions.publishes_underscored = true;
     conventions.keeps_outside_links = true;
+    conventions.bundles_files = true;
     conventions.finds_pages_by_name = true;
     conventions.links_from_url = LinksFromUrl::UnlessMarkup;
     conventions.heading_ids = HeadingIds::Alphanumeric;
@@ -94,6 +95,8 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
         }
     }
     let languages = read_content(import, &settings, &own, &code)?;
+    import.out.conventions.language_folders =
+        languages[1..].iter().map(|language| language.folder.clone()).collect();
     read_static(import, &own)?;
     read_edit_link(import, &own);
 

@@ -106,6 +106,8 @@ impl Publishing for Pages {
         let parent = url::folder_of(path.trim_end_matches('/'));
         for (alias, _) in meta.aliases.iter_mut().filter(|(alias, _)| !url::is_absolute(alias)) {
             let Some(whole) = site_path(parent, alias) else { continue };
+            let is_within = language.url.is_empty() || whole.split('/').next() == Some(&language.url);
+            let whole = if is_within { whole } else { url::join(&language.url, &whole) };
             let ending = if whole.ends_with(".html") {
                 ""
             } else if is_ugly {

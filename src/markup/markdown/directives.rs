@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
+use super::include_path;
+use crate::config::Dialect;
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean, neighbours};
 use crate::markup::{Context, front_matter};
 use crate::model::Document;
@@ -37,6 +39,19 @@ pub fn expand(source: &Span, context: Context) -> (Expanded, Document) {
     (text, expander.document)
 }
 
+/// Text that expands to just what it holds.
+pub fn escape(text: &Expanded) -> Expanded {
+    let mut escaped = Expanded::of(&text.span(0..0).slice(0..0));
+    let mut copied = 0;
+    for Directive { range, .. } in directives(text.text(), true) {
+        escaped.push_from(text, copied..range.start);
+        escaped.push_generated("\\", &text.span(range.start..range.start));
+        copied = range.start;
+    }
+    escaped.push_from(text, copied..text.text().len());
+    escaped
+}
+
 impl Expander<'_> {
     /// Appends `source`, with `prefix` before each line but the first.
     fn expand(&mut self, source: &Span, prefix: &str) {
@@ -63,11 +78,11 @@ impl Expander<'_> {
                     self.document.meta.title = Some(directive.argument.to_owned());
                     Ok(())
                 }
-                "playground" => {
+                "playground" | "playpen" if !self.is_mdbook() => {
                     Err(Diagnostic::new(Code::Unsupported, at.clone(), "Bindery has no playground")
                         .with_help("write `{{#include}}` in a fenced listing".to_owned()))
                 }
-                _ => self.include(directive.argument, &at, &format!("{prefix}{}", own_prefix())),
+                _ => self.include(&directive, &at, &format!("{prefix}{}", own_prefix())),
             };
             if let Err(fault) = result {
                 self.document.diagnostics.push(fault);
@@ -91,7 +106,14 @@ impl Expander<'_> {
         self.includer.check_size(&self.out, at)
     }
 
-    fn include(&mut self, argument: &str, at: &Span, prefix: &str) -> Result<(), Diagnostic> {
+    fn is_mdbook(&self) -> bool {
+        self.context.config.has_dialect(Dialect::MdBook)
+    }
+
+    fn include(&mut self, directive: &Directive, at: &Span, prefix: &str) -> Result<(), Diagnostic> {
+        let is_playground = directive.name.starts_with("play");
+        let mut words = directive.argument.split_whitespace();
+        let argument = if is_playground { words.next().unwrap_or("") } else { directive.argument };
         let (target, selection) = parse_include(argument).ok_or_else(|| {
             Diagnostic::new(Code::BadInclude, at.clone(), format!("cannot make out the include `{argument}`"))
                 .with_help(
@@ -99,7 +121,15 @@ impl Expander<'_> {
                         .to_owned(),
                 )
         })?;
-        let mut runs = self.includer.include(target, &selection, at)?;
+        let target = &*if at.text().starts_with('[') {
+            include_path::upwards(target, at, self.context)
+        } else {
+            target.to_owned()
+        };
+        let mut runs = self.select(target, &selection, at)?;
+        if directive.name == "rustdoc_include" && self.is_mdbook() && selection != Selection::Whole {
+            return self.with_rest_hidden(target, &runs, at, prefix);
+        }
         if !is_markdown(Path::new(target)) {
             runs = runs.iter().flat_map(without_markers).collect();
         } else if selection == Selection::Whole {
@@ -109,10 +139,72 @@ impl Expander<'_> {
         if let Some(last) = runs.last_mut() {
             *last = last.slice(0..last.text().strip_suffix('\n').unwrap_or(last.text()).len());
         }
+        if is_playground {
+            self.out
+                .push_generated(&format!("````rust {}\n{prefix}", words.collect::<Vec<_>>().join(" ")), at);
+        }
         for run in &runs {
             self.expand(run, prefix);
         }
         self.pay_prefix(prefix, at);
+        if is_playground {
+            self.out.push_generated(&format!("\n{prefix}````"), at);
+        }
+        Ok(())
+    }
+
+    /// mdBook shows what there is of a region that is missing or never closed, or of lines past the end.
+    fn select(&mut self, target: &str, selection: &Selection, at: &Span) -> Result<Vec<Span>, Diagnostic> {
+        let fault = match self.includer.include(target, selection, at) {
+            Err(fault)
+                if self.is_mdbook() && matches!(fault.code, Code::UndefinedRegion | Code::BadInclude) =>
+            {
+                fault
+            }
+            result => return result,
+        };
+        let whole = self.includer.include(target, &Selection::Whole, at)?;
+        let lines = whole.iter().flat_map(Span::lines);
+        let runs: Vec<Span> = match selection {
+            Selection::Lines(ranges) => {
+                let LineRange { first, last } = ranges[0];
+                lines.take(last.unwrap_or(usize::MAX)).skip(first.saturating_sub(1)).collect()
+            }
+            Selection::Regions(names) => {
+                let opens = |line: &Span| {
+                    line.text()
+                        .split_once("ANCHOR:")
+                        .is_some_and(|(_, rest)| rest.split_whitespace().next() == Some(&names[0]))
+                };
+                lines.skip_while(|line| !opens(line)).filter(|line| !is_marker(line.text())).collect()
+            }
+            Selection::Whole => return Err(fault),
+        };
+        let shown = if runs.is_empty() { "nothing is shown" } else { "the rest of the file is shown" };
+        let warning = Diagnostic::new(Code::Syntax, at.clone(), format!("{}, so {shown}", fault.message));
+        self.document.diagnostics.push(warning.with_help(fault.help));
+        Ok(runs)
+    }
+
+    /// Appends a whole file, with rustdoc's mark for a hidden line before each that is not `shown`.
+    fn with_rest_hidden(
+        &mut self,
+        target: &str,
+        shown: &[Span],
+        at: &Span,
+        prefix: &str,
+    ) -> Result<(), Diagnostic> {
+        let whole = self.includer.include(target, &Selection::Whole, at)?;
+        let lines = whole.iter().flat_map(Span::lines).filter(|line| !is_marker(line.text()));
+        for (index, line) in lines.enumerate() {
+            let run = shown.get(shown.partition_point(|run| run.range().end <= line.range().start));
+            let mark =
+                if run.is_some_and(|run| run.range().contains(&line.range().start)) { "" } else { "# " };
+            let start = if index == 0 { mark.to_owned() } else { format!("\n{prefix}{mark}") };
+            self.out.push_generated(&start, &line.slice(0..0));
+            self.out.push_source(&line.slice(0..line.text().trim_end_matches('\n').len()));
+            self.includer.check_size(&self.out, at)?;
+        }
         Ok(())
     }
 
@@ -166,7 +258,7 @@ fn directives(text: &str, is_markdown: bool) -> Vec<Directive<'_>> {
 fn braced_directive(text: &str, start: usize) -> Option<Directive<'_>> {
     let window = &text[start..text.floor_char_boundary(start + LONGEST_DIRECTIVE)];
     let body = window[2..].trim_start_matches(' ').strip_prefix('#')?;
-    let names = ["include", "rustdoc_include", "attr", "title", "playground"];
+    let names = ["include", "rustdoc_include", "attr", "title", "playground", "playpen"];
     let name = names
         .into_iter()
         .find(|name| body.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', '\t'])))?;

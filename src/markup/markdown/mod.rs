@@ -5,6 +5,7 @@ mod autolink;
 mod blocks;
 mod directives;
 mod html;
+mod include_path;
 mod inlines;
 mod math;
 mod nested;
@@ -18,6 +19,7 @@ use std::collections::BTreeMap;
 
 use pulldown_cmark::{Options, Parser};
 
+pub use directives::{escape as escape_directives, expand as expand_directives};
 pub use slug::heading_anchor;
 
 use crate::diagnostic::Span;

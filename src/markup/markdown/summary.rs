@@ -1,13 +1,17 @@
 //! `SUMMARY.md`, as mdBook reads it: links in nested lists, in parts under headings.
 
+use std::path::PathBuf;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::{attributes, directives};
+use crate::config::normalize;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::html::squeeze;
 use crate::markup::{Context, front_matter};
 use crate::model::{Reference, Target};
 use crate::source::MAX_NESTING;
+use crate::url;
 
 #[derive(Debug, Default)]
 pub struct Summary {
@@ -22,8 +26,18 @@ pub struct SummaryEntry {
     /// `None` for a part's heading, a draft, or an item that only groups others.
     pub link: Option<Reference>,
     pub is_part: bool,
+    /// It is an item of a list, which mdBook numbers.
+    pub is_item: bool,
     /// How many lists it is in, less one.
     pub depth: usize,
+}
+
+impl SummaryEntry {
+    /// The file that its link names.
+    pub fn file(&self) -> Option<PathBuf> {
+        let Reference { target: Target::Url(written), span } = self.link.as_ref()? else { return None };
+        Some(normalize(&span.file.path.parent()?.join(&*url::decode(url::split(written).0))))
+    }
 }
 
 pub fn compile(source: &Span, context: Context) -> Summary {
@@ -38,6 +52,7 @@ pub fn compile(source: &Span, context: Context) -> Summary {
             title: String::new(),
             link: None,
             is_part,
+            is_item: lists > 0,
             depth: lists.clamp(1, MAX_NESTING) - 1,
         };
         match event {

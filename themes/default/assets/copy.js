@@ -47,3 +47,16 @@ for (const listing of all("main pre:has(> code)")) {
   listing.replaceWith(frame);
   frame.append(listing, button);
 }
+
+// Beside it, a button that shows a listing's hidden lines.
+for (const frame of all(".copy-frame:has(.hidden-lines)")) {
+  const button = create("button", { type: "button", class: "icon-button copy-button reveal-button" });
+  button.title = button.ariaLabel = binderySay("show-hidden-lines");
+  button.ariaPressed = "false";
+  button.addEventListener("click", () => {
+    const isShown = button.ariaPressed === "false";
+    button.ariaPressed = String(isShown);
+    for (const lines of all(".hidden-lines", frame)) lines.textContent = isShown ? (lines.dataset.text ?? "") : "";
+  });
+  frame.append(button);
+}

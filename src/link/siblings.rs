@@ -1,0 +1,41 @@
+//! Links that climb above the site's root, to a site that is published beside it.
+
+use rustc_hash::FxHashSet;
+
+use super::Site;
+use crate::diagnostic::{Code, Diagnostic, Span, relative_path};
+use crate::url;
+
+/// The start of a climbing URL that names the sibling site: `../std/` of `../std/vec.html#push`.
+pub fn site_of(place: &str) -> &str {
+    let path = url::split(place).0;
+    let below = path.trim_start_matches("../");
+    &path[..path.len() - below.len() + below.split_inclusive('/').next().map_or(0, str::len)]
+}
+
+impl Site {
+    /// The warning for a link to `place` that an imported site keeps, unless `external-paths` covers it.
+    pub(super) fn unlisted_sibling(&self, place: &str, span: &Span) -> Option<Diagnostic> {
+        let config = &self.config;
+        if !config.conventions.keeps_outside_links
+            || config.site.external_paths.iter().any(|prefix| url::is_under(place, prefix))
+        {
+            return None;
+        }
+        let site = site_of(place);
+        let mut help =
+            format!("if a site is published there, add `external-paths = [{site:?}]` to site.toml");
+        if let Some(imported) = config.files.iter().nth(1).filter(|_| config.site.import.is_none()) {
+            help += &format!(", with `import = {:?}`", relative_path(&config.folder, &imported.path));
+        }
+        let message =
+            format!("links to `{site}` climb above the site's root, so they are kept and not checked");
+        Some(Diagnostic::new(Code::OutsideLink, span.clone(), message).with_help(help))
+    }
+}
+
+/// Keeps the first warning for each sibling site.
+pub fn warn_once(diagnostics: &mut Vec<Diagnostic>) {
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|fault| fault.code != Code::OutsideLink || seen.insert(fault.message.clone()));
+}
