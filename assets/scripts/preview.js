@@ -1,29 +1,64 @@
 // What `bindery serve` adds to each page: it reloads on a change, swaps styles in place and shows faults.
 
 /**
- * @typedef {{ severity: string, text: string }} Fault
+ * @typedef {{ severity: string, text: string, key: string }} Fault
  * @typedef {{ pages: number, styles: number, faults: Fault[], total: number }} Status
+ * @typedef {{ url: string, top: number, folds: Record<string, boolean> }} Place
  */
 
 (() => {
   const served = /** @type {HTMLScriptElement} */ (document.currentScript).dataset;
   const pages = Number(served.pages);
   let styles = Number(served.styles);
-  const SCROLL = "bindery-preview-scroll";
+  const PLACE = "bindery-preview-place";
   const FOLDED = "bindery-preview-folded";
+  const PANEL = `position:fixed;z-index:9999;right:.5rem;box-sizing:border-box;max-width:calc(100vw - 1rem);margin:0;
+    padding:.5rem 1rem;border-radius:6px;background:#1b1f27;color:#f0f2f5;font:13px/1.4 ui-monospace,monospace`;
 
-  /** A reload would otherwise jump to the URL's fragment. */
-  function restoreScroll() {
-    const saved = JSON.parse(sessionStorage.getItem(SCROLL) ?? "null");
-    sessionStorage.removeItem(SCROLL);
-    if (saved?.url !== location.href) return;
-    const scroll = () => scrollTo({ top: saved.top, behavior: "instant" });
+  /** The page's folded blocks, each under a name that outlives edits elsewhere in the page. */
+  function foldedBlocks() {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    const blocks = /** @type {NodeListOf<HTMLDetailsElement>} */ (
+      document.querySelectorAll("details:not(.bindery-faults)")
+    );
+    return [...blocks].map((block) => {
+      const summary = block.querySelector("summary")?.textContent ?? "";
+      counts.set(summary, (counts.get(summary) ?? 0) + 1);
+      return { block, name: `${counts.get(summary)} ${summary}` };
+    });
+  }
+
+  /** @type {Place | null} Where the reader was before the last reload. */
+  let place = JSON.parse(sessionStorage.getItem(PLACE) ?? "null");
+  /** How near this page came to it. A save may leave the file empty for a moment. */
+  let reached = -1;
+  /** Each folded block as its author wrote it. */
+  const written = new Map(foldedBlocks().map(({ block, name }) => [name, block.open]));
+
+  /** A reload would otherwise jump to the URL's fragment, and close what the reader had opened. */
+  function restorePlace() {
+    sessionStorage.removeItem(PLACE);
+    if (place?.url !== location.href) place = null;
+    if (!place) return;
+    const { top, folds } = place;
+    for (const { block, name } of foldedBlocks()) block.open = folds[name] ?? block.open;
+    const scroll = () => {
+      scrollTo({ top, behavior: "instant" });
+      reached = scrollY;
+    };
     scroll();
     addEventListener("load", scroll);
   }
 
   function reload() {
-    sessionStorage.setItem(SCROLL, JSON.stringify({ url: location.href, top: scrollY }));
+    const folds = { ...place?.folds };
+    for (const { block, name } of foldedBlocks()) {
+      if (block.open === written.get(name)) delete folds[name];
+      else folds[name] = block.open;
+    }
+    const top = place && scrollY === reached ? place.top : scrollY;
+    sessionStorage.setItem(PLACE, JSON.stringify({ url: location.href, top, folds }));
     location.reload();
   }
 
@@ -41,31 +76,62 @@
     }
   }
 
+  /** A style sheet may change the page itself, as when a listing includes it. */
+  async function reloadIfChanged() {
+    const answer = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+    if (answer && answer.headers.get("etag") !== `"${served.hash}"`) reload();
+  }
+
+  let shown = "";
+
   /** @param {Status} status */
   function showFaults({ faults, total }) {
+    // An unchanged panel keeps its scroll position and its selection.
+    const fresh = JSON.stringify([faults, total]);
+    if (fresh === shown) return;
+    shown = fresh;
     document.querySelector(".bindery-faults")?.remove();
-    if (total === 0) return;
+    if (total === 0) return sessionStorage.removeItem(FOLDED);
     const panel = document.createElement("details");
     const hasErrors = faults.some((fault) => fault.severity === "error");
     panel.className = "bindery-faults";
-    panel.style.cssText = `position:fixed;z-index:9999;right:1rem;bottom:1rem;max-width:calc(100vw - 2rem);
-      max-height:50vh;overflow:auto;margin:0;padding:.5rem 1rem;border-radius:6px;background:#1b1f27;color:#f0f2f5;
-      border:2px solid ${hasErrors ? "#f4564e" : "#e3b341"};font:13px/1.4 ui-monospace,monospace`;
-    // Once folded it stays so, until there are more faults than then.
-    panel.open = total > Number(sessionStorage.getItem(FOLDED) ?? 0);
+    panel.style.cssText = `${PANEL};bottom:.5rem;max-height:50vh;overflow:auto;
+      border:2px solid ${hasErrors ? "#f4564e" : "#e3b341"}`;
+
+    // Once folded it stays so, until a fault comes that it did not show then.
+    /** @type {{ keys: string[], total: number } | null} */
+    const folded = JSON.parse(sessionStorage.getItem(FOLDED) ?? "null");
+    const keys = faults.map((fault) => fault.key);
+    panel.open = !folded || total > folded.total || keys.some((key) => !folded.keys.includes(key));
+    const remember = (/** @type {boolean} */ isFolded) =>
+      sessionStorage.setItem(FOLDED, JSON.stringify(isFolded ? { keys, total } : null));
+    remember(!panel.open);
     const summary = panel.appendChild(document.createElement("summary"));
     summary.textContent = `${total} ${total === 1 ? "fault" : "faults"}`;
-    summary.onclick = () => sessionStorage.setItem(FOLDED, String(panel.open ? total : 0));
-    for (const fault of faults) {
-      const text = panel.appendChild(document.createElement("div"));
-      text.style.cssText = "white-space:pre;margin:1em 0";
-      text.textContent = fault.text;
+    summary.onclick = () => remember(panel.open);
+
+    const texts = faults.map((fault) => fault.text);
+    if (total > faults.length) {
+      summary.textContent += `, ${faults.length} shown`;
+      texts.push(`… and ${total - faults.length} more. \`bindery check\` lists them all.`);
+    }
+    for (const text of texts) {
+      const block = panel.appendChild(document.createElement("div"));
+      block.style.cssText = "white-space:pre-wrap;overflow-wrap:anywhere;margin:1em 0";
+      block.textContent = text;
     }
     document.body.append(panel);
   }
 
+  const stopped = document.createElement("div");
+  stopped.className = "bindery-stopped";
+  stopped.role = "status";
+  stopped.style.cssText = `${PANEL};top:.5rem;border:2px solid #e3b341`;
+  stopped.textContent = "The preview server has stopped. This page reloads when it is back.";
+
   /** @type {EventSource | undefined} */
   let events;
+  let failures = 0;
 
   /** A browser allows six connections to a server, so a tab that is out of sight gives up its own. */
   function connect() {
@@ -73,6 +139,8 @@
     if (document.hidden) return;
     const source = (events = new EventSource("/_bindery/events"));
     source.onmessage = (message) => {
+      failures = 0;
+      stopped.remove();
       const status = /** @type {Status} */ (JSON.parse(message.data));
       if (status.pages !== pages) {
         source.close();
@@ -81,16 +149,19 @@
       if (status.styles !== styles) {
         styles = status.styles;
         swapStyles();
+        reloadIfChanged();
       }
       showFaults(status);
     };
     source.onerror = () => {
       source.close();
+      // Leaving the page breaks the connection too.
+      if (++failures === 2) document.body.append(stopped);
       setTimeout(connect, 500);
     };
   }
 
-  restoreScroll();
+  restorePlace();
   document.addEventListener("visibilitychange", connect);
   connect();
 })();

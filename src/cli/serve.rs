@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::{SiteArguments, report};
 use crate::diagnostic::Fatal;
-use crate::serve::{self, Event};
+use crate::serve::{self, Event, Settings};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,21 +20,27 @@ pub struct Arguments {
     /// Open the site in a browser
     #[arg(long, conflicts_with = "untrusted")]
     open: bool,
+    /// Look for changes four times a second, where the system reports none: on a network mount or under WSL
+    #[arg(long)]
+    poll: bool,
 }
 
-pub fn run(Arguments { site, port, host, open }: Arguments) -> Result<ExitCode, Fatal> {
+pub fn run(Arguments { site, port, host, open, poll }: Arguments) -> Result<ExitCode, Fatal> {
     let listener = serve::listen(&host, port)?;
     let mut address = listener.local_addr().map_err(Fatal::io("listen on", host.as_ref()))?;
     if address.ip().is_unspecified() {
         address.set_ip(IpAddr::from([127, 0, 0, 1]));
     }
     let url = format!("http://{address}/");
-    serve::run(site.options(), listener, host, &|event| match event {
+    serve::run(site.options(), listener, Settings { host, poll }, &|event| match event {
         Event::Built { pages, diagnostics, new, started } => {
             report::diagnostics(new);
             report::summary(&format!("Linked {}", report::counted(pages, "page")), diagnostics, started);
         }
         Event::Failed(failure) => report::fatal(failure),
+        Event::Polling(reason) => {
+            report::say(&format!("warning: cannot watch for changes, so polling instead: {reason}"))
+        }
         Event::Ready => {
             report::say(&format!("Serving at {url}"));
             if open && let Err(error) = open::that_detached(&url) {

@@ -1,8 +1,9 @@
 //! Answering requests from the current site. Only names of the site are looked up, never paths.
 
 use std::convert::Infallible;
+use std::hash::{DefaultHasher, Hasher};
 use std::net::{IpAddr, TcpListener};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::Router;
 use axum::body::Body;
@@ -11,6 +12,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Redirect, Response};
+use regex::bytes::Regex;
 use tokio::sync::watch::Receiver;
 
 use super::Current;
@@ -20,6 +22,7 @@ use crate::guard::STACK_BYTES;
 use crate::html::escape;
 use crate::url;
 
+pub const NOT_FOUND: &str = "404.html";
 const EVENTS: &str = "/_bindery/events";
 const SCRIPT: &str = "/_bindery/preview.js";
 /// Pages rendered at once. More would only take memory.
@@ -94,6 +97,24 @@ fn events(mut current: Receiver<Current>) -> impl IntoResponse {
 }
 
 fn file(current: &Current, path: &str) -> Response {
+    // The site answers under the path of its `base-url` too, which is where the links of its 404 page lead.
+    let base = current.emitter.site.config.base_url.as_deref().unwrap_or("/");
+    let base = base.split_once("//").map_or(base, |(_, rest)| rest);
+    let prefix = url::decode(base.split_once('/').map_or("", |(_, prefix)| prefix));
+    if let Some(response) =
+        found(current, "", path).or_else(|| found(current, &prefix, path.strip_prefix(&*prefix)?))
+    {
+        return response;
+    }
+    match current.emitter.output(NOT_FOUND) {
+        _ if prefix.strip_suffix('/') == Some(path) => to_folder(path),
+        Some(output) => rendered(current, StatusCode::NOT_FOUND, NOT_FOUND, output),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+/// The answer for a path of the site, which the request had after `prefix`.
+fn found(current: &Current, prefix: &str, path: &str) -> Option<Response> {
     let emitter = &current.emitter;
     let is_folder = path.is_empty() || path.ends_with('/');
     let names = if is_folder {
@@ -102,36 +123,52 @@ fn file(current: &Current, path: &str) -> Response {
         vec![path.to_owned(), format!("{path}.html")]
     };
     if let Some((name, output)) = names.iter().find_map(|name| Some((name, emitter.output(name)?))) {
-        return rendered(current, StatusCode::OK, name, output);
+        return Some(rendered(current, StatusCode::OK, name, output));
     }
-    if !is_folder && emitter.output(&format!("{path}/index.html")).is_some() {
-        return Redirect::temporary(&format!("/{}/", url::encode_path(path))).into_response();
-    }
-    match emitter.output("404.html") {
-        Some(output) => rendered(current, StatusCode::NOT_FOUND, "404.html", output),
-        None => StatusCode::NOT_FOUND.into_response(),
-    }
+    emitter.output(&format!("{path}/index.html")).map(|_| to_folder(&format!("{prefix}{path}")))
+}
+
+fn to_folder(path: &str) -> Response {
+    Redirect::temporary(&format!("/{}/", url::encode_path(path))).into_response()
 }
 
 fn rendered(current: &Current, status: StatusCode, name: &str, output: Output) -> Response {
-    let (status, name, mut bytes) = match current.emitter.render(output) {
-        Ok(bytes) => (status, name, bytes.into_owned()),
-        Err(Fatal::Io { .. }) => return StatusCode::NOT_FOUND.into_response(),
+    match current.emitter.render(output) {
+        Ok(bytes) if name.ends_with(".html") => page(current, status, bytes.into_owned()),
+        Ok(bytes) => with_type(status, name, bytes.into_owned().into()),
+        Err(Fatal::Io { .. }) => StatusCode::NOT_FOUND.into_response(),
         Err(failure) => {
-            let page =
-                format!("<!doctype html><title>Error</title><pre>{}</pre>", escape(&failure.to_string()));
-            (StatusCode::INTERNAL_SERVER_ERROR, "error.html", page.into_bytes())
+            let html = format!(
+                "<!doctype html><meta name=\"viewport\" content=\"width=device-width\">\
+                 <meta name=\"color-scheme\" content=\"light dark\"><title>Error</title>\
+                 <h1>This page cannot be rendered</h1><pre style=\"white-space:pre-wrap\">{}</pre>",
+                escape(&failure.to_string())
+            );
+            page(current, StatusCode::INTERNAL_SERVER_ERROR, html.into_bytes())
         }
-    };
-    // After the page, so that what comes before is what `build` writes.
-    if name.ends_with(".html") {
-        let (pages, styles) = (current.status.pages, current.status.styles);
-        bytes.extend(
-            format!("<script src=\"{SCRIPT}\" data-pages=\"{pages}\" data-styles=\"{styles}\"></script>")
-                .bytes(),
-        );
     }
-    with_type(status, name, bytes.into())
+}
+
+/// HTML with the preview's script. That comes first, where nothing that the page leaves open can swallow it.
+fn page(current: &Current, status: StatusCode, mut html: Vec<u8>) -> Response {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&html);
+    let (hash, pages, styles) = (hasher.finish(), current.status.pages, current.status.styles);
+    let script = format!(
+        "<script src=\"{SCRIPT}\" defer data-pages=\"{pages}\" data-styles=\"{styles}\" data-hash=\"{hash}\"></script>"
+    );
+    let start = after_doctype(&html);
+    html.splice(start..start, script.bytes());
+    ([(header::ETAG, format!("\"{hash}\""))], with_type(status, "page.html", html.into())).into_response()
+}
+
+/// An element before the doctype would put the browser in quirks mode.
+fn after_doctype(html: &[u8]) -> usize {
+    static PROLOGUE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?is-u)^(\xEF\xBB\xBF)?((\s|<!--.*?-->|<\?[^>]*>)*<!doctype[^>]*>)?")
+            .expect("a valid pattern")
+    });
+    PROLOGUE.find(html).map_or(0, |prologue| prologue.end())
 }
 
 fn with_type(status: StatusCode, name: &str, body: Body) -> Response {

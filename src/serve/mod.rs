@@ -2,28 +2,39 @@
 //! whichever site was current when they came, so none sees half a rebuild.
 
 mod http;
+mod interests;
+mod status;
 mod watch;
 
 use std::io::ErrorKind;
 use std::net::TcpListener;
 use std::sync::Arc;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 use tokio::sync::watch::Sender;
 
 use crate::check;
 use crate::config::Options;
-use crate::diagnostic::{Diagnostic, Fatal};
+use crate::diagnostic::{self, Diagnostic, Fatal};
 use crate::emit::{Emitter, Output};
+use crate::link::{PageId, Unit};
 use crate::pipeline::Pipeline;
-use watch::{Change, Watcher};
+use interests::{Change, Interests};
+use status::{Fault, SHOWN_FAULTS, Status, key};
+use watch::{Method, Watcher};
 
 const DEFAULT_PORT: u16 = 3000;
-/// The browser shows no more faults than this.
-const SHOWN_FAULTS: usize = 50;
+/// A build that fails stops early, and may not have recorded what it lacks. So it is tried again this often.
+const RETRY: Duration = Duration::from_millis(500);
+
+pub struct Settings {
+    /// As given to `--host`.
+    pub host: String,
+    pub poll: bool,
+}
 
 /// What the server has to tell its terminal.
 pub enum Event<'a> {
@@ -35,6 +46,8 @@ pub enum Event<'a> {
         started: Instant,
     },
     Failed(&'a Fatal),
+    /// With the reason why the system's watches failed.
+    Polling(&'a str),
     Ready,
 }
 
@@ -43,24 +56,6 @@ pub enum Event<'a> {
 struct Current {
     emitter: Arc<Emitter>,
     status: Status,
-}
-
-/// What the browser is told.
-#[derive(Clone, Serialize)]
-struct Status {
-    /// Changes when pages may have changed. It starts from the clock, so a restart changes it too.
-    pages: u64,
-    /// Changes when only style sheets have.
-    styles: u64,
-    faults: Vec<Fault>,
-    /// How many there are in all.
-    total: usize,
-}
-
-#[derive(Clone, Serialize)]
-struct Fault {
-    severity: &'static str,
-    text: String,
 }
 
 /// Listens on `port`, or else on the first free one from the default.
@@ -77,22 +72,35 @@ pub fn listen(host: &str, port: Option<u16>) -> Result<TcpListener, Fatal> {
 }
 
 /// Serves until the process is ended. Only a failure of the first build is returned.
-pub fn run(options: Options, listener: TcpListener, host: String, tell: &dyn Fn(Event)) -> Result<(), Fatal> {
+pub fn run(
+    options: Options,
+    listener: TcpListener,
+    settings: Settings,
+    tell: &dyn Fn(Event),
+) -> Result<(), Fatal> {
     let started = Instant::now();
     let mut pipeline = Pipeline::new(options, true);
-    let emitter = build(&mut pipeline)?;
-    let clock = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u64);
-    let status = Status { pages: clock, styles: 0, faults: Vec::new(), total: 0 };
-    let current = Sender::new(Current { emitter, status });
-    let mut server =
-        Server { pipeline, watcher: Watcher::new()?, current, reported: FxHashSet::default(), tell };
+    let current = Sender::new(Current { emitter: build(&mut pipeline)?, status: Status::new() });
+    let mut server = Server {
+        pipeline,
+        watcher: Watcher::new(if settings.poll { Method::Polling } else { Method::NATIVE }),
+        current,
+        reported: FxHashSet::default(),
+        failure: None,
+        rendered: None,
+        tell,
+    };
     server.report(started, false);
     server.watch();
-    http::spawn(listener, host, server.current.subscribe())?;
+    if server.watcher.take_is_behind() {
+        server.rebuild(Change::Files);
+    }
+    http::spawn(listener, settings.host, server.current.subscribe())?;
     tell(Event::Ready);
     loop {
-        let change = server.watcher.wait();
-        server.rebuild(change);
+        let limit = if server.failure.is_some() { RETRY } else { Duration::MAX };
+        let change = server.watcher.wait(limit);
+        server.rebuild(change.unwrap_or(Change::Pages));
     }
 }
 
@@ -102,6 +110,10 @@ struct Server<'a> {
     current: Sender<Current>,
     /// The faults of the last build, so that the terminal shows each once.
     reported: FxHashSet<String>,
+    /// Why the last build failed, if it did.
+    failure: Option<String>,
+    /// The last site on which the site's own templates met no fault.
+    rendered: Option<Arc<Emitter>>,
     tell: &'a dyn Fn(Event),
 }
 
@@ -110,6 +122,8 @@ impl Server<'_> {
         let started = Instant::now();
         match build(&mut self.pipeline) {
             Ok(emitter) => {
+                // Anything may have changed while builds failed.
+                let change = self.failure.take().map_or(change, |_| Change::Pages);
                 // The old site is freed after the lock is let go.
                 let _old = self.current.borrow().emitter.clone();
                 self.current.send_modify(|current| {
@@ -122,9 +136,12 @@ impl Server<'_> {
                 // The page is served by now; binding every link of the site can follow.
                 self.report(started, change == Change::Files);
             }
+            // It is told once, since the terminal may be a file that is being watched.
+            Err(failure) if self.failure == Some(failure.to_string()) => {}
             Err(failure) => {
                 (self.tell)(Event::Failed(&failure));
-                self.show(vec![Fault { severity: "error", text: failure.to_string() }], 1);
+                self.show(vec![Fault::of_failure(&failure)], 1);
+                self.failure = Some(failure.to_string());
             }
         }
         self.watch();
@@ -133,8 +150,8 @@ impl Server<'_> {
     /// A `quiet` build is not told of unless its faults changed: the file may be this server's own log.
     fn report(&mut self, started: Instant, quiet: bool) {
         let emitter = self.current.borrow().emitter.clone();
-        let diagnostics = check::diagnostics(&emitter);
-        let key = |fault: &Diagnostic| format!("{} {}", fault.span.file.path.display(), fault.message);
+        let mut diagnostics = self.template_faults(&emitter);
+        diagnostics.extend(check::diagnostics(&emitter));
         let new: Vec<Diagnostic> =
             diagnostics.iter().filter(|fault| !self.reported.contains(&key(fault))).cloned().collect();
         let reported = std::mem::replace(&mut self.reported, diagnostics.iter().map(key).collect());
@@ -148,11 +165,29 @@ impl Server<'_> {
         }
         // What the last save caused comes first.
         let old = diagnostics.iter().filter(|fault| reported.contains(&key(fault)));
-        let shown = new.iter().chain(old).take(SHOWN_FAULTS);
-        self.show(
-            shown.map(|fault| Fault { severity: fault.severity.name(), text: fault.render(false) }).collect(),
-            diagnostics.len(),
-        );
+        self.show(new.iter().chain(old).take(SHOWN_FAULTS).map(Fault::of).collect(), diagnostics.len());
+    }
+
+    /// Tries the site's own templates on the pages that they have not yet rendered as they are now.
+    fn template_faults(&mut self, emitter: &Arc<Emitter>) -> Vec<Diagnostic> {
+        let before = self.rendered.take().filter(|before| Arc::ptr_eq(&before.theme, &emitter.theme));
+        if !emitter.theme.is_customised() {
+            return Vec::new();
+        }
+        let identity =
+            |emitter: &Emitter, page: PageId| std::ptr::from_ref::<Unit>(emitter.site.unit(page)).addr();
+        let unchanged: FxHashSet<usize> =
+            before.iter().flat_map(|before| before.site.pages().map(|page| identity(before, page))).collect();
+        let pages = emitter.site.pages().filter(|&page| !unchanged.contains(&identity(emitter, page)));
+        let outputs: Vec<Output> = pages.map(Output::Page).chain(emitter.output(http::NOT_FOUND)).collect();
+        let fault = |output| match emitter.render(output) {
+            Err(Fatal::Fault(fault)) => Some(*fault),
+            _ => None,
+        };
+        let mut faults: Vec<Diagnostic> = outputs.into_par_iter().filter_map(fault).collect();
+        diagnostic::sort(&mut faults);
+        self.rendered = faults.is_empty().then(|| emitter.clone());
+        faults
     }
 
     fn show(&self, faults: Vec<Fault>, total: usize) {
@@ -161,13 +196,15 @@ impl Server<'_> {
 
     fn watch(&mut self) {
         let emitter = self.current.borrow().emitter.clone();
-        if let Err(failure) = self.watcher.follow(&emitter.site, self.pipeline.inputs()) {
-            (self.tell)(Event::Failed(&failure));
+        match self.watcher.follow(Interests::of(&emitter.site, self.pipeline.inputs())) {
+            Ok(None) => {}
+            Ok(Some(reason)) => (self.tell)(Event::Polling(&reason.to_string())),
+            Err(failure) => (self.tell)(Event::Failed(&failure)),
         }
     }
 }
 
-/// A site whose own templates are known to render, so that a broken one never replaces a good one.
+/// A template that fails on the first or last page is likely to fail on all, and must not replace a good site.
 fn build(pipeline: &mut Pipeline) -> Result<Arc<Emitter>, Fatal> {
     let emitter = pipeline.run(&ProgressBar::hidden())?;
     if emitter.theme.is_customised() {

@@ -3,180 +3,253 @@
 //! Folders are watched rather than files, so a save by rename, and a file that is yet to appear, are
 //! seen too. Events only wake the pipeline, which finds out for itself what has changed.
 
-use std::ffi::OsString;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use notify::event::ModifyKind;
-use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
-use rustc_hash::FxHashSet;
+use notify::event::{MetadataKind, ModifyKind};
+use notify::{EventKind, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
+use rustc_hash::FxHashMap;
 
+use super::interests::{Change, Interests};
 use crate::diagnostic::Fatal;
-use crate::link::Site;
-use crate::source::Markup;
 
 /// A save is several events; they are gathered until they pause for this long.
 const QUIET: Duration = Duration::from_millis(2);
 /// An editor that empties a file or moves it away has written the new one within this time.
 const QUIET_AFTER_REMOVAL: Duration = Duration::from_millis(25);
 const LONGEST_GATHERING: Duration = Duration::from_millis(500);
+const POLLING_INTERVAL: Duration = Duration::from_millis(250);
 
-/// What changed, from the least to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
-    Styles,
-    /// Files that are only copied.
-    Files,
-    Pages,
+type Message = notify::Result<notify::Event>;
+
+/// How changes are learned of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    /// Linux has no watch for a tree: one would cost a watch for every folder of `target` or `node_modules`.
+    EachFolder,
+    /// macOS and Windows watch a tree with one watch, and macOS allows few.
+    Trees,
+    /// Works everywhere, on network mounts too.
+    Polling,
+}
+
+impl Method {
+    pub const NATIVE: Method =
+        if cfg!(any(target_os = "macos", windows)) { Method::Trees } else { Method::EachFolder };
 }
 
 pub struct Watcher {
-    inner: RecommendedWatcher,
-    events: Receiver<notify::Result<notify::Event>>,
-    watched: FxHashSet<PathBuf>,
-    /// What the build read or looked for, and the folders above.
-    inputs: FxHashSet<OsString>,
-    /// Folders in which any file matters.
-    listed: FxHashSet<OsString>,
-    project: PathBuf,
-    out: PathBuf,
+    method: Method,
+    /// Made when it is first needed.
+    inner: Option<Box<dyn notify::Watcher>>,
+    sender: Sender<Message>,
+    events: Receiver<Message>,
+    watched: FxHashMap<PathBuf, RecursiveMode>,
+    interests: Interests,
     /// A folder is newly watched, and may have changed before it was.
     is_behind: bool,
 }
 
 impl Watcher {
-    pub fn new() -> Result<Self, Fatal> {
+    pub fn new(method: Method) -> Self {
         let (sender, events) = channel();
-        // Without this mask, the build's own reading would wake it.
-        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-        let inner = RecommendedWatcher::new(sender, config).map_err(|error| failure(&error))?;
-        let (watched, inputs, listed, project, out) = Default::default();
-        Ok(Watcher { inner, events, watched, inputs, listed, project, out, is_behind: false })
+        let (watched, interests) = (FxHashMap::default(), Interests::default());
+        Watcher { method, inner: None, sender, events, watched, interests, is_behind: false }
     }
 
-    /// Watches what the latest build depends on, and nothing else.
-    pub fn follow<'a>(&mut self, site: &Site, inputs: impl Iterator<Item = &'a Path>) -> Result<(), Fatal> {
-        (self.project, self.out) = (site.config.project.clone(), site.config.out.clone());
-        self.inputs.clear();
-        self.listed = site.content.folders.iter().map(|folder| folder.as_os_str().to_owned()).collect();
-        let mut folders: FxHashSet<PathBuf> = site.content.folders.iter().cloned().collect();
-        let looked_for = site.sources.watched().into_iter().chain(site.content.links.iter().cloned());
-        let roots = site.content.roots.iter().map(|root| root.path.clone());
-        for path in inputs.map(PathBuf::from).chain(looked_for).chain(roots) {
-            self.add_input(&path, &mut folders);
-        }
-        for gone in self.watched.extract_if(|folder| !folders.contains(folder)) {
-            let _ = self.inner.unwatch(&gone);
-        }
-        for folder in folders {
-            if !self.watched.contains(&folder) {
-                match self.inner.watch(&folder, RecursiveMode::NonRecursive) {
-                    Ok(()) => drop(self.watched.insert(folder)),
-                    Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
-                        return Err(failure(&error));
-                    }
-                    // It is gone again, or is not ours to read.
-                    Err(_) if folder.exists() => continue,
-                    Err(_) => {}
-                }
-                self.is_behind = true;
+    /// Watches these and nothing else. If the system's watches fail it polls from then on, and returns why.
+    pub fn follow(&mut self, interests: Interests) -> Result<Option<notify::Error>, Fatal> {
+        self.interests = interests;
+        let Err(error) = self.update() else { return Ok(None) };
+        (self.method, self.inner) = (Method::Polling, None);
+        self.watched.clear();
+        self.update().map_err(|error| Fatal::Usage(format!("cannot watch for changes: {error}")))?;
+        Ok(Some(error))
+    }
+
+    fn update(&mut self) -> notify::Result<()> {
+        let wanted = self.wanted();
+        // Without this mask, the build's own reading would wake it.
+        let config =
+            notify::Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+        let sender = self.sender.clone();
+        let inner = match &mut self.inner {
+            Some(inner) => inner,
+            none if self.method == Method::Polling => {
+                none.insert(Box::new(PollWatcher::new(sender, config.with_poll_interval(POLLING_INTERVAL))?))
             }
+            none => none.insert(Box::new(RecommendedWatcher::new(sender, config)?)),
+        };
+        for (gone, _) in self.watched.extract_if(|folder, mode| wanted.get(folder) != Some(mode)) {
+            let _ = inner.unwatch(&gone);
+        }
+        for (folder, mode) in wanted {
+            if self.watched.contains_key(&folder) {
+                continue;
+            }
+            match inner.watch(&folder, mode) {
+                Ok(()) => drop(self.watched.insert(folder, mode)),
+                // It is gone again.
+                Err(_) if !folder.exists() => {}
+                // Polling could not read it either.
+                Err(notify::Error { kind: notify::ErrorKind::Io(error), .. })
+                    if error.kind() == ErrorKind::PermissionDenied =>
+                {
+                    continue;
+                }
+                Err(error) => return Err(error),
+            }
+            self.is_behind = true;
         }
         Ok(())
     }
 
-    fn add_input(&mut self, path: &Path, folders: &mut FxHashSet<PathBuf>) {
-        let is_walked = path.parent().is_some_and(|folder| self.listed.contains(folder.as_os_str()));
-        if !self.inputs.insert(path.as_os_str().to_owned()) || is_walked && Markup::of(path).is_some() {
-            return;
-        }
-        if path.is_dir() {
-            self.listed.insert(path.as_os_str().to_owned());
-            folders.insert(path.to_owned());
-        }
-        let above = path.ancestors().skip(1);
-        self.inputs.extend(above.clone().map(|folder| folder.as_os_str().to_owned()));
-        // The nearest folder sees the file change; those above it see that folder move.
-        let existing = above.filter(|folder| folder.is_dir()).enumerate();
-        let wanted = existing.take_while(|(up, folder)| *up == 0 || folder.starts_with(&self.project));
-        folders.extend(wanted.map(|(_, folder)| folder.to_owned()));
-        if path.is_symlink()
-            && let Ok(target) = path.canonicalize()
-        {
-            self.add_input(&target, folders);
-        }
+    fn wanted(&self) -> FxHashMap<PathBuf, RecursiveMode> {
+        let Interests { folders, project, .. } = &self.interests;
+        // A folder above the project may be the user's home, or the whole disk.
+        let is_tree = |folder: &Path| {
+            self.method == Method::Trees && (folder == project || !project.starts_with(folder))
+        };
+        let is_in_tree =
+            |folder: &Path| folder.ancestors().skip(1).any(|above| is_tree(above) && folders.contains(above));
+        let mode =
+            |folder| if is_tree(folder) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        folders
+            .iter()
+            .filter(|folder| !is_in_tree(folder))
+            .map(|folder| (folder.clone(), mode(folder)))
+            .collect()
     }
 
-    /// Blocks until something that matters has changed, and the events have paused.
-    pub fn wait(&mut self) -> Change {
-        let mut change = std::mem::take(&mut self.is_behind).then_some(Change::Files);
-        let mut quiet = QUIET;
+    /// Whether a change may have slipped in before its folder was watched. The caller then builds again.
+    pub fn take_is_behind(&mut self) -> bool {
+        std::mem::take(&mut self.is_behind)
+    }
+
+    /// Blocks until something that matters has changed and the events have paused, or else for `limit`.
+    pub fn wait(&mut self, limit: Duration) -> Option<Change> {
+        let (started, mut quiet) = (Instant::now(), QUIET);
+        let mut change = self.take_is_behind().then_some(Change::Files);
         while change.is_none() {
-            let event = self.events.recv().ok().and_then(Result::ok);
-            change = self.take(event, &mut quiet);
+            let message = self.events.recv_timeout(limit.checked_sub(started.elapsed())?).ok()?;
+            change = self.take(message, &mut quiet);
         }
         let deadline = Instant::now() + LONGEST_GATHERING;
         while Instant::now() < deadline
-            && let Ok(event) = self.events.recv_timeout(quiet)
+            && let Ok(message) = self.events.recv_timeout(quiet)
         {
-            change = change.max(self.take(event.ok(), &mut quiet));
+            change = change.max(self.take(message, &mut quiet));
         }
-        change.unwrap_or(Change::Pages)
+        change
     }
 
     /// Weighs an event, and sets how long to wait for the next.
-    fn take(&mut self, event: Option<notify::Event>, quiet: &mut Duration) -> Option<Change> {
-        let paths = event.iter().flat_map(|event| &event.paths);
-        if let Some(input) = paths.into_iter().rfind(|path| self.inputs.contains(path.as_os_str())) {
+    fn take(&mut self, message: Message, quiet: &mut Duration) -> Option<Change> {
+        let event = match message {
+            Ok(event) if !event.need_rescan() => event,
+            // Every round complains of the same unreadable files, and loses nothing by it.
+            Err(_) if self.method == Method::Polling => return None,
+            _ => {
+                self.forget(Path::new(""));
+                return Some(Change::Pages);
+            }
+        };
+        // A folder's time changes with any of its files, and those that matter have events of their own.
+        let is_touch = matches!(
+            event.kind,
+            EventKind::Modify(ModifyKind::Metadata(MetadataKind::WriteTime) | ModifyKind::Any)
+        );
+        if is_touch && event.paths.iter().all(|path| path.is_dir() && !path.is_symlink()) {
+            return None;
+        }
+        if let Some(input) = event.paths.iter().rfind(|path| self.interests.is_input(path)) {
             let is_written = input.metadata().is_ok_and(|file| file.len() > 0);
             *quiet = if is_written { QUIET } else { QUIET_AFTER_REMOVAL };
         }
-        self.weigh(event)
-    }
-
-    /// What an event means. `None` stands for events that were lost.
-    fn weigh(&mut self, event: Option<notify::Event>) -> Option<Change> {
-        let Some(event) = event.filter(|event| !event.need_rescan()) else {
-            self.forget(Path::new(""));
-            return Some(Change::Pages);
-        };
         if matches!(
             event.kind,
             EventKind::Remove(_) | EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_))
         ) {
             for path in &event.paths {
-                if self.watched.contains(path) || self.inputs.contains(path.as_os_str()) {
+                if self.watched.contains_key(path) || self.interests.is_input(path) {
                     self.forget(path);
                 }
             }
         }
-        event.paths.iter().filter_map(|path| self.change_at(path)).max()
+        event.paths.iter().filter_map(|path| self.interests.change_at(path)).max()
     }
 
     /// A watch follows its folder when that is moved or removed, so it has to be made anew.
     fn forget(&mut self, folder: &Path) {
-        for stale in self.watched.extract_if(|watched| watched.starts_with(folder)) {
-            let _ = self.inner.unwatch(&stale);
-        }
-    }
-
-    fn change_at(&self, path: &Path) -> Option<Change> {
-        let name = path.file_name()?.to_string_lossy();
-        let is_input = self.inputs.contains(path.as_os_str());
-        let is_editors =
-            name.starts_with(['.', '#']) || name.ends_with('~') || name.ends_with(".tmp") || name == "4913";
-        let is_listed =
-            self.listed.contains(path.parent()?.as_os_str()) && !is_editors && !path.starts_with(&self.out);
-        match () {
-            () if !is_input && !is_listed => None,
-            () if name.ends_with(".css") => Some(Change::Styles),
-            () if is_input || Markup::of(path).is_some() => Some(Change::Pages),
-            () => Some(Change::Files),
+        for (stale, _) in self.watched.extract_if(|watched, _| watched.starts_with(folder)) {
+            let _ = self.inner.as_mut().map(|inner| inner.unwatch(&stale));
         }
     }
 }
 
-fn failure(error: &notify::Error) -> Fatal {
-    Fatal::Usage(format!("cannot watch for changes: {error}"))
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::config::resolve_links;
+
+    /// A project of 31 folders.
+    fn project() -> (tempfile::TempDir, Interests) {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = resolve_links(scratch.path());
+        let mut interests = Interests::within(&root);
+        interests.list(&root);
+        for folder in (0..30).map(|number| root.join(number.to_string())) {
+            fs::create_dir(&folder).unwrap();
+            interests.list(&folder);
+        }
+        (scratch, interests)
+    }
+
+    fn sees_a_new_page(watcher: &mut Watcher, root: &Path) -> bool {
+        watcher.take_is_behind();
+        fs::write(root.join("29/a.md"), "text").unwrap();
+        watcher.wait(Duration::from_secs(60)) == Some(Change::Pages)
+    }
+
+    #[test]
+    fn one_watch_serves_a_whole_tree() {
+        let ((scratch, interests), mut watcher) = (project(), Watcher::new(Method::Trees));
+        assert!(watcher.follow(interests).unwrap().is_none());
+        assert_eq!(watcher.watched.len(), 1);
+        assert!(sees_a_new_page(&mut watcher, scratch.path()));
+    }
+
+    /// A system that has run out of watches.
+    struct Exhausted;
+
+    impl notify::Watcher for Exhausted {
+        fn new<F: notify::EventHandler>(_: F, _: notify::Config) -> notify::Result<Self> {
+            Ok(Exhausted)
+        }
+
+        fn watch(&mut self, _: &Path, _: RecursiveMode) -> notify::Result<()> {
+            Err(notify::Error::new(notify::ErrorKind::MaxFilesWatch))
+        }
+
+        fn unwatch(&mut self, _: &Path) -> notify::Result<()> {
+            Ok(())
+        }
+
+        fn kind() -> notify::WatcherKind {
+            notify::WatcherKind::NullWatcher
+        }
+    }
+
+    #[test]
+    fn polling_takes_over_when_watches_fail() {
+        let (scratch, interests) = project();
+        let mut watcher = Watcher { inner: Some(Box::new(Exhausted)), ..Watcher::new(Method::EachFolder) };
+        assert!(watcher.follow(interests).unwrap().is_some());
+        assert_eq!(watcher.method, Method::Polling);
+        assert!(sees_a_new_page(&mut watcher, scratch.path()));
+    }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Expanded, Sources};
-use crate::config::{Config, resolve_links};
+use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, relative_path};
 use crate::url;
 
@@ -68,7 +68,7 @@ pub struct Content {
     pub roots: Vec<ContentFile>,
     /// Every folder walked.
     pub folders: Vec<PathBuf>,
-    /// Where the symbolic links among the files lead.
+    /// The symbolic links that the walk met, dangling ones too.
     pub links: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -202,6 +202,7 @@ impl Content {
                     let path = error.path().unwrap_or(&root.path);
                     let name = name_under(root, path);
                     if !is_skipped(path, &name) {
+                        self.links.extend(path.is_symlink().then(|| path.to_owned()));
                         let cause =
                             error.io_error().map_or("symbolic links form a loop".into(), ToString::to_string);
                         let message = format!("cannot read `{name}`: {cause}");
@@ -218,6 +219,9 @@ impl Content {
             let is_folder = entry.file_type().is_dir();
             let skipped = entry.depth() > 0
                 && (is_skipped(entry.path(), &name) || is_folder && entry.path().join(MANIFEST).exists());
+            if !skipped && entry.path_is_symlink() {
+                self.links.push(entry.path().to_owned());
+            }
             if skipped || !self.admits(&entry, &name, sources) {
                 if is_folder {
                     entries.skip_current_dir();
@@ -231,7 +235,6 @@ impl Content {
                 }
                 self.folders.push(entry.into_path());
             } else if entry.file_type().is_file() {
-                self.links.extend(entry.path_is_symlink().then(|| resolve_links(entry.path())));
                 self.add_file(entry.into_path(), name);
             }
         }

@@ -1,6 +1,7 @@
 // The preview, as its author sees it in a browser.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 
 import { Site, preview, visit } from "./support.mjs";
@@ -73,10 +74,120 @@ test("the page catches up after the server is restarted", async (t) => {
   const { url, stop } = await preview(t, site);
   await visit(url, "a.html", async (page) => {
     await stop();
+    await page.getByText("The preview server has stopped").waitFor();
     site.write("a.md", "# While down\n");
     await preview(t, site, new URL(url).port);
     await heading(page, "While down");
     site.write("a.md", "# Since\n");
     await heading(page, "Since");
+  });
+});
+
+const hasColour = (page, colour) =>
+  page.waitForFunction((colour) => getComputedStyle(document.querySelector("h1") ?? document.body).color === colour, colour);
+
+test("a sheet that is named before it exists loads, with the edits made meanwhile", async (t) => {
+  const site = new Site("-- content/a.md --\n# Before\n");
+  const { url } = await preview(t, site);
+  await visit(url, "a.html", async (page) => {
+    site.write("site.toml", '[theme]\ncss = ["extra.css"]\n');
+    await page.locator(".bindery-faults").getByText("extra.css").waitFor();
+    site.write("content/a.md", "# Meanwhile\n").write("extra.css", "h1 { color: rgb(4, 5, 6) }");
+    await heading(page, "Meanwhile");
+    await hasColour(page, "rgb(4, 5, 6)");
+  });
+});
+
+test("a sheet that a page includes as a listing reloads that page", async (t) => {
+  const site = new Site("-- a.md --\n```\n{{#include x.css}}\n```\n-- x.css --\n.before {}\n");
+  const { url } = await preview(t, site);
+  await visit(url, "a.html", async (page) => {
+    site.write("x.css", ".after {}\n");
+    await page.getByText(".after").waitFor();
+  });
+});
+
+test("a comment or script that is left open does not end live reload", async (t) => {
+  const site = new Site("-- content/a.md --\n# Start\n-- themes/templates/footer.html --\n");
+  const { url } = await preview(t, site);
+  await visit(url, "a.html", async (page) => {
+    for (const [round, open] of ["<!--", '<script type="text/plain">', "<textarea>"].entries()) {
+      site.write("themes/templates/footer.html", `<h2>Open ${round}</h2>${open}`);
+      await heading(page, `Open ${round}`);
+      site.write("themes/templates/footer.html", `<h2>Closed ${round}</h2>`);
+      await heading(page, `Closed ${round}`);
+    }
+    assert.deepEqual(await page.evaluate(() => [document.compatMode, document.documentElement.lang]), ["CSS1Compat", "en"]);
+  });
+});
+
+test("a page that its template fails on shows the fault, and comes back", async (t) => {
+  const site = new Site("-- content/a.md --\n-- content/b.md --\n# Middle\n-- content/c.md --\n");
+  const { url } = await preview(t, site);
+  const use = async (page) => {
+    site.write("themes/templates/footer.html", "{% if page.title == 'Middle' %}{{ no.such }}{% endif %}");
+    await heading(page, "cannot be rendered");
+    await page.locator(".bindery-faults").getByText("footer.html:1").waitFor();
+    site.write("themes/templates/footer.html", "");
+    await heading(page, "Middle");
+  };
+  await visit(url, "b.html", use, { missing: /b\.html$/ });
+});
+
+test("under a sub-path, the page of a renamed file is styled and its links work", async (t) => {
+  const site = new Site('-- site.toml --\nbase-url = "https://example.org/acme/v1/"\n-- index.md --\n# Home\n-- x/a.md --\n');
+  const { url } = await preview(t, site);
+  const use = async (page) => {
+    fs.renameSync(`${site.root}/x/a.md`, `${site.root}/x/b.md`);
+    await heading(page, "Page not found");
+    await page.waitForFunction(() => document.styleSheets[0]?.cssRules.length > 10);
+    await page.locator("main").getByRole("link", { name: "Home" }).click();
+    await heading(page, "Home");
+    site.write("index.md", "# Still live\n");
+    await heading(page, "Still live");
+  };
+  await visit(url, "x/a.html", use, { missing: /x\/a\.html$/ });
+});
+
+test("a folded panel opens for a new fault, and not for an old one that moved", async (t) => {
+  const site = new Site("-- a.md --\n# A\n[x](one.md)\n");
+  const { url } = await preview(t, site);
+  await visit(url, "a.html", async (page) => {
+    await page.locator(".bindery-faults summary").click();
+    site.write("a.md", "# Moved\n\n\n[x](one.md)\n");
+    await page.locator(".bindery-faults:not([open])", { hasText: "a.md:4" }).waitFor();
+    site.write("a.md", "# A\n[x](two.md)\n");
+    await page.locator(".bindery-faults[open]", { hasText: "two.md" }).waitFor();
+  });
+});
+
+test("the panel fits a phone, and says how many faults it leaves out", async (t) => {
+  const site = new Site(`-- a.md --\n${`${"Long words. ".repeat(9)}[x](gone.md)\n\n`.repeat(53)}`);
+  const { url } = await preview(t, site);
+  const use = async (page) => {
+    const panel = page.locator(".bindery-faults");
+    assert.match(await panel.innerText(), /^53 faults, 50 shown[^]*and 3 more/);
+    const { x, width } = await panel.boundingBox();
+    assert.ok(x >= 0 && x + width <= 360, `${x} + ${width}`);
+    assert.ok(await panel.evaluate((element) => element.scrollWidth <= element.clientWidth));
+  };
+  await visit(url, "a.html", use, { viewport: { width: 360, height: 640 } });
+});
+
+test("open blocks and the place outlive a reload, and a moment in which the file is empty", async (t) => {
+  const text = `<details><summary>More</summary>\n\n${LONG_TEXT}</details>\n\n<details><summary>More</summary></details>\n\n`;
+  const site = new Site(`-- a.md --\n# A\n\n${text}`);
+  const { url } = await preview(t, site);
+  await visit(url, "a.html", async (page) => {
+    await page.getByText("More").first().click();
+    await page.evaluate(() => scrollTo({ top: 3000, behavior: "instant" }));
+    site.write("a.md", "");
+    await page.getByText("More").first().waitFor({ state: "detached" });
+    await page.waitForLoadState("load");
+    site.write("a.md", `# A\n\n${text}## Added\n`);
+    await heading(page, "Added");
+    await page.waitForLoadState("load");
+    const state = () => [scrollY, ...[...document.querySelectorAll("main details")].map((block) => block.open)];
+    assert.deepEqual(await page.evaluate(state), [3000, true, false]);
   });
 });

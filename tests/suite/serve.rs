@@ -40,10 +40,11 @@ impl Server {
         self.send(path, host).read_to_end(&mut bytes).unwrap();
         let response = String::from_utf8_lossy(&bytes);
         let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        (
-            head[9..12].parse().unwrap(),
-            body.split("<script src=\"/_bindery/preview.js\"").next().unwrap().to_owned(),
-        )
+        let body = match body.split_once("<script src=\"/_bindery/preview.js\"") {
+            Some((before, rest)) => format!("{before}{}", rest.split_once("</script>").unwrap().1),
+            None => body.to_owned(),
+        };
+        (head[9..12].parse().unwrap(), body)
     }
 
     fn get(&self, path: &str) -> (u16, String) {
@@ -57,6 +58,12 @@ impl Server {
             .map_while(Result::ok)
             .find(|line| line.starts_with("data:"))
             .unwrap()
+    }
+
+    /// Counts the rebuilds that would reload a browser.
+    fn reloads(&self) -> u64 {
+        let status: serde_json::Value = serde_json::from_str(&self.status()["data:".len()..]).unwrap();
+        status["pages"].as_u64().unwrap()
     }
 
     #[track_caller]
@@ -172,18 +179,96 @@ fn a_broken_config_or_template_leaves_the_last_good_site_up() {
 
 #[test]
 fn never_wakes_itself() {
-    let site = Site::new("-- a.md --\n# A\n");
-    let server = Server::of(&site);
-    site.write("a.md", "# Settled");
-    server.await_text("a.html", "Settled");
-    // Reading every source, and writing the output folder, are no changes.
-    eventually(|| {
-        let before = server.status();
+    for flags in [&["--port", "0"][..], &["--port", "0", "--poll"]] {
+        let site = Site::new("-- a.md --\n# A\n-- ../saved.md --\n# Saved\n");
+        let server = Server::start(&site, flags);
+        let before = server.reloads();
+        // Reading every source, and writing the output folder, are no changes.
         site.build();
         server.get("urls.txt");
-        std::thread::sleep(Duration::from_millis(200));
-        Some(server.status()).filter(|after| *after != before)
-    });
+        std::thread::sleep(Duration::from_millis(600));
+        // Events come in order, so once this save is served, any earlier rebuild has been counted.
+        fs::rename(site.path("../saved.md"), site.path("a.md")).unwrap();
+        server.await_text("a.html", "Saved");
+        assert_eq!(server.reloads() - before, 1, "{flags:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn follows_a_link_into_a_build_tree_that_is_made_anew() {
+    for flags in [&["--port", "0"][..], &["--port", "0", "--poll"]] {
+        let site = Site::new("-- build/ops/add.md --\nfirst\n");
+        site.link("content/ops", "../build/ops");
+        let server = Server::start(&site, flags);
+        for edition in ["second", "third"] {
+            fs::remove_dir_all(site.path("build")).unwrap();
+            server.await_status("cannot read `ops`");
+            site.write("build/ops/add.md", edition);
+            server.await_text("ops/add.html", edition);
+            site.write(&format!("build/ops/{edition}.md"), "added");
+            server.await_text(&format!("ops/{edition}.html"), "added");
+        }
+    }
+}
+
+#[test]
+fn finds_a_folder_that_is_created_after_the_settings_name_it() {
+    let site = Site::new("-- content/a.md --\n");
+    let server = Server::of(&site);
+    site.write("site.toml", "[[mount]]\npath = '../build/docs'\nat = 'm'");
+    server.await_status("there is no folder");
+    site.write("../build/docs/b.md", "late");
+    server.await_text("m/b.html", "late");
+    fs::rename(site.path("../build"), site.path("../old")).unwrap();
+    site.write("../build/docs/b.md", "another tree");
+    server.await_text("m/b.html", "another tree");
+}
+
+/// Serves the site with its terminal sent to `serve.log` in it.
+fn logging(site: &Site) -> Server {
+    let log = fs::File::create(site.path("serve.log")).unwrap();
+    let process = site.command(&["serve", "--port", "0"]).stderr(log).spawn().unwrap();
+    let mut server = Server { process, address: String::new() };
+    await_log(site, "/\n");
+    server.address =
+        site.read("serve.log").split("http://").nth(1).unwrap().split('/').next().unwrap().into();
+    server
+}
+
+#[track_caller]
+fn await_log(site: &Site, text: &str) {
+    eventually(|| Some(site.read("serve.log")).filter(|log| !log.contains(text)));
+}
+
+#[test]
+fn a_log_within_the_site_starts_no_loop() {
+    let site = Site::new("-- a.md --\n");
+    let server = logging(&site);
+    site.write("site.toml", "title = ");
+    await_log(&site, "error[config]");
+    std::thread::sleep(Duration::from_millis(1200));
+    site.write("site.toml", "title = 'Mended'");
+    server.await_text("a.html", "Mended");
+    assert_eq!(site.read("serve.log").matches("error[config]").count(), 1);
+}
+
+#[test]
+fn a_template_fault_that_few_pages_meet_is_counted() {
+    let site = Site::new("-- content/a.md --\n-- content/b.md --\n# B\n-- content/c.md --\n");
+    let server = logging(&site);
+    let template = "themes/templates/footer.html";
+    site.write(template, "{% if page.title == 'Odd' %}{{ no.such }}{% endif %}plain");
+    server.await_text("b.html", "plain");
+    site.write("content/b.md", "# Odd");
+    server.await_status("footer.html:1");
+    await_log(&site, "1 error,");
+    assert_eq!(["a.html", "b.html"].map(|path| server.get(path).0), [200, 500]);
+
+    site.write(template, "\n{% if page.kind == 'not-found' %}{{ no.such }}{% endif %}");
+    server.await_status("footer.html:2");
+    site.write(template, "mended");
+    server.await_status("\"total\":0");
 }
 
 #[test]

@@ -75,3 +75,19 @@ fn rule(code: Code) -> Value {
 fn message(text: &str) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}") })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::Severity;
+
+    #[test]
+    fn a_log_that_github_would_refuse_is_pointed_out() {
+        let faults = vec![Diagnostic::new(Code::Syntax, Span::of_path("/a.md".as_ref()), ""); 25_001];
+        let warning = |faults| {
+            Report { command: "check", faults, failing: Severity::Error, work_tree: None }.sarif_warning()
+        };
+        assert!(warning(&faults[1..]).is_none());
+        assert!(warning(&faults).unwrap().contains("25001 results"));
+    }
+}

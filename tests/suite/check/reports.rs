@@ -110,13 +110,3 @@ fn the_github_format_logs_each_fault_in_full_but_never_as_a_command() {
     let run = site.run(&["check", "--format", "github"]).expect_status(1);
     assert!(run.stderr.contains("a.md:1:") && run.stderr.contains("forged") && !run.stderr.contains("##["));
 }
-
-#[test]
-fn a_sarif_log_that_github_would_refuse_is_pointed_out() {
-    let site = Site::new("");
-    for (count, is_refused) in [(25_000, false), (25_001, true)] {
-        site.write("a.md", "[x](#a)\n\n".repeat(count));
-        let run = site.run(&["check", "--format", "sarif"]).expect_status(1);
-        assert_eq!(run.stderr.contains("GitHub takes at most 25,000"), is_refused);
-    }
-}
