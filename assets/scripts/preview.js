@@ -48,7 +48,10 @@
       reached = scrollY;
     };
     scroll();
-    addEventListener("load", scroll);
+    addEventListener("load", () => {
+      scroll();
+      setTimeout(() => (history.scrollRestoration = "auto"));
+    });
   }
 
   function reload() {
@@ -59,6 +62,8 @@
     }
     const top = place && scrollY === reached ? place.top : scrollY;
     sessionStorage.setItem(PLACE, JSON.stringify({ url: location.href, top, folds }));
+    // The browser would go back to where this page stood, which may be short of the place.
+    history.scrollRestoration = "manual";
     location.reload();
   }
 
