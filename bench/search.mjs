@@ -1,7 +1,10 @@
 // Measures the search of a built site, through its own dialog in Chromium.
 //
-//   node bench/search.mjs SITE [--draws 200] [--seed 1] [--query TEXT]…
+//   node bench/search.mjs SITE [--draws 200] [--seed 1] [--query TEXT]… [--answers FILE] [--words FAMILY=FOLDER]…
 //
+// - Answers: how many of the queries in FILE find the section that it lists for them in the first three results.
+// - Words: how many random machine words, of the instructions in FOLDER of the site, are decoded as llvm-mc does.
+//   FAMILY is `riscv` or `loongarch`.
 // - Headings: of those that occur once, how many find their section in the first three results.
 // - Instructions: how many mnemonics find an instruction of that name first.
 // - Size: what a first query fetches, each file gzipped, for each --query or else for some common words.
@@ -14,7 +17,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import zlib from "node:zlib";
 
-import { chromium } from "playwright-core";
+import { launchBrowser } from "./browser.mjs";
+import { validWords } from "./machine-words.mjs";
 
 const COMMON = ["the", "compiler", "type", "co", "type inference", "how to run the compiler tests", "compielr"];
 
@@ -24,14 +28,23 @@ const { values: options, positionals } = parseArgs({
     draws: { type: "string", default: "200" },
     seed: { type: "string", default: "1" },
     query: { type: "string", multiple: true, default: COMMON },
+    answers: { type: "string" },
+    words: { type: "string", multiple: true, default: [] },
   },
 });
 if (positionals.length !== 1) {
-  console.error("usage: node bench/search.mjs SITE [--draws N] [--seed N] [--query TEXT]…");
+  console.error("usage: node bench/search.mjs SITE [--draws N] [--seed N] [--query TEXT]… [--answers FILE] [--words FAMILY=FOLDER]…");
   process.exit(2);
 }
 const site = path.resolve(positionals[0]);
 const root = `${pathToFileURL(site).href}/`;
+
+/** A seeded source of 32 random bits. */
+function seeded() {
+  let state = Number(options.seed);
+  const half = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 16;
+  return () => ((half() << 16) | half()) >>> 0;
+}
 
 /**
  * A seeded random choice of items, none twice.
@@ -39,8 +52,7 @@ const root = `${pathToFileURL(site).href}/`;
  * @param {T[]} items
  */
 function draw(items) {
-  let state = Number(options.seed);
-  const next = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0);
+  const next = seeded();
   const keyed = items.map((item) => ({ item, key: next() }));
   return keyed.sort((a, b) => a.key - b.key).slice(0, Number(options.draws)).map(({ item }) => item);
 }
@@ -106,6 +118,19 @@ function mnemonics() {
 }
 
 /**
+ * The groups of a file of answers: `[LABEL]`, and then lines of a URL and the queries that should find it.
+ * @param {string} file
+ */
+function answersIn(file) {
+  const groups = fs.readFileSync(file, "utf8").split(/^\[/m).slice(1);
+  return groups.map((group) => {
+    const [label, ...lines] = group.trim().split("\n");
+    const answers = lines.map((line) => line.split(" ")).flatMap(([url, ...queries]) => queries.map((query) => ({ query, url })));
+    return { label: label.slice(0, -1), answers };
+  });
+}
+
+/**
  * @template T
  * @param {string} label
  * @param {T[]} items
@@ -119,12 +144,24 @@ async function report(label, items, missOf) {
   for (const miss of misses) console.log(`  missed: ${miss}`);
 }
 
-const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(fs.existsSync) });
+const browser = await launchBrowser();
 try {
   const page = await browser.newPage();
   const headings = Number(options.draws) ? await uniqueHeadings(page) : [];
   await openDialog(page);
+  for (const { label, answers } of options.answers ? answersIn(options.answers) : []) {
+    await report(`${label} in the first three`, answers, async ({ query, url }) => {
+      const found = (await resultsOf(page, query)).slice(0, 3);
+      // A row or a term may lead to its section too, but is no answer.
+      return found.some((result) => result.kind === "section" && decodeURIComponent(result.url) === decodeURIComponent(root + url)) ? undefined : query;
+    });
+  }
+  for (const [family, folder] of options.words.map((option) => option.split("="))) {
+    await report(`Words of ${family} decoded`, validWords(path.join(site, folder), family, 4, seeded()), async ({ word, lines }) => {
+      const titles = (await resultsOf(page, `0x${word}`)).map(({ title }) => title);
+      return lines.some((line) => titles.includes(line)) ? undefined : `0x${word} is ${lines[0]}, not ${titles[0]}`;
+    });
+  }
   await report("Headings in the first three", headings, async ({ text, urls }) => {
     const found = (await resultsOf(page, text)).slice(0, 3).map(({ url }) => decodeURIComponent(url));
     return urls.some((url) => found.includes(decodeURI(url))) ? undefined : text;

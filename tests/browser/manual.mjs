@@ -1,10 +1,7 @@
 // One small manual, with all that the theme dresses: guide pages, a book and an instruction.
 
+import { filler, lines } from "./reading.mjs";
 import { Site } from "./support.mjs";
-
-const filler = (/** @type {number} */ count) => "Nothing of note is said here.\n\n".repeat(count);
-/** @type {(count: number, line: (number: number) => string) => string} */
-const lines = (count, line) => Array.from({ length: count }, (_, number) => line(number)).join("\n");
 
 export const MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -49,7 +46,9 @@ A [link](../index.md), \`code\` and a note.[^n]
 $ ld a.o \\
     -o a
 ld: warning: no entry
-$ ./a
+$ curl -O x &&
+> ./a
+  % Total    % Received
 \`\`\`
 
 \`\`\`c linenos hl_lines=2

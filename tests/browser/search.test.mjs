@@ -5,9 +5,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
+import { filler, search } from "./reading.mjs";
 import { SUB_PATH, Site, axeFaults, visit } from "./support.mjs";
 
-const filler = (/** @type {number} */ count) => "Nothing of note is said here.\n\n".repeat(count);
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 const site = new Site(`
@@ -114,24 +114,6 @@ ${Array.from({ length: 20 }, (_, at) => `## Widget ${at}\n`).join("\n")}
 const urls = await site.urls();
 
 /** @typedef {import("playwright-core").Page} Page */
-
-/**
- * Opens the dialog, and returns the results of a query.
- * @param {Page} page
- * @param {string} query
- */
-async function search(page, query) {
-  await page.keyboard.press("Control+k");
-  await page.fill("[role=combobox]", query);
-  await page.waitForSelector("[role=listbox][aria-busy=false]", { state: "attached" });
-  return page.$$eval("[role=option]", (links) =>
-    links.map((link) => {
-      const [title, kind, place, excerpt] = [...link.children].map((part) => part.textContent);
-      const marks = [...link.querySelectorAll("mark")].map((mark) => mark.textContent);
-      return { url: link.getAttribute("href"), title, kind, place, excerpt, marks };
-    }),
-  );
-}
 
 /**
  * @param {string} root

@@ -4,12 +4,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { MARKUP, manual } from "./manual.mjs";
+import { PHONE } from "./reading.mjs";
 import { axeFaults, visit } from "./support.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 const urls = await manual.urls();
-const PHONE = { viewport: { width: 360, height: 640 } };
 
 /** @param {Page} page */
 const isDark = (page) => page.evaluate(() => parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128);
@@ -113,7 +113,7 @@ for (const [way, root] of Object.entries(urls)) {
 
   test(`${way}: copying leaves out prompts, output, line numbers and callouts`, () =>
     visit(root, "ld/guide.html", async (page) => {
-      assert.equal(await copied(page, 0), "ld a.o \\\n    -o a\n./a");
+      assert.equal(await copied(page, 0), "ld a.o \\\n    -o a\ncurl -O x &&\n./a");
       assert.match(await copied(page, 1), /^\/\/ Starts here\.\nint main.*\}$/);
       await page.goto(`${root}spec/builds.html`);
       assert.match(await copied(page, 0), /^int a; ?\nint b;$/);

@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { comesIntoSight, filler } from "./reading.mjs";
 import { Site, visit } from "./support.mjs";
 
-const site = new Site("-- content/ld.md --\n# Linker\n## Flags\n");
+const site = new Site(`-- content/ld.md --\n# Linker\n${filler(60)}## Flags\n${filler(60)}`);
 
 /**
  * @param {string} name
@@ -17,7 +18,13 @@ function publish(name, folder, settings = "") {
 
 site.write("content/old.md", "# Old\n").write("content/moved.md", "# Moved\n");
 publish("1.9", "1.9");
-publish("1.10", "1.10", 'exclude = ["old.md", "moved.md"]\nredirects."moved.html" = "ld.html"');
+site.write("content/new.md", "# New\n## Sections\n");
+publish(
+  "1.10",
+  "1.10",
+  `exclude = ["old.md", "moved.md"]
+  redirects = { "moved.html" = "new.html", "ld.html#segments" = "new.html#sections" }`,
+);
 publish("<b>next", "next é", 'url-style = "folder"');
 site.run("versions", "public");
 
@@ -26,17 +33,35 @@ for (const way of /** @type {const} */ (["http", "file"])) {
     const root = (await site.urls())[way];
     const routes = [
       ["1.9/ld.html#flags", "1.10/ld.html#flags"],
-      ["1.9/moved.html", "1.10/ld.html"],
+      ["1.9/moved.html", "1.10/new.html"],
       ["1.9/old.html#old", "1.10/index.html"],
+      // The older version cannot know the new names.
+      ["1.10/new.html", "1.9/moved.html"],
+      ["1.10/new.html#sections", "1.9/ld.html#segments"],
     ];
-    for (const [from, to] of routes) {
-      await visit(root, from, async (page) => {
-        await page.getByRole("combobox", { name: "Version" }).selectOption("1.10");
+    await visit(root, "versions.html", async (page) => {
+      for (const [from, to] of routes) {
+        await page.goto(root + from);
+        await page.getByRole("combobox", { name: "Version" }).selectOption(to.split("/")[0]);
         await page.waitForURL(root + to);
-      });
-    }
+      }
+    });
   });
 }
+
+test("an arrow key only looks through the versions, and Enter chooses one", async () => {
+  const root = (await site.urls()).http;
+  await visit(root, "1.9/ld.html", async (page) => {
+    const switcher = page.getByRole("combobox", { name: "Version" });
+    const asked = [];
+    page.on("request", (request) => request.isNavigationRequest() && asked.push(request.url()));
+    for (const key of ["ArrowUp", "ArrowUp", "ArrowDown"]) await switcher.press(key);
+    assert.equal(await switcher.inputValue(), "1.10");
+    await switcher.press("Enter");
+    await page.waitForURL(`${root}1.10/ld.html`);
+    assert.deepEqual(asked, [`${root}1.10/ld.html`]);
+  });
+});
 
 test("names stay text, and versions may differ in their URL style", async () => {
   const root = (await site.urls()).http;
@@ -56,10 +81,11 @@ test("only an old version has the notice, which leads to the latest", async () =
   const notice = (/** @type {import("playwright-core").Page} */ page) => page.locator(".version-notice");
   await visit(root, "1.9/old.html", async (page) => {
     assert.equal(await notice(page).getByRole("link").getAttribute("href"), `${root}1.10/index.html`);
-  });
-  await visit(root, "1.9/ld.html", async (page) => {
+    await page.goto(`${root}1.9/ld.html#flags`);
+    await comesIntoSight(notice(page));
+    await comesIntoSight(page.locator("#flags"));
     await notice(page).getByRole("link", { name: "Read this page for 1.10" }).click();
-    await page.waitForURL(`${root}1.10/ld.html`, { waitUntil: "networkidle" });
+    await page.waitForURL(`${root}1.10/ld.html#flags`, { waitUntil: "networkidle" });
     assert.equal(await notice(page).count(), 0);
   });
 });

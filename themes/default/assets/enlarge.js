@@ -79,7 +79,7 @@ function makeEnlargeable(picture) {
   button.addEventListener("click", () => enlarge(picture));
   whole.addEventListener("click", ({ target }) => {
     // A diagram may hold links, and text that is being selected.
-    const isOnPicture = target instanceof Element && target.closest("svg, img") && !target.closest("a");
+    const isOnPicture = target instanceof Element && target.closest("svg, img, .bitfield-rows") && !target.closest("a");
     if (isOnPicture && getSelection()?.isCollapsed !== false) enlarge(picture);
   });
   if (whole.matches(".diagram")) whole.append(button);

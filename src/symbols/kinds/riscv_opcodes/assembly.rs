@@ -97,6 +97,8 @@ pub fn add_readings(set: &mut InstructionSet) {
         }
     };
     set.decoder.readings = set.forms.iter().map(reading).collect();
+    // Where a word means one thing on RV32 and another on RV64, the second is the likelier.
+    set.decoder.readings.sort_by_key(|reading| reading.extension.starts_with("RV32"));
     set.decoder.csrs = set.csrs.iter().map(|csr| (csr.number, csr.name.clone())).collect();
 }
 
