@@ -15,7 +15,7 @@ use toml::Spanned;
 
 use crate::config::{Config, Imported, Options, SiteFile, Trust, normalize};
 use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, relative_path};
-use crate::source::{ReadError, Reader};
+use crate::source::{Overlay, ReadError, Reader, Sources};
 use tree::Node;
 
 pub use publishing::Publishing;
@@ -78,6 +78,14 @@ pub fn load_config(options: &Options, reader: &Reader) -> Result<Loaded, Fatal> 
         (imported, publishing) = (Some(import.out), import.publishing);
     }
     Ok(Loaded { config: Config::new(options, root, file, site, imported)?, publishing })
+}
+
+/// Whether the folder has a `site.toml`, or settings that would be imported without one.
+pub fn has_settings(folder: &Path) -> bool {
+    let options = Options { root: folder.to_owned(), trust: Trust::Untrusted, ..Options::default() };
+    let Ok(bounds) = options.bounds() else { return false };
+    let sources = Sources::within(bounds, Overlay::default());
+    folder.join("site.toml").is_file() || find(folder, &sources.reader()).is_ok_and(|found| found.is_some())
 }
 
 type Found = (&'static Importer, Arc<SourceFile>);

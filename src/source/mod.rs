@@ -15,7 +15,7 @@ pub use include::{Includer, LineRange, Selection};
 pub use inputs::Inputs;
 pub use overlay::Overlay;
 pub use reader::{Found, ReadError, Reader, Sources};
-pub use region::is_marker;
+pub use region::{is_marker, regions};
 pub use walk::{Content, ContentFile, MANIFEST, Markup, is_hidden, is_section_index};
 
 /// Blocks or inline spans may nest this deep.

@@ -141,6 +141,15 @@ impl Regions {
     }
 }
 
+/// The name of each region of `text`, and the offset of the line that opens it.
+pub fn regions(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let lines =
+        text.split_inclusive('\n').scan(0, |at, line| Some((line, std::mem::replace(at, *at + line.len()))));
+    lines.filter_map(
+        |(line, at)| if let Marker::Start(name) = marker(line)? { Some((name, at)) } else { None },
+    )
+}
+
 /// Whether the line opens or closes a region, and holds no other word.
 pub fn is_marker(line: &str) -> bool {
     let first_word = line.trim_start_matches(|c: char| !c.is_alphanumeric());

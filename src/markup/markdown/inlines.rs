@@ -42,14 +42,14 @@ impl<'a> Writer<'a> {
 
     pub fn link(&mut self, kind: LinkType, url: &str, title: &str, label: &str, range: Range<usize>) {
         let (target, span, title) = match self.destination(kind, url, title, label, &range) {
-            None => (self.symbol(label, SymbolForm::Label), self.span(range), String::new()),
+            None => (self.symbol(label, SymbolForm::Label), self.span(range.clone()), String::new()),
             Some(Destination { url, title, span }) => match url.strip_prefix("sym:") {
                 Some(name) => (self.symbol(&crate::url::decode(name), SymbolForm::Explicit), span, title),
                 None => (Target::Url(url), span, title),
             },
         };
         let shows_name = kind == LinkType::Autolink && matches!(target, Target::Symbol { .. });
-        self.out.open_with(Kind::link(target, span), titled(title), None);
+        self.out.open_with(Kind::link(target, span), titled(title), Some(self.span(range)));
         self.unlinkable += 1;
         if shows_name {
             drop(self.skip_children())
@@ -68,7 +68,7 @@ impl<'a> Writer<'a> {
             return self.out.text(&self.source.text()[range]);
         };
         let image = Image { source: Reference { target: Target::Url(url), span }, description };
-        self.out.open_with(Kind::Image(Box::new(image)), titled(title), None);
+        self.out.open_with(Kind::Image(Box::new(image)), titled(title), Some(self.span(range)));
         self.out.close();
     }
 
