@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod explain;
+mod export;
 mod files;
 mod init;
 mod release;
@@ -42,6 +43,8 @@ enum Command {
     Check(check::Arguments),
     /// Preview the site, and reload the browser on each change
     Serve(serve::Arguments),
+    /// Write the manual as a PDF, as Typst sources or as man pages
+    Export(export::Arguments),
     /// Start a small site that shows both markups
     Init(init::Arguments),
     /// Run listings through the real toolchain
@@ -116,6 +119,7 @@ fn dispatch(command: Command) -> Result<ExitCode, Fatal> {
         Command::Build(arguments) => return build::run(arguments),
         Command::Check(arguments) => return check::run(arguments),
         Command::Serve(arguments) => return serve::run(arguments),
+        Command::Export(arguments) => return export::run(arguments),
         Command::Init(arguments) => return init::run(arguments),
         Command::Test(arguments) => return test::run(arguments),
         Command::Explain(arguments) => return explain::run(arguments),

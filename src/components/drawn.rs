@@ -2,7 +2,7 @@
 //! must see it.
 
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::draw::diagram::{self, DiagramKind};
+use crate::draw::diagram::{self, DiagramKind, Drawing};
 use crate::draw::{math, svg_words};
 use crate::model::{Builder, Diagram, Formula, Kind, Listing, Notation};
 
@@ -10,7 +10,11 @@ impl Builder {
     /// Appends a listing, or the picture that it describes when its language is that of a diagram.
     pub fn listing(&mut self, listing: Listing) {
         let drawing = DiagramKind::named(&listing.language).map(|kind| diagram::draw(kind, &listing.code));
-        let drawing = drawing.unwrap_or_default();
+        self.drawing(drawing.unwrap_or_default(), listing);
+    }
+
+    /// Appends the picture that was drawn from a listing, or else the listing.
+    pub fn drawing(&mut self, drawing: Drawing, listing: Listing) {
         for fault in drawing.faults {
             self.report(Diagnostic::new(fault.code, listing.span_at(fault.offset), fault.message));
         }

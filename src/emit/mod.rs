@@ -1,17 +1,20 @@
 //! The last stage: the files of a linked site, each rendered when it is asked for.
 
 mod contents;
+pub mod export;
 pub mod folder;
 mod forwarding;
 pub mod highlight;
 mod href;
 mod html;
 mod links;
+mod man;
 pub mod markdown;
 mod mentions;
 mod releases;
 mod search;
 mod theme;
+mod typst;
 mod url_list;
 pub mod versions;
 
@@ -22,7 +25,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use theme::Theme;
 
-use crate::diagnostic::{Diagnostic, Fatal};
+use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::guard::guarded;
 use crate::link::{PageId, Site};
 use mentions::Mentions;
@@ -49,7 +52,8 @@ pub struct Emitter {
     pub theme: Arc<Theme>,
     mentions: OnceLock<Mentions>,
     search: OnceLock<BTreeMap<String, Vec<u8>>>,
-    /// The pages on which rendering panicked.
+    pdf: OnceLock<Vec<u8>>,
+    /// The pages on which rendering panicked, and the faults of the PDF.
     failures: Mutex<Vec<Diagnostic>>,
 }
 
@@ -60,6 +64,7 @@ impl Emitter {
             theme,
             mentions: OnceLock::new(),
             search: OnceLock::new(),
+            pdf: OnceLock::new(),
             failures: Mutex::default(),
         }
     }
@@ -130,6 +135,20 @@ impl Emitter {
         self.failures.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    /// The site's PDF, made the first time that it is asked for.
+    fn pdf(&self) -> Result<Vec<u8>, Fatal> {
+        if let Some(pdf) = self.pdf.get() {
+            return Ok(pdf.clone());
+        }
+        let export::Export { files, faults } = (typst::PDF.write)(&self.site, None)?;
+        let error = faults.iter().find(|fault| fault.code == Code::BadExport).cloned();
+        self.failures.lock().unwrap_or_else(PoisonError::into_inner).extend(faults);
+        match error {
+            Some(error) => Err(error.into()),
+            None => Ok(self.pdf.get_or_init(|| files.into_values().next().unwrap_or_default()).clone()),
+        }
+    }
+
     fn mentions(&self) -> &Mentions {
         self.mentions.get_or_init(|| Mentions::of(&self.site))
     }
@@ -145,6 +164,7 @@ impl Emitter {
         own.chain(theme::site_files(&self.site))
             .chain(releases::files(&self.site))
             .chain(versions::files(&self.site))
+            .chain(typst::published_file(&self.site).map(|name| (name, Emitter::pdf as Generator)))
             .collect()
     }
 }

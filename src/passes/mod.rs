@@ -2,15 +2,19 @@
 
 pub mod bibtex;
 pub mod citations;
+mod diagrams;
+mod equations;
 mod index;
 pub mod numbering;
 
+use crate::config::Config;
 use crate::model::Document;
 
 /// The passes that every document goes through, in order. A markup runs [`citations`] itself, since it knows
 /// where the BibTeX file is.
-const PASSES: &[fn(&mut Document)] = &[index::generate, numbering::assign];
+const PASSES: &[fn(&mut Document)] = &[equations::number, index::generate, numbering::assign];
 
-pub fn run(document: &mut Document) {
+pub fn run(document: &mut Document, config: &Config) {
+    diagrams::draw(document, config);
     PASSES.iter().for_each(|pass| pass(document));
 }

@@ -113,7 +113,7 @@ But $\nosuch$ is unknown.
     let page = site.build().page("a.html");
     page.lacks(r"\frac").shows(r"But \nosuch is unknown");
     assert_eq!((page.count("math"), page.count("msup"), page.count("mfrac")), (2, 1, 1));
-    assert!(!page.ids.iter().any(|id| id.contains("ratio")));
+    page.has_id("ratio");
 }
 
 #[test]
@@ -141,4 +141,68 @@ Both stem:[x/2 < 1] and latexmath:[\frac{x}{2} < 1].
     let page = site.build().page("a.html");
     page.shows("a<b").shows("length").shows("Both x2<1 and x2<1.");
     assert_eq!((page.count("svg"), page.count("mfrac")), (2, 2));
+}
+
+#[test]
+fn labels_number_equations_and_references_show_the_numbers() {
+    let site = Site::new(
+        r"
+-- a.md --
+# A
+
+By $\eqref{sum}$ and $x \overset{\ref{own}}{=} y$, but not $\eqref{sun}$.
+
+```math
+\begin{align} a &= b \label{first} \\ c &= d \tag{A} \label{own} \end{align}
+```
+
+```math
+\begin{equation}\label{sum} e = \begin{cases} f \\ g \end{cases} \end{equation}
+```
+",
+    );
+    let faults = site.faults();
+    assert_eq!(faults.iter().map(|fault| fault.place()).collect::<Vec<_>>(), ["a.md:3 undefined-anchor"]);
+    assert_eq!(faults[0].help.as_deref(), Some("did you mean `sum`?"));
+    site.run(&["build"]).expect_status(1);
+    site.page("a.html")
+        .links_to("(2)", "#sum")
+        .has_id("sum")
+        .shows("=A")
+        .shows("b(1)c")
+        .shows("d(A)")
+        .shows("g\u{2063}(2)");
+}
+
+const GRAPHS: &str =
+    "-- a.md --\n# A\n\n```graphviz\ndigraph { parse -> \"a<b\" }\n```\n\n```dot\ndigraph { kept }\n```\n";
+
+#[test]
+fn dot_draws_graphviz_blocks_and_reports_their_lines() {
+    let Some(_) = crate::support::tool("dot", "2.40") else { return };
+    let site = Site::new(GRAPHS);
+    let page = site.build().page("a.html");
+    assert_eq!(
+        (page.shows("a<b").count("svg"), &page.listings[..]),
+        (1, &["digraph { kept }".to_owned()][..])
+    );
+
+    site.write("a.md", "# A\n\n```graphviz\ndigraph {\n  a -> b\n  c -> -> d\n}\n```\n");
+    assert_eq!(site.fault_places(), ["a.md:6 bad-diagram"]);
+
+    site.write("picture.svg", "<svg width=\"9pt\" height=\"9pt\" xmlns=\"http://www.w3.org/2000/svg\"/>");
+    site.write("a.md", "# A\n\n```graphviz\ndigraph { a [image=\"picture.svg\"] }\n```\n");
+    assert_eq!(site.fault_places(), ["a.md:4 unsupported"]);
+}
+
+#[test]
+fn a_graph_stays_a_listing_without_dot_or_when_it_is_turned_off() {
+    let site = Site::new(GRAPHS);
+    let mut without_dot = site.command(&["check"]);
+    crate::support::Run::of(without_dot.env("PATH", "").env_remove("GRAPHVIZ_DOT"))
+        .expect_status(0)
+        .says("install Graphviz");
+    site.run(&["check", "--untrusted"]).expect_status(0).says("missing-program");
+    site.write("site.toml", "[diagrams]\ngraphviz = false\n");
+    assert_eq!((site.faults().len(), site.build().page("a.html").listings.len()), (0, 2));
 }

@@ -2,13 +2,20 @@
 //!
 //! `wavedrom` reads a description into a `register`, which lays itself out on a `canvas`. A `bytefield`
 //! description is a program that draws on the canvas as it runs. Colours and fonts are in `diagram.css`.
+//! Other kinds are drawn by a library or program, whose SVG `foreign` makes fit for a page.
 
 mod bytefield;
+mod cache;
 mod canvas;
+mod foreign;
+mod graphviz;
 mod label;
 mod register;
 mod wavedrom;
 
+use std::hash::BuildHasher;
+
+use crate::config::{ChosenBy, Config};
 use crate::diagnostic::Code;
 use label::Label;
 use register::{Caption, Register};
@@ -18,8 +25,13 @@ const MAX_BYTES: usize = 16 << 20;
 const MAX_NESTING: usize = 256;
 
 const KINDS: &[DiagramKind] = &[
-    DiagramKind { name: "wavedrom", draw: wavedrom::draw },
-    DiagramKind { name: "bytefield", draw: bytefield::draw },
+    DiagramKind::new("wavedrom", wavedrom::draw),
+    DiagramKind::new("bytefield", bytefield::draw),
+    DiagramKind {
+        is_wanted: Some(|config| config.site.diagrams.graphviz),
+        program: Some(graphviz::DOT.name),
+        ..DiagramKind::new("graphviz", graphviz::draw)
+    },
 ];
 
 /// The language of a description.
@@ -28,9 +40,26 @@ pub struct DiagramKind {
     /// The language of its fences, and the style of its blocks.
     name: &'static str,
     draw: fn(&str) -> Result<Drawing, DiagramFault>,
+    /// Set for a kind that is slow, and that a site may leave to a script of its own.
+    is_wanted: Option<fn(&Config) -> bool>,
+    /// The program that drawing it runs.
+    program: Option<&'static str>,
 }
 
 impl DiagramKind {
+    const fn new(name: &'static str, draw: fn(&str) -> Result<Drawing, DiagramFault>) -> Self {
+        DiagramKind { name, draw, is_wanted: None, program: None }
+    }
+
+    /// Whether it is drawn by [`draw_if_wanted`] rather than by [`draw`].
+    pub fn is_optional(self) -> bool {
+        self.is_wanted.is_some()
+    }
+
+    fn drawing(self, source: &str) -> Drawing {
+        (self.draw)(source).unwrap_or_else(Drawing::failed)
+    }
+
     /// The kind that a listing's language or style names, if any.
     pub fn named(language: &str) -> Option<Self> {
         KINDS.iter().find(|kind| language.eq_ignore_ascii_case(kind.name)).copied()
@@ -38,14 +67,14 @@ impl DiagramKind {
 }
 
 /// With no `svg`, the description stays a listing.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Drawing {
     pub svg: Option<String>,
     pub faults: Vec<DiagramFault>,
 }
 
 /// Something wrong in a description.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct DiagramFault {
     pub code: Code,
     /// In bytes, within the description.
@@ -67,6 +96,12 @@ pub enum FieldContent {
     Fixed(u64),
     /// An operand's name, as plain text.
     Operand(String),
+}
+
+impl Drawing {
+    fn failed(fault: DiagramFault) -> Self {
+        Drawing { svg: None, faults: vec![fault] }
+    }
 }
 
 impl DiagramFault {
@@ -91,9 +126,32 @@ impl DiagramFault {
     }
 }
 
-/// The picture that a description stands for, and its faults.
+/// The picture that a description stands for, and its faults. An optional kind is left for later.
 pub fn draw(kind: DiagramKind, source: &str) -> Drawing {
-    (kind.draw)(source).unwrap_or_else(|fault| Drawing { svg: None, faults: vec![fault] })
+    if kind.is_optional() { Drawing::default() } else { kind.drawing(source) }
+}
+
+/// Like [`draw`], for an optional kind.
+pub fn draw_if_wanted(kind: DiagramKind, source: &str, config: &Config) -> Drawing {
+    if !kind.is_wanted.is_some_and(|is_wanted| is_wanted(config)) {
+        return Drawing::default();
+    }
+    match kind.program.map_or(Ok(()), |program| config.may_run(program, ChosenBy::User)) {
+        Ok(()) => cache::get_or_draw(kind, source, || kind.drawing(source)),
+        Err(message) => Drawing::failed(DiagramFault { code: Code::MissingProgram, offset: 0, message }),
+    }
+}
+
+/// A picture as a file of its own, which needs no style sheet.
+pub fn for_paper(svg: &str) -> String {
+    let (start, rest) = svg.split_once('>').unwrap_or((svg, ""));
+    let sheet = if start.contains("class=\"bitfield\"") { include_str!("paper.css") } else { "" };
+    format!("{start} xmlns=\"http://www.w3.org/2000/svg\"><style>{sheet}</style>{rest}")
+}
+
+/// An id for the picture of a description, which no other description gives.
+fn picture_id(source: &str) -> String {
+    format!("diagram-{:08x}", rustc_hash::FxBuildHasher.hash_one(source) as u32)
 }
 
 /// The SVG of an encoding. `fields` start at bit 0.

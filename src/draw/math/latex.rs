@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{MAX_LENGTH, TOO_LONG, macros};
+use super::{Labels, MAX_LENGTH, TOO_LONG, macros};
 
 const MAX_WORK: usize = 4 * MAX_LENGTH;
 const TEXT_COMMANDS: &[&str] =
@@ -47,10 +47,13 @@ struct Rewriter<'a> {
     wrapper: Option<&'static str>,
     /// Tokens put into the input so far, which bounds a macro that calls itself.
     work: usize,
+    labels: Option<&'a Labels>,
+    /// The number to show at the end of the current row, and how many modes are open around that row.
+    number: Option<(&'a str, usize)>,
 }
 
-pub(super) fn simplify(source: &str) -> Result<String, String> {
-    let mut rewriter = Rewriter::default();
+pub(super) fn simplify(source: &str, labels: &Labels) -> Result<String, String> {
+    let mut rewriter = Rewriter { labels: Some(labels), ..Rewriter::default() };
     rewriter.unread(tokens(without_delimiters(source)))?;
     while let Some(token) = rewriter.input.pop() {
         rewriter.token(token)?;
@@ -59,6 +62,7 @@ pub(super) fn simplify(source: &str) -> Result<String, String> {
         }
     }
     rewriter.end_cell();
+    rewriter.end_row();
     let latex = rewriter.output;
     Ok(rewriter.wrapper.map_or(latex.clone(), |name| format!("\\begin{{{name}}}{latex}\\end{{{name}}}")))
 }
@@ -114,6 +118,9 @@ impl<'a> Rewriter<'a> {
         }
         if ["&", r"\\", r"\newline", r"\end"].contains(&token) {
             self.end_cell();
+            if token != "&" {
+                self.end_row();
+            }
         } else if matches!(self.modes.last(), None | Some(Mode::Cells))
             && is_word(token)
             && SWITCHES.split_whitespace().any(|switch| switch == token)
@@ -173,12 +180,19 @@ impl<'a> Rewriter<'a> {
             | r"\gdef"
             | r"\DeclareMathOperator"
             | r"\DeclareMathOperator*" => self.define(name)?,
-            // A label would become an id, which only the linker may give out.
-            r"\label" | r"\require" => drop(self.argument(name)?),
+            r"\require" => drop(self.argument(name)?),
+            r"\label" => {
+                let label = self.argument(name)?.concat();
+                let number =
+                    self.labels.and_then(|labels| labels.get(&label)).filter(|number| !number.is_tag);
+                self.number = number.map(|number| (&*number.text, self.modes.len())).or(self.number);
+            }
             r"\ref" | r"\eqref" => {
-                return Err(format!(
-                    "`{name}` is not supported; give the block an id and link to it from the text"
-                ));
+                let label = self.argument(name)?.concat();
+                let number =
+                    self.labels.and_then(|labels| labels.get(&label)).map_or("??", |number| &number.text);
+                let (open, close) = if name == r"\ref" { (r"\text{", "}") } else { (r"\text{(", ")}") };
+                self.unread([open, number, close].map(tokens).concat())?;
             }
             r"\tag" => self.expand(name, &Definition::of(tokens(r"\qquad\text{(#1)}")))?,
             r"\tag*" => self.expand(name, &Definition::of(tokens(r"\qquad\text{#1}")))?,
@@ -233,6 +247,12 @@ impl<'a> Rewriter<'a> {
     fn end_cell(&mut self) {
         if self.modes.pop_if(|mode| *mode == Mode::Switched).is_some() {
             self.emit("}");
+        }
+    }
+
+    fn end_row(&mut self) {
+        if let Some((number, _)) = self.number.take_if(|(_, depth)| self.modes.len() <= *depth) {
+            self.output += &format!(r"\qquad\text{{({number})}}");
         }
     }
 

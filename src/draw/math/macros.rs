@@ -71,7 +71,7 @@ pub(super) const COMMANDS: &[(&str, &str)] = &[
 
 /// What stands for `\begin{name}` and `\end{name}`.
 ///
-/// As in MathJax, only `\tag` numbers an equation: every formula would otherwise count from 1.
+/// Only `\tag` and `\label` number an equation, so no environment may: every formula would count from 1.
 pub(super) fn environment(name: &str) -> (String, String) {
     let (name, columns) = match name {
         "equation" | "displaymath" | "math" => return Default::default(),

@@ -5,6 +5,7 @@
 
 mod asciimath;
 mod asciimath_symbols;
+mod labels;
 mod latex;
 mod macros;
 
@@ -15,6 +16,7 @@ use std::thread;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 use crate::html;
+pub use labels::{Labels, label_uses};
 
 /// Bytes of one formula, before and after its macros are expanded.
 const MAX_LENGTH: usize = 64 << 10;
@@ -31,13 +33,23 @@ pub enum Notation {
 
 /// One `<math>` element, or the reason why there is none.
 pub fn to_mathml(source: &str, notation: Notation, display: bool) -> Result<String, String> {
+    to_numbered_mathml(source, notation, display, &Labels::default())
+}
+
+/// Like [`to_mathml`], with the numbers of the document's equations.
+pub fn to_numbered_mathml(
+    source: &str,
+    notation: Notation,
+    display: bool,
+    labels: &Labels,
+) -> Result<String, String> {
     let source = source.trim();
     if source.len() > MAX_LENGTH {
         return Err(TOO_LONG.into());
     }
     let (latex, encoding) = match notation {
-        Notation::Latex => (latex::simplify(source)?, "application/x-tex"),
-        Notation::AsciiMath => (latex::simplify(&asciimath::to_latex(source)?)?, "text/x-asciimath"),
+        Notation::Latex => (latex::simplify(source, labels)?, "application/x-tex"),
+        Notation::AsciiMath => (latex::simplify(&asciimath::to_latex(source)?, labels)?, "text/x-asciimath"),
     };
     let mathml = typeset_with_room(&latex, display)?;
     if nesting(&mathml) > MAX_NESTING {

@@ -112,7 +112,6 @@ fn text_stays_text() {
 fn faults_and_limits_are_named() {
     for (source, notation, reason) in [
         (r"\nosuch x".into(), Latex, r#"unknown command "\nosuch""#),
-        (r"\eqref{a}".into(), Latex, "not supported"),
         (r"\boxed{x".into(), Latex, "closing brace"),
         (r"\def\a{\a}\a".into(), Latex, TOO_LONG),
         (r"\def\a#1{\a{#1#1}}\a x".into(), Latex, TOO_LONG),

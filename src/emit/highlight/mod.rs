@@ -28,6 +28,12 @@ pub fn write_listing(listing: &Listing, link: Option<&WordUrl>, out: &mut String
     markup::write(listing, &styled(&listing.code, grammar), url, out);
 }
 
+/// The code in pieces, each with the class of its style. A line break can only end a piece.
+pub fn classed_tokens(listing: &Listing) -> Vec<(&'static str, &str)> {
+    let tokens = styled(&listing.code, Grammar::find(&listing.language));
+    tokens.into_iter().map(|token| (token.style.class(), token.text)).collect()
+}
+
 /// Visits, in order, the words that [`write_listing`] would offer to its `link`.
 pub fn words(listing: &Listing, visit: &mut dyn FnMut(Word)) {
     let grammar = Grammar::find_own(&listing.language);

@@ -85,6 +85,7 @@ impl View<'_> {
             "base_url": config.base_url.as_deref(),
             "home": self.href(self.site.home()),
             "all_pages": href::between(self.url, ALL_PAGES),
+            "pdf": crate::emit::typst::published_file(self.site).map(|file| href::between(self.url, &file)),
             "feed": releases::feed_file(self.site).map(|file| href::between(self.url, &file)),
             "version": config.site.version.as_ref().map(|version| version.name.as_str()),
             "logo": settings.logo.as_ref().map(local),

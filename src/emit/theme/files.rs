@@ -94,8 +94,8 @@ impl Files {
     }
 
     fn add(&mut self, name: String, kind: Kind, path: &Path, reader: &Reader) -> Result<(), ReadError> {
-        if name.ends_with('~') {
-            // An editor's backup.
+        if name.ends_with('~') || name == crate::emit::typst::TEMPLATE {
+            // An editor's backup, or the template of the PDF.
         } else if kind == Kind::Templates || kind == Kind::Loose && name.ends_with(".html") {
             self.templates.insert(name, reader.read_configured(path)?);
         } else if [STYLES, SCRIPTS, SEARCH, EARLY].into_iter().flatten().any(|part| part.0 == name) {

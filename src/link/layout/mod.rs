@@ -123,7 +123,7 @@ impl Unit {
         span: Span,
         config: &Config,
     ) -> Unit {
-        passes::run(&mut document);
+        passes::run(&mut document, config);
         let Document { meta, mut body, includes, mut diagnostics } = document;
         ids::settle(&mut body, &mut diagnostics);
         limit_contents(&mut body, &span, &mut diagnostics);

@@ -1,0 +1,38 @@
+//! The formats of `bindery export`. A new one is a writer beside `typst` and `man`, and a row in [`FORMATS`].
+
+mod folder;
+pub(super) mod grid;
+
+use std::collections::BTreeMap;
+
+pub use folder::write;
+
+use super::{man, typst};
+use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
+use crate::link::{PageId, Site};
+
+pub const FORMATS: &[Format] = &[typst::PDF, typst::SOURCE, man::FORMAT];
+
+pub struct Format {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// For `--help`.
+    pub about: &'static str,
+    /// Exports one page, or else all that the format takes of the site.
+    pub write: fn(&Site, Option<PageId>) -> Result<Export, Fatal>,
+}
+
+/// What a writer made.
+#[derive(Default)]
+pub struct Export {
+    /// By their names in the output folder.
+    pub files: BTreeMap<String, Vec<u8>>,
+    pub faults: Vec<Diagnostic>,
+}
+
+impl Export {
+    /// Reports content that the format cannot hold.
+    pub(super) fn lose(&mut self, span: &Span, message: impl Into<String>) {
+        self.faults.push(Diagnostic::new(Code::NotExported, span.clone(), message));
+    }
+}

@@ -1,0 +1,281 @@
+//! `bindery export`. A PDF is read back with poppler's `pdftotext`, and a man page with `mandoc`.
+
+use std::process::Command;
+
+use crate::support::{Run, Site, files_under, skip, tool};
+
+const MANUAL: &str = r#"
+-- site.toml --
+title = "Acme Manual"
+[version]
+name = "2.1"
+[pdf]
+date = 2026-03-01
+-- SUMMARY.md --
+- [Start](index.md)
+# Reference
+- [Linker](linker.md)
+-- index.md --
+# Start
+
+See [the flags](linker.md#flags).[^why] A page holds $2^{12}$ bytes.
+
+[^why]: They matter most.
+
+<table><tr><th colspan="2">Wide head<tr><td rowspan="9">Tall<td>One<tr><td>Two<td>Three</table>
+-- linker.md --
+# Linker
+
+## Flags
+
+> [!NOTE]
+> Order counts.
+
+```c {linenos=true}
+int main(void) { return 0; }
+```
+
+```wavedrom
+{reg: [{bits: 8, name: 'opcode'}]}
+```
+"#;
+
+/// Whether a program that has no version flag can be run.
+fn has(program: &str) -> bool {
+    let is_there = Command::new(program).arg("-v").output().is_ok();
+    if !is_there {
+        skip(program);
+    }
+    is_there
+}
+
+fn can_make_pdf() -> bool {
+    tool("typst", "0.14").is_some() && has("pdftotext")
+}
+
+/// The text of each page, with each run of white space as one space.
+fn sheets(site: &Site, name: &str) -> Vec<String> {
+    let run = Run::of(Command::new("pdftotext").arg("-layout").arg(site.path(name)).arg("-")).expect_status(0);
+    run.stdout.split_terminator('\x0c').map(|page| page.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+}
+
+#[track_caller]
+fn holds(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in: {text}"));
+}
+
+/// The number that ends the line of the contents for a title.
+fn listed_page(contents: &str, title: &str) -> usize {
+    let rest = contents.split_once(title).unwrap().1.trim_start_matches(['.', ' ']);
+    rest.split(' ').next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn typst_sources_need_no_program_and_a_pdf_says_how_to_install_it() {
+    let site = Site::new(MANUAL);
+    Run::of(site.command(&["export", "typst"]).env("PATH", "").env_remove("TYPST")).expect_status(0);
+    let files = files_under(&site.path("_export"));
+    assert!(files.contains_key("pdf.typ") && files.keys().any(|name| name.ends_with(".svg")), "{:?}", files.keys());
+    let main = site.read("_export/main.typ");
+    holds(&main, &["title: \"Acme Manual\"", "attach(scripts(2), t: 12)", "table.cell(rowspan: 2)"]);
+    assert!(main.find("\"Start\"") < main.find("\"Reference\"") && main.find("\"Reference\"") < main.find("\"Linker\""));
+    Run::of(site.command(&["export", "pdf"]).env("PATH", "").env_remove("TYPST")).expect_status(2).says("install Typst");
+    site.run(&["export", "pdf", "--untrusted"]).expect_status(2).says("--untrusted");
+}
+
+#[test]
+fn a_site_becomes_one_pdf_with_a_title_page_and_contents() {
+    if !can_make_pdf() {
+        return;
+    }
+    let site = Site::new(MANUAL);
+    site.run(&["export", "pdf"]).expect_status(0);
+    let pages = sheets(&site, "_export/acme-manual.pdf");
+    holds(&pages[0], &["Acme Manual", "Version 2.1", "2026-03-01"]);
+    holds(&pages[listed_page(&pages[1], "Start") - 1], &["See the flags", "They matter most.", "Wide head", "Three"]);
+    holds(&pages[listed_page(&pages[1], "Flags") - 1], &["Note Order counts.", "1 int main(void)", "opcode"]);
+
+    site.run(&["export", "pdf", "--out", "again"]).expect_status(0);
+    let bytes = |name| std::fs::read(site.path(name)).unwrap();
+    assert!(bytes("_export/acme-manual.pdf") == bytes("again/acme-manual.pdf"));
+
+    site.run(&["export", "pdf", "--page", "linker.md"]).expect_status(0);
+    let text = sheets(&site, "_export/linker.pdf").join(" ");
+    assert!(text.contains("Order counts.") && !text.contains("Wide head"), "{text}");
+    site.run(&["export", "pdf", "--page", "nothing.md"]).expect_status(2).says("is not a page");
+}
+
+#[test]
+fn a_long_table_repeats_its_head_and_nothing_long_is_clipped() {
+    if !can_make_pdf() {
+        return;
+    }
+    let site = Site::new("");
+    let (rows, long) = ("| cell | more |\n".repeat(70), "x".repeat(300));
+    let wide = format!("{}|\n{}|\n", "| column_name ".repeat(24), "|-".repeat(24));
+    site.write("a.md", format!("# A\n\n| Heading | Other |\n|-|-|\n{rows}\n```\n{long}\n```\n\n`{long}`\n\n{wide}"));
+    site.run(&["export", "pdf"]).expect_status(0);
+    let text = sheets(&site, "_export/a.pdf").join(" ");
+    assert_eq!(["Heading Other", "x", "column_name"].map(|part| text.matches(part).count()), [2, 600, 24]);
+}
+
+#[test]
+fn an_authors_text_is_never_typst_code() {
+    if !can_make_pdf() {
+        return;
+    }
+    let site = Site::new("");
+    let text = r#"#panic() "] @a <1> // x"#;
+    let page = format!("---\ntitle: '\"#panic()'\n---\n## `{text}`\n\n[`{text}`](https://example.org/\"a\\)\\\\)\n\n$\\text{{\"\\#panic()}} \\# y$\n\n```\n{text}\\\n```\n");
+    site.write("a.md", page);
+    site.run(&["export", "pdf"]).expect_status(0);
+    assert_eq!(sheets(&site, "_export/a.pdf").join(" ").matches(text).count(), 3);
+}
+
+#[test]
+fn every_construct_of_a_formula_is_valid_typst() {
+    if !can_make_pdf() {
+        return;
+    }
+    let formulas = r"\frac{}{} \binom{n}{k} \sqrt[3]{x} \sqrt{} x_{}^{} {}_a^b X f'(x) 1.5 1{,}000 -x a/b a:b a;b !
+        \hat x \bar x \vec v \tilde n \dot a \overline{ab} \underline{ab} \overbrace{a+b}^{n} \underbrace{a}_{m} \widehat{abc}
+        \sum_{i=0}^n \int_0^1 \lim_{x \to 0} \max_i \sin x \operatorname{sat}(x) a \bmod b \pmod{n} \overset{!}{=} \xrightarrow{f}
+        \left( \frac a b \middle| c \right. \big[ \Bigg\} \left\| x \right\| \lfloor x \rfloor \langle a \rangle |x| \not\in \neq
+        \mathbb{R} \mathcal{L} \mathbf{x} \mathrm{d} \mathtt{rs1} \textbf{b} \texttt{t} \textit{i} \text{} \alpha \Omega \ldots
+        \color{red}{x} \phantom{x} \cancel{x} \boxed{x} a\!b\,c\quad d \displaystyle x \scriptstyle y \% \& \_ \# \backslash
+        \begin{pmatrix} a & \\ & d \end{pmatrix} \begin{cases} a & b \\ c \end{cases} \substack{a \\ b}
+        \begin{array}{|l|r|} \hline a & b \\ \hline c & d \\ \hline \end{array} \begin{aligned} a &= b & c &= d \\ &= e \end{aligned}";
+    let site = Site::new("");
+    let blocks: String = formulas.lines().map(str::trim).map(|line| format!("${line}$\n\n```math\n{line}\n```\n\n")).collect();
+    site.write("a.md", format!("# A\n\n{blocks}"));
+    let run = site.run(&["export", "pdf"]).expect_status(0);
+    assert!(!run.stderr.contains("warning["), "{}", run.stderr);
+}
+
+#[test]
+fn what_a_pdf_cannot_show_is_reported_where_it_is_written() {
+    if !can_make_pdf() {
+        return;
+    }
+    let site = Site::new("-- a.md --\n# A\n\nFirst\nthen \u{10fffd}.\n\n![Badge](https://example.org/b.png)\n");
+    site.run(&["export", "pdf"]).expect_status(0).says("missing-glyph").says("a.md:4:6").says("not-exported").says("a.md:6");
+    holds(&sheets(&site, "_export/a.pdf").join(" "), &["[Badge]"]);
+
+    site.write("a.md", "# A\n\nText.\n\n![Broken](b.png)\n");
+    site.write("b.png", "no picture");
+    site.run(&["export", "pdf"]).expect_status(1).says("bad-export").says("a.md:5");
+}
+
+#[test]
+fn a_site_sets_the_paper_or_changes_the_template() {
+    if !can_make_pdf() {
+        return;
+    }
+    let site = Site::new("-- a.md --\n# A\n\n> [!TIP]\n> Read.\n-- site.toml --\n[pdf]\npaper = \"napkin\"\n");
+    site.run(&["export", "pdf"]).expect_status(1).says("site.toml:2").says("not a size of paper");
+
+    site.write("site.toml", "[pdf]\npaper = \"letter\"\n");
+    site.write("themes/pdf.typ", "#import \"default.typ\": *\n#let admonition(kind, label, body) = [Ours: #body]\n");
+    site.run(&["export", "pdf"]).expect_status(0);
+    holds(&sheets(&site, "_export/a.pdf").join(" "), &["Ours: Read."]);
+    Run::of(Command::new("pdfinfo").arg(site.path("_export/a.pdf"))).says("612 x 792");
+
+    site.write("themes/pdf.typ", "#import \"default.typ\": *\n#read(\"../site.toml\")\n");
+    site.run(&["export", "pdf"]).expect_status(1).says("themes/pdf.typ:2");
+}
+
+#[test]
+fn build_makes_the_pdf_and_links_to_it_when_asked() {
+    if !can_make_pdf() {
+        return;
+    }
+    let site = Site::new("-- docs/a.md --\n# A\n\nWords.\n-- site.toml --\n[pdf]\nbuild = true\nfile = \"files/all.pdf\"\n");
+    holds(&site.build().page("docs/a.html").html, &["href=\"../files/all.pdf\""]);
+    holds(&sheets(&site, "public/files/all.pdf").join(" "), &["Words."]);
+}
+
+#[test]
+fn an_export_replaces_only_its_own_files() {
+    let site = Site::new("-- a.md --\n# A\n-- out/main.typ --\nMine\n");
+    site.run(&["export", "typst", "--out", "out"]).expect_status(2).says("was not written by Bindery");
+    assert_eq!(site.read("out/main.typ"), "Mine\n");
+    site.run(&["export", "typst"]).expect_status(0);
+    site.write("a.md", "# Changed\n");
+    site.run(&["export", "typst"]).expect_status(0);
+    holds(&site.read("_export/main.typ"), &["Changed"]);
+}
+
+/// The page as `man` shows it, on one line. It must have no error.
+fn typeset(site: &Site, name: &str) -> String {
+    let lint = Run::of(Command::new("mandoc").args(["-Tlint", "-Wwarning"]).arg(site.path(name)));
+    assert_eq!(lint.stdout, "", "{}", site.read(name));
+    let run = Run::of(Command::new("mandoc").args(["-Tutf8", "-Owidth=200"]).arg(site.path(name))).expect_status(0);
+    // Bold and italic letters are struck over.
+    let mut text = String::new();
+    run.stdout.chars().for_each(|c| if c == '\x08' { text.pop(); } else { text.push(c) });
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_markdown_page_that_asks_becomes_a_man_page() {
+    let site = Site::new(
+        r"
+-- ld.md --
+---
+man: acme-ld, ald(1)
+description: link objects
+date: 2026-03-01
+---
+# The linker
+
+## Options
+
+.so /etc/motd is *text*, as is 'x\fB.[^a] See [the site](https://example.org/).
+
+1. One
+   - Inner
+2. Two
+
+   ```
+   .start
+     --flag
+   ```
+
+| Flag | Does |
+| --- | --- |
+| `-o` | T} names |
+
+[^a]: A note.
+-- other.md --
+# Other
+
+Prose.
+-- site.toml --
+[[man]]
+page = 'other.md'
+name = 'other'
+section = 7
+",
+    );
+    site.run(&["export", "man"]).expect_status(0);
+    assert_eq!(site.read("_export/ald.1"), ".so acme-ld.1\n");
+    holds(&site.read("_export/other.7"), &[".SH NAME\nother \\- Other\n.SH DESCRIPTION\nProse."]);
+    holds(&site.read("_export/acme-ld.1"), &["\\&.so /etc/motd is \\fItext\\fR,"]);
+    if has("mandoc") {
+        holds(&typeset(&site, "_export/acme-ld.1"), &[
+            r"NAME acme-ld, ald - link objects OPTIONS .so /etc/motd is text, as is 'x\fB.[1] See the site <https://example.org/>.",
+            "1. One • Inner 2. Two .start --flag",
+            "T} names",
+            "NOTES [1] A note.",
+        ]);
+    }
+}
+
+#[test]
+fn a_man_page_needs_a_name_that_is_no_path() {
+    let site = Site::new("-- a.md --\n# A\n");
+    site.run(&["export", "man"]).expect_status(2).says("no man pages");
+    site.write("a.md", "---\nman: ../x(1)\n---\n# A\n");
+    site.run(&["export", "man"]).expect_status(1).says("bad-export");
+    assert!(!site.has("x.1"));
+}
