@@ -107,7 +107,7 @@ impl Component {
         COMPONENTS.iter().find(|component| component.names.iter().any(|own| own.eq_ignore_ascii_case(name)))
     }
 
-    pub fn names() -> impl Iterator<Item = &'static str> {
+    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
         COMPONENTS.iter().flat_map(|component| component.names).copied()
     }
 }

@@ -32,6 +32,8 @@ pub struct SiteFile {
     pub url_style: UrlStyle,
     pub attributes: BTreeMap<String, Spanned<toml::Value>>,
     pub macros: BTreeMap<String, Spanned<String>>,
+    /// Templates that yield Markdown, by the name that pages call them by.
+    pub components: BTreeMap<String, Spanned<String>>,
     /// Programs that rewrite the Markdown pages, by name. Each is given its own table.
     pub preprocessor: BTreeMap<String, Spanned<toml::Table>>,
     pub symbols: Vec<SymbolSource>,

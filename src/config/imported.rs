@@ -75,6 +75,7 @@ impl SiteFile {
         join(&mut self.external_paths, imported.external_paths);
         join(&mut self.attributes, imported.attributes);
         join(&mut self.macros, imported.macros);
+        join(&mut self.components, imported.components);
         join(&mut self.preprocessor, imported.preprocessor);
         join(&mut self.symbols, imported.symbols);
         join(&mut self.mount, imported.mount);

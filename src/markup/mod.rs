@@ -1,9 +1,11 @@
 //! The markups: each source becomes a document of the model, on its own.
 
 pub mod asciidoc;
+mod bounded;
 pub mod front_matter;
 pub mod markdown;
 pub mod raw_html;
+pub mod site_components;
 
 use std::path::Path;
 

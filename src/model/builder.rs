@@ -120,8 +120,19 @@ impl Builder {
 
     /// The element that ends where the content does, such as the span that `{.class}` follows.
     pub fn just_closed(&mut self) -> Option<&mut Record> {
-        let index = self.children().last()?.element()?.index;
-        self.content.records.get_mut(index as usize)
+        /// More elements than any span holds.
+        const LONGEST_SEARCH: usize = 64;
+        let (first, end) = (self.children().records.start as usize, self.content.text.len() as u32);
+        let records = &mut self.content.records;
+        let count = records.len();
+        // The outermost of those that end here.
+        let candidates = (first..count).rev().take(LONGEST_SEARCH);
+        let index = candidates
+            .filter(|&index| {
+                records[index].text.end == end && index + 1 + records[index].descendants as usize == count
+            })
+            .last()?;
+        records.get_mut(index)
     }
 
     /// What the innermost open element holds so far.

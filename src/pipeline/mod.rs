@@ -168,6 +168,7 @@ impl Pipeline {
             if let Some(current) = current.filter(is_same) {
                 return Ok(current);
             }
+            crate::markup::site_components::check(&config)?;
             let asciidoc = asciidoc::Shared::new(&config, self.incremental)?;
             Ok(Arc::new(Settings { config: Arc::new(config), publishing, asciidoc }))
         })?;

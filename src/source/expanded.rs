@@ -64,6 +64,13 @@ impl Expanded {
         }
     }
 
+    /// A part of the text, with its map.
+    pub fn excerpt(&self, range: Range<usize>) -> Expanded {
+        let mut excerpt = Expanded::of(&self.span(range.start..range.start).slice(0..0));
+        excerpt.push_from(self, range);
+        excerpt
+    }
+
     /// Where a range of the text was written. Something must have been pushed, if only an empty span.
     pub fn span(&self, range: Range<usize>) -> Span {
         let segment = &self.segments[self.segment_at(range.start)];

@@ -1,5 +1,7 @@
 //! Markdown as toolchains write it.
 
+mod dialects;
+
 use crate::support::{Page, Site};
 
 fn page(markdown: &str) -> Page {

@@ -2,7 +2,7 @@
 
 use super::Converter;
 use super::inline::backticks_around;
-use crate::model::{Admonition, Cell, Element, Kind, List, Node, Nodes};
+use crate::model::{Admonition, Cell, Element, Kind, List, Listing, Node, Nodes};
 
 const ALERTS: &[&str] = &["note", "tip", "important", "warning", "caution"];
 
@@ -36,7 +36,7 @@ impl Converter<'_> {
             }
             Kind::Title(_) => self.title(element),
             Kind::Rule => "***".into(),
-            Kind::Listing(listing) => fenced(&listing.code, &listing.language.to_lowercase()),
+            Kind::Listing(listing) => fenced(&with_callouts(listing), &listing.language.to_lowercase()),
             Kind::Preformatted { .. } => fenced(element.children().text(), ""),
             Kind::Diagram(_) => self.elsewhere("diagram"),
             Kind::List(list) => self.list(element, list),
@@ -135,6 +135,15 @@ impl Converter<'_> {
         let caption: String = titles.into_iter().map(|title| self.title(title) + "\n\n").collect();
         Some(caption + &lines.join("\n"))
     }
+}
+
+fn with_callouts(listing: &Listing) -> String {
+    let mut callouts = listing.callouts.iter().peekable();
+    let line = |(line, number): (&str, usize)| {
+        let own = std::iter::from_fn(|| callouts.next_if(|callout| callout.0 <= number));
+        own.fold(line.to_owned(), |line, callout| format!("{line} ({})", callout.1)) + "\n"
+    };
+    listing.code.lines().zip(1..).map(line).collect()
 }
 
 fn fenced(code: &str, language: &str) -> String {

@@ -19,6 +19,15 @@ pub struct Attributes {
 /// The length of `text` without its attributes, and those. Other braces are text.
 pub fn trailing(text: &str) -> Option<(usize, Attributes)> {
     let (before, inside) = text.trim_end().strip_suffix('}')?.rsplit_once('{')?;
+    let attributes = list(inside)?;
+    let has_data = attributes.named.iter().any(|(name, _)| name.starts_with("data-"));
+    let says_something =
+        attributes.id.is_some() || attributes.symbol.is_some() || !attributes.classes.is_empty() || has_data;
+    (says_something && !before.ends_with(['\\', '{'])).then(|| (before.trim_end().len(), attributes))
+}
+
+/// Reads what stands between the braces.
+pub fn list(inside: &str) -> Option<Attributes> {
     let mut attributes = Attributes::default();
     // Kramdown and Python-Markdown write `{: #id}`.
     for word in words(inside.strip_prefix(':').unwrap_or(inside)) {
@@ -37,9 +46,7 @@ pub fn trailing(text: &str) -> Option<(usize, Attributes)> {
             _ => return None,
         }
     }
-    let says_something =
-        attributes.id.is_some() || attributes.symbol.is_some() || !attributes.classes.is_empty();
-    (says_something && !before.ends_with(['\\', '{'])).then(|| (before.trim_end().len(), attributes))
+    Some(attributes)
 }
 
 /// An empty listing with the language and options of `rust,ignore`, `c {linenos=true}` or `c{2-3}`.

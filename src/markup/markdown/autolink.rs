@@ -51,8 +51,11 @@ impl<'a> Writer<'a> {
         loop {
             let is_in_table = self.out.open_kinds().any(|kind| matches!(kind, Kind::Cell(_)));
             let rest = &source[start..source.floor_char_boundary(self.cut.min(start + LONGEST_URL))];
-            if let Some((scheme, length)) = link_at(&source[..start], rest, is_in_table)
-                && let Some(shown) = self.take_text(start..start + length, range.end)
+            if let Some((scheme, length)) =
+                link_at(&source[..start], rest, is_in_table).filter(|_| self.unlinkable == 0)
+                && let Some(shown) = self
+                    .take_text(start..start + length, range.end)
+                    .or_else(|| self.escape_marks(start..start + length))
             {
                 self.out.text(&source[range.start..start]);
                 let target = Target::Url([scheme, &shown].concat());
@@ -66,9 +69,18 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Has the text read again, with no markup within `link`.
+    fn escape_marks(&mut self, link: Range<usize>) -> Option<String> {
+        let source = self.source.text();
+        let marks =
+            source[link.clone()].match_indices(['_', '*', '~', '$', '[', ']']).map(|(at, _)| link.start + at);
+        self.mends.extend(marks.filter(|&at| !source[..at].ends_with('\\')).map(Mend::escape));
+        None
+    }
+
     /// Takes the text of `link`, which is that of the current event up to `event_end`. `None` if the parser
-    /// found markup in it, which is then mended.
-    fn take_text(&mut self, link: Range<usize>, event_end: usize) -> Option<String> {
+    /// found markup in it.
+    pub fn take_text(&mut self, link: Range<usize>, event_end: usize) -> Option<String> {
         let source = self.source.text();
         let mut text = source[link.start..link.end.min(event_end)].to_owned();
         let (mut events, mut reached) = (0, event_end);
@@ -80,13 +92,7 @@ impl<'a> Writer<'a> {
                 Some((Event::Text(_), at)) if at.start < link.end => {
                     (text, reached) = (text + &source[at.start..link.end], at.end);
                 }
-                _ => {
-                    let marks = source[link.clone()]
-                        .match_indices(['_', '*', '~', '$', '[', ']'])
-                        .map(|(at, _)| link.start + at);
-                    self.mends.extend(marks.filter(|&at| !source[..at].ends_with('\\')).map(Mend::escape));
-                    return None;
-                }
+                _ => return None,
             }
             events += 1;
         }

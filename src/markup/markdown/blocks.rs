@@ -1,10 +1,12 @@
 //! Markdown's blocks.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, Tag};
 
 use super::attributes::{self, Attributes};
+use super::material::annotations;
 use super::nested::Mend;
 use super::writer::Writer;
 use super::{fold_label, heading_anchor};
@@ -24,6 +26,7 @@ impl<'a> Writer<'a> {
             Tag::BlockQuote(Some(kind)) => self.block(alert(kind), range),
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
                 self.check_fence(&range);
+                self.report_foreign_fence(&info, &range);
                 self.code_block(&info, range)
             }
             Tag::CodeBlock(CodeBlockKind::Indented) => self.code_block("", range),
@@ -31,7 +34,9 @@ impl<'a> Writer<'a> {
             Tag::List(None) => self.block(Kind::list(Marker::Bullet), range),
             Tag::List(Some(start)) => {
                 let start = i32::try_from(start).ok().filter(|&start| start != 1);
-                self.block(Kind::List(List { marker: Marker::Decimal, start, is_reversed: false }), range)
+                let marker =
+                    if std::mem::take(&mut self.awaits_callouts) { Marker::Callout } else { Marker::Decimal };
+                self.block(Kind::List(List { marker, start, is_reversed: false }), range)
             }
             Tag::Item => self.block(Kind::Item, range),
             Tag::FootnoteDefinition(label) => {
@@ -47,12 +52,18 @@ impl<'a> Writer<'a> {
             Tag::TableCell => self.cell(range),
             Tag::Emphasis => self.wrap(Kind::Emphasis),
             Tag::Strong => self.wrap(Kind::Strong),
+            Tag::Strikethrough if self.is_mkdocs && !self.source.text()[range.clone()].starts_with("~~") => {
+                self.wrap(Kind::Subscript)
+            }
             Tag::Strikethrough => self.wrap(Kind::Deleted),
+            Tag::Link { .. } if self.placeholder(&self.source.text()[range.clone()]) => {
+                drop(self.skip_children())
+            }
             Tag::Link { link_type, dest_url, title, id } => {
-                self.link(link_type, &dest_url, &title, &id, range)
+                self.link(link_type, &self.restored(dest_url), &self.restored(title), &id, range)
             }
             Tag::Image { link_type, dest_url, title, id } => {
-                self.image(link_type, &dest_url, &title, &id, range)
+                self.image(link_type, &self.restored(dest_url), &self.restored(title), &id, range)
             }
             Tag::Superscript | Tag::Subscript | Tag::MetadataBlock(_) => self.children(),
         }
@@ -157,6 +168,12 @@ impl<'a> Writer<'a> {
                 offset += part.len();
                 line += usize::from(part.ends_with('\n'));
             }
+        }
+        if let Cow::Owned(code) = self.lifted.restore(&listing.code) {
+            listing.code = code;
+        }
+        if self.is_mkdocs && matches!(self.peek(0), Some((Event::Start(Tag::List(Some(_))), _))) {
+            self.awaits_callouts = annotations::to_callouts(&mut listing);
         }
         if listing.language.eq_ignore_ascii_case("math") {
             self.out.open_at(Kind::Equation, listing.span.clone());

@@ -10,6 +10,7 @@ use crate::markup::{Context, front_matter};
 use crate::model::Document;
 use crate::source::{Expanded, Includer, LineRange, Markup, Selection, is_marker};
 
+pub const NAMES: [&str; 6] = ["include", "rustdoc_include", "attr", "title", "playground", "playpen"];
 /// No path is longer. It bounds the search for a directive's end.
 const LONGEST_DIRECTIVE: usize = 4096;
 
@@ -258,8 +259,7 @@ fn directives(text: &str, is_markdown: bool) -> Vec<Directive<'_>> {
 fn braced_directive(text: &str, start: usize) -> Option<Directive<'_>> {
     let window = &text[start..text.floor_char_boundary(start + LONGEST_DIRECTIVE)];
     let body = window[2..].trim_start_matches(' ').strip_prefix('#')?;
-    let names = ["include", "rustdoc_include", "attr", "title", "playground", "playpen"];
-    let name = names
+    let name = NAMES
         .into_iter()
         .find(|name| body.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', '\t'])))?;
     let rest = &body[name.len()..];
@@ -308,7 +308,7 @@ fn parse_include(argument: &str) -> Option<(&str, Selection)> {
 }
 
 /// What keeps further lines in the lists and quotes that a line starts with: `> 1. ` gives `>    `.
-fn container_prefix(line: &str) -> String {
+pub fn container_prefix(line: &str) -> String {
     let mut prefix = String::new();
     let mut rest = line;
     loop {

@@ -1,8 +1,10 @@
 //! HTML in Markdown, and the angle brackets that are no HTML.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::Event;
+use regex::Regex;
 
 use super::nested::Mend;
 use super::writer::Writer;
@@ -29,12 +31,34 @@ impl Writer<'_> {
             let (in_html, in_source) = starts[starts.partition_point(|start| start.0 <= at) - 1];
             in_source + at - in_html
         };
-        self.mend_block(&html, &offset, range);
         let source = self.source;
-        self.raw_html(&html, &|range| source.span(offset(range.start)..offset(range.start) + range.len()));
+        let mut start = 0;
+        loop {
+            let call =
+                self.lifted.find(&html[start..]).filter(|(at, _)| !is_in_comment(&html[..start + at.start]));
+            let part = &html[start..call.as_ref().map_or(html.len(), |(at, _)| start + at.start)];
+            if start == 0 && !part.trim().is_empty() {
+                self.mend_block(part, &offset, range.clone());
+            }
+            if self.is_mkdocs {
+                self.mend_markdown_attribute(part, &|at| offset(start + at));
+            }
+            if !part.trim().is_empty() {
+                let span = |within: Range<usize>| {
+                    source.span(offset(start + within.start)..offset(start + within.start) + within.len())
+                };
+                self.raw_html(&self.lifted.restore(part), &span);
+            }
+            let Some((at, number)) = call else { break };
+            self.lifted_call(number);
+            start += at.end;
+        }
     }
 
     pub fn inline_html(&mut self, html: &str, range: Range<usize>) {
+        if self.placeholder(html) {
+            return;
+        }
         let is_end = html.starts_with("</");
         let name = element_name(&html[if is_end { 2 } else { 1 }..]);
         if self.is_placeholder(html) {
@@ -95,6 +119,23 @@ impl Writer<'_> {
         }
     }
 
+    /// What follows `<div markdown>` is Markdown, which the parser believes after a blank line.
+    fn mend_markdown_attribute(&mut self, html: &str, offset: &dyn Fn(usize) -> usize) {
+        static TAG: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"<[a-z][^<>]* markdown(?:="?(?:1|block|span)"?)?(?: [^<>]*)?>"#)
+                .expect("a valid pattern")
+        });
+        for tag in TAG.find_iter(html).filter(|tag| !html[tag.end()..].trim().is_empty()) {
+            let rest = &html[tag.end()..];
+            let at = if rest.trim_start_matches(' ').starts_with('\n') {
+                tag.end() + rest.find('\n').unwrap_or(0)
+            } else {
+                tag.end()
+            };
+            self.mends.push(Mend { at: offset(at), text: "\n\n", fault: None });
+        }
+    }
+
     /// Whether `html` starts with a word that a browser would swallow as a tag, as in `Vec<T>` and `--out <file>`.
     fn is_placeholder(&self, html: &str) -> bool {
         let Some((tag, _)) = html.strip_prefix('<').and_then(|rest| rest.split_once('>')) else {
@@ -109,6 +150,10 @@ impl Writer<'_> {
             && !OPEN_ELEMENTS.contains(&name)
             && !self.closed_elements.get_or_init(end_tags).contains(name)
     }
+}
+
+fn is_in_comment(before: &str) -> bool {
+    before.rfind("<!--").is_some_and(|start| !before[start..].contains("-->"))
 }
 
 fn element_name(tag: &str) -> String {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::directives::container_prefix;
 use super::nested::Mend;
 use super::writer::Writer;
 use crate::model::Notation;
@@ -22,13 +23,18 @@ impl Writer<'_> {
     /// Meets a dollar that the parser left as text. If it opens a `$$` block, a line of that was taken for a
     /// list item or an underline. Indented, such a line only continues its paragraph.
     pub fn mend_display_math(&mut self, at: usize) {
+        const LONGEST_MARGIN: usize = 200;
         const MOST_LINES: usize = 200;
         let text = self.source.text();
-        let before = text[..at].trim_end_matches([' ', '\t', '>']);
-        if !text[at..].starts_with("$$") || !(before.is_empty() || before.ends_with('\n')) {
+        if !text[at..].starts_with("$$") {
             return;
         }
-        let quotes = text[before.len()..at].matches('>').count();
+        let near = &text[text.floor_char_boundary(at.saturating_sub(LONGEST_MARGIN))..at];
+        let before = near.rsplit('\n').next().unwrap_or(near);
+        if container_prefix(before).len() < before.len() {
+            return;
+        }
+        let quotes = before.matches('>').count();
         let mut lines = text[at + 2..].split_inclusive('\n').take(MOST_LINES);
         let Some(first) = lines.next().filter(|first| !first.contains("$$")) else { return };
         let (mut start, mut mends) = (at + 2 + first.len(), Vec::new());

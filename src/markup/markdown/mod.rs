@@ -3,10 +3,13 @@
 mod attributes;
 mod autolink;
 mod blocks;
+mod calls;
 mod directives;
+mod foreign;
 mod html;
 mod include_path;
 mod inlines;
+mod material;
 mod math;
 mod nested;
 mod prose;
@@ -22,10 +25,12 @@ use pulldown_cmark::{Options, Parser};
 pub use directives::{escape as escape_directives, expand as expand_directives};
 pub use slug::heading_anchor;
 
+use crate::config::Dialect;
 use crate::diagnostic::Span;
 use crate::markup::{Context, FrontEnd};
 use crate::model::{Builder, Document};
 use crate::source::Markup;
+use material::abbreviations::Abbreviations;
 pub use nested::Nested;
 
 pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::Markdown, compile, is_book: None };
@@ -55,8 +60,13 @@ pub fn compile(source: &Span, context: Context) -> Document {
     let (text, expanded) = directives::expand(source, context);
     let mut out = Builder::default();
     (out.diagnostics, out.includes) = (expanded.diagnostics, expanded.includes);
-    Nested::outermost(context).write(&text, &mut out);
-    out.into_document(expanded.meta)
+    let taken = context.config.has_dialect(Dialect::MkDocs).then(|| Abbreviations::take(&text)).flatten();
+    Nested::outermost(context).write(taken.as_ref().map_or(&text, |(rest, _)| rest), &mut out);
+    let mut document = out.into_document(expanded.meta);
+    if let Some((_, abbreviations)) = taken {
+        document.body = abbreviations.mark(&document.body);
+    }
+    document
 }
 
 /// The link definitions that a source makes itself.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::RefDefs;
 
+use super::calls;
 use super::writer::Writer;
 use super::{LinkDefinition, fold_label};
 use crate::components::Host;
@@ -60,12 +61,19 @@ impl<'a> Nested<'a> {
         if let Some(fault) = self.passed_limit(text) {
             return out.report(fault);
         }
-        let mut mended: Option<Expanded> = None;
+        let (mut mended, lifted) = calls::lift(text, self.context.config, out).unzip();
+        let lifted = lifted.unwrap_or_default();
+        // Each reading of a text compiles the bodies in it again.
+        let most_readings = if self.outer.is_some_and(|outer| outer.nested.outer.is_some()) {
+            1 + usize::from(lifted.is_empty())
+        } else {
+            MOST_READINGS
+        };
         for reading in 1.. {
             let text = mended.as_ref().unwrap_or(text);
-            let (written, mut mends) = Writer::write(text, self);
+            let (written, mut mends) = Writer::write(text, self, &lifted);
             out.diagnostics.extend(mends.iter_mut().filter_map(|mend| mend.fault.take()));
-            if mends.is_empty() || reading == MOST_READINGS {
+            if mends.is_empty() || reading == most_readings {
                 return out.absorb(written);
             }
             mended = Some(with_mends(text, mends));
@@ -137,13 +145,6 @@ impl Writer<'_> {
         let mut host =
             Nested { context: self.nested.context, outer: Some(outer), depth: self.depth + DEPTH_OF_CALL };
         work(&mut host, &mut self.out)
-    }
-
-    /// A range of the text, with its source map.
-    pub fn excerpt(&self, range: Range<usize>) -> Expanded {
-        let mut excerpt = Expanded::of(&self.span(range.start..range.start).slice(0..0));
-        excerpt.push_from(self.source, range);
-        excerpt
     }
 }
 

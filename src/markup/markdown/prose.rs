@@ -25,11 +25,15 @@ impl<'a> Writer<'a> {
         {
             self.out.report(fault);
         }
+        self.report_foreign(&range);
         if &*text == "$" {
             self.mend_display_math(range.start);
         }
         let end = self.cut.min(range.end);
         let shown = if end < range.end { text.get(..end - range.start).unwrap_or(&text) } else { &text };
+        if self.is_mkdocs && self.material_text(shown, range.start..end) {
+            return;
+        }
         if self.unlinkable > 0 {
             self.out.text(shown);
         } else if shown == "[" {

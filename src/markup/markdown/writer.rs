@@ -1,5 +1,6 @@
 //! The loop that turns the parser's events into the model's.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -10,9 +11,12 @@ use rustc_hash::FxHashSet;
 
 use super::OPTIONS;
 use super::autolink::Starts;
+use super::calls::Lifted;
+use super::foreign::Suspects;
 use super::nested::{Mend, Nested};
 use super::prose::is_boundary;
 use super::table::Table;
+use crate::config::Dialect;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::{Builder, Kind};
 use crate::source::{Expanded, MAX_NESTING};
@@ -28,7 +32,12 @@ pub struct Writer<'a> {
     pub out: Builder,
     pub scope: Option<Arc<str>>,
     pub nested: &'a Nested<'a>,
+    pub lifted: &'a Lifted,
+    pub is_mkdocs: bool,
     pub urls: Starts,
+    pub suspects: Suspects,
+    /// The next list explains the callouts of the last listing.
+    pub awaits_callouts: bool,
     pub table: Table,
     /// Text from here to the end of its heading or cell is attributes, not words.
     pub cut: usize,
@@ -45,7 +54,7 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn write(source: &'a Expanded, nested: &'a Nested<'a>) -> (Builder, Vec<Mend>) {
+    pub fn write(source: &'a Expanded, nested: &'a Nested<'a>, lifted: &'a Lifted) -> (Builder, Vec<Mend>) {
         let text = source.text();
         let callback: Callback =
             Box::new(move |link| is_link(&link, text, nested).then(|| ("".into(), "".into())));
@@ -56,7 +65,11 @@ impl<'a> Writer<'a> {
             out: Builder::for_source(text.len()),
             scope: nested.context.scope.map(Arc::from),
             nested,
+            lifted,
+            is_mkdocs: nested.context.config.has_dialect(Dialect::MkDocs),
             urls: Starts::find(text),
+            suspects: Suspects::find(text),
+            awaits_callouts: false,
             table: Table::default(),
             cut: usize::MAX,
             unlinkable: 0,
@@ -104,8 +117,29 @@ impl<'a> Writer<'a> {
                     self.element(tag, range);
                     self.depth -= 1;
                 }
+                Event::Code(code) => {
+                    // `#!c` names the language of a span.
+                    let named = code
+                        .strip_prefix("#!")
+                        .filter(|_| self.is_mkdocs)
+                        .and_then(|rest| rest.split_once(' '));
+                    let bare = named.filter(|(name, _)| !name.contains('/')).map_or(&*code, |(_, bare)| bare);
+                    self.out.text_in(Kind::Code, &self.lifted.restore(bare))
+                }
+                Event::InlineMath(formula) => self.leaf(Event::InlineMath(self.restored(formula)), range),
+                Event::DisplayMath(formula) => self.leaf(Event::DisplayMath(self.restored(formula)), range),
                 event => self.leaf(event, range),
             }
+        }
+    }
+
+    /// Text that is no markup, with each call in it as it was written.
+    pub fn restored(&self, text: CowStr<'a>) -> CowStr<'a> {
+        // The parser takes the angle brackets off a link's destination.
+        let bracketed = text.starts_with("call:").then(|| format!("<{text}>"));
+        match self.lifted.restore(bracketed.as_deref().unwrap_or(&text)) {
+            Cow::Owned(restored) => restored.into(),
+            Cow::Borrowed(_) => text,
         }
     }
 
@@ -131,7 +165,9 @@ impl<'a> Writer<'a> {
             match self.next().map_or(Event::End(TagEnd::Paragraph), |(event, _)| event) {
                 Event::Start(_) => open += 1,
                 Event::End(_) => open -= 1,
-                Event::Text(text) | Event::Code(text) | Event::InlineMath(text) => words += &text,
+                Event::Text(text) | Event::Code(text) | Event::InlineMath(text) => {
+                    words += &self.restored(text)
+                }
                 Event::SoftBreak | Event::HardBreak => words.push(' '),
                 _ => {}
             }

@@ -1,0 +1,113 @@
+//! Hugo's shortcodes: `{{< name >}}` and `{{% name %}}`, alone or around a body. As in Hugo, those that stand
+//! for text count in code too.
+
+use std::ops::Range;
+
+use super::{Found, Meaning, Written, body_between, pair, read_arguments, stands_alone};
+use crate::config::{Config, Dialect};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::markup::site_components;
+use crate::source::Expanded;
+
+/// No shortcode's tag is longer. It bounds the search for its end.
+const LONGEST: usize = 8192;
+
+struct Mark<'a> {
+    range: Range<usize>,
+    name: &'a str,
+    arguments: &'a str,
+    form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Start,
+    End,
+    /// `{{< name />}}`
+    Alone,
+    /// `{{</* name */>}}`, which shows the shortcode.
+    Quoted,
+}
+
+pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
+    if !config.has_dialect(Dialect::Hugo) {
+        return Vec::new();
+    }
+    let source = text.text();
+    let mut marks: Vec<Mark> = source.match_indices("{{").filter_map(|(at, _)| mark(source, at)).collect();
+    marks.dedup_by(|next, previous| next.range.start < previous.range.end);
+    let ends = pair(marks.iter().map(|mark| {
+        (if matches!(mark.form, Form::Start | Form::End) { mark.name } else { "" }, mark.form == Form::End)
+    }));
+    let (mut found, mut next) = (Vec::new(), 0);
+    while let Some(mark) = marks.get(next) {
+        let (span, written) = (text.span(mark.range.clone()), &source[mark.range.clone()]);
+        let end = ends.get(&next).copied();
+        next = end.unwrap_or(next) + 1;
+        let range = mark.range.start..marks[next - 1].range.end;
+        let meaning = match mark.form {
+            Form::Quoted => {
+                let inside = written[5..written.len() - 5].to_owned();
+                Meaning::Text([&written[..3], &inside, &written[written.len() - 3..]].concat())
+            }
+            Form::End => Meaning::Fault(Diagnostic::new(
+                Code::Syntax,
+                span,
+                format!("no shortcode `{}` is open here", mark.name),
+            )),
+            Form::Start | Form::Alone => {
+                let mut call = Written::new(mark.name, stands_alone(source, &range), span);
+                read_arguments(mark.arguments, &mut call);
+                call.body = end.map(|end| body_between(text, mark.range.end..marks[end].range.start));
+                as_text(&call, config).unwrap_or_else(|| Meaning::Call(Box::new(call)))
+            }
+        };
+        found.push(Found { range, meaning });
+    }
+    found
+}
+
+fn mark(text: &str, start: usize) -> Option<Mark<'_>> {
+    let window = &text[start + 2..text.floor_char_boundary(start + LONGEST)];
+    let close = match window.chars().next()? {
+        '<' => ">}}",
+        '%' => "%}}",
+        _ => return None,
+    };
+    let is_quoted = window[1..].starts_with("/*");
+    let length = if is_quoted {
+        window.get(3..)?.find(&format!("*/{close}"))? + 4
+    } else {
+        window[1..].find(close)?
+    };
+    let inside = window[1..=length].trim();
+    let (form, inside) = match (inside.strip_prefix('/'), inside.strip_suffix('/')) {
+        _ if is_quoted => (Form::Quoted, ""),
+        (Some(rest), _) => (Form::End, rest.trim_start()),
+        (_, Some(rest)) => (Form::Alone, rest),
+        _ => (Form::Start, inside),
+    };
+    let (name, arguments) = inside.split_at(inside.find(char::is_whitespace).unwrap_or(inside.len()));
+    (is_quoted || !name.is_empty()).then(|| Mark { range: start..start + 6 + length, name, arguments, form })
+}
+
+/// What a built-in shortcode that stands for text yields.
+fn as_text(call: &Written, config: &Config) -> Option<Meaning> {
+    let option = |name: &str| call.options.iter().find(|option| option.0 == name).map(|option| &option.1);
+    let argument = call
+        .arguments
+        .first()
+        .or(option("path"))
+        .filter(|_| !site_components::defines(config, &call.name))?;
+    match &*call.name {
+        "ref" | "relref" => Some(Meaning::Text(argument.replace(' ', "%20"))),
+        "param" => Some(match config.conventions.parameters.get(&argument.to_lowercase()) {
+            Some(value) => Meaning::Text(value.clone()),
+            None => {
+                let message = format!("the parameter `{argument}` has no value");
+                Meaning::Fault(Diagnostic::new(Code::UndefinedAttribute, call.span.clone(), message))
+            }
+        }),
+        _ => None,
+    }
+}

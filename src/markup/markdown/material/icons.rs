@@ -1,0 +1,32 @@
+//! Emoji and icons by their short names.
+
+/// The sets of icons that Material has. Bindery has no pictures of them.
+const SETS: &[&str] =
+    &["material-", "octicons-", "fontawesome-solid-", "fontawesome-regular-", "fontawesome-", "simple-"];
+
+/// The icons that say something, as in a table of features, by the start of their names.
+const CHARACTERS: &[(&str, &str)] = &[
+    ("check", "✓"),
+    ("close", "✗"),
+    ("cancel", "✗"),
+    ("x-", "✗"),
+    ("xmark", "✗"),
+    ("alert", "⚠"),
+    ("arrow-right", "→"),
+    ("arrow-left", "←"),
+    ("arrow-up", "↑"),
+    ("arrow-down", "↓"),
+    ("link-external", "↗"),
+    ("open-in-new", "↗"),
+];
+
+/// What `:name:` shows. Any other icon shows nothing.
+pub fn symbol(name: &str) -> Option<&'static str> {
+    if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_+".contains(&byte)) {
+        return None;
+    }
+    let Some(icon) = SETS.iter().find_map(|set| name.strip_prefix(set)) else {
+        return emojis::get_by_shortcode(name).map(emojis::Emoji::as_str);
+    };
+    Some(CHARACTERS.iter().find(|(start, _)| icon.starts_with(start)).map_or("", |found| found.1))
+}

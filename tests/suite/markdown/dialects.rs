@@ -1,0 +1,178 @@
+//! Other generators' Markdown, and a site's own components.
+
+use crate::support::{Page, Site};
+
+fn site(settings: &str, markdown: &str) -> Site {
+    Site::new(&format!("-- site.toml --\n{settings}\n-- a.md --\n{markdown}"))
+}
+
+fn page(settings: &str, markdown: &str) -> Page {
+    let site = site(settings, markdown);
+    assert_eq!(site.fault_places(), [""; 0]);
+    site.build().page("a.html")
+}
+
+const MKDOCS: &str = "dialects = [\"mkdocs\"]";
+const HUGO: &str = "dialects = [\"hugo\"]";
+
+#[test]
+fn indented_blocks_nest_and_share_the_pages_definitions() {
+    let page = page(
+        MKDOCS,
+        "# A\n\n- !!! warning \"Mind it\"\n\n      See [home].[^n]\n\n      ???+ tip\n\n          Deep.\n\n\
+         === \"One\"\n\t```c\n\tint x;\n\t```\n\n=== \"Two `b`\"\n    Second.\n\n===! \"Three\"\n    Third.\n\n\
+         ```\n!!! note\n```\n\nAfter.\n\n[home]: a.md\n\n[^n]: Noted.\n",
+    );
+    page.shows("Mind it See home.1 Tip Deep.")
+        .shows("Two b Second.")
+        .shows("After. Noted.")
+        .links_to("home", "a.html");
+    assert_eq!(page.listings, ["int x;", "!!! note"]);
+    let count = |text: &str| page.html.matches(text).count();
+    assert_eq!(
+        [
+            count("class=\"admonition warning\""),
+            count("class=\"tabs\""),
+            count("class=\"tab\""),
+            count("\"tip\" open>")
+        ],
+        [1, 2, 3, 1]
+    );
+}
+
+#[test]
+fn a_fault_in_a_body_is_at_its_own_line() {
+    let site = site(MKDOCS, "=== \"A\"\n\n    !!! note\n\n        Text\n        [gone](gone.md)\n");
+    let [fault] = &site.faults()[..] else { panic!() };
+    assert_eq!((fault.line, fault.column), (6, 16));
+}
+
+#[test]
+fn materials_spans() {
+    let page = page(
+        MKDOCS,
+        "[Go](a.md){ .button target=_blank } ++ctrl+page-up++ ==so== :rocket: :material-cog:{ .lg } :octicons-check-16: H~2~O\n\
+         a == b == c, C++ and C++, {x, y}, 10:30:15, the ABI, `ABI`.\n{ #p }\n\n*[ABI]: Binary interface\n\n\
+         <div class=\"cards\" markdown>\n- **Card**\n</div>\n\n```sh\nmake # (1)!\n```\n\n1. Builds it.\n",
+    );
+    page.shows("Go Ctrl+Page Up so 🚀 ✓ H2O a == b == c, C++ and C++, {x, y}, 10:30:15, the ABI, ABI. Card")
+        .has_id("p");
+    assert!(
+        page.html.contains("class=\"button\" target=\"_blank\"")
+            && page.html.contains("<ol class=\"callouts\"")
+    );
+    assert_eq!(["kbd", "mark", "sub", "abbr", "strong"].map(|tag| page.count(tag)), [2, 1, 1, 1, 1]);
+    assert_eq!(page.listings, ["make"]);
+}
+
+#[test]
+fn shortcodes_are_calls_or_text() {
+    let page = page(
+        HUGO,
+        "See [it]({{< ref \"a.md\" >}}), `{{</* ref \"x\" */>}}`.\n\n{{% details summary=\"More\" %}}\n  *Hidden*\n{{% /details %}}\n",
+    );
+    page.links_to("it", "a.html").shows("{{< ref \"x\" >}}. More Hidden");
+    assert_eq!([page.count("details"), page.count("em"), page.count("pre")], [1, 1, 0]);
+}
+
+#[test]
+fn an_unknown_call_is_a_warning_and_its_body_stays() {
+    let site = site(HUGO, "{{< detials >}}\nKept *words*.\n{{< /detials >}}\n\nSo {{< /note >}}\n");
+    assert_eq!(site.fault_places(), ["a.md:1 unknown-macro", "a.md:5 syntax"]);
+    assert!(site.faults()[0].help.as_ref().unwrap().contains("details"));
+    site.build().page("a.html").shows("Kept words.");
+}
+
+#[test]
+fn a_sites_component_takes_a_body_and_its_arguments_stay_text() {
+    let settings = "dialects = [\"hugo\"]\n[components]\nflag = '<code>{{ args[0] }}</code> *{{ body }}*'\n\
+                    Listing = \"<figure title=\\\"{{ file_name }}\\\">\\n\\n{{ body }}\\n\\n{{ file_name }}\\n\\n</figure>\"";
+    let page = page(
+        settings,
+        "<Listing file-name='\"><b>*a*_.c'>\n\n```c\nint x;\n```\n\n</Listing>\n\nUse {{< flag -O2 >}}**now**{{< /flag >}}, not `<Listing>`.\n",
+    );
+    page.shows("\"><b>*a*_.c Use -O2 now, not <Listing>.");
+    assert_eq!(["figure", "b", "em", "strong", "pre"].map(|tag| page.count(tag)), [1, 0, 1, 1, 1]);
+}
+
+#[test]
+fn a_component_that_fails_is_reported_where_it_is_at_fault() {
+    site("[components]\na = '{{ oops'", "Text\n").run(&["check"]).expect_status(2).says("site.toml:2");
+    let site =
+        site("[components]\na = '{{ lost }}'\nb = '<b/>'\nc = 'x'", "<a>kept</a>\n\n<b/>\n\n<c>hidden</c>\n");
+    assert_eq!(site.fault_places(), ["a.md:1 bad-macro", "a.md:3 bad-macro", "a.md:5 syntax"]);
+}
+
+#[test]
+fn without_its_dialect_foreign_syntax_is_a_warning_in_prose_only() {
+    let foreign = [
+        "!!! note",
+        "???+ note \"A\"",
+        "=== \"A\"",
+        "--8<-- \"a.c\"",
+        "So {{< ref \"a\" >}}",
+        "{{% note %}}",
+        ":::{note}",
+        "So {ref}`a`",
+        "(label)=",
+        "{{#inclde a.c}}",
+        "```{note}\nx\n```",
+    ];
+    for text in foreign {
+        assert_eq!(site("", &format!("# A\n\n{text}\n")).fault_places(), ["a.md:3 foreign-syntax"], "{text}");
+    }
+    let quoted = foreign.map(|text| format!("~~~~\n{text}\n~~~~\n\n")).concat();
+    page(
+        "",
+        &format!(
+            "{quoted}Wow!!! {{{{.Export}}}} `{{{{< a >}}}}` {{{{#if a}}}} \\{{{{#include a}}}} ${{a}}`b` a === \"b\"\n"
+        ),
+    );
+}
+
+#[test]
+fn no_mix_of_dialects_panics_or_loses_a_word() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let atoms = [
+        "\n",
+        "\n\n",
+        "\n    ",
+        "\n!!! note\n",
+        "\n??? a\n",
+        "\n=== \"é\"\n",
+        "{{< note >}}",
+        "{{< /note >}}",
+        "{{% x %}}",
+        "{{% /x %}}",
+        "> ",
+        "- ",
+        "`",
+        "*",
+        "==",
+        "++",
+        "{ .a }",
+        "<div markdown>",
+        "</div>",
+        "<T>",
+        "$$",
+        " https://a.b/_c_ ",
+        "é",
+    ];
+    let mut files = "-- site.toml --\ndialects = [\"mkdocs\", \"hugo\"]\n".to_owned();
+    for page in 0..150 {
+        let text: String =
+            (0..12).map(|word| format!("{} word{word}x ", atoms[random.usize(..atoms.len())])).collect();
+        files += &format!("-- p{page}.md --\n{text}\n");
+    }
+    let site = Site::new(&files);
+    assert!(site.faults().iter().all(|fault| fault.code != "internal"));
+    site.run(&["build"]);
+    for page in 0..150 {
+        let html = site.page(&format!("p{page}.html")).html;
+        assert!(
+            (0..12).all(|word| html.contains(&format!("word{word}x"))) && !html.contains("call:"),
+            "{}",
+            site.read(&format!("p{page}.md"))
+        );
+    }
+}
