@@ -26,6 +26,8 @@ pub struct Node {
     pub url: Option<String>,
     /// A heading of `SUMMARY.md`. It has no children: it stands over the siblings that follow.
     pub is_part: bool,
+    /// It follows a `---` of `SUMMARY.md`, which ends the part before it.
+    pub is_separated: bool,
     pub parent: Option<NodeId>,
     pub children: Vec<NodeId>,
     /// Its place among its parent's children.
@@ -130,6 +132,7 @@ impl Navigation {
         for entry in &summary.entries {
             let title = Some(entry.title.clone()).filter(|title| !title.is_empty());
             let mut node = Node { title, is_part: entry.is_part && entry.link.is_none(), ..Node::default() };
+            node.is_separated = entry.is_separated;
             if let Some(link) = &entry.link {
                 match site.resolve(site.home(), link, false) {
                     Ok(Destination::Page { page, id, .. }) => {
@@ -246,6 +249,7 @@ fn summary_of(entries: &[NavigationEntry]) -> Summary {
         title: entry.title.clone(),
         link: entry.link.clone().map(|(url, span)| Reference { target: Target::DocumentUrl(url), span }),
         is_part: entry.is_part,
+        is_separated: false,
         is_item: !entry.is_part,
         depth: entry.depth,
     };

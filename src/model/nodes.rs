@@ -178,6 +178,11 @@ impl<'a> Element<'a> {
         self.anchor().map(|anchor| anchor.id.as_str()).filter(|id| !id.is_empty())
     }
 
+    /// The id to give out in links that readers may keep.
+    pub fn lasting_id(self) -> Option<&'a str> {
+        self.anchor()?.lasting.as_deref().or(self.id())
+    }
+
     pub fn heading(self) -> Option<&'a Heading> {
         if let Kind::Heading(heading) = self.kind() { Some(heading) } else { None }
     }

@@ -12,6 +12,8 @@ pub struct Anchor {
     pub id: String,
     /// The id was made from a heading's words, and the linker numbers it if it is taken.
     pub repeats: Option<Repeats>,
+    /// A second id of a heading under a version, which a later release cannot take. The heading holds its anchor.
+    pub lasting: Option<String>,
     pub label: Label,
     pub symbol: Option<Definition>,
     /// Made by Bindery for its own links, as for an index, and so not listed in `urls.txt`.
@@ -21,7 +23,15 @@ pub struct Anchor {
 
 impl Anchor {
     pub fn new(id: impl Into<String>, span: Span) -> Self {
-        Anchor { id: id.into(), repeats: None, label: Label::default(), symbol: None, internal: false, span }
+        Anchor {
+            id: id.into(),
+            repeats: None,
+            lasting: None,
+            label: Label::default(),
+            symbol: None,
+            internal: false,
+            span,
+        }
     }
 
     /// The id `stem` if that is free, and else the first free one that `repeats` gives.

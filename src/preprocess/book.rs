@@ -88,17 +88,25 @@ pub struct Line<'a> {
     title: &'a str,
     name: Option<String>,
     is_part: bool,
+    is_separated: bool,
     depth: usize,
 }
 
 /// What the navigation shows of the book.
 pub fn outline(items: &Value) -> Vec<Line<'_>> {
     fn add<'a>(items: &'a Value, depth: usize, lines: &mut Vec<Line<'a>>) {
+        let mut follows_separator = false;
         for item in items.as_array().into_iter().flatten() {
+            let is_separated = std::mem::replace(&mut follows_separator, item == "Separator");
             let (chapter, part) = (&item["Chapter"], item["PartTitle"].as_str());
             let title = part.or(chapter["name"].as_str());
-            let line =
-                title.map(|title| Line { title, name: name_of(chapter), is_part: part.is_some(), depth });
+            let line = title.map(|title| Line {
+                title,
+                name: name_of(chapter),
+                is_part: part.is_some(),
+                is_separated,
+                depth,
+            });
             lines.extend(line.filter(|line| line.name.as_deref() != Some("404.md")));
             add(&chapter["sub_items"], depth + 1, lines);
         }
@@ -114,10 +122,11 @@ pub fn summary(items: &Value, span: &Span) -> Summary {
         target: Target::Url(format!("/{}", url::encode_path(&name))),
         span: span.clone(),
     };
-    let entry = |Line { title, name, is_part, depth }| SummaryEntry {
+    let entry = |Line { title, name, is_part, is_separated, depth }| SummaryEntry {
         title: title.to_owned(),
         link: name.map(link),
         is_part,
+        is_separated,
         is_item: !is_part,
         depth,
     };

@@ -41,6 +41,41 @@ c.lw rd_p rs1_p c_uimm7lo c_uimm7hi 15..13=2 1..0=0
 # Home
 
 See \`slog\`, its \`Logger\`, and \`slog.Loggers2\` or \`blog.Logger\`.
+-- content/spec.adoc --
+= Specification
+:sectnums:
+
+== Hints
+
+Some uses of ADD are hints. Such an ADD or LW does nothing, like any ADD to x0, or LW to x0.
+
+|===
+|Name |Condition
+
+|ADD |rd=x0
+|LW |rd=x0
+|===
+
+=== ADD.UW
+
+== Arithmetic
+
+[wavedrom]
+....
+{reg: [{bits: 7, name: "opcode", attr: "OP"}, {bits: 25, name: "funct", attr: "ADD"}]}
+....
+
+ADD sums two registers, and an ADD ignores overflow.
+
+== Loads
+
+The LB, LH, and [#norm:lw_op]#LW instructions read memory.# A _hart_ runs them.(((endianness)))
+
+== Trap Delegation (medeleg and mideleg) Registers
+
+== Traps
+
+\`mideleg\` is read on a trap. \`mideleg\` may be zero. Endianness and endianness matter to a hart, or any hart.
 -- content/changes.md --
 # Changes
 
@@ -80,6 +115,20 @@ test("a number is never answered with another, and a correction is announced", (
     // The section is several entries of the index.
     assert.equal((await search(page, "nothing")).length, 1);
     assert.equal(await page.textContent("dialog [role=status]"), "1 result");
+  }));
+
+test("the section that defines a name comes before the rows and the text that use it", () =>
+  visit(urls.http, "index.html", async (page) => {
+    const expected = {
+      "add": "2. Arithmetic",
+      "lw": "3. Loads",
+      "hart": "3. Loads",
+      "endianness": "3. Loads",
+      "mideleg": "4. Trap Delegation (medeleg and mideleg) Registers",
+      "1.1": "1.1. ADD.UW",
+    };
+    for (const [query, title] of Object.entries(expected)) assert.equal((await titles(page, query))[0], title, query);
+    assert.match((await search(page, "arithmetic"))[0].excerpt, /^ADD sums/);
   }));
 
 test("a machine word is decoded, from a table that no other query fetches", () =>

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { comesIntoSight, filler } from "./reading.mjs";
+import { comesIntoSight, filler, search } from "./reading.mjs";
 import { Site, visit } from "./support.mjs";
 
 const site = new Site(`-- content/ld.md --\n# Linker\n${filler(60)}## Flags\n${filler(60)}`);
@@ -104,5 +104,12 @@ test("a long changelog's outline lists its versions, and opens the one being rea
     await page.locator(".page-outline [aria-current]", { hasText: "v1.2.7" }).waitFor();
     const shown = await page.locator(".page-outline a:visible").allTextContents();
     assert.deepEqual(shown, versions.flatMap((name) => (name === "v1.2.7" ? [name, "Downloads", "Changes"] : name)));
+
+    // The outline, the permalink and search give out the id that a later release cannot take.
+    assert.equal(await page.getAttribute(".page-outline a:visible:text-is('Changes')", "href"), "#v127-changes");
+    assert.equal(await page.getAttribute("#changes-13 .permalink", "href"), "#v127-changes");
+    assert.match((await search(page, "v1.2.7 changes"))[0].url, /#v127-changes$/);
+    await page.keyboard.press("Enter");
+    await comesIntoSight(page.locator("#changes-13"));
   });
 });

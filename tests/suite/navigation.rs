@@ -53,3 +53,33 @@ fn a_dead_entry_is_reported_in_the_summary() {
     let site = Site::new("-- SUMMARY.md --\n- [A](a.md)\n- [B](gone.md)\n-- a.md --\n");
     assert_eq!(site.fault_places(), ["SUMMARY.md:2 undefined-link"]);
 }
+
+#[test]
+fn a_rule_in_the_summary_ends_a_part() {
+    let site = Site::new(
+        "
+-- SUMMARY.md --
+# Summary
+
+# Back end
+
+- [Codegen](codegen.md)
+
+---
+
+[Glossary](glossary.md)
+[Humour](humour.md)
+-- codegen.md --
+-- glossary.md --
+-- humour.md --
+",
+    );
+    site.build();
+    let has_crumb = |name: &str| site.read(name).contains("<li>Back end</li>");
+    assert_eq!(
+        ["public/codegen.html", "public/glossary.html", "public/humour.html"].map(has_crumb),
+        [true, false, false]
+    );
+    assert!(site.read("public/codegen.html").contains("<li class=\"separated\"><a href=\"glossary.html\">"));
+    assert!(site.read("public/llms.txt").contains("## Further pages\n\n- [Glossary]"));
+}

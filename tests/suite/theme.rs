@@ -283,3 +283,60 @@ fn styles_and_scripts_are_under_40_kb_gzipped() {
     let total: usize = code.map(gzipped).sum();
     assert!((10_000..40_000).contains(&total), "{total}");
 }
+
+#[test]
+fn the_theme_speaks_the_language_of_the_site_or_its_own_words() {
+    let site = Site::new(
+        r#"
+-- site.toml --
+language = "de-CH"
+theme.words.on-this-page = "<Inhalt>"
+-- index.md --
+# Start
+-- a.md --
+# A
+## B
+> [!NOTE]
+> Text.
+"#,
+    );
+    let page = site.build().read("public/a.html");
+    for words in ["<p>&lt;Inhalt&gt;</p>", ">Hinweis</p>", "<small>Zurück</small>"] {
+        assert!(page.contains(words), "{words}");
+    }
+    assert!(site.read("public/404.html").contains("<h1>Seite nicht gefunden</h1>"));
+    for (settings, message) in [
+        ("theme.words.serch = 'x'", "did you mean `search`?"),
+        ("theme.words.latest = '{nmae}'", "no value for `{nmae}`"),
+        ("languages.'en US' = '../en/'", "not a language tag"),
+        ("languages.fr = 'mailto:a@example.org'", "not the URL of a folder"),
+    ] {
+        site.write("site.toml", settings);
+        site.run(&["build"]).expect_status(2).says(message).says("site.toml:1:");
+    }
+}
+
+#[test]
+fn each_edition_of_a_page_has_an_absolute_alternate_link() {
+    let site = Site::new(
+        r#"
+-- site.toml --
+base-url = "https://example.org/acme/en/"
+languages = { zh-CN = "../zh", ja = "/ja/", fr = "https://fr.example.org" }
+-- ld/a b.md --
+# A
+"#,
+    );
+    let page = site.build().read("public/ld/a b.html");
+    let roots = [
+        ("en", "example.org/acme/en"),
+        ("zh-CN", "example.org/acme/zh"),
+        ("ja", "example.org/ja"),
+        ("fr", "fr.example.org"),
+    ];
+    for (language, root) in roots {
+        let link = format!(r#"rel="alternate" hreflang="{language}" href="https://{root}/ld/a%20b.html""#);
+        assert!(page.contains(&link), "{link}");
+    }
+    assert!(page.contains(r#"<a href="../../zh/ld/a%20b.html" lang="zh-CN""#));
+}

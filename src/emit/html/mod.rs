@@ -117,7 +117,8 @@ impl Writer<'_> {
         self.out.extend([">", tag.start]);
         match element.kind() {
             Kind::Admonition(admonition) => {
-                let _ = writeln!(self.out, "<p class=\"admonition-label\">{}</p>", escape(&admonition.label));
+                let label = self.emitter.theme.words.label(&admonition.label);
+                let _ = writeln!(self.out, "<p class=\"admonition-label\">{}</p>", escape(label));
             }
             Kind::Title(Some(caption)) => push_escaped(&mut self.out, caption.text.as_deref().unwrap_or("")),
             Kind::Diagram(diagram) => self.out += &diagram.svg,
@@ -133,7 +134,8 @@ impl Writer<'_> {
             let mark = self.id(&format!("fnref:{number}")).into_owned();
             let _ = write!(
                 self.out,
-                "<a href=\"#{mark}\" class=\"footnote-back\" aria-label=\"Back to the text\"> </a>"
+                "<a href=\"#{mark}\" class=\"footnote-back\" aria-label=\"{}\"> </a>",
+                escape(self.emitter.theme.words.get("back-to-text"))
             );
         }
         self.out += tag.end;
@@ -189,10 +191,12 @@ impl Writer<'_> {
             let _ = write!(self.out, "<span class=\"number\">{}</span>", escape(&heading.number));
         }
         self.children(element);
-        if let Some(id) = element.id().map(|id| self.id(id)) {
+        if let Some(id) = element.lasting_id().map(|id| self.id(id)) {
             self.out += "<a class=\"permalink\" href=\"#";
             push_escaped(&mut self.out, &url::encode_fragment(&id));
-            self.out += "\" aria-label=\"Permalink\"></a>";
+            self.out.push('"');
+            self.attribute("aria-label", self.emitter.theme.words.get("permalink"));
+            self.out += "></a>";
         }
         let _ = writeln!(self.out, "</h{level}>");
     }
@@ -231,15 +235,18 @@ impl Writer<'_> {
 
     /// What hovering tells of a symbol.
     fn symbol_attributes(&mut self, id: SymbolId) {
-        let symbol = self.site.symbols.get(id);
+        let (symbol, words) = (self.site.symbols.get(id), &self.emitter.theme.words);
         let mut lines = vec![format!("{} {}", symbol.kind, symbol.name)];
-        lines.extend(symbol.deprecated.then(|| "Deprecated".to_owned()));
+        lines.extend(symbol.deprecated.then(|| words.get("deprecated").to_owned()));
         lines.extend((!symbol.summary.is_empty()).then(|| symbol.summary.to_owned()));
-        lines.extend(symbol.since.map(|version| format!("Added in {version}")));
+        lines.extend(symbol.since.map(|version| words.get("added-in").replace("{version}", version)));
         if releases::any(self.site) {
             let notes = self.emitter.mentions().release_notes(id).iter().filter(|&&page| page != self.page);
             let titles: Vec<&str> = notes.take(8).map(|&page| &*self.site.page(page).title).collect();
-            lines.extend((!titles.is_empty()).then(|| format!("Release notes: {}", titles.join(", "))));
+            lines.extend(
+                (!titles.is_empty())
+                    .then(|| format!("{}: {}", words.get("release-notes"), titles.join(", "))),
+            );
         }
         self.attribute("class", if symbol.deprecated { "symbol deprecated" } else { "symbol" });
         self.attribute("title", &lines.join("\n"));
@@ -270,7 +277,8 @@ impl Writer<'_> {
         if !items.is_empty() {
             let _ = writeln!(
                 self.out,
-                "<div class=\"mentions\"><p class=\"title\">Mentioned in</p><ul>{items}</ul></div>"
+                "<div class=\"mentions\"><p class=\"title\">{}</p><ul>{items}</ul></div>",
+                escape(self.emitter.theme.words.get("mentioned-in"))
             );
         }
     }

@@ -27,6 +27,10 @@ pub struct Entry<'a> {
     /// Where the part of `place` that is within the page starts. Those words find the entry too.
     pub context_start: usize,
     pub text: String,
+    /// A symbol's one line, which is shown unless the text has more of the query.
+    pub summary: &'a str,
+    /// The names that its prose defines, each with its weight.
+    pub topics: Vec<(&'a str, u8)>,
     /// Holds the rest of a long text, and is not found by its title.
     pub is_continuation: bool,
 }
@@ -67,7 +71,7 @@ impl<'a> Entry<'a> {
         let symbol = site.symbols.get(id);
         self.heading = std::mem::replace(&mut self.title, symbol.name.into());
         (self.form, self.number, self.symbol_kind) = (Form::Symbol, "", symbol.kind);
-        (self.deprecated, self.keywords) = (symbol.deprecated, symbol.keywords);
+        (self.deprecated, self.keywords, self.summary) = (symbol.deprecated, symbol.keywords, symbol.summary);
     }
 
     /// What a result is labelled as.

@@ -18,6 +18,7 @@ mod names;
 mod postings;
 mod sections;
 mod shards;
+mod topics;
 mod words;
 
 use std::collections::BTreeMap;

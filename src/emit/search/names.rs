@@ -13,6 +13,10 @@ const SIGILS: [char; 8] = ['-', '.', '_', '%', '@', '$', '#', '!'];
 pub const DASHES: [char; 5] = [':', '：', '—', '–', '-'];
 /// The weight of a name that a title only speaks of, as in "Trouble with --gc-sections".
 const MENTION: u8 = 22;
+/// The weight of a name that a title gives in parentheses, as in "Machine Status (mstatus) Register".
+const SHORT_NAME: u8 = 34;
+/// Parentheses that are longer hold a remark.
+const LONGEST_SHORT_NAMES: usize = 40;
 
 /// Visits each name, as it is spelt, with how surely the entry is its definition.
 pub fn each(entry: &Entry, visit: &mut impl FnMut(&str, u8)) {
@@ -22,7 +26,9 @@ pub fn each(entry: &Entry, visit: &mut impl FnMut(&str, u8)) {
         Form::Section => 42,
         Form::Elsewhere => 36,
         Form::Term => 35,
-        Form::Row => 31,
+        Form::Row if opens_with_prose(&entry.text) => 31,
+        // Such a row only lists its name with some values, and yields to a section that describes it.
+        Form::Row => 13,
         Form::Item => 28,
     } - u8::from(entry.deprecated);
     let title = entry.title.as_str();
@@ -34,6 +40,7 @@ pub fn each(entry: &Entry, visit: &mut impl FnMut(&str, u8)) {
     visit(title, weight);
     if !entry.number.is_empty() {
         visit(&format!("{}{title}", entry.number), weight);
+        visit(entry.number.trim_end_matches([' ', '.', ':']), weight);
     }
     if matches!(entry.form, Form::Symbol | Form::Elsewhere) {
         entry.keywords.split(' ').for_each(|keyword| visit(keyword, weight - 4));
@@ -45,11 +52,25 @@ pub fn each(entry: &Entry, visit: &mut impl FnMut(&str, u8)) {
         let name = &title[before.len()..token.end];
         // A synopsis, such as `-o FILE, --output=FILE`, defines the name that each of its forms opens with.
         let opens_form = before.is_empty() || before.trim_end().ends_with([',', '/', '|']);
-        // "Machine Status (mstatus) Register" gives the short name of what it describes.
-        if name.len() > token.len() || words::is_joined(name) || before.ends_with(" (") {
-            visit(name, if opens_form { weight - 3 } else { MENTION });
+        if name.len() > token.len() || words::is_joined(name) {
+            visit(name, if opens_form { weight - 3 } else { MENTION.min(weight) });
         }
     }
+    short_names(title).for_each(|name| visit(name, SHORT_NAME.min(weight - 3)));
+}
+
+/// `mip` and `mie` for "Machine Interrupt (mip and mie) Registers".
+fn short_names(title: &str) -> impl Iterator<Item = &str> {
+    let lists = title.split(" (").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+    let items = lists.filter(|list| list.len() <= LONGEST_SHORT_NAMES).flat_map(|list| list.split(", "));
+    let names = items.flat_map(|item| item.trim_start_matches("and ").split(" and "));
+    names.filter(|name| !name.contains(' '))
+}
+
+/// Whether the rest of a row starts with a word, rather than with a value such as `rd=x0` or `rs1`.
+fn opens_with_prose(text: &str) -> bool {
+    let first = text.split(' ').next().unwrap_or("");
+    text.len() > 3 && !first.contains(|c: char| c.is_ascii_digit() || c == '=')
 }
 
 /// `Buffer.Grow` for `bytes.Buffer.Grow`. The last part alone is no name, since it is often a common word.

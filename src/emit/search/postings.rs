@@ -70,13 +70,9 @@ impl Postings {
             context = &entry.title;
         } else {
             self.add_title(entry);
-            names::each(entry, &mut |name, weight| {
-                self.key.clear();
-                names::push_key(&mut self.key, name);
-                let id = self.id_of_key();
-                self.tally(id, |tally| tally.title_weight = tally.title_weight.max(weight));
-            });
+            names::each(entry, &mut |name, weight| self.add_name(name, weight));
         }
+        entry.topics.iter().for_each(|&(name, weight)| self.add_name(name, weight));
         self.read(context, |tally| tally.context_weight = CONTEXT_WEIGHT);
         // Another site's summaries are shown, but are not this manual's text.
         let text = if entry.form == Form::Elsewhere { "" } else { &entry.text };
@@ -99,6 +95,13 @@ impl Postings {
         let mut lists: Vec<_> = self.ids.into_iter().map(take).collect();
         lists.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         Lists { count: self.count, lists }
+    }
+
+    fn add_name(&mut self, name: &str, weight: u8) {
+        self.key.clear();
+        names::push_key(&mut self.key, name);
+        let id = self.id_of_key();
+        self.tally(id, |tally| tally.title_weight = tally.title_weight.max(weight));
     }
 
     fn add_title(&mut self, entry: &Entry) {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, Form, STEP};
 use super::names;
+use super::topics::Topics;
 use crate::emit::href;
 use crate::html::squeeze;
 use crate::link::{Destination, PageId, Site, releases};
@@ -53,6 +54,11 @@ struct Cutter<'a, 'v> {
     definition: Option<(Entry<'a>, Block)>,
     candidate: Option<Candidate<'a>>,
     block: Block,
+    topics: Topics<'a>,
+    /// How many of the open elements hold what is beside the point: notes, tables and examples.
+    asides: u32,
+    /// The words in the section's diagrams. They follow its text, so that an excerpt opens with prose.
+    labels: String,
 }
 
 /// Visits the entries of a page, on which `symbols` are documented.
@@ -106,6 +112,9 @@ impl<'a, 'v> Cutter<'a, 'v> {
             definition: None,
             candidate: None,
             block: Block::Paragraph,
+            topics: Topics::default(),
+            asides: 0,
+            labels: String::new(),
         };
         let title = squeeze(&site.page(page).title);
         cutter.section = cutter.entry(Form::Page, title.clone(), None);
@@ -140,6 +149,10 @@ impl<'a, 'v> Cutter<'a, 'v> {
                     }
                     // A footnote's number would read as part of the word before it.
                     Kind::FootnoteMark(_) => events.skip_element(),
+                    Kind::Diagram(_) => {
+                        self.diagram(element);
+                        events.skip_element();
+                    }
                     _ => self.open(element),
                 },
                 Event::Close(element) => self.close(element.kind()),
@@ -147,8 +160,30 @@ impl<'a, 'v> Cutter<'a, 'v> {
         }
     }
 
+    fn diagram(&mut self, element: Element<'a>) {
+        element.id().into_iter().for_each(|id| self.anchor(id));
+        self.words.push(' ');
+        // A reference page says in words what its diagram shows.
+        if self.is_reference {
+            return;
+        }
+        let labels = element.children().text();
+        self.topics.diagram(labels);
+        let is_bit_number =
+            |label: &&str| label.len() <= 2 && label.bytes().all(|byte| byte.is_ascii_digit());
+        let kept = labels.split_whitespace().filter(|label| !is_bit_number(label));
+        self.labels.extend(kept.flat_map(|label| [" ", label]));
+    }
+
     fn open(&mut self, element: Element<'a>) {
+        self.asides += u32::from(is_aside(element.kind()));
         match element.kind() {
+            Kind::Paragraph if !self.is_reference && self.block != Block::Row => {
+                self.topics.paragraph(element, self.asides > 0)
+            }
+            Kind::IndexTerm(term) => term.levels.iter().take(1).for_each(|term| self.topics.index_term(term)),
+            // 2 to the 17th is not 217.
+            Kind::Superscript if self.words.ends_with(|c: char| c.is_ascii_digit()) => self.words.push('^'),
             Kind::Term => self.start_candidate(Block::List),
             Kind::Row => self.start_candidate(Block::Row),
             Kind::Item
@@ -173,6 +208,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
     }
 
     fn close(&mut self, kind: &Kind) {
+        self.asides -= u32::from(is_aside(kind));
         match kind {
             Kind::Term | Kind::Cell(_) => self.end_candidate(kind),
             Kind::Code if self.block == Block::Item => self.end_candidate(kind),
@@ -228,7 +264,8 @@ impl<'a, 'v> Cutter<'a, 'v> {
             let own_level = if heading.kind == HeadingKind::Discrete { u8::MAX } else { heading.level };
             self.outline.retain(|&(level, _)| level < own_level);
             let step = format!("{}{title}", heading.number);
-            self.section = Entry { number: &heading.number, ..self.entry(Form::Section, title, id) };
+            self.section =
+                Entry { number: &heading.number, ..self.entry(Form::Section, title, element.lasting_id()) };
             self.outline.push((own_level, step));
         }
         symbol.into_iter().for_each(|symbol| self.section.define(self.site, symbol));
@@ -243,6 +280,8 @@ impl<'a, 'v> Cutter<'a, 'v> {
             self.definition = Some((entry, self.block));
         } else if let Some(candidate) = &mut self.candidate {
             candidate.id.get_or_insert(id);
+        } else if self.asides == 0 {
+            self.topics.id(id);
         }
     }
 
@@ -310,7 +349,9 @@ impl<'a, 'v> Cutter<'a, 'v> {
     fn end_section(&mut self) {
         self.end_definition();
         (self.candidate, self.block) = (None, Block::Paragraph);
-        let section = std::mem::take(&mut self.section);
+        let mut section = std::mem::take(&mut self.section);
+        section.text.extend(self.labels.drain(..));
+        section.topics = self.topics.take();
         self.finish(section);
     }
 
@@ -324,8 +365,12 @@ impl<'a, 'v> Cutter<'a, 'v> {
         if entry.form == Form::Item {
             rest = rest.trim_start().trim_start_matches(names::DASHES).trim_start();
         }
+        let mut topics = std::mem::take(&mut entry.topics);
         loop {
             let (text, after) = rest.split_at(first_break(rest));
+            // A topic leads to the first share of the text that names it.
+            entry.topics =
+                topics.extract_if(.., |topic| after.is_empty() || text.contains(topic.0)).collect();
             text.clone_into(&mut entry.text);
             (self.visit)(&entry);
             if after.is_empty() {
@@ -334,6 +379,10 @@ impl<'a, 'v> Cutter<'a, 'v> {
             (rest, entry.is_continuation) = (after, true);
         }
     }
+}
+
+fn is_aside(kind: &Kind) -> bool {
+    matches!(kind, Kind::Admonition(_) | Kind::Table(_) | Kind::Example | Kind::Sidebar | Kind::Footnotes)
 }
 
 /// The length of the first entry's share of a text. It ends between words where there are any.

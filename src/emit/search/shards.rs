@@ -69,7 +69,9 @@ impl EntryTable {
     pub fn add(&mut self, entry: &Entry) {
         let is_symbol = matches!(entry.form, Form::Symbol | Form::Elsewhere);
         let flags = u8::from(is_symbol) | u8::from(entry.deprecated) << 1;
-        let row = (&entry.url, entry.kind(), flags, entry.number, &entry.title, &entry.place, &entry.text);
+        let summary = if entry.summary == entry.text { "" } else { entry.summary };
+        let row =
+            (&entry.url, entry.kind(), flags, entry.number, &entry.title, &entry.place, &entry.text, summary);
         if self.table.add(&row, entry.text.len()) {
             self.counts.push(0);
         }

@@ -110,7 +110,12 @@ impl Files {
     /// Each asset by its name in the site, with styles and scripts joined. `last_rule` ends the sheet.
     pub fn into_assets(mut self, last_rule: &str, words: &Words) -> impl Iterator<Item = (String, Vec<u8>)> {
         let mut join = |name: &str, parts: BuiltIn, before: &str, after: &str| {
-            let texts: Vec<_> = parts.iter().filter_map(|part| self.assets.remove(part.0)).collect();
+            let texts: Vec<_> = (parts.iter())
+                .filter_map(|&(name, text)| match self.assets.remove(name)? {
+                    Cow::Borrowed(_) => Some(without_comments(text).into_bytes()),
+                    Cow::Owned(own) => Some(own),
+                })
+                .collect();
             let joined = [before.as_bytes(), &texts.join(&b'\n'), after.as_bytes()].concat();
             // A site's own `search.js` replaces the whole.
             self.assets.entry(name.to_owned()).or_insert(joined.into());
@@ -122,6 +127,21 @@ impl Files {
         }
         self.assets.into_iter().map(|(name, bytes)| (format!("{OWN_FOLDER}/{name}"), bytes.into_owned()))
     }
+}
+
+/// A built-in sheet or script without its indentation and its lines of comment, which are a quarter of what
+/// readers would fetch. None of them has a string of several lines.
+fn without_comments(text: &str) -> String {
+    let (mut kept, mut in_comment) = (String::with_capacity(text.len()), false);
+    for line in text.lines().map(str::trim) {
+        let is_comment = line.starts_with("/*") && line.find("*/").is_none_or(|end| end + 2 == line.len());
+        if in_comment || is_comment {
+            in_comment = !line.ends_with("*/");
+        } else if !line.is_empty() && !line.starts_with("//") {
+            kept.extend([line, "\n"]);
+        }
+    }
+    kept
 }
 
 /// The name in the site of a file that stands among a site's own assets.

@@ -89,8 +89,9 @@ pub fn trail(site: &Site, page: PageId) -> Vec<&Node> {
     let mut trail: Vec<&Node> = site.navigation.ancestors(own).map(|id| &nodes[id]).collect();
     let top = trail.last().copied().unwrap_or(&nodes[own]);
     // Bounded as the sidebar is, or a long flat list would cost its square.
-    let before = nodes[Navigation::ROOT].children[..top.position].iter().rev().take(LONGEST_LIST);
-    trail.extend(before.map(|&id| &nodes[id]).find(|node| node.is_part));
+    let before = nodes[Navigation::ROOT].children[..=top.position].iter().rev().take(LONGEST_LIST);
+    let opening = before.map(|&id| &nodes[id]).find(|node| node.is_part || node.is_separated);
+    trail.extend(opening.filter(|node| node.is_part && node.position < top.position));
     trail.reverse();
     trail
 }
@@ -178,6 +179,8 @@ impl<'a> Tree<'a> {
         let target = if is_open || node.url.is_some() { Some(node) } else { self.first_page(id) };
         self.out += match node {
             Node { is_part: true, .. } => "<li class=\"part\"",
+            Node { is_separated: true, children, .. } if children.is_empty() => "<li class=\"separated\"",
+            Node { is_separated: true, .. } => "<li class=\"branch separated\"",
             Node { children, .. } if children.is_empty() => "<li",
             _ => "<li class=\"branch\"",
         };

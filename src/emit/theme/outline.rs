@@ -1,8 +1,8 @@
 //! The list of a page's headings.
 
 use crate::html::push_escaped;
-use crate::link::{PageId, Role, Section, Site};
-use crate::model::HeadingKind;
+use crate::link::{PageId, Role, Section, Site, Unit};
+use crate::model::{Element, HeadingKind};
 use crate::url;
 
 const DEEPEST: usize = 4;
@@ -12,7 +12,7 @@ pub fn render(site: &Site, id: PageId) -> String {
     let page = site.page(site.shown_on(id).first().copied().filter(|_| id == site.home()).unwrap_or(id));
     if page.role == Role::Print {
         let chapters = site.unit(id).pages.iter().filter(|page| matches!(page.role, Role::Chapter { .. }));
-        return nested(chapters.filter_map(|chapter| chapter.outline.first()));
+        return nested(site.unit(id), chapters.filter_map(|chapter| chapter.outline.first()));
     }
     let Some((first, rest)) = page.outline.split_first() else { return String::new() };
     let first_is_title = matches!(page.role, Role::Chapter { .. })
@@ -20,12 +20,13 @@ pub fn render(site: &Site, id: PageId) -> String {
         || first.level == 1 && (first.title == page.title || rest.iter().all(|section| section.level > 1));
     let sections = if first_is_title { rest } else { &page.outline };
     nested(
+        site.unit(id),
         sections.iter().filter(|section| section.kind != HeadingKind::Discrete && !section.title.is_empty()),
     )
 }
 
 /// A heading goes under the nearest one before it of a higher level, however many levels are skipped.
-fn nested<'a>(sections: impl Iterator<Item = &'a Section>) -> String {
+fn nested<'a>(unit: &Unit, sections: impl Iterator<Item = &'a Section>) -> String {
     let mut out = String::new();
     let mut open: Vec<u8> = Vec::new();
     for section in sections {
@@ -42,7 +43,8 @@ fn nested<'a>(sections: impl Iterator<Item = &'a Section>) -> String {
         }
         open.push(section.level);
         out += "<li><a href=\"#";
-        push_escaped(&mut out, &url::encode_fragment(&section.id));
+        let id = unit.element(&section.id).and_then(Element::lasting_id).unwrap_or(&section.id);
+        push_escaped(&mut out, &url::encode_fragment(id));
         out += "\">";
         push_escaped(&mut out, &section.title);
         out += "</a>";

@@ -68,14 +68,18 @@ fn llms(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
         let _ = write!(out, "\n> {}\n", markdown_text(description));
     }
     let top_level = &navigation.nodes[Navigation::ROOT].children;
-    let mut parts = top_level.iter().map(|&id| &navigation.nodes[id]).filter(|node| node.is_part).peekable();
+    let mut parts = top_level
+        .iter()
+        .map(|&id| &navigation.nodes[id])
+        .filter(|node| node.is_part || node.is_separated)
+        .peekable();
     let mut heading = Some("Pages");
     let unlisted = listed(site).filter(|&page| navigation.node_of(page).is_none());
     for page in unlisted.chain(navigation.order.iter().copied()) {
         let top = navigation.node_of(page).map(|node| navigation.ancestors(node).last().unwrap_or(node));
         let position = top.map_or(0, |top| navigation.nodes[top].position);
-        while let Some(part) = parts.next_if(|part| part.position < position) {
-            heading = Some(part.title(site));
+        while let Some(part) = parts.next_if(|part| part.position <= position) {
+            heading = Some(if part.is_part { part.title(site) } else { "Further pages" });
         }
         if let Some(heading) = heading.take() {
             let _ = write!(out, "\n## {}\n\n", markdown_text(heading));

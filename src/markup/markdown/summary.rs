@@ -26,6 +26,8 @@ pub struct SummaryEntry {
     /// `None` for a part's heading, a draft, or an item that only groups others.
     pub link: Option<Reference>,
     pub is_part: bool,
+    /// It follows a `---`, which ends the part before it.
+    pub is_separated: bool,
     /// It is an item of a list, which mdBook numbers.
     pub is_item: bool,
     /// How many lists it is in, less one.
@@ -43,15 +45,19 @@ impl SummaryEntry {
 pub fn compile(source: &Span, context: Context) -> Summary {
     let (text, mut document) = directives::expand(&front_matter::split(source).rest, context);
     let mut entries: Vec<SummaryEntry> = Vec::new();
+    // The number of the entry that comes after the last `---`.
+    let mut separated = None;
     let mut lists = 0usize;
     // Text goes to the last entry's title.
     let mut in_title = false;
     let mut is_first_block = true;
     for (event, range) in Parser::new_ext(text.text(), Options::empty()).into_offset_iter() {
+        let is_separated = separated == Some(entries.len());
         let entry = |is_part| SummaryEntry {
             title: String::new(),
             link: None,
             is_part,
+            is_separated,
             is_item: lists > 0,
             depth: lists.clamp(1, MAX_NESTING) - 1,
         };
@@ -90,6 +96,7 @@ pub fn compile(source: &Span, context: Context) -> Summary {
             {
                 entries.last_mut().into_iter().for_each(|entry| entry.title += &words);
             }
+            Event::Rule if lists == 0 => separated = Some(entries.len()),
             Event::SoftBreak if in_title => {
                 entries.last_mut().into_iter().for_each(|entry| entry.title.push(' '))
             }

@@ -14,6 +14,7 @@
  * @property {string} title
  * @property {string} place
  * @property {string} text
+ * @property {string} [summary] A symbol's one line.
  */
 
 class SearchIndex {
@@ -95,8 +96,8 @@ class SearchIndex {
    */
   async entry(id) {
     const at = lastAtMost(this.firsts, id);
-    const [url, kind, flags, number, title, place, text] = (await this.shard(`e${at}`))[id - this.firsts[at]];
-    return { url, kind, isSymbol: !!(flags & 1), isDeprecated: !!(flags & 2), number, title, place, text };
+    const [url, kind, flags, number, title, place, text, summary] = (await this.shard(`e${at}`))[id - this.firsts[at]];
+    return { url, kind, isSymbol: !!(flags & 1), isDeprecated: !!(flags & 2), number, title, place, text, summary };
   }
 }
 

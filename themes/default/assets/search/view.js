@@ -39,7 +39,9 @@ const KIND_WORDS = {
  * @returns {Result}
  */
 function resultOf(entry, words) {
-  const { url, isSymbol, isDeprecated, number, title, place, text } = entry;
+  const { url, isSymbol, isDeprecated, number, title, place, text, summary } = entry;
+  const sought = soughtOf(entry, words);
+  const excerpt = summary && !sought.words.length ? summary : text;
   /** @type {(name: string, ...children: (Node | string)[]) => HTMLElement} */
   const part = (name, ...children) => searchElement("span", { class: `search-${name}` }, ...children);
   const name = marked(title, words);
@@ -50,9 +52,9 @@ function resultOf(entry, words) {
     part("title", number, ...(isSymbol ? [searchElement("code", {}, ...name)] : name)),
     part("kind", isDeprecated ? binderySay("deprecated-kind", { kind }) : kind),
     part("place", searchElement("bdi", {}, place)),
-    part("excerpt", ...marked(excerptOf(text, words, title), words)),
+    part("excerpt", ...marked(excerptOf(excerpt, words, title), words)),
   );
-  return { link, sought: soughtOf(entry, words) };
+  return { link, sought };
 }
 
 /**

@@ -1,5 +1,7 @@
 //! Making a document's ids unique.
 
+mod lasting;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -11,6 +13,7 @@ use crate::model::{Anchor, Content, Kind, Repeats};
 /// id of one heading does not shift those of the others.
 pub fn settle(body: &mut Content, diagnostics: &mut Vec<Diagnostic>) {
     let explicit = drop_repeats(body, diagnostics);
+    let releases = lasting::wanted(body);
     let mut numberer = Numberer::default();
     let mut displaced = Vec::new();
     for element in body.elements_mut() {
@@ -31,6 +34,7 @@ pub fn settle(body: &mut Content, diagnostics: &mut Vec<Diagnostic>) {
     for anchor in displaced {
         anchor.id = numberer.next(anchor);
     }
+    lasting::add(body, releases);
 }
 
 /// Takes the id from each thing that repeats one, and returns the ids that authors gave.
