@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod copied;
+mod coverage;
 pub mod examples;
 pub mod online;
 pub mod published;
@@ -27,6 +28,7 @@ pub fn diagnostics_with(emitter: &Emitter, mut faults: Vec<Diagnostic>) -> Vec<D
     faults.extend(emitter.failures());
     faults.extend(obstacles(site, &emitter.outputs()).into_iter().map(|(_, fault)| fault));
     faults.extend(copied::faults(site));
+    faults.extend(coverage::faults(emitter));
     faults.extend(releases::faults(site));
     faults.extend(unused::faults(site));
     judged(site, faults)

@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::Emitter;
 use super::highlight::{self, Word};
 use crate::link::{Destination, PageId, Site, releases};
 use crate::model::{Kind, Listing, SymbolForm, Target};
@@ -19,7 +20,14 @@ pub struct Mentions {
 impl Mentions {
     pub fn of(site: &Site) -> Mentions {
         let mut mentions = Mentions::default();
-        if site.symbols.local().chain(site.symbols.elsewhere()).next().is_none() {
+        if site
+            .symbols
+            .local()
+            .chain(site.symbols.elsewhere())
+            .chain(site.symbols.pageless())
+            .next()
+            .is_none()
+        {
             return mentions;
         }
         let pages: Vec<PageId> = site.pages().collect();
@@ -38,9 +46,13 @@ impl Mentions {
 
     pub fn of_name(&self, site: &Site, name: &str) -> &[PageId] {
         match site.symbols.lookup(name, None, &SymbolForm::Explicit) {
-            Lookup::Found(symbol) => self.pages.get(&symbol).map_or(&[], Vec::as_slice),
+            Lookup::Found(symbol) => self.pages_of(symbol),
             Lookup::Text | Lookup::Failed => &[],
         }
+    }
+
+    fn pages_of(&self, symbol: SymbolId) -> &[PageId] {
+        self.pages.get(&symbol).map_or(&[], Vec::as_slice)
     }
 
     pub fn has(&self, symbol: SymbolId) -> bool {
@@ -49,6 +61,13 @@ impl Mentions {
 
     pub fn release_notes(&self, symbol: SymbolId) -> &[PageId] {
         self.release_notes.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Emitter {
+    /// The pages that link to a symbol, from their text or from a listing.
+    pub fn pages_mentioning(&self, symbol: SymbolId) -> &[PageId] {
+        self.mentions().pages_of(symbol)
     }
 }
 
@@ -85,6 +104,7 @@ fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
         Kind::Listing(listing) if is_written && site.symbols.links_listings() => {
             let find = symbol_finder(site, listing);
             highlight::words(listing, &mut |word| symbols.extend(find(word)));
+            symbols.extend(site.symbols.flags_in(listing).into_iter().map(|(_, flag)| flag));
         }
         _ => {}
     });

@@ -27,6 +27,9 @@ const SAMPLES: &[Sample] = &[
     ("sphinx", "objects.inv", &[sample!("objects.inv", "tests/fixtures/inventory.txt")]),
     ("doxygen", "acme.tag", &[sample!("acme.tag", "tests/fixtures/acme.tag")]),
     ("ctags", "tags.json", &[sample!("tags.json", "tests/fixtures/tags.json")]),
+    ("help", "clap.txt", &[sample!("clap.txt", "tests/fixtures/help/clap.txt")]),
+    ("help", "git.txt", &[sample!("git.txt", "tests/fixtures/help/git.txt")]),
+    ("help", "gcc.txt", &[sample!("gcc.txt", "tests/fixtures/help/gcc.txt")]),
     ("tablegen", "paper.json", &[sample!("paper.json", "examples/paper/paper.json")]),
     ("loongarch-opcodes", "base.txt", &[sample!("base.txt", "tests/fixtures/loongarch/base.txt")]),
     (

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::name_hash;
 use super::suggest::{Alphabetical, Namesakes};
+use crate::diagnostic::Span;
 
 /// How good a name is for its symbol. Of the symbols that a name fits, only the best count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,6 +73,8 @@ pub struct Index {
     text: String,
     entries: Vec<StoredEntry>,
     keys: Vec<StoredKey>,
+    /// Where the entries from each number on were read.
+    origins: Vec<(u32, Span)>,
     /// The last key filed under each hash.
     last_keys: FxHashMap<u64, u32>,
     /// Set when the names pass 4 GiB, from which point they are lost.
@@ -83,6 +86,18 @@ pub struct Index {
 }
 
 impl Index {
+    /// Says where the entries that are added next are defined.
+    pub fn read_at(&mut self, span: Span) {
+        let next = self.count();
+        self.origins.pop_if(|origin| origin.0 == next);
+        self.origins.push((next, span));
+    }
+
+    /// Where an entry is defined.
+    pub fn origin(&self, entry: u32) -> Option<&Span> {
+        Some(&self.origins[..self.origins.partition_point(|origin| origin.0 <= entry)].last()?.1)
+    }
+
     /// Adds a symbol, whatever others have its name, and returns its number.
     pub fn add(&mut self, entry: Entry) -> u32 {
         let Entry { name, kind, page, anchor, summary, since, keywords, deprecated, is_namespace, rank } =

@@ -7,6 +7,7 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flags::Program;
 use super::{SymbolId, Symbols};
 use crate::url;
 
@@ -87,16 +88,23 @@ impl Symbols {
         let mut flags = FxHashMap::<SymbolId, Vec<String>>::default();
         for (number, source) in self.sources().filter(|(_, source)| source.url.is_none()) {
             for key in (0..source.index.key_count()).map(|key| source.index.key(key)) {
-                if key.name.starts_with('-') && !key.name.contains([' ', '=', '[', '<']) {
-                    flags
-                        .entry(SymbolId { source: number, entry: key.entry })
-                        .or_default()
-                        .push(key.name.into());
+                let Some(name) = option_name(key.name, source.program.as_ref()) else { continue };
+                if !name.contains([' ', '=', '[', '<']) {
+                    flags.entry(SymbolId { source: number, entry: key.entry }).or_default().push(name);
                 }
             }
         }
         flags
     }
+}
+
+/// A flag as it stands, or `cargo build --release` as `cargo-build.--release`.
+fn option_name(key: &str, program: Option<&Program>) -> Option<String> {
+    if key.starts_with('-') {
+        return Some(key.into());
+    }
+    let (command, flag) = key.rsplit_once(' ')?;
+    (command.split(' ').next()? == program?.name).then(|| format!("{}.{flag}", command.replace(' ', "-")))
 }
 
 /// Sphinx ends a line at more characters than `\n`.

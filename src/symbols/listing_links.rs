@@ -2,14 +2,21 @@
 
 use super::index::Rank;
 use super::table::{Source, SymbolId, Symbols};
+use crate::diagnostic::Diagnostic;
+use crate::model::Listing;
 
 const OPS: &[&str] = &["op"];
 const INSTRUCTIONS: &[&str] = &["instruction", "pseudo-instruction"];
 
 impl Symbols {
-    /// Whether any op or instruction has a page that a listing could link to.
+    /// Checks a listing's machine words and flags.
+    pub fn check_listing(&self, listing: &Listing) -> Vec<Diagnostic> {
+        [self.wrong_encodings(listing), self.unknown_options(listing)].concat()
+    }
+
+    /// Whether any op, instruction or flag has a page that a listing could link to.
     pub fn links_listings(&self) -> bool {
-        self.sources().any(|(_, source)| source.has_code)
+        self.sources().any(|(_, source)| source.has_code || source.program.is_some())
     }
 
     /// The op that a word of an MLIR listing names.

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
+use super::flags::Program;
 use super::index::Index;
 use super::isa::Decoder;
 use super::kinds::{KINDS, Kind};
@@ -36,7 +38,7 @@ pub fn load(context: Context) -> Result<Loaded, Fatal> {
         if loader.url.is_none() {
             pages.append(&mut loader.pages);
         }
-        let Loader { settings, kind, url, index, decoder, .. } = loader;
+        let Loader { settings, kind, url, index, decoder, program, described, .. } = loader;
         let has_code = index.entries().any(|entry| is_code(entry.kind));
         let name = settings.name.get_ref().clone();
         table.sources.push(Source {
@@ -45,6 +47,9 @@ pub fn load(context: Context) -> Result<Loaded, Fatal> {
             url,
             index,
             decoder,
+            program,
+            wants_coverage: settings.coverage,
+            described,
             has_code,
             ..Source::default()
         });
@@ -65,6 +70,9 @@ pub struct Loader<'a> {
     pub paths: Vec<PathBuf>,
     pub index: Index,
     pub decoder: Option<Decoder>,
+    pub program: Option<Program>,
+    /// The entries that have prose.
+    pub described: FxHashSet<u32>,
     pub pages: Vec<GeneratedPage>,
     pub diagnostics: Vec<Diagnostic>,
     faults: usize,
@@ -79,18 +87,19 @@ impl<'a> Loader<'a> {
         let url = checked_url(config, settings, kind)?;
         let folder =
             settings.pages.as_ref().map(|pages| config.site_path(pages)).transpose()?.unwrap_or_default();
-        let (paths, index, decoder, pages, diagnostics) = Default::default();
         let mut loader = Loader {
             context,
             settings,
             kind,
             url,
             folder,
-            paths,
-            index,
-            decoder,
-            pages,
-            diagnostics,
+            paths: Vec::new(),
+            index: Index::default(),
+            decoder: None,
+            program: None,
+            described: FxHashSet::default(),
+            pages: Vec::new(),
+            diagnostics: Vec::new(),
             faults: 0,
         };
         for pattern in settings.path.get_ref().patterns() {
@@ -103,13 +112,19 @@ impl<'a> Loader<'a> {
             }
             loader.paths.extend(found);
         }
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         loader.paths.retain(|path| seen.insert(path.clone()));
         Ok(loader)
     }
 
     pub fn name(&self) -> &'a str {
         self.settings.name.get_ref()
+    }
+
+    /// The name by which listings call the program whose flags the source holds.
+    pub fn program_name(&self) -> &'a str {
+        let named = self.settings.program.as_deref().map(str::trim).filter(|name| !name.is_empty());
+        named.unwrap_or(self.name())
     }
 
     /// Where `site.toml` gives the source's `path`.
@@ -218,6 +233,8 @@ fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<&'static Kin
         ("include", !settings.include.is_empty()),
         ("prose", settings.prose.is_some()),
         ("unratified", settings.unratified),
+        ("program", settings.program.is_some()),
+        ("abbreviations", settings.abbreviations.is_some()),
     ];
     match given.iter().find(|(key, is_given)| *is_given && !kind.keys.contains(key)) {
         Some((key, _)) => {
@@ -241,6 +258,10 @@ fn checked_url(config: &Config, settings: &SymbolSource, kind: &Kind) -> Result<
                 ));
             }
             Some(url) => format!("the URL `{url}` must start with `https://`, `http://` or `/`"),
+            // Flags are worth having for the check of listings alone.
+            None if (kind.name == "help" || settings.program.is_some()) && settings.prose.is_none() => {
+                return Ok(None);
+            }
             None if kind.keys.contains(&"pages") => format!(
                 "the symbol source `{name}` needs `url`, where its symbols are documented, \
                  or `pages`, a folder to generate their pages in"

@@ -1,6 +1,8 @@
 //! The third stage: one table of symbols, filled from the toolchain's own files, and the reference
 //! pages generated from them.
 
+mod coverage;
+mod flags;
 #[cfg(test)]
 mod fuzz;
 mod index;
@@ -14,6 +16,7 @@ mod lookup;
 mod name_hash;
 mod page;
 mod prose;
+pub mod shell;
 mod suggest;
 mod table;
 

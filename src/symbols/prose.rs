@@ -17,6 +17,8 @@ pub struct Prose {
     /// By the file's name in lower case, without its extension.
     files: BTreeMap<String, Vec<(PathBuf, Document)>>,
     asked_for: Vec<String>,
+    /// The names that [`Prose::take`] found a file for.
+    taken: Vec<String>,
 }
 
 /// What an author says of one thing.
@@ -55,7 +57,24 @@ impl Prose {
             let files = self.files.get_mut(&name.to_lowercase()).filter(|files| !files.is_empty())?;
             Some((name, files.remove(0).1))
         });
-        let Some((name, mut document)) = found else { return Passage::default() };
+        let Some((name, document)) = found else { return Passage::default() };
+        self.taken.push(name.into());
+        Prose::passage(name, document)
+    }
+
+    /// Like [`Prose::take`], for names that differ only in case, as `-o` and `-O` do.
+    pub fn take_in_own_case(&mut self, names: &[String]) -> Passage {
+        let found = names.iter().find_map(|name| {
+            let files = self.files.get_mut(&name.to_lowercase())?;
+            let at = files
+                .iter()
+                .position(|(path, _)| path.file_stem().is_some_and(|stem| stem == name.as_str()))?;
+            Some(Prose::passage(name, files.remove(at).1))
+        });
+        found.unwrap_or_default()
+    }
+
+    fn passage(name: &str, mut document: Document) -> Passage {
         // The page has a title already, so the file's own becomes its summary.
         let first = document.body.elements().find_map(|element| Some((element, element.heading()?.level)));
         let mut title = document.meta.title.clone();
@@ -70,6 +89,9 @@ impl Prose {
 
     /// Reports the files that no page took.
     pub fn finish(self, loader: &mut Loader) {
+        for name in &self.taken {
+            loader.described.extend(loader.index.find(&[name]).map(|key| key.entry));
+        }
         for (name, files) in &self.files {
             for (path, _) in files {
                 let shown = loader.shown(path);

@@ -84,7 +84,7 @@ impl Index {
         while let Some(first) = rest.first() {
             let name = name_of(first);
             let passed = match distances.hopeless_start(name, 2) {
-                Some(start) => rest.partition_point(|key| {
+                Some(start) => leading(rest, |key| {
                     name_of(key).get(..start.len()).is_some_and(|other| other.eq_ignore_ascii_case(start))
                 }),
                 None => {
@@ -106,6 +106,15 @@ impl Index {
         keys.dedup_by_key(|key| self.key(*key).name);
         Alphabetical(keys)
     }
+}
+
+/// How many keys at the start pass a test that no later one does. It is quick when they are few.
+fn leading(keys: &[u32], passes: impl Fn(&u32) -> bool) -> usize {
+    let mut bound = 1;
+    while keys.get(bound).is_some_and(&passes) {
+        bound *= 2;
+    }
+    bound / 2 + keys[bound / 2..bound.min(keys.len())].partition_point(passes)
 }
 
 /// The edit distances from each start of a wrong name to each start of the last name that it was compared with.

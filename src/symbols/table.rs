@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
+use super::flags::{DefinedFlags, Program};
 use super::index::{Entry, Index, Rank};
 use super::isa::Decoder;
 use super::kinds::{Kind, UnknownUrl};
@@ -32,6 +33,12 @@ pub(super) struct Source {
     pub index: Index,
     /// An instruction set has one.
     pub decoder: Option<Decoder>,
+    /// A source of flags has one.
+    pub program: Option<Program>,
+    /// Each symbol needs a mention.
+    pub wants_coverage: bool,
+    /// The entries that have prose.
+    pub described: FxHashSet<u32>,
     /// Holds an op or an instruction.
     pub has_code: bool,
     /// Each entry's `page`, and its `page#anchor`, unescaped. Made when first needed.
@@ -71,16 +78,15 @@ pub struct Symbols {
     table: Arc<Table>,
     site: Source,
     pub(super) crowds: Crowds,
+    defined_flags: DefinedFlags,
 }
 
 impl Symbols {
     pub fn new(table: Arc<Table>, defined: Vec<PageSymbol>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut index = Index::default();
-        let mut spans: Vec<&Span> = Vec::new();
         for PageSymbol { definition, path, id, span } in &defined {
             let (name, kind) = (definition.name.as_str(), definition.kind.as_str());
-            if let Some(first) = index.named(name, Some(kind)) {
-                let first = spans[first as usize];
+            if let Some(first) = index.named(name, Some(kind)).and_then(|first| index.origin(first)) {
                 // A file that several pages include defines its symbols but once.
                 if (&first.file.path, first.range()) != (&span.file.path, span.range()) {
                     let message = format!("the {kind} `{name}` is defined twice");
@@ -89,6 +95,7 @@ impl Symbols {
                 }
                 continue;
             }
+            index.read_at(span.clone());
             let entry = index.add(Entry {
                 name,
                 kind,
@@ -97,11 +104,12 @@ impl Symbols {
                 ..Entry::default()
             });
             spellings(name).for_each(|spelling| index.alias(entry, spelling, Rank::Short));
-            spans.push(span);
         }
         let has_code = index.entries().any(|entry| is_code(entry.kind));
         let site = Source { name: SITE.into(), index, has_code, ..Source::default() };
-        Symbols { table, site, crowds: Crowds::default() }
+        let symbols =
+            Symbols { table, site, crowds: Crowds::default(), defined_flags: DefinedFlags::default() };
+        Symbols { defined_flags: DefinedFlags::new(&symbols, diagnostics), ..symbols }
     }
 
     /// Each source with its number. The site's own comes last.
@@ -122,15 +130,33 @@ impl Symbols {
         let Entry { name, kind, summary, deprecated, keywords, .. } = entry;
         let location = match &source.url {
             Some(base) => Location::Url(Source::url_of(base, &entry)),
-            None => Location::Page { path: entry.page, id: Some(entry.anchor).filter(|id| !id.is_empty()) },
+            None => {
+                let own = self.defined_flags.of(id).filter(|_| entry.page.is_empty());
+                let Entry { page, anchor, .. } = own.map_or(entry, |own| self.entry(own));
+                Location::Page { path: page, id: Some(anchor).filter(|id| !id.is_empty()) }
+            }
         };
         let since = Some(entry.since).filter(|since| !since.is_empty());
         Symbol { name, kind, source: &source.name, location, summary, deprecated, since, keywords }
     }
 
+    /// Where a symbol is defined: its line in its source's file, or in a page.
+    pub fn definition(&self, id: SymbolId) -> Option<Span> {
+        self.source(id).index.origin(id.entry).cloned()
+    }
+
+    /// Every flag that its source documents nowhere. Its location is a page that defines it, or has an empty path.
+    pub fn pageless(&self) -> impl Iterator<Item = SymbolId> {
+        self.documented(false).filter(|&id| self.entry(id).page.is_empty())
+    }
+
+    pub(super) fn defined_by_pages(&self) -> impl Iterator<Item = SymbolId> {
+        (0..self.site.index.count()).map(|entry| SymbolId { source: self.table.sources.len() as u32, entry })
+    }
+
     /// Every symbol that is documented in this site, in a stable order.
     pub fn local(&self) -> impl Iterator<Item = SymbolId> {
-        self.documented(false)
+        self.documented(false).filter(|&id| !self.entry(id).page.is_empty())
     }
 
     /// Every symbol of the sources that have a `url`, in a stable order.

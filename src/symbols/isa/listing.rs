@@ -26,7 +26,7 @@ struct Line<'a> {
 
 impl Symbols {
     /// Checks the machine words of a listing marked `isa=NAME`.
-    pub fn check_listing(&self, listing: &Listing) -> Vec<Diagnostic> {
+    pub(in crate::symbols) fn wrong_encodings(&self, listing: &Listing) -> Vec<Diagnostic> {
         let Some(name) = listing.option("isa") else { return Vec::new() };
         let sets = || {
             self.sources().filter_map(|(_, source)| Some((source.name.as_str(), source.decoder.as_ref()?)))

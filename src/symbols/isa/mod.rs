@@ -40,6 +40,7 @@ pub struct Csr {
     /// The lowest privilege that reaches it, and whether it can be written.
     pub access: String,
     pub tag: &'static str,
+    pub span: Span,
 }
 
 /// What a reader makes of its tables.

@@ -74,6 +74,7 @@ fn define(loader: &mut Loader, form: &Form, page: &str, summary: &str) {
     let pattern = form.encoding.pattern;
     let keywords =
         [pattern.hex(pattern.value)].into_iter().chain(form.other_name.clone()).collect::<Vec<_>>();
+    loader.index.read_at(form.span.clone());
     let entry = loader.index.add(Entry {
         name: &form.name,
         kind: if form.base.is_some() { "pseudo-instruction" } else { "instruction" },
@@ -129,6 +130,9 @@ impl Layout<'_> {
     fn extension_page(&self, loader: &mut Loader, name: &str, passage: Passage) -> GeneratedPage {
         let (path, title) = (index_of(&self.folders[name]), &self.set.extensions[name]);
         let summary = if passage.summary.is_empty() { title } else { &passage.summary };
+        loader
+            .index
+            .read_at(self.members(name).next().map_or_else(|| loader.span(), |form| form.span.clone()));
         loader.index.add(Entry {
             name,
             kind: "extension",
@@ -170,6 +174,7 @@ impl Layout<'_> {
                 keywords: &number,
                 ..Entry::default()
             };
+            loader.index.read_at(csr.span.clone());
             if loader.index.add_first(entry).is_some() {
                 let name = Cell::join(" ", [page.anchored(name, Cell::code(name)), Cell::badge(csr.tag)]);
                 rows.push([

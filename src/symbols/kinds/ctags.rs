@@ -58,7 +58,10 @@ fn read(loader: &mut Loader) {
                 Ok(tag) if tag.name.is_empty() || tag.path.is_empty() => {
                     loader.fault(span_of(&file, line), "a tag needs a `name` and a `path`");
                 }
-                Ok(tag) => add(loader, &tag),
+                Ok(tag) => {
+                    loader.index.read_at(span_of(&file, line).slice(0..1));
+                    add(loader, &tag);
+                }
                 Err(error) => loader.json_fault(&file, line, "a tag", &error),
             }
         }

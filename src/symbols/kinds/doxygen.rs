@@ -1,6 +1,7 @@
 //! Doxygen's tag file: XML that lists each class, namespace, file and group, with its members.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
@@ -8,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::doxygen_names::{names_a_version, respell, without_arguments};
 use super::{Kind, UnknownUrl};
-use crate::diagnostic::Span;
+use crate::diagnostic::{SourceFile, Span};
 use crate::html::squeeze;
 use crate::symbols::index::{Entry, Index, Rank};
 use crate::symbols::loader::Loader;
@@ -20,6 +21,8 @@ pub const KIND: Kind =
 /// A compound, a member or an enumerator.
 #[derive(Default)]
 struct Item {
+    /// Where its element starts.
+    span: Option<Span>,
     kind: String,
     name: String,
     title: String,
@@ -40,7 +43,7 @@ fn read(loader: &mut Loader) {
     for path in loader.files("*.tag") {
         let Some(file) = loader.read(&path) else { continue };
         let mut reader = Reader::from_str(&file.text);
-        match compounds(&mut reader) {
+        match compounds(&mut reader, &file) {
             Ok(compounds) => add_all(&mut loader.index, &compounds),
             Err(reason) => {
                 let at = if reader.error_position() > 0 {
@@ -55,10 +58,10 @@ fn read(loader: &mut Loader) {
     }
 }
 
-fn compounds(reader: &mut Reader<&[u8]>) -> Result<Vec<Item>, Failure> {
+fn compounds(reader: &mut Reader<&[u8]>, file: &Arc<SourceFile>) -> Result<Vec<Item>, Failure> {
     loop {
         match reader.read_event()? {
-            Event::Start(tag) if tag.name().0 == "tagfile" => return Ok(item(reader, &tag)?.members),
+            Event::Start(tag) if tag.name().0 == "tagfile" => return Ok(item(reader, &tag, file)?.members),
             Event::Empty(tag) if tag.name().0 == "tagfile" => return Ok(Vec::new()),
             Event::Start(_) | Event::Empty(_) | Event::Eof => return Err("expected `<tagfile>`".into()),
             _ => {}
@@ -72,8 +75,10 @@ fn attribute(tag: &BytesStart, name: &str) -> Result<String, Failure> {
 }
 
 /// Reads to the end of the element that `start` opened.
-fn item(reader: &mut Reader<&[u8]>, start: &BytesStart) -> Result<Item, Failure> {
-    let mut item = Item { kind: attribute(start, "kind")?, ..Item::default() };
+fn item(reader: &mut Reader<&[u8]>, start: &BytesStart, file: &Arc<SourceFile>) -> Result<Item, Failure> {
+    let end = reader.buffer_position() as usize;
+    let span = Some(Span::new(file, end.saturating_sub(start.len() + 2)..end));
+    let mut item = Item { span, kind: attribute(start, "kind")?, ..Item::default() };
     loop {
         let tag = match reader.read_event()? {
             Event::Start(tag) => tag,
@@ -82,7 +87,7 @@ fn item(reader: &mut Reader<&[u8]>, start: &BytesStart) -> Result<Item, Failure>
             _ => continue,
         };
         if matches!((start.name().0, tag.name().0), ("tagfile", "compound") | ("compound", "member")) {
-            item.members.push(self::item(reader, &tag)?);
+            item.members.push(self::item(reader, &tag, file)?);
             continue;
         }
         let text = quick_xml::escape::unescape(&reader.read_text(tag.name())?)?.trim().to_owned();
@@ -96,6 +101,7 @@ fn item(reader: &mut Reader<&[u8]>, start: &BytesStart) -> Result<Item, Failure>
             "base" => item.bases.push(text),
             "class" => item.classes.push(text),
             "docanchor" => item.sections.push(Item {
+                span: item.span.clone(),
                 kind: "section".into(),
                 title: attribute(&tag, "title")?,
                 file: attribute(&tag, "file")?,
@@ -195,6 +201,7 @@ fn add(index: &mut Index, item: &Item, qualifier: &str, rank: Rank) {
     let is_declaration = !item.of_type.is_empty() || !item.arguments.is_empty();
     let declaration =
         is_declaration.then(|| squeeze(&format!("{} {}{}", item.of_type, item.name, item.arguments)));
+    item.span.iter().for_each(|span| index.read_at(span.clone()));
     let number = index.add(Entry {
         name,
         kind: &item.kind,

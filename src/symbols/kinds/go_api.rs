@@ -150,8 +150,10 @@ fn read(loader: &mut Loader) {
             full.clear();
             let dot = if feature.owner.is_empty() { "" } else { "." };
             full.extend([feature.package, ".", feature.owner, dot, feature.name]);
-            let entry =
-                loader.index.named(&full, None).unwrap_or_else(|| add(loader, &feature, &full, since));
+            let entry = loader.index.named(&full, None).unwrap_or_else(|| {
+                loader.index.read_at(span_of(file, feature.declaration));
+                add(loader, &feature, &full, since)
+            });
             if feature.deprecated {
                 loader.index.deprecate(entry);
             }

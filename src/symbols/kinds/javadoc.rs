@@ -55,7 +55,10 @@ fn read_folder(loader: &mut Loader, folder: &Path) {
         packages = element_list(loader, folder);
     }
     let (types, members) = (search_index(loader, folder, "type"), search_index(loader, folder, "member"));
+    // An index is one long line, so there is no place in it to show.
+    let at = loader.span();
     let index = &mut loader.index;
+    index.read_at(at);
     let modules: FxHashMap<&str, &str> =
         packages.iter().map(|item| (item.label.as_str(), item.module.as_str())).collect();
     let page = |module: &str, package: &str, name: &str| {

@@ -6,6 +6,7 @@ mod doxygen_names;
 pub mod go_api;
 mod go_api_names;
 mod go_api_pages;
+mod help;
 mod javadoc;
 mod loongarch_opcodes;
 mod riscv_opcodes;
@@ -22,6 +23,7 @@ pub const KINDS: &[Kind] = &[
     doxygen::KIND,
     javadoc::KIND,
     ctags::KIND,
+    help::KIND,
     tablegen::KIND,
     riscv_opcodes::KIND,
     loongarch_opcodes::KIND,
@@ -32,7 +34,7 @@ pub struct Kind {
     /// Its name in `site.toml`.
     pub name: &'static str,
     pub read: fn(&mut Loader),
-    /// The optional keys of `[[symbols]]` that it takes, beside `url` and `title`.
+    /// The optional keys of `[[symbols]]` that it takes, beside `url`, `title` and `coverage`.
     pub keys: &'static [&'static str],
     /// What stands between a qualifier and a name.
     pub separators: &'static [&'static str],

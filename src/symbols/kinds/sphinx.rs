@@ -24,6 +24,7 @@ fn read(loader: &mut Loader) {
     for path in loader.files("objects.inv") {
         match loader.context.reader.read_bytes(&path) {
             Ok(bytes) => {
+                loader.index.read_at(Span::of_path(&path));
                 if let Err(reason) = read_inventory(loader, &path, &bytes) {
                     let message =
                         format!("`{}` is not a whole Sphinx inventory: {reason}", loader.shown(&path));

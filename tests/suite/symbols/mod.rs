@@ -1,5 +1,6 @@
 //! Symbol links, their sources, and the pages generated from them.
 
+mod flags;
 mod instructions;
 mod links;
 mod ops;

@@ -5,7 +5,7 @@ use flate2::write::ZlibEncoder;
 use flate2::{Compress, Compression, FlushCompress};
 
 use super::{complaints, repository, site, source};
-use crate::support::Site;
+use crate::support::{Site, skip};
 
 const URL: &str = "url = 'https://x.example/'";
 const HEADER: &str =
@@ -241,8 +241,7 @@ fn the_manuals_ctags_command_runs_twice_and_lists_prototypes() {
         |site: &Site, line: &str| Command::new("sh").args(["-c", line]).current_dir(site.root()).output();
     let site = site(&format!("[[symbols]]\nname = 'x'\nkind = 'ctags'\npath = 'tags.json'\n{URL}"), "");
     if !run(&site, "ctags --list-features | grep -q json").is_ok_and(|output| output.status.success()) {
-        assert!(std::env::var_os("CI").is_none_or(|ci| ci != "true"), "CI needs Universal Ctags");
-        return eprintln!("skipped: Universal Ctags is not installed");
+        return skip("Universal Ctags with JSON");
     }
     site.write("src/a.h", "int only_declared(void);\n");
     let manual = std::fs::read_to_string(repository("content/symbols/sources.md")).unwrap();

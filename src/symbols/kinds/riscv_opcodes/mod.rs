@@ -180,7 +180,13 @@ fn read_csrs(loader: &mut Loader, path: &Path, csrs: &mut Vec<Csr>) {
             let level = ["unprivileged", "supervisor", "hypervisor", "machine"][number as usize >> 8 & 3];
             let level = if (0x7b0..=0x7bf).contains(&number) { "debug" } else { level };
             let access = format!("{level}, {}", if number >> 10 == 3 { "read-only" } else { "read/write" });
-            csrs.push(Csr { name: name.into(), number: number as u32, access, tag });
+            csrs.push(Csr {
+                name: name.into(),
+                number: number as u32,
+                access,
+                tag,
+                span: span_of(&file, text),
+            });
         } else {
             loader.fault(span_of(&file, text), "expected a CSR's number, up to 0xfff, and its name");
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dump::{Dump, MOST_WRAPPERS, Record};
+use super::places::Places;
 use crate::symbols::index::{Entry, Rank};
 use crate::symbols::loader::Loader;
 use crate::symbols::page::{Paths, index_of};
@@ -54,7 +55,7 @@ pub struct Catalog<'a> {
 
 impl<'a> Catalog<'a> {
     /// Chooses the records, and defines their symbols.
-    pub fn new(dumps: &'a [Dump], loader: &mut Loader) -> Self {
+    pub fn new(dumps: &'a [Dump], places: &Places, loader: &mut Loader) -> Self {
         let mut paths = Paths::default();
         let folders = [Class::Interface, Class::Pass]
             .map(|class| (class, paths.folder(&loader.folder, &class.names().1.to_lowercase())));
@@ -80,7 +81,10 @@ impl<'a> Catalog<'a> {
             );
             items.push(Item { class, name, dialect, record, path });
         }
-        items.iter().for_each(|item| define(item, loader));
+        for item in &items {
+            loader.index.read_at(places.of(item.record));
+            define(item, loader);
+        }
         Catalog { items, folders, by_record }
     }
 

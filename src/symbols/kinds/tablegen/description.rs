@@ -1,11 +1,11 @@
 //! A record's description, which is indented Markdown, as a document.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::dump::{Dump, Record};
+use super::dump::Record;
+use super::places::Places;
 use crate::diagnostic::{SourceFile, Span};
 use crate::markup::{self, Context};
 use crate::model::{Builder, Content, Document, Element, Kind, SymbolForm, Target};
@@ -21,42 +21,14 @@ pub struct Descriptions<'a> {
     index: &'a Index,
     /// Each op's name, by the start of the id that its heading has in `mlir-tblgen`'s pages.
     ops: FxHashMap<String, &'a str>,
-    /// The `.td` files within the project.
-    own: FxHashMap<&'a Path, Arc<SourceFile>>,
+    pub places: &'a Places<'a>,
 }
 
 impl<'a> Descriptions<'a> {
-    pub fn new(dumps: impl Iterator<Item = &'a Dump>, loader: &'a Loader) -> Self {
-        let (context, mut own) = (loader.context, FxHashMap::default());
-        for path in
-            dumps.flat_map(|dump| &dump.files).filter(|path| path.starts_with(&context.config.project))
-        {
-            if !own.contains_key(path.as_path()) {
-                own.extend(context.reader.read_configured(path).ok().map(|file| (path.as_path(), file)));
-            }
-        }
+    pub fn new(places: &'a Places, loader: &'a Loader) -> Self {
         let ops = loader.index.entries().filter(|entry| entry.kind == "op");
         let ops = ops.map(|op| (op.name.replace('.', "").to_lowercase(), op.name)).collect();
-        Descriptions { context, source: loader.name(), index: &loader.index, ops, own }
-    }
-
-    /// Where a record is defined, as near as can be told.
-    pub fn span(&self, record: Record) -> Span {
-        let line = record.place().and_then(|(name, line)| {
-            let file = self.files(record).find(|file| file.path.ends_with(name))?;
-            Span::whole(file).lines().nth(line.checked_sub(1)?)
-        });
-        line.unwrap_or_else(|| Span::of_path(&record.dump.path))
-    }
-
-    fn files(&self, record: Record) -> impl Iterator<Item = &Arc<SourceFile>> {
-        record
-            .dump
-            .files
-            .iter()
-            .filter_map(|path| self.own.get(path.as_path()))
-            .collect::<Vec<_>>()
-            .into_iter()
+        Descriptions { context: loader.context, source: loader.name(), index: &loader.index, ops, places }
     }
 
     pub fn compile(&self, record: Record) -> Document {
@@ -66,7 +38,7 @@ impl<'a> Descriptions<'a> {
             return Document::default();
         }
         let (text, margins) = dedent(written);
-        let home = self.span(record);
+        let home = self.places.of(record);
         let file = SourceFile::new(&home.file.path, text);
         let mut document =
             markup::markdown::compile(&Span::whole(&file), Context { scope: None, ..self.context });

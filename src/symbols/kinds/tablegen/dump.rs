@@ -59,6 +59,14 @@ impl<'a> Record<'a> {
         squeeze(self.raw(field))
     }
 
+    pub fn strings(&self, field: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.fields[field].as_array().into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    pub fn number(&self, field: &str) -> usize {
+        self.fields[field].as_u64().unwrap_or(0) as usize
+    }
+
     pub fn is_set(&self, field: &str) -> bool {
         self.fields[field] == 1 || self.fields[field] == true
     }

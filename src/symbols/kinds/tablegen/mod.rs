@@ -1,10 +1,12 @@
-//! MLIR's TableGen records: dialects, ops, types, attributes, interfaces and passes.
+//! MLIR's TableGen records: dialects, ops, types, attributes, interfaces and passes. Also LLVM's option tables.
 
 mod catalog;
 mod description;
 mod dump;
 mod op_page;
+mod options;
 mod pages;
+mod places;
 mod tool;
 
 use std::path::{Path, PathBuf};
@@ -13,11 +15,14 @@ use rayon::prelude::*;
 
 use self::catalog::Catalog;
 use self::dump::Dump;
+use self::places::Places;
 use super::Kind;
 use crate::diagnostic::{SourceFile, Span};
+use crate::symbols::flags;
 use crate::symbols::loader::Loader;
 
-pub const KIND: Kind = Kind { keys: &["pages", "include"], ..Kind::new("tablegen", read) };
+pub const KIND: Kind =
+    Kind { keys: &["pages", "include", "prose", "program", "abbreviations"], ..Kind::new("tablegen", read) };
 
 fn read(loader: &mut Loader) {
     let (context, at) = (loader.context, loader.span());
@@ -52,11 +57,23 @@ fn read(loader: &mut Loader) {
             }
         }
     }
-    let catalog = Catalog::new(&dumps, loader);
+    let places = Places::new(&dumps, context);
+    if let Some(command) = options::command(&dumps, &places) {
+        return flags::publish(vec![command], loader);
+    }
+    if (loader.settings.program.is_some() || loader.settings.prose.is_some()) && loader.diagnostics.is_empty()
+    {
+        return loader
+            .fault(at, "`program` and `prose` are for option tables, and these files define no option");
+    }
+    let catalog = Catalog::new(&dumps, &places, loader);
     if catalog.items.is_empty() && loader.diagnostics.is_empty() {
-        loader.fault(at, "these files define no MLIR dialect, op, type, attribute, interface or pass");
+        loader.fault(
+            at,
+            "these files define no MLIR dialect, op, type, attribute, interface or pass, and no option",
+        );
     }
     if loader.url.is_none() {
-        loader.pages = pages::write(&catalog, loader);
+        loader.pages = pages::write(&catalog, &places, loader);
     }
 }

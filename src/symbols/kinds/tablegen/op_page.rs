@@ -85,7 +85,7 @@ pub fn cases(constraint: Record) -> Cell {
     )
 }
 
-/// The traits, interfaces and effects, named as `mlir-tblgen` names them.
+/// The traits, interfaces and effects, named as their pages are, or else as `mlir-tblgen` names them.
 pub fn trait_facts(page: &Page, record: Record, catalog: &Catalog) -> [(&'static str, Cell); 3] {
     let [mut traits, mut interfaces, mut effects]: [BTreeMap<String, Option<&Item>>; 3] = Default::default();
     // A predicate has no name to show.
@@ -93,7 +93,8 @@ pub fn trait_facts(page: &Page, record: Record, catalog: &Catalog) -> [(&'static
         let native = found.raw("trait").trim_end_matches("::Trait").trim_end_matches("::Impl");
         let name = if found.name.starts_with("anonymous_") { native } else { found.name };
         let list = if found.is("InterfaceTrait") { &mut interfaces } else { &mut traits };
-        list.insert(name.into(), catalog.item_of(found).filter(|item| item.class == Class::Interface));
+        let item = catalog.item_of(found).filter(|item| item.class == Class::Interface);
+        list.insert(item.map_or(name, |item| &item.name).into(), item);
         if found.is("SideEffectsTraitBase") {
             let last = |name: &'_ str| name.rsplit("::").next().unwrap_or_default().to_owned();
             let effect = |effect: Record| {

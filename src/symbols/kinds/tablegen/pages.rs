@@ -7,6 +7,7 @@ use super::catalog::{Catalog, Class, Item, methods, traits_of};
 use super::description::Descriptions;
 use super::dump::Record;
 use super::op_page;
+use super::places::Places;
 use crate::model::{Admonition, Kind};
 use crate::symbols::GeneratedPage;
 use crate::symbols::loader::Loader;
@@ -20,10 +21,8 @@ struct Writer<'a> {
     implementers: FxHashMap<&'a str, Vec<&'a Item<'a>>>,
 }
 
-pub fn write(catalog: &Catalog, loader: &Loader) -> Vec<GeneratedPage> {
-    let mut dumps: Vec<_> = catalog.items.iter().map(|item| item.record.dump).collect();
-    dumps.dedup_by_key(|dump| &dump.path);
-    let descriptions = Descriptions::new(dumps.into_iter(), loader);
+pub fn write(catalog: &Catalog, places: &Places, loader: &Loader) -> Vec<GeneratedPage> {
+    let descriptions = Descriptions::new(places, loader);
     let mut writer =
         Writer { catalog, descriptions, source: loader.name(), implementers: FxHashMap::default() };
     for item in &catalog.items {
@@ -63,7 +62,7 @@ impl Writer<'_> {
 
     fn page(&self, item: &Item) -> GeneratedPage {
         let record = item.record;
-        let mut page = Page::new(&item.path, &item.name, &self.descriptions.span(record));
+        let mut page = Page::new(&item.path, &item.name, &self.descriptions.places.of(record));
         // Within a dialect's folder: its ops, then its types, then its attributes.
         page.meta.weight = Some(item.class as u8 as f64);
         page.summarise(&record.text("summary"));
