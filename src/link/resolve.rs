@@ -75,6 +75,7 @@ impl Site {
             Target::Document { path, id } => self.resolve_document(from, path, id.as_deref(), written_in),
             Target::Symbol { name, scope, form } => match self.symbols.lookup(name, scope.as_deref(), form) {
                 Lookup::Found(symbol) => Ok(Destination::Symbol(symbol)),
+                _ if let Some(url) = self.symbols.unlisted_url(name) => Ok(Destination::Outside(url.into())),
                 Lookup::Text if *form == SymbolForm::Label => Err(Missing::Label),
                 Lookup::Text => Ok(Destination::Text),
                 Lookup::Failed => Err(Missing::Symbol),

@@ -1,6 +1,7 @@
 //! Handing listings to the real toolchain.
 
 mod process;
+pub mod session;
 mod tool;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ use crate::emit::highlight::canonical_language;
 use crate::link::Site;
 use crate::model::{Kind, Listing};
 use process::{Ending, Outcome};
+use session::bless::Blessing;
 
 /// After one of these, a listing may be missing or not be what its author meant.
 const HIDING: &[Code] = &[
@@ -38,6 +40,20 @@ pub struct Tested {
     pub faults: Vec<Diagnostic>,
     pub run: usize,
     pub skipped: usize,
+    /// Why lines that call a given program were not run.
+    pub notes: Vec<String>,
+    /// For each fault of stale output, the changes that fix it, or why there are none.
+    pub blessings: Vec<(Diagnostic, Result<Blessing, String>)>,
+}
+
+impl Tested {
+    pub fn add(&mut self, mut other: Tested) {
+        self.faults.append(&mut other.faults);
+        self.run += other.run;
+        self.skipped += other.skipped;
+        self.notes.append(&mut other.notes);
+        self.blessings.append(&mut other.blessings);
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +94,7 @@ pub fn test(site: &Site, tools: &[Tool], limit: Duration, progress: &ProgressBar
         let listing = &listing.with_hidden_lines();
         let outcome = tool.run(&listing.code, limit)?;
         progress.inc(1);
-        Ok(judge(tool, listing, expectation, outcome, limit))
+        Ok(judge(tool.program(), listing, expectation, outcome, limit))
     };
     let faults: Result<Vec<_>, Fatal> = jobs.into_par_iter().with_max_len(1).map(run).collect();
     tested.faults.extend(faults?.into_iter().flatten());
@@ -128,25 +144,33 @@ fn expectation(listing: &Listing) -> Result<Expectation, Diagnostic> {
 }
 
 fn judge(
-    tool: &Tool,
+    program: &str,
     listing: &Listing,
     expectation: Expectation,
     Outcome { ending, output }: Outcome,
     limit: Duration,
 ) -> Option<Diagnostic> {
-    let program = tool.program();
     let message = match (ending, expectation) {
         (Ending::Accepted, Expectation::Pass) | (Ending::Rejected, Expectation::Fail) => return None,
         (Ending::Accepted, _) => format!("`{program}` accepted this listing, which is marked to fail"),
         (Ending::Rejected, _) => format!("`{program}` rejected this listing"),
-        (Ending::Crashed(status), _) => format!("`{program}` crashed on this listing ({status})"),
-        (Ending::TimedOut, _) => format!("`{program}` passed the time limit of {} s", limit.as_secs_f64()),
+        _ => abnormal(program, ending, limit)?,
     };
     let (line, output) = in_source(&output, listing);
     let line = line.filter(|_| ending == Ending::Rejected);
     let span = line.map_or_else(|| listing.span.clone(), |line| listing.line_span(line));
     let output = Some(output.trim_end().to_owned()).filter(|output| !output.is_empty());
     Some(Diagnostic::new(Code::FailedExample, span, message).with_note(output))
+}
+
+/// The message for a program that did not end by itself.
+fn abnormal(program: &str, ending: Ending, limit: Duration) -> Option<String> {
+    Some(match ending {
+        Ending::Accepted | Ending::Rejected => return None,
+        Ending::Crashed(status) => format!("`{program}` crashed on this listing ({status})"),
+        Ending::TimedOut => format!("`{program}` passed the time limit of {} s", limit.as_secs_f64()),
+        Ending::Flooded(bytes) => format!("`{program}` printed more than the limit of {} MiB", bytes >> 20),
+    })
 }
 
 /// The line of the listing that a tool blames, and its output with each position moved to the source.

@@ -1,7 +1,7 @@
 //! Running a program with limits on its time and on what is kept of its output.
 
 use std::io::{self, Read};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
@@ -10,6 +10,8 @@ use wait_timeout::ChildExt;
 
 /// Of each stream.
 const KEPT_BYTES: u64 = 8 << 10;
+/// Of each stream that is recorded whole.
+const MOST_RECORDED: usize = 64 << 20;
 /// A daemon that the program started may hold its pipes open for good.
 const PIPE_GRACE: Duration = Duration::from_secs(2);
 
@@ -25,24 +27,60 @@ pub enum Ending {
     Rejected,
     Crashed(ExitStatus),
     TimedOut,
+    /// It printed more than so many bytes.
+    Flooded(usize),
 }
 
 pub fn run(mut command: Command, limit: Duration) -> io::Result<Outcome> {
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let (mut child, group) = group::spawn(&mut command)?;
     let streams = [child.stderr.take().map(capture), child.stdout.take().map(capture)];
+    let ending = finish(child, group, limit)?;
+    let mut texts = streams.into_iter().flatten().filter_map(|text| text.recv_timeout(PIPE_GRACE).ok());
+    Ok(Outcome { ending, output: texts.find(|text| !text.trim().is_empty()).unwrap_or_default() })
+}
+
+/// Runs a command, and returns all of its standard output and standard error. If it `merges`, the first holds
+/// both, in the order of writing.
+pub fn record(mut command: Command, merges: bool, limit: Duration) -> io::Result<(Ending, [Vec<u8>; 2])> {
+    let ((output, output_end), (errors, errors_end)) = (io::pipe()?, io::pipe()?);
+    command.stderr(if merges { &output_end } else { &errors_end }.try_clone()?).stdout(output_end);
+    let (child, group) = group::spawn(&mut command)?;
+    // A pipe ends only once our own ends for writing are closed.
+    drop((command, errors_end));
+    let streams = [output, errors].map(|stream| {
+        let (sender, receiver) = mpsc::channel();
+        // Past the limit the pipe is closed, which ends a program that goes on writing.
+        thread::spawn(move || {
+            let mut bytes = Vec::new();
+            let _ = stream.take(MOST_RECORDED as u64 + 1).read_to_end(&mut bytes);
+            let _ = sender.send(bytes);
+        });
+        receiver
+    });
+    let ending = finish(child, group, limit)?;
+    let [output, errors] = streams.map(|stream| stream.recv_timeout(PIPE_GRACE).ok());
+    Ok(match output.zip(errors).map(<[Vec<u8>; 2]>::from) {
+        None => (Ending::TimedOut, Default::default()),
+        Some(streams) if streams.iter().any(|bytes| bytes.len() > MOST_RECORDED) => {
+            (Ending::Flooded(MOST_RECORDED), Default::default())
+        }
+        Some(streams) => (ending, streams),
+    })
+}
+
+/// Waits for a program, and then ends whatever it left running.
+fn finish(mut child: Child, group: group::Group, limit: Duration) -> io::Result<Ending> {
     let status = child.wait_timeout(limit);
     drop(group);
     let _ = child.kill();
     child.wait()?;
-    let ending = match status? {
+    Ok(match status? {
         None => Ending::TimedOut,
         Some(status) if status.success() => Ending::Accepted,
         Some(status) if status.code().is_some() => Ending::Rejected,
         Some(status) => Ending::Crashed(status),
-    };
-    let mut texts = streams.into_iter().flatten().filter_map(|text| text.recv_timeout(PIPE_GRACE).ok());
-    Ok(Outcome { ending, output: texts.find(|text| !text.trim().is_empty()).unwrap_or_default() })
+    })
 }
 
 /// Reads a stream to its end, so that the program never blocks on it, and keeps the start.

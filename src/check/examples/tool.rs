@@ -48,15 +48,17 @@ impl FromStr for Tool {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Tool, Self::Err> {
-        const FORM: &str = "write LANGUAGE=COMMAND, as in 'mlir=mlir-opt {}'";
-        let (language, command) = text.split_once('=').ok_or(FORM)?;
-        let words = shlex::split(command).ok_or("the command has a quote that is not closed")?;
-        let language = language.trim().to_owned();
-        if language.is_empty() || language.contains(' ') || words.is_empty() {
-            return Err(FORM);
-        }
+        let (language, words) = name_and_command(text, "write LANGUAGE=COMMAND, as in 'mlir=mlir-opt {}'")?;
         Ok(Tool { language, words })
     }
+}
+
+/// Splits `NAME=COMMAND` into the name and the command's words. `form` says how to write it.
+pub fn name_and_command(text: &str, form: &'static str) -> Result<(String, Vec<String>), &'static str> {
+    let (name, command) = text.split_once('=').ok_or(form)?;
+    let words = shlex::split(command).ok_or("the command has a quote that is not closed")?;
+    let name = name.trim().to_owned();
+    if name.is_empty() || name.contains(' ') || words.is_empty() { Err(form) } else { Ok((name, words)) }
 }
 
 impl Tool {
@@ -70,7 +72,7 @@ impl Tool {
         // A folder of its own, for whatever the tool writes beside the file.
         let folder = tempfile::Builder::new().prefix("bindery-").tempdir();
         let folder = folder.map_err(Fatal::io("create a folder in", &std::env::temp_dir()))?;
-        let path = folder.path().join(format!("{STEM}.{}", self.extension()));
+        let path = folder.path().join(file_name(&self.language));
         let line_end = if code.ends_with('\n') { "" } else { "\n" };
         fs::write(&path, format!("{code}{line_end}")).map_err(Fatal::io("write", &path))?;
 
@@ -86,13 +88,15 @@ impl Tool {
         let scratch = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
         Ok(Outcome { output: outcome.output.replace(&scratch, ""), ..outcome })
     }
+}
 
-    fn extension(&self) -> String {
-        let (written, canonical) = (self.language.to_lowercase(), canonical_language(&self.language));
-        let known = |name: &str| EXTENSIONS.iter().find(|(_, names)| names.contains(&name));
-        match known(&written).or_else(|| known(&canonical)) {
-            Some((extension, _)) => (*extension).to_owned(),
-            None => written.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
-        }
+/// The name of the scratch file for a listing of this language.
+pub fn file_name(language: &str) -> String {
+    let (written, canonical) = (language.to_lowercase(), canonical_language(language));
+    let known = |name: &str| EXTENSIONS.iter().find(|(_, names)| names.contains(&name));
+    match known(&written).or_else(|| known(&canonical)) {
+        Some((extension, _)) => format!("{STEM}.{extension}"),
+        None if written.is_empty() => format!("{STEM}.txt"),
+        None => format!("{STEM}.{}", written.replace(|c: char| !c.is_ascii_alphanumeric(), "_")),
     }
 }

@@ -7,6 +7,7 @@ mod examples;
 mod online;
 mod published;
 mod reports;
+mod sessions;
 mod silence;
 mod unused;
 

@@ -173,3 +173,16 @@ fn go_packages_can_have_pages_here() {
         .shows("func Mix(int) int Since go1.9")
         .links_to("Notes", "../../a.html");
 }
+
+#[test]
+fn go_names_that_no_api_file_lists_link_as_in_go() {
+    let links = [
+        ("unsafe.Pointer", "unsafe#Pointer"),
+        ("cmd/go", "cmd/go"),
+        ("golang.org/x/sys/windows", "golang.org/x/sys/windows"),
+        ("*gopkg.in/yaml.v3.Node.Decode", "gopkg.in/yaml.v3#Node.Decode"),
+    ];
+    let text = "[and/or] [1.5/2] [internal] [main.go] [cmd/]";
+    let page = go(&(links.map(|(name, _)| format!("[{name}] ")).concat() + text)).build().page("a.html");
+    assert_eq!(page.shows(text).links, links.map(|(name, target)| (name.into(), format!("/pkg/{target}"))));
+}

@@ -182,3 +182,12 @@ fn real_dialects_have_what_mlir_tblgen_documents() {
         }
     }
 }
+
+#[test]
+fn an_op_lists_an_interface_by_the_title_of_its_page() {
+    let site = site("[[symbols]]\nname = 'x'\nkind = 'tablegen'\npath = 'dump.json'\npages = 'ref'", "");
+    let renamed =
+        example("paper.json").replace("\"cppInterfaceName\":", "\"cppInterfaceName\": \"Creased\", \"x\":");
+    site.write("dump.json", renamed);
+    site.build().page("ref/paper/fold.html").links_to("Creased", "../interfaces/Creased.html");
+}
