@@ -69,7 +69,7 @@ def try_guide(bindery: str, site: Path, guide: Path, suffix: str) -> None:
         if printed_flags(text):
             write(site / f"help/{name}.txt", text)
             sources.append(f'[[symbols]]\nname = "{name}"\nkind = "help"\npath = "help/{name}.txt"\n')
-        blocks = re.findall(r"^( *)\S.*::(.*)\n((?:\n|\1 +.*\n)+)", page.read_text(), re.MULTILINE)
+        blocks = re.findall(r"^( *)(?!\.\. (?!code|sourcecode))\S.*::(.*)\n((?:\n|\1 +.*\n)+)", page.read_text(), re.MULTILINE)
         listings = [
             textwrap.dedent(body).strip()
             for _, language, body in blocks

@@ -16,6 +16,8 @@ const WRAPPERS: &[&str] = &[
     "!", "command", "do", "elif", "else", "env", "exec", "if", "nice", "nohup", "not", "sudo", "then",
     "time", "until", "while", "xargs", "{",
 ];
+/// Flags that load a plugin, which brings flags of its own.
+const PLUGIN_FLAGS: &[&str] = &["load", "load-pass-plugin", "load-dialect-plugin"];
 /// Words of the message with which a program refuses a flag.
 const REFUSALS: &[&str] = &["invalid", "not defined", "unexpected", "unknown", "unrecogni"];
 
@@ -67,7 +69,8 @@ impl Symbols {
 
     /// The flags that the words of a code span name, in any command of any program.
     pub(in crate::symbols) fn flags_named(&self, text: &str) -> Vec<SymbolId> {
-        let words = text.split([' ', ',', '[', '<', '|']).filter(|word| word.starts_with('-'));
+        let words = text.split([' ', '[', '<', '|']).flat_map(|word| word.split(',').chain([word]));
+        let words = words.filter(|word| word.starts_with('-'));
         let mut named = Vec::new();
         for (source, program) in self.programs() {
             for (parser, word) in
@@ -140,7 +143,9 @@ impl Program {
             let flags =
                 accepted.flags.into_iter().filter(|(range, _)| written.starts_with(&text[..range.end]));
             reading.flags.extend(flags.map(|(range, entry)| (start + range.start..start + range.end, entry)));
-            words.by_ref().take(accepted.values).for_each(drop);
+            let loads_plugin =
+                PLUGIN_FLAGS.contains(&text.trim_start_matches('-').split('=').next().unwrap_or_default());
+            words.by_ref().take(if loads_plugin { usize::MAX } else { accepted.values }).for_each(drop);
         }
         reading
     }

@@ -175,7 +175,8 @@ impl Parser {
                 && bare.get(1..) != Some(other_bare)
                 && !(name.starts_with(other) && self.known[other].value.is_joined)
         };
-        (SHORTEST_TYPO..LONGEST).contains(&name.len())
+        let shortest = if name.starts_with("-W") { "-Wal".len() } else { SHORTEST_TYPO };
+        (shortest..LONGEST).contains(&name.len())
             && self.around(name).chain(self.around(&with_other_dashes(name))).any(is_near)
     }
 }

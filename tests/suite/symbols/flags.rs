@@ -53,7 +53,7 @@ fn each_kind_of_program_keeps_its_own_habits() {
         (
             "gcc",
             "-O2 -Wall -fno-rtti -DX -I inc -lm -Wl,-z,now -Xlinker --odd --std=c99",
-            "-pass-exit-code --sysroo",
+            "-pass-exit-code --sysroo -Wal",
         ),
         ("llvm", "-triple=x --d -dr -O2 --triple x", "--tripl -nothing"),
         ("clap", "-vv -j4 --jobs -1 --color=never", "--job -color"),

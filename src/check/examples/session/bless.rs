@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::Shown;
 use super::align::Step;
-use crate::diagnostic::{Fatal, SourceFile, Span};
+use crate::diagnostic::{Fatal, SourceFile, Span, printable};
 use crate::link::Site;
 use crate::symbols::shell;
 
@@ -145,8 +145,9 @@ pub fn write(site: &Site, blessings: &[&Blessing]) -> Result<usize, Fatal> {
 fn changed(stored: &str, tested: &SourceFile, actions: &BTreeMap<usize, Vec<&Action>>) -> Option<String> {
     let mut rest = stored.strip_prefix('\u{feff}').unwrap_or(stored);
     let (mut text, mut line_end) = (stored[..stored.len() - rest.len()].to_owned(), "\n");
-    for (number, line) in tested.text.lines().enumerate() {
-        rest = rest.strip_prefix(line)?;
+    for (number, read) in tested.text.lines().enumerate() {
+        let line = rest.split(['\r', '\n']).next().filter(|line| printable(line) == read)?;
+        rest = &rest[line.len()..];
         let own_end = ["\r\n", "\n", "\r"].into_iter().find(|end| rest.starts_with(end));
         rest = &rest[own_end.map_or(0, str::len)..];
         line_end = own_end.unwrap_or(line_end);

@@ -4,12 +4,20 @@ use crate::symbols::flags::{Flag, Habits, Value};
 
 /// What GCC and Clang take and leave out of `--help`. `*` is a joined value, and `_` a further word.
 const OF_DRIVERS: &str = "-A* -B* -D*_ -I*_ -L*_ -U*_ -T*_ -l*_ -o*_ -x*_ -u*_ -e*_ -z*_ -O* -Wa,* -Wl,* -Wp,* \
+    -Wall -Werror -Wextra \
     -M -MD -MF*_ -MG -MM -MMD -MP -MQ*_ -MT*_ -C -CC -H -P -Q -dA -dD -dI -dM -dN -dP -p -pg -r -s -w -ansi \
     -include_ -imacros_ -idirafter*_ -iquote*_ -isysroot*_ -isystem*_ -nodefaultlibs -nolibc -no-pie \
     -nostartfiles -nostdinc -nostdinc++ -nostdlib -nostdlib++ -pedantic -pedantic-errors -pie -pthread -rdynamic \
     -shared -shared-libgcc -static -static-* -trigraphs -undef -wrapper_ -arch_ -target_ -framework_ --param_ \
     --coverage --sysroot_ --verbose";
 const DRIVER_FAMILIES: [&str; 4] = ["-f", "-g", "-m", "-W"];
+/// What a help text that leaves flags out says, and the flags that list them all.
+const FULLER_HELP: &[(&str, &str)] = &[
+    ("--help-hidden for more", "--help-hidden"),
+    ("OVERVIEW: clang", "--help-hidden"),
+    ("--help -v", "--help -v"),
+    ("-v --help", "-v --help"),
+];
 /// Flags after which Clang and LLD take another set of options.
 const MODES: &[&str] = &["-cc1", "-cc1as", "-flavor"];
 
@@ -21,6 +29,7 @@ pub fn of(text: &str, usage: &str, flags: &[Flag]) -> Habits {
         ["command>", "command]", "command [", "args", "arg]", "arg>", "arg...", "arguments", "} ..."];
     let common = Habits {
         groups_letters: true,
+        fuller_help: FULLER_HELP.iter().find(|(hint, _)| text.contains(hint)).map(|&(_, flags)| flags),
         unlisted: ["-h", "--help"].map(|name| (name.into(), Value::default())).into(),
         stops_at_operand: takes_command.iter().any(|word| operands(&lower).contains(word)),
         ..Habits::default()
@@ -29,9 +38,8 @@ pub fn of(text: &str, usage: &str, flags: &[Flag]) -> Habits {
     if is_gcc || text.starts_with("OVERVIEW: clang LLVM") || text.starts_with("OVERVIEW: flang") {
         driver(common)
     } else if usage.starts_with("USAGE:") && text.contains("\nOPTIONS:\n") && !text.contains("Prints help") {
-        let hides = names().any(|name| name == "--help") && text.contains("--help-hidden for more");
         let is_full = names().any(|name| name.ends_with("-help-hidden"));
-        let fuller_help = (hides && !is_full).then_some("--help-hidden");
+        let fuller_help = common.fuller_help.filter(|_| !is_full);
         let mut llvm = Habits { ignores_dashes: true, fuller_help, ..common };
         llvm.unlisted.extend(MODES.iter().map(|&name| (name.into(), Value::REST)));
         llvm.unlisted.push(("--help-hidden".into(), Value::default()));

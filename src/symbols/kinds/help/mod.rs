@@ -55,10 +55,12 @@ fn read(loader: &mut Loader) {
 
 /// Some programs colour their help even when it goes to a file.
 fn without_colours(file: Arc<SourceFile>) -> Arc<SourceFile> {
-    if !file.text.contains('\x1b') {
+    /// How the reader shows the escape character.
+    const ESCAPE: char = '␛';
+    if !file.text.contains(ESCAPE) {
         return file;
     }
-    SourceFile::new(&file.path, anstream::adapter::strip_str(&file.text).to_string())
+    SourceFile::new(&file.path, anstream::adapter::strip_str(&file.text.replace(ESCAPE, "\x1b")).to_string())
 }
 
 /// The column that a text ends at.
