@@ -27,7 +27,10 @@ def printed_flags(text: str) -> list[str]:
     """Return the flags before each description, by a pattern that shares nothing with Bindery's reader."""
     heads = re.findall(r"^ {1,8}(-\S.*?)(?: {2}|$)", text, re.MULTILINE)
     heads = [re.sub(r"(?<=-)\[(\w+-)\]", r"\1", head) for head in heads]
-    found = (re.findall(r"(?:^|, )(--?[A-Za-z][\w+.-]*,?(?=<)|--?[A-Za-z][\w+-]*(?:\.\w+)*)", head) for head in heads)
+    found = (
+        re.findall(r"(?:^|, )(--?[A-Za-z][\w+.-]*,?(?=<)|--?[A-Za-z][\w+-]*(?:\.\w+)*)", head)
+        for head in heads
+    )
     return sorted({flag for flags in found for flag in flags})
 
 
@@ -51,7 +54,9 @@ def try_program(bindery: str, site: Path, command: str) -> None:
     write(site / "help.txt", text)
     flags = printed_flags(text)
     generator = random.Random(1)
-    wrong = sorted({misspelt(flag, generator) for flag in flags if len(flag) >= SHORTEST_MISSPELT} - set(flags))
+    wrong = sorted(
+        {misspelt(flag, generator) for flag in flags if len(flag) >= SHORTEST_MISSPELT} - set(flags)
+    )
     lost, missed = refused(bindery, site, called, flags), set(wrong) - refused(bindery, site, called, wrong)
     print(f"{called}: {len(flags) - len(lost)} of {len(flags)} accepted", *sorted(lost))
     print(f"{called}: {len(wrong) - len(missed)} of {len(wrong)} misspelt ones caught", *sorted(missed))
@@ -69,7 +74,9 @@ def try_guide(bindery: str, site: Path, guide: Path, suffix: str) -> None:
         if printed_flags(text):
             write(site / f"help/{name}.txt", text)
             sources.append(f'[[symbols]]\nname = "{name}"\nkind = "help"\npath = "help/{name}.txt"\n')
-        blocks = re.findall(r"^( *)(?!\.\. (?!code|sourcecode))\S.*::(.*)\n((?:\n|\1 +.*\n)+)", page.read_text(), re.MULTILINE)
+        blocks = re.findall(
+            r"^( *)(?!\.\. (?!code|sourcecode))\S.*::(.*)\n((?:\n|\1 +.*\n)+)", page.read_text(), re.MULTILINE
+        )
         listings = [
             textwrap.dedent(body).strip()
             for _, language, body in blocks
@@ -80,7 +87,11 @@ def try_guide(bindery: str, site: Path, guide: Path, suffix: str) -> None:
         write(site / f"content/{name}.md", "".join(f"````sh\n{code}\n````\n" for code in listings))
     write(site / "site.toml", "".join(sources))
     found = faults(bindery, site)
-    print(f"{len(found)} errors in {lines} listings, with the help of {len(sources)} tools", *found, sep="\n    ")
+    print(
+        f"{len(found)} errors in {lines} listings, with the help of {len(sources)} tools",
+        *found,
+        sep="\n    ",
+    )
 
 
 if __name__ == "__main__":

@@ -20,14 +20,7 @@ pub struct Mentions {
 impl Mentions {
     pub fn of(site: &Site) -> Mentions {
         let mut mentions = Mentions::default();
-        if site
-            .symbols
-            .local()
-            .chain(site.symbols.elsewhere())
-            .chain(site.symbols.pageless())
-            .next()
-            .is_none()
-        {
+        if site.symbols.all().next().is_none() {
             return mentions;
         }
         let pages: Vec<PageId> = site.pages().collect();

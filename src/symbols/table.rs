@@ -145,9 +145,9 @@ impl Symbols {
         self.source(id).index.origin(id.entry).cloned()
     }
 
-    /// Every flag that its source documents nowhere. Its location is a page that defines it, or has an empty path.
-    pub fn pageless(&self) -> impl Iterator<Item = SymbolId> {
-        self.documented(false).filter(|&id| self.entry(id).page.is_empty())
+    /// Every symbol, in a stable order. A flag that no page documents has a location with an empty path.
+    pub fn all(&self) -> impl Iterator<Item = SymbolId> {
+        self.documented(false).chain(self.documented(true))
     }
 
     pub(super) fn defined_by_pages(&self) -> impl Iterator<Item = SymbolId> {

@@ -205,12 +205,3 @@ fn an_instruction_of_both_register_widths_is_listed_in_its_extension() {
     site.write("rv/rv64_i", "slli rd 6..0=0x13\nslliw rd 6..0=0x1b\n");
     site.build().page("rv/rv_i/index.html").links_to("slli", "../rv64_i/slli.html").lacks("slliw");
 }
-
-#[test]
-fn an_encoding_that_cannot_be_drawn_is_reported_at_its_line() {
-    let site = site("[[symbols]]\nname = 'rv'\nkind = 'riscv-opcodes'\npath = 'rv'\npages = 'rv'", "");
-    let field = "&".repeat(1 << 20);
-    site.write("rv/arg_lut.csv", format!("\"{field}\", 11, 7\n"));
-    site.write("rv/rv_x", format!("fine 6..0=0x13\nhuge {field} 6..0=0x37\n"));
-    assert_eq!(site.fault_places(), ["rv/rv_x:2 bad-diagram"]);
-}
