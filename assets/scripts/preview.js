@@ -166,6 +166,31 @@
     };
   }
 
+  /** With `--editor`, each block carries the URL that opens its source. */
+  function offerSources() {
+    const BLOCK = "[data-source]";
+    if (!document.querySelector(BLOCK)) return;
+    const open = (/** @type {Element | null | undefined} */ block, /** @type {Event} */ event) => {
+      if (!(block instanceof HTMLElement)) return;
+      event.preventDefault();
+      location.assign(block.dataset.source ?? "");
+    };
+    const firstInView = () => {
+      const top = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
+      const innermost = [...document.querySelectorAll(`${BLOCK}:not(:has(${BLOCK}))`)];
+      return innermost.find((block) => block.getBoundingClientRect().bottom > top);
+    };
+    addEventListener("click", (event) => {
+      if (event.altKey && event.target instanceof Element) open(event.target.closest(BLOCK), event);
+    });
+    addEventListener("keydown", (event) => {
+      const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, [contenteditable]");
+      if (event.key !== "e" || event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
+      open([...document.querySelectorAll(`${BLOCK}:hover`)].at(-1) ?? firstInView(), event);
+    });
+  }
+
+  offerSources();
   restorePlace();
   document.addEventListener("visibilitychange", connect);
   connect();

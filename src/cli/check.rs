@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 use super::verdict::{self, Findings, Verdict};
 use super::{SiteArguments, files, report, seconds};
 use crate::check::online::{self, AllowedHost, Cache};
 use crate::check::{self, published};
 use crate::config::Trust;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
+use crate::emit::trial;
 use crate::link::Site;
 use crate::pipeline::Pipeline;
 
@@ -56,10 +55,7 @@ pub fn run(Arguments { site, verdict, published, outside }: Arguments) -> Result
     let published = published.map(|path| files::read(&bounds, &path)).transpose()?;
     let mut pipeline = Pipeline::new(options, false);
     let emitter = pipeline.run(&report::progress_bar())?;
-    // Only a site's own templates can fail in rendering.
-    if emitter.theme.is_customised() {
-        emitter.outputs().into_par_iter().try_for_each(|(_, output)| emitter.render(output).map(drop))?;
-    }
+    trial::render_what_may_fail(&emitter)?;
 
     let (mut faults, mut unchecked) = (Vec::new(), vec![Code::FailedExample]);
     match &published {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use super::{SiteArguments, report};
 use crate::diagnostic::Fatal;
+use crate::emit::Editor;
 use crate::serve::{self, Event, Settings};
 
 #[derive(clap::Args)]
@@ -23,16 +24,19 @@ pub struct Arguments {
     /// Look for changes four times a second, where the system reports none: on a network mount or under WSL
     #[arg(long)]
     poll: bool,
+    /// Open a block's source on Alt+click or `e`: vscode, vscodium, cursor, zed, idea, or a URL with {path} and {line}
+    #[arg(long)]
+    editor: Option<Editor>,
 }
 
-pub fn run(Arguments { site, port, host, open, poll }: Arguments) -> Result<ExitCode, Fatal> {
+pub fn run(Arguments { site, port, host, open, poll, editor }: Arguments) -> Result<ExitCode, Fatal> {
     let listener = serve::listen(&host, port)?;
     let mut address = listener.local_addr().map_err(Fatal::io("listen on", host.as_ref()))?;
     if address.ip().is_unspecified() {
         address.set_ip(IpAddr::from([127, 0, 0, 1]));
     }
     let url = format!("http://{address}/");
-    serve::run(site.options(), listener, Settings { host, poll }, &|event| match event {
+    serve::run(site.options(), listener, Settings { host, poll, editor }, &|event| match event {
         Event::Built { pages, diagnostics, new, started } => {
             report::diagnostics(new);
             report::summary(&format!("Linked {}", report::counted(pages, "page")), diagnostics, started);

@@ -168,8 +168,9 @@ impl fmt::Debug for Span {
 
 /// A path as the user would type it from the working directory.
 pub fn display_path(path: &Path) -> String {
-    static WORKING: LazyLock<PathBuf> =
-        LazyLock::new(|| std::env::current_dir().and_then(|dir| dir.canonicalize()).unwrap_or_default());
+    static WORKING: LazyLock<PathBuf> = LazyLock::new(|| {
+        std::env::current_dir().and_then(|dir| crate::config::real_path(&dir)).unwrap_or_default()
+    });
     if path.is_relative() { path.display().to_string() } else { relative_path(&WORKING, path) }
 }
 

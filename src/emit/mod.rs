@@ -1,6 +1,7 @@
 //! The last stage: the files of a linked site, each rendered when it is asked for.
 
 mod contents;
+mod editor;
 pub mod export;
 pub mod folder;
 mod forwarding;
@@ -13,21 +14,27 @@ pub mod markdown;
 mod mentions;
 mod releases;
 mod search;
+mod sitemap;
 mod theme;
+pub mod trial;
 mod typst;
 mod url_list;
 pub mod versions;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+pub use editor::Editor;
 pub use theme::Theme;
 
-use crate::diagnostic::{Code, Diagnostic, Fatal};
+use crate::diagnostic::{Code, Diagnostic, Fatal, Span, display_path};
 use crate::guard::guarded;
 use crate::link::{PageId, Site};
+use crate::source::ReadError;
 use mentions::Mentions;
 
 /// The folder of the theme's assets and the search index. No page can be in it.
@@ -44,12 +51,16 @@ pub enum Output<'a> {
     Redirect(&'a str),
     Copy(&'a Path),
     Bytes(&'a [u8]),
+    /// By its number.
+    Sitemap(usize),
     Generated(Generator),
 }
 
 pub struct Emitter {
     pub site: Site,
     pub theme: Arc<Theme>,
+    /// In the preview, each block carries the URL that opens its source in this editor.
+    pub editor: Option<Editor>,
     mentions: OnceLock<Mentions>,
     search: OnceLock<BTreeMap<String, Vec<u8>>>,
     pdf: OnceLock<Vec<u8>>,
@@ -62,6 +73,7 @@ impl Emitter {
         Emitter {
             site,
             theme,
+            editor: None,
             mentions: OnceLock::new(),
             search: OnceLock::new(),
             pdf: OnceLock::new(),
@@ -72,8 +84,6 @@ impl Emitter {
     /// Every file of the site but the search index, by name.
     pub fn outputs(&self) -> BTreeMap<Cow<'_, str>, Output<'_>> {
         let site = &self.site;
-        // Workers that met the lock while it is being filled could be the ones filling it.
-        self.mentions();
         let assets = site.content.assets.iter().map(|asset| asset.name.as_str());
         let names = (site.pages().map(|page| &*site.page(page).address.file))
             .chain(site.redirects.pages.keys().map(|file| &**file))
@@ -81,6 +91,7 @@ impl Emitter {
             .chain(site.report().files.keys().map(String::as_str))
             .chain(self.theme.assets().map(|(name, _)| name))
             .map(Cow::from)
+            .chain(sitemap::files(site).map(|(name, _)| name.into()))
             .chain(self.generated().into_iter().map(|(name, _)| name.into()));
         names.filter_map(|name| self.output(&name).map(|output| (name, output))).collect()
     }
@@ -104,6 +115,7 @@ impl Emitter {
             .or_else(|| site.redirects.pages.get_key_value(name).map(|(file, _)| Output::Redirect(file)))
             .or_else(|| self.theme.assets().find(|asset| asset.0 == name).map(|asset| Output::Bytes(asset.1)))
             .or_else(generated)
+            .or_else(|| sitemap::number(site, name).map(Output::Sitemap))
             .or_else(|| site.report().files.get(name).map(|path| Output::Copy(path)))
     }
 
@@ -116,18 +128,39 @@ impl Emitter {
         Ok(match output {
             Output::Page(page) => self.theme.render_page(self, page, self.content(page))?.into_bytes().into(),
             Output::Redirect(file) => forwarding::redirect_page(&self.site, file).into_bytes().into(),
-            Output::Copy(path) => std::fs::read(path).map_err(Fatal::io("read", path))?.into(),
+            Output::Copy(path) => {
+                let mut bytes = Vec::new();
+                self.open(path)?.read_to_end(&mut bytes).map_err(Fatal::io("read", path))?;
+                bytes.into()
+            }
+            Output::Sitemap(number) => sitemap::render(&self.site, number).into_bytes().into(),
             Output::Bytes(bytes) => bytes.into(),
             Output::Generated(generate) => generate(self)?.into(),
         })
     }
 
+    /// Opens a file that is copied.
+    fn open(&self, path: &Path) -> Result<File, Fatal> {
+        let fault = |error: ReadError| error.diagnostic(&display_path(path), &Span::of_path(path)).into();
+        self.site.sources.open(path).map_err(fault)
+    }
+
+    /// Call this before rendering in parallel. A worker that met a lock while it is being filled could be the one
+    /// that fills it.
+    pub fn prepare(&self) {
+        self.mentions();
+    }
+
     /// The HTML of a page's `<main>`.
     pub fn content(&self, page: PageId) -> String {
         guarded(&self.site.unit(page).span, || html::render(self, page)).unwrap_or_else(|fault| {
-            self.failures.lock().unwrap_or_else(PoisonError::into_inner).push(fault);
+            self.fail(fault);
             "<p class=\"fault\">Bindery failed on this page.</p>".into()
         })
+    }
+
+    fn fail(&self, fault: Diagnostic) {
+        self.failures.lock().unwrap_or_else(PoisonError::into_inner).push(fault);
     }
 
     /// The faults met in rendering so far.
@@ -161,7 +194,7 @@ impl Emitter {
             (".nojekyll", |_| Ok(Vec::new())),
         ];
         let own = own.into_iter().map(|(name, generate)| (name.to_owned(), generate));
-        own.chain(theme::site_files(&self.site))
+        own.chain(theme::site_files())
             .chain(releases::files(&self.site))
             .chain(versions::files(&self.site))
             .chain(typst::published_file(&self.site).map(|name| (name, Emitter::pdf as Generator)))

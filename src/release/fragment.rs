@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Span, relative_path};
 use crate::markup::markdown::{LinkDefinitions, link_definitions};
 use crate::markup::{self, Context, front_matter};
 use crate::model::Document;
-use crate::source::Markup;
+use crate::source::{Markup, is_hidden};
 
 pub struct Fragment {
     /// Its path from the fragment folder.
@@ -29,7 +29,7 @@ pub fn compile_all(folder: &Path, files: &[PathBuf], context: Context) -> (Vec<F
     let mut sources = Vec::new();
     for path in files.iter().filter(|path| Markup::of(path).is_some()) {
         let name = relative_path(folder, path);
-        if !name.split('/').any(|part| part.starts_with('_')) {
+        if !is_hidden(&name) {
             match markup::read(path, &Span::of_path(path), context) {
                 Ok(source) => sources.push((name, front_matter::split(&source).rest, source)),
                 Err(fault) => faults.push(fault),

@@ -136,7 +136,7 @@ fn rendered(current: &Current, status: StatusCode, name: &str, output: Output) -
     match current.emitter.render(output) {
         Ok(bytes) if name.ends_with(".html") => page(current, status, bytes.into_owned()),
         Ok(bytes) => with_type(status, name, bytes.into_owned().into()),
-        Err(Fatal::Io { .. }) => StatusCode::NOT_FOUND.into_response(),
+        Err(_) if matches!(output, Output::Copy(_)) => StatusCode::NOT_FOUND.into_response(),
         Err(failure) => {
             let html = format!(
                 "<!doctype html><meta name=\"viewport\" content=\"width=device-width\">\

@@ -19,7 +19,7 @@ use tokio::sync::watch::Sender;
 use crate::check;
 use crate::config::Options;
 use crate::diagnostic::{self, Diagnostic, Fatal};
-use crate::emit::{Emitter, Output};
+use crate::emit::{Editor, Emitter, Output};
 use crate::link::{PageId, Unit};
 use crate::pipeline::Pipeline;
 use interests::{Change, Interests};
@@ -34,6 +34,7 @@ pub struct Settings {
     /// As given to `--host`.
     pub host: String,
     pub poll: bool,
+    pub editor: Option<Editor>,
 }
 
 /// What the server has to tell its terminal.
@@ -80,9 +81,11 @@ pub fn run(
 ) -> Result<(), Fatal> {
     let started = Instant::now();
     let mut pipeline = Pipeline::new(options, true);
-    let current = Sender::new(Current { emitter: build(&mut pipeline)?, status: Status::new() });
+    let current =
+        Sender::new(Current { emitter: build(&mut pipeline, &settings.editor)?, status: Status::new() });
     let mut server = Server {
         pipeline,
+        editor: settings.editor,
         watcher: Watcher::new(if settings.poll { Method::Polling } else { Method::NATIVE }),
         current,
         reported: FxHashSet::default(),
@@ -106,6 +109,7 @@ pub fn run(
 
 struct Server<'a> {
     pipeline: Pipeline,
+    editor: Option<Editor>,
     watcher: Watcher,
     current: Sender<Current>,
     /// The faults of the last build, so that the terminal shows each once.
@@ -120,7 +124,7 @@ struct Server<'a> {
 impl Server<'_> {
     fn rebuild(&mut self, change: Change) {
         let started = Instant::now();
-        match build(&mut self.pipeline) {
+        match build(&mut self.pipeline, &self.editor) {
             Ok(emitter) => {
                 // Anything may have changed while builds failed.
                 let change = self.failure.take().map_or(change, |_| Change::Pages);
@@ -184,6 +188,7 @@ impl Server<'_> {
             Err(Fatal::Fault(fault)) => Some(*fault),
             _ => None,
         };
+        emitter.prepare();
         let mut faults: Vec<Diagnostic> = outputs.into_par_iter().filter_map(fault).collect();
         diagnostic::sort(&mut faults);
         self.rendered = faults.is_empty().then(|| emitter.clone());
@@ -205,8 +210,9 @@ impl Server<'_> {
 }
 
 /// A template that fails on the first or last page is likely to fail on all, and must not replace a good site.
-fn build(pipeline: &mut Pipeline) -> Result<Arc<Emitter>, Fatal> {
-    let emitter = pipeline.run(&ProgressBar::hidden())?;
+fn build(pipeline: &mut Pipeline, editor: &Option<Editor>) -> Result<Arc<Emitter>, Fatal> {
+    let mut emitter = pipeline.run(&ProgressBar::hidden())?;
+    emitter.editor = editor.clone();
     if emitter.theme.is_customised() {
         let first_and_last =
             [emitter.site.home()].into_iter().chain(emitter.site.navigation.order.last().copied());

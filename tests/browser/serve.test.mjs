@@ -191,3 +191,45 @@ test("open blocks and the place outlive a reload, and a moment in which the file
     assert.deepEqual(await page.evaluate(state), [3000, true, false]);
   });
 });
+
+test("a click with Alt, or a key, opens a block's source at its line", async (t) => {
+  const site = new Site(`-- a.md --
+# Title
+
+> One.
+>
+> Quoted.
+
+{{#include _part.md}}
+-- _part.md --
+
+~~~c
+int included;
+~~~
+-- b.adoc --
+= Title
+
+* One
+* Listed
+`);
+  const { url } = await preview(t, site, "0", ["--editor", "test-editor:{path}:{line}"]);
+  /** What an action would hand to the system, which is kept from opening it. */
+  const opened = async (page, action) => {
+    await page.evaluate(() => {
+      window.opened = new Promise((resolve) => {
+        navigation.onnavigate = (event) => (event.preventDefault(), resolve(event.destination.url));
+      });
+    });
+    await action();
+    return (await page.evaluate(() => window.opened)).replace(`test-editor:${site.root}/`, "");
+  };
+  await visit(url, "a.html", async (page) => {
+    assert.equal(await opened(page, () => page.keyboard.press("e")), "a.md:1");
+    assert.equal(await opened(page, () => page.getByText("Quoted.").click({ modifiers: ["Alt"] })), "a.md:5");
+    await page.getByText("included").hover();
+    assert.equal(await opened(page, () => page.keyboard.press("e")), "_part.md:2");
+  });
+  await visit(url, "b.html", async (page) => {
+    assert.equal(await opened(page, () => page.getByText("Listed").click({ modifiers: ["Alt"] })), "b.adoc:4");
+  });
+});

@@ -103,8 +103,8 @@ export async function serve(folder, subPath = SUB_PATH) {
 }
 
 /** Runs `bindery serve` until it is stopped, or the test ends. */
-export async function preview(t, site, port = "0") {
-  const server = spawn(BINDERY, ["serve", "--port", port], { cwd: site.root, stdio: ["ignore", "ignore", "pipe"] });
+export async function preview(t, site, port = "0", flags = []) {
+  const server = spawn(BINDERY, ["serve", "--port", port, ...flags], { cwd: site.root, stdio: ["ignore", "ignore", "pipe"] });
   const closed = once(server, "close");
   const stop = () => (server.kill(), closed);
   t.after(stop);

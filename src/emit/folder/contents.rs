@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
 
-use crate::diagnostic::{Fatal, Span, display_path};
+use crate::diagnostic::Fatal;
 use crate::emit::{Emitter, Output};
 
 pub enum Contents<'a> {
@@ -16,10 +16,7 @@ pub enum Contents<'a> {
 impl<'a> Contents<'a> {
     pub fn of(emitter: &'a Emitter, output: Output<'a>) -> Result<Self, Fatal> {
         Ok(match output {
-            Output::Copy(path) => Contents::Copied(
-                (emitter.site.sources.open(path))
-                    .map_err(|error| error.diagnostic(&display_path(path), &Span::of_path(path)))?,
-            ),
+            Output::Copy(path) => Contents::Copied(emitter.open(path)?),
             output => Contents::Rendered(emitter.render(output)?),
         })
     }

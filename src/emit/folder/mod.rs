@@ -34,6 +34,7 @@ pub fn write<'a>(
     inputs: impl Iterator<Item = &'a Path>,
     progress: &ProgressBar,
 ) -> Result<(), Fatal> {
+    emitter.prepare();
     let mut by_name = emitter.outputs();
     for (name, _) in obstacles(&emitter.site, &by_name) {
         by_name.remove(&*name);

@@ -1,6 +1,7 @@
 //! From a language's name to its grammar.
 
-use std::sync::LazyLock;
+use std::ffi::{c_int, c_ulong};
+use std::sync::{LazyLock, Once};
 
 use rustc_hash::FxHashMap;
 use syntect::parsing::{SyntaxReference, SyntaxSet};
@@ -36,8 +37,22 @@ struct Catalogue {
     names: FxHashMap<String, usize>,
 }
 
+/// Bounds how often one search may backtrack, after which it counts as no match. Some stock patterns take time
+/// cubic in a line's length, and syntect has no setting for this.
+fn limit_backtracking() {
+    const MOST_RETRIES: c_ulong = 1_000_000;
+    static LIMIT: Once = Once::new();
+    unsafe extern "C" {
+        fn onig_set_retry_limit_in_search(limit: c_ulong) -> c_int;
+    }
+    // SAFETY: this sets one of Oniguruma's globals. No search is running, since each needs a catalogue, and every
+    // catalogue waits for this.
+    LIMIT.call_once(|| _ = unsafe { onig_set_retry_limit_in_search(MOST_RETRIES) });
+}
+
 impl Catalogue {
     fn new(set: SyntaxSet) -> Self {
+        limit_backtracking();
         let visible = || set.syntaxes().iter().enumerate().filter(|(_, syntax)| !syntax.hidden);
         let extensions = visible()
             .flat_map(|(index, syntax)| syntax.file_extensions.iter().map(move |name| (name, index)));
@@ -112,6 +127,14 @@ mod tests {
         let names = ["C++", "TD", "Bash", "RV64", "TXT", "rb", "CSharp", "Mermaid", ""];
         let canonical = ["cpp", "tablegen", "shell", "riscv", "text", "ruby", "c#", "mermaid", ""];
         assert_eq!(names.map(canonical_language), canonical);
+    }
+
+    #[test]
+    fn a_search_that_backtracks_without_end_is_given_up() {
+        LazyLock::force(&OWN);
+        let pattern = syntect::parsing::Regex::new(r"[ab]*[ac]*[ad]*[ae]*[xy]|\z".into());
+        let finds_the_end = |length| pattern.search(&"a".repeat(length), 0, length, None);
+        assert_eq!([10, 100].map(finds_the_end), [true, false]);
     }
 
     #[test]

@@ -15,22 +15,32 @@ use token::{Token, tokens};
 use word::Vocabulary;
 pub use word::Word;
 
+use crate::diagnostic::Diagnostic;
+use crate::guard::guarded;
 use crate::model::Listing;
 
 /// Gives the URL of a word's page, if it has one.
 pub type WordUrl<'a> = dyn Fn(Word) -> Option<String> + 'a;
 
-/// Appends `<pre>…</pre>`, with links on the words that `link` knows.
-pub fn write_listing(listing: &Listing, link: Option<&WordUrl>, out: &mut String) {
+/// Appends `<pre>…</pre>`, with links on the words that `link` knows. If the highlighter fails, the code
+/// is written without colours, and the fault is returned.
+pub fn write_listing(listing: &Listing, link: Option<&WordUrl>, out: &mut String) -> Option<Diagnostic> {
     let grammar = Grammar::find(&listing.language);
     let vocabulary = link.and(grammar).and_then(|grammar| Vocabulary::of(grammar, &listing.code));
     let url = |token: Token| link?(vocabulary?.word(token)?);
-    markup::write(listing, &styled(&listing.code, grammar), url, out);
+    let (tokens, fault) = styled_or_plain(listing, grammar);
+    markup::write(listing, &tokens, url, out);
+    fault
+}
+
+/// Whether the language is coloured by a grammar that is not ours.
+pub fn has_stock_grammar(language: &str) -> bool {
+    Grammar::find_own(language).is_none() && Grammar::find(language).is_some()
 }
 
 /// The code in pieces, each with the class of its style. A line break can only end a piece.
 pub fn classed_tokens(listing: &Listing) -> Vec<(&'static str, &str)> {
-    let tokens = styled(&listing.code, Grammar::find(&listing.language));
+    let (tokens, _) = styled_or_plain(listing, Grammar::find(&listing.language));
     tokens.into_iter().map(|token| (token.style.class(), token.text)).collect()
 }
 
@@ -38,7 +48,20 @@ pub fn classed_tokens(listing: &Listing) -> Vec<(&'static str, &str)> {
 pub fn words(listing: &Listing, visit: &mut dyn FnMut(Word)) {
     let grammar = Grammar::find_own(&listing.language);
     if let Some(vocabulary) = grammar.and_then(|grammar| Vocabulary::of(grammar, &listing.code)) {
-        tokens(&listing.code, grammar).into_iter().filter_map(|token| vocabulary.word(token)).for_each(visit);
+        // A failure is reported when the listing is written.
+        let tokens = guarded(&listing.span, || tokens(&listing.code, grammar)).unwrap_or_default();
+        tokens.into_iter().filter_map(|token| vocabulary.word(token)).for_each(visit);
+    }
+}
+
+/// Syntect panics on a pattern that does not compile, which a back-reference can bring about.
+fn styled_or_plain(listing: &Listing, grammar: Option<Grammar>) -> (Vec<Token<'_>>, Option<Diagnostic>) {
+    match guarded(&listing.span, || styled(&listing.code, grammar)) {
+        Ok(tokens) => (tokens, None),
+        Err(fault) => {
+            let message = "the highlighter failed on this listing, which is shown without colours".into();
+            (tokens(&listing.code, None), Some(Diagnostic { message, ..fault }))
+        }
     }
 }
 

@@ -203,3 +203,33 @@ fn colours_are_legible_on_listings_and_marked_lines() {
         }
     }
 }
+
+#[test]
+fn a_panic_of_the_highlighter_is_a_fault_and_loses_no_code() {
+    use syntect::parsing::syntax_definition::{Context, MatchOperation, MatchPattern, Pattern};
+    let mut start = Context::new(false);
+    start.patterns.push(Pattern::Match(MatchPattern::new(
+        false,
+        "(".into(),
+        vec![],
+        None,
+        MatchOperation::None,
+        None,
+    )));
+    let mut builder = syntect::parsing::SyntaxSetBuilder::new();
+    builder.add(syntect::parsing::SyntaxDefinition {
+        name: "broken".into(),
+        file_extensions: Vec::new(),
+        scope: Default::default(),
+        first_line_match: None,
+        hidden: false,
+        variables: Default::default(),
+        contexts: [("__start".into(), start)].into(),
+    });
+    let set = Box::leak(Box::new(builder.build()));
+    let listing =
+        Listing { code: "one\ntwo".into(), ..Listing::new("broken", Span::of_path("/a.md".as_ref())) };
+    let (tokens, fault) = styled_or_plain(&listing, Some(Grammar { set, syntax: &set.syntaxes()[0] }));
+    assert_eq!(String::from_iter(tokens.iter().map(|token| token.text)), listing.code);
+    assert_eq!(fault.unwrap().code, crate::diagnostic::Code::Internal);
+}

@@ -1,7 +1,5 @@
 //! Cuts code into styled pieces.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use syntect::parsing::{BasicScopeStackOp, ParseState, ScopeStack};
 
 use super::language::Grammar;
@@ -21,11 +19,9 @@ pub struct Token<'a> {
 
 /// Pieces that add up to exactly `code`; plain lines when there is no grammar or it fails.
 pub fn tokens(code: &str, grammar: Option<Grammar>) -> Vec<Token<'_>> {
-    // Syntect panics on a pattern that does not compile, which a back-reference can bring about.
-    let styled = |grammar| catch_unwind(AssertUnwindSafe(|| parse(code, grammar))).ok().flatten();
-    grammar.filter(|_| code.len() <= LONGEST_LISTING).and_then(styled).unwrap_or_else(|| {
-        code.split_inclusive('\n').map(|text| Token { text, style: Style::Plain }).collect()
-    })
+    grammar.filter(|_| code.len() <= LONGEST_LISTING).and_then(|grammar| parse(code, grammar)).unwrap_or_else(
+        || code.split_inclusive('\n').map(|text| Token { text, style: Style::Plain }).collect(),
+    )
 }
 
 fn parse(code: &str, grammar: Grammar) -> Option<Vec<Token<'_>>> {

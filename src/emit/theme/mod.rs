@@ -13,7 +13,8 @@ mod words;
 
 use std::collections::BTreeMap;
 
-pub use site_files::site_files;
+pub use context::absolute_base;
+pub use site_files::{listed_pages, published_url, site_files};
 
 use super::Emitter;
 use crate::config::Config;

@@ -1,8 +1,8 @@
-//! The files that describe a whole site: the 404 page, the list of pages, the sitemap and `llms.txt`.
+//! The files that describe a whole site: the 404 page, the list of pages and `llms.txt`.
 
 use std::fmt::Write;
 
-use super::context::{NOT_FOUND, Subject, absolute_base};
+use super::context::{NOT_FOUND, Subject};
 use super::navigation::{self, ALL_PAGES};
 use crate::diagnostic::Fatal;
 use crate::emit::{Emitter, Generator, href};
@@ -11,12 +11,9 @@ use crate::link::{Navigation, PageId, Role, Site};
 use crate::url;
 
 /// Each file's name, and what makes it.
-pub fn site_files(site: &Site) -> Vec<(String, Generator)> {
-    let files: [(&str, Generator); 4] =
-        [(NOT_FOUND, not_found), (ALL_PAGES, all_pages), ("llms.txt", llms), ("sitemap.xml", sitemap)];
-    // A sitemap's URLs must be absolute.
-    let is_possible = |file: &(&str, Generator)| file.0 != "sitemap.xml" || absolute_base(site).is_some();
-    files.into_iter().filter(is_possible).map(|(name, generate)| (name.to_owned(), generate)).collect()
+pub fn site_files() -> Vec<(String, Generator)> {
+    let files: [(&str, Generator); 3] = [(NOT_FOUND, not_found), (ALL_PAGES, all_pages), ("llms.txt", llms)];
+    files.into_iter().map(|(name, generate)| (name.to_owned(), generate)).collect()
 }
 
 fn not_found(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
@@ -42,22 +39,8 @@ fn all_pages(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
 }
 
 /// The pages worth a crawler's while.
-fn listed(site: &Site) -> impl Iterator<Item = PageId> {
+pub fn listed_pages(site: &Site) -> impl Iterator<Item = PageId> {
     site.pages().filter(|&id| site.page(id).role != Role::Print && &*site.page(id).path != NOT_FOUND)
-}
-
-fn sitemap(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
-    let site = &emitter.site;
-    let mut urls: Vec<String> = listed(site).map(|page| published_url(site, page)).collect();
-    urls.sort_unstable();
-    let mut out = String::from(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-         <urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",
-    );
-    for url in urls {
-        let _ = writeln!(out, "<url><loc>{}</loc></url>", escape(&url).replace('\'', "&apos;"));
-    }
-    Ok((out + "</urlset>\n").into_bytes())
 }
 
 /// As llmstxt.org has it: a title, a summary in a quote, and lists of links under level-2 headings.
@@ -74,7 +57,7 @@ fn llms(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
         .filter(|node| node.is_part || node.is_separated)
         .peekable();
     let mut heading = Some("Pages");
-    let unlisted = listed(site).filter(|&page| navigation.node_of(page).is_none());
+    let unlisted = listed_pages(site).filter(|&page| navigation.node_of(page).is_none());
     for page in unlisted.chain(navigation.order.iter().copied()) {
         let top = navigation.node_of(page).map(|node| navigation.ancestors(node).last().unwrap_or(node));
         let position = top.map_or(0, |top| navigation.nodes[top].position);
@@ -96,7 +79,8 @@ fn llms(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
     Ok(out.into_bytes())
 }
 
-fn published_url(site: &Site, page: PageId) -> String {
+/// A page's URL, which is absolute if the site has a `base-url`.
+pub fn published_url(site: &Site, page: PageId) -> String {
     let own = &site.page(page).address.url;
     match &site.config.base_url {
         Some(base) => format!("{base}{}", url::encode_path(own)),

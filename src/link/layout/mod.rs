@@ -17,7 +17,7 @@ use crate::model::{
     Builder, Content, Document, Element, ElementId, HeadingKind, Kind, Meta, Nodes, Reference, Target,
 };
 use crate::passes;
-use crate::source::{ContentFile, Markup};
+use crate::source::{ContentFile, Markup, is_hidden};
 use crate::symbols::PageSymbol;
 use crate::url;
 
@@ -331,7 +331,7 @@ pub fn hidden_document(reference: &Reference, document: Option<&PathBuf>) -> Opt
         return None;
     }
     let path = normalize(&from.parent()?.join(&*url::decode(path)));
-    path.iter().any(|name| matches!(name.as_encoded_bytes().first(), Some(b'.' | b'_'))).then_some(path)
+    is_hidden(&path).then_some(path)
 }
 
 /// A title is set with curly quotes, and referred to with straight ones.

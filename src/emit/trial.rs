@@ -1,0 +1,25 @@
+//! The faults that only rendering shows.
+
+use rayon::prelude::*;
+
+use super::{Emitter, Output, highlight};
+use crate::diagnostic::Fatal;
+
+use crate::model::{Element, Kind};
+
+/// Renders what depends on code that is not Bindery's: a site's own templates, and the stock grammars. A panic
+/// is kept among the emitter's failures.
+pub fn render_what_may_fail(emitter: &Emitter) -> Result<(), Fatal> {
+    let has_stock_grammar = |element: Element| matches!(element.kind(), Kind::Listing(listing) if highlight::has_stock_grammar(&listing.language));
+    let may_fail = |output: &Output| match *output {
+        Output::Copy(_) => false,
+        _ if emitter.theme.is_customised() => true,
+        Output::Page(page) => emitter.site.page(page).body.elements().any(has_stock_grammar),
+        _ => false,
+    };
+    let outputs: Vec<Output> = emitter.outputs().into_values().filter(may_fail).collect();
+    if !outputs.is_empty() {
+        emitter.prepare();
+    }
+    outputs.into_par_iter().try_for_each(|output| emitter.render(output).map(drop))
+}
