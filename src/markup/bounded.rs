@@ -24,7 +24,10 @@ pub fn templates() -> Tera {
 pub fn render(templates: &Tera, name: &str, context: &Context) -> Result<String, String> {
     NUMBERS.set(0);
     let mut output = Output(Vec::new());
-    templates.render_to(name, context, &mut output).map_err(|error| reason(&error))?;
+    templates.render_to(name, context, &mut output).map_err(|error| match error.kind() {
+        ErrorKind::Io(_) => "it passes the limit of 1 MiB of output".to_owned(),
+        _ => reason(&error),
+    })?;
     String::from_utf8(output.0).map_err(|error| error.to_string())
 }
 
@@ -56,7 +59,7 @@ struct Output(Vec<u8>);
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.0.len() + bytes.len() > MAX_OUTPUT_BYTES {
-            return Err(io::Error::other("it passes the limit of 1 MiB of output"));
+            return Err(io::ErrorKind::StorageFull.into());
         }
         self.0.write(bytes)
     }

@@ -1,4 +1,4 @@
-//! What stands in the brackets of a directive or of one of our own macros.
+//! What stands in the brackets of one of the site's macros.
 
 /// The comma-separated items, trimmed and without their quotes. A comma within quotes separates nothing.
 pub fn split(mut list: &str) -> Vec<String> {
@@ -20,12 +20,6 @@ pub fn split(mut list: &str) -> Vec<String> {
     items
 }
 
-/// The value of the item `name=value`.
-pub fn named<'a>(items: &'a [String], name: &str) -> Option<&'a str> {
-    let mut pairs = items.iter().rev().filter_map(|item| item.split_once('='));
-    pairs.find(|pair| pair.0.trim() == name).map(|pair| pair.1.trim())
-}
-
 /// The text within the quotes that `text` starts with, and what follows the next comma.
 fn quoted(text: &str) -> Option<(String, &str)> {
     let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
@@ -43,7 +37,6 @@ mod tests {
     #[test]
     fn commas_within_quotes_separate_nothing() {
         assert_eq!(split(r#"rd, "a, b" ,,lines="1,3", 'x'y"#), ["rd", "a, b", "", "lines=1,3", "'x'y"]);
-        assert_eq!(named(&split("tag = a,indent=0"), "tag"), Some("a"));
         assert!(split(" ").is_empty());
     }
 }

@@ -1,13 +1,18 @@
 //! Document attributes, and references to them.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::cell::LazyCell;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
+use super::excerpt::Excerpt;
 use crate::config::Config;
+use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
 
 /// Attributes that stand for characters. They are the same in every document.
 #[rustfmt::skip]
@@ -35,14 +40,16 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("basebackend-html-doctype-article", ""), ("iconsdir", "./images/icons"),
 ];
 
-static BUILT_IN: LazyLock<BTreeMap<&str, &str>> =
+static BUILT_IN: LazyLock<FxHashMap<&str, &str>> =
     LazyLock::new(|| CHARACTERS.iter().chain(DEFAULTS).copied().collect());
 
 /// The attributes in force at one place. Values are HTML, as in Asciidoctor. A copy is cheap.
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Default)]
 pub struct Attributes {
     /// What differs from the built-in ones. `None` is unset.
-    changed: Arc<BTreeMap<String, Option<Arc<str>>>>,
+    changed: Arc<FxHashMap<Arc<str>, Option<Arc<str>>>>,
+    /// The same for the same attributes, in whatever order they were set.
+    pub fingerprint: u64,
 }
 
 impl Attributes {
@@ -89,48 +96,103 @@ impl Attributes {
                 self.set(&format!("{prefix}doctype-{doctype}"), Some(""));
             }
         }
-        Arc::make_mut(&mut self.changed).insert(name.to_owned(), value.map(Arc::from));
+        let hash = |value: Option<&str>| BuildHasherDefault::<DefaultHasher>::new().hash_one((name, value));
+        let earlier = Arc::make_mut(&mut self.changed).insert(name.into(), value.map(Arc::from));
+        self.fingerprint ^= hash(value) ^ earlier.map_or(0, |earlier| hash(earlier.as_deref()));
     }
 
     /// The names that have a value, in no useful order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let changed = self.changed.keys().map(String::as_str);
-        changed.chain(BUILT_IN.keys().copied()).filter(|name| self.has(name))
+        let changed = self.changed.keys().map(|name| &**name);
+        changed
+            .chain(BUILT_IN.keys().copied().filter(|name| !self.changed.contains_key(*name)))
+            .filter(|name| self.has(name))
     }
 
-    /// The text with each reference replaced. One to a missing attribute stays, and is told to `missing`.
-    pub fn substitute(&self, text: &str, mut missing: impl FnMut(&str)) -> String {
+    /// The value of a name as a reference spells it.
+    pub fn lookup(&self, name: &str) -> Option<&str> {
+        self.get(name).or_else(|| self.get(&name.to_lowercase()))
+    }
+
+    /// HTML with each reference replaced. One to a missing attribute stays, and is told to `missing`.
+    pub fn substitute(&self, html: &str, missing: impl FnMut(Range<usize>)) -> String {
+        self.replace_references(html, |value| value.into(), missing)
+    }
+
+    /// Like [`Attributes::substitute`], for plain text.
+    pub fn substitute_text(&self, text: &str, missing: impl FnMut(Range<usize>)) -> String {
+        self.replace_references(text, html_escape::decode_html_entities, missing)
+    }
+
+    fn replace_references(
+        &self,
+        text: &str,
+        convert: impl Fn(&str) -> Cow<str>,
+        mut missing: impl FnMut(Range<usize>),
+    ) -> String {
         let mut result = String::with_capacity(text.len());
         let mut copied = 0;
-        for (range, name) in braces(text).filter(|(_, name)| is_name(name)) {
+        for (range, name) in references(text) {
             let before = &text[copied..range.start];
             if let Some(before) = before.strip_suffix('\\') {
                 result.push_str(before);
                 copied = range.start;
-            } else if let Some(value) = self.get(&name.to_lowercase()) {
-                result.extend([before, value]);
+            } else if let Some(value) = self.lookup(name) {
+                result.extend([before, &convert(value)]);
                 copied = range.end;
             } else {
-                missing(name);
+                missing(range);
             }
         }
         result + &text[copied..]
     }
 
+    /// The references in some text that are not escaped and have no value.
+    pub fn undefined_in(&self, text: Excerpt) -> impl Iterator<Item = Undefined> {
+        let missing = references(text.text).filter(|(_, name)| self.lookup(name).is_none());
+        missing
+            .filter(move |(range, _)| !text.text[..range.start].ends_with('\\'))
+            .map(move |(range, _)| Undefined::new(text.slice(range)))
+    }
+
     /// How many bytes the references in `text` stand for.
     pub fn expansion_of(&self, text: &str) -> usize {
-        references(text).filter_map(|name| self.get(&name).map(str::len)).sum()
+        references(text).filter_map(|(_, name)| self.lookup(name).map(str::len)).sum()
     }
 }
 
-/// Whether the attribute stands for the same characters in every document.
-pub fn is_character(name: &str) -> bool {
-    CHARACTERS.iter().any(|character| character.0 == name)
+/// A reference to an attribute that has no value.
+#[derive(Clone)]
+pub struct Undefined {
+    name: String,
+    span: Span,
 }
 
-/// The lower-case names that `text` may refer to.
-pub fn references(text: &str) -> impl Iterator<Item = String> {
-    braces(text).filter(|(_, name)| is_name(name)).map(|(_, name)| name.to_lowercase())
+impl Undefined {
+    /// `reference` is the name in its braces.
+    pub fn new(reference: Excerpt) -> Self {
+        Undefined { name: reference.text.trim_matches(['{', '}']).to_lowercase(), span: reference.span() }
+    }
+}
+
+/// The faults of a whole document's references, with suggestions from the `attributes` that it ends with.
+pub fn faults(undefined: Vec<Undefined>, attributes: &Attributes) -> impl Iterator<Item = Diagnostic> {
+    let known = LazyCell::new(|| Vocabulary::new(attributes.names().map(String::from)));
+    undefined.into_iter().map(move |Undefined { name, span }| {
+        let help = match name.strip_prefix("doc").or(name.strip_prefix("local")) {
+            Some("date" | "time" | "datetime" | "year") => {
+                Some(format!("a build reads no clock, so that two builds agree: pass `-a {name}=…`"))
+            }
+            _ => did_you_mean(&name, known.around(&name)),
+        };
+        Diagnostic::new(Code::UndefinedAttribute, span, format!("the attribute `{name}` has no value"))
+            .with_help(help)
+    })
+}
+
+/// Each `{name}`, and the name in it.
+fn references(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    braces(text).filter(|(_, name)| is_name(name))
 }
 
 /// Each innermost `{…}` on one line, and what it holds.

@@ -1,10 +1,10 @@
 //! What a document's header says of its page.
 
-use super::preprocess::Header;
+use super::parse::Header;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::markup::asciidoc::legacy::{HeadingKind, Meta, Piece, plain_text};
+use crate::model::{Content, HeadingKind, Meta};
 
-pub fn of(header: &Header, body: &[Piece], source: &Span, diagnostics: &mut Vec<Diagnostic>) -> Meta {
+pub fn of(header: &Header, body: &Content, source: &Span, diagnostics: &mut Vec<Diagnostic>) -> Meta {
     let attributes = &header.attributes;
     let first = |names: &[&str]| {
         names.iter().find_map(|&name| {
@@ -12,10 +12,10 @@ pub fn of(header: &Header, body: &[Piece], source: &Span, diagnostics: &mut Vec<
             Some((attributes.text(name).filter(|value| !value.is_empty())?, span))
         })
     };
-    let title = body.iter().find_map(|piece| match piece {
-        Piece::Heading(heading) if heading.kind == HeadingKind::Title => Some(plain_text(&heading.text)),
-        _ => None,
-    });
+    let first_heading = body.nodes().elements().find_map(|element| Some((element.heading()?.kind, element)));
+    let title = first_heading
+        .filter(|found| found.0 == HeadingKind::Title)
+        .map(|found| found.1.children().plain_text());
     let weight = first(&["page-weight", "weight"]).and_then(|(weight, span)| {
         let number = weight.parse::<f64>().ok().filter(|number| number.is_finite());
         if number.is_none() {
@@ -45,6 +45,10 @@ pub fn of(header: &Header, body: &[Piece], source: &Span, diagnostics: &mut Vec<
         }
         values.insert(name.clone(), value.into());
     }
+    if attributes.get("doctype") == Some("manpage") {
+        let keys = MAN_PAGE_ATTRIBUTES.into_iter().map(|name| (name, name)).chain([("manname", "mannames")]);
+        values.extend(keys.filter_map(|(key, name)| Some((key.to_owned(), attributes.text(name)?.into()))));
+    }
     Meta {
         title: title.or_else(|| attributes.text("doctitle")),
         description: attributes.text("description"),
@@ -57,6 +61,10 @@ pub fn of(header: &Header, body: &[Piece], source: &Span, diagnostics: &mut Vec<
         values,
     }
 }
+
+/// What the title, the `NAME` section and the header of a man page say. As a value, `manname` has all its names.
+const MAN_PAGE_ATTRIBUTES: [&str; 8] =
+    ["mantitle", "manvolnum", "manname", "manpurpose", "manmanual", "mansource", "revdate", "author"];
 
 /// The attributes that give the default scope of symbol links; the first that is set wins.
 pub const SCOPE_ATTRIBUTES: [&str; 3] = ["symbol-scope", "page-scope", "scope"];

@@ -1,23 +1,25 @@
-//! AsciiDoc, through asciidoc-parser. No other module knows that crate.
+//! AsciiDoc.
 //!
-//! [`preprocess`] meets includes and conditions and cuts the document into chunks. Each chunk is parsed and
-//! [`render`]ed on its own, in parallel. What needs the whole document, such as the index, comes last.
+//! [`parse`] meets includes and conditions, finds the blocks, and cuts the document into chunks. That is the
+//! serial part. Each chunk is then [`render`]ed on its own, in parallel, which finds the [`inline`] markup and
+//! the [`cells`] of tables. What needs the whole document, such as the bibliography, comes last.
 
 mod arguments;
+mod attribute_list;
 mod attributes;
+mod bibliography;
 mod cache;
-mod chunk;
-mod citations;
-mod compat;
-mod counter;
-mod index;
-mod legacy;
+mod cells;
+mod excerpt;
+mod indent;
+mod inline;
 mod macros;
 mod meta;
-mod parser;
-mod preprocess;
+mod parse;
 mod render;
+mod settings;
 mod styles;
+mod tree;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -26,19 +28,18 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::cache::Cache;
-use self::chunk::Chunk;
-pub use self::counter::successor;
 use self::macros::Macros;
-use self::preprocess::{Extent, Preprocessed};
-pub use self::preprocess::{Holds, delimiter};
+pub use self::parse::line::{Holds, delimiter};
+use self::parse::{Extent, Parsed};
 use self::render::Rendered;
+use self::tree::Chunk;
 use crate::config::Config;
 use crate::diagnostic::{self, Fatal, Span};
-use crate::markup::Context;
-use crate::markup::FrontEnd;
-use crate::markup::asciidoc::legacy::{Piece, walk_mut};
-use crate::model::Document;
+use crate::markup::{Context, FrontEnd};
+use crate::model::{Builder, Content, Document, Kind};
 use crate::source::Markup;
+
+pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::AsciiDoc, compile, is_book: Some(is_book) };
 
 /// What every AsciiDoc document of a site shares, for as long as `site.toml` stays the same.
 pub struct Shared {
@@ -53,29 +54,26 @@ impl Shared {
     }
 }
 
-pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::AsciiDoc, compile, is_book: Some(is_book) };
-
 fn is_book(source: &Span, context: Context) -> bool {
-    preprocess::document(source, context, Extent::Header).header.attributes.is_book()
+    parse::document(source, context, Extent::Header).header.attributes.is_book()
 }
 
-pub fn compile(source: &Span, context: Context) -> Document {
-    let Preprocessed { header, chunks, includes, mut diagnostics } =
-        preprocess::document(source, context, Extent::Whole);
-    let setting = |name: &str| Some(render::setting(name, Some(header.attributes.text(name)?)));
-    let mut body: Vec<Piece> = counter::SETTINGS.iter().copied().filter_map(setting).collect();
+fn compile(source: &Span, context: Context) -> Document {
+    let Parsed { header, chunks, attributes, includes, mut diagnostics, mut undefined } =
+        parse::document(source, context, Extent::Whole);
+    let mut body = Builder::build(|out| settings::write_all(&header.attributes, out));
+    let mut bibtex_file = None;
     for rendered in render_chunks(chunks, &source.file.path, context) {
-        body.extend(rendered.pieces);
+        body.append(rendered.content);
         diagnostics.extend(rendered.diagnostics);
+        undefined.extend(rendered.undefined);
+        bibtex_file = bibtex_file.or(rendered.bibtex_file);
     }
+    diagnostics.extend(attributes::faults(undefined, &attributes));
     drop_repeated_footnotes(&mut body);
-    index::generate(&mut body);
     let meta = meta::of(&header, &body, source, &mut diagnostics);
-    let named = citations::named_file(&body);
-    let mut document =
-        Document { meta, body: legacy::convert(body, &source.slice(0..0)), includes, diagnostics };
-    legacy::number_captions(&mut document);
-    citations::resolve(&mut document, named, &header, source, context);
+    let mut document = Document { meta, body, includes, diagnostics };
+    bibliography::resolve(&mut document, bibtex_file, &header, source, context);
     diagnostic::sort(&mut document.diagnostics);
     document
 }
@@ -83,13 +81,13 @@ pub fn compile(source: &Span, context: Context) -> Document {
 fn render_chunks(chunks: Vec<Chunk>, document: &Path, context: Context) -> Vec<Rendered> {
     let cache = context.asciidoc.cache.as_ref().filter(|_| chunks.len() > 1);
     let chunks = chunks.into_par_iter().with_max_len(1);
-    let Some(cache) = cache else { return chunks.map(|chunk| render::chunk(chunk, context)).collect() };
+    let Some(cache) = cache else { return chunks.map(|chunk| render::chunk(&chunk, context)).collect() };
     let earlier = cache.take(document);
     let (compiled, copies): (cache::Compiled, Vec<_>) = chunks
         .map(|chunk| {
             let key = cache::key(&chunk, context.scope);
             let rendered =
-                earlier.get(&key).cloned().unwrap_or_else(|| Arc::new(render::chunk(chunk, context)));
+                earlier.get(&key).cloned().unwrap_or_else(|| Arc::new(render::chunk(&chunk, context)));
             ((key, rendered.clone()), Rendered::clone(&rendered))
         })
         .unzip();
@@ -98,12 +96,10 @@ fn render_chunks(chunks: Vec<Chunk>, document: &Path, context: Context) -> Vec<R
 }
 
 /// A named footnote may be written out in full at each use. The first text counts.
-fn drop_repeated_footnotes(body: &mut [Piece]) {
+fn drop_repeated_footnotes(body: &mut Content) {
     let mut names = FxHashSet::default();
-    walk_mut(body, &mut |piece| {
-        if matches!(piece, Piece::FootnoteText(text) if text.name.clone().is_some_and(|name| !names.insert(name)))
-        {
-            *piece = Piece::Html(String::new());
-        }
+    body.replace(|element| {
+        let Kind::Footnote(footnote) = element.kind() else { return None };
+        (!names.insert(footnote.name.clone()?)).then(Content::default)
     });
 }

@@ -1,4 +1,4 @@
-//! Block styles that Bindery knows and the parser does not.
+//! The styles that a block may have.
 
 use crate::draw::diagram::DiagramKind;
 
@@ -17,6 +17,13 @@ const OF_LISTS: &[&str] = &[
     "unnumbered", "unordered", "unstyled", "upperalpha", "upperroman",
 ];
 
+#[rustfmt::skip]
+const OF_BLOCKS: &[&str] = &[
+    "abstract", "comment", "discrete", "example", "float", "normal", "open", "partintro", "quote", "sidebar", "table",
+];
+
+pub const ADMONITIONS: [&str; 5] = ["NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION"];
+
 pub fn is_diagram(style: &str) -> bool {
     DiagramKind::named(style).is_some() || UNDRAWN.contains(&style)
 }
@@ -33,5 +40,5 @@ pub fn is_verbatim(style: &str) -> bool {
 }
 
 pub fn is_known(style: &str) -> bool {
-    is_verbatim(style) || OF_LISTS.contains(&style)
+    is_verbatim(style) || [OF_LISTS, OF_BLOCKS, &ADMONITIONS].iter().any(|styles| styles.contains(&style))
 }

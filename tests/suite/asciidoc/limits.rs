@@ -33,25 +33,45 @@ fn deep_nesting_is_refused() {
     assert_refused(&("> ".repeat(1000) + "a"), "256 nested");
 }
 
+/// Each of these would take minutes if an opener searched the rest of its paragraph for a closer.
 #[test]
-fn a_run_dense_with_markup_is_refused_but_a_long_listing_or_list_is_not() {
-    assert_refused(&"*a ".repeat(50_000), "times its marks");
-    assert_refused(&format!("|===\n|{}|===", "<<a>>\n".repeat(20_000)), "times its marks");
-    assert_refused(&format!("----\n{}----", "a <1>\n".repeat(20_000)), "times its marks");
-    site(&format!("----\n{}----\n\n{}", "<a>*b*</a>\n".repeat(20_000), "* `a`, (b).\n".repeat(5_000)))
-        .build();
+fn a_paragraph_dense_with_markup_is_built() {
+    let openers = [
+        "*a ",
+        "[a ",
+        "+a ",
+        "<<a ",
+        "((a ",
+        "link:a[",
+        "image:",
+        "pass:[",
+        "[[a,",
+        "{a ",
+        "^a",
+        "a@",
+        "http://a[",
+    ];
+    let paragraphs = openers.map(|opener| format!("Start {}end\n\n", opener.repeat(30_000)));
+    let page = site(&(paragraphs.concat() + &"*b* ".repeat(30_000))).build().page("a.html");
+    assert_eq!((page.count("strong"), page.text.matches("Start").count()), (30_000, openers.len()));
 }
 
 #[test]
-fn an_endless_list_is_refused_before_it_fills_the_memory() {
-    assert_refused(&"* a\n".repeat(200_100), "200,000 blocks");
+fn a_document_has_a_limit_on_markup() {
+    assert_refused(&format!("a {}\n", "*_".repeat(5_000)).repeat(501), "5,000,000 markup characters");
 }
 
 #[test]
 fn a_table_has_a_limit_on_columns_and_cells() {
     assert_refused(":n: 999999999\n\n[cols=\"{n}*\"]\n|===\n|a\n|===", "1,024 columns");
-    assert_refused("|===\n999999999+|a\n|===", "65,536 cells");
-    assert_refused(&format!(",===\n{},===", "a,b\n".repeat(40_000)), "65,536 cells");
+    assert_refused("|===\n2000+|a\n|===", "1,024 columns");
+    assert_refused("|===\n999999999*|a\n|===", "1,000,000 cells");
+}
+
+#[test]
+fn cells_that_multiply_are_refused() {
+    let comment = format!("[comment]\n{}", "x".repeat(100_000));
+    assert_refused(&format!("|===\n1000*a|\n!===\n1000*a!{comment}\n!===\n|==="), "64 MiB");
 }
 
 /// Each document is random lines, whose words are numbered. A word is on the page, or the document has a fault.
@@ -62,7 +82,7 @@ fn random_documents_lose_no_word_silently() {
         "", "", "", "W", "W *W* `W", "  W", "* W", "** W", ". W", "<1> W", "W:: W", "W::", "W;; W", "+", "== W", "=== W",
         ".W", "NOTE: W", "[NOTE]", "[source]", "[verse]", "[quote]", "[discrete]", "[#id]", "[.role]", "[tabs]",
         "[horizontal]", "----", "====", "****", "____", "--", "....", "```", "|===", "|W |W", "a|W", "2+|W", "'''", "<<<",
-        "> W", ":a: é", ":a!:", "W {a}", "// comment", "W footnote:[W]", "((W)) W", "W << é >> W--", "sym:x[W", "é\u{fdd0}0\u{fdd1} W",
+        "> W", ":a: é", ":a!:", "W {a}", "// comment", "W footnote:[W]", "((W)) W", "W << é >> W--", "sym:x[W", "é\u{1}0\u{2} W",
         ":compat-mode:", "'W' +W+ `W`", "include::_part.adoc[leveloffset=+1]", "ifdef::backend[W]",
     ];
     let mut random = fastrand::Rng::with_seed(11);
@@ -84,12 +104,6 @@ fn random_documents_lose_no_word_silently() {
     let mut losses = Vec::new();
     for (number, &count) in word_counts.iter().enumerate() {
         let (name, page) = (format!("{number}.adoc"), site.page(&format!("{number}.html")));
-        assert!(!page.html.contains(['\u{fdd0}', '\u{fdd1}', '\u{fdd2}']), "{}", site.read(&name));
-        assert!(
-            !page.html.contains("bindery-list") && !page.html.contains("bindery-item"),
-            "{}",
-            site.read(&name)
-        );
         let lost = (1..=count).find(|word| !page.text.contains(&format!("w{word}x")));
         if lost.is_some() && !faults.iter().any(|fault| fault.file == name) {
             losses.push((lost, site.read(&name)));

@@ -13,6 +13,9 @@ csr = "({{ target }}{{ args | join(sep='') }})"
 see = "<<{{ target }},insn:{{ target }}[]>>"
 steps = "* {{ target }}\n* done"
 bad = "{{ missing }}"
+loops = "{% for a in range(end=9000) %}{% for b in range(end=9000) %}{% endfor %}{% endfor %}"
+long = "{% set all = range(end=9000) %}{% for a in all %}{% for b in all %}text{% endfor %}{% endfor %}"
+count = "{{ range(start=5, end=0, step_by=-2) | join(sep=' ') }}"
 "#,
     );
     site
@@ -53,4 +56,36 @@ fn faults_are_reported_at_the_call() {
     let faults = with_macros("insn:a[] then see:gone[]\nbad:x[]").faults();
     let places: Vec<_> = faults.iter().map(|fault| (&*fault.code, fault.line, fault.column)).collect();
     assert_eq!(places, [("undefined-anchor", 1, 15), ("bad-macro", 2, 1)]);
+}
+
+#[test]
+fn a_template_that_loops_without_end_is_stopped() {
+    let site = with_macros("loops:a[] long:b[] count:c[]");
+    let messages: Vec<_> = site.faults().into_iter().map(|fault| fault.message).collect();
+    assert!(
+        messages.len() == 2 && messages[0].contains("100,000") && messages[1].contains("1 MiB"),
+        "{messages:?}"
+    );
+    site.run(&["build"]);
+    site.page("a.html").shows("5 3 1");
+}
+
+#[test]
+fn a_style_or_a_macro_calls_a_component_of_the_site() {
+    let site = site(
+        ":v: 2\n\n[#s]\n.Title\n[since,{v},level=beta]\n====\n*New* <<s,here>>.\n====\n\n[since,3,level=old]\nOne paragraph.\n\n\
+         bug::17[tracker=ld]\nSee bug:18[tracker=\"*as*\"] too.",
+    );
+    site.write(
+        "site.toml",
+        r#"[components]
+since = "**Since {{ args[0] }} ({{ level }})**\n\n{{ body }}"
+bug = "[{{ tracker }} {{ args[0] }}](https://example.org/{{ args[0] }})"
+"#,
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    let page = site.build().page("a.html");
+    page.shows("Title Since 2 (beta) New here. Since 3 (old) One paragraph. ld 17 See *as* 18 too.");
+    page.links_to("here", "#s").links_to("*as* 18", "https://example.org/18");
+    assert_eq!(page.count("strong"), 3);
 }

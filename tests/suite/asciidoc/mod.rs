@@ -1,10 +1,11 @@
 //! AsciiDoc articles. The expected words and ids are those of Asciidoctor 2.0.18, unless a test says otherwise.
 
 mod blocks;
+mod corner_cases;
 mod document;
+mod like_asciidoctor;
 mod limits;
 mod macros;
-mod parser_faults;
 mod tables;
 
 use crate::support::{Page, Site};

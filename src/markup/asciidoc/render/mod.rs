@@ -1,8 +1,9 @@
-//! From the parser's tree of one chunk to pieces.
+//! From the blocks of one chunk to the document model.
 
 mod block;
 mod call;
-mod inline;
+mod component;
+mod frame;
 mod list;
 mod listing;
 mod media;
@@ -10,57 +11,50 @@ mod reference;
 mod section;
 mod table;
 mod tabs;
-mod view;
+mod text;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use asciidoc_parser::blocks::{Block, FindBlocks, IsBlock};
-use asciidoc_parser::warnings::WarningType;
-use rustc_hash::FxHashMap;
-
-use self::view::View;
-use super::attributes::{Attributes, decode};
-use super::chunk::{Chunk, Event};
-use super::compat::{self, Edit};
-use super::counter;
-use super::macros::Calls;
-use super::parser;
-use super::preprocess::{self, Line};
+use super::attributes::{Attributes, Undefined};
+use super::excerpt::Excerpt;
+use super::parse;
+use super::tree::Chunk;
+use crate::components::{Call, PlainHost};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::markup::Context;
-use crate::markup::asciidoc::legacy::Builder;
-use crate::markup::asciidoc::legacy::Piece;
-use crate::source::{Expanded, MAX_NESTING};
+use crate::model::{Builder, Content, Kind};
+use crate::source::MAX_NESTING;
 
-/// Encloses inline text, so that the parser takes none of it for a block.
-const INLINE_FENCE: &str = "+++++++++++++++++++++++++++++++";
+/// Text that is read again, as the output of a macro and a repeated cell are, can multiply itself.
+const MAX_REREAD_BYTES: usize = 64 << 20;
+/// What each such text counts for besides its length.
+const REREAD_OVERHEAD: usize = 32;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Rendered {
-    pub pieces: Vec<Piece>,
+    pub content: Content,
     pub diagnostics: Vec<Diagnostic>,
+    pub undefined: Vec<Undefined>,
+    /// The BibTeX file that a `bibliography::` macro names.
+    pub bibtex_file: Option<String>,
 }
 
-pub fn chunk(chunk: Chunk, context: Context) -> Rendered {
+pub fn chunk(chunk: &Chunk, context: Context) -> Rendered {
     let mut renderer = Renderer {
         context,
-        out: Builder::default(),
-        attributes: chunk.attributes,
-        calls: Calls::default(),
-        view: View::default(),
-        expansions: FxHashMap::default(),
-        mode: Mode { runs_macros: true, has_site_macros: true, is_nested: false, is_translated: false },
+        out: Builder::for_source(chunk.text.text().len()),
+        attributes: chunk.attributes.clone(),
+        undefined: Vec::new(),
+        bibtex_file: None,
+        first_language: None,
+        is_in_macro: false,
         depth: 0,
-        is_too_deep: false,
+        reread_bytes: 0,
+        is_exhausted: false,
     };
-    renderer.parse(chunk.text, chunk.events, Renderer::blocks);
-    let (pieces, diagnostics) = renderer.out.finish();
-    Rendered { pieces, diagnostics }
-}
-
-pub fn setting(name: &str, value: Option<String>) -> Piece {
-    Piece::Setting(Box::new((name.to_owned(), value)))
+    renderer.blocks(chunk, &chunk.blocks);
+    let (content, diagnostics) = renderer.out.finish();
+    Rendered { content, diagnostics, undefined: renderer.undefined, bibtex_file: renderer.bibtex_file }
 }
 
 struct Renderer<'a> {
@@ -68,161 +62,87 @@ struct Renderer<'a> {
     out: Builder,
     /// Those in force at the block being rendered.
     attributes: Attributes,
-    calls: Calls,
-    /// The text whose tree is being rendered.
-    view: View,
-    /// The HTML of calls that give the same wherever they stand, by the call as written.
-    expansions: FxHashMap<String, String>,
-    mode: Mode,
-    /// How many parses are under way.
+    undefined: Vec<Undefined>,
+    bibtex_file: Option<String>,
+    /// The language of the first listing since this was last emptied.
+    first_language: Option<String>,
+    /// Within the output of one of the site's macros, which is not searched for those again.
+    is_in_macro: bool,
+    /// How many texts that are read again lie around what is being rendered.
     depth: usize,
-    is_too_deep: bool,
+    reread_bytes: usize,
+    /// A limit was passed, and no more text is read again.
+    is_exhausted: bool,
 }
 
-#[derive(Clone, Copy)]
-struct Mode {
-    /// Whether a token is a call here, rather than the text that it hides.
-    runs_macros: bool,
-    /// False within a macro's output.
-    has_site_macros: bool,
-    /// Within a table cell or a macro's output, where a heading starts no section of the document.
-    is_nested: bool,
-    /// Within text that was in `compat-mode`, and is now in today's markup.
-    is_translated: bool,
+impl Chunk {
+    fn at(&self, range: &Range<usize>) -> Excerpt<'_> {
+        Excerpt::whole(&self.text).slice(range.clone())
+    }
 }
 
 impl Renderer<'_> {
-    /// Parses `text`, and has `render` write its blocks.
-    fn parse(
-        &mut self,
-        text: Expanded,
-        events: Vec<(usize, Event)>,
-        render: impl FnOnce(&mut Self, &[&Block]),
-    ) {
-        if self.depth == MAX_NESTING && !std::mem::replace(&mut self.is_too_deep, true) {
-            self.report(Code::Limit, text.span(0..0), "this passes the limit of 256 nested macros or tables");
-        }
-        if self.is_too_deep {
-            return;
-        }
-        let (macros, with_site_macros) = (&self.context.asciidoc.macros, self.mode.has_site_macros);
-        let masked = self.calls.mask(text.text(), macros, with_site_macros, |range| Some(text.span(range)));
-        let mask_value = |value: &str| self.calls.mask(value, macros, with_site_macros, |_| None).text;
-        let document =
-            parser::for_text(&masked.text, &self.attributes, mask_value).parse_deferred(&masked.text);
-
-        let outer = std::mem::replace(&mut self.view, View::new(text, masked, events));
-        self.depth += 1;
-        render(self, &document.child_blocks().collect::<Vec<_>>());
-        self.follow_events(usize::MAX);
-        document.warnings().for_each(|warning| self.warning(&warning.warning, warning.source));
-        self.depth -= 1;
-        self.view = outer;
-    }
-
-    fn warning(&mut self, warning: &WarningType, at: asciidoc_parser::Span) {
-        if self.view.was_parsed_again(at) {
-            return;
-        }
-        if let WarningType::SkippingReferenceToMissingAttribute(name) = warning {
-            let span = self.view.find(at, &format!("{{{name}}}"));
-            self.out.report(parser::undefined_attribute(name, &span, &self.attributes));
-        } else if let Some((code, message)) = parser::fault(warning) {
-            self.report(code, self.view.first_line(at), self.calls.restore(&message).into_owned());
-        }
-    }
-
-    /// Carries out the attribute entries before an offset of the unmasked text. Returns what else the
-    /// preprocessor said last.
-    fn follow_events(&mut self, offset: usize) -> Option<Event> {
-        let mut other = None;
-        while let Some(event) = self.view.next_event(offset) {
-            let Event::Attribute(name, value) = &event else {
-                other = Some(event);
-                continue;
-            };
-            self.attributes.set(name, value.as_deref());
-            if !self.mode.is_nested && counter::SETTINGS.contains(&name.as_str()) {
-                self.out.push(setting(name, self.attributes.text(name)));
+    /// Has `write` read `text` once more, unless that passes a limit.
+    fn reread(&mut self, text: Excerpt, write: impl FnOnce(&mut Self)) {
+        self.reread_bytes += REREAD_OVERHEAD + text.text.len() + self.attributes.expansion_of(text.text);
+        let limit = if self.depth == MAX_NESTING {
+            "256 nested macros, quotes or tables"
+        } else if self.reread_bytes > MAX_REREAD_BYTES {
+            "64 MiB for the macros and the nested or repeated cells of a section"
+        } else {
+            self.depth += 1;
+            if !self.is_exhausted {
+                write(self);
             }
-        }
-        other
-    }
-
-    /// Writes inline AsciiDoc that `span` stands for.
-    fn inline_text(&mut self, text: &str, span: &Span) {
-        self.inline_with(text, "normal", |source| source.push_generated(text, span), span);
-    }
-
-    /// What `compat-mode` changes in a range of the unmasked text. It leaves a macro's output alone.
-    fn compat_edits(&self, range: Range<usize>) -> Vec<Edit> {
-        let applies =
-            self.mode.has_site_macros && !self.mode.is_translated && self.attributes.has("compat-mode");
-        if applies { compat::edits(&self.view.original.text()[range]) } else { Vec::new() }
-    }
-
-    /// Parses a range of the unmasked text again, with some edits to it, and writes it as inline AsciiDoc.
-    fn inline_range(&mut self, range: Range<usize>, edits: &[Edit], steps: &str) {
-        self.view.parse_again(range.clone());
-        let original = self.view.original.clone();
-        let push = |source: &mut Expanded| {
-            let mut copied = range.start;
-            for (within, replacement) in edits {
-                source.push_from(&original, copied..range.start + within.start);
-                copied = range.start + within.end;
-                source.push_generated(replacement, &original.span(range.start + within.start..copied));
-            }
-            source.push_from(&original, copied..range.end);
+            return self.depth -= 1;
         };
-        let outer = std::mem::replace(&mut self.mode.is_translated, true);
-        self.inline_with(&original.text()[range.clone()], steps, push, &original.span(range.clone()));
-        self.mode.is_translated = outer;
+        if !std::mem::replace(&mut self.is_exhausted, true) {
+            self.report(Code::Limit, text.first_line().span(), format!("this passes the limit of {limit}"));
+        }
     }
 
-    /// Writes `text`, which `push` appends with its source map, with the given substitutions.
-    fn inline_with(&mut self, text: &str, steps: &str, push: impl FnOnce(&mut Expanded), span: &Span) {
-        if text.chars().all(|c| c.is_alphanumeric() || " ,/".contains(c)) {
-            return self.out.text(text);
-        }
-        let mut source = Expanded::default();
-        source.push_generated(&format!("[subs=\"{steps}\"]\n{INLINE_FENCE}\n"), span);
-        push(&mut source);
-        source.push_generated(&format!("\n{INLINE_FENCE}\n"), span);
-        self.parse(source, Vec::new(), |this, blocks| {
-            for block in blocks {
-                match block {
-                    Block::RawDelimited(raw) => this.content(raw.content(), &raw.substitution_group()),
-                    other => this.block(other),
-                }
-            }
+    /// Writes text as the blocks of a document of its own, whose attribute entries end with it.
+    fn nested_blocks(&mut self, text: Excerpt) {
+        self.reread(text, |this| {
+            let nested = parse::nested(text.lines(), this.attributes.clone(), this.context);
+            this.out.diagnostics.extend(nested.diagnostics);
+            this.undefined.extend(nested.undefined);
+            let outer = this.attributes.clone();
+            nested.chunks.iter().for_each(|chunk| this.blocks(chunk, &chunk.blocks));
+            this.attributes = outer;
         });
     }
 
-    /// Writes lines as blocks of a document of their own, whose attribute entries end with it.
-    fn nested_blocks(&mut self, lines: Vec<Line>) {
-        let nested = preprocess::nested(&lines, self.attributes.clone(), self.context);
-        self.out.diagnostics.extend(nested.diagnostics);
-        let outer = (self.attributes.clone(), self.mode);
-        self.mode.is_nested = true;
-        for chunk in nested.chunks {
-            self.attributes = chunk.attributes;
-            self.parse(chunk.text, chunk.events, Renderer::blocks);
-        }
-        (self.attributes, self.mode) = outer;
+    /// Whether the blocks are those of a cell, a quote or a macro, and so no part of the tree of sections.
+    fn is_nested(&self) -> bool {
+        self.depth > 0
     }
 
-    /// The pieces that `write` makes, which are kept out of the page.
-    fn capture(&mut self, write: impl FnOnce(&mut Self)) -> Vec<Piece> {
-        let outer = self.out.suspend();
+    /// The content that `write` makes, which is kept out of the page.
+    fn capture(&mut self, write: impl FnOnce(&mut Self)) -> Content {
+        self.out.open(Kind::Group);
         write(self);
-        self.out.resume(outer)
+        self.out.take_children()
     }
 
-    /// The plain text of a value that the parser gives, such as a target or an attribute.
-    fn plain<'t>(&self, value: &'t str) -> Cow<'t, str> {
-        let text = self.calls.restore(value);
-        let text = if text.contains('&') { decode(&text).into() } else { text };
-        if text.contains(inline::DASH) { text.replace(inline::DASH, "--").into() } else { text }
+    /// Writes one of the built-in components.
+    fn component(&mut self, call: Call) {
+        call.write(
+            &mut self.out,
+            &mut PlainHost { config: self.context.config, reader: self.context.reader },
+        );
+    }
+
+    fn wrap(&mut self, kind: Kind, write: impl FnOnce(&mut Self)) {
+        self.out.open(kind);
+        write(self);
+        self.out.close();
+    }
+
+    /// Plain text with its attribute references replaced, and the missing ones reported.
+    fn substitute(&mut self, text: Excerpt) -> String {
+        self.undefined.extend(self.attributes.undefined_in(text));
+        self.attributes.substitute_text(text.text, |_| {})
     }
 
     fn report(&mut self, code: Code, span: Span, message: impl Into<String>) {

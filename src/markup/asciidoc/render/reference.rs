@@ -1,136 +1,124 @@
 //! Links, cross-references, anchors, footnotes and index terms.
 
-use asciidoc_parser::inlines::{self, Footnote, IndexTerm, Ref, RefVariant};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Renderer;
-use super::block::as_link_text;
+use super::frame::as_label;
 use crate::diagnostic::Span;
-use crate::html::escape;
-use crate::markup::asciidoc::legacy::{
-    Anchor, FootnoteMark, FootnoteText, LabelStyle, Link, Piece, Target, plain_text,
-};
-use crate::markup::asciidoc::{arguments, index};
+use crate::markup::asciidoc::attribute_list::{self, AttributeList};
+use crate::markup::asciidoc::inline::{Mark, Marked};
+use crate::model::{Anchor, Attributes, Footnote, IndexTerm, Kind, LabelStyle, Link, Reference, Target};
+use crate::url;
 
 impl Renderer<'_> {
-    pub(super) fn reference(&mut self, reference: &Ref) {
-        let written = self.plain(&reference.target).into_owned();
-        let span = self.view.node_span(reference.location, &written);
-        let text = self.capture(|this| this.nodes(&reference.children));
-        let target = match reference.variant {
-            RefVariant::Link => Target::DocumentUrl(written),
-            RefVariant::Xref if reference.derived.is_none() => Target::Id(written),
-            RefVariant::Xref => self.other_document(&written),
-        };
-        if let Some(id) = reference.attrs.id() {
-            self.point(Anchor::new(self.plain(id), span.clone()));
+    pub(super) fn link(&mut self, marked: &Marked, mark: &Mark, is_mail: bool, opens_window: bool) {
+        let written = marked.plain(mark.target.clone());
+        let mut list = AttributeList::of_macro(&marked.plain(mark.list.clone()));
+        let mut address = if is_mail { format!("mailto:{written}") } else { written.clone() };
+        if is_mail {
+            for (field, value) in
+                ["?subject=", "&body="].into_iter().zip([2, 3].map(|position| list.at(position)))
+            {
+                address.extend(
+                    value.map(|value| format!("{field}{}", utf8_percent_encode(value, NON_ALPHANUMERIC))),
+                );
+            }
+        } else if mark.content.is_empty() {
+            list.roles.insert(0, "bare".to_owned());
         }
-        let style = reference.xrefstyle.map(|style| format!("{style:?}").to_lowercase());
-        let style = match style.as_deref().or(self.attributes.get("xrefstyle")) {
+        if opens_window && list.get("window").is_none() {
+            list.named.push(("window".to_owned(), "_blank".to_owned()));
+        }
+        self.open_link(Target::DocumentUrl(address), list, marked.span(mark));
+        if mark.content.is_empty() {
+            let without_scheme = written.split_once(':').map(|(_, rest)| rest.trim_start_matches('/'));
+            let hides_scheme = self.attributes.has("hide-uri-scheme") && url::is_absolute(&written);
+            self.out.text(without_scheme.filter(|rest| hides_scheme && !rest.is_empty()).unwrap_or(&written));
+        }
+        self.marked(marked, mark.content.clone());
+        self.out.close();
+    }
+
+    pub(super) fn cross_reference(&mut self, marked: &Marked, mark: &Mark, is_macro: bool) {
+        let written = marked.plain(mark.target.clone());
+        let has_extension = url::name_of(&written).contains('.');
+        let target = match written.split_once('#') {
+            Some(("", "")) => self.document_target(&self.own_name(), ""),
+            Some(("", id)) => Target::Id(id.to_owned()),
+            Some((path, id)) => self.document_target(path, id),
+            None if is_macro && has_extension => self.document_target(&written, ""),
+            None => Target::Id(written),
+        };
+        self.open_link(target, AttributeList::of_macro(&marked.plain(mark.list.clone())), marked.span(mark));
+        self.marked(marked, mark.content.clone());
+        self.out.close();
+    }
+
+    fn own_name(&self) -> String {
+        ["docname", "docfilesuffix"].map(|name| self.attributes.text(name).unwrap_or_default()).concat()
+    }
+
+    fn document_target(&self, path: &str, id: &str) -> Target {
+        Target::Document { path: path.to_owned(), id: (!id.is_empty()).then(|| id.to_owned()) }
+    }
+
+    pub(super) fn open_link(&mut self, target: Target, list: AttributeList, span: Span) {
+        if let Some(id) = &list.id {
+            self.out.anchor(Anchor::new(id, span.clone()));
+        }
+        let style = match list.get("xrefstyle").or(self.attributes.get("xrefstyle")) {
             None => LabelStyle::Title,
             Some("short") => LabelStyle::Short,
             Some("full") => LabelStyle::Full,
             Some(_) => LabelStyle::Basic,
         };
-        let link = Link {
-            style,
-            attributes: self.link_attributes(reference),
-            ..Link::new(target, Vec::new(), span)
-        };
-        self.link_around(link, text);
-    }
-
-    /// Writes a link with its text. Links cannot nest, so one within the text gives only its words.
-    pub(super) fn link_around(&mut self, mut link: Link, text: Vec<Piece>) {
-        for piece in text {
-            match piece {
-                Piece::Link(_) => link.text.extend(as_link_text(&[piece])),
-                Piece::Html(html) if html.is_empty() => {}
-                piece => link.text.push(piece),
-            }
-        }
-        self.out.link(link);
-    }
-
-    fn other_document(&self, written: &str) -> Target {
-        let (path, id) = written.split_once('#').unwrap_or((written, ""));
-        let own_name = || {
-            ["docname", "docfilesuffix"].map(|name| self.attributes.text(name).unwrap_or_default()).concat()
-        };
-        let path = if path.is_empty() { own_name() } else { path.to_owned() };
-        Target::Document { path, id: Some(id.to_owned()).filter(|id| !id.is_empty()) }
-    }
-
-    fn link_attributes(&self, reference: &Ref) -> String {
-        let list = &reference.attrs;
-        let mut roles: Vec<&str> = reference.roles.iter().map(|role| &**role).chain(list.roles()).collect();
-        roles.dedup();
-        let named = |name| list.named_attribute(name).map(|found| found.value());
-        let window = reference.window.as_deref().or(named("window"));
+        let window = list.get("window");
         let relations = [("noopener", window == Some("_blank")), ("nofollow", false)];
-        let relations = relations.into_iter().filter(|(name, implied)| *implied || list.has_option(name));
-        let attributes = [
-            ("class", roles.join(" ")),
-            ("title", named("title").unwrap_or("").to_owned()),
-            ("target", window.unwrap_or("").to_owned()),
-            ("rel", relations.map(|relation| relation.0).collect::<Vec<_>>().join(" ")),
-        ];
-        let given = attributes.iter().filter(|(_, value)| !value.is_empty());
-        given.map(|(name, value)| format!(" {name}=\"{}\"", escape(&self.plain(value)))).collect()
+        let relations =
+            relations.into_iter().filter(|(name, is_implied)| *is_implied || list.has_option(name));
+        let relations = relations.map(|relation| relation.0).collect::<Vec<_>>().join(" ");
+        let mut attributes = Attributes::default();
+        for (name, value) in [("title", list.get("title")), ("target", window), ("rel", Some(&relations))] {
+            value.filter(|value| !value.is_empty()).into_iter().for_each(|value| attributes.set(name, value));
+        }
+        attributes.classes = list.roles;
+        let link = Link { reference: Reference { target, span }, style };
+        self.out.open_with(Kind::Link(Box::new(link)), attributes, None);
     }
 
-    pub(super) fn inline_anchor(&mut self, node: &inlines::Anchor) {
-        let id = self.plain(&node.id).into_owned();
-        let span = self.view.node_span(node.location, &id);
-        let mut anchor = Anchor::new(id, span);
-        anchor.label.reftext =
-            node.reftext.as_ref().map(|text| as_link_text(&self.capture(|this| this.nodes(text))));
-        self.point(anchor);
-    }
-
-    /// Writes an anchor that encloses nothing.
-    fn point(&mut self, anchor: Anchor) {
-        self.out.html("<span");
+    pub(super) fn inline_anchor(&mut self, marked: &Marked, mark: &Mark) {
+        let mut anchor = Anchor::new(marked.plain(mark.target.clone()), marked.span(mark));
+        if !mark.content.is_empty() {
+            anchor.label.reftext =
+                Some(as_label(self.capture(|this| _ = this.marked(marked, mark.content.clone()))));
+        }
         self.out.anchor(anchor);
-        self.out.html("></span>");
     }
 
-    pub(super) fn footnote(&mut self, footnote: &Footnote) {
-        let name = footnote.id.as_ref().map(|id| self.plain(id).into_owned());
-        let span = self.view.node_span(footnote.location, "footnote");
-        self.out.push(Piece::FootnoteMark(Box::new(FootnoteMark { name: name.clone(), span: span.clone() })));
-        if !footnote.is_reference {
-            let body = self.capture(|this| this.nodes(&footnote.children));
-            self.out.push(Piece::FootnoteText(Box::new(FootnoteText { name, body, span })));
+    pub(super) fn footnote(&mut self, marked: &Marked, mark: &Mark) {
+        let name = Some(marked.plain(mark.target.clone())).filter(|name| !name.is_empty());
+        let footnote = Box::new(Footnote { name, number: None });
+        self.out.leaf_at(Kind::FootnoteMark(footnote.clone()), marked.span(mark));
+        if !mark.content.is_empty() {
+            self.out.open_at(Kind::Footnote(footnote), marked.span(mark));
+            self.marked(marked, mark.content.clone());
+            self.out.close();
         }
     }
 
-    pub(super) fn index_term(&mut self, term: &IndexTerm) {
-        if !term.visible {
-            let (levels, span) = self.concealed_term(term);
-            let levels: Vec<_> = levels
-                .iter()
-                .map(|level| plain_text(&self.capture(|this| this.inline_text(level, &span))))
-                .collect();
-            return self.point(index::term(levels.into_iter().filter(|level| !level.is_empty()), span));
+    pub(super) fn index_term(&mut self, marked: &Marked, mark: &Mark, is_shown: bool) {
+        let start = mark.content.start;
+        let levels = attribute_list::items(marked.text().text[mark.content.clone()].as_bytes());
+        let levels = levels
+            .filter(|item| item.name.is_none())
+            .map(|item| start + item.value.start..start + item.value.end);
+        let ranges: Vec<_> = if is_shown { vec![mark.content.clone()] } else { levels.take(3).collect() };
+        let terms: Vec<_> =
+            ranges.into_iter().map(|range| self.capture(|this| _ = this.marked(marked, range))).collect();
+        let levels = terms.iter().map(|term| term.plain_text()).filter(|level| !level.is_empty()).collect();
+        self.out.leaf_at(Kind::IndexTerm(Box::new(IndexTerm { levels })), marked.span(mark));
+        if is_shown {
+            terms.into_iter().for_each(|term| self.out.append(term));
         }
-        let shown = self.capture(|this| match term.terms.first().filter(|_| term.children.is_empty()) {
-            Some(html) => this.out.html(&this.calls.restore(html)),
-            None => this.nodes(&term.children),
-        });
-        self.point(index::term(std::iter::once(plain_text(&shown)), self.view.span(term.location)));
-        self.out.extend(shown);
-    }
-
-    /// The levels of a concealed term. The parser does not keep them, so they are read from the source.
-    fn concealed_term(&mut self, term: &IndexTerm) -> (Vec<String>, Span) {
-        let is_macro = self.view.text(term.location).contains("indexterm:[");
-        let (open, close) = if is_macro { ("indexterm:[", "]") } else { ("(((", ")))") };
-        let range = self.view.node_range(term.location, open);
-        let rest = self.view.content_from(range.start);
-        let list =
-            rest.split_once(open).and_then(|(_, rest)| rest.split_once(close)).map_or("", |found| found.0);
-        let levels = arguments::split(&list.replace('\n', " ")).into_iter().take(3);
-        let is_level = |level: &String| !level.starts_with("see=") && !level.starts_with("see-also=");
-        (levels.filter(is_level).collect(), self.view.original.span(range))
     }
 }

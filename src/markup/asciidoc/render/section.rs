@@ -1,74 +1,61 @@
 //! Headings, their ids, and the list of contents.
 
-use asciidoc_parser::blocks::{Block, IsBlock, SectionBlock, SectionType};
-
 use super::Renderer;
-use super::block::attribute;
+use super::frame::{Frame, as_label};
 use crate::diagnostic::Span;
 use crate::markup::asciidoc::attributes::is_word;
-use crate::markup::asciidoc::chunk::Event;
-use crate::markup::asciidoc::index;
-use crate::markup::asciidoc::legacy::{
-    Definition, Heading, HeadingId, HeadingKind, Piece, Target, plain_text,
-};
+use crate::markup::asciidoc::excerpt::Excerpt;
+use crate::markup::asciidoc::inline::Steps;
+use crate::markup::asciidoc::parse::line::is_id;
+use crate::model::{Anchor, Attributes, Content, Definition, Event, HeadingKind, Kind, Repeats};
 
 impl Renderer<'_> {
-    pub(super) fn section(&mut self, block: &Block, section: &SectionBlock) {
-        let title = self.view.range(section.section_title_source());
-        let event = self.follow_events(title.start);
-        let style = block.declared_style().unwrap_or("");
-        let is_book = self.attributes.is_book();
-        let level = match event {
-            Some(Event::Heading(level)) => level,
-            Some(_) => 0,
-            None => section.level() as u8,
-        };
-        let (kind, level) = match style {
-            _ if matches!(event, Some(Event::Title)) => (HeadingKind::Title, 0),
-            _ if event.is_none()
-                || self.mode.is_nested
-                || section.section_type() == SectionType::Discrete =>
-            {
-                (HeadingKind::Discrete, level)
+    /// The document's title has no `level`.
+    pub(super) fn heading(&mut self, mut title: Excerpt, level: Option<u8>, mut frame: Frame) {
+        let style = frame.list.style.as_str();
+        let (kind, level) = match (level, style) {
+            (None, _) => (HeadingKind::Title, 0),
+            (Some(level), _) if self.is_nested() => (HeadingKind::Discrete, level),
+            (Some(level), "discrete" | "float") => (HeadingKind::Discrete, level),
+            (_, "abstract") if self.attributes.is_book() => (HeadingKind::Section, 1),
+            (Some(level), "appendix") => (HeadingKind::Appendix, level.max(1)),
+            (Some(level), "" | "sect0" | "sect1" | "sect2" | "sect3" | "sect4" | "sect5") => {
+                (HeadingKind::Section, level)
             }
-            "abstract" if is_book => (HeadingKind::Section, 1),
-            "appendix" => (HeadingKind::Appendix, level.max(1)),
-            "" | "sect0" | "sect1" | "sect2" | "sect3" | "sect4" | "sect5" => (HeadingKind::Section, level),
-            _ => (HeadingKind::Special, level.max(1)),
+            (Some(level), _) => (HeadingKind::Special, level.max(1)),
         };
-        let span = self.view.original.span(title.clone());
-        let edits = self.compat_edits(title.clone());
-        let text = self.capture(|this| this.inline_range(title, &edits, "normal"));
-        let id = match block.id().filter(|id| !id.is_empty()) {
-            Some(id) => HeadingId::Explicit(self.plain(id).into_owned()),
-            None if kind == HeadingKind::Title || !self.attributes.has("sectids") => HeadingId::None,
-            None => self.generated_id(&text),
-        };
-        let symbol = attribute(block, "symbol").map(|kind| Definition {
-            name: attribute(block, "symbol-name")
-                .map_or_else(|| plain_text(&text), |name| self.plain(name).into()),
-            kind: self.plain(kind).into_owned(),
-        });
-        let heading = Heading {
-            kind,
-            symbol,
-            classes: block.roles().into_iter().map(|role| self.plain(role).into_owned()).collect(),
-            label: self.block_label(block),
-            ..Heading::new(level.min(5) + 1, id, text, span.clone())
-        };
-        self.out.push(Piece::Heading(Box::new(heading)));
-        if kind == HeadingKind::Title {
-            self.byline(&span);
+        let mut anchor = frame.attributes.anchor.take();
+        if let Some((rest, id, reftext)) = trailing_anchor(title).filter(|_| anchor.is_none()) {
+            title = rest;
+            anchor = Some(Anchor::new(id.text, id.span()));
+            let reftext = reftext.map(|text| as_label(self.capture(|this| this.inline(text, Steps::NORMAL))));
+            frame.reftext = reftext.or(frame.reftext);
         }
-        self.children(block);
-        if style == "index" && kind == HeadingKind::Special {
-            self.out.push(index::place());
+        let text = self.capture(|this| this.inline(title, Steps::NORMAL));
+        let span = title.span();
+        let has_ids = kind != HeadingKind::Title && self.attributes.has("sectids");
+        frame.attributes.anchor =
+            anchor.or_else(|| has_ids.then(|| self.generated_anchor(&text, span.clone())));
+        if let Some(anchor) = &mut frame.attributes.anchor {
+            anchor.label.reftext = anchor.label.reftext.take().or(frame.reftext);
+            anchor.symbol = frame.list.get("symbol").map(|kind| Definition {
+                name: frame.list.get("symbol-name").map_or_else(|| text.plain_text(), String::from),
+                kind: kind.to_owned(),
+            });
+        }
+        self.out.open_with(Kind::heading(level.min(5) + 1, kind), frame.attributes, Some(span.clone()));
+        self.out.append(text);
+        self.out.close();
+        match kind {
+            HeadingKind::Title => self.byline(&span),
+            HeadingKind::Special if style == "index" => self.out.leaf(Kind::Index),
+            _ => {}
         }
     }
 
     /// The authors and the revision, below the document's title.
     fn byline(&mut self, span: &Span) {
-        let get = |name: &str| self.attributes.get(name).filter(|value| !value.is_empty());
+        let get = |name: &str| self.attributes.text(name).filter(|value| !value.is_empty());
         let author = |number: usize| {
             let suffix = if number == 1 { String::new() } else { format!("_{number}") };
             let email = get(&format!("email{suffix}")).map(|email| format!(" ({email})"));
@@ -76,26 +63,24 @@ impl Renderer<'_> {
         };
         let authors = (1..).map_while(author).collect::<Vec<_>>().join(", ");
         let version =
-            get("revnumber").map(|number| format!("{} {number}", get("version-label").unwrap_or("")));
-        let parts = [Some(&*authors), version.as_deref(), get("revdate"), get("revremark")];
+            get("revnumber").map(|number| format!("{} {number}", get("version-label").unwrap_or_default()));
+        let parts = [Some(authors), version, get("revdate"), get("revremark")];
         let parts: Vec<_> =
-            parts.into_iter().flatten().map(str::trim).filter(|part| !part.is_empty()).collect();
+            parts.iter().flatten().map(|part| part.trim()).filter(|part| !part.is_empty()).collect();
         if !parts.is_empty() {
-            let byline = parts.join(" · ");
-            self.out.html("<p class=\"byline\">");
-            self.inline_text(&byline, span);
-            self.out.html("</p>\n");
+            self.out.open_with(Kind::Paragraph, Attributes::of_class("byline"), None);
+            self.inline_value(&parts.join(" · "), span);
+            self.out.close();
         }
     }
 
     /// Asciidoctor's id for a title: its words in lower case, with the separator for spaces, dots and hyphens.
-    fn generated_id(&self, title: &[Piece]) -> HeadingId {
+    fn generated_anchor(&self, title: &Content, span: Span) -> Anchor {
         let prefix = self.attributes.get("idprefix").unwrap_or("_");
         let separator = self.attributes.get("idseparator").unwrap_or("_").chars().next();
-        let mut html = String::new();
-        push_html(title, &mut html);
+        let counts = |c: &char| is_word(*c) || " .-".contains(*c) || ('\u{300}'..='\u{36F}').contains(c);
         let mut stem = String::new();
-        for c in prefix.chars().chain(id_characters(&html.to_lowercase())) {
+        for c in prefix.chars().chain(id_words(title).to_lowercase().chars().filter(counts)) {
             match separator {
                 Some(separator) if c == separator || " .-".contains(c) => {
                     stem.extend((!stem.ends_with(separator)).then_some(separator));
@@ -104,46 +89,44 @@ impl Renderer<'_> {
                 _ => stem.push(c),
             }
         }
-        let separator = separator.map(String::from).unwrap_or_default();
-        let mut stem = stem.strip_suffix(&separator).unwrap_or(&stem);
-        if prefix.is_empty() {
-            stem = stem.strip_prefix(&separator).unwrap_or(stem);
-        }
-        let stem = if stem.is_empty() { "_section" } else { stem }.to_owned();
-        HeadingId::Generated { stem, separator, first_repeat: 2 }
+        let is_separator = |c| Some(c) == separator;
+        let stem = stem.trim_end_matches(is_separator);
+        let stem = if prefix.is_empty() { stem.trim_start_matches(is_separator) } else { stem };
+        Anchor::generated(
+            if stem.is_empty() { "_section" } else { stem },
+            Repeats { separator, first: 2 },
+            span,
+        )
     }
 
-    pub(super) fn contents(&mut self, block: &Block) {
-        let levels = attribute(block, "levels").or(self.attributes.get("toclevels"));
+    pub(super) fn contents(&mut self, frame: Frame) {
+        let levels = frame.list.get("levels").or(self.attributes.get("toclevels"));
         let deepest = levels.and_then(|levels| levels.parse::<u8>().ok()).unwrap_or(2).min(5) + 1;
-        let frame = self.frame(block);
-        self.framed("div", "", frame, |this| this.out.push(Piece::Contents { deepest }));
+        self.framed(Kind::Group, frame, None, |this| this.out.leaf(Kind::Contents { deepest }));
     }
 }
 
-fn push_html(pieces: &[Piece], html: &mut String) {
-    for piece in pieces {
-        match piece {
-            Piece::Html(more) => html.push_str(more),
-            Piece::Link(link) => match &link.reference.target {
-                Target::Id(name) | Target::Symbol { name, .. } if link.text.is_empty() => html.push_str(name),
-                _ => push_html(&link.text, html),
+/// The title, id and reftext of `Title [[id,reftext]]`.
+fn trailing_anchor(title: Excerpt) -> Option<(Excerpt, Excerpt, Option<Excerpt>)> {
+    let (rest, anchor) = title.text.strip_suffix("]]")?.rsplit_once(" [[")?;
+    let (id, reftext) = anchor.split_once(',').map_or((anchor, None), |(id, text)| (id, Some(text)));
+    is_id(id).then(|| (title.part(rest), title.part(id), reftext.map(|text| title.part(text).trim())))
+}
+
+/// The text that an id is made from. A link with no text counts as its target.
+fn id_words(title: &Content) -> String {
+    let mut words = String::new();
+    let mut events = title.nodes().events();
+    while let Some(event) = events.next() {
+        match event {
+            Event::Text(text) => words += text,
+            Event::Open(element) => match element.kind() {
+                Kind::Footnote(_) => events.skip_element(),
+                Kind::Link(link) if element.children().is_empty() => words += link.reference.target.written(),
+                _ => {}
             },
-            _ => {}
+            Event::Close(_) => {}
         }
     }
-}
-
-/// The characters that count for an id. Those of tags and entities do not.
-fn id_characters(html: &str) -> impl Iterator<Item = char> {
-    let mut skipping_to = None;
-    html.chars().filter(move |&c| {
-        match (skipping_to, c) {
-            (Some(end), _) => skipping_to = (c != end).then_some(end),
-            (None, '<') => skipping_to = Some('>'),
-            (None, '&') => skipping_to = Some(';'),
-            (None, _) => return is_word(c) || " .-".contains(c) || ('\u{300}'..='\u{36F}').contains(&c),
-        }
-        false
-    })
+    words
 }

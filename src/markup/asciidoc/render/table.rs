@@ -1,184 +1,179 @@
 //! Tables.
 
-use asciidoc_parser::HasSpan;
-use asciidoc_parser::blocks::{
-    Block, ColumnStyle, DataFormat, HorizontalAlignment, TableBlock, TableCell, TableCellContent, TableRow,
-    VerticalAlignment,
-};
-use asciidoc_parser::content::SubstitutionGroup;
-
 use super::Renderer;
-use super::block::{Frame, attribute};
-use crate::markup::asciidoc::chunk::GUARD;
-use crate::markup::asciidoc::legacy::{Anchor, Definition, Piece, plain_text};
-use crate::markup::asciidoc::preprocess::Line;
+use super::call::symbol_anchor;
+use super::frame::Frame;
+use super::listing::without_blank_ends;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::markup::asciidoc::attribute_list::AttributeList;
+use crate::markup::asciidoc::cells::{self, Cell, Column, Format};
+use crate::markup::asciidoc::excerpt::Excerpt;
+use crate::markup::asciidoc::inline::Steps;
+use crate::model::{self, Alignment, Content, Definition, Kind, Table, TablePart};
 
-/// What the rows of one part of a table share.
-#[derive(Clone, Copy)]
-struct Rows<'a> {
-    is_head: bool,
-    /// The kind of symbol that each row defines.
+/// What the cells of one table share.
+struct Layout<'a> {
+    format: Format,
+    /// How a separator or a quote is written within a cell: with one more character before it.
+    escape: String,
+    columns: Vec<Column>,
+    /// The kind of symbol that each row of the body defines.
     symbol: Option<&'a str>,
-    /// How a cell's text is written so as not to end the cell, and what that stands for.
-    escape: (&'a str, &'a str),
 }
 
 impl Renderer<'_> {
-    pub(super) fn table(&mut self, block: &Block, table: &TableBlock) {
-        let mut frame = self.frame(block);
-        let caption = self.caption(&frame, "table");
-        self.start_tag("div", "table", &mut frame);
-        self.out.html(" tabindex=\"0\">");
+    pub(super) fn table(&mut self, text: Excerpt, delimiter: Excerpt, mut frame: Frame) {
+        let caption = frame.caption("table");
+        let list = std::mem::take(&mut frame.list);
+        let (layout, rows, has_header) = match self.arrange(text, delimiter, &list) {
+            Ok(arranged) => arranged,
+            Err(fault) => return self.out.report(fault),
+        };
         let look = ["frame", "grid", "stripes"].into_iter().filter_map(|name| {
-            let value = attribute(block, name).or(self.attributes.get(&format!("table-{name}")))?;
+            let value = list.get(name).or(self.attributes.get(&format!("table-{name}")))?;
             Some(format!("{name}-{value}"))
         });
-        let mut look = Frame { classes: look.collect(), ..Frame::default() };
-        self.open("table", "", &mut look);
-        self.title("<caption>", caption, frame.title, "</caption>\n");
-        self.column_widths(table);
-
-        let separator = attribute(block, "separator").unwrap_or(match table.data_format() {
-            DataFormat::Dsv => ":",
-            _ => "|",
+        let widths = if list.has_option("autowidth") { Vec::new() } else { widths(&layout.columns) };
+        let table = Table { widths, look: look.collect() };
+        let (head, rest) = rows.split_at(usize::from(has_header).min(rows.len()));
+        let (body, foot) = rest.split_at(rest.len().saturating_sub(list.has_option("footer").into()));
+        self.framed(Kind::Table(Box::new(table)), frame, caption, |this| {
+            for (part, rows) in [(TablePart::Head, head), (TablePart::Body, body), (TablePart::Foot, foot)] {
+                if !rows.is_empty() {
+                    this.wrap(Kind::Rows(part), |this| {
+                        rows.iter().for_each(|row| this.row(row, part, &layout))
+                    });
+                }
+            }
         });
-        let escaped = format!("\\{separator}");
-        let is_quoted = matches!(table.data_format(), DataFormat::Csv | DataFormat::Tsv);
-        let rows = Rows {
-            is_head: false,
-            symbol: None,
-            escape: if is_quoted { ("\"\"", "\"") } else { (&escaped, separator) },
+    }
+
+    /// The table's layout and rows, and whether the first of those is its header.
+    fn arrange<'t, 'l>(
+        &mut self,
+        text: Excerpt<'t>,
+        delimiter: Excerpt,
+        list: &'l AttributeList,
+    ) -> Result<(Layout<'l>, Vec<Vec<Cell<'t>>>, bool), Diagnostic> {
+        let (format, usual) = match (list.get("format"), &delimiter.text[..1]) {
+            (Some("csv"), _) | (None, ",") => (Format::Quoted, ","),
+            (Some("tsv"), _) => (Format::Quoted, "\t"),
+            (Some("dsv"), _) | (None, ":") => (Format::Delimited, ":"),
+            (None | Some("psv"), "!") if self.is_nested() => (Format::Prefixed, "!"),
+            (None | Some("psv"), _) => (Format::Prefixed, "|"),
+            (Some(other), _) => {
+                self.report(Code::Syntax, delimiter.span(), format!("`{other}` is not a format of tables"));
+                (Format::Prefixed, "|")
+            }
         };
-        self.rows(
-            "thead",
-            table.header_row().map_or(&[], std::slice::from_ref),
-            Rows { is_head: true, ..rows },
-        );
-        self.rows("tbody", table.body_rows(), Rows { symbol: attribute(block, "symbol"), ..rows });
-        self.rows("tfoot", table.footer_row().map_or(&[], std::slice::from_ref), rows);
-        self.out.html("</table></div>\n");
+        let own = list.get("separator").filter(|separator| !separator.is_empty());
+        let separator = own.map_or(usual, |own| if own == "\\t" { "\t" } else { own });
+        let columns = cells::columns(list.get("cols").unwrap_or(""), delimiter)?;
+        let cells = cells::split(text, format, separator, &mut self.out.diagnostics);
+        let rows = cells::rows(&cells, columns.len(), &mut self.out.diagnostics)?;
+        let has_header = list.has_option("header")
+            || !list.has_option("noheader") && cells::has_implicit_header(text, &cells);
+        let escape = if format == Format::Quoted { "\"\"".to_owned() } else { format!("\\{separator}") };
+        Ok((Layout { format, escape, columns, symbol: list.get("symbol") }, rows, has_header))
     }
 
-    /// Equal widths are the default, and say nothing; the browser does better then.
-    fn column_widths(&mut self, table: &TableBlock) {
-        let columns = table.columns();
-        let is_uneven = columns.iter().any(|column| column.width() != columns[0].width());
-        if !is_uneven || table.is_autowidth() || columns.iter().any(|column| column.is_autowidth()) {
-            return;
-        }
-        let total: f64 = columns.iter().map(|column| column.width() as f64).sum();
-        self.out.html("<colgroup>");
-        for column in columns {
-            self.out.html(&format!("<col style=\"width:{:.1}%\">", 100.0 * column.width() as f64 / total));
-        }
-        self.out.html("</colgroup>\n");
-    }
-
-    fn rows(&mut self, element: &str, rows: &[TableRow], shared: Rows) {
-        if rows.is_empty() {
-            return;
-        }
-        self.out.html(&format!("<{element}>\n"));
-        for row in rows {
-            let Some((first, rest)) = row.cells().split_first() else { continue };
-            let mut first_cell = self.capture(|this| this.cell(first, shared));
-            self.out.html("<tr");
-            if let Some(kind) = shared.symbol {
-                self.define_row(kind, first, &mut first_cell);
-            }
-            self.out.html(">");
-            self.out.extend(first_cell);
-            rest.iter().for_each(|cell| self.cell(cell, shared));
-            self.out.html("</tr>\n");
-        }
-        self.out.html(&format!("</{element}>\n"));
-    }
-
-    /// Defines the text of a row's first cell as a symbol: at the author's anchor in it, or else at the row.
-    fn define_row(&mut self, kind: &str, cell: &TableCell, pieces: &mut [Piece]) {
-        let name = plain_text(pieces);
-        if name.is_empty() {
-            return;
-        }
-        let symbol = Some(Definition { name: name.clone(), kind: self.plain(kind).into_owned() });
-        let own = pieces.iter_mut().find_map(|piece| match piece {
-            Piece::Anchor(anchor) if !anchor.internal => Some(anchor),
-            _ => None,
-        });
-        match own {
-            Some(anchor) => anchor.symbol = symbol,
-            None => {
-                self.out.anchor(Anchor { symbol, ..symbol_anchor(&name, self.view.first_line(cell.span())) })
+    fn row(&mut self, row: &[Cell], part: TablePart, layout: &Layout) {
+        let (Some(first), Some(last)) = (row.first(), row.last()) else { return };
+        self.out.open_at(Kind::Row, first.text.through(last.text).trim().span());
+        for (index, cell) in row.iter().enumerate() {
+            let write = |this: &mut Self| match cell.copies {
+                1 => this.cell(cell, layout.columns.get(index), part, layout),
+                _ => this.reread(cell.text, |this| this.cell(cell, layout.columns.get(index), part, layout)),
+            };
+            match layout.symbol.filter(|_| index == 0 && part == TablePart::Body) {
+                Some(kind) => {
+                    let content = self.capture(write);
+                    self.define_row(kind, cell, content);
+                }
+                None => write(self),
             }
         }
+        self.out.close();
     }
 
-    fn cell(&mut self, cell: &TableCell, shared: Rows) {
-        let element = if shared.is_head || cell.style() == ColumnStyle::Header { "th" } else { "td" };
-        self.out.html(&format!("<{element}"));
-        let across = match cell.h_align() {
-            HorizontalAlignment::Left => "",
-            HorizontalAlignment::Center => "align-center",
-            HorizontalAlignment::Right => "align-right",
+    /// Writes a row's first cell, and defines its text as a symbol: at the author's anchor in it, or else at the row.
+    fn define_row(&mut self, kind: &str, cell: &Cell, mut content: Content) {
+        let name = content.plain_text();
+        if !name.is_empty() {
+            let symbol = Definition { name, kind: kind.to_owned() };
+            match (content.elements_mut().find_map(|element| element.anchor_mut()), self.out.innermost()) {
+                (Some(own), _) => own.symbol = Some(symbol),
+                (None, Some(row)) => {
+                    row.attributes_mut().anchor =
+                        Some(symbol_anchor(symbol, cell.text.trim().first_line().span()))
+                }
+                (None, None) => {}
+            }
+        }
+        self.out.append(content);
+    }
+
+    fn cell(&mut self, cell: &Cell, column: Option<&Column>, part: TablePart, layout: &Layout) {
+        let column = column.map(|column| column.look).unwrap_or_default();
+        let style = cell.look.style.or(column.style).filter(|_| part != TablePart::Head);
+        self.out.open(Kind::Cell(model::Cell {
+            is_header: part == TablePart::Head || style == Some('h'),
+            across: cell.look.across.or(column.across).unwrap_or(Alignment::Start),
+            down: cell.look.down.or(column.down).unwrap_or(Alignment::Start),
+            columns: cell.columns.try_into().unwrap_or(u16::MAX),
+            rows: cell.rows.try_into().unwrap_or(u32::MAX),
+        }));
+        let mut text = cell.text;
+        if layout.format == Format::Quoted {
+            let unquoted = text.text.trim_ascii().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+            text = text.part(unquoted.unwrap_or(text.text)).trim();
+        }
+        let unescaped = text.text.contains(&layout.escape).then(|| text.unescaped(&layout.escape));
+        let text = unescaped.as_ref().map_or(text, Excerpt::whole);
+        match style {
+            // Text that starts on a line of its own keeps its indentation.
+            Some('a') if text.text.starts_with('\n') => self.nested_blocks(text.trim_end()),
+            Some('a') => self.nested_blocks(text.trim()),
+            Some('l') => {
+                self.out.text_in(Kind::Preformatted { is_listing: false }, without_blank_ends(text).text)
+            }
+            Some('e') => self.paragraphs(text.trim(), Some(Kind::Emphasis)),
+            Some('m') => self.paragraphs(text.trim(), Some(Kind::Code)),
+            Some('s') => self.paragraphs(text.trim(), Some(Kind::Strong)),
+            _ => self.paragraphs(text.trim(), None),
+        }
+        self.out.close();
+    }
+
+    /// Writes a cell's text, in which blank lines part paragraphs. An element of `kind` encloses each.
+    fn paragraphs(&mut self, text: Excerpt, kind: Option<Kind>) {
+        let enclosed = |this: &mut Self, write: &mut dyn FnMut(&mut Self)| match kind.clone() {
+            Some(kind) if !text.text.is_empty() => this.wrap(kind, write),
+            _ => write(this),
         };
-        let down = match cell.v_align() {
-            VerticalAlignment::Top => "",
-            VerticalAlignment::Middle => "valign-middle",
-            VerticalAlignment::Bottom => "valign-bottom",
-        };
-        if !across.is_empty() || !down.is_empty() {
-            self.out.attribute("class", format!("{across} {down}").trim());
+        if !text.text.contains("\n\n") {
+            return enclosed(self, &mut |this| this.inline(text, Steps::NORMAL));
         }
-        for (name, span) in [("colspan", cell.colspan()), ("rowspan", cell.rowspan())] {
-            if span > 1 {
-                self.out.attribute(name, &span.to_string());
+        let marked = self.read(text, Steps::NORMAL, false, None);
+        let mut written = 0;
+        for paragraph in marked.text().text.split("\n\n") {
+            let range = marked.range_of(paragraph.trim_start_matches('\n'));
+            if range.end > written && !range.is_empty() {
+                self.wrap(Kind::Paragraph, |this| {
+                    enclosed(this, &mut |this| {
+                        written = this.marked(&marked, range.start.max(written)..range.end)
+                    });
+                });
             }
         }
-        self.out.html(">");
-        match (cell.content(), cell.style()) {
-            (TableCellContent::AsciiDoc(_), _) => self.cell_blocks(cell, shared.escape),
-            (TableCellContent::Simple(content), ColumnStyle::Literal) => {
-                self.out.html("<pre>");
-                self.content(content, &SubstitutionGroup::Verbatim);
-                self.out.html("</pre>");
-            }
-            (TableCellContent::Simple(content), _) if content.is_empty() => {}
-            (TableCellContent::Simple(content), style) => self.paragraphs(
-                content,
-                shared.escape.0,
-                match style {
-                    _ if shared.is_head => "",
-                    ColumnStyle::Emphasis => "em",
-                    ColumnStyle::Monospace => "code",
-                    ColumnStyle::Strong => "strong",
-                    _ => "",
-                },
-            ),
-        }
-        self.out.html(&format!("</{element}>"));
-    }
-
-    /// An AsciiDoc cell is a document of its own, so its lines are normalized and parsed anew.
-    fn cell_blocks(&mut self, cell: &TableCell, (escaped, separator): (&str, &str)) {
-        let (original, range) = (self.view.original.clone(), self.view.range(cell.span()));
-        self.view.parse_again(range.clone());
-        let text = original.text().get(range.clone()).unwrap_or("");
-        // Text that starts on a line of its own keeps its indentation.
-        let text = text.trim_start();
-        let before = original.text()[..range.end - text.len()].trim_end_matches([' ', '\t']);
-        let mut at = if before.ends_with('\n') { before.len() } else { range.end - text.len() };
-        let lines = original.text()[at..range.end].trim_end().split_inclusive('\n').map(|line| {
-            at += line.len();
-            let origin = original.span(at - line.trim_start_matches(GUARD).len()..at);
-            Line::new(line.trim_matches([GUARD, '\n']).replace(escaped, separator), &origin)
-        });
-        self.nested_blocks(lines.collect());
     }
 }
 
-/// The anchor of a symbol that its author gave no id.
-pub fn symbol_anchor(name: &str, span: crate::diagnostic::Span) -> Anchor {
-    let mut anchor = Anchor::new(name.replace(char::is_whitespace, "-"), span);
-    anchor.label.title = vec![Piece::Html(format!("<code>{}</code>", crate::html::escape(name)))];
-    anchor
+/// Each column's share of the width. Equal widths are the default and say nothing; the browser does better then.
+fn widths(columns: &[Column]) -> Vec<f64> {
+    let widths: Vec<u32> =
+        columns.iter().map(|column| column.width).collect::<Option<_>>().unwrap_or_default();
+    let total: f64 = widths.iter().copied().map(f64::from).sum();
+    let is_uneven = widths.iter().any(|&width| width != widths[0]);
+    widths.into_iter().filter(|_| is_uneven).map(|width| 100.0 * f64::from(width) / total).collect()
 }

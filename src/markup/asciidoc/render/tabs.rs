@@ -1,61 +1,81 @@
 //! Tabs, which are written as a list of terms or as a run of samples.
 
-use asciidoc_parser::blocks::{Block, FindBlocks};
-
 use super::Renderer;
-use super::block::{Frame, attribute};
-use crate::markup::asciidoc::legacy::{Piece, plain_text};
-use crate::markup::asciidoc::preprocess::LIST;
+use super::frame::Frame;
+use crate::components::{Call, capitalize};
+use crate::diagnostic::Span;
+use crate::markup::asciidoc::inline::Steps;
+use crate::markup::asciidoc::tree::{Block, Body, Chunk, ListKind};
+use crate::model::{Content, Kind};
 
-impl Renderer<'_> {
-    /// `[tabs]`: each term of the list, or of the lists in the block, labels a tab.
-    pub(super) fn term_tabs(&mut self, block: &Block, frame: &mut Frame) {
-        let is_list = |block: &&Block| attribute(block, LIST) == Some("terms");
-        let (lists, others): (Vec<_>, Vec<_>) =
-            if is_list(&block) { (vec![block], Vec::new()) } else { block.child_blocks().partition(is_list) };
-        self.open("div", "tabs", frame);
-        for item in lists.into_iter().flat_map(|list| list.child_blocks()) {
-            let blocks: Vec<_> = item.child_blocks().collect();
-            let Some((term, content)) = blocks.split_first() else { continue };
-            let label = self.item_text(term);
-            self.tab(label, |this| this.blocks(content));
-        }
-        self.out.html("</div>\n");
-        self.blocks(&others);
-    }
+/// Adjacent blocks with Gradle's role `multi-language-sample`, which have yet to be written.
+#[derive(Default)]
+pub struct Samples(Vec<Sample>);
 
-    /// Gradle's samples, each labelled by the language of its first listing. A language that comes again
-    /// starts the next set of tabs.
-    pub(super) fn sample_tabs(&mut self, samples: &[&Block]) {
-        let mut labels: Vec<String> = Vec::new();
-        self.out.html("<div class=\"tabs\">");
-        for sample in samples {
-            let mut listings = std::iter::once(*sample).chain(sample.descendant_blocks());
-            let language =
-                listings.find_map(|block| Some(self.language(block)).filter(|name| !name.is_empty()));
-            let label =
-                language.map_or_else(|| format!("Sample {}", labels.len() + 1), |name| capitalize(&name));
-            if labels.first() == Some(&label) {
-                labels.clear();
-                self.out.html("</div>\n<div class=\"tabs\">");
-            }
-            let text = self.capture(|this| this.out.text(&label));
-            self.tab(text, |this| this.block(sample));
-            labels.push(label);
-        }
-        self.out.html("</div>\n");
-    }
-
-    fn tab(&mut self, label: Vec<Piece>, inside: impl FnOnce(&mut Self)) {
-        self.out.html("<section class=\"tab\"");
-        self.out.attribute("data-tab", &plain_text(&label));
-        self.title("><p class=\"tab-label\">", None, Some(label), "</p>\n");
-        inside(self);
-        self.out.html("</section>\n");
-    }
+struct Sample {
+    label: String,
+    content: Content,
+    span: Span,
 }
 
-fn capitalize(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+impl Renderer<'_> {
+    /// `[tabs]`: each term of the lists among some blocks labels a tab. Other blocks follow the tabs.
+    pub(super) fn term_tabs(&mut self, chunk: &Chunk, blocks: &[Block], frame: Frame) {
+        let mut others = Content::default();
+        self.below_title(Kind::Tabs, "", frame, |this| {
+            for block in blocks {
+                match &block.body {
+                    Body::List(ListKind::Terms, items) => {
+                        for item in items {
+                            let term = item.term.as_ref().map(|term| chunk.at(term));
+                            let label = this.capture(|this| {
+                                term.into_iter().for_each(|term| this.inline(term, Steps::NORMAL))
+                            });
+                            let body = this.capture(|this| this.blocks(chunk, &item.blocks));
+                            this.tab(label, body, chunk.at(&item.lines).span());
+                        }
+                    }
+                    _ if !block.is_shown() => this.unseen(chunk, block),
+                    _ => others.append(this.capture(|this| this.blocks(chunk, std::slice::from_ref(block)))),
+                }
+            }
+        });
+        self.out.append(others);
+    }
+
+    /// Takes a sample, which is labelled by the language of its first listing. A language that comes again
+    /// starts the next set of tabs.
+    pub(super) fn add_sample(&mut self, samples: &mut Samples, span: Span, write: impl FnOnce(&mut Self)) {
+        self.first_language = None;
+        let content = self.capture(write);
+        let language = self.first_language.as_deref();
+        let label = language.map_or_else(|| format!("Sample {}", samples.0.len() + 1), capitalize);
+        if samples.0.first().is_some_and(|first| first.label == label) {
+            self.write_samples(samples);
+        }
+        samples.0.push(Sample { label, content, span });
+    }
+
+    /// Writes something that shows nothing, and so does not end a run of samples.
+    pub(super) fn among_samples(&mut self, samples: &mut Samples, write: impl FnOnce(&mut Self)) {
+        match samples.0.last_mut() {
+            Some(last) => last.content.append(self.capture(write)),
+            None => write(self),
+        }
+    }
+
+    pub(super) fn write_samples(&mut self, samples: &mut Samples) {
+        if samples.0.len() < 2 {
+            return samples.0.drain(..).for_each(|sample| self.out.append(sample.content));
+        }
+        self.out.open_at(Kind::Tabs, samples.0[0].span.clone());
+        for Sample { label, content, span } in samples.0.drain(..) {
+            self.tab(Content::of_text(label), content, span);
+        }
+        self.out.close();
+    }
+
+    fn tab(&mut self, label: Content, body: Content, span: Span) {
+        self.component(Call { title: Some(label), body, ..Call::new("tab", span) });
+    }
 }

@@ -1,0 +1,156 @@
+//! The `include::` directive and its options.
+
+use std::path::Path;
+
+use super::Preprocessor;
+use super::line::{Holds, block_macro};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::markup::asciidoc::attribute_list::AttributeList;
+use crate::markup::asciidoc::excerpt::{Excerpt, generated};
+use crate::markup::asciidoc::indent::reindented;
+use crate::markup::asciidoc::styles;
+use crate::source::{Expanded, LineRange, Selection};
+
+impl Preprocessor<'_> {
+    /// Reads in the file that a line names, if it names one.
+    pub(super) fn meet_include(&mut self, line: Excerpt) -> bool {
+        if let Some((name, target, options)) = block_macro(line.text).filter(|found| !found.1.is_empty()) {
+            if name == "include" {
+                self.include(target, line.part(options), line, false);
+                return true;
+            }
+            if styles::is_diagram(name) && self.parser.is_between_blocks() {
+                self.parser.line(Excerpt::whole(&generated(&format!("[{name},{options}]"), &line.span())));
+                self.include_as_block(target, &AttributeList::default(), line);
+                return true;
+            }
+        }
+        if self.parser.holds() == Holds::Table
+            && let Some(at) = line.text.rfind("include::")
+            && line.text[..at].trim_end().ends_with('|')
+            && let Some((_, target, options)) = block_macro(&line.text[at..])
+        {
+            self.parser.line(line.slice(0..at));
+            self.include(target, line.part(options), line.part(&line.text[at..]), true);
+            return true;
+        }
+        false
+    }
+
+    /// With `is_cell`, the directive follows the `|` of a table cell, and a `|` in the file starts no other.
+    fn include(&mut self, target: &str, options: Excerpt, directive: Excerpt, is_cell: bool) {
+        let options = AttributeList::of_macro(&self.parser.out.substitute_text(options));
+        let mut text = match self.read(target, &options, directive) {
+            Ok(text) => text,
+            Err(fault) if options.has_option("optional") && fault.code == Code::MissingInclude => return,
+            Err(fault) => {
+                self.parser.out.diagnostics.push(fault);
+                // The page shows where its content is missing, and an enclosing block keeps its shape.
+                return self.parser.line(directive);
+            }
+        };
+        if is_cell {
+            let bars = text.text().match_indices('|').map(|(at, _)| (at..at + 1, "\\|"));
+            text = Excerpt::whole(&text).edited(bars);
+        }
+        let outer_offset = self.parser.out.level_offset();
+        let offset = options.get("leveloffset");
+        if let Some(offset) = offset {
+            self.parser.separate_blocks(directive);
+            self.parser.out.set_level_offset(offset);
+        }
+        self.included_lines(Excerpt::whole(&text));
+        if offset.is_some() {
+            self.parser.separate_blocks(directive);
+            self.parser.out.set_level_offset("0");
+            self.parser.out.set_level_offset(&format!("{outer_offset:+}"));
+        }
+    }
+
+    fn included_lines(&mut self, text: Excerpt) {
+        let file = text.slice(0..0).span();
+        if is_asciidoc(&file.file.path) {
+            let depth = self.parser.open_blocks();
+            self.lines(text);
+            if !self.is_done() {
+                self.parser.end_file(&file, depth);
+            }
+        } else {
+            text.lines().for_each(|line| self.parser.code_line(line, &file));
+        }
+    }
+
+    /// Adds a listing or diagram whose lines are those of a file.
+    pub(super) fn include_as_block(&mut self, target: &str, options: &AttributeList, directive: Excerpt) {
+        match self.read(target, options, directive) {
+            Ok(code) => self.parser.file_block(Excerpt::whole(&code), directive),
+            Err(fault) => {
+                self.parser.out.diagnostics.push(fault);
+                self.parser.file_block(directive, directive);
+            }
+        }
+    }
+
+    /// The lines that the options choose from a file, indented as they say.
+    fn read(
+        &mut self,
+        target: &str,
+        options: &AttributeList,
+        directive: Excerpt,
+    ) -> Result<Expanded, Diagnostic> {
+        let at = directive.span();
+        let mut missing = None;
+        let path = self.parser.out.attributes.substitute_text(target, |range| missing = Some(&target[range]));
+        let runs = selection(options, &at).and_then(|selection| self.runs(&path, &selection, &at));
+        let runs =
+            runs.map_err(|fault| match missing.map(|reference| reference.trim_matches(['{', '}'])) {
+                Some(name) => fault.with_note(format!("the attribute `{name}` has no value")),
+                None => fault,
+            })?;
+        let mut text = Expanded::of(&runs.first().unwrap_or(&at).slice(0..0));
+        runs.iter().for_each(|run| text.push_source(run));
+        Ok(match options.get("indent").and_then(|indent| indent.parse().ok()) {
+            Some(indent) => reindented(Excerpt::whole(&text), indent),
+            None => text,
+        })
+    }
+
+    fn runs(&mut self, target: &str, selection: &Selection, at: &Span) -> Result<Vec<Span>, Diagnostic> {
+        if target.contains("://") {
+            let message = format!("cannot include `{target}`: a build reads no URLs");
+            return Err(Diagnostic::new(Code::BadInclude, at.clone(), message));
+        }
+        self.includer.include(target, selection, at)
+    }
+}
+
+fn is_asciidoc(path: &Path) -> bool {
+    let extension = path.extension().and_then(|extension| extension.to_str());
+    matches!(extension, Some("adoc" | "asciidoc" | "asc" | "ad" | "txt"))
+}
+
+fn selection(options: &AttributeList, at: &Span) -> Result<Selection, Diagnostic> {
+    let items = |list: Option<&str>| -> Vec<String> {
+        let items = list.unwrap_or("").split([',', ';']).map(str::trim);
+        items.filter(|item| !item.is_empty()).map(String::from).collect()
+    };
+    let (lines, tags) = (items(options.get("lines")), items(options.get("tag").or(options.get("tags"))));
+    let range = |text: &String| {
+        let message = || format!("`{text}` is not a line or a range of lines");
+        line_range(text).ok_or_else(|| Diagnostic::new(Code::BadInclude, at.clone(), message()))
+    };
+    Ok(if !lines.is_empty() {
+        Selection::Lines(lines.iter().map(range).collect::<Result<_, _>>()?)
+    } else if !tags.is_empty() {
+        Selection::Regions(tags)
+    } else {
+        Selection::Whole
+    })
+}
+
+/// Reads `7`, `2..5`, `4..` and `4..-1`.
+fn line_range(text: &str) -> Option<LineRange> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let last = if matches!(last.trim(), "" | "-1") { None } else { Some(last.trim().parse().ok()?) };
+    Some(LineRange { first: first.trim().parse().ok()?, last })
+}

@@ -1,0 +1,5 @@
+void f(void) {
+    // tag::body[]
+    g();
+    // end::body[]
+}
