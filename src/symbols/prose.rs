@@ -9,7 +9,7 @@ use super::loader::Loader;
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use crate::markup;
 use crate::model::{Content, Document};
-use crate::source::Markup;
+use crate::source::{Markup, is_hidden};
 
 /// The compiled files of a source's `prose` folder that no page has taken yet.
 #[derive(Default)]
@@ -44,7 +44,7 @@ impl Prose {
         let is_part: Vec<bool> = paths.iter().map(|path| included.contains(&path)).collect();
         for ((path, document), is_part) in paths.into_iter().zip(documents).zip(is_part) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-            prose.asked_for.extend((is_part || name.starts_with('_')).then(|| name.clone()));
+            prose.asked_for.extend((is_part || is_hidden(&name)).then(|| name.clone()));
             prose.files.entry(name).or_default().push((path, document));
         }
         prose

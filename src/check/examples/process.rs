@@ -78,9 +78,15 @@ fn finish(mut child: Child, group: group::Group, limit: Duration) -> io::Result<
     Ok(match status? {
         None => Ending::TimedOut,
         Some(status) if status.success() => Ending::Accepted,
-        Some(status) if status.code().is_some() => Ending::Rejected,
+        Some(status) if status.code().is_some_and(|code| !is_exception(code)) => Ending::Rejected,
         Some(status) => Ending::Crashed(status),
     })
+}
+
+/// Windows has no signals. A crash ends a program with the code of its exception, such as `0xC0000005`, whose top
+/// bits say "warning" or "error". An `exit(-1)` sets a bit that those leave clear.
+fn is_exception(code: i32) -> bool {
+    matches!(code.cast_unsigned() >> 28, 0x8 | 0xc | 0xe)
 }
 
 /// Reads a stream to its end, so that the program never blocks on it, and keeps the start.
@@ -165,5 +171,15 @@ mod group {
 
     pub fn spawn(command: &mut std::process::Command) -> std::io::Result<(std::process::Child, Group)> {
         Ok((command.spawn()?, Group))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_crash_on_windows_is_no_rejection() {
+        let codes = [0xc000_0005_u32, 0xc000_0409, 0x8000_0003, 0xe06d_7363, 1, 255, u32::MAX];
+        let crashes = codes.map(|code| super::is_exception(code.cast_signed()));
+        assert_eq!(crashes, [true, true, true, true, false, false, false]);
     }
 }

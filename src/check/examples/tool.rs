@@ -56,9 +56,19 @@ impl FromStr for Tool {
 /// Splits `NAME=COMMAND` into the name and the command's words. `form` says how to write it.
 pub fn name_and_command(text: &str, form: &'static str) -> Result<(String, Vec<String>), &'static str> {
     let (name, command) = text.split_once('=').ok_or(form)?;
-    let words = shlex::split(command).ok_or("the command has a quote that is not closed")?;
+    let words = split_words(command, cfg!(windows)).ok_or("the command has a quote that is not closed")?;
     let name = name.trim().to_owned();
     if name.is_empty() || name.contains(' ') || words.is_empty() { Err(form) } else { Ok((name, words)) }
+}
+
+/// Splits as a POSIX shell does, except where a backslash is part of a path and so escapes nothing.
+fn split_words(command: &str, has_backslash_paths: bool) -> Option<Vec<String>> {
+    if !has_backslash_paths {
+        return shlex::split(command);
+    }
+    // No argument can hold a NUL, so that stands in for the backslash.
+    let words = shlex::split(&command.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 impl Tool {
@@ -98,5 +108,17 @@ pub fn file_name(language: &str) -> String {
         Some((extension, _)) => format!("{STEM}.{extension}"),
         None if written.is_empty() => format!("{STEM}.txt"),
         None => format!("{STEM}.{}", written.replace(|c: char| !c.is_ascii_alphanumeric(), "_")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split_words;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let words = split_words(r#"C:\llvm\opt.exe -I "\\host\my files\" {}"#, true).unwrap();
+        assert_eq!(words, [r"C:\llvm\opt.exe", "-I", r"\\host\my files\", "{}"]);
+        assert_eq!(split_words(r"my\ tool {}", false).unwrap(), ["my tool", "{}"]);
     }
 }
