@@ -8,6 +8,8 @@ mod drawn;
 mod figure;
 mod file_listing;
 mod folded;
+mod page_files;
+mod small;
 mod tabs;
 
 use crate::config::Config;
@@ -21,6 +23,11 @@ const COMPONENTS: &[Component] = &[
     figure::COMPONENT,
     file_listing::COMPONENT,
     folded::COMPONENT,
+    page_files::FILE,
+    page_files::PICTURE,
+    small::FORMULA,
+    small::GROUP,
+    small::VIDEO,
     tabs::SET,
     tabs::TAB,
 ];

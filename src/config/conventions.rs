@@ -22,6 +22,8 @@ pub struct Conventions {
     pub heading_ids: HeadingIds,
     /// Quotes are curled, and `--`, `---` and `...` become dashes and an ellipsis.
     pub smart_punctuation: bool,
+    /// `$…$` holds no formula.
+    pub dollars_are_text: bool,
     /// `\\( … \\)` and `\\[ … \\]` hold formulas.
     pub bracketed_math: bool,
     /// `\( … \)` and `\[ … \]` hold formulas.
@@ -35,6 +37,10 @@ pub struct Conventions {
     /// It takes the place of `SUMMARY.md`, and of navigation by folders.
     pub navigation: Option<Vec<NavigationEntry>>,
     pub links_from_url: LinksFromUrl,
+    /// A link in an included file starts from the page that includes it first.
+    pub links_from_includer: bool,
+    /// A redirect from a page or id that still exists is ignored.
+    pub ignores_needless_redirects: bool,
     /// A link to a source file may start from the top of the content, give the file's name alone, and differ in case.
     pub finds_pages_by_name: bool,
     /// The folders that hold translations. Such a link in one of them starts from there first.
@@ -50,8 +56,10 @@ pub struct Conventions {
 pub enum HeadingIds {
     #[default]
     GitHub,
-    /// Like GitHub's, but with no combining marks.
+    /// mdBook's, which keeps any kind of numeral.
     Alphanumeric,
+    /// Hugo's, which keeps no combining marks.
+    LettersAndDigits,
     /// Python-Markdown's: accents and other scripts are dropped, and each run of gaps is one separator.
     Ascii { separator: String },
     /// Letters of any script are kept.

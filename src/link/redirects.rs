@@ -9,6 +9,8 @@ use super::{Address, Destination, PageId, Role, Site};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::url;
 
+const STILL_EXISTS: &str = "still exists, so it cannot be redirected";
+
 /// Where an old URL ends up, after any further redirects.
 #[derive(Clone, Debug)]
 pub enum Moved {
@@ -76,6 +78,7 @@ impl Redirects {
                     redirects.refuse(&rule, "is redirected twice");
                 }
                 Ok((address, id)) => drop(rules.insert((address.file.clone(), id), (address, rule))),
+                Err(STILL_EXISTS) if site.config.conventions.ignores_needless_redirects => {}
                 Err(reason) => redirects.refuse(&rule, reason),
             }
         }
@@ -133,7 +136,7 @@ fn source(site: &Site, rule: &Rule) -> Result<(Address, String), &'static str> {
         }
         None => site.asset_named(&address.file).is_some(),
     };
-    if exists { Err("still exists, so it cannot be redirected") } else { Ok((address, id)) }
+    if exists { Err(STILL_EXISTS) } else { Ok((address, id)) }
 }
 
 /// Follows a rule through the others to its end, carrying the fragment along as a browser would.

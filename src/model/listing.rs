@@ -58,7 +58,7 @@ impl Listing {
 
     /// Takes an option by any of the names that generators have for it. A flag's `value` is empty.
     pub fn set_option(&mut self, name: &str, value: &str) {
-        match name {
+        match &*name.to_ascii_lowercase() {
             "linenos" | "linenums" if value == "false" => self.first_line = None,
             "linenos" | "linenums" => self.first_line = value.parse().ok().or(self.first_line).or(Some(1)),
             "linenostart" | "start" => self.first_line = value.parse().ok().or(self.first_line),

@@ -77,6 +77,9 @@ impl Documents {
         let files: Vec<_> = content.documents.iter().filter(|file| !file.is_summary()).collect();
         let listed =
             summary.iter().flat_map(|summary| &summary.entries).filter_map(|entry| entry.link.as_ref());
+        let imported = run.settings.config.conventions.navigation.iter().flatten().rev();
+        let navigation_titles: FxHashMap<&str, &str> =
+            imported.filter_map(|entry| Some((&*entry.link.as_ref()?.0, &*entry.title))).collect();
         let indexed: FxHashSet<&str> = files
             .iter()
             .filter(|file| url::name_of(&file.name).starts_with("index."))
@@ -101,6 +104,7 @@ impl Documents {
                 let listed_title = listed_files
                     .as_ref()
                     .and_then(|listed| listed.get(&file.path))
+                    .or(navigation_titles.get(&*file.name))
                     .map(|title| title.to_string());
                 let kept = old.remove(&file.name).filter(|kept| {
                     let texts =

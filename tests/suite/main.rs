@@ -13,6 +13,7 @@ mod links;
 mod listings;
 mod markdown;
 mod markdown_losses;
+mod moving;
 mod navigation;
 mod output;
 mod release;

@@ -76,10 +76,12 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let conventions = &mut import.out.conventions;
     conventions.publishes_underscored = true;
     conventions.keeps_outside_links = true;
+    conventions.links_from_includer = true;
+    conventions.ignores_needless_redirects = true;
     conventions.bundles_files = true;
     conventions.finds_pages_by_name = true;
     conventions.links_from_url = LinksFromUrl::UnlessMarkup;
-    conventions.heading_ids = HeadingIds::Alphanumeric;
+    conventions.heading_ids = HeadingIds::LettersAndDigits;
     let typographer = "markup.goldmark.extensions.typographer";
     let is_off = own.flag_at(typographer).is_ok_and(|flag| flag == Some(false));
     conventions.smart_punctuation = !is_off && own.flag_at(&format!("{typographer}.disable"))? != Some(true);

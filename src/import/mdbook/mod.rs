@@ -31,6 +31,9 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     conventions.publishes_underscored = true;
     conventions.publishes_listed_only = true;
     conventions.keeps_outside_links = true;
+    conventions.links_from_includer = true;
+    conventions.ignores_needless_redirects = true;
+    conventions.dollars_are_text = !mentions_maths(file);
     conventions.heading_ids = HeadingIds::Alphanumeric;
     conventions.has_print_page = settings.flag_at("output.html.print.enable")? != Some(false);
     let smart = settings.flag_at("output.html.smart-punctuation")?;
@@ -52,6 +55,12 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let mut icons = ["svg", "png"].into_iter().map(|kind| format!("{theme}/favicon.{kind}"));
     import.out.site.theme.favicon = icons.find_map(|icon| import.existing_file(&settings.span, &icon));
     read_preprocessors(import, &settings, file)
+}
+
+/// Whether a key, preprocessor or script may set formulas between dollars.
+fn mentions_maths(file: &SourceFile) -> bool {
+    let text = file.text.to_lowercase();
+    text.contains("math") || text.contains("katex")
 }
 
 fn read_html(import: &mut Import, html: &Node, source_folder: &str) -> Result<(), Diagnostic> {

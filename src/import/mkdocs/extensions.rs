@@ -1,5 +1,7 @@
 //! `markdown_extensions`: the options of those that the dialect has, and a warning for any other.
 
+use std::path::PathBuf;
+
 use super::{Part, parts};
 use crate::config::{HeadingIds, normalize};
 use crate::diagnostic::Diagnostic;
@@ -16,7 +18,15 @@ const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fence
 pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
     import.out.conventions.heading_ids = HeadingIds::Ascii { separator: "-".into() };
     import.out.conventions.snippets.folders = vec![import.folder.clone()];
-    for part in parts(settings, "markdown_extensions")? {
+    let parts = parts(settings, "markdown_extensions")?;
+    let scripts = settings
+        .items_at("extra_javascript")
+        .iter()
+        .filter_map(|script| script.get("path").unwrap_or(script).text().ok());
+    let mut names = parts.iter().map(|part| part.name).chain(scripts).map(str::to_lowercase);
+    import.out.conventions.dollars_are_text =
+        !names.any(|name| ["math", "katex", "arithmatex"].iter().any(|word| name.contains(word)));
+    for part in parts {
         match part.name.trim_start_matches("markdown.extensions.") {
             "smarty" => import.out.conventions.smart_punctuation = true,
             "pymdownx.arithmatex" => import.out.conventions.bare_bracketed_math = true,
@@ -51,7 +61,17 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
     }
     snippets.dedents = options.flag_at("dedent_subsections")? == Some(true);
     for file in options.items_at("auto_append") {
-        snippets.appended.push((file.text()?.to_owned(), file.span.clone()));
+        let name = file.text()?;
+        let snippets = &mut import.out.conventions.snippets;
+        let is_there = |folder: &PathBuf| {
+            import.reader.stat(&folder.join(name.split(':').next().unwrap_or(name))).is_ok()
+        };
+        if snippets.folders.iter().any(is_there) {
+            snippets.appended.push((name.to_owned(), file.span.clone()));
+        } else {
+            import
+                .warn(&file.span, format!("there is no file `{name}`, so nothing is appended to the pages"));
+        }
     }
     Ok(())
 }

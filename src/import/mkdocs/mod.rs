@@ -41,6 +41,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let conventions = &mut import.out.conventions;
     conventions.publishes_underscored = true;
     conventions.keeps_outside_links = true;
+    conventions.links_from_includer = true;
     conventions.links_from_url = LinksFromUrl::WithoutExtension;
     conventions.navigation =
         settings.get("nav").or(settings.get("pages")).map(navigation::entries).transpose()?;

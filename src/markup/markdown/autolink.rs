@@ -87,7 +87,9 @@ impl<'a> Writer<'a> {
         while reached < link.end {
             match self.peek(events) {
                 Some((Event::Text(more), at)) if at.end <= link.end => {
-                    (text, reached) = (text + more, at.end)
+                    // Smart punctuation has no place in a URL or an attribute.
+                    let is_smartened = source[at.clone()].starts_with(['-', '.', '"', '\'']);
+                    (text, reached) = (text + if is_smartened { &source[at.clone()] } else { more }, at.end)
                 }
                 Some((Event::Text(_), at)) if at.start < link.end => {
                     (text, reached) = (text + &source[at.start..link.end], at.end);

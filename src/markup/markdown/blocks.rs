@@ -9,8 +9,9 @@ use super::attributes::{self, Attributes};
 use super::material::annotations;
 use super::nested::Mend;
 use super::writer::Writer;
-use super::{fold_label, heading_anchor};
+use super::{fold_label, hidden_lines, slug};
 use crate::components::capitalize;
+use crate::config::Dialect;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{
     self, Admonition, Anchor, Content, Definition, Footnote, HeadingKind, Kind, List, Marker, Notation,
@@ -44,7 +45,7 @@ impl<'a> Writer<'a> {
                 self.block(Kind::Footnote(Box::new(footnote)), range)
             }
             Tag::DefinitionList => self.block(Kind::Terms, range),
-            Tag::DefinitionListTitle => self.block(Kind::Term, range),
+            Tag::DefinitionListTitle => self.term(range),
             Tag::DefinitionListDefinition => self.definition(range),
             Tag::Table(alignments) => self.table(alignments, range),
             Tag::TableHead => self.table_head(range),
@@ -80,6 +81,18 @@ impl<'a> Writer<'a> {
         self.unlinkable = 0;
     }
 
+    /// mdBook gives each term an id, as it does each heading.
+    fn term(&mut self, range: Range<usize>) {
+        let (config, span) = (self.nested.context.config, self.span(range.clone()));
+        if !config.has_dialect(Dialect::MdBook) {
+            return self.block(Kind::Term, range);
+        }
+        self.out.open_at(Kind::Term, span.clone());
+        self.children();
+        let anchor = slug::styled_anchor(&self.out.children().words(), &config.conventions.heading_ids, span);
+        self.out.close_with(model::Attributes::of_anchor(anchor));
+    }
+
     /// The parser takes any colon for the mark. Where the syntax comes from, a space must follow.
     fn definition(&mut self, range: Range<usize>) {
         let written = self.source.text()[range.clone()].trim_start();
@@ -104,7 +117,9 @@ impl<'a> Writer<'a> {
         let text = self.out.children();
         let mut anchor = match id {
             Some(id) => Anchor::new(id, span),
-            None => heading_anchor(&text.words(), span),
+            None => {
+                slug::styled_anchor(&text.words(), &self.nested.context.config.conventions.heading_ids, span)
+            }
         };
         anchor.symbol =
             symbol.map(|kind| Definition { name: name.unwrap_or_else(|| text.plain_text()), kind });
@@ -171,6 +186,10 @@ impl<'a> Writer<'a> {
         }
         if let Cow::Owned(code) = self.lifted.restore(&listing.code) {
             listing.code = code;
+        }
+        let config = self.nested.context.config;
+        if config.has_dialect(Dialect::MdBook) {
+            hidden_lines::apply(&mut listing, &config.conventions);
         }
         if self.is_mkdocs && matches!(self.peek(0), Some((Event::Start(Tag::List(Some(_))), _))) {
             self.awaits_callouts = annotations::to_callouts(&mut listing);

@@ -6,8 +6,8 @@ mod blocks;
 mod calls;
 mod directives;
 mod foreign;
+mod hidden_lines;
 mod html;
-mod include_path;
 mod inlines;
 mod material;
 mod math;
@@ -25,7 +25,7 @@ use pulldown_cmark::{Options, Parser};
 pub use directives::{escape as escape_directives, expand as expand_directives};
 pub use slug::heading_anchor;
 
-use crate::config::Dialect;
+use crate::config::{Conventions, Dialect};
 use crate::diagnostic::Span;
 use crate::markup::{Context, FrontEnd};
 use crate::model::{Builder, Document};
@@ -43,6 +43,13 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_MATH)
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_DEFINITION_LIST);
+
+fn options(conventions: &Conventions) -> Options {
+    let mut options = OPTIONS;
+    options.set(Options::ENABLE_SMART_PUNCTUATION, conventions.smart_punctuation);
+    options.set(Options::ENABLE_MATH, !conventions.dollars_are_text);
+    options
+}
 
 /// `[label]: url "title"`
 #[derive(Clone, Debug)]

@@ -26,7 +26,7 @@ impl<'a> Writer<'a> {
             self.out.report(fault);
         }
         self.report_foreign(&range);
-        if &*text == "$" {
+        if &*text == "$" && !self.nested.context.config.conventions.dollars_are_text {
             self.mend_display_math(range.start);
         }
         let end = self.cut.min(range.end);

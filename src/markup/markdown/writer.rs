@@ -9,11 +9,11 @@ use std::sync::Arc;
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, OffsetIter, Parser, TagEnd};
 use rustc_hash::FxHashSet;
 
-use super::OPTIONS;
 use super::autolink::Starts;
 use super::calls::Lifted;
 use super::foreign::Suspects;
 use super::nested::{Mend, Nested};
+use super::options;
 use super::prose::is_boundary;
 use super::table::Table;
 use crate::config::Dialect;
@@ -60,7 +60,12 @@ impl<'a> Writer<'a> {
             Box::new(move |link| is_link(&link, text, nested).then(|| ("".into(), "".into())));
         let mut writer = Writer {
             source,
-            parser: Parser::new_with_broken_link_callback(text, OPTIONS, Some(callback)).into_offset_iter(),
+            parser: Parser::new_with_broken_link_callback(
+                text,
+                options(&nested.context.config.conventions),
+                Some(callback),
+            )
+            .into_offset_iter(),
             ahead: VecDeque::new(),
             out: Builder::for_source(text.len()),
             scope: nested.context.scope.map(Arc::from),

@@ -2,6 +2,8 @@
 //! and leaves a placeholder. Its body is compiled by itself when the writer reaches that.
 
 mod blocks;
+mod formulas;
+mod known_shortcodes;
 mod shortcodes;
 mod tags;
 #[cfg(test)]
@@ -20,7 +22,8 @@ use crate::model::{Builder, Kind};
 use crate::source::Expanded;
 
 /// Each finds the outermost calls of one syntax, if the site has that syntax.
-const SCANNERS: &[fn(&Expanded, &Config) -> Vec<Found>] = &[blocks::find, shortcodes::find, tags::find];
+const SCANNERS: &[fn(&Expanded, &Config) -> Vec<Found>] =
+    &[blocks::find, formulas::find, shortcodes::find, tags::find];
 
 /// Something in the text that the parser must not see.
 pub struct Found {

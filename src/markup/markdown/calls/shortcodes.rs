@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Found, Meaning, Written, body_between, pair, read_arguments, stands_alone};
+use super::{Found, Meaning, Written, body_between, known_shortcodes, pair, read_arguments, stands_alone};
 use crate::config::{Config, Dialect};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::markup::site_components;
@@ -33,6 +33,28 @@ pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
     if !config.has_dialect(Dialect::Hugo) {
         return Vec::new();
     }
+    let mut found = as_written(text);
+    for Found { meaning, .. } in &mut found {
+        *meaning = match std::mem::replace(meaning, Meaning::Text(String::new())) {
+            Meaning::Call(call) if !site_components::defines(config, &call.name) => {
+                known_shortcodes::meaning(*call, config)
+            }
+            other => other,
+        };
+    }
+    found
+}
+
+/// The outermost shortcodes that have this name.
+pub fn calls_named(text: &Expanded, name: &str) -> Vec<(Range<usize>, Written)> {
+    let call = |Found { range, meaning }| match meaning {
+        Meaning::Call(call) if call.name == name => Some((range, *call)),
+        _ => None,
+    };
+    as_written(text).into_iter().filter_map(call).collect()
+}
+
+fn as_written(text: &Expanded) -> Vec<Found> {
     let source = text.text();
     let mut marks: Vec<Mark> = source.match_indices("{{").filter_map(|(at, _)| mark(source, at)).collect();
     marks.dedup_by(|next, previous| next.range.start < previous.range.end);
@@ -59,7 +81,7 @@ pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
                 let mut call = Written::new(mark.name, stands_alone(source, &range), span);
                 read_arguments(mark.arguments, &mut call);
                 call.body = end.map(|end| body_between(text, mark.range.end..marks[end].range.start));
-                as_text(&call, config).unwrap_or_else(|| Meaning::Call(Box::new(call)))
+                call.into()
             }
         };
         found.push(Found { range, meaning });
@@ -89,25 +111,4 @@ fn mark(text: &str, start: usize) -> Option<Mark<'_>> {
     };
     let (name, arguments) = inside.split_at(inside.find(char::is_whitespace).unwrap_or(inside.len()));
     (is_quoted || !name.is_empty()).then(|| Mark { range: start..start + 6 + length, name, arguments, form })
-}
-
-/// What a built-in shortcode that stands for text yields.
-fn as_text(call: &Written, config: &Config) -> Option<Meaning> {
-    let option = |name: &str| call.options.iter().find(|option| option.0 == name).map(|option| &option.1);
-    let argument = call
-        .arguments
-        .first()
-        .or(option("path"))
-        .filter(|_| !site_components::defines(config, &call.name))?;
-    match &*call.name {
-        "ref" | "relref" => Some(Meaning::Text(argument.replace(' ', "%20"))),
-        "param" => Some(match config.conventions.parameters.get(&argument.to_lowercase()) {
-            Some(value) => Meaning::Text(value.clone()),
-            None => {
-                let message = format!("the parameter `{argument}` has no value");
-                Meaning::Fault(Diagnostic::new(Code::UndefinedAttribute, call.span.clone(), message))
-            }
-        }),
-        _ => None,
-    }
 }

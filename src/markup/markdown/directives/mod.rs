@@ -1,9 +1,12 @@
-//! What is expanded before parsing: `{{#include}}`, `{{#attr}}`, `{{#title}}` and `[include "…"]`.
+//! What is expanded before parsing: `{{#include}}`, `{{#attr}}`, `{{#title}}`, `[include "…"]` and `--8<--`.
+
+mod mdbook;
+mod mlir;
+mod snippets;
 
 use std::ops::Range;
 use std::path::Path;
 
-use super::include_path;
 use crate::config::Dialect;
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean, neighbours};
 use crate::markup::{Context, front_matter};
@@ -34,6 +37,13 @@ pub fn expand(source: &Span, context: Context) -> (Expanded, Document) {
     let (includer, out) = (Includer::new(context.reader), Expanded::of(&source.slice(0..0)));
     let mut expander = Expander { context, includer, out, document: Document::default(), owes_prefix: false };
     expander.expand(source, "");
+    for (name, at) in
+        context.config.conventions.snippets.appended.iter().filter(|_| source.included_at.is_none())
+    {
+        expander.out.push_generated("\n\n", at);
+        let fault = expander.snippet(name, at, "").err();
+        expander.document.diagnostics.extend(fault);
+    }
     expander.document.includes = expander.includer.included_files();
     let text =
         if expander.includer.is_exhausted() { Expanded::of(&source.slice(0..0)) } else { expander.out };
@@ -58,7 +68,17 @@ impl Expander<'_> {
     fn expand(&mut self, source: &Span, prefix: &str) {
         let text = source.text();
         let mut copied = 0;
-        for directive in directives(text, is_markdown(&source.file.path)) {
+        let mut found = directives(text, is_markdown(&source.file.path));
+        if self.context.config.has_dialect(Dialect::MkDocs) {
+            let snippet = |(range, name): (_, Option<_>)| Directive {
+                range,
+                name: "snippet",
+                argument: name.unwrap_or(""),
+            };
+            found.extend(snippets::find(text).into_iter().map(snippet));
+            settle(&mut found);
+        }
+        for directive in found {
             let start = directive.range.start;
             if self.includer.is_exhausted() {
                 return;
@@ -75,6 +95,8 @@ impl Expander<'_> {
             let own_prefix = || container_prefix(&source.file.text[at.line_start()..at.range().start]);
             let result = match directive.name {
                 "attr" => self.attribute(directive.argument, &at),
+                "snippet" if directive.argument.is_empty() => Ok(()),
+                "snippet" => self.snippet(directive.argument, &at, &format!("{prefix}{}", own_prefix())),
                 "title" => {
                     self.document.meta.title = Some(directive.argument.to_owned());
                     Ok(())
@@ -123,7 +145,7 @@ impl Expander<'_> {
                 )
         })?;
         let target = &*if at.text().starts_with('[') {
-            include_path::upwards(target, at, self.context)
+            mlir::upwards(target, at, self.context)
         } else {
             target.to_owned()
         };
@@ -136,77 +158,27 @@ impl Expander<'_> {
         } else if selection == Selection::Whole {
             runs = runs.iter().map(|whole| front_matter::split(whole).rest).collect();
         }
-        // The directive's own line has a line end.
-        if let Some(last) = runs.last_mut() {
-            *last = last.slice(0..last.text().strip_suffix('\n').unwrap_or(last.text()).len());
-        }
         if is_playground {
             self.out
                 .push_generated(&format!("````rust {}\n{prefix}", words.collect::<Vec<_>>().join(" ")), at);
         }
-        for run in &runs {
-            self.expand(run, prefix);
-        }
-        self.pay_prefix(prefix, at);
+        self.expand_runs(runs, at, prefix);
         if is_playground {
             self.out.push_generated(&format!("\n{prefix}````"), at);
         }
         Ok(())
     }
 
-    /// mdBook shows what there is of a region that is missing or never closed, or of lines past the end.
-    fn select(&mut self, target: &str, selection: &Selection, at: &Span) -> Result<Vec<Span>, Diagnostic> {
-        let fault = match self.includer.include(target, selection, at) {
-            Err(fault)
-                if self.is_mdbook() && matches!(fault.code, Code::UndefinedRegion | Code::BadInclude) =>
-            {
-                fault
-            }
-            result => return result,
-        };
-        let whole = self.includer.include(target, &Selection::Whole, at)?;
-        let lines = whole.iter().flat_map(Span::lines);
-        let runs: Vec<Span> = match selection {
-            Selection::Lines(ranges) => {
-                let LineRange { first, last } = ranges[0];
-                lines.take(last.unwrap_or(usize::MAX)).skip(first.saturating_sub(1)).collect()
-            }
-            Selection::Regions(names) => {
-                let opens = |line: &Span| {
-                    line.text()
-                        .split_once("ANCHOR:")
-                        .is_some_and(|(_, rest)| rest.split_whitespace().next() == Some(&names[0]))
-                };
-                lines.skip_while(|line| !opens(line)).filter(|line| !is_marker(line.text())).collect()
-            }
-            Selection::Whole => return Err(fault),
-        };
-        let shown = if runs.is_empty() { "nothing is shown" } else { "the rest of the file is shown" };
-        let warning = Diagnostic::new(Code::Syntax, at.clone(), format!("{}, so {shown}", fault.message));
-        self.document.diagnostics.push(warning.with_help(fault.help));
-        Ok(runs)
-    }
-
-    /// Appends a whole file, with rustdoc's mark for a hidden line before each that is not `shown`.
-    fn with_rest_hidden(
-        &mut self,
-        target: &str,
-        shown: &[Span],
-        at: &Span,
-        prefix: &str,
-    ) -> Result<(), Diagnostic> {
-        let whole = self.includer.include(target, &Selection::Whole, at)?;
-        let lines = whole.iter().flat_map(Span::lines).filter(|line| !is_marker(line.text()));
-        for (index, line) in lines.enumerate() {
-            let run = shown.get(shown.partition_point(|run| run.range().end <= line.range().start));
-            let mark =
-                if run.is_some_and(|run| run.range().contains(&line.range().start)) { "" } else { "# " };
-            let start = if index == 0 { mark.to_owned() } else { format!("\n{prefix}{mark}") };
-            self.out.push_generated(&start, &line.slice(0..0));
-            self.out.push_source(&line.slice(0..line.text().trim_end_matches('\n').len()));
-            self.includer.check_size(&self.out, at)?;
+    /// Appends what the directive at `at` stands for.
+    fn expand_runs(&mut self, mut runs: Vec<Span>, at: &Span, prefix: &str) {
+        // The directive's own line has a line end.
+        if let Some(last) = runs.last_mut() {
+            *last = last.slice(0..last.text().strip_suffix('\n').unwrap_or(last.text()).len());
         }
-        Ok(())
+        for run in &runs {
+            self.expand(run, prefix);
+        }
+        self.pay_prefix(prefix, at);
     }
 
     fn copy(&mut self, span: &Span, prefix: &str) {
@@ -250,10 +222,15 @@ fn directives(text: &str, is_markdown: bool) -> Vec<Directive<'_>> {
     let mut found: Vec<_> = braced.collect();
     if is_markdown && text.contains("[include \"") {
         found.extend(bracketed_includes(text));
-        found.sort_by_key(|directive| directive.range.start);
     }
-    found.dedup_by(|next, previous| next.range.start < previous.range.end);
+    settle(&mut found);
     found
+}
+
+/// Puts directives in order, and drops each that lies within another.
+fn settle(found: &mut Vec<Directive>) {
+    found.sort_by_key(|directive| directive.range.start);
+    found.dedup_by(|next, previous| next.range.start < previous.range.end);
 }
 
 fn braced_directive(text: &str, start: usize) -> Option<Directive<'_>> {

@@ -1,0 +1,61 @@
+//! Docsy's components that look for a file beside the page.
+
+use super::{Argument, Body, Call, Component, Host};
+use crate::diagnostic::{Code, Diagnostic, relative_path};
+use crate::markup::front_matter;
+use crate::model::Builder;
+use crate::source::{Expanded, Includer, Selection};
+use crate::url;
+
+/// Shows a file as part of the page, or with `code="true"` as a listing. A `/` in front starts from the top.
+pub const FILE: Component =
+    Component { names: &["readfile"], body: Body::Text, argument: Argument::Text, write: write_file };
+
+/// A figure of the first picture whose name holds its argument. The picture is shown as it is, and is not resized.
+pub const PICTURE: Component =
+    Component { names: &["imgproc"], body: Body::Blocks, argument: Argument::Text, write: write_picture };
+
+fn write_file(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let mut target =
+        call.option("file").or(call.arguments.first().map(|name| &**name)).unwrap_or("").to_owned();
+    if let Some((rest, folder)) = target.strip_prefix('/').zip(call.span.file.path.parent()) {
+        let paths = [&host.config().root, &host.config().content].map(|top| top.join(rest));
+        let found = paths.iter().find(|path| host.reader().stat(path).is_ok());
+        target = relative_path(folder, found.unwrap_or(&paths[0]));
+    }
+    if call.option("code") == Some("true") {
+        call.options = call
+            .option("lang")
+            .map(|language| ("language".to_owned(), language.to_owned()))
+            .into_iter()
+            .collect();
+        return Call { name: "literalinclude".into(), arguments: vec![target], ..call }.write(out, host);
+    }
+    let mut includer = Includer::new(host.reader());
+    let runs = includer.include(&target, &Selection::Whole, &call.span);
+    out.includes.extend(includer.included_files());
+    match runs {
+        Ok(runs) => {
+            runs.iter().for_each(|whole| host.blocks(&Expanded::of(&front_matter::split(whole).rest), out))
+        }
+        Err(fault) => out.report(fault),
+    }
+}
+
+fn write_picture(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let name = call.option("image").or(call.arguments.first().map(|name| &**name)).unwrap_or("");
+    let folder = call.span.file.path.parent().unwrap_or(&call.span.file.path);
+    let files = host.reader().files_under(folder);
+    let is_picture = |path: &&std::path::PathBuf| {
+        mime_guess::from_path(path).first().is_some_and(|kind| kind.type_() == "image")
+    };
+    let mut pictures = files.iter().filter(is_picture).map(|path| relative_path(folder, path));
+    let Some(picture) = pictures.find(|picture| picture.to_lowercase().contains(&name.to_lowercase())) else {
+        let message = format!("no picture beside this page has `{name}` in its name");
+        out.report(Diagnostic::new(Code::UndefinedLink, call.span, message));
+        return out.append(call.body);
+    };
+    Call { name: "figure".into(), arguments: vec![url::encode_path(&picture).into_owned()], ..call }
+        .with_option("number", "")
+        .write(out, host);
+}

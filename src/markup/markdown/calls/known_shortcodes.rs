@@ -1,0 +1,267 @@
+//! The shortcodes of Hugo, of Docsy and of other common themes, each as a spelling of a component or as text.
+
+use super::{Meaning, Written, shortcodes};
+use crate::components::capitalize;
+use crate::config::Config;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::markup::front_matter;
+use crate::source::{Expanded, Markup};
+use crate::url;
+
+type Adapter = fn(Written, &Config) -> Meaning;
+
+/// A shortcode that is not here goes to the component of its own name.
+const SHORTCODES: &[(&[&str], Adapter)] = &[
+    (&["ref", "relref"], reference),
+    (&["param", "_param"], parameter),
+    (&["comment", "blocks/link-down"], |_, _| Meaning::Text(String::new())),
+    (&["toc"], |call, _| group(call, "\n[TOC]\n", "")),
+    (&["highlight"], highlight),
+    (&["mermaid"], |call, _| fenced(call, "mermaid").into()),
+    (&["figure"], figure),
+    (&["gist", "x", "twitter", "tweet", "instagram"], post_elsewhere),
+    (&["alert", "pageinfo", "notice", "hint", "callout"], admonition),
+    (&["details", "expand"], folded),
+    (&["tabpane"], tab_pane),
+    (&["tab"], |call, _| titled(call, &["header", "name", "title"]).into()),
+    (&["card"], card),
+    (&["cardpane"], |call, _| group(Written { classes: vec!["grid".into()], ..call }, "", "")),
+    (&["blocks/cover", "blocks/lead", "blocks/section", "blocks/feature"], page_block),
+    (&["conditional-text"], conditional),
+];
+
+pub fn meaning(call: Written, config: &Config) -> Meaning {
+    match SHORTCODES.iter().find(|(names, _)| names.contains(&&*call.name)) {
+        Some((_, adapt)) => adapt(call, config),
+        None => call.into(),
+    }
+}
+
+impl From<Written> for Meaning {
+    fn from(call: Written) -> Meaning {
+        Meaning::Call(Box::new(call))
+    }
+}
+
+impl Written {
+    fn option(&self, name: &str) -> Option<&str> {
+        self.options
+            .iter()
+            .find(|(own, value)| own.eq_ignore_ascii_case(name) && !value.is_empty())
+            .map(|(_, value)| &**value)
+    }
+
+    /// An argument, by one of its names or by its place.
+    fn argument(&self, names: &[&str], place: usize) -> Option<&str> {
+        names.iter().find_map(|name| self.option(name)).or(self.arguments.get(place).map(|text| &**text))
+    }
+
+    /// Text that is reported at the call.
+    fn generated(&self, text: &str) -> Expanded {
+        let mut generated = Expanded::default();
+        generated.push_generated(text, &self.span);
+        generated
+    }
+
+    fn fault(&self, code: Code, message: String) -> Meaning {
+        Meaning::Fault(Diagnostic::new(code, self.span.clone(), message))
+    }
+
+    fn surround_body(&mut self, before: &str, after: &str) {
+        let mut body = self.generated(before);
+        self.body.iter().for_each(|inside| body.push_from(inside, 0..inside.text().len()));
+        body.push_generated(after, &self.span);
+        self.body = Some(body);
+    }
+
+    fn fence_body(&mut self, info: &str) {
+        let code = self.body.as_ref().map_or("", Expanded::text);
+        let fence = "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        let line_end = if code.ends_with('\n') { "" } else { "\n" };
+        self.surround_body(
+            &format!("{fence}{}\n", info.replace(['`', '\n'], " ")),
+            &format!("{line_end}{fence}\n"),
+        );
+    }
+
+    /// The fence's words for the options `lang` and `highlight`, which `outer` may give too.
+    fn code_options(&self, outer: &Written) -> String {
+        let [language, options] = ["lang", "highlight"].map(|name| self.option(name).or(outer.option(name)));
+        let header = self
+            .title
+            .as_ref()
+            .map(Expanded::text)
+            .filter(|_| outer.option("langEqualsHeader") == Some("true"));
+        format!(
+            "{} {}",
+            self.option("lang").or(header).or(language).unwrap_or("text").replace(' ', "-"),
+            options.unwrap_or("")
+        )
+    }
+}
+
+/// The body alone, with some Markdown around it.
+fn group(mut call: Written, before: &str, after: &str) -> Meaning {
+    call.surround_body(before, after);
+    Written { name: "group".into(), ..call }.into()
+}
+
+fn fenced(mut call: Written, info: &str) -> Written {
+    call.fence_body(info);
+    Written { name: "group".into(), ..call }
+}
+
+fn titled(call: Written, names: &[&str]) -> Written {
+    Written { title: call.argument(names, 0).map(|title| call.generated(title)), ..call }
+}
+
+/// A link that names a source file, which the linker then finds as Hugo does.
+fn reference(call: Written, _: &Config) -> Meaning {
+    let Some(written) = call.argument(&["path"], 0) else {
+        return call.fault(Code::Syntax, format!("this `{}` names no page", call.name));
+    };
+    let (path, ..) = url::split(written);
+    let ending = match url::name_of(path) {
+        _ if path.is_empty() || Markup::of(path.as_ref()).is_some() => "",
+        "" => "_index.md",
+        "." | ".." => "/_index.md",
+        _ => ".md",
+    };
+    Meaning::Text(format!("{path}{ending}{}", &written[path.len()..]).replace(' ', "%20"))
+}
+
+/// From the page's front matter, or else from the site's `params`.
+fn parameter(call: Written, config: &Config) -> Meaning {
+    let name = call.argument(&["name"], 0).unwrap_or("");
+    // Docsy's `_param` also draws icons.
+    if call.name == "_param" && name.starts_with("FA") {
+        return Meaning::Text(String::new());
+    }
+    let page = call.span.include_chain().last().unwrap_or(&call.span);
+    let front = serde_json::Value::Object(front_matter::split(&Span::whole(&page.file)).meta.values);
+    let follow = |start| {
+        name.split('.').try_fold(start, |table: &serde_json::Value, key| {
+            Some(table.as_object()?.iter().find(|entry| entry.0.eq_ignore_ascii_case(key))?.1)
+        })
+    };
+    let own = follow(&front["params"])
+        .or(follow(&front))
+        .map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
+    match own.or_else(|| config.conventions.parameters.get(&name.to_lowercase()).cloned()) {
+        Some(value) => Meaning::Text(value),
+        None => call.fault(Code::UndefinedAttribute, format!("the parameter `{name}` has no value")),
+    }
+}
+
+fn highlight(call: Written, _: &Config) -> Meaning {
+    let info = call.arguments.join(" ");
+    if info.to_lowercase().contains("hl_inline=true") {
+        return group(call, "`` ", " ``");
+    }
+    fenced(call, &info).into()
+}
+
+fn figure(mut call: Written, _: &Config) -> Meaning {
+    let credit = call
+        .option("attr")
+        .map(|who| call.option("attrlink").map_or(who.to_owned(), |url| format!("[{who}](<{url}>)")));
+    let title = call.option("title").map(|title| format!("**{}**", title.trim()));
+    let caption: Vec<String> =
+        title.into_iter().chain(call.option("caption").map(String::from)).chain(credit).collect();
+    call.arguments.splice(0..0, call.option("src").map(String::from));
+    call.options.extend(call.option("link").map(|url| ("target".to_owned(), url.to_owned())));
+    call.options.push(("number".into(), String::new()));
+    // The paragraph below a picture is its caption.
+    call.surround_body(&(caption.join(" ") + "\n\n"), "");
+    call.into()
+}
+
+/// These embed another site's script. A link to the same place needs none.
+fn post_elsewhere(call: Written, _: &Config) -> Meaning {
+    let url = match (&*call.name, call.argument(&["user"], 0), call.argument(&["id"], 1)) {
+        ("gist", Some(user), Some(id)) => format!("gist.github.com/{user}/{id}"),
+        ("instagram", first, id) => format!("www.instagram.com/p/{}/", first.or(id).unwrap_or("")),
+        (_, Some(user), Some(id)) => format!("x.com/{user}/status/{id}"),
+        (_, first, id) => format!("x.com/i/status/{}", first.or(id).unwrap_or("")),
+    };
+    Meaning::Text(format!("<https://{}>", url::encode_path(&url)))
+}
+
+fn admonition(mut call: Written, _: &Config) -> Meaning {
+    let colour =
+        call.argument(&["color", "type", "style"], 0).and_then(|words| words.split_whitespace().next());
+    let kind = match colour.unwrap_or("note") {
+        "success" | "tip" => "tip",
+        "danger" | "error" => "danger",
+        "warning" => "warning",
+        "caution" => "caution",
+        "important" => "important",
+        _ => "note",
+    };
+    match call.argument(&["title"], 1).map(|title| call.generated(title)) {
+        Some(title) => call.title = Some(title),
+        None => call.options.push(("label".into(), capitalize(kind))),
+    }
+    call.options.insert(0, ("kind".into(), kind.into()));
+    Written { name: "admonition".into(), ..call }.into()
+}
+
+fn folded(mut call: Written, _: &Config) -> Meaning {
+    call.options.extend(
+        call.arguments.iter().skip(1).any(|word| word == "open").then(|| ("open".to_owned(), String::new())),
+    );
+    Written { name: "details".into(), ..titled(call, &["summary", "title"]) }.into()
+}
+
+/// In Docsy, a tab holds code unless it or its pane says `text=true`.
+fn tab_pane(mut pane: Written, config: &Config) -> Meaning {
+    let Some(body) = pane.body.take() else { return Meaning::Text(String::new()) };
+    let (mut rest, mut copied) = (body.excerpt(0..0), 0);
+    // A pane within a pane is found when its tab is compiled, where the depth of calls is bounded.
+    for (range, tab) in shortcodes::calls_named(&body, "tab") {
+        rest.push_from(&body, copied..range.start);
+        copied = range.end;
+        let Meaning::Call(mut tab) = meaning(tab, config) else { continue };
+        let flag = |name| tab.option(name).or(pane.option(name));
+        let is_text = flag("text") == Some("true") || flag("code") == Some("false");
+        match tab.body.as_ref().map_or("", |body| body.text().trim()) {
+            "" if flag("disabled") == Some("true") => continue,
+            code if is_text || code.is_empty() || code.starts_with("```") => {}
+            _ => tab.fence_body(&tab.code_options(&pane)),
+        }
+        pane.parts.push(*tab);
+    }
+    rest.push_from(&body, copied..body.text().len());
+    Written { name: "tabs".into(), body: Some(rest), ..pane }.into()
+}
+
+fn card(mut call: Written, _: &Config) -> Meaning {
+    if call.option("code") == Some("true") {
+        call.fence_body(&call.code_options(&call));
+    }
+    let paragraph = |name| call.option(name).map(|text| format!("\n\n{text}\n\n")).unwrap_or_default();
+    let (before, after) = (["header", "title", "subtitle"].map(paragraph).concat(), paragraph("footer"));
+    group(Written { classes: vec!["card".into()], ..call }, &before, &after)
+}
+
+/// The bands of a Docsy landing page, as plain sections.
+fn page_block(call: Written, _: &Config) -> Meaning {
+    let marks = if call.name == "blocks/cover" { "#" } else { "###" };
+    let mut before = call.option("title").map(|title| format!("{marks} {title}\n\n")).unwrap_or_default();
+    before.extend(call.option("subtitle").map(|subtitle| format!("{subtitle}\n\n")));
+    let mut after: String = call.option("byline").map(|byline| format!("\n\n{byline}\n")).unwrap_or_default();
+    after.extend(
+        call.option("url")
+            .map(|url| format!("\n\n[{}](<{url}>)\n", call.option("url_text").unwrap_or("Read more"))),
+    );
+    group(call, &before, &after)
+}
+
+fn conditional(call: Written, config: &Config) -> Meaning {
+    let condition = config.conventions.parameters.get("buildcondition");
+    let holds =
+        |name| call.option(name).map(|value| condition.is_some_and(|own| own.eq_ignore_ascii_case(value)));
+    let is_shown =
+        condition.is_none() || holds("exclude-if") != Some(true) && holds("include-if") != Some(false);
+    if is_shown { group(call, "", "") } else { Meaning::Text(String::new()) }
+}

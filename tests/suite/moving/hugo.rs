@@ -1,0 +1,138 @@
+use crate::support::{Site, files_under};
+
+fn pages(site: &Site) -> Vec<String> {
+    let names = files_under(&site.path("public")).into_keys();
+    names
+        .filter(|name| name.ends_with(".html") && !name.starts_with("_bindery") && name != "404.html")
+        .collect()
+}
+
+#[test]
+fn pages_are_published_where_hugo_puts_them() {
+    let site = Site::new(
+        "-- config/_default/hugo.yaml --\ntitle: Acme\nignoreFiles: ['\\.wip\\.md$']\n\
+         -- config/_default/permalinks.toml --\nblog = '/:year/:month/:slug/'\n\
+         -- static/README.md --\n# Copied\n-- static/_redirects --\n\
+         -- content/_index.html --\n---\ntitle: Acme\n---\n<p>Front</p>\n\
+         -- content/Docs/GNU As (2).md --\n-- content/Docs/README.md --\n-- content/Docs/a.wip.md --\n\
+         -- content/Docs/Ld/index.md --\n---\nslug: linker\naliases: [gold, /old/ld.html, /docs/linker/]\n---\n![map](map.png)\n\
+         -- content/Docs/Ld/part.md --\n-- content/Docs/Ld/map.png --\n\
+         -- content/Docs/plan.md --\n+++\ndraft = true\n+++\n[dead](none.md)\n\
+         -- content/Docs/fixed.md --\n---\nurl: Here\n---\n\
+         -- content/blog/a.md --\n---\ntitle: One, two\ndate: 2024-03-05T10:00:00Z\n---\n",
+    );
+    assert_eq!(
+        pages(site.build()),
+        [
+            "2024/03/one-two/index.html",
+            "Here/index.html",
+            "blog/index.html",
+            "docs/gnu-as-2/index.html",
+            "docs/gold/index.html",
+            "docs/index.html",
+            "docs/linker/index.html",
+            "docs/readme/index.html",
+            "index.html",
+            "old/ld.html"
+        ]
+    );
+    assert!(
+        ["README.md", "_redirects", "docs/linker/map.png"]
+            .iter()
+            .all(|name| site.has(&format!("public/{name}")))
+    );
+    assert!(site.page("docs/linker/index.html").html.contains("src=\"map.png\""));
+    site.page("index.html").shows("Front");
+}
+
+#[test]
+fn case_and_ugly_urls_follow_the_settings() {
+    let site = Site::new(
+        "-- config.toml --\nBaseUrl = '/'\nuglyURLs = true\ndisablePathToLower = true\n\
+         -- content/Docs/_index.md --\n-- content/Docs/Ld.md --\n---\naliases: [gold]\n---\n",
+    );
+    assert_eq!(pages(site.build()), ["Docs/Ld.html", "Docs/gold.html", "Docs/index.html", "index.html"]);
+}
+
+#[test]
+fn each_language_has_its_folder() {
+    let site = Site::new(
+        "-- hugo.toml --\n[languages.en]\n[languages.fr]\n[languages.de]\ncontentDir = 'deutsch'\n[languages.it]\ndisabled = true\n\
+         -- content/a.en.md --\n-- content/a.it.md --\n-- content/a.fr.md --\n---\naliases: [/b/]\n---\n-- deutsch/a.md --\n",
+    );
+    assert_eq!(
+        pages(site.build()),
+        ["a/index.html", "de/a/index.html", "fr/a/index.html", "fr/b/index.html", "index.html"]
+    );
+}
+
+#[test]
+fn links_start_from_the_url_or_name_a_source() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- content/as.md --\n-- content/docs/as.md --\n---\ntitle: The assembler\nlinkTitle: Short\n---\n\
+         -- content/tools/Nm/_index.md --\n## Use\n-- content/tools/size.md --\n\
+         -- content/docs/ld.md --\n[near](../as/) [a]({{< ref \"size\" >}}) [b]({{< relref \"/tools/nm#use\" >}})\n\
+         [c]({{<ref \"as\">}}) [d]({{< ref path=\"tools/size.md\" >}})\n\n[e]({{< ref \"none.md\" >}})\n",
+    );
+    assert_eq!(site.fault_places(), ["content/docs/ld.md:4 undefined-link"]);
+    site.run(&["build"]);
+    let page = site.page("docs/ld/index.html");
+    page.links_to("near", "../as/").links_to("a", "../../tools/size/").links_to("b", "../../tools/nm/#use");
+    page.links_to("c", "../as/").links_to("d", "../../tools/size/");
+    assert!(page.html.contains(">Short<"));
+}
+
+fn page_of(text: &str) -> crate::support::Page {
+    let site =
+        Site::new(&format!("-- hugo.toml --\n[params]\nVersion = 1.20\n-- content/a/index.md --\n{text}"));
+    assert_eq!(site.fault_places(), [""; 0]);
+    site.build().page("a/index.html")
+}
+
+#[test]
+fn built_in_shortcodes_are_components() {
+    let page = page_of(
+        "---\ntarget: rv64\n---\n{{< param version >}} for {{% param \"target\" %}}{{% comment %}}hidden{{% /comment %}}.\n\n\
+         {{< highlight c \"lineNos=true,hl_Lines=2\" >}}\nint x;\n```\n{{< /highlight >}}\n\n\
+         {{< figure src=\"map.png\" caption=\"The *map*\" link=\"https://example.org/\" >}}\n\n\
+         {{< details summary=\"More\" >}}\nFolded.\n{{< /details >}}\n\n{{< youtube abc >}}\n\n{{< gist acme 12 >}}\n\n\
+         \"See\" https://example.org/a--b\n-- content/a/map.png --\n",
+    );
+    page.shows("1.20 for rv64.").shows("The map").lacks("Figure").shows("More Folded.").shows("“See”");
+    page.links_to("https://gist.github.com/acme/12", "https://gist.github.com/acme/12");
+    page.links_to("https://example.org/a--b", "https://example.org/a--b");
+    assert_eq!(page.listings, ["int x;\n```"]);
+    for part in
+        ["line marked", "data-n=\"2\"", "src=\"map.png\"", "youtube-nocookie.com/embed/abc", "<figcaption"]
+    {
+        assert!(page.html.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn docsys_shortcodes_are_components() {
+    let page = page_of(
+        "{{% alert title=\"Careful\" color=\"warning\" %}}\nMind **this**.\n{{% /alert %}}\n\n\
+         {{< tabpane langEqualsHeader=true >}}\n  {{< tab \"C\" >}}\n  int *x, *y;\n  {{< /tab >}}\n\
+         {{% tab header=\"Words\" text=true %}}\nSome *words*.\n{{% /tab %}}\n{{< /tabpane >}}\n\n\
+         {{% readfile \"part.md\" %}}\n\n{{< readfile file=\"a.txt\" code=\"true\" lang=\"c\" >}}\n\n\
+         {{< imgproc sunset Fill \"60x30\" >}}\nAt dusk.\n{{< /imgproc >}}\n\
+         -- content/a/part.md --\nFrom a part.\n-- content/a/a.txt --\nint z;\n-- content/a/my-sunset.jpg --\n",
+    );
+    page.shows("Careful Mind this.").shows("Words Some words.").shows("From a part.").shows("At dusk.");
+    assert_eq!(page.listings, ["int *x, *y;", "int z;"]);
+    for part in ["admonition warning", "data-lang=\"c\"", "src=\"my-sunset.jpg\""] {
+        assert!(page.html.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn mlirs_include_looks_in_each_folder_above_and_in_mounts() {
+    let site = Site::new(
+        "-- site.toml --\n[[mount]]\npath = 'build'\nat = 'docs'\n\
+         -- content/docs/Dialects/Acme.md --\n# Acme\n\n[include \"Dialects/Ops.md\"]\n\n[include \"Near.md\"]\n\
+         -- content/docs/Dialects/Near.md --\nNear.\n-- content/docs/Near.md --\nFar.\n\
+         -- build/Dialects/Ops.md --\n---\ndraft: false\n---\nAdds.\n",
+    );
+    assert_eq!(site.build().page("docs/Dialects/Acme.html").text, "Acme Adds. Near.");
+}

@@ -1,0 +1,76 @@
+use crate::support::Site;
+
+#[test]
+fn only_listed_pages_are_built_and_the_first_is_the_front_page() {
+    let site = Site::new(
+        "-- book.toml --\ntitle = 'Old keys'\nsource = 'text'\n[output.html]\nadditional-css = ['a.css', 'none.css']\n\
+         edit-url-template = 'https://example.org/edit/{path}'\n-- a.css --\n\
+         -- text/SUMMARY.md --\n[Preface](one/a.md)\n\n- [Second](b.md)\n- [Draft]()\n\
+         -- text/one/a.md --\n# A\n\n## Use\n\n[B](../b.md#use) [print](../print.html)\n\
+         -- text/b.md --\n## Use\n\n[up](one/a.md#use)\n-- text/unlisted.md --\n[dead](none.md)\n",
+    );
+    assert_eq!(site.fault_places(), ["book.toml:4 unsupported"]);
+    site.build().page("index.html").shows("A Use").links_to("B", "b.html#use");
+    site.page("one/a.html").links_to("B", "../b.html#use");
+    let second = site.page("b.html");
+    assert_eq!(second.text, "Second Use up");
+    for part in ["<title>Second", "Old keys", "a.css", "https://example.org/edit/text/b.md"] {
+        assert!(second.html.contains(part), "{part}");
+    }
+    site.page("print.html").has_id("use").has_id("use-1").links_to("B", "#use-1").links_to("up", "#use");
+    assert!(!site.has("public/unlisted.html"));
+}
+
+fn book(settings: &str, page: &str) -> Site {
+    Site::new(&format!(
+        "-- book.toml --\n{settings}\n-- src/SUMMARY.md --\n- [A](a.md)\n-- src/a.md --\n{page}"
+    ))
+}
+
+#[test]
+fn punctuation_is_smart_unless_switched_off() {
+    let page = "# A -- B\n\n\"It's\" --- `--x`...\n";
+    book("", page).build().page("a.html").has_id("a--b").shows("“It’s” — --x…");
+    book("[output.html]\ncurly-quotes = false", page)
+        .build()
+        .page("a.html")
+        .has_id("a----b")
+        .shows("\"It's\" ---");
+}
+
+#[test]
+fn mathjax_delimiters_hold_formulas() {
+    let page = "\\\\( a_1 * b_2 * c \\\\) and `\\\\( x \\\\)`\n\n\\\\[ x \\\\\\\\ y \\\\]\n";
+    assert_eq!(book("[output.html]\nmathjax-support = true", page).build().page("a.html").count("math"), 2);
+    assert_eq!(book("", page).build().page("a.html").count("math"), 0);
+}
+
+#[test]
+fn hidden_lines_are_on_the_page_but_hidden() {
+    let site = book(
+        "[output.html.code.hidelines]\npython = '~'",
+        "```rust,does_not_compile\n# fn main() {\n#[test]\n## shown\n# }\n```\n\n```python\n~import os\n# comment\n```\n\n\
+         ```rust\n{{#rustdoc_include a.rs:x}}\n```\n-- src/a.rs --\nbefore();\n// ANCHOR: x\nwithin();\n// ANCHOR_END: x\n",
+    );
+    let page = site.build().page("a.html");
+    assert_eq!(page.listings, ["#[test]\n# shown", "# comment", "within();"]);
+    for hidden in ["fn main() {", "}", "import os", "before();"] {
+        assert!(page.html.contains(&format!("data-text=\"{hidden}\n\"")), "{hidden}");
+    }
+    assert!(page.html.contains("does_not_compile"));
+}
+
+#[test]
+fn includes_that_mdbook_accepts_are_shown_with_a_warning() {
+    let site = book(
+        "",
+        "```\n{{#include a.txt:open}}\n```\n\n```\n{{#include a.txt:3:9}}\n```\n\n```\n{{#include a.txt:none}}\n```\n\n\
+         {{#playground b.rs editable}}\n-- src/a.txt --\none\nANCHOR: open\nthree\n-- src/b.rs --\nfn main() {}\n",
+    );
+    let faults = site.faults();
+    assert_eq!(
+        faults.iter().map(|fault| (fault.line, &*fault.severity)).collect::<Vec<_>>(),
+        [(2, "warning"), (6, "warning"), (10, "warning")]
+    );
+    assert_eq!(site.build().page("a.html").listings, ["three", "three", "", "fn main() {}"]);
+}

@@ -1,0 +1,114 @@
+use crate::support::{Run, Site};
+
+#[test]
+fn settings_are_inherited_and_nav_gives_the_order() {
+    let site = Site::new(
+        "-- base/all.yml --\nsite_name: Base\nrepo_url: https://github.com/acme/ld\ntheme: {name: material, logo: logo.svg}\n\
+         markdown_extensions:\n  pymdownx.emoji: {emoji_index: !!python/name:material.extensions.emoji.twemoji }\n\
+         -- mkdocs.yml --\nINHERIT: base/all.yml\nsite_url: https://example.org/ld/\ntheme: {language: de}\n\
+         nav:\n  - index.md\n  - Guide:\n      - guide/README.md\n      - Last: guide/z.md\n      - guide/_a.md\n  - Bugs: https://example.org/bugs\n\
+         -- docs/logo.svg --\n<svg/>\n-- docs/index.md --\n# Start\n\n[by URL](/ld/guide/z/)\n\
+         -- docs/guide/README.md --\n# About\n-- docs/guide/z.md --\nNo heading. [Next](../_a/)\n-- docs/guide/_a.md --\n# A\n",
+    );
+    let page = site.build().page("guide/z/index.html");
+    page.shows("Last No heading.").links_to("Next", "../_a/");
+    for part in [
+        "lang=\"de\"",
+        "../../logo.svg",
+        "https://github.com/acme/ld/edit/master/docs/guide/z.md",
+        "https://example.org/bugs",
+    ] {
+        assert!(page.html.contains(part), "{part}");
+    }
+    assert!(page.html.find(">Last<") < page.html.find(">A<"));
+    site.page("index.html").links_to("by URL", "guide/z/");
+}
+
+#[test]
+fn excluded_files_are_left_out_and_old_pages_redirected() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nuse_directory_urls: no\nexclude_docs: |\n  drafts/\n  *.tmp\n  !keep.tmp\n\
+         plugins:\n  - redirects:\n      redirect_maps:\n        old/a.md: index.md#use\n\
+         -- docs/index.md --\n# Start\n## Use\n-- docs/README.md --\n# For GitHub\n-- docs/drafts/a.md --\n-- docs/a.tmp --\n-- docs/keep.tmp --\n",
+    );
+    site.build();
+    assert_eq!(
+        ["README.html", "drafts", "a.tmp", "keep.tmp"].map(|name| site.has(&format!("public/{name}"))),
+        [false, false, false, true]
+    );
+    assert!(site.read("public/old/a.html").contains("../index.html#use"));
+}
+
+#[test]
+fn each_unknown_plugin_gets_one_warning_where_it_is_named() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nplugins:\n  - search\n  - mkdocstrings: {}\n  - macros: {enabled: false}\n\
+         markdown_extensions: [admonition, plantuml]\nhooks: [hook.py]\n-- docs/index.md --\n# Start\n",
+    );
+    assert_eq!(
+        site.fault_places(),
+        ["mkdocs.yml:3 unsupported", "mkdocs.yml:5 unsupported", "mkdocs.yml:6 unsupported"]
+    );
+}
+
+#[test]
+fn an_untrusted_site_sees_no_variable() {
+    let site =
+        Site::new("-- mkdocs.yml --\nsite_name: !ENV [ACME_NAME, Fallback]\n-- docs/index.md --\n# Start\n");
+    for (flags, title) in [(&["build"][..], "FromOutside"), (&["build", "--untrusted"], "Fallback")] {
+        Run::of(site.command(flags).env("ACME_NAME", "FromOutside")).expect_status(0);
+        assert!(site.page("index.html").html.contains(title));
+    }
+}
+
+#[test]
+fn posts_keep_their_urls_and_are_listed() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nplugins: [blog, tags]\n\
+         -- docs/tags.md --\n# Tags\n\n<!-- material/tags -->\n\n[Dead](none.md)\n\
+         -- docs/blog/posts/a.md --\n---\ndate: 2024-03-05\ncategories: [Code Gen]\ntags: [RISC-V]\n---\n# Faster *links*!\n\nShort.\n\n<!-- more -->\n\nLong.\n\
+         -- docs/blog/posts/b.md --\n---\ndate: 2025-01-01\ndraft: true\n---\n# Secret\n",
+    );
+    assert_eq!(site.fault_places(), ["docs/tags.md:5 undefined-link"]);
+    site.run(&["build"]);
+    site.page("blog/2024/03/05/faster-links/index.html").shows("Long.");
+    site.page("blog/index.html")
+        .links_to("Faster links!", "2024/03/05/faster-links/")
+        .shows("March 5, 2024 Short.")
+        .lacks("Long.")
+        .lacks("Secret");
+    site.page("blog/category/code-gen/index.html").shows("Code Gen Faster links!");
+    site.page("blog/archive/2024/index.html").shows("Faster links!");
+    site.page("tags/index.html")
+        .has_id("tag:risc-v")
+        .links_to("Faster links!", "../blog/2024/03/05/faster-links/");
+    assert!(!site.has("public/blog/2025"));
+}
+
+#[test]
+fn snippets_take_files_lines_and_sections() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nmarkdown_extensions:\n  - pymdownx.snippets: {base_path: [parts], auto_append: [words.md], dedent_subsections: true}\n\
+         -- parts/words.md --\n*[ABI]: Application binary interface\n-- parts/link.md --\nSee [the ABI](b.md).\n\
+         -- parts/a.c --\none\n  // --8<-- [start:x]\n  two\n  // --8<-- [end:x]\nthree\n-- docs/b.md --\n\
+         -- docs/a.md --\n- item\n\n    ```c\n    --8<-- \"a.c\"\n    ```\n\n```\n--8<--\na.c:x\n; off.c\na.c:-1\n--8<--\n;--8<-- \"shown\"\n```\n\n--8<-- 'link.md'\n",
+    );
+    let page = site.build().page("a/index.html");
+    assert_eq!(page.listings, ["one\n  two\nthree", "two\nthree\n--8<-- \"shown\""]);
+    assert_eq!(page.links_to("the ABI", "../b/").count("abbr"), 1);
+    site.write("docs/a.md", "--8<-- \"none.c\"\n\n--8<-- \"a.c:y\"\n\n--8<-- \"a.c:9\"\n");
+    assert_eq!(
+        site.fault_places(),
+        ["docs/a.md:1 missing-include", "docs/a.md:3 undefined-region", "docs/a.md:5 bad-include"]
+    );
+}
+
+#[test]
+fn ids_and_formulas_follow_the_extensions() {
+    let site = Site::new(
+        "-- mkdocs.yml --\n-- docs/a.md --\n## Café -- x\n## Café -- x\n\n$a$ \\(b\\) \\[c\\]\n\n\\[\nd\n\\]\n",
+    );
+    assert_eq!(site.build().page("a/index.html").has_id("cafe-x").has_id("cafe-x_1").count("math"), 0);
+    site.write("mkdocs.yml", "markdown_extensions:\n  - pymdownx.arithmatex\n  - toc:\n      slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}\n");
+    assert_eq!(site.build().page("a/index.html").has_id("café----x").shows("[c]").count("math"), 3);
+}
