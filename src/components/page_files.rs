@@ -1,5 +1,7 @@
 //! Docsy's components that look for a file beside the page.
 
+use std::path::PathBuf;
+
 use super::{Argument, Body, Call, Component, Host};
 use crate::diagnostic::{Code, Diagnostic, relative_path};
 use crate::markup::front_matter;
@@ -9,13 +11,14 @@ use crate::url;
 
 /// Shows a file as part of the page, or with `code="true"` as a listing. A `/` in front starts from the top.
 pub const FILE: Component =
-    Component { names: &["readfile"], body: Body::Text, argument: Argument::Text, write: write_file };
+    Component { names: &["readfile"], body: Body::Blocks, argument: Argument::Text, write: write_file };
 
 /// A figure of the first picture whose name holds its argument. The picture is shown as it is, and is not resized.
 pub const PICTURE: Component =
     Component { names: &["imgproc"], body: Body::Blocks, argument: Argument::Text, write: write_picture };
 
 fn write_file(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    out.append(std::mem::take(&mut call.body));
     let mut target =
         call.option("file").or(call.arguments.first().map(|name| &**name)).unwrap_or("").to_owned();
     if let Some((rest, folder)) = target.strip_prefix('/').zip(call.span.file.path.parent()) {
@@ -45,10 +48,17 @@ fn write_file(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
 fn write_picture(call: Call, out: &mut Builder, host: &mut dyn Host) {
     let name = call.option("image").or(call.arguments.first().map(|name| &**name)).unwrap_or("");
     let folder = call.span.file.path.parent().unwrap_or(&call.span.file.path);
-    let files = host.reader().files_under(folder);
-    let is_picture = |path: &&std::path::PathBuf| {
-        mime_guess::from_path(path).first().is_some_and(|kind| kind.type_() == "image")
-    };
+    // A translation shares the files of the page in the content folder.
+    let config = host.config();
+    let mounts = config.site.mount.iter().map(|mount| config.path(mount.path.get_ref()));
+    let shared = mounts.filter_map(|mount| Some(config.content.join(folder.strip_prefix(mount).ok()?)));
+    let files: Vec<PathBuf> = [folder.to_owned()]
+        .into_iter()
+        .chain(shared)
+        .flat_map(|folder| host.reader().files_under(&folder))
+        .collect();
+    let is_picture =
+        |path: &&PathBuf| mime_guess::from_path(path).first().is_some_and(|kind| kind.type_() == "image");
     let mut pictures = files.iter().filter(is_picture).map(|path| relative_path(folder, path));
     let Some(picture) = pictures.find(|picture| picture.to_lowercase().contains(&name.to_lowercase())) else {
         let message = format!("no picture beside this page has `{name}` in its name");

@@ -15,7 +15,7 @@ pub const FORMULA: Component =
 /// Its argument, or the option `id`, names the video at the host that the call is named after.
 pub const VIDEO: Component = Component {
     names: &["youtube", "vimeo"],
-    body: Body::Text,
+    body: Body::Blocks,
     argument: Argument::Text,
     write: write_video,
 };
@@ -33,7 +33,8 @@ fn write_formula(call: Call, out: &mut Builder, _: &mut dyn Host) {
     out.math(source.trim(), Notation::Latex, call.option("display").is_some(), call.span);
 }
 
-fn write_video(call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn write_video(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+    out.append(std::mem::take(&mut call.body));
     let Some(id) = call.option("id").or(call.arguments.first().map(|id| &**id)) else {
         return out.report(Diagnostic::new(Code::Syntax, call.span, "this names no video, so none is shown"));
     };

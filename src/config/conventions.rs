@@ -22,6 +22,8 @@ pub struct Conventions {
     pub heading_ids: HeadingIds,
     /// Quotes are curled, and `--`, `---` and `...` become dashes and an ellipsis.
     pub smart_punctuation: bool,
+    /// A line `{.class #id}` gives attributes to the paragraph that it ends.
+    pub block_attributes: bool,
     /// `$…$` holds no formula.
     pub dollars_are_text: bool,
     /// `\\( … \\)` and `\\[ … \\]` hold formulas.

@@ -58,14 +58,14 @@ impl Site {
         let written_in = &*reference.span.file.path;
         let document = self.unit(from).source.as_deref();
         match &reference.target {
-            Target::Url(url) => {
+            Target::Url(url) if document.is_none() || !self.config.conventions.links_from_includer => {
                 // In a release fragment or a generated page, a link may well start from the page.
                 let from_page = document.is_none().then_some(None);
                 let bound =
                     self.resolve_url(from, url, embedded, [Some(written_in)].into_iter().chain(from_page));
                 self.or_beyond(bound, from, url, Some(written_in))
             }
-            Target::DocumentUrl(url) => {
+            Target::Url(url) | Target::DocumentUrl(url) => {
                 let bound = self.resolve_url(from, url, embedded, [document, Some(written_in)].into_iter());
                 self.or_beyond(bound, from, url, document)
             }
@@ -128,6 +128,7 @@ impl Site {
         by_url()
             .or_else(under_base)
             .or_else(by_name)
+            .or_else(|| self.named(&self.last_resort(from, &path)?, &path, parts))
             .unwrap_or(Err(first_miss.unwrap_or(Missing::File { name: None })))
     }
 
@@ -136,6 +137,27 @@ impl Site {
             LinksFromUrl::None => false,
             LinksFromUrl::WithoutExtension => Path::new(path).extension().is_none(),
             LinksFromUrl::UnlessMarkup => Markup::of(path.as_ref()).is_none(),
+        }
+    }
+
+    /// What else a link from an imported page reaches: above the top of the host there is nothing to climb to, and a
+    /// translation shares the files of the default language.
+    fn last_resort(&self, from: PageId, path: &str) -> Option<String> {
+        let conventions = &self.config.conventions;
+        let folder = url::folder_of(&self.page(from).address.url);
+        let is_at_top = || self.config.base_url.is_some() && self.without_base_path("/") == Some("/");
+        match url::climbing(folder, path) {
+            Some(place) => (conventions.keeps_outside_links && is_at_top())
+                .then(|| site_path("", place.trim_start_matches("../")))?,
+            None => {
+                let name = site_path(url::folder_of(&self.unit(from).name), path)?;
+                let (language, shared) = name.split_once('/')?;
+                conventions
+                    .language_folders
+                    .iter()
+                    .any(|folder| folder == language)
+                    .then(|| shared.to_owned())
+            }
         }
     }
 
@@ -246,7 +268,8 @@ impl Site {
         let page = || lookup(&format!("{name}.html"));
         let folder = || lookup(&url::join(name, "index.html"));
         if matches!(url::name_of(written), "" | "." | "..") {
-            folder().or_else(page)
+            // MkDocs accepts a slash after the name of a source.
+            folder().or_else(page).or_else(|| Markup::of(name.as_ref()).and_then(|_| lookup(name)))
         } else {
             lookup(name).or_else(page).or_else(folder)
         }

@@ -82,6 +82,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     conventions.finds_pages_by_name = true;
     conventions.links_from_url = LinksFromUrl::UnlessMarkup;
     conventions.heading_ids = HeadingIds::LettersAndDigits;
+    conventions.block_attributes = own.flag_at("markup.goldmark.parser.attribute.block")? == Some(true);
     let typographer = "markup.goldmark.extensions.typographer";
     let is_off = own.flag_at(typographer).is_ok_and(|flag| flag == Some(false));
     conventions.smart_punctuation = !is_off && own.flag_at(&format!("{typographer}.disable"))? != Some(true);

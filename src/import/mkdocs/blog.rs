@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 
 use super::files::{Source, plain_text, slug};
 use crate::config::{UrlStyle, site_path};
@@ -21,6 +21,8 @@ pub struct Blog {
     date_format: String,
     separator: String,
     publishes_drafts: bool,
+    /// How many posts a page lists.
+    page_length: usize,
     /// The formats of the URL and of its date.
     archive: Option<(String, String)>,
     category_format: Option<String>,
@@ -37,6 +39,10 @@ impl Blog {
         let archive =
             (option("archive_url_format", "archive/{date}")?, option("archive_url_date_format", "yyyy")?);
         let category_format = option("categories_url_format", "category/{slug}")?;
+        let page_length = match options.flag_at("pagination")? {
+            Some(false) => usize::MAX,
+            _ => option("pagination_per_page", "10")?.parse().unwrap_or(10).max(1),
+        };
         Ok(Blog {
             posts: url::join(
                 &within("post_dir", &option("post_dir", "{blog}/posts")?.replace("{blog}", &folder))?,
@@ -45,6 +51,7 @@ impl Blog {
             url_format: option("post_url_format", "{date}/{slug}")?,
             date_format: option("post_url_date_format", "yyyy/MM/dd")?,
             separator: option("post_excerpt_separator", "<!-- more -->")?,
+            page_length,
             publishes_drafts: options.flag_at("draft")? == Some(true),
             archive: (options.flag_at("archive")? != Some(false)).then_some(archive),
             category_format: (options.flag_at("categories")? != Some(false)).then_some(category_format),
@@ -80,29 +87,28 @@ impl Blog {
         let mut posts: Vec<(Day, &Source)> = posts.filter_map(|post| Some((day_of(post)?, post))).collect();
         posts.sort_by_key(|(day, _)| std::cmp::Reverse(*day));
 
-        let mut front_list = String::new();
-        // The title and text of each further page, by its name.
-        let mut pages: BTreeMap<String, (String, String)> = BTreeMap::new();
+        // The title and entries of each list, by the name of its first page.
+        let mut lists: BTreeMap<String, (String, Vec<String>)> = BTreeMap::new();
+        let mut all = Vec::new();
         for (day, post) in posts {
-            let entry = self.entry(day, post);
-            front_list += &entry;
-            let archive = self.archive.iter().map(|(format, date_format)| {
-                let date = format_day(day, date_format);
-                (format.replace("{date}", &date), date)
-            });
             let categories = self.category_format.iter().flat_map(|format| {
-                texts(&post.meta, "categories")
-                    .into_iter()
-                    .map(|name| (format.replace("{slug}", &slug(&name)), name))
+                let names = texts(&post.meta, "categories").into_iter();
+                names.filter_map(|name| Some((self.page(&format.replace("{slug}", &slug(&name)))?, name)))
             });
-            for (path, title) in archive.chain(categories) {
-                if let Some(path) = site_path(&self.folder, path.trim_matches('/')) {
-                    pages.entry(path + ".md").or_insert((title, String::new())).1 += &entry;
-                }
+            let categories: Vec<(String, String)> = categories.collect();
+            let entry = self.entry(day, post, &categories);
+            let archive = self.archive.iter().filter_map(|(format, date_format)| {
+                let date = format_day(day, date_format);
+                Some((self.page(&format.replace("{date}", &date))?, date))
+            });
+            for (name, title) in archive.chain(categories) {
+                lists.entry(name).or_insert((title, Vec::new())).1.push(entry.clone());
             }
+            all.push(entry);
         }
-        let links: Vec<String> = pages.iter().map(|(name, (title, _))| link(title, name)).collect();
-        let front_list = format!("\n\n{}\n{front_list}", links.join(" · "));
+        let links: Vec<String> = lists.iter().map(|(name, (title, _))| link(title, name)).collect();
+        let first = self.paginate(&self.front(), "Blog", &all, content);
+        let front_list = format!("\n\n{}\n{first}", links.join(" · "));
         match sources.iter().find(|source| source.name == self.front()) {
             Some(front) => {
                 let mut text = Expanded::of(&front.whole);
@@ -111,38 +117,80 @@ impl Blog {
             }
             None => content.add_generated(&self.front(), &format!("# Blog{front_list}")),
         }
-        for (name, (title, list)) in pages {
-            content.add_generated(&name, &format!("# {}\n{list}", as_markdown(&title)));
+        for (name, (title, entries)) in lists {
+            let first = self.paginate(&name, &title, &entries, content);
+            content.add_generated(&name, &format!("# {}\n{first}", as_markdown(&title)));
         }
+    }
+
+    /// Adds the further pages of the list that starts on the page `name`, and returns the text for that one.
+    fn paginate(&self, name: &str, title: &str, entries: &[String], content: &mut Content) -> String {
+        let stem = name.trim_end_matches(".md");
+        let folder = if url::name_of(stem) == "index" { url::folder_of(stem) } else { stem };
+        let page = |number: usize| url::join(folder, &format!("page/{number}.md"));
+        let mut texts = entries.chunks(self.page_length).zip(1..).map(|(chunk, number)| {
+            let has_more = self.page_length.saturating_mul(number) < entries.len();
+            let next = has_more
+                .then(|| format!("\n{}\n", link(&format!("Page {} →", number + 1), &page(number + 1))));
+            (number, chunk.concat() + &next.unwrap_or_default())
+        });
+        let first = texts.next().map(|(_, text)| text);
+        for (number, text) in texts {
+            content.add_generated(&page(number), &format!("# {}, page {number}\n{text}", as_markdown(title)));
+        }
+        first.unwrap_or_default()
     }
 
     fn front(&self) -> String {
         url::join(&self.folder, "index.md")
     }
 
-    /// A post's title and date, and the words of its excerpt: the paragraphs before the separator, or else the first.
-    fn entry(&self, day: Day, post: &Source) -> String {
+    fn page(&self, path: &str) -> Option<String> {
+        Some(site_path(&self.folder, path.trim_matches('/'))? + ".md")
+    }
+
+    /// A post's title, date and categories, and its excerpt.
+    fn entry(&self, day: Day, post: &Source, categories: &[(String, String)]) -> String {
         let mut entry = format!(
-            "\n## {}\n\n{} {}, {}\n",
+            "\n## {}\n\n{} {}, {}",
             link(&post.title(), &post.name),
             day.month_name(),
             day.day,
             day.year
         );
-        let body = post.body.text();
-        let (excerpt, paragraphs) =
-            body.split_once(&self.separator).map_or((body, 1), |(excerpt, _)| (excerpt, usize::MAX));
-        let mut events = Parser::new(excerpt);
-        let next_paragraph = || {
-            events.find(|event| *event == Event::Start(Tag::Paragraph))?;
-            Some(plain_text(events.by_ref().take_while(|event| *event != Event::End(TagEnd::Paragraph))))
-        };
-        let is_prose = |words: &String| words.starts_with(char::is_alphanumeric);
-        for words in std::iter::from_fn(next_paragraph).filter(is_prose).take(paragraphs) {
-            entry += &format!("\n{}\n", as_markdown(&words));
+        for (index, (name, title)) in categories.iter().enumerate() {
+            entry.extend([if index == 0 { " in " } else { ", " }, &link(title, name)]);
         }
-        entry
+        entry + "\n" + &excerpt(post.body.text(), &self.separator)
     }
+}
+
+/// The blocks before `separator`, or else the first paragraph. They lose their links, which hold only in the post.
+fn excerpt(body: &str, separator: &str) -> String {
+    let end = body.find(separator);
+    let mut events = Parser::new_ext(body, Options::ENABLE_FOOTNOTES | Options::ENABLE_TABLES)
+        .into_offset_iter()
+        .take_while(|(_, range)| end.is_none_or(|end| range.start < end));
+    let mut text = String::new();
+    while let Some((event, _)) = events.next().filter(|_| end.is_some() || text.is_empty()) {
+        let Event::Start(tag) = event else { continue };
+        let start = match tag {
+            Tag::Paragraph => "",
+            Tag::Heading { level, .. } if level != HeadingLevel::H1 && end.is_some() => "### ",
+            Tag::CodeBlock(_) if end.is_some() => "",
+            Tag::Item if end.is_some() => "- ",
+            _ => continue,
+        };
+        let words = plain_text(
+            events.by_ref().map(|(event, _)| event).take_while(|event| *event != Event::End(tag.to_end())),
+        );
+        if let Tag::CodeBlock(_) = tag {
+            text += &format!("\n````````\n{}\n````````\n", words.trim_end());
+        } else if words.starts_with(char::is_alphanumeric) {
+            text += &format!("\n{start}{}\n", as_markdown(&words));
+        }
+    }
+    text
 }
 
 pub fn link(title: &str, name: &str) -> String {

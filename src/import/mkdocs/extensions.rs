@@ -11,6 +11,7 @@ use crate::import::tree::Node;
 /// Those whose syntax the dialect always has, or that change only how a page looks.
 const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fenced_code footnotes md_in_html meta \
     sane_lists tables mdx_truly_sane_lists mdx_breakless_lists mdx_gh_links mdx_math callouts github-callouts gfm_admonition \
+    pymdownx.blocks.admonition pymdownx.blocks.caption pymdownx.blocks.details pymdownx.blocks.html pymdownx.blocks.tab \
     pymdownx.betterem pymdownx.caret pymdownx.details pymdownx.emoji pymdownx.escapeall pymdownx.extra \
     pymdownx.highlight pymdownx.inlinehilite pymdownx.keys pymdownx.magiclink pymdownx.mark pymdownx.saneheaders \
     pymdownx.smartsymbols pymdownx.superfences pymdownx.tabbed pymdownx.tasklist pymdownx.tilde pymdownx.striphtml";

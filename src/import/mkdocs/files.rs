@@ -2,12 +2,12 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blog::Blog;
 use super::ignore::IgnoreList;
 use super::tags::Tags;
-use crate::config::Config;
+use crate::config::{Config, NavigationEntry};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::import::Publishing;
 use crate::import::tree::Node;
@@ -20,6 +20,8 @@ pub struct Files {
     pub excluded: IgnoreList,
     pub blogs: Vec<Blog>,
     pub tags: Option<Tags>,
+    /// What `nav` calls each page.
+    titles: FxHashMap<String, String>,
 }
 
 /// A document that a plugin looks at before it is compiled.
@@ -32,13 +34,15 @@ pub struct Source {
 }
 
 impl Files {
-    pub fn new(settings: &Node) -> Result<Files, Diagnostic> {
+    pub fn new(settings: &Node, navigation: &[NavigationEntry]) -> Result<Files, Diagnostic> {
         let mut excluded = IgnoreList::default();
         excluded.add_lines("/templates/", settings)?;
         for list in ["exclude_docs", "draft_docs"].into_iter().flat_map(|key| settings.items_at(key)) {
             excluded.add_lines(list.text()?, list)?;
         }
-        Ok(Files { excluded, blogs: Vec::new(), tags: None })
+        let titled = navigation.iter().filter(|entry| !entry.title.is_empty());
+        let titles = titled.filter_map(|entry| Some((entry.link.clone()?.0, entry.title.clone()))).collect();
+        Ok(Files { excluded, blogs: Vec::new(), tags: None, titles })
     }
 }
 
@@ -58,6 +62,9 @@ impl Publishing for Files {
             .filter_map(|file| Some(Source::new(&file.name, Span::whole(&reader.read(&file.path).ok()?))));
         let mut sources: Vec<Source> = sources.collect();
         sources.retain(|source| !self.blogs.iter().any(|blog| blog.is_draft(&source.name, &source.meta)));
+        for source in &mut sources {
+            source.meta.title = self.titles.get(&source.name).cloned().or(source.meta.title.take());
+        }
         self.blogs.iter().for_each(|blog| blog.add_lists(&sources, content));
         self.tags.iter().for_each(|tags| tags.add_lists(&sources, content));
     }

@@ -48,7 +48,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
 
     read_theme(import, &settings, folder)?;
     extensions::read(import, &settings)?;
-    let mut files = Files::new(&settings)?;
+    let mut files = Files::new(&settings, import.out.conventions.navigation.as_deref().unwrap_or(&[]))?;
     plugins::read(import, &settings, &mut files)?;
     import.publishing = Some(Box::new(files));
     Ok(())

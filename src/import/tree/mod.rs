@@ -5,6 +5,8 @@ mod yaml;
 
 use std::sync::Arc;
 
+pub use yaml::parse as parse_yaml;
+
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-//! YAML and TOML front matter.
+//! YAML, TOML and JSON front matter.
 
 mod yaml;
 
@@ -27,6 +27,11 @@ struct Entry {
 pub fn split(source: &Span) -> FrontMatter {
     let mut front = FrontMatter { meta: Meta::default(), rest: source.clone(), faults: Vec::new() };
     let text = source.text();
+    if let Some((length, entries)) = json_object(source) {
+        front.faults.extend(entries.into_iter().filter_map(|entry| take(entry, &mut front.meta).err()));
+        front.rest = source.slice(length..text.len());
+        return front;
+    }
     let mut lines = text.split_inclusive('\n').scan(0, |at, line| {
         *at += line.len();
         Some((*at - line.len()..*at, line.trim_end()))
@@ -60,6 +65,14 @@ pub fn split(source: &Span) -> FrontMatter {
     }
     front.rest = source.slice(closing.end..text.len());
     front
+}
+
+/// The length and keys of an object that opens the source. Without a title it is more likely text.
+fn json_object(source: &Span) -> Option<(usize, Vec<Entry>)> {
+    let text = Some(source.text()).filter(|text| text.starts_with('{'))?;
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    values.next()?.ok()?.get("title")?;
+    Some((values.byte_offset(), yaml::entries(&source.slice(0..values.byte_offset())).ok()?))
 }
 
 /// Whether every line is a comment, and a key among them. Headings between two rules have none.
@@ -156,6 +169,7 @@ mod tests {
     fn a_title_stays_as_typed() {
         for text in [
             "---\ntitle: 1.20\nweight: 3\n---\nBody",
+            "{\n  \"title\": 1.20, \"weight\": 3\n}Body",
             "\n+++\ntitle = 1.20\nweight = 3\n[extra]\na = 1\n+++ \nBody",
         ] {
             let front = of(text);

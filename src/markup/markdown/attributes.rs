@@ -43,6 +43,7 @@ pub fn list(inside: &str) -> Option<Attributes> {
             (_, Some((key, text))) if key.starts_with(|c: char| c.is_ascii_alphabetic()) => {
                 attributes.named.extend(value(text).map(|text| (key.to_owned(), text)))
             }
+            _ if word.starts_with("data-") => attributes.named.push((word.to_owned(), String::new())),
             _ => return None,
         }
     }

@@ -31,7 +31,8 @@ impl<'a> Writer<'a> {
         }
         let end = self.cut.min(range.end);
         let shown = if end < range.end { text.get(..end - range.start).unwrap_or(&text) } else { &text };
-        if self.is_mkdocs && self.material_text(shown, range.start..end) {
+        let has_attributes = self.is_mkdocs || self.nested.context.config.conventions.block_attributes;
+        if has_attributes && self.material_text(shown, range.start..end) {
             return;
         }
         if self.unlinkable > 0 {

@@ -136,3 +136,21 @@ fn mlirs_include_looks_in_each_folder_above_and_in_mounts() {
     );
     assert_eq!(site.build().page("docs/Dialects/Acme.html").text, "Acme Adds. Near.");
 }
+
+#[test]
+fn links_stop_at_the_top_of_the_host_and_translations_share_files() {
+    let site = Site::new(
+        "-- hugo.toml --\nbaseURL = 'https://example.org/'\n[languages.fr]\ncontentDir = 'fr'\n[markup.goldmark.parser.attribute]\nblock = true\n\
+         -- content/a/index.md --\n{ \"title\": \"From JSON\" }\n[up](../../../a/)\n{.lead}\n-- content/a/map.png --\n-- fr/a/index.md --\n![map](map.png)\n",
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    assert!(
+        site.build()
+            .page("a/index.html")
+            .shows("From JSON up")
+            .links_to("up", "./")
+            .html
+            .contains("<p class=\"lead\">")
+    );
+    assert!(site.page("fr/a/index.html").html.contains("src=\"../../a/map.png\""));
+}

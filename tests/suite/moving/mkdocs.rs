@@ -74,7 +74,7 @@ fn posts_keep_their_urls_and_are_listed() {
     site.page("blog/2024/03/05/faster-links/index.html").shows("Long.");
     site.page("blog/index.html")
         .links_to("Faster links!", "2024/03/05/faster-links/")
-        .shows("March 5, 2024 Short.")
+        .shows("March 5, 2024 in Code Gen Short.")
         .lacks("Long.")
         .lacks("Secret");
     site.page("blog/category/code-gen/index.html").shows("Code Gen Faster links!");
@@ -111,4 +111,44 @@ fn ids_and_formulas_follow_the_extensions() {
     assert_eq!(site.build().page("a/index.html").has_id("cafe-x").has_id("cafe-x_1").count("math"), 0);
     site.write("mkdocs.yml", "markdown_extensions:\n  - pymdownx.arithmatex\n  - toc:\n      slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}\n");
     assert_eq!(site.build().page("a/index.html").has_id("café----x").shows("[c]").count("math"), 3);
+}
+
+#[test]
+fn what_python_markdown_accepts_is_read_alike() {
+    let site = Site::new(
+        "-- mkdocs.yml --\n-- docs/b c.md --\n# B\n## Use\n\
+         -- docs/a.md --\n#Title\n\n## Hidden { data-search-exclude }\n\n[one]\n[b] and [two](b c.md#use), not `[x] [b]`. [three](b%20c.md/#use)\n\n\
+         Term\n\n:   !!! note\n\n        Within.\n\n````\n    ````\n!!! shown\n````\n\n[b]: https://example.org/\n",
+    );
+    let page = site.build().page("a/index.html");
+    page.has_id("title").has_id("hidden").links_to("one", "https://example.org/").shows("not [x] [b]");
+    page.links_to("two", "../b%20c/#use").links_to("three", "../b%20c/#use").shows("Term Note Within.");
+    assert_eq!(page.listings, ["    ````\n!!! shown"]);
+}
+
+#[test]
+fn blocks_between_slashes_are_components() {
+    let site = Site::new(
+        "-- mkdocs.yml --\n-- docs/a.md --\n//// tab | One\n/// tip | Mind\nFirst.\n///\n////\n\n/// tab | Two\nSecond.\n///\n\n\
+         /// details | More\n    open: True\n\nFolded.\n///\n",
+    );
+    let page = site.build().page("a/index.html");
+    assert_eq!(page.text, "a One Mind First. Two Second. More Folded.");
+    assert_eq!(
+        ["\"tabs\"", "admonition tip", "<details open"].map(|part| page.html.matches(part).count()),
+        [1; 3]
+    );
+}
+
+#[test]
+fn a_long_list_of_posts_has_several_pages() {
+    let posts = (1..=3).map(|day| {
+        format!("-- docs/blog/posts/p{day}.md --\n---\ndate: 2024-01-0{day}\n---\n# Post {day}\n")
+    });
+    let site = Site::new(&format!(
+        "-- mkdocs.yml --\nplugins: [{{blog: {{pagination_per_page: 2}}}}]\n{}",
+        posts.collect::<String>()
+    ));
+    site.build().page("blog/index.html").shows("Post 2").lacks("Post 1").links_to("Page 2 →", "page/2/");
+    site.page("blog/page/2/index.html").shows("Post 1").lacks("Post 2");
 }

@@ -30,10 +30,16 @@ const SHORTCODES: &[(&[&str], Adapter)] = &[
     (&["conditional-text"], conditional),
 ];
 
+/// With a body, a shortcode of such a name is some theme's own.
+const WITHOUT_BODY: &[&str] =
+    &["ref", "relref", "param", "_param", "gist", "x", "twitter", "tweet", "instagram"];
+
 pub fn meaning(call: Written, config: &Config) -> Meaning {
     match SHORTCODES.iter().find(|(names, _)| names.contains(&&*call.name)) {
-        Some((_, adapt)) => adapt(call, config),
-        None => call.into(),
+        Some((_, adapt)) if call.body.is_none() || !WITHOUT_BODY.contains(&&*call.name) => {
+            adapt(call, config)
+        }
+        _ => call.into(),
     }
 }
 

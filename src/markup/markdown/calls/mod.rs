@@ -4,7 +4,9 @@
 mod blocks;
 mod formulas;
 mod known_shortcodes;
+mod python_markdown;
 mod shortcodes;
+mod slashes;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -23,7 +25,7 @@ use crate::source::Expanded;
 
 /// Each finds the outermost calls of one syntax, if the site has that syntax.
 const SCANNERS: &[fn(&Expanded, &Config) -> Vec<Found>] =
-    &[blocks::find, formulas::find, shortcodes::find, tags::find];
+    &[blocks::find, slashes::find, python_markdown::find, formulas::find, shortcodes::find, tags::find];
 
 /// Something in the text that the parser must not see.
 pub struct Found {
@@ -207,15 +209,19 @@ pub struct Line<'a> {
 }
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let (mut start, mut fence) = (0, None::<&str>);
+    // The marks of the fence that is open, and how far they are indented.
+    let (mut start, mut fence) = (0, None::<(&str, usize)>);
     text.split_inclusive('\n').map(move |line| {
         let content = line.trim_start_matches([' ', '\t', '>']).trim_end();
         let info = content.trim_start_matches(if content.starts_with('~') { '~' } else { '`' });
         let marks = &content[..content.len() - info.len()];
+        let indent = line.trim_end().len().saturating_sub(content.len());
         let was_fenced = fence.is_some();
         match fence {
-            Some(open) if info.is_empty() && marks.starts_with(open) => fence = None,
-            None if marks.len() >= 3 && !info.contains('`') => fence = Some(marks),
+            Some((open, margin)) if info.is_empty() && marks.starts_with(open) && indent < margin + 4 => {
+                fence = None
+            }
+            None if marks.len() >= 3 && !info.contains('`') => fence = Some((marks, indent)),
             _ => {}
         }
         start += line.len();

@@ -293,7 +293,7 @@ pub fn container_prefix(line: &str) -> String {
         prefix += &rest[..rest.len() - content.len()];
         let after_number = content.trim_start_matches(|c: char| c.is_ascii_digit());
         let markers: &[char] =
-            if after_number.len() < content.len() { &['.', ')'] } else { &['-', '*', '+'] };
+            if after_number.len() < content.len() { &['.', ')'] } else { &['-', '*', '+', ':'] };
         match after_number.strip_prefix(markers).filter(|after| after.starts_with([' ', '\t'])) {
             Some(after) => rest = after,
             None => return prefix,

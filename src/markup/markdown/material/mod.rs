@@ -35,11 +35,14 @@ impl<'a> Writer<'a> {
         if source.get(range.clone()) != Some(text) {
             return false;
         }
-        for (offset, _) in text.match_indices(['{', '+', '=', '^', '~', ':']) {
+        // Of these, Hugo has only the attributes of blocks.
+        let marks: &[char] = if self.is_mkdocs { &['{', '+', '=', '^', '~', ':'] } else { &['{'] };
+        for (offset, _) in text.match_indices(marks) {
             let start = range.start + offset;
             let rest = &source[start..source.floor_char_boundary(self.cut.min(start + LONGEST))];
             let Some((construct, length)) = construct(&source[..start], rest) else { continue };
-            let follows_span = offset == 0 && !source[..start].ends_with(char::is_whitespace);
+            let follows_span =
+                self.is_mkdocs && offset == 0 && !source[..start].ends_with(char::is_whitespace);
             let ends_block = source[..start].trim_end_matches([' ', '\t', '>']).ends_with('\n')
                 && source[start + length..].trim_start_matches(' ').chars().next().is_none_or(|c| c == '\n');
             if matches!(construct, Construct::Attributes(_))
