@@ -30,12 +30,24 @@ fn first_special(text: &str) -> Option<usize> {
 
 /// The text with each run of white space as one space, and none at the ends.
 pub fn squeeze(text: &str) -> String {
-    let mut squeezed = String::with_capacity(text.len());
-    for word in text.split_ascii_whitespace() {
-        if !squeezed.is_empty() {
-            squeezed.push(' ');
-        }
-        squeezed.push_str(word);
+    let mut bytes = text.trim_ascii().as_bytes().to_vec();
+    // The search index passes all text through here, so the loop has no branch to mispredict.
+    let (mut kept, mut follows_space) = (0, false);
+    for at in 0..bytes.len() {
+        let is_space = IS_SPACE[usize::from(bytes[at])];
+        bytes[kept] = if is_space { b' ' } else { bytes[at] };
+        kept += usize::from(!(is_space & follows_space));
+        follows_space = is_space;
     }
-    squeezed
+    bytes.truncate(kept);
+    String::from_utf8(bytes).expect("only ASCII was changed")
 }
+
+static IS_SPACE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = (byte as u8).is_ascii_whitespace();
+        byte += 1;
+    }
+    table
+};

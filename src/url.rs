@@ -76,20 +76,27 @@ pub fn join(folder: &str, name: &str) -> String {
 
 /// The escaped relative URL from one path in the site to another. `relative(page, "")` leads to the root.
 pub fn relative(from: &str, to: &str) -> String {
+    let mut url = String::with_capacity(to.len() + 12);
+    push_relative(&mut url, from, to);
+    url
+}
+
+/// Appends the [`relative`] URL.
+pub fn push_relative(url: &mut String, from: &str, to: &str) {
     let shared = from.bytes().zip(to.bytes()).take_while(|(a, b)| a == b).count();
     let shared = from.as_bytes()[..shared].iter().rposition(|&b| b == b'/').map_or(0, |slash| slash + 1);
     let climbs = from[shared..].bytes().filter(|&b| b == b'/').count();
-    // Every entry of every page's navigation comes through here, so it allocates once.
-    let mut url = String::with_capacity(3 * climbs + to.len() - shared + 2);
-    (0..climbs).for_each(|_| url += "../");
+    (0..climbs).for_each(|_| *url += "../");
     let rest = &to[shared..];
     // With no early exit, the compiler tests many bytes at once.
     if rest.bytes().fold(true, |all, b| all & matches!(b, b'-'..=b'9' | b'A'..=b'Z' | b'_' | b'a'..=b'z')) {
-        url += rest;
+        *url += rest;
     } else {
         url.extend(utf8_percent_encode(rest, PATH));
     }
-    if url.is_empty() { url + "./" } else { url }
+    if climbs == 0 && rest.is_empty() {
+        *url += "./";
+    }
 }
 
 #[cfg(test)]

@@ -120,9 +120,12 @@ impl Content {
         self.nodes().plain_text()
     }
 
+    /// Moves it to memory of just its size. Shrinking in place would free nothing.
     pub fn shrink_to_fit(&mut self) {
-        self.text.shrink_to_fit();
-        self.records.shrink_to_fit();
+        self.text = self.text.as_str().to_owned();
+        let mut records = Vec::with_capacity(self.records.len());
+        records.append(&mut self.records);
+        self.records = records;
     }
 }
 

@@ -1,15 +1,15 @@
 //! Writing the site to a folder, without harm to what else is there.
 //!
 //! The manifest lists the files that are Bindery's. A file is listed before it is first written, and is
-//! written under another name and then renamed. So a build that is killed leaves every file whole and
-//! accounted for, and the next one mends the rest.
+//! written under another name and then renamed, alone or with its folder. So a build that is killed leaves
+//! every file whole and accounted for, and the next one mends the rest.
 
 mod contents;
 mod manifest;
 mod obstacles;
 mod refusals;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -22,6 +22,7 @@ use super::{Emitter, Output, search};
 use crate::config::{enters_git, resolve_links};
 use crate::diagnostic::Fatal;
 use crate::source::MANIFEST;
+use crate::url;
 use contents::Contents;
 use manifest::Manifest;
 
@@ -60,18 +61,23 @@ pub fn write<'a>(
     folder.clear_scratch()?;
     old.files.difference(&manifest.files).try_for_each(|name| folder.remove(name))?;
     folder.put(emitter, MANIFEST, Output::Bytes(&manifest.to_bytes()), true)?;
-    folders.into_iter().try_for_each(|name| folder.create_folder(name))?;
+    let staged = folder.stage(folders)?;
     progress.inc_length(manifest.files.len() as u64);
     let put = |name: &str, output: Output| {
         if !manifest.files.contains(name) {
             return Ok(());
         }
         progress.inc(1);
-        folder.put(emitter, name, output, old.files.contains(name))
+        match staged.get(url::folder_of(name)) {
+            Some(place) => (Contents::of(emitter, output)?.write_to(&place.join(url::name_of(name))))
+                .map_err(Fatal::io("write", &folder.path.join(name))),
+            None => folder.put(emitter, name, output, old.files.contains(name)),
+        }
     };
     // The index is as large as the site's text, so it is written and freed first.
     index.into_par_iter().try_for_each(|(name, bytes)| put(&name, Output::Bytes(&bytes)))?;
-    outputs.par_iter().with_max_len(8).try_for_each(|&(name, output)| put(name, output))
+    outputs.par_iter().with_max_len(8).try_for_each(|&(name, output)| put(name, output))?;
+    folder.move_in(&staged)
 }
 
 struct Folder<'a> {
@@ -94,9 +100,31 @@ impl<'a> Folder<'a> {
         fs::create_dir(&self.scratch).map_err(Fatal::io("create", &self.scratch))
     }
 
-    fn create_folder(&self, name: &str) -> Result<(), Fatal> {
-        let path = self.path.join(name);
-        fs::create_dir_all(&path).map_err(Fatal::io("create", &path))
+    /// Creates in the scratch folder those of `folders` that do not exist yet, and returns where each is. Renaming
+    /// a folder once costs far less than renaming each file in it.
+    fn stage(&self, folders: BTreeSet<&str>) -> Result<BTreeMap<String, PathBuf>, Fatal> {
+        let mut staged: BTreeMap<String, PathBuf> = BTreeMap::new();
+        for name in folders {
+            let path = self.path.join(name);
+            let place = match staged.get(url::folder_of(name)) {
+                Some(parent) => parent.join(url::name_of(name)),
+                None if path.is_dir() => continue,
+                None => self.scratch.join("new").join(name),
+            };
+            fs::create_dir_all(&place).map_err(Fatal::io("create", &path))?;
+            staged.insert(name.to_owned(), place);
+        }
+        Ok(staged)
+    }
+
+    fn move_in(&self, staged: &BTreeMap<String, PathBuf>) -> Result<(), Fatal> {
+        let outermost = staged.iter().filter(|(name, _)| !staged.contains_key(url::folder_of(name)));
+        // Where case is ignored, two names can be one folder, which has then moved already.
+        for (name, place) in outermost.filter(|(_, place)| place.is_dir()) {
+            let path = self.path.join(name);
+            fs::rename(place, &path).map_err(Fatal::io("create", &path))?;
+        }
+        Ok(())
     }
 
     /// Writes a file whole. One that `may_exist` is left untouched if it would not change.

@@ -6,10 +6,14 @@ use std::sync::{LazyLock, Once};
 use rustc_hash::FxHashMap;
 use syntect::parsing::{SyntaxReference, SyntaxSet};
 
-/// The grammars of `assets/grammars`. Each is unpacked, and each of its patterns compiled, on first use.
-static OWN: LazyLock<Catalogue> = LazyLock::new(|| {
-    let dump = include_bytes!(concat!(env!("OUT_DIR"), "/grammars.dump"));
-    Catalogue::new(syntect::dumps::from_uncompressed_data(dump).expect("build.rs wrote the dump"))
+use super::lexer::{LANGUAGES, Language};
+
+/// The grammars of `assets/grammars`, by their names and aliases.
+static OWN: LazyLock<FxHashMap<&str, &Language>> = LazyLock::new(|| {
+    limit_backtracking();
+    let aliases =
+        LANGUAGES.iter().flat_map(|language| language.aliases.iter().map(move |&alias| (alias, language)));
+    aliases.chain(LANGUAGES.iter().map(|language| (language.name, language))).collect()
 });
 
 /// Several times slower to start and to run, so loaded only for a name that is not ours.
@@ -45,8 +49,8 @@ fn limit_backtracking() {
     unsafe extern "C" {
         fn onig_set_retry_limit_in_search(limit: c_ulong) -> c_int;
     }
-    // SAFETY: this sets one of Oniguruma's globals. No search is running, since each needs a catalogue, and every
-    // catalogue waits for this.
+    // SAFETY: this sets one of Oniguruma's globals. No search is running, since each needs a grammar, and
+    // finding one waits for this.
     LIMIT.call_once(|| _ = unsafe { onig_set_retry_limit_in_search(MOST_RETRIES) });
 }
 
@@ -63,15 +67,15 @@ impl Catalogue {
     }
 
     fn find(&'static self, name: &str) -> Option<Grammar> {
-        Some(Grammar { set: &self.set, syntax: &self.set.syntaxes()[*self.names.get(name)?] })
+        Some(Grammar::Stock(&self.set, &self.set.syntaxes()[*self.names.get(name)?]))
     }
 }
 
 /// The rules that colour one language.
 #[derive(Clone, Copy)]
-pub struct Grammar {
-    pub set: &'static SyntaxSet,
-    pub syntax: &'static SyntaxReference,
+pub enum Grammar {
+    Own(&'static Language),
+    Stock(&'static SyntaxSet, &'static SyntaxReference),
 }
 
 impl Grammar {
@@ -81,22 +85,25 @@ impl Grammar {
         if name.is_empty() || PLAIN.contains(&name.as_str()) {
             return None;
         }
-        OWN.find(&name).or_else(|| {
+        Grammar::find_own(&name).or_else(|| {
             let alias = STOCK_ALIASES.iter().find(|alias| alias.0 == name);
             let stock = STOCK.find(alias.map_or(&name, |alias| alias.1))?;
             // A rare extension of a language that we have ourselves.
-            OWN.find(&stock.syntax.name.to_lowercase()).or(Some(stock))
+            Grammar::find_own(stock.name()).or(Some(stock))
         })
     }
 
     /// Like [`Grammar::find`], but never loads the stock grammars.
     pub fn find_own(name: &str) -> Option<Grammar> {
-        OWN.find(&name.to_lowercase())
+        OWN.get(&*name.to_lowercase()).copied().map(Grammar::Own)
     }
 
     /// For our own grammars, the language's canonical name.
     pub fn name(self) -> &'static str {
-        &self.syntax.name
+        match self {
+            Grammar::Own(language) => language.name,
+            Grammar::Stock(_, syntax) => &syntax.name,
+        }
     }
 }
 
@@ -106,16 +113,20 @@ pub fn canonical_language(name: &str) -> String {
     if PLAIN.contains(&name.as_str()) {
         return PLAIN[0].to_owned();
     }
-    let Some(grammar) = Grammar::find(&name) else { return name };
-    // Some stock names are phrases, such as "Fortran (Modern)", which no listing could give.
-    let extension = grammar.syntax.file_extensions.first().filter(|_| grammar.name().contains(' '));
-    extension.map_or(grammar.name(), String::as_str).to_lowercase()
+    match Grammar::find(&name) {
+        // Some stock names are phrases, such as "Fortran (Modern)", which no listing could give.
+        Some(Grammar::Stock(_, syntax)) if syntax.name.contains(' ') => {
+            syntax.file_extensions.first().unwrap_or(&syntax.name).to_lowercase()
+        }
+        Some(grammar) => grammar.name().to_lowercase(),
+        None => name,
+    }
 }
 
 /// The canonical names of the languages that have a grammar of ours.
 #[cfg(test)]
 pub fn own_languages() -> impl Iterator<Item = &'static str> {
-    OWN.set.syntaxes().iter().filter(|syntax| !syntax.hidden).map(|syntax| syntax.name.as_str())
+    LANGUAGES.iter().map(|language| language.name)
 }
 
 #[cfg(test)]
@@ -139,9 +150,9 @@ mod tests {
 
     #[test]
     fn no_alias_is_claimed_twice_or_leads_nowhere() {
-        for syntax in OWN.set.syntaxes() {
-            for alias in &syntax.file_extensions {
-                assert_eq!(canonical_language(alias), syntax.name);
+        for language in LANGUAGES {
+            for alias in language.aliases {
+                assert_eq!(canonical_language(alias), language.name);
             }
         }
         for (alias, _) in STOCK_ALIASES {

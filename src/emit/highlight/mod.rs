@@ -1,6 +1,7 @@
 //! Listings as HTML.
 
 mod language;
+mod lexer;
 mod markup;
 mod style;
 #[cfg(test)]

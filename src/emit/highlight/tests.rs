@@ -229,7 +229,24 @@ fn a_panic_of_the_highlighter_is_a_fault_and_loses_no_code() {
     let set = Box::leak(Box::new(builder.build()));
     let listing =
         Listing { code: "one\ntwo".into(), ..Listing::new("broken", Span::of_path("/a.md".as_ref())) };
-    let (tokens, fault) = styled_or_plain(&listing, Some(Grammar { set, syntax: &set.syntaxes()[0] }));
+    let (tokens, fault) = styled_or_plain(&listing, Some(Grammar::Stock(set, &set.syntaxes()[0])));
     assert_eq!(String::from_iter(tokens.iter().map(|token| token.text)), listing.code);
     assert_eq!(fault.unwrap().code, crate::diagnostic::Code::Internal);
+}
+
+#[test]
+fn our_lexer_agrees_with_syntect_on_our_grammars() {
+    static SET: LazyLock<syntect::parsing::SyntaxSet> = LazyLock::new(|| {
+        syntect::dumps::from_uncompressed_data(include_bytes!(concat!(env!("OUT_DIR"), "/grammars.dump")))
+            .unwrap()
+    });
+    let mut random = fastrand::Rng::with_seed(13);
+    for (language, sample, _) in samples() {
+        let Some(own) = Grammar::find_own(language) else { continue };
+        let syntect = Grammar::Stock(&SET, SET.find_syntax_by_name(own.name()).unwrap());
+        let mutations = (0..20).map(|_| crate::mutation::mutate(&mut random, &sample));
+        for code in mutations.chain([sample.clone()]) {
+            assert_eq!(tokens(&code, Some(own)), tokens(&code, Some(syntect)), "{language}: {code}");
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! Cuts code into styled pieces.
 
-use syntect::parsing::{BasicScopeStackOp, ParseState, ScopeStack};
+use syntect::parsing::{BasicScopeStackOp, ParseState, ScopeStack, SyntaxReference, SyntaxSet};
 
 use super::language::Grammar;
+use super::lexer::{Language, Lexer};
 use super::style::Style;
 
 /// A longer line is left plain: patterns may take time quadratic in a line's length.
@@ -19,13 +20,36 @@ pub struct Token<'a> {
 
 /// Pieces that add up to exactly `code`; plain lines when there is no grammar or it fails.
 pub fn tokens(code: &str, grammar: Option<Grammar>) -> Vec<Token<'_>> {
-    grammar.filter(|_| code.len() <= LONGEST_LISTING).and_then(|grammar| parse(code, grammar)).unwrap_or_else(
-        || code.split_inclusive('\n').map(|text| Token { text, style: Style::Plain }).collect(),
-    )
+    let styled = match grammar.filter(|_| code.len() <= LONGEST_LISTING) {
+        Some(Grammar::Own(language)) => Some(lex(code, language)),
+        Some(Grammar::Stock(set, syntax)) => parse(code, set, syntax),
+        None => None,
+    };
+    styled.unwrap_or_else(|| {
+        code.split_inclusive('\n').map(|text| Token { text, style: Style::Plain }).collect()
+    })
 }
 
-fn parse(code: &str, grammar: Grammar) -> Option<Vec<Token<'_>>> {
-    let mut state = ParseState::new(grammar.syntax);
+fn lex<'a>(code: &'a str, language: &Language) -> Vec<Token<'a>> {
+    let (mut lexer, mut styles) = (Lexer::new(language), Vec::new());
+    let mut tokens = Vec::with_capacity(code.len() / 8);
+    for mut line in code.split_inclusive('\n') {
+        if line.len() > LONGEST_LINE {
+            tokens.push(Token { text: line, style: Style::Plain });
+            continue;
+        }
+        lexer.line(line, &mut styles);
+        for run in styles.chunk_by(|a, b| a == b) {
+            let text;
+            (text, line) = line.split_at(run.len());
+            tokens.push(Token { text, style: run[0] });
+        }
+    }
+    tokens
+}
+
+fn parse<'a>(code: &'a str, set: &SyntaxSet, syntax: &SyntaxReference) -> Option<Vec<Token<'a>>> {
+    let mut state = ParseState::new(syntax);
     let mut scopes = ScopeStack::new();
     let mut styles = Vec::new();
     let innermost = |styles: &[Style]| styles.last().copied().unwrap_or(Style::Plain);
@@ -47,7 +71,7 @@ fn parse(code: &str, grammar: Grammar) -> Option<Vec<Token<'_>>> {
             }
             Some(())
         };
-        for (offset, op) in state.parse_line(line, grammar.set).ok()? {
+        for (offset, op) in state.parse_line(line, set).ok()? {
             advance(offset, innermost(&styles))?;
             let follow = |change, _: &[_]| match change {
                 BasicScopeStackOp::Push(scope) => styles.push(Style::of(scope).unwrap_or(innermost(&styles))),

@@ -44,12 +44,16 @@ struct TokenWords {
 /// Indexes a run of entries, which it numbers from 0.
 #[derive(Default)]
 pub struct Postings {
-    count: u32,
     ids: FxHashMap<Box<str>, WordId>,
-    lists: Vec<Vec<u32>>,
+    /// For one entry after another, each word's number above its weight. Appending to a list for each word would
+    /// miss the processor's cache every time.
+    found: Vec<u32>,
+    /// Where each entry ends in `found`.
+    ends: Vec<usize>,
     /// Each token as it is written is analysed only once. Looking them up is the largest cost of indexing,
-    /// so a short one is keyed by [`packed`].
-    short_tokens: FxHashMap<u128, TokenWords>,
+    /// so one of up to 8 or 16 bytes is keyed by [`packed`].
+    short_tokens: FxHashMap<u64, TokenWords>,
+    middle_tokens: FxHashMap<(u64, u64), TokenWords>,
     long_tokens: FxHashMap<Box<str>, TokenWords>,
     parts: Vec<WordId>,
     tallies: Vec<Tally>,
@@ -60,7 +64,9 @@ pub struct Postings {
 /// The words and names of a run of entries, in order, each with its postings.
 pub struct Lists {
     count: u32,
-    lists: Vec<(Box<str>, Vec<u32>)>,
+    /// Each with its range of `postings`.
+    keys: Vec<(Box<str>, Range<u32>)>,
+    postings: Vec<u32>,
 }
 
 impl Postings {
@@ -85,16 +91,32 @@ impl Postings {
             let count = f32::from(tally.in_text);
             let from_text = (TEXT_WEIGHT * count / (count + damping) + 0.5) as u8;
             let weight = (from_text + tally.title_weight + tally.context_weight).clamp(1, HEAVIEST);
-            self.lists[id as usize].push(self.count << WEIGHT_BITS | u32::from(weight));
+            self.found.push(id << WEIGHT_BITS | u32::from(weight));
         }
-        self.count += 1;
+        self.ends.push(self.found.len());
     }
 
-    pub fn finish(mut self) -> Lists {
-        let take = |(key, id): (Box<str>, WordId)| (key, std::mem::take(&mut self.lists[id as usize]));
-        let mut lists: Vec<_> = self.ids.into_iter().map(take).collect();
-        lists.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        Lists { count: self.count, lists }
+    /// Sorts what was found by word.
+    pub fn finish(self) -> Lists {
+        let word = |found: u32| (found >> WEIGHT_BITS) as usize;
+        let mut ranges = vec![0..0u32; self.tallies.len()];
+        self.found.iter().for_each(|&found| ranges[word(found)].end += 1);
+        let mut filled = 0;
+        for range in &mut ranges {
+            filled += std::mem::replace(range, filled..filled).end;
+        }
+        let (mut postings, mut start) = (vec![0; self.found.len()], 0);
+        for (&end, entry) in self.ends.iter().zip(0..) {
+            for &found in &self.found[std::mem::replace(&mut start, end)..end] {
+                let range = &mut ranges[word(found)];
+                postings[range.end as usize] = entry << WEIGHT_BITS | (found % (1 << WEIGHT_BITS));
+                range.end += 1;
+            }
+        }
+        let mut keys: Vec<_> =
+            self.ids.into_iter().map(|(key, id)| (key, ranges[id as usize].clone())).collect();
+        keys.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Lists { count: self.ends.len() as u32, keys, postings }
     }
 
     fn add_name(&mut self, name: &str, weight: u8) {
@@ -139,7 +161,8 @@ impl Postings {
             }
             let key = packed(text, range);
             let known = match key {
-                Some(key) => self.short_tokens.get(&key),
+                Some((key, 0)) => self.short_tokens.get(&key),
+                Some(key) => self.middle_tokens.get(&key),
                 None => self.long_tokens.get(token),
             };
             let TokenWords { whole, parts } = known.cloned().unwrap_or_else(|| self.analyse(token, key));
@@ -160,7 +183,7 @@ impl Postings {
     }
 
     #[cold]
-    fn analyse(&mut self, token: &str, key: Option<u128>) -> TokenWords {
+    fn analyse(&mut self, token: &str, key: Option<(u64, u64)>) -> TokenWords {
         let (whole, start) = (self.id_of_word(token), self.parts.len() as u32);
         words::parts(token, &mut |part| {
             let id = self.id_of_word(part);
@@ -168,7 +191,8 @@ impl Postings {
         });
         let found = TokenWords { whole, parts: start..self.parts.len() as u32 };
         match key {
-            Some(key) => self.short_tokens.insert(key, found.clone()),
+            Some((key, 0)) => self.short_tokens.insert(key, found.clone()),
+            Some(key) => self.middle_tokens.insert(key, found.clone()),
             None => self.long_tokens.insert(token.into(), found.clone()),
         };
         found
@@ -184,9 +208,8 @@ impl Postings {
         if let Some(&id) = self.ids.get(&*self.key) {
             return id;
         }
-        let id = self.lists.len() as WordId;
+        let id = self.tallies.len() as WordId;
         self.ids.insert(self.key.as_str().into(), id);
-        self.lists.push(Vec::new());
         self.tallies.push(Tally::default());
         id
     }
@@ -195,30 +218,32 @@ impl Postings {
 /// A token of up to 16 bytes as a number, where the text is long enough to read it in one load.
 /// No token holds a zero byte, so no two share a number.
 #[inline]
-fn packed(text: &str, token: Range<usize>) -> Option<u128> {
+fn packed(text: &str, token: Range<usize>) -> Option<(u64, u64)> {
     let unused = size_of::<u128>().checked_sub(token.len())?;
     let bytes = text.as_bytes()[token.start..].first_chunk()?;
-    Some(u128::from_le_bytes(*bytes) & u128::MAX >> (8 * unused))
+    let number = u128::from_le_bytes(*bytes) & u128::MAX >> (8 * unused);
+    Some((number as u64, (number >> u64::BITS) as u64))
 }
 
 /// Joins consecutive runs: each key in order, with its postings as text.
 ///
 /// A posting is the number of entries skipped since the last, in base 32 with the digits `]` to `|`
 /// and none for 0, and then its weight. No character needs escaping in a string.
-pub fn merge(runs: Vec<Lists>) -> Vec<(Box<str>, String)> {
-    let mut all = Vec::with_capacity(runs.iter().map(|run| run.lists.len()).sum());
+pub fn merge(mut runs: Vec<Lists>) -> Vec<(Box<str>, String)> {
+    let mut all = Vec::with_capacity(runs.iter().map(|run| run.keys.len()).sum());
     let mut first = 0;
-    for run in runs {
-        all.extend(run.lists.into_iter().map(|(key, list)| (key, first, list)));
-        first += run.count;
+    for Lists { count, keys, postings } in &mut runs {
+        let list = |range: Range<u32>| &postings[range.start as usize..range.end as usize];
+        all.extend(std::mem::take(keys).into_iter().map(|(key, range)| (key, first, list(range))));
+        first += *count;
     }
     // Stable, and quick on runs that are in order already.
     all.sort_by(|a, b| a.0.cmp(&b.0));
-    let encode = |same: &mut [(Box<str>, u32, Vec<u32>)]| {
+    let encode = |same: &mut [(Box<str>, u32, &[u32])]| {
         let mut text = String::with_capacity(same.iter().map(|(.., list)| 3 * list.len()).sum());
         let mut next = 0;
         for (_, first, list) in same.iter_mut() {
-            for posting in std::mem::take(list) {
+            for posting in *list {
                 let entry = *first + (posting >> WEIGHT_BITS);
                 let skipped = entry - next;
                 for digit in (0..(u32::BITS - skipped.leading_zeros()).div_ceil(5)).rev() {

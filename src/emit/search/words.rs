@@ -33,8 +33,33 @@ fn class_of(c: char) -> Class {
     }
 }
 
-#[inline]
+/// How many of eight bytes, from the first, are ASCII letters or digits. It tests all at once, since a loop over
+/// them would mispredict the end of every word.
+#[inline(always)]
+fn ascii_letters(bytes: [u8; 8]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    const HIGH: u64 = 128 * ONES;
+    let all = u64::from_le_bytes(bytes);
+    let low = all & !HIGH;
+    // The high bit of each byte says whether it lies in the range.
+    let within = |bytes: u64, first: u8, last: u8| {
+        (bytes + u64::from(128 - first) * ONES) & !(bytes + u64::from(127 - last) * ONES)
+    };
+    let letters = (within(low, b'0', b'9') | within(low | (32 * ONES), b'a', b'z')) & !all;
+    (!letters & HIGH).trailing_zeros() as usize / 8
+}
+
+#[inline(always)]
 fn end_of_run(text: &str, mut at: usize, class: Class) -> usize {
+    while class == Class::Letter
+        && let Some(&bytes) = text.as_bytes()[at..].first_chunk()
+    {
+        let letters = ascii_letters(bytes);
+        at += letters;
+        if letters < bytes.len() {
+            break;
+        }
+    }
     loop {
         match class_at(text, at) {
             (found, length) if found == class => at += length,
@@ -46,25 +71,38 @@ fn end_of_run(text: &str, mut at: usize, class: Class) -> usize {
 /// Where each token is. A token is a run of unspaced script, or words joined by `.`, `-`, `::` or
 /// underscores, where a word is letters and digits and may end in `++`.
 pub fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        while at < text.len() {
-            let start = at;
-            match class_at(text, at) {
-                (Class::Other, length) => {
-                    at += length;
-                    continue;
-                }
-                (Class::Unspaced, _) => at = end_of_run(text, at, Class::Unspaced),
-                (Class::Letter, _) => at = end_of_joined_words(text, at),
-            }
-            return Some(start..at);
-        }
-        None
-    })
+    Tokens { text, at: 0 }
 }
 
-#[inline]
+struct Tokens<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = Range<usize>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        while self.at < self.text.len() {
+            let start = self.at;
+            self.at = match class_at(self.text, start) {
+                (Class::Other, length) => {
+                    self.at += length;
+                    continue;
+                }
+                (Class::Unspaced, _) => end_of_run(self.text, start, Class::Unspaced),
+                (Class::Letter, _) => end_of_joined_words(self.text, start),
+            };
+            let token = start..self.at;
+            self.at += usize::from(self.text.as_bytes().get(self.at) == Some(&b' '));
+            return Some(token);
+        }
+        None
+    }
+}
+
+#[inline(always)]
 fn end_of_joined_words(text: &str, mut at: usize) -> usize {
     let bytes = text.as_bytes();
     loop {
@@ -109,6 +147,10 @@ pub fn pairs(token: &str) -> impl Iterator<Item = &str> {
 
 /// The parts of a token that find it, in their own case: `tf`, `ConstOp`, `Const` and `Op` for `tf.ConstOp`.
 pub fn parts<'a>(token: &'a str, visit: &mut impl FnMut(&'a str)) {
+    // Most words have no parts.
+    if token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) {
+        return;
+    }
     compound_numbers(token).filter(|number| number.len() < token.len()).for_each(&mut *visit);
     for word in token.split(is_joint).filter(|word| !word.is_empty()) {
         if word.len() < token.len() {
@@ -177,6 +219,15 @@ mod tests {
                 "y"
             ]
         );
+    }
+
+    #[test]
+    fn eight_bytes_at_once_agree_with_one_at_a_time() {
+        for (byte, at) in (0..=255u8).flat_map(|byte| (0..8).map(move |at| (byte, at))) {
+            let mut bytes = *b"aZ09zA5m";
+            bytes[at] = byte;
+            assert_eq!(ascii_letters(bytes), if byte.is_ascii_alphanumeric() { 8 } else { at });
+        }
     }
 
     #[test]

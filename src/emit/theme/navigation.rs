@@ -187,21 +187,29 @@ impl<'a> Tree<'a> {
         if is_in_long_list && matches!(self.open, Open::All) {
             let _ = write!(self.out, " id=\"n:{id}\"");
         }
-        let href = target.and_then(|target| href_of(self.site, self.from, target));
-        match &href {
-            Some(href) => {
-                self.out += "><a href=\"";
-                push_escaped(&mut self.out, href);
-                self.out += if is_current { "\" aria-current=\"page\">" } else { "\">" };
-            }
-            None => self.out += "><span>",
+        let is_link = target.is_some_and(|target| target.page.is_some() || target.url.is_some());
+        if let Some(target) = target.filter(|_| is_link) {
+            self.out += "><a href=\"";
+            self.href(target);
+            self.out += if is_current { "\" aria-current=\"page\">" } else { "\">" };
+        } else {
+            self.out += "><span>";
         }
         push_escaped(&mut self.out, node.title(self.site));
-        self.out += if href.is_some() { "</a>" } else { "</span>" };
+        self.out += if is_link { "</a>" } else { "</span>" };
         if is_open || target.is_none_or(|target| target.page.is_none()) {
             self.list(id, level + 1);
         }
         self.out += "</li>";
+    }
+
+    /// Every page shows many entries, so the usual one is written in place.
+    fn href(&mut self, node: &Node) {
+        let page = node.page.filter(|_| node.id.is_none()).map(|page| &self.site.page(page).address.url);
+        match page.filter(|url| !url.contains('&')) {
+            Some(url) => url::push_relative(&mut self.out, self.from, url),
+            None => push_escaped(&mut self.out, &href_of(self.site, self.from, node).unwrap_or_default()),
+        }
     }
 
     fn first_page(&self, id: NodeId) -> Option<&'a Node> {

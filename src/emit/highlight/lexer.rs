@@ -1,0 +1,226 @@
+//! Runs our own grammars, which `build.rs` has turned into tables. It gives what syntect gives in half the
+//! time, since it keeps one style for each open context where syntect keeps a stack of scopes.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::sync::{LazyLock, OnceLock};
+
+use syntect::parsing::{Regex, Region, Scope};
+
+use super::style::Style;
+
+include!(concat!(env!("OUT_DIR"), "/grammars.rs"));
+
+/// As in syntect, no context is pushed onto so many.
+const DEEPEST: usize = 100;
+
+pub struct Language {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    main: usize,
+}
+
+struct Context {
+    /// For its text, with the matches that open and close it.
+    scopes: &'static str,
+    /// For its text without those.
+    inner_scopes: &'static str,
+    rules: &'static [usize],
+}
+
+struct Rule {
+    pattern: &'static str,
+    /// The pattern names groups of the match that opened its context.
+    refers_back: bool,
+    /// By group, outer groups first.
+    scopes: &'static [(usize, &'static str)],
+    step: Step,
+}
+
+enum Step {
+    Stay,
+    Pop,
+    Push(&'static [usize]),
+    Set(&'static [usize]),
+}
+
+/// A rule, ready to run. Each is made on first use.
+struct Compiled {
+    regex: Regex,
+    styles: Vec<(usize, Style)>,
+}
+
+static COMPILED: LazyLock<Vec<OnceLock<Compiled>>> =
+    LazyLock::new(|| RULES.iter().map(|_| OnceLock::new()).collect());
+static CONTEXT_STYLES: LazyLock<Vec<[Option<Style>; 2]>> = LazyLock::new(|| {
+    CONTEXTS.iter().map(|context| [context.scopes, context.inner_scopes].map(style_of)).collect()
+});
+
+/// The last search for a rule's pattern.
+#[derive(Default)]
+struct Search {
+    /// The number of the line, which counts on from listing to listing.
+    line: u64,
+    found: Option<(usize, usize)>,
+    groups: Region,
+}
+
+thread_local! {
+    /// By rule, and the number of the current line.
+    static SEARCHES: RefCell<(Vec<Search>, u64)> = RefCell::new((RULES.iter().map(|_| Search::default()).collect(), 0));
+}
+
+/// An open context.
+struct Level {
+    context: usize,
+    /// Of the match that closes it.
+    edge: Style,
+    inside: Style,
+    /// Its rules that refer back, with the groups filled in.
+    own_patterns: Vec<(usize, Regex)>,
+}
+
+pub struct Lexer {
+    levels: Vec<Level>,
+}
+
+impl Lexer {
+    pub fn new(language: &Language) -> Self {
+        let mut lexer = Lexer { levels: Vec::new() };
+        lexer.open(language.main, "", &Region::default());
+        lexer
+    }
+
+    /// Gives `styles` the style of each byte of the next line.
+    pub fn line(&mut self, line: &str, styles: &mut Vec<Style>) {
+        styles.clear();
+        SEARCHES.with_borrow_mut(|(searches, number)| {
+            *number += 1;
+            // Where a context was pushed by an empty match, and at what depth. To pop it there would loop.
+            let (mut at, mut empty_push) = (0, None);
+            while let Some((rule, loops)) =
+                self.next_rule(line, at, empty_push == Some((at, self.levels.len())), searches, *number)
+            {
+                let (start, end) = searches[rule].found.unwrap_or((at, at));
+                if loops {
+                    let Some((length, _)) = line[at..].char_indices().nth(1) else { break };
+                    at += length;
+                    continue;
+                }
+                if end == at && matches!(RULES[rule].step, Step::Push(_)) {
+                    empty_push = Some((at, self.levels.len() + 1));
+                }
+                styles.resize(start, self.inside());
+                let groups = &searches[rule].groups;
+                let style = self.step(&RULES[rule].step, line, groups);
+                styles.resize(end, style);
+                for &(group, style) in &compiled(rule).styles {
+                    let painted = groups.pos(group).and_then(|(from, to)| styles.get_mut(from..to.min(end)));
+                    painted.unwrap_or_default().fill(style);
+                }
+                at = end;
+            }
+        });
+        styles.resize(line.len(), self.inside());
+    }
+
+    /// The first rule among those that match soonest, and whether it would loop.
+    fn next_rule(
+        &self,
+        line: &str,
+        at: usize,
+        may_loop: bool,
+        searches: &mut [Search],
+        number: u64,
+    ) -> Option<(usize, bool)> {
+        let level = self.levels.last()?;
+        let (mut best, mut soonest) = (None, usize::MAX);
+        for &index in CONTEXTS[level.context].rules {
+            let (rule, search) = (&RULES[index], &mut searches[index]);
+            if search.line != number || rule.refers_back || search.found.is_some_and(|(start, _)| start < at)
+            {
+                let own = level.own_patterns.iter().find(|own| own.0 == index);
+                let regex = own.map_or_else(|| &compiled(index).regex, |own| &own.1);
+                let is_found = regex.search(line, at, line.len(), Some(&mut search.groups));
+                (search.line, search.found) = (number, search.groups.pos(0).filter(|_| is_found));
+            }
+            let Some((start, end)) = search.found else { continue };
+            let does_nothing = match rule.step {
+                Step::Stay => start == end,
+                Step::Push(_) => self.levels.len() >= DEEPEST,
+                Step::Pop => self.levels.len() == 1,
+                Step::Set(_) => false,
+            };
+            if does_nothing {
+                search.line = 0;
+            } else if start < soonest || start == soonest && matches!(best, Some((_, true))) {
+                let loops = may_loop && end == at && matches!(rule.step, Step::Pop);
+                (best, soonest) = (Some((index, loops)), start);
+                if start == at && !loops {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// Takes a rule's step, and returns the style of its match where the rule gives none.
+    fn step(&mut self, step: &Step, line: &str, groups: &Region) -> Style {
+        let around = self.inside();
+        let contexts = match step {
+            Step::Stay => return around,
+            Step::Pop => return self.levels.pop().map_or(around, |level| level.edge),
+            Step::Push(contexts) => contexts,
+            Step::Set(contexts) => {
+                self.levels.pop();
+                contexts
+            }
+        };
+        contexts.iter().for_each(|&context| self.open(context, line, groups));
+        contexts.iter().rev().find_map(|&context| CONTEXT_STYLES[context][0]).unwrap_or(around)
+    }
+
+    fn open(&mut self, context: usize, line: &str, groups: &Region) {
+        let [edge, inside] = CONTEXT_STYLES[context];
+        let edge = edge.unwrap_or(self.inside());
+        let referring = CONTEXTS[context].rules.iter().filter(|&&rule| RULES[rule].refers_back);
+        let own_patterns = referring
+            .map(|&rule| (rule, Regex::new(with_groups(RULES[rule].pattern, line, groups))))
+            .collect();
+        self.levels.push(Level { context, edge, inside: inside.unwrap_or(edge), own_patterns });
+    }
+
+    fn inside(&self) -> Style {
+        self.levels.last().map_or(Style::Plain, |level| level.inside)
+    }
+}
+
+fn compiled(rule: usize) -> &'static Compiled {
+    COMPILED[rule].get_or_init(|| {
+        let styles =
+            RULES[rule].scopes.iter().filter_map(|&(group, scopes)| Some((group, style_of(scopes)?)));
+        Compiled { regex: Regex::new(RULES[rule].pattern.to_owned()), styles: styles.collect() }
+    })
+}
+
+/// The style of the last of some scopes that has one.
+fn style_of(scopes: &str) -> Option<Style> {
+    scopes.split_whitespace().rev().find_map(|scope| Style::of(Scope::new(scope).ok()?))
+}
+
+/// The pattern with the text of each group for `\1` and its kin.
+fn with_groups(pattern: &str, line: &str, groups: &Region) -> String {
+    let (mut filled, mut characters) = (String::new(), pattern.chars());
+    while let Some(c) = characters.next() {
+        let escaped = if c == '\\' { characters.next() } else { None };
+        match escaped.and_then(|c| c.to_digit(10)) {
+            Some(group) => {
+                filled += &groups
+                    .pos(group as usize)
+                    .map_or(Cow::from(""), |(start, end)| regex::escape(&line[start..end]).into())
+            }
+            None => filled.extend([c].into_iter().chain(escaped)),
+        }
+    }
+    filled
+}
