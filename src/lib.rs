@@ -6,12 +6,14 @@ mod cli;
 mod components;
 mod config;
 mod diagnostic;
+mod diff;
 mod draw;
 mod emit;
 mod guard;
 mod html;
 mod import;
 mod link;
+mod lsp;
 mod markup;
 mod model;
 #[cfg(test)]

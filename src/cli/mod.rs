@@ -2,10 +2,12 @@
 
 mod build;
 mod check;
+mod diff;
 mod explain;
 mod export;
 mod files;
 mod init;
+mod lsp;
 mod release;
 mod report;
 mod serve;
@@ -49,6 +51,10 @@ enum Command {
     Init(init::Arguments),
     /// Run listings through the real toolchain
     Test(test::Arguments),
+    /// Show what has changed in the pages since a Git revision
+    Diff(diff::Arguments),
+    /// Serve an editor, by the Language Server Protocol
+    Lsp(lsp::Arguments),
     /// Explain a diagnostic code
     Explain(explain::Arguments),
     /// Print a release note with its links resolved
@@ -122,6 +128,8 @@ fn dispatch(command: Command) -> Result<ExitCode, Fatal> {
         Command::Export(arguments) => return export::run(arguments),
         Command::Init(arguments) => return init::run(arguments),
         Command::Test(arguments) => return test::run(arguments),
+        Command::Diff(arguments) => return diff::run(arguments),
+        Command::Lsp(arguments) => return lsp::run(arguments),
         Command::Explain(arguments) => return explain::run(arguments),
         Command::Release(arguments) => return release::run(arguments),
         Command::Versions(arguments) => return versions::run(arguments),

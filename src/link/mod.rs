@@ -76,7 +76,11 @@ pub struct Site {
     pub content: Content,
     pub symbols: Symbols,
     pub navigation: Navigation,
+    /// What the navigation was made from, if not from folders or imported settings.
+    pub summary: Option<Arc<Summary>>,
     pub redirects: Redirects,
+    /// What to show in place of a page's body, in a site whose changes are marked.
+    pub marked: FxHashMap<PageId, crate::model::Content>,
     pub sources: Arc<Sources>,
     /// The page that shows every page of the navigation, if the site has one.
     pub print_page: Option<PageId>,
@@ -107,7 +111,9 @@ impl Site {
             files: FxHashMap::with_capacity_and_hasher(units.len(), Default::default()),
             units: Vec::with_capacity(units.len()),
             navigation: Navigation::default(),
+            summary: summary.clone(),
             redirects: Redirects::default(),
+            marked: FxHashMap::default(),
             suggestions: OnceLock::new(),
             by_name: OnceLock::new(),
             report: OnceLock::new(),
@@ -183,6 +189,13 @@ impl Site {
     /// Binds every reference of every page, the first time that it is called.
     pub fn report(&self) -> &Report {
         self.report.get_or_init(|| Report::of(self))
+    }
+
+    /// Adds a page that is made from the linked site. The navigation does not list it.
+    pub fn add_page(&mut self, path: String, document: Document) -> PageId {
+        let page = PageId { unit: self.units.len() as u32, page: 0 };
+        self.add(Arc::new(Unit::generated(path, document, Span::new(&self.config.file, 0..0), &self.config)));
+        page
     }
 
     fn add(&mut self, unit: Arc<Unit>) {

@@ -19,6 +19,15 @@ use crate::url;
 use print_ids::PrintIds;
 use tags::Tag;
 
+/// What shows the marks of `bindery diff`. It stands in the content, so a site's own templates need not know of it.
+const REVIEW: &str = concat!(
+    "<style>",
+    include_str!("../../../assets/review.css"),
+    "</style>\n<script type=\"module\">",
+    include_str!("../../../assets/scripts/review.js"),
+    "</script>\n",
+);
+
 struct Writer<'a> {
     emitter: &'a Emitter,
     site: &'a Site,
@@ -44,6 +53,10 @@ pub fn render(emitter: &Emitter, page: PageId) -> String {
     let print_ids = (Some(page) == site.print_page).then(|| PrintIds::of(site, &parts));
     let mut writer =
         Writer { emitter, site, page, origin: page, shown: page, print_ids, out, raise, in_link: false };
+    if let Some(marked) = site.marked.get(&page) {
+        writer.nodes(marked.nodes(), None);
+        return writer.out + REVIEW;
+    }
     for part in parts {
         // A book's print page binds the links of its chapters itself.
         (writer.shown, writer.origin) = (part, if part.shares_document_with(page) { page } else { part });

@@ -1,0 +1,25 @@
+//! `bindery lsp`
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::SiteArguments;
+use crate::diagnostic::Fatal;
+use crate::lsp;
+
+#[derive(clap::Args)]
+#[command(mut_arg("root", |root| {
+    root.help("Serve only the site in this folder, and not each that is found around an open file").hide_default_value(true)
+}))]
+pub struct Arguments {
+    #[command(flatten)]
+    site: SiteArguments,
+    /// Speak on standard input and output, as is always done; some editors pass this
+    #[arg(long)]
+    stdio: bool,
+}
+
+pub fn run(Arguments { site, .. }: Arguments) -> Result<ExitCode, Fatal> {
+    let is_fixed = site.root != Path::new(".") || site.config.is_some();
+    lsp::run(site.options(), is_fixed)
+}

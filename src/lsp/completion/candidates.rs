@@ -1,0 +1,232 @@
+//! The names of each kind that a source may use.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::citations;
+use crate::components::Component;
+use crate::diagnostic::{Span, relative_path};
+use crate::link::{Destination, PageId, Site};
+use crate::lsp::spelling::{Slot, Spelling, Typed};
+use crate::lsp::{includes, names};
+use crate::model::{Element, Reference, SymbolForm, Target};
+use crate::source::regions;
+use crate::symbols::{Lookup, SymbolId};
+use crate::url;
+
+/// The protocol's `CompletionItemKind`s.
+const VARIABLE: u8 = 6;
+const KEYWORD: u8 = 14;
+const FILE: u8 = 17;
+const REFERENCE: u8 = 18;
+const FOLDER: u8 = 19;
+const CONSTANT: u8 = 21;
+
+/// The file in which a name is being typed.
+pub struct Place<'a> {
+    site: &'a Site,
+    spelling: &'static Spelling,
+    text: Span,
+    document: Option<PageId>,
+}
+
+/// Only the few that are shown are described.
+pub enum Candidate {
+    Page(PageId),
+    Asset,
+    Id(PageId),
+    Symbol(SymbolId),
+    /// With its kind and a detail.
+    Plain(u8, String),
+}
+
+type Candidates<'a> = Vec<(Cow<'a, str>, Candidate)>;
+
+fn plain<'a>(kind: u8, names: impl IntoIterator<Item = (String, String)>) -> Candidates<'a> {
+    names.into_iter().map(|(name, detail)| (name.into(), Candidate::Plain(kind, detail))).collect()
+}
+
+fn words<'a, 'w>(kind: u8, words: impl Iterator<Item = &'w str>) -> Candidates<'a> {
+    plain(kind, words.map(|word| (word.to_owned(), String::new())))
+}
+
+impl<'a> Place<'a> {
+    pub fn new(site: &'a Site, spelling: &'static Spelling, text: Span) -> Self {
+        Place { site, spelling, document: names::document_of(site, &text.file.path), text }
+    }
+
+    pub fn candidates(&self, typed: &Typed) -> Candidates<'a> {
+        let both = |first: Candidates<'a>, second: Candidates<'a>| first.into_iter().chain(second).collect();
+        match typed.slot {
+            Slot::Link if url::is_absolute(typed.name) => Vec::new(),
+            Slot::Link => both(self.pages(typed.name), self.assets(typed.name, |_| true)),
+            Slot::Image => self.assets(typed.name, |name| {
+                mime_guess::from_path(name).first().is_some_and(|kind| kind.type_() == "image")
+            }),
+            Slot::Anchor => self.ids(typed.path),
+            Slot::AnchorOrLink => both(self.ids(""), self.pages(typed.name)),
+            Slot::Label => self.labels(),
+            Slot::Symbol => self.symbols(typed.name),
+            Slot::LabelOrSymbol => both(self.labels(), self.symbols(typed.name)),
+            Slot::Include => self.files(typed.name),
+            Slot::Region => {
+                let mut paths = includes::candidates(self.site, self.path(), typed.path);
+                let file = paths.find_map(|path| self.site.sources.reader().read(&path).ok());
+                file.map_or(Vec::new(), |file| words(REFERENCE, regions(&file.text).map(|region| region.0)))
+            }
+            Slot::Attribute => {
+                plain(VARIABLE, self.attributes().into_iter().map(|(name, value, _)| (name, value)))
+            }
+            Slot::Citation => plain(REFERENCE, citations::works(self.site, self.path())),
+            Slot::Component => words(
+                KEYWORD,
+                Component::names().chain(self.site.config.site.components.keys().map(String::as_str)),
+            ),
+            Slot::Word(list) => words(KEYWORD, list.iter().copied()),
+        }
+    }
+
+    /// The text to insert, the protocol's kind, and a detail.
+    pub fn describe(&self, name: &str, candidate: &Candidate) -> (String, u8, String) {
+        let site = self.site;
+        match candidate {
+            Candidate::Page(page) => (name.replace(' ', "%20"), FILE, site.page(*page).title.clone()),
+            Candidate::Asset => (name.replace(' ', "%20"), FILE, String::new()),
+            Candidate::Id(document) => {
+                let title = site.unit(*document).element(name).and_then(Element::title);
+                (name.into(), REFERENCE, title.map(|title| title.plain_text()).unwrap_or_default())
+            }
+            Candidate::Symbol(id) => {
+                let symbol = site.symbols.get(*id);
+                let (source, kind, full) = (symbol.source, symbol.kind, symbol.name);
+                let means_it = |name: &String| {
+                    site.symbols.lookup(name, self.scope(), &SymbolForm::Explicit) == Lookup::Found(*id)
+                };
+                let spellings = [name.into(), format!("{source}:{full}"), format!("{source}:{kind}:{full}")];
+                let detail = if symbol.summary.is_empty() {
+                    kind.into()
+                } else {
+                    format!("{kind}: {}", symbol.summary)
+                };
+                (spellings.into_iter().find(means_it).unwrap_or(name.into()), CONSTANT, detail)
+            }
+            Candidate::Plain(kind, detail) => (name.into(), *kind, detail.clone()),
+        }
+    }
+
+    fn path(&self) -> &Path {
+        &self.text.file.path
+    }
+
+    fn scope(&self) -> Option<&'a str> {
+        self.site.unit(self.document?).meta.scope.as_deref()
+    }
+
+    /// Spells names of the site in the way that `typed` starts: from the root, or from this file.
+    fn spelt(&self, typed: &str, names: impl Iterator<Item = (&'a str, Candidate)>) -> Candidates<'a> {
+        let own = self.site.content.name_of(self.path()).unwrap_or_default();
+        let spell = |name: &str| match url::decode(&url::relative(&own, name)) {
+            _ if typed.starts_with('/') => format!("/{name}"),
+            path if typed.starts_with("./") && !path.starts_with("../") => format!("./{path}"),
+            path => path.into_owned(),
+        };
+        let mut found: Candidates = names.map(|(name, candidate)| (spell(name).into(), candidate)).collect();
+        found.sort_by_cached_key(|(path, _)| path.matches('/').count());
+        found
+    }
+
+    fn pages(&self, typed: &str) -> Candidates<'a> {
+        let site = self.site;
+        self.spelt(typed, names::documents(site).map(|page| (&*site.unit(page).name, Candidate::Page(page))))
+    }
+
+    fn assets(&self, typed: &str, is_wanted: fn(&str) -> bool) -> Candidates<'a> {
+        let wanted = self.site.content.assets.iter().filter(|file| is_wanted(&file.name));
+        self.spelt(typed, wanted.map(|file| (&*file.name, Candidate::Asset)))
+    }
+
+    fn ids(&self, path: &str) -> Candidates<'a> {
+        let site = self.site;
+        let targets = [Target::Url(path.into()), Target::Document { path: path.into(), id: None }];
+        let named = targets.into_iter().find_map(|target| {
+            let reference = Reference { target, span: self.text.clone() };
+            match site.resolve(self.document.unwrap_or(site.home()), &reference, false) {
+                Ok(Destination::Page { page, .. }) => Some(page),
+                _ => None,
+            }
+        });
+        let Some(document) = (if path.is_empty() { self.document } else { named }) else { return Vec::new() };
+        let mut ids: Vec<_> = site.unit(document).ids.iter().filter(|(_, place)| !place.internal).collect();
+        ids.sort_by_key(|(_, place)| place.order);
+        ids.into_iter().map(|(id, _)| (id.into(), Candidate::Id(document))).collect()
+    }
+
+    fn labels(&self) -> Candidates<'a> {
+        plain(
+            REFERENCE,
+            self.spelling.labels(&self.text).into_iter().map(|label| (label.name.text().into(), label.value)),
+        )
+    }
+
+    /// Those in the page's scope are named without it.
+    fn symbols(&self, typed: &str) -> Candidates<'a> {
+        let symbols = &self.site.symbols;
+        let scope = self.scope().filter(|scope| !typed.starts_with(scope));
+        let named = |id: SymbolId| {
+            let symbol = symbols.get(id);
+            let short = scope
+                .and_then(|scope| symbol.name.strip_prefix(scope))
+                .filter(|rest| rest.starts_with(['.', ':']));
+            let name: Cow<str> = match typed.strip_prefix(symbol.source) {
+                Some(rest) if rest.starts_with(':') && !rest.starts_with("::") => {
+                    format!("{}:{}", symbol.source, symbol.name).into()
+                }
+                _ => short.map_or(symbol.name, |rest| rest.trim_start_matches(['.', ':'])).into(),
+            };
+            (name, Candidate::Symbol(id))
+        };
+        symbols.all().map(named).collect()
+    }
+
+    /// What lies in the folder that is typed so far.
+    fn files(&self, typed: &str) -> Candidates<'a> {
+        let lead = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
+        let mut folders = includes::candidates(self.site, self.path(), lead);
+        let listing = folders
+            .find_map(|folder| self.site.sources.admit(&folder).ok().and_then(|()| folder.read_dir().ok()));
+        let paths = listing.into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut found: Candidates = Vec::new();
+        for path in paths.filter(|path| path != self.path()) {
+            let name = relative_path(path.parent().unwrap_or(&path), &path);
+            let (end, kind) = if path.is_dir() { ("/", FOLDER) } else { ("", FILE) };
+            if !name.starts_with('.') {
+                found.push((format!("{lead}{name}{end}").into(), Candidate::Plain(kind, String::new())));
+            }
+        }
+        found.sort_by(|a, b| a.0.cmp(&b.0));
+        found
+    }
+
+    /// The name and value of each attribute, and where it is set: in the settings, which win, or in the document.
+    pub fn attributes(&self) -> Vec<(String, String, Option<Span>)> {
+        let config = &self.site.config;
+        let configured = config.attributes.iter().filter_map(|(name, value)| {
+            let written = config.site.attributes.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+            Some((name.clone(), value.clone()?, written.map(|(_, value)| config.span(value))))
+        });
+        let unit = self.document.map(|page| self.site.unit(page));
+        let others = unit.into_iter().flat_map(|unit| unit.source.iter().chain(&unit.includes));
+        let others = others.filter(|path| {
+            *path != self.path() && Spelling::of(path).is_some_and(|own| std::ptr::eq(own, self.spelling))
+        });
+        let texts = others.filter_map(|path| names::read(self.site, path)).map(|file| Span::whole(&file));
+        let entries =
+            std::iter::once(self.text.clone()).chain(texts).flat_map(|text| self.spelling.attributes(&text));
+        let mut all: Vec<_> = configured
+            .chain(entries.map(|entry| (entry.name.text().to_owned(), entry.value, Some(entry.name))))
+            .collect();
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all.dedup_by(|a, b| a.0 == b.0);
+        all
+    }
+}

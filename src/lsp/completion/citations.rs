@@ -1,0 +1,50 @@
+//! The works that a document may cite.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::config::normalize;
+use crate::diagnostic::{SourceFile, Span};
+use crate::link::Site;
+use crate::lsp::names;
+use crate::passes::bibtex::Bibliography;
+
+/// The key of each, and its authors and year.
+pub fn works(site: &Site, path: &Path) -> Vec<(String, String)> {
+    let entries = |file: Arc<SourceFile>| -> Vec<_> {
+        Bibliography::parse(&file.text)
+            .0
+            .entries()
+            .iter()
+            .map(|entry| (entry.key.clone(), entry.label()))
+            .collect()
+    };
+    files(site, path).flat_map(entries).collect()
+}
+
+/// The key of a work in its BibTeX file.
+pub fn cited_work(site: &Site, path: &Path, key: &str) -> Option<Span> {
+    files(site, path).find_map(|file| {
+        let opens_entry = |&(at, _): &(usize, &str)| {
+            file.text[..at].trim_end().ends_with(['{', '('])
+                && file.text[at + key.len()..].trim_start().starts_with(',')
+        };
+        let (at, _) = file.text.match_indices(key).find(opens_entry)?;
+        Some(Span::new(&file, at..at + key.len()))
+    })
+}
+
+/// The file that the settings or the document name, or else those of the content.
+fn files(site: &Site, path: &Path) -> impl Iterator<Item = Arc<SourceFile>> {
+    const KEY: &str = "bibtex-file";
+    let configured =
+        site.config.attributes.get(KEY).and_then(Option::as_ref).map(|name| site.config.path(name));
+    let own = || {
+        let unit = site.unit(names::document_of(site, path)?);
+        Some(normalize(&unit.source.as_ref()?.parent()?.join(unit.meta.text(KEY)?)))
+    };
+    let in_content =
+        site.content.assets.iter().filter(|file| file.name.ends_with(".bib")).map(|file| file.path.clone());
+    let paths: Vec<PathBuf> = configured.or_else(own).map_or_else(|| in_content.collect(), |path| vec![path]);
+    paths.into_iter().filter_map(|path| names::read(site, &path))
+}

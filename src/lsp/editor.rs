@@ -1,0 +1,122 @@
+//! What the server knows of its client, and the way between the client's places and ours.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::position::{Encoding, Position, Range};
+use super::uri;
+use crate::config::resolve_links;
+use crate::diagnostic::{SourceFile, Span};
+
+pub struct Editor {
+    pub encoding: Encoding,
+    /// By the file's path with its links resolved.
+    pub buffers: BTreeMap<PathBuf, Buffer>,
+    /// The folders of its workspace: with their links resolved, and as it spells them.
+    pub folders: BTreeMap<PathBuf, PathBuf>,
+    capabilities: Value,
+}
+
+pub struct Buffer {
+    pub uri: String,
+    pub version: Option<i64>,
+    /// With the line ends and byte-order mark that the editor sent.
+    pub text: Arc<str>,
+}
+
+#[derive(Deserialize)]
+pub struct Document {
+    pub uri: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cursor {
+    pub text_document: Document,
+    pub position: Position,
+}
+
+impl Editor {
+    /// From the parameters of `initialize`.
+    pub fn new(params: &Value) -> Editor {
+        let capabilities = params["capabilities"].clone();
+        let mut offered = capabilities["general"]["positionEncodings"].as_array().into_iter().flatten();
+        let encoding = offered.find_map(|name| Encoding::deserialize(name).ok()).unwrap_or_default();
+        let mut editor =
+            Editor { encoding, buffers: BTreeMap::new(), folders: BTreeMap::new(), capabilities };
+        editor.add_folders(&params["workspaceFolders"]);
+        if editor.folders.is_empty() {
+            editor.add_folders(&json!([{ "uri": params["rootUri"] }]));
+        }
+        editor
+    }
+
+    pub fn add_folders(&mut self, folders: &Value) {
+        self.folders.extend(folder_paths(folders).map(|folder| (resolve_links(&folder), folder)));
+    }
+
+    /// One of the client's capabilities, by its JSON pointer.
+    pub fn capability(&self, pointer: &str) -> &Value {
+        self.capabilities.pointer(pointer).unwrap_or(&Value::Null)
+    }
+
+    /// Whether the capability is a list that holds `name`.
+    pub fn lists(&self, pointer: &str, name: &str) -> bool {
+        self.capability(pointer).as_array().is_some_and(|names| names.iter().any(|own| own == name))
+    }
+
+    pub fn buffer(&self, path: &Path) -> Option<&Buffer> {
+        self.buffers.get(&resolve_links(path))
+    }
+
+    /// The URI by which the editor knows a file.
+    pub fn uri(&self, path: &Path) -> String {
+        let spelled =
+            |(real, spelled): (&PathBuf, &PathBuf)| Some(spelled.join(path.strip_prefix(real).ok()?));
+        match self.buffer(path) {
+            Some(buffer) => buffer.uri.clone(),
+            None => uri::of_path(&self.folders.iter().rev().find_map(spelled).unwrap_or(path.to_owned())),
+        }
+    }
+
+    pub fn range(&self, span: &Span) -> Range {
+        let position = |offset: usize| {
+            let point = Span::new(&span.file, offset..offset);
+            let line = point.line() - 1;
+            let before = &span.file.text[point.line_start()..offset];
+            Position { line, character: self.mark_width(&span.file, line) + self.encoding.width(before) }
+        };
+        Range { start: position(span.range().start), end: position(span.range().end) }
+    }
+
+    pub fn location(&self, span: &Span) -> Value {
+        json!({ "uri": self.uri(&span.file.path), "range": self.range(span) })
+    }
+
+    pub fn point(&self, file: &Arc<SourceFile>, Position { line, character }: Position) -> Span {
+        let character = character.saturating_sub(self.mark_width(file, line));
+        let offset = self.encoding.offset(&file.text, Position { line, character });
+        Span::new(file, offset..offset)
+    }
+
+    /// A source has no byte-order mark, but some editors keep it as a character of the first line.
+    fn mark_width(&self, file: &SourceFile, line: usize) -> usize {
+        const MARK: &str = "\u{feff}";
+        let has_mark =
+            line == 0 && self.buffer(&file.path).is_some_and(|buffer| buffer.text.starts_with(MARK));
+        if has_mark { self.encoding.width(MARK) } else { 0 }
+    }
+}
+
+pub fn folder_paths(folders: &Value) -> impl Iterator<Item = PathBuf> {
+    folders.as_array().into_iter().flatten().filter_map(|folder| uri::to_path(folder["uri"].as_str()?))
+}
+
+/// The file that a URI names, with its links resolved.
+pub fn real_path(uri: &str) -> Option<PathBuf> {
+    uri::to_path(uri).map(|path| resolve_links(&path))
+}

@@ -1,0 +1,91 @@
+//! Going to a definition, and finding references.
+
+use serde_json::Value;
+
+use super::editor::Editor;
+use super::names::{self, Name};
+use super::{completion, includes};
+use crate::diagnostic::Span;
+use crate::link::Site;
+use crate::source::regions;
+
+pub fn definition(site: &Site, point: &Span, editor: &Editor) -> Option<Value> {
+    let mention = names::at(site, point);
+    let span = match mention.as_ref().map(|mention| &mention.name) {
+        Some(name @ Name::File(_)) => region(site, point).or_else(|| names::definition(site, name)),
+        Some(name @ Name::Id(_, id)) if !mention.as_ref()?.is_definition => {
+            completion::cited_work(site, &point.file.path, id).or_else(|| names::definition(site, name))
+        }
+        Some(name) => names::definition(site, name),
+        None => completion::definition_at(site, point),
+    };
+    Some(editor.location(&span?))
+}
+
+/// Where the region opens that the include under the cursor names.
+fn region(site: &Site, point: &Span) -> Option<Span> {
+    let include = includes::at(site, point)?;
+    let file = names::read(site, &include.path)?;
+    let (_, at) = regions(&file.text).find(|(name, _)| Some(*name) == include.region.as_deref())?;
+    Some(names::whole_lines(&Span::new(&file, at..at)))
+}
+
+/// With nothing under the cursor, the references to its file.
+pub fn references(site: &Site, point: &Span, with_definition: bool, editor: &Editor) -> Option<Value> {
+    let wanted = names::at(site, point).map_or(Name::File(point.file.path.clone()), |mention| mention.name);
+    let wanted = general(site, wanted);
+    let mut uses = names::uses(site);
+    uses.retain(|used| match (used.name(site).map(|name| general(site, name)), &wanted) {
+        // A link from outside to any place in a document is a link to the document.
+        (Some(Name::Id(document, _)), Name::Page(page)) => {
+            document == *page && site.unit(document).source.as_ref() != Some(&used.reference.span.file.path)
+        }
+        (name, wanted) => name.as_ref() == Some(wanted),
+    });
+    // The links of a generated page stand nowhere in a source.
+    uses.retain(|used| {
+        site.unit(used.page).source.is_some()
+            || names::locate(&used.reference.span, used.reference.target.written()).is_some()
+    });
+    let mut spans: Vec<Span> = uses.iter().map(|used| used.reference.span.clone()).collect();
+    let file = match &wanted {
+        Name::File(path) => Some(path),
+        Name::Page(page) if *page == page.sibling(0) => site.unit(*page).source.as_ref(),
+        _ => None,
+    };
+    if let Some(file) = file {
+        let including =
+            includes::around(site, |path| path == file).into_iter().filter(|include| include.path == *file);
+        spans.extend(including.map(|include| include.written));
+    }
+    let symbol = site
+        .symbols
+        .local()
+        .find(|&symbol| with_definition && names::home_of(site, symbol).as_ref() == Some(&wanted));
+    spans.extend(names::definition(site, &symbol.map_or(wanted, Name::Symbol)).filter(|_| with_definition));
+    names::sort_distinct(&mut spans, |span| span);
+    Some(spans.iter().map(|span| editor.location(span)).collect())
+}
+
+/// One name for all that lead a reader to the same place: a symbol and its heading, or a page and its title.
+fn general(site: &Site, name: Name) -> Name {
+    match name {
+        Name::Symbol(symbol) => names::home_of(site, symbol).map_or(name, |home| general(site, home)),
+        Name::File(ref path) => {
+            let page = site.content.name_of(path).and_then(|own| site.page_named(&own));
+            page.filter(|&page| site.unit(page).source.as_ref() == Some(path)).map_or(name, Name::Page)
+        }
+        Name::Id(document, ref id) => {
+            let page = site.unit(document).ids.get(id).map(|place| document.sibling(place.page));
+            let opens = |&page: &_| {
+                site.page(page)
+                    .body
+                    .elements()
+                    .next()
+                    .is_some_and(|first| first.heading().is_some() && first.id() == Some(id))
+            };
+            page.filter(opens).map_or(name, Name::Page)
+        }
+        Name::Page(_) => name,
+    }
+}

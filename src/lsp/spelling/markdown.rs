@@ -1,0 +1,52 @@
+//! Markdown, with the dialects of mdBook, Hugo, MkDocs and MyST.
+
+use super::{Slot, Spelling};
+use crate::source::Markup;
+
+pub const SPELLING: Spelling = Spelling {
+    markup: Markup::Markdown,
+    slots: &[
+        (Slot::Region, r"\{\{\s*#(?:\w+_)?include\s+(?<path>[^\s:}]+):(?<name>[^\s:}]*)"),
+        (Slot::Region, r#"--8<--\s+"(?<path>[^":]+):(?<name>[^":]*)"#),
+        (
+            Slot::Include,
+            r#"(?:\{\{\s*#(?:(?:\w+_)?include|playground)\s+|\[include "|--8<--\s+")(?<name>[^\s"}]*)"#,
+        ),
+        (Slot::Attribute, r"\{\{\s*#attr\s+(?<name>[^\s}]*)"),
+        (Slot::Word(&["include", "attr"]), r"\{\{\s*#(?<name>[a-z]*)"),
+        (Slot::Anchor, r##"\{\{[<%]\s*(?:rel)?ref\s+"(?<path>[^"#]*)#(?<name>[^"]*)"##),
+        (Slot::Link, r#"\{\{[<%]\s*(?:rel)?ref\s+"(?<name>[^"]*)"#),
+        (
+            Slot::Component,
+            r"(?:\{\{[<%]\s*/?|^[\s>]*(?:(?:```+|:::+)\{|(?:!!!|\?\?\?\+?)\s+))(?<name>[a-z-]*)",
+        ),
+        (
+            Slot::Word(&["NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION"]),
+            r"^\s*>[\s>]*\[!(?<name>[A-Za-z]*)",
+        ),
+        (Slot::Symbol, r"[(<]sym:(?<name>[^\s)>]*)"),
+        (Slot::Anchor, r##"(?:\]\(<?|^\s*\[[^\]^]+\]:\s+<?|href=")(?<path>[^\s#)"]*)#(?<name>[^\s)">]*)"##),
+        (Slot::Image, r#"(?:!\[[^\]]*\]\(<?|src=")(?<name>[^\s)"]*)"#),
+        (Slot::Link, r#"(?:\]\(<?|^\s*\[[^\]^]+\]:\s+<?|href=")(?<name>[^\s)"]*)"#),
+        (Slot::Label, r"\]\[(?<name>[^\]\[]*)"),
+        (Slot::Citation, r"\[(?:[^\]]*;\s*)?@(?<name>[^\s\];,]*)"),
+        (Slot::Symbol, r"\[`(?<name>[^\s\]`]*)"),
+        (Slot::LabelOrSymbol, r"(?:^|[^\\A-Za-z0-9])\[(?<name>[^\s\]\[]+)"),
+    ],
+    includes: &[
+        r"(?:^|[^\\])\{\{\s*#(?:(?:\w+_)?include|playground)\s+(?<path>[^\s:}]+)(?::(?<region>[^\s:}]+))?",
+        r#"\[include "(?<path>[^"\n]+)"\]"#,
+        r#"--8<--\s+"(?<path>[^":\n]+)(?::(?<region>[^":\n]+))?"#,
+    ],
+    ids: &[
+        r"\{:?(?:[^{}\n]*\s)?#(?<name>[^\s}]+)[^{}\n]*\}",
+        r#"<[^<>]*\s(?:id|name)=["']?(?<name>[^\s"'>]+)"#,
+    ],
+    labels: &[r"^ {0,3}\[(?<name>[^\]\n]+)\]:(?<value>.*)"],
+    attributes: &[],
+    titles: &[
+        r"^[ \t>*+-]*#{1,6}[ \t]+(?<name>.*?)(?:[ \t]+#+)?[ \t]*(?:\{[ :]*(?:[#.]|[a-z]+=)[^{}\n]*\}[ \t]*)?$",
+        r"^[ \t>]*(?<name>\S.*?)[ \t]*(?:\{[ :]*[#.][^{}\n]*\}[ \t]*)?\n[ \t>]*[=-]+[ \t]*$",
+        r"<h[1-6][^>]*>\s*(?<name>.*?)\s*</h",
+    ],
+};

@@ -1,0 +1,50 @@
+//! `file:` URIs.
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::config::normalize;
+use crate::url;
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
+
+/// `None` for a buffer that is no file, such as `untitled:1`.
+pub fn to_path(uri: &str) -> Option<PathBuf> {
+    let rest = url::decode(uri.strip_prefix("file:")?);
+    let path = match rest.strip_prefix("//localhost/").or(rest.strip_prefix("///")) {
+        Some(local) if cfg!(windows) => PathBuf::from(local),
+        Some(local) => Path::new("/").join(local),
+        // `file:/path`, or a share on another host.
+        None => PathBuf::from(&*rest),
+    };
+    path.is_absolute().then(|| normalize(&path))
+}
+
+pub fn of_path(path: &Path) -> String {
+    let mut path = path.to_string_lossy().into_owned();
+    if cfg!(windows) {
+        path = path.replacen(r"\\?\UNC\", r"\\", 1).replacen(r"\\?\", "", 1).replace('\\', "/");
+    }
+    let slashes = match path.bytes().take_while(|&byte| byte == b'/').count() {
+        0 => "///",
+        1 => "//",
+        _ => "",
+    };
+    format!("file:{slashes}{}", utf8_percent_encode(&path, ESCAPED))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_survives_the_round_trip() {
+        let path = Path::new("/a b/寄存器#1%.md");
+        assert_eq!(of_path(path), "file:///a%20b/%E5%AF%84%E5%AD%98%E5%99%A8%231%25.md");
+        assert_eq!(to_path(&of_path(path)).as_deref(), Some(path));
+        assert_eq!(to_path("file://localhost/a/../b.md"), to_path("file:/b.md"));
+        assert_eq!(to_path("untitled:Untitled-1"), None);
+    }
+}
