@@ -1,0 +1,384 @@
+//! `bindery diff`
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::{Page, Run, Site, files_under, skip, tool};
+
+#[track_caller]
+fn git(folder: &Path, words: &str) -> String {
+    let settings = [
+        "user.name=Test",
+        "user.email=test@example.org",
+        "commit.gpgsign=false",
+        "protocol.file.allow=always",
+    ];
+    let mut command = Command::new("git");
+    command
+        .args(settings.into_iter().flat_map(|setting| ["-c", setting]))
+        .args(words.split(' '))
+        .current_dir(folder);
+    Run::of(&mut command).expect_status(0).stdout
+}
+
+fn commit(folder: &Path) {
+    for words in ["init -q", "add -A", "commit -q --allow-empty -m Save"] {
+        git(folder, words);
+    }
+}
+
+/// A site whose files are committed. `None` without Git.
+fn committed(files: &str) -> Option<Site> {
+    if tool("git", "2.30").is_none() {
+        skip("git");
+        return None;
+    }
+    let site = Site::new(files);
+    commit(&site.root());
+    Some(site)
+}
+
+#[track_caller]
+fn edit(site: &Site, name: &str, old: &str, new: &str) {
+    let text = site.read(name);
+    assert!(text.contains(old), "no `{old}` in {text}");
+    site.write(name, text.replacen(old, new, 1));
+}
+
+/// The lines of the summary, without its title. The marked site is written to `public/`.
+#[track_caller]
+fn changes(site: &Site) -> Vec<String> {
+    changes_in(site, ".")
+}
+
+#[track_caller]
+fn changes_in(site: &Site, root: &str) -> Vec<String> {
+    let run = site.run(&["diff", root, "--since", "HEAD", "--out", "public"]).expect_status(0);
+    run.stdout.lines().skip(1).filter(|line| !line.is_empty()).map(String::from).collect()
+}
+
+/// The text of each element of a page that has this tag and class.
+fn marked(page: &Page, tag: &str, class: &str) -> Vec<String> {
+    let (start, end) = (format!("<{tag} class=\"{class}"), format!("</{tag}>"));
+    let inside = page
+        .html
+        .split(&start)
+        .skip(1)
+        .map(|rest| rest.split_once('>').unwrap().1.split(&end).next().unwrap());
+    inside.map(|html| Page::parse(format!("<main>{html}</main>")).text).collect()
+}
+
+const LINKER: &str = "
+-- ld.md --
+# Linker
+
+It joins objects.
+
+## Sections
+
+Each output section holds the input sections that its pattern matches.
+
+### Order
+
+They stay in the order in which the command line names their files.
+
+## Scripts
+
+A script places each section at an address of its own choosing.
+
+## Maps
+
+A map file tells where every symbol of the program has come to lie.
+-- as.md --
+# Assembler
+
+It makes objects out of text, one line at a time.
+";
+
+#[test]
+fn an_edit_is_quoted_and_marked_and_the_work_tree_is_left_alone() {
+    let Some(site) = committed(LINKER) else { return };
+    edit(&site, "ld.md", "holds the input", "gathers all `input`");
+    let before = files_under(&site.root());
+    site.run(&["diff", "--since", "HEAD"]).expect_status(0);
+    assert!(before == files_under(&site.root()));
+    assert_eq!(
+        changes(&site),
+        [
+            "Pages: 1 changed. Sections: 1 changed.",
+            "### Pages",
+            "- Changed: **Linker** (`ld.html`)",
+            "  - Changed: **Sections** (words: +3 −3)",
+            "    - Each output section <del>holds the input</del><ins>gathers all input</ins> sections that its pattern…",
+        ]
+    );
+    let page = site.page("ld.html");
+    assert_eq!(marked(&page, "del", "diff-removed"), ["holds the input"]);
+    assert_eq!(marked(&page, "ins", "diff-added"), ["gathers all", "input"]);
+    site.page("_changes.html").links_to("Sections", "ld.html#sections").links_to("Next", "ld.html");
+    let linked = site.run(&["diff", "--since", "HEAD", "--base-url", "https://example.org/pr"]);
+    linked.says("[Sections](<https://example.org/pr/ld.html#sections>)");
+}
+
+#[test]
+fn rewrapping_and_respelling_are_no_change() {
+    let page = "# A\n\nOne *two three* four,\nfive[^a].\n\n- x\n- y\n\n寄存器\n堆栈\n\n```c\nint x;\n```\n\n[b](#a)\n\n[^a]: Note.";
+    let Some(site) = committed(&format!("-- a.md --\n{page}")) else { return };
+    let respelt = "A\n=\n\nOne _two\nthree_\nfour, five[^z].\n\n<!-- Why -->\n\n* x\n\n* y\n\n寄存\n器堆栈\n\n~~~c\nint x;  \n~~~\n\n[b][c]\n\n[c]: #a\n\n[^z]: Note.\n";
+    site.write("a.md", format!("\u{feff}{}", respelt.replace('\n', "\r\n")));
+    assert_eq!(changes(&site), ["No changes."]);
+}
+
+#[test]
+fn renumbering_is_no_change() {
+    let Some(site) = committed(
+        "-- book.adoc --\n= Book\n:doctype: book\n:sectnums:\n:xrefstyle: short\n:bibtex-file: a.bib\n\n== One\n\nFirst.\n\n\
+         == Two\n\nSee <<t>>footnote:[Old.] and cite:[b].\n\n[#t]\n.Sizes\n|===\n|a\n|===\n\n== Works\n\nbibliography::[]\n\
+         -- a.bib --\n@misc{a, title={A}}\n@misc{b, title={B}}",
+    ) else {
+        return;
+    };
+    edit(
+        &site,
+        "book.adoc",
+        "== One",
+        "== Zero\n\nNewfootnote:[New.] cite:[a].\n\n.More\n|===\n|b\n|===\n\n== One",
+    );
+    let found = changes(&site);
+    assert_eq!(
+        found[..3],
+        [
+            "Pages: 1 added, 1 changed. Sections: 1 changed.",
+            "### Pages",
+            "- Added: **Chapter 1. Zero** (`book/zero.html`)"
+        ]
+        .map(|line| line.replace("Chapter ", if found[2].contains("Chapter") { "Chapter " } else { "" }))
+    );
+    assert!(found[3].contains("Works") && found.len() == 6 && !found[5].contains("<del>"), "{found:#?}");
+}
+
+#[test]
+fn a_moved_section_is_one_move_with_all_below_it() {
+    let Some(site) = committed(LINKER) else { return };
+    let text = site.read("ld.md");
+    let sections = &text[text.find("## Sections").unwrap()..text.find("## Scripts").unwrap()];
+    site.write("ld.md", format!("{}\n{sections}", text.replace(sections, "")));
+    assert_eq!(changes(&site)[2..], ["- Changed: **Linker** (`ld.html`)", "  - Moved: **Sections**"]);
+    let page = site.page("ld.html");
+    assert_eq!((page.count("ins"), page.count("del")), (0, 0));
+    page.shows("The section “Sections” was moved from here. Scripts")
+        .shows("This section was moved here. Sections");
+
+    site.write("ld.md", text.replace(sections, ""));
+    site.write(
+        "as.md",
+        format!("{}\n{}", site.read("as.md"), sections.replace("Each output", "Every output")),
+    );
+    let found = changes(&site);
+    assert_eq!(found[3], "  - Moved: **Sections**, from “Linker” (words: +1 −1)");
+    assert_eq!(found[6..], ["### Lost URLs", "- `ld.html#order`", "- `ld.html#sections`"]);
+}
+
+#[test]
+fn sections_are_added_removed_retitled_and_split() {
+    let Some(site) = committed(LINKER) else { return };
+    edit(&site, "ld.md", "## Scripts", "## Linker scripts");
+    edit(
+        &site,
+        "ld.md",
+        "## Maps\n\nA map file tells where every symbol of the program has come to lie.",
+        "## Plugins\n\nNone.",
+    );
+    edit(&site, "as.md", "It makes", "## Purpose\n\nIt makes");
+    assert_eq!(
+        changes(&site)[2..],
+        [
+            "- Changed: **Assembler** (`as.html`)",
+            "  - Changed: **Assembler**",
+            "  - Added: **Purpose** (words: +1 −0)",
+            "- Changed: **Linker** (`ld.html`)",
+            "  - Changed: **Linker scripts** (words: +2 −1)",
+            "    - <del>Scripts</del><ins>Linker scripts</ins>",
+            "  - Removed: **Maps** (words: +0 −15)",
+            "  - Added: **Plugins** (words: +2 −0)",
+            "### Lost URLs",
+            "- `ld.html#maps`",
+            "- `ld.html#scripts`",
+        ]
+    );
+    assert!(marked(&site.page("ld.html"), "p", "diff-removed")[0].starts_with("A map file"));
+    assert!(marked(&site.page("as.html"), "p", "diff-moved").iter().any(|text| text.starts_with("It makes")));
+}
+
+#[test]
+fn pages_are_added_removed_and_renamed() {
+    let Some(site) = committed(LINKER) else { return };
+    fs::rename(site.path("ld.md"), site.path("linker.md")).unwrap();
+    fs::remove_file(site.path("as.md")).unwrap();
+    site.write("nm.md", "# Names\n\n## Flags");
+    site.write("site.toml", "[redirects]\n'ld.html' = 'linker.md'");
+    git(&site.root(), "add site.toml");
+    assert_eq!(
+        changes(&site),
+        [
+            "Pages: 1 added, 1 removed, 1 moved. URLs: 1 lost.",
+            "### Pages",
+            "- Moved: **Linker** (`linker.html`, from `ld.html`)",
+            "- Added: **Names** (`nm.html`)",
+            "- Removed: **Assembler** (`as.html`)",
+            "### Lost URLs",
+            "- `as.html`",
+        ]
+    );
+    site.page("_changes.html").shows("It makes objects out of text");
+}
+
+#[test]
+fn every_kind_of_block_shows_its_change() {
+    let Some(site) = committed(
+        "-- a.md --\n# A\n\n| Name | Bits |\n| - | - |\n| rd | 5 |\n| gone | 1 |\n| imm | 12 |\n\n1. First\n2. Last\n\n\
+         ```asm\n{{#include _a.s}}\n```\n\n[Home](https://a.example) $x^2$ ![Map](map.svg) note[^n]\n\n[^n]: Old text.\n\
+         -- _a.s --\nadd a0, a1\nret\n-- map.svg --\n<svg/>",
+    ) else {
+        return;
+    };
+    for (old, new) in [
+        ("| gone | 1 |\n| imm | 12 |", "| imm | 20 |"),
+        ("2. Last", "2. Middle\n3. Last"),
+        ("a.example", "b.example"),
+        ("x^2", "x^3"),
+        ("Old text", "New text"),
+    ] {
+        edit(&site, "a.md", old, new);
+    }
+    edit(&site, "_a.s", "add", "  sub");
+    site.write("map.svg", "<svg><g/></svg>");
+    assert_eq!(changes(&site)[0], "Pages: 1 changed. Sections: 1 changed.");
+    let page = site.page("a.html");
+    assert_eq!(marked(&page, "tr", "diff-removed"), ["gone 1"]);
+    assert_eq!(marked(&page, "li", "diff-added"), ["Middle"]);
+    let removed = marked(&page, "del", "diff-removed").join("|");
+    assert!(removed.starts_with("12|add|") && removed.ends_with("[image map.svg]|Old"), "{removed}");
+    assert!(removed.contains("x2"), "{removed}");
+    page.has_id("fn:1");
+}
+
+#[test]
+fn a_link_that_leads_elsewhere_is_a_change() {
+    let Some(site) = committed("-- a.md --\n# A\n\nSee [the page](b.md) now.\n-- b.md --\n-- c.md --") else {
+        return;
+    };
+    edit(&site, "a.md", "b.md", "c.md");
+    assert_eq!(
+        changes(&site)[4],
+        "    - See the page<del> (link to b.md)</del><ins> (link to c.md)</ins> now."
+    );
+}
+
+#[test]
+fn symbols_are_added_removed_and_changed() {
+    let Some(site) = committed(
+        "-- site.toml --\n[[symbols]]\nname = 'rv'\nkind = 'riscv-opcodes'\npath = 'rv'\npages = 'rv'\n\
+         -- content/index.md --\n-- rv/arg_lut.csv --\n\"rd\", 11, 7\n\"rs1\", 19, 15\n\
+         -- rv/rv_x --\nkept rd 6..0=0x03\nrecoded rd 6..0=0x37\nwider rd 6..0=0x17\ngone rd 6..0=0x13",
+    ) else {
+        return;
+    };
+    site.write(
+        "rv/rv_x",
+        "kept rd 6..0=0x03\nrecoded rd 6..0=0x3b\nwider rd rs1 6..0=0x17\nfresh rd 6..0=0x13\n",
+    );
+    let found = changes(&site).join("\n");
+    for lines in [
+        "- Added: instruction `fresh` in rv\n- Removed: instruction `gone` in rv\n",
+        "- Changed: instruction `recoded` in rv\n  - Match: `0x00000037` → `0x0000003b`\n",
+        "  - Operand fields: gained `rs1 19:15",
+        "  - Syntax: `wider rd` → `wider rd, rs1`",
+        "### Lost URLs\n- `rv/rv_x/gone.html`\n",
+    ] {
+        assert!(found.contains(lines), "no `{lines}` in:\n{found}");
+    }
+    assert!(!found.contains("kept"), "{found}");
+}
+
+#[test]
+fn a_change_to_a_td_file_shows_in_its_op() {
+    let example = |name| {
+        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/paper").join(name)).unwrap()
+    };
+    if tool("llvm-tblgen", "15.0").is_none() {
+        return skip("llvm-tblgen");
+    }
+    let settings = "[[symbols]]\nname = 'x'\nkind = 'tablegen'\npath = '../ir/Paper.td'\ninclude = ['../base']\npages = 'ops'";
+    let files = format!(
+        "-- docs/site.toml --\n{settings}\n-- ir/Paper.td --\n{}\n-- base/Base.td --\n{}",
+        example("Paper.td"),
+        example("Base.td")
+    );
+    let Some(site) = committed(&files) else { return };
+    edit(&site, "ir/Paper.td", "$times", "$count");
+    let found = changes_in(&site, "docs").join("\n");
+    assert!(found.contains("- Changed: op `paper.fold` in x\n  - Attributes: `times "), "{found}");
+}
+
+#[test]
+fn files_outside_the_site_come_from_the_revision_and_ignored_ones_from_the_disk() {
+    let Some(site) = committed(
+        "-- .gitignore --\nbuild\npublic\n-- build/ops/add.md --\n# Generated\n-- src/old.c --\nint old;\n-- src/new.c --\nint new;\n\
+         -- docs/site.toml --\n[[mount]]\npath = '../build/ops'\n-- docs/a.md --\n# A\n\n```\n{{#include ../src/old.c}}\n```",
+    ) else {
+        return;
+    };
+    edit(&site, "docs/a.md", "old.c", "new.c");
+    let found = changes_in(&site, "docs");
+    assert_eq!(
+        (&*found[0], &*found[4]),
+        ("Pages: 1 changed. Sections: 1 changed.", "    - int <del>old</del><ins>new</ins>;")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn submodules_and_symbolic_links_are_followed_into_the_revision() {
+    let Some(shared) = committed("-- terms.md --\n# Terms\n\nOld words.") else { return };
+    let Some(site) = committed("-- docs/index.md --\n# Home") else { return };
+    git(&site.root(), &format!("submodule add -q {} shared", shared.root().display()));
+    std::os::unix::fs::symlink("../shared/terms.md", site.path("docs/terms.md")).unwrap();
+    commit(&site.root());
+    assert_eq!(changes_in(&site, "docs"), ["No changes."]);
+    edit(&site, "shared/terms.md", "Old", "New");
+    assert_eq!(changes_in(&site, "docs")[4], "    - <del>Old</del><ins>New</ins> words.");
+}
+
+#[test]
+fn an_authors_text_stays_text_and_a_long_summary_fits_a_comment() {
+    let Some(site) = committed("-- a.md --\n# A\n\nOld.") else { return };
+    edit(&site, "a.md", "Old", "\\<img src=x> @team \\*hi\\*");
+    assert_eq!(changes(&site)[4], "    - <del>Old</del><ins>&lt;img src=x> @\u{2060}team \\*hi\\*</ins>.");
+    assert_eq!(site.page("_changes.html").count("img"), 0);
+    site.write(
+        "a.md",
+        (0..3000).map(|number| format!("## A heading that is the {number}th\n\n")).collect::<String>(),
+    );
+    let summary = changes(&site).join("\n");
+    assert!(summary.len() < 65_536 && summary.contains("more"), "{}", summary.len());
+    site.page("_changes.html").shows("the 2999th");
+}
+
+#[test]
+fn what_cannot_be_compared_is_refused_with_its_cause() {
+    let Some(site) = committed("-- site.toml --\ntitel = 'x'") else { return };
+    let since = |site: &Site, root, revision| site.run(&["diff", root, revision]).expect_status(2);
+    site.write("site.toml", "");
+    commit(&site.root());
+    since(&site, ".", "--since=HEAD~1")
+        .says("HEAD~1:site.toml:1:1")
+        .says("cannot be built as it was at `HEAD~1`");
+    for unknown in ["--since=v9", "--since=--all", "--since=HEAD~1..HEAD", "--since=HEAD:site.toml"] {
+        since(&site, ".", unknown).says("has no revision");
+    }
+    git(&site.root(), &format!("clone -q --depth 1 file://{} shallow", site.root().display()));
+    since(&site, "shallow", "--since=HEAD~1").says("is a shallow clone").says("git fetch --unshallow");
+    since(&Site::new("-- a.md --"), ".", "--since=HEAD").says("is not in a Git work tree");
+}

@@ -1,0 +1,78 @@
+//! The language server's side of the protocol. Its features are driven by a real client, in `tests/editor`.
+
+use std::io::{Seek, Write};
+
+use serde_json::{Value, json};
+
+use crate::support::{Run, Site};
+
+fn frame(body: impl ToString) -> String {
+    let body = body.to_string();
+    format!("Content-Length: {}\r\n\r\n{body}", body.len())
+}
+
+fn request(id: u32, method: &str, params: Value) -> String {
+    frame(json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }))
+}
+
+fn notification(method: &str, params: Value) -> String {
+    frame(json!({ "jsonrpc": "2.0", "method": method, "params": params }))
+}
+
+/// The exit status, and every message of the server's.
+fn converse(site: &Site, input: &[String]) -> (Option<i32>, Vec<Value>) {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input.concat().as_bytes()).and_then(|()| file.rewind()).unwrap();
+    let run = Run::of(site.command(&["lsp", site.root().to_str().unwrap(), "--stdio"]).stdin(file));
+    assert_eq!(run.stderr, "");
+    let bodies = run.stdout.split("Content-Length: ").filter_map(|frame| frame.split_once("\r\n\r\n"));
+    (run.status, bodies.map(|(_, body)| serde_json::from_str(body).unwrap()).collect())
+}
+
+#[test]
+fn no_malformed_message_ends_the_server() {
+    let site = Site::new("-- a.md --\n# Heading\n\n[b](b.md)");
+    let document = json!({ "uri": format!("file://{}", site.path("a.md").display()) });
+    let far = json!({ "line": 900, "character": 900 });
+    let (status, messages) = converse(
+        &site,
+        &[
+            request(1, "textDocument/hover", json!({})),
+            request(2, "initialize", json!(7)),
+            notification("initialized", Value::Null),
+            frame("{ not JSON"),
+            "Content-Length: 99999999999999999\r\n\r\n{}".into(),
+            frame("[]"),
+            request(3, "textDocument/definition", json!({ "textDocument": 5 })),
+            request(4, "no/such", Value::Null),
+            notification("textDocument/didOpen", json!([])),
+            notification(
+                "textDocument/didChange",
+                json!({ "textDocument": document, "contentChanges": "x" }),
+            ),
+            notification("workspace/didChangeWatchedFiles", json!("x")),
+            request(5, "textDocument/hover", json!({ "textDocument": document, "position": far })),
+            request(6, "workspace/symbol", json!({ "query": "head" })),
+            request(7, "shutdown", Value::Null),
+            request(8, "workspace/symbol", json!({ "query": "" })),
+            notification("exit", Value::Null),
+        ],
+    );
+    assert_eq!(status, Some(0));
+    let answer = |id: u32| messages.iter().find(|message| message["id"] == id).unwrap();
+    assert_eq!([1, 3, 4, 8].map(|id| answer(id)["error"]["code"].clone()), [-32002, -32602, -32601, -32600]);
+    let unreadable = messages.iter().filter(|message| message.get("id") == Some(&Value::Null));
+    assert_eq!(
+        unreadable.map(|message| &message["error"]["code"]).collect::<Vec<_>>(),
+        [-32700, -32700, -32600]
+    );
+    assert_eq!(answer(5).get("result"), Some(&Value::Null));
+    assert_eq!(answer(6)["result"][0]["name"], "Heading");
+    assert!(messages.iter().any(|message| message["params"]["diagnostics"][0]["code"] == "undefined-link"));
+}
+
+#[test]
+fn the_server_ends_when_its_editor_goes() {
+    let (status, messages) = converse(&Site::new(""), &[request(1, "initialize", json!({}))]);
+    assert_eq!((status, messages.len()), (Some(1), 1));
+}
