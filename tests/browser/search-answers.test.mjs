@@ -144,7 +144,7 @@ test("a machine word is decoded, from a table that no other query fetches", () =
       "13 85 55 00": ["addi a0, a1, 5"],
       "[0x13,0x85,0x55,0x00]": ["addi a0, a1, 5"],
       "0xfeb50ce3": ["beq a0, a1, -8"],
-      "0x00008067": ["ret", "jalr zero, 0(ra)", "ret", "I"],
+      "0x00008067": ["ret", "jalr zero, 0(ra)", "ret", "jalr", "rv_i"],
       "0x30002573": ["csrrs a0, mstatus, zero"],
       "0xc0051553": ["fcvt.w.s a0, fa0, rtz"],
       "0x41c8": ["c.lw a0, 4(a1)"],
