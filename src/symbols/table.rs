@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flags::{DefinedFlags, Program};
 use super::index::{Entry, Index, Rank};
@@ -41,8 +41,9 @@ pub(super) struct Source {
     pub described: FxHashSet<u32>,
     /// Holds an op or an instruction.
     pub has_code: bool,
-    /// Each entry's `page`, and its `page#anchor`, unescaped. Made when first needed.
-    pub targets: OnceLock<FxHashSet<String>>,
+    /// Each entry's `page`, and its `page#anchor`, unescaped, with the entry that is documented just there.
+    /// Made when first needed.
+    pub targets: OnceLock<FxHashMap<String, Option<u32>>>,
 }
 
 impl Source {
@@ -53,12 +54,28 @@ impl Source {
 
     /// Whether some symbol is documented on this page, and at this anchor unless that is empty.
     pub fn has_target(&self, page: &str, anchor: &str) -> bool {
-        let target = |page: &str, anchor: &str| format!("{}#{}", url::decode(page), url::decode(anchor));
+        self.target(page, anchor).is_some()
+    }
+
+    fn target(&self, page: &str, anchor: &str) -> Option<Option<u32>> {
+        let key = |page: &str, anchor: &str| [&url::decode(page), "#", &url::decode(anchor)].concat();
         let targets = self.targets.get_or_init(|| {
-            let entries = self.index.entries();
-            entries.flat_map(|entry| [target(entry.page, ""), target(entry.page, entry.anchor)]).collect()
+            let (mut targets, mut last_page) = (FxHashMap::default(), None);
+            for (number, entry) in (0..).zip(self.index.entries()) {
+                if last_page.replace(entry.page) != Some(entry.page) {
+                    targets.entry(key(entry.page, "")).or_insert(None);
+                }
+                // A promoted method is documented at the anchor of the method that it comes from.
+                let owner = targets.entry(key(entry.page, entry.anchor)).or_insert(None);
+                if owner.is_none_or(|first| {
+                    entry.name.ends_with(entry.anchor) && !self.index.get(first).name.ends_with(entry.anchor)
+                }) {
+                    *owner = Some(number);
+                }
+            }
+            targets
         });
-        targets.contains(&target(page, anchor))
+        targets.get(&key(page, anchor)).copied()
     }
 
     fn url_of(base: &str, entry: &Entry) -> String {
@@ -168,6 +185,23 @@ impl Symbols {
         self.sources()
             .filter(move |(_, source)| source.url.is_some() == elsewhere)
             .flat_map(|(source, found)| (0..found.index.count()).map(move |entry| SymbolId { source, entry }))
+    }
+
+    /// The symbol that a hand-written URL of another site leads to.
+    pub fn at_url(&self, url: &str) -> Option<SymbolId> {
+        self.sources().find_map(|(number, source)| {
+            let (page, _, anchor) = url::split(url.strip_prefix(source.url.as_deref()?)?);
+            let at = |page: &str| source.target(page, anchor).flatten();
+            Some(SymbolId { source: number, entry: at(page).or_else(|| at(page.strip_suffix('/')?))? })
+        })
+    }
+
+    /// The symbol that this site documents on the page with this path, at an id or as the whole page.
+    pub fn on_page(&self, path: &str, id: Option<&str>) -> Option<SymbolId> {
+        let mut local = self.sources().filter(|(_, source)| source.url.is_none() && source.index.count() > 0);
+        local.find_map(|(number, source)| {
+            Some(SymbolId { source: number, entry: source.target(path, id.unwrap_or(""))?? })
+        })
     }
 
     /// Checks a hand-written URL, if it lies under a source's `url`. One source that has it is enough.

@@ -22,6 +22,22 @@ name = "la"
 kind = "loongarch-opcodes"
 path = "la.txt"
 pages = "la"
+
+[[symbols]]
+name = "go"
+kind = "go-api"
+path = "go1.txt"
+url = "https://pkg.example/"
+-- go1.txt --
+pkg bytes, type Buffer struct
+pkg bytes, method (*Buffer) Grow(int)
+-- content/by-hand.md --
+# By hand
+
+[Markdown](https://pkg.example/bytes/#Buffer.Grow), <a href="https://pkg.example/bytes#Buffer">raw</a> and
+[local](la/la/addi.d.html).
+
+## [Package](https://pkg.example/bytes/)
 -- la.txt --
 02c00000 addi.d DJSk12
 -- content/index.md --

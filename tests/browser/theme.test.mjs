@@ -160,6 +160,18 @@ test("a card previews a section, an instruction and a title full of markup", () 
     assert.equal(await page.locator(".preview-card").count(), 0);
   }));
 
+test("a hand-written URL of a symbol has the symbol's card, and counts as a mention", () =>
+  visit(urls.file, "by-hand.html", async (page) => {
+    const cards = { Markdown: "method bytes.Buffer.Grow", raw: "type bytes.Buffer", local: "instruction addi.d", Package: "package bytes" };
+    for (const [link, text] of Object.entries(cards)) {
+      await page.keyboard.press("Escape");
+      await page.hover(`main a:text-is('${link}')`);
+      await page.locator(".preview-card", { hasText: text }).waitFor();
+    }
+    await page.goto(`${urls.file}la/la/addi.d.html`);
+    assert.ok((await page.locator(".mentions a").allTextContents()).includes("By hand"));
+  }));
+
 test("from file://, a card previews a symbol and a section of the same page", () =>
   visit(urls.file, "index.html", async (page) => {
     await page.hover("main a.symbol");
