@@ -358,8 +358,8 @@ impl<'a, 'v> Cutter<'a, 'v> {
     fn finish(&mut self, mut entry: Entry) {
         let whole = squeeze(&entry.text);
         let mut rest = whole.as_str();
-        // The title of an untitled page, and the name at a symbol's anchor, are part of the text.
-        if matches!(entry.form, Form::Page | Form::Symbol) {
+        // The name at a symbol's anchor is part of the text.
+        if entry.form == Form::Symbol && entry.heading.is_empty() {
             rest = rest.strip_prefix(&entry.title).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(rest);
         }
         if entry.form == Form::Item {

@@ -5,6 +5,9 @@
 /** Left out of a query that has other words, for their lists are long and tell little. */
 const STOP_WORDS = new Set("a an and are as at be by do does for from how i in is it of on or that the this to what with".split(" "));
 const MOST_WORDS = 8;
+/** From this weight on, a name is that of a term, a heading or a symbol. See `src/emit/search/names.rs`. */
+const CERTAIN_WEIGHT = 35;
+const NEARLY_AS_GOOD = 0.75;
 /** A word with a digit is never corrected or left out, since a number that is nearly right is wrong. */
 const DIGIT = /\p{N}/u;
 /** What a match is worth beside one of the very word. */
@@ -90,6 +93,22 @@ function agreement(name, query) {
 }
 
 /**
+ * The entries that define one name, with their weights. A book defines a thing once and later amends it, so of the
+ * guesses that are nearly as good as the best, the first wins.
+ * @param {string} postings
+ */
+function definitionsIn(postings) {
+  /** @type {[entry: number, weight: number][]} */
+  const definitions = [];
+  eachPosting(postings, (entry, weight) => definitions.push([entry, weight]));
+  const guesses = definitions.filter(([, weight]) => weight < CERTAIN_WEIGHT);
+  const best = guesses.reduce((most, [, weight]) => Math.max(most, weight), 0);
+  const first = guesses.find(([, weight]) => weight >= NEARLY_AS_GOOD * best);
+  if (first && guesses.length > 1) first[1] = best + 0.9;
+  return definitions;
+}
+
+/**
  * What each entry gains by defining a name that is the phrase, or starts with it.
  * @param {SearchIndex} index
  * @param {string} query As typed.
@@ -109,10 +128,10 @@ async function nameScores(index, query, phrases) {
       if (!name || isAnotherNumber(key, phrase)) continue;
       const closeness = key === phrase ? 10 : (isNameLike ? 3 : 1) * (0.2 + (0.4 * phrase.length) / key.length);
       const worth = closeness * agreement(name, query) * (rank ? 0.5 : 1);
-      eachPosting(postings, (entry, weight) => {
+      for (const [entry, weight] of definitionsIn(postings)) {
         scores.set(entry, Math.max(scores.get(entry) ?? 0, weight * worth));
         if (key === phrase) exact.add(entry);
-      });
+      }
     }
   });
   await Promise.all(lookUp);
