@@ -22,6 +22,7 @@ pub enum Subject {
     /// A page of the theme's own.
     Own {
         url: &'static str,
+        /// The key of its title among the theme's words.
         title: &'static str,
     },
 }
@@ -48,7 +49,7 @@ pub fn of(theme: &Theme, site: &Site, subject: Subject, content: &str) -> Contex
             let page = site.page(id);
             View { theme, site, page: Some(id), url: &page.address.url, title: &page.title }
         }
-        Subject::Own { url, title } => View { theme, site, page: None, url, title },
+        Subject::Own { url, title } => View { theme, site, page: None, url, title: theme.words.get(title) },
     };
     let html = |render: fn(&Site, PageId) -> String| {
         Value::safe_string(&view.page.map(|page| render(site, page)).unwrap_or_default())
@@ -58,9 +59,16 @@ pub fn of(theme: &Theme, site: &Site, subject: Subject, content: &str) -> Contex
     context.insert_value("site", view.site());
     context.insert_value("page", view.page());
     context.insert_value("content", Value::safe_string(content));
-    context.insert_value("navigation", Value::safe_string(&navigation::sidebar(site, view.url, view.page)));
+    context.insert_value(
+        "navigation",
+        Value::safe_string(&navigation::sidebar(site, &theme.words, view.url, view.page)),
+    );
     context.insert_value("outline", html(outline::render));
-    context.insert_value("children", html(navigation::children));
+    let children = view.page.map(|page| navigation::children(site, &theme.words, page));
+    context.insert_value("children", Value::safe_string(&children.unwrap_or_default()));
+    let editions = theme.editions.iter().map(|edition| edition.variable(view.url, absolute_base(site)));
+    context.insert_value("translations", editions.collect::<Vec<_>>().into());
+    context.insert_value("words", theme.words.variable.clone());
     context.insert_value("forwarding", html(forwarding::anchor_script));
     context
 }

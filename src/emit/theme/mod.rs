@@ -65,15 +65,6 @@ impl Theme {
     }
 
     fn render(&self, template: &str, site: &Site, subject: Subject, content: &str) -> Result<String, Fatal> {
-        let mut context = context::of(self, site, subject, content);
-        let url = match subject {
-            Subject::Page(page) => &site.page(page).address.url,
-            Subject::Own { url, .. } => url,
-        };
-        let editions =
-            self.editions.iter().map(|edition| edition.variable(url, context::absolute_base(site)));
-        context.insert_value("translations", editions.collect::<Vec<_>>().into());
-        context.insert_value("words", self.words.variable.clone());
-        self.templates.render(template, &context)
+        self.templates.render(template, &context::of(self, site, subject, content))
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use super::words::Words;
 use crate::emit::href;
 use crate::html::push_escaped;
 use crate::link::{Navigation, Node, NodeId, PageId, Role, Site};
@@ -27,6 +28,7 @@ enum Open<'a> {
 
 struct Tree<'a> {
     site: &'a Site,
+    words: &'a Words,
     /// The URL of the page that shows the tree.
     from: &'a str,
     open: Open<'a>,
@@ -34,13 +36,13 @@ struct Tree<'a> {
 }
 
 /// The top level, and the branches that are open around `page`.
-pub fn sidebar(site: &Site, from: &str, page: Option<PageId>) -> String {
+pub fn sidebar(site: &Site, words: &Words, from: &str, page: Option<PageId>) -> String {
     let navigation = &site.navigation;
     // A print page is not in the tree; its book is.
     let node = page.and_then(|page| navigation.node_of(page).or(navigation.node_of(page.sibling(0))));
     let around = node.into_iter().flat_map(|node| [node].into_iter().chain(navigation.ancestors(node)));
     let path: Vec<NodeId> = around.chain(only_entry(site)).collect();
-    Tree::render(site, from, Open::Around { path: &path, current: node }, Navigation::ROOT)
+    Tree::render(site, words, from, Open::Around { path: &path, current: node }, Navigation::ROOT)
 }
 
 /// What the top level holds, if that is one thing, such as a book. It is always open.
@@ -59,7 +61,7 @@ fn is_hidden(site: &Site, node: &Node) -> bool {
 }
 
 /// The pages below `page`, unless its content is a list of them already.
-pub fn children(site: &Site, id: PageId) -> String {
+pub fn children(site: &Site, words: &Words, id: PageId) -> String {
     let page = site.page(id);
     let is_generated = site.unit(id).source.is_none();
     let has_contents = || page.body.elements().any(|element| matches!(element.kind(), Kind::Contents { .. }));
@@ -74,12 +76,12 @@ pub fn children(site: &Site, id: PageId) -> String {
         Some(node) if !has_contents() => (node, 2),
         _ => return String::new(),
     };
-    Tree::render(site, &page.address.url, Open::Levels(levels), node)
+    Tree::render(site, words, &page.address.url, Open::Levels(levels), node)
 }
 
 /// The whole tree, for [`ALL_PAGES`].
-pub fn all_pages(site: &Site) -> String {
-    Tree::render(site, ALL_PAGES, Open::All, Navigation::ROOT)
+pub fn all_pages(site: &Site, words: &Words) -> String {
+    Tree::render(site, words, ALL_PAGES, Open::All, Navigation::ROOT)
 }
 
 /// The nodes above `page`, from the top down, after the part that they stand under.
@@ -117,8 +119,8 @@ pub fn from_root(from: &str, target: &str) -> String {
 }
 
 impl<'a> Tree<'a> {
-    fn render(site: &'a Site, from: &'a str, open: Open<'a>, parent: NodeId) -> String {
-        let mut tree = Tree { site, from, open, out: String::new() };
+    fn render(site: &'a Site, words: &'a Words, from: &'a str, open: Open<'a>, parent: NodeId) -> String {
+        let mut tree = Tree { site, words, from, open, out: String::new() };
         tree.list(parent, 1);
         tree.out
     }
@@ -135,11 +137,11 @@ impl<'a> Tree<'a> {
         let shown = self.window(parent);
         self.out.reserve(100 * shown.len());
         self.out += "<ul>";
-        self.rest(children[..shown.start].last(), shown.start, "earlier");
+        self.rest(children[..shown.start].last(), shown.start, "earlier-pages");
         for &child in &children[shown.clone()] {
             self.item(child, level, children.len() > LONGEST_LIST);
         }
-        self.rest(children.get(shown.end), children.len() - shown.end, "more");
+        self.rest(children.get(shown.end), children.len() - shown.end, "more-pages");
         self.out += "</ul>";
     }
 
@@ -158,11 +160,11 @@ impl<'a> Tree<'a> {
     }
 
     /// Stands for the `count` entries beyond one end of a window, and leads to the `nearest` of them.
-    fn rest(&mut self, nearest: Option<&NodeId>, count: usize, word: &str) {
+    fn rest(&mut self, nearest: Option<&NodeId>, count: usize, key: &str) {
         let Some(nearest) = nearest else { return };
         let page = href::between(self.from, ALL_PAGES);
-        let _ =
-            write!(self.out, "<li class=\"rest\"><a href=\"{page}#n:{nearest}\">{count} {word}…</a></li>");
+        let text = self.words.html(key, &[("count", &count.to_string())]);
+        let _ = write!(self.out, "<li class=\"rest\"><a href=\"{page}#n:{nearest}\">{text}</a></li>");
     }
 
     fn item(&mut self, id: NodeId, level: usize, is_in_long_list: bool) {

@@ -27,14 +27,15 @@ fn not_found(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
     let content = format!("<h1>{}</h1>\n<p>{text}</p>", escape(title));
     Ok(emitter
         .theme
-        .render("404.html", site, Subject::Own { url: NOT_FOUND, title: "Page not found" }, &content)?
+        .render("404.html", site, Subject::Own { url: NOT_FOUND, title: "not-found" }, &content)?
         .into_bytes())
 }
 
 fn all_pages(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
     let title = emitter.theme.words.get("all-pages");
-    let content = format!("<h1>{}</h1>\n{}", escape(title), navigation::all_pages(&emitter.site));
-    let subject = Subject::Own { url: ALL_PAGES, title: "All pages" };
+    let content =
+        format!("<h1>{}</h1>\n{}", escape(title), navigation::all_pages(&emitter.site, &emitter.theme.words));
+    let subject = Subject::Own { url: ALL_PAGES, title: "all-pages" };
     Ok(emitter.theme.render("page.html", &emitter.site, subject, &content)?.into_bytes())
 }
 
