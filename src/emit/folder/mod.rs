@@ -8,9 +8,11 @@ mod contents;
 mod manifest;
 mod obstacles;
 mod refusals;
+mod spool;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
@@ -25,6 +27,7 @@ use crate::source::MANIFEST;
 use crate::url;
 use contents::Contents;
 use manifest::Manifest;
+use spool::Spool;
 
 /// Holds files while they are being written.
 const SCRATCH: &str = ".bindery-scratch";
@@ -43,19 +46,32 @@ pub fn write<'a>(
     let mut outputs: Vec<(&str, Output)> = by_name.iter().map(|(name, output)| (&**name, *output)).collect();
     // These take longest, so they must not be left for one thread to finish alone.
     outputs.sort_by_key(|(_, output)| !matches!(output, Output::Generated(_)));
-    let index = search::index(emitter);
-    let all =
-        || index.iter().map(|(name, bytes)| (&**name, Output::Bytes(bytes))).chain(outputs.iter().copied());
 
     let folder = Folder::lock(&emitter.site.config.out)?;
+    let spool = Spool::new(folder.path).map_err(Fatal::io("write to", folder.path))?;
+    let index = search::index_with(emitter, &|file| spool.put(&file));
+    let ending = index.ending.as_bytes();
+    let tickets = index.files.into_iter().map(|(name, ticket)| Ok((name, ticket?)));
+    let index = tickets.collect::<io::Result<Vec<_>>>().map_err(Fatal::io("write to", folder.path))?;
+    let unspool = |ticket| spool.get(ticket, ending).map_err(Fatal::io("read from", folder.path));
+    let all = || index.iter().map(|(name, _)| &**name).chain(outputs.iter().map(|(name, _)| *name));
+
     let old = Manifest::read(folder.path)?;
     refusals::refuse_sources(emitter, inputs, &old)?;
-    let folders = all().flat_map(|(name, _)| name.match_indices('/').map(move |(end, _)| &name[..end]));
+    let folders = all().flat_map(|name| name.match_indices('/').map(move |(end, _)| &name[..end]));
     let folders: BTreeSet<&str> = folders.collect();
     refusals::refuse_blocked_folders(&folder, &folders, &old)?;
-    let unlisted = all().filter(|(name, _)| !old.files.contains(*name)).collect();
+    let is_unlisted = |name: &str| !old.files.contains(name);
+    let in_the_way = index
+        .iter()
+        .filter(|(name, _)| is_unlisted(name) && folder.path.join(name).symlink_metadata().is_ok());
+    let in_the_way = in_the_way
+        .map(|(name, ticket)| Ok((&**name, unspool(ticket)?)))
+        .collect::<Result<Vec<_>, Fatal>>()?;
+    let of_index = in_the_way.iter().map(|(name, bytes)| (*name, Output::Bytes(bytes)));
+    let unlisted = of_index.chain(outputs.iter().copied().filter(|(name, _)| is_unlisted(name))).collect();
     let users = refusals::users_own(emitter, unlisted, &old)?;
-    let names = all().map(|(name, _)| name).filter(|name| !users.contains(name));
+    let names = all().filter(|name| !users.contains(name));
     let manifest = Manifest::new(names.map(String::from).collect());
 
     folder.clear_scratch()?;
@@ -74,8 +90,7 @@ pub fn write<'a>(
             None => folder.put(emitter, name, output, old.files.contains(name)),
         }
     };
-    // The index is as large as the site's text, so it is written and freed first.
-    index.into_par_iter().try_for_each(|(name, bytes)| put(&name, Output::Bytes(&bytes)))?;
+    index.par_iter().try_for_each(|(name, ticket)| put(name, Output::Bytes(&unspool(ticket)?)))?;
     outputs.par_iter().with_max_len(8).try_for_each(|&(name, output)| put(name, output))?;
     folder.move_in(&staged)
 }

@@ -32,7 +32,7 @@ use crate::model::{Element, Kind};
 use crate::symbols::{Location, SymbolId};
 use entry::Entry;
 use postings::Postings;
-use shards::EntryTable;
+use shards::{EntryTable, Index, Keep};
 
 /// Every file of the index is in this folder.
 pub const FOLDER: &str = "_bindery/search/";
@@ -52,6 +52,13 @@ enum Batch<'a> {
 
 /// The files of the index, by their name in the site.
 pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
+    let Index { mut files, ending } = index_with(emitter, &|file| file);
+    files.values_mut().for_each(|file| file.extend(ending.as_bytes()));
+    files
+}
+
+/// Like [`index`], but hands each file to `keep` as soon as it is made. They are as large as the site's text.
+pub fn index_with<Kept: Send>(emitter: &Emitter, keep: Keep<Kept>) -> Index<Kept> {
     let site = &emitter.site;
     let pages = pages_in_reading_order(site);
     let defined = symbols_by_page(site);
@@ -62,7 +69,7 @@ pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
     // A run of batches shares one vocabulary, so longer runs repeat less work.
     let run_length = batches.len().div_ceil(2 * rayon::current_num_threads()).max(1);
     let index_run = |run: &[Batch]| {
-        let (mut entries, mut postings) = (EntryTable::default(), Postings::default());
+        let (mut entries, mut postings) = (EntryTable::new(), Postings::for_text(run.len() * BATCH_BYTES));
         for batch in run {
             let mut add = |entry: &Entry| {
                 entries.add(entry);
@@ -74,12 +81,12 @@ pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
                 }),
                 Batch::Symbols(symbols) => symbols.iter().for_each(|&id| add(&Entry::of_symbol(site, id))),
             }
-            entries.end_shard();
+            entries.end_batch(keep);
         }
         (entries, postings.finish())
     };
     let (entries, lists): (Vec<_>, Vec<_>) = batches.par_chunks(run_length).map(index_run).unzip();
-    shards::files(entries, postings::merge(lists), instructions::sets(site))
+    shards::files(entries, postings::merge(lists), instructions::sets(site), keep)
 }
 
 /// Of two results that are as good, the one that a reader meets first is shown first.

@@ -70,6 +70,11 @@ pub struct Lists {
 }
 
 impl Postings {
+    /// Has room for what `bytes` of text usually yield.
+    pub fn for_text(bytes: usize) -> Self {
+        Postings { found: Vec::with_capacity(bytes / 8), ..Postings::default() }
+    }
+
     pub fn add(&mut self, entry: &Entry) {
         let mut context = &entry.place[entry.context_start..];
         if entry.is_continuation {

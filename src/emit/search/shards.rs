@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use flate2::Crc;
 use serde::Serialize;
 
 use super::FOLDER;
@@ -18,6 +19,17 @@ const SHARD_BYTES: usize = 24 << 10;
 const OPENING: &[u8] = b"binderySearch([";
 /// The lengths of the words in which a typo is mended.
 const MENDED: std::ops::RangeInclusive<usize> = 3..=64;
+
+/// The files of the index, each as `Kept`, which stands for its bytes up to `ending`.
+pub struct Index<Kept> {
+    /// By their names in the site.
+    pub files: BTreeMap<String, Kept>,
+    /// What every file ends with. It holds the stamp, which is known only once all are made.
+    pub ending: String,
+}
+
+/// Takes a finished file.
+pub type Keep<'a, Kept> = &'a (dyn Fn(Vec<u8>) -> Kept + Sync);
 
 /// Rows of JSON, cut into shards.
 #[derive(Default)]
@@ -56,16 +68,28 @@ impl Table {
 }
 
 /// A run of entries, in the order of their numbers.
-#[derive(Default)]
-pub struct EntryTable {
+pub struct EntryTable<Kept> {
     table: Table,
+    kept: Vec<Kept>,
+    /// Of the shards that are kept.
+    checksum: Crc,
     /// The number of entries in each shard.
     counts: Vec<u32>,
     /// For each entry, whether it holds more of the text of the one before.
     are_continuations: Vec<bool>,
 }
 
-impl EntryTable {
+impl<Kept> EntryTable<Kept> {
+    pub fn new() -> Self {
+        EntryTable {
+            table: Table::default(),
+            kept: Vec::new(),
+            checksum: Crc::new(),
+            counts: Vec::new(),
+            are_continuations: Vec::new(),
+        }
+    }
+
     pub fn add(&mut self, entry: &Entry) {
         let is_symbol = matches!(entry.form, Form::Symbol | Form::Elsewhere);
         let flags = u8::from(is_symbol) | u8::from(entry.deprecated) << 1;
@@ -79,8 +103,13 @@ impl EntryTable {
         self.are_continuations.push(entry.is_continuation);
     }
 
-    pub fn end_shard(&mut self) {
+    /// Ends the open shard, and hands all over.
+    pub fn end_batch(&mut self, keep: Keep<Kept>) {
         self.table.end_shard();
+        for shard in self.table.shards.drain(..) {
+            self.checksum.update(&shard);
+            self.kept.push(keep(shard));
+        }
     }
 }
 
@@ -109,11 +138,12 @@ impl<'a> SortedTable<'a> {
 }
 
 /// Every file, by its name in the site. `index.js` says what each shard holds.
-pub fn files(
-    entries: Vec<EntryTable>,
+pub fn files<Kept>(
+    entries: Vec<EntryTable<Kept>>,
     postings: Vec<(Box<str>, String)>,
     instruction_sets: Vec<impl Serialize>,
-) -> BTreeMap<String, Vec<u8>> {
+    keep: Keep<Kept>,
+) -> Index<Kept> {
     let mut backwards = Vec::new();
     let (forward, backward) = rayon::join(
         || SortedTable::of(postings.iter().map(|(key, list)| (&**key, &**list))),
@@ -133,15 +163,16 @@ pub fn files(
     if has_instructions {
         files.insert(format!("{FOLDER}instructions.js"), Table::of_one(&instruction_sets));
     }
-    let entries = entries.into_iter().flat_map(|run| run.table.shards).collect();
-    for (letter, shards) in [('e', entries), ('w', forward.table.shards), ('r', backward.table.shards)] {
+    for (letter, shards) in [('w', forward.table.shards), ('r', backward.table.shards)] {
         files.extend((0..).map(|number| format!("{FOLDER}{letter}{number}.js")).zip(shards));
     }
-    let mut checksum = flate2::Crc::new();
+    let mut checksum = Crc::new();
+    entries.iter().for_each(|run| checksum.combine(&run.checksum));
     files.values().for_each(|file| checksum.update(file));
-    let closing = format!("],\"{:08x}\")\n", checksum.sum());
-    files.values_mut().for_each(|file| file.extend(closing.as_bytes()));
-    files
+    let entries =
+        (0..).map(|number| format!("{FOLDER}e{number}.js")).zip(entries.into_iter().flat_map(|run| run.kept));
+    let files = files.into_iter().map(|(name, file)| (name, keep(file))).chain(entries).collect();
+    Index { files, ending: format!("],\"{:08x}\")\n", checksum.sum()) }
 }
 
 fn spelt_backwards<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<String> {

@@ -326,8 +326,11 @@ pub fn hidden_document(reference: &Reference, document: Option<&PathBuf>) -> Opt
         Target::DocumentUrl(written) | Target::Document { path: written, .. } => (written, document?),
         _ => return None,
     };
+    if url::is_absolute(written) {
+        return None;
+    }
     let (path, ..) = url::split(written);
-    if url::is_absolute(written) || path.starts_with('/') || Markup::of(path.as_ref()).is_none() {
+    if path.starts_with('/') || Markup::of(path.as_ref()).is_none() {
         return None;
     }
     let path = normalize(&from.parent()?.join(&*url::decode(path)));

@@ -48,9 +48,11 @@ fn slug(text: &str, style: &HeadingIds) -> String {
 
 /// Keeps ASCII's letters, digits, spaces, hyphens and underscores, and those other characters that `is_kept`.
 fn keep(text: &str, is_kept: impl Fn(char) -> bool) -> String {
-    text.chars()
-        .filter(|&c| if c.is_ascii() { c.is_ascii_alphanumeric() || " -_".contains(c) } else { is_kept(c) })
-        .collect()
+    let mut kept = text.to_owned();
+    kept.retain(|c| {
+        if c.is_ascii() { c.is_ascii_alphanumeric() || matches!(c, ' ' | '-' | '_') } else { is_kept(c) }
+    });
+    kept
 }
 
 /// Makes one separator of each run of spaces and separators.
