@@ -25,6 +25,13 @@ def build_job(bindery: str, site: Path) -> Job:
     return Job([bindery, "build"], site, site / "public", statuses=(0, 1))
 
 
+def copy_site(original: Path, scratch: Path) -> Path:
+    site = scratch / "site"
+    shutil.copytree(original, site, copy_function=shutil.copyfile)
+    site.chmod(0o700)
+    return site
+
+
 def pages(arguments: argparse.Namespace, scratch: Path) -> None:
     """Cold build and preview beside Hugo, and check beside lychee on mdBook's output."""
     bindery, runs = arguments.bindery, arguments.runs
@@ -64,9 +71,7 @@ def growth(arguments: argparse.Namespace, scratch: Path) -> None:
 
 def book(arguments: argparse.Namespace, scratch: Path) -> None:
     """Cold build and preview of an AsciiDoc book beside one plain run of Asciidoctor."""
-    site = scratch / "site"
-    shutil.copytree(arguments.site, site, copy_function=shutil.copyfile)
-    site.chmod(0o700)
+    site = copy_site(arguments.site, scratch)
     asciidoctor = Job(["asciidoctor", "--out-file", str(scratch / "book.html"), arguments.root], site)
     ours, theirs = side_by_side([build_job(arguments.bindery, site), asciidoctor], arguments.runs)
     show("build", ours, "Asciidoctor", theirs)
@@ -74,6 +79,21 @@ def book(arguments: argparse.Namespace, scratch: Path) -> None:
         file, page = arguments.edit
         served = save_to_served([arguments.bindery, "serve"], site, site / file, f"/{page}", arguments.runs)
         show("save to served", Cost(served, 0), "Asciidoctor", theirs)
+
+
+def pdf(arguments: argparse.Namespace, scratch: Path) -> None:
+    """The PDF of an AsciiDoc book, Typst's time included, beside one plain run of asciidoctor-pdf."""
+    site = copy_site(arguments.site, scratch)
+    out = scratch / "export"
+    export = Job(
+        [arguments.bindery, "export", "pdf", "--page", arguments.root, "--out", str(out)], site, out, (0, 1)
+    )
+    peer = Job(["asciidoctor-pdf", "--out-file", str(scratch / "book.pdf"), arguments.root], site)
+    # The peer takes minutes, so each runs once.
+    ours, theirs = run_once(export), run_once(peer)
+    if not any(out.glob("*.pdf")):
+        raise SystemExit("Bindery wrote no PDF")
+    show("export pdf", ours, "asciidoctor-pdf", theirs)
 
 
 def mkdocs(arguments: argparse.Namespace, scratch: Path) -> None:
@@ -147,6 +167,10 @@ def main() -> None:
     command.add_argument("root", help="the book's root file, from there")
     command.add_argument("--edit", nargs=2, metavar=("FILE", "PAGE"), help="a chapter's file, and its page")
     command.set_defaults(benchmark=book)
+    command = commands.add_parser("pdf", help=pdf.__doc__)
+    command.add_argument("site", type=Path, help="a site's folder")
+    command.add_argument("root", help="the book's root file, from there")
+    command.set_defaults(benchmark=pdf)
     command = commands.add_parser("mkdocs", help=mkdocs.__doc__)
     command.add_argument("tree", type=Path, help="a work tree, which is copied whole")
     command.add_argument("site", help="the folder of mkdocs.yml, from there")

@@ -14,8 +14,6 @@
 // ---- The whole document ----
 
 #let title-page(title, subtitle, authors, version, date, logo, accent) = page(header: none, footer: none, {
-  set par(justify: false)
-  set text(hyphenate: false)
   if logo != none { image(logo, height: 22mm, width: 60mm, fit: "contain", alt: title) }
   v(2fr)
   block(text(30pt, weight: "bold", title))
@@ -34,7 +32,6 @@
   if next != none and next.location().page() == here().page() { return }
   let current = query(selector(<chapter>).before(here())).at(-1, default: none)
   set text(8.5pt, fill: muted)
-  set par(justify: false)
   block(width: 100%, stroke: (bottom: hairline), inset: (bottom: 5pt), grid(
     columns: (auto, 1fr), column-gutter: 2em, align: (left + bottom, right + bottom),
     title, if current != none { current.value },
@@ -52,7 +49,7 @@
   let code-font = code-font + ("DejaVu Sans Mono",)
   set document(title: title, author: if authors == none { () } else { authors }, date: none)
   set text(10.5pt, font: font, fill: ink, lang: language, region: region)
-  set par(justify: true, leading: 0.6em, spacing: 1em)
+  set par(leading: 0.6em, spacing: 1em)
   set page(
     paper: paper, margin: (x: 10.5%, top: 9%, bottom: 8.5%), numbering: "1",
     header: running-head(title),
@@ -74,7 +71,6 @@
   }
   context if query(heading.where(outlined: true)).len() > 1 {
     set page(header: none)
-    set par(justify: false)
     show heading: it => block(below: 1.2em, text(20pt, it.body))
     outline(depth: contents-depth, indent: 1.2em)
   }
@@ -92,8 +88,7 @@
     [#metadata([#number#title]) <chapter>]
   }
   show heading: it => {
-    set par(justify: false)
-    set text((24pt, 20pt, 14.5pt, 12pt, 11pt).at(rank, default: 10.5pt), hyphenate: false)
+    set text((24pt, 20pt, 14.5pt, 12pt, 11pt).at(rank, default: 10.5pt))
     if rank == 0 { v(25%) }
     block(above: if rank <= 3 { 1.7em } else { 1.5em }, below: if rank <= 1 { 1.1em } else { 0.85em }, sticky: true, {
       anchor
@@ -106,7 +101,7 @@
 
 // ---- Spans ----
 
-#let code(body) = [#text(0.82em, hyphenate: false, ligatures: false, body)<code>]
+#let code(body) = [#text(0.82em, ligatures: false, body)<code>]
 #let keyboard(body) = box(stroke: hairline, radius: 2pt, inset: (x: 2pt), outset: (y: 2pt), code(body))
 #let marked(body) = highlight(fill: rgb("#fdf0c2"), body)
 #let fault(body) = text(fill: rgb("#b3203c"), code(body))
@@ -124,7 +119,6 @@
 #let caption(number, body, below: false) = block(
   sticky: not below, width: 100%, above: if below { 0.8em } else { 1.2em }, below: if below { 1.4em } else { 0.65em },
   {
-    set par(justify: false)
     set text(0.95em)
     set align(if below { center } else { start })
     strong(number)
@@ -156,9 +150,9 @@
   block(sticky: true, below: 0.7em, strong(label))
   block(width: 100%, stroke: (left: hairline), inset: (left: 10pt, y: 2pt), body)
 }
-#let verse(body) = block(inset: (left: 1.5em), { set par(justify: false); body })
+#let verse(body) = block(inset: (left: 1.5em), body)
 #let rule() = block(spacing: 1.4em, line(length: 100%, stroke: hairline))
-#let term(body) = block(sticky: true, below: 0.6em, { set par(justify: false); strong(body) })
+#let term(body) = block(sticky: true, below: 0.6em, strong(body))
 #let description(body) = block(width: 100%, above: 0.6em, inset: (left: 1.5em), body)
 
 // `marker` is a pattern of numbers such as "a.", or "bullet", "none" or "callout".
@@ -197,10 +191,10 @@
   let usual = 0.8 * text.size
   let fitting = (room.width - 15pt) / (0.603 * calc.max(width + digits, 1))
   let size = if fitting < 0.8 * usual { 0.9 * usual } else { calc.min(usual, fitting) }
-  set par(justify: false, leading: 0.3em, spacing: 0.3em, hanging-indent: (digits + 4) * 0.6em)
+  set par(leading: 0.3em, spacing: 0.3em, hanging-indent: (digits + 4) * 0.6em)
   set align(start)
   block(width: 100%, fill: shade, inset: (x: 7pt, y: 6pt), radius: 2pt, breakable: lines.len() > 8 or width > 400, [#text(
-    size, hyphenate: false, ligatures: false, top-edge: 0.76em, bottom-edge: -0.24em,
+    size, ligatures: false, top-edge: 0.76em, bottom-edge: -0.24em,
     for (index, line) in lines.enumerate() {
       if first != none { line = box(width: digits * 0.6em, text(fill: muted, str(first + index))) + line }
       // The box gives an empty line its height.
@@ -256,8 +250,8 @@
 // `frame` and `grid` are AsciiDoc's: "all", "none", "ends" or "sides", and "all", "none", "rows" or "cols".
 #let tabular(columns, head-rows: 0, frame: "all", grid: "all", ..cells) = layout(room => {
   let (size, widths) = fit-columns(columns, room.width, 0.92 * text.size)
-  set text(size, hyphenate: false)
-  set par(justify: false, spacing: 0.8em, leading: 0.5em)
+  set text(size)
+  set par(spacing: 0.8em, leading: 0.5em)
   let inner = (x: if grid in ("all", "cols") { hairline }, y: if grid in ("all", "rows") { hairline })
   let outer = (x: if frame in ("all", "sides") { hairline }, y: if frame in ("all", "ends", "topbot") { hairline })
   table(
@@ -272,7 +266,7 @@
 
 // Each entry is `(depth, term, labels)`, in order. A depth of 0 is the letter that the next terms start with.
 #let index(..entries) = columns(2, gutter: 2em, {
-  set par(justify: false, spacing: 0.55em, leading: 0.45em, hanging-indent: 1.5em)
+  set par(spacing: 0.55em, leading: 0.45em, hanging-indent: 1.5em)
   set text(0.92em)
   for (depth, term, labels) in entries.pos() {
     if depth == 0 {

@@ -56,3 +56,15 @@ addEventListener("beforeprint", () => {
   setOpen(true);
   addEventListener("afterprint", () => setOpen(false), { once: true });
 });
+
+// A formula cannot wrap, and on paper it cannot scroll. With its width in ems, `print.css` makes it fit.
+addEventListener("beforeprint", () => {
+  const formulas = all("main math");
+  const widths = formulas.map((formula) => {
+    const width = formula.firstElementChild?.getBoundingClientRect().width ?? 0;
+    return width / parseFloat(getComputedStyle(formula).fontSize);
+  });
+  formulas.forEach((formula, index) => {
+    if (widths[index] > 20) formula.style.setProperty("--ems", widths[index].toFixed(1));
+  });
+});
