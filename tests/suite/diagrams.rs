@@ -206,3 +206,21 @@ fn a_graph_stays_a_listing_without_dot_or_when_it_is_turned_off() {
     site.write("site.toml", "[diagrams]\ngraphviz = false\n");
     assert_eq!((site.faults().len(), site.build().page("a.html").listings.len()), (0, 2));
 }
+
+#[test]
+fn mermaid_is_drawn_in_both_markups_unless_it_is_unknown_or_turned_off() {
+    let site = Site::new(
+        "-- a.md --\n# A\n\n```mermaid\ngraph LR\n  parse --> emit\n```\n\n```mermaid\ngraph LR\n  a --> b\n  b -> c\n```\n\
+         -- b.adoc --\n= B\n\n[mermaid]\n....\nsequenceDiagram\n  Host->>Device: launch\n....\n",
+    );
+    assert_eq!(site.fault_places(), ["a.md:11 unsupported"]);
+    let page = site.build().page("a.html");
+    assert_eq!((page.shows("parse emit").count("svg"), page.listings.len()), (1, 1));
+    assert_eq!(site.page("b.html").shows("launch").count("svg"), 1);
+
+    site.write("site.toml", "[diagrams]\nmermaid = false\n");
+    assert_eq!(
+        (site.faults().len(), site.build().page("a.html").html.matches("language-mermaid").count()),
+        (0, 2)
+    );
+}

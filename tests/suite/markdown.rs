@@ -31,11 +31,11 @@ fn an_anchor_that_takes_a_headings_id_does_not_shift_the_others() {
 fn github_habits() {
     let page = page(
         "# A\n> [!WARNING]\n> Careful.\n\n- [x] done\n\nTerm\n: Meaning ~~old~~\n\n\
-         <details><summary>More</summary>\n\nHidden *text*.\n\n</details>\n\n```mermaid\na --> b\n```\n",
+         <details><summary>More</summary>\n\nHidden *text*.\n\n</details>\n\n```plantuml\na --> b\n```\n",
     );
     page.shows("Warning Careful.").lacks("[!WARNING]").lacks("[x]");
     assert_eq!([page.count("dd"), page.count("del"), page.count("em"), page.count("input")], [1; 4]);
-    assert!(page.html.contains("language-mermaid"));
+    assert!(page.html.contains("language-plantuml"));
 }
 
 #[test]

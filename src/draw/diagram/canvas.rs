@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::MAX_BYTES;
 use super::label::{Font, Label};
+use super::outline::{Outline, Surface};
 use crate::html::{escape, push_escaped};
 
 /// A diagram whose usual text is larger than this is shown smaller, to suit the prose around it.
@@ -86,6 +87,8 @@ pub(super) struct Canvas {
     /// Path data, so that everything of one look is one element.
     fills: BTreeMap<Paint, String>,
     lines: BTreeMap<Pen, String>,
+    /// Elements, each of which lies over those before it.
+    shapes: String,
     texts: Vec<Text>,
     /// The top left and bottom right corners.
     bounds: Option<(Point, Point)>,
@@ -93,7 +96,7 @@ pub(super) struct Canvas {
 }
 
 /// A length to a tenth of a pixel.
-struct Px(f64);
+pub(super) struct Px(pub f64);
 
 impl Display for Px {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -147,6 +150,35 @@ impl Canvas {
 
     pub fn fill_box(&mut self, (left, top): Point, (right, bottom): Point, paint: &Paint) {
         self.fill([(left, top), (right, top), (right, bottom), (left, bottom)], paint);
+    }
+
+    /// Draws a shape over those so far. `fill` and the pen's colour are the author's, in place of the theme's.
+    pub fn shape(&mut self, outline: &Outline, surface: Surface, fill: Option<&str>, pen: &Pen) {
+        outline.hull.iter().for_each(|&point| self.cover(point));
+        let before = self.shapes.len();
+        let mut path = |class: &str, colour: Option<&str>| {
+            put!(self.shapes, "<path class=\"{class}\"");
+            attribute(&mut self.shapes, "color", colour);
+            attribute(&mut self.shapes, "stroke-dasharray", pen.dashes.as_deref());
+            attribute(&mut self.shapes, "stroke-width", pen.width.as_deref());
+            put!(self.shapes, " d=\"{}\"/>", outline.data);
+        };
+        // An element has one `color`, so an author's stroke is an element of its own.
+        let own = [
+            surface.class(),
+            if fill.is_some() { " c" } else { "" },
+            if pen.colour.is_some() { " bare" } else { "" },
+        ];
+        path(&own.concat(), fill);
+        if pen.colour.is_some() {
+            path("l k", pen.colour.as_deref());
+        }
+        self.bytes += self.shapes.len() - before;
+    }
+
+    /// The top left and bottom right corners of all that is drawn so far.
+    pub fn bounds(&self) -> (Point, Point) {
+        self.bounds.unwrap_or_default()
     }
 
     pub fn text(&mut self, text: Text) {
@@ -207,6 +239,7 @@ impl Canvas {
             attribute(&mut svg, "color", pen.colour.as_deref());
             put!(svg, " d=\"{path}\"/>");
         }
+        svg += &self.shapes;
         self.texts.iter().for_each(|text| write_text(&mut svg, text, size));
         Some(svg + "</svg>")
     }

@@ -1,11 +1,11 @@
 //! Graphviz descriptions, drawn by the `dot` program.
 
+use std::hash::BuildHasher;
 use std::io::ErrorKind;
 use std::process::Command;
 use std::time::Duration;
 
-use super::foreign::{self, Look};
-use super::{DiagramFault, Drawing, MAX_BYTES, picture_id};
+use super::{DiagramFault, Drawing, MAX_BYTES, foreign};
 use crate::diagnostic::Code;
 use crate::program::Program;
 
@@ -42,8 +42,9 @@ pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
             "there are several graphs here; give each a block of its own",
         ));
     }
-    let look = Look { id: &picture_id(source), name: "Graph", scale: 1.0 };
-    let svg = foreign::inline(&finished.output, &look);
+    // Ids must differ from those of the other pictures on a page.
+    let id = format!("graph-{:08x}", rustc_hash::FxBuildHasher.hash_one(source) as u32);
+    let svg = foreign::inline(&finished.output, &id);
     let svg = svg.ok_or_else(|| DiagramFault::malformed(0, "`dot` wrote malformed SVG for this graph"))?;
     let warning = |complaint: &str| match complaint.contains("SERVER_NAME") {
         true => {

@@ -2,7 +2,7 @@
 //!
 //! `wavedrom` reads a description into a `register`, which lays itself out on a `canvas`. A `bytefield`
 //! description is a program that draws on the canvas as it runs. Colours and fonts are in `diagram.css`.
-//! Other kinds are drawn by a library or program, whose SVG `foreign` makes fit for a page.
+//! `mermaid` draws on the same canvas. `graphviz` runs a program, whose SVG `foreign` makes fit for a page.
 
 mod bytefield;
 mod cache;
@@ -10,10 +10,10 @@ mod canvas;
 mod foreign;
 mod graphviz;
 mod label;
+mod mermaid;
+mod outline;
 mod register;
 mod wavedrom;
-
-use std::hash::BuildHasher;
 
 use crate::config::{ChosenBy, Config};
 use crate::diagnostic::Code;
@@ -27,6 +27,10 @@ const MAX_NESTING: usize = 256;
 const KINDS: &[DiagramKind] = &[
     DiagramKind::new("wavedrom", wavedrom::draw),
     DiagramKind::new("bytefield", bytefield::draw),
+    DiagramKind {
+        is_wanted: Some(|config| config.site.diagrams.mermaid),
+        ..DiagramKind::new("mermaid", mermaid::draw)
+    },
     DiagramKind {
         is_wanted: Some(|config| config.site.diagrams.graphviz),
         program: Some(graphviz::DOT.name),
@@ -147,11 +151,6 @@ pub fn for_paper(svg: &str) -> String {
     let (start, rest) = svg.split_once('>').unwrap_or((svg, ""));
     let sheet = if start.contains("class=\"bitfield\"") { include_str!("paper.css") } else { "" };
     format!("{start} xmlns=\"http://www.w3.org/2000/svg\"><style>{sheet}</style>{rest}")
-}
-
-/// An id for the picture of a description, which no other description gives.
-fn picture_id(source: &str) -> String {
-    format!("diagram-{:08x}", rustc_hash::FxBuildHasher.hash_one(source) as u32)
 }
 
 /// The SVG of an encoding. `fields` start at bit 0.
