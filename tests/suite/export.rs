@@ -279,3 +279,101 @@ fn a_man_page_needs_a_name_that_is_no_path() {
     site.run(&["export", "man"]).expect_status(1).says("bad-export");
     assert!(!site.has("x.1"));
 }
+
+#[test]
+fn a_book_keeps_its_numbers_and_gets_an_index_with_page_numbers() {
+    if !can_make_pdf() {
+        return;
+    }
+    let site = Site::new(
+        "
+-- abi.adoc --
+= The Acme ABI
+Compiler Team; Linker Team
+v1.2, 2026-03-01
+:doctype: book
+:sectnums:
+:xrefstyle: short
+
+== Calls
+
+See <<relocations>> and <<sizes>>. A ((frame)) grows down.
+
+[source,asm]
+----
+call f <1>
+----
+<1> Links.
+
+include::objects.adoc[]
+
+[index]
+== Index
+-- objects.adoc --
+== Objects
+
+[#relocations]
+=== Relocations
+
+Each ((addend)) is signed, in any ((frame)).
+
+[#sizes]
+.Sizes
+|===
+2+|Both
+|char |1
+|===
+",
+    );
+    site.run(&["export", "pdf"]).expect_status(0);
+    let pages = sheets(&site, "_export/abi.pdf");
+    holds(&pages[0], &["The Acme ABI", "Version 1.2", "Compiler Team, Linker Team"]);
+    assert_eq!(["1. Calls", "2.1. Relocations", "Index"].map(|title| listed_page(&pages[1], title)), [3, 4, 5]);
+    holds(&pages[2], &["See Section 2.1 and Table 1.", "call f 1", "1 Links."]);
+    holds(&pages[3], &["Table 1. Sizes Both char 1"]);
+    holds(&pages[4], &["addend, 4", "frame, 3, 4"]);
+
+    site.run(&["export", "pdf", "--page", "objects.adoc", "--out", "chapter"]).expect_status(0);
+    let name = files_under(&site.path("chapter")).into_keys().find(|name| name.ends_with(".pdf")).unwrap();
+    let text = sheets(&site, &format!("chapter/{name}")).join(" ");
+    assert!(text.contains("2.1. Relocations") && !text.contains("Calls"), "{text}");
+}
+
+#[test]
+fn a_manpage_document_has_the_words_that_asciidoctor_gives_it() {
+    let site = Site::new(
+        "
+-- ld.adoc --
+= acme-ld(1)
+Linker Team
+:doctype: manpage
+:manmanual: Acme Manual
+:mansource: Acme 2.1
+:revdate: 2026-03-01
+
+== Name
+
+acme-ld - link objects
+
+== Options
+
+*-o* _FILE_::
+*--output*=_FILE_::
+Names the output; see <<_exit_status>>.footnote:[Once.]
++
+NOTE: It is replaced.
+
+== Exit status
+
+. Ask mailto:ld@example.org[the list] or https://example.org.
+",
+    );
+    site.run(&["export", "man"]).expect_status(0);
+    holds(&site.read("_export/acme-ld.1"), &[r#".TH "ACME-LD" "1" "2026-03-01" "Acme 2.1" "Acme Manual""#]);
+    if has("mandoc") {
+        let words = "NAME acme-ld - link objects OPTIONS -o FILE, --output=FILE Names the output; see EXIT STATUS.[1] Note \
+            It is replaced. EXIT STATUS 1. Ask the list <ld@example.org> or <https://example.org>. NOTES [1] Once. \
+            AUTHOR Linker Team";
+        holds(&typeset(&site, "_export/acme-ld.1"), &[words]);
+    }
+}

@@ -13,14 +13,13 @@
 
 // ---- The whole document ----
 
-#let title-page(title, subtitle, authors, version, date, logo, accent) = page(header: none, footer: none, {
+#let title-page(title, subtitle, authors, edition, logo, accent) = page(header: none, footer: none, {
   if logo != none { image(logo, height: 22mm, width: 60mm, fit: "contain", alt: title) }
   v(2fr)
   block(text(30pt, weight: "bold", title))
   if subtitle != none { block(above: 1.6em, text(18pt, subtitle)) }
   block(above: 2em, line(length: 100%, stroke: 1.5pt + accent))
   set text(13pt)
-  let edition = (version, date).filter(part => part != none)
   if edition != () { block(above: 1.4em, edition.join(linebreak())) }
   if authors != none { block(above: 2em, text(fill: muted, authors)) }
   v(3fr)
@@ -39,7 +38,7 @@
 }
 
 #let manual(
-  title: "", subtitle: none, authors: none, version: none, date: none, logo: none,
+  title: "", subtitle: none, authors: none, version: none, date: none, remark: none, logo: none,
   language: "en", region: none, paper: "a4", accent: "#1456b8",
   font: (), heading-font: (), code-font: (), contents-depth: 3, body,
 ) = {
@@ -67,7 +66,7 @@
   settings.update((accent: accent))
   {
     set text(font: heading-font + font)
-    title-page(title, subtitle, authors, version, date, logo, accent)
+    title-page(title, subtitle, authors, (version, date, remark).filter(part => part != none), logo, accent)
   }
   context if query(heading.where(outlined: true)).len() > 1 {
     set page(header: none)

@@ -10,6 +10,7 @@ pub use folder::write;
 use super::{man, typst};
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
 use crate::link::{PageId, Site};
+use crate::model::{Element, Meta};
 
 pub const FORMATS: &[Format] = &[typst::PDF, typst::SOURCE, man::FORMAT];
 
@@ -35,4 +36,22 @@ impl Export {
     pub(super) fn lose(&mut self, span: &Span, message: impl Into<String>) {
         self.faults.push(Diagnostic::new(Code::NotExported, span.clone(), message));
     }
+}
+
+/// The authors that front matter or a document's header names.
+pub(super) fn authors(meta: &Meta) -> Vec<String> {
+    let numbered = (2..).map_while(|number| meta.text(&format!("author_{number}")));
+    match meta.values.get("author").or(meta.values.get("authors")) {
+        Some(serde_json::Value::Array(names)) => {
+            names.iter().filter_map(|name| name.as_str()).map(String::from).collect()
+        }
+        Some(serde_json::Value::String(first)) => {
+            [first.as_str()].into_iter().chain(numbered).map(String::from).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn has_class(element: Element, name: &str) -> bool {
+    element.attributes().classes.iter().any(|class| class == name)
 }

@@ -3,8 +3,8 @@
 use super::Header;
 use super::roff::{Font, Mode, Roff, quoted};
 use crate::diagnostic::Span;
-use crate::emit::export::Export;
 use crate::emit::export::grid::{Grid, Place};
+use crate::emit::export::{Export, has_class};
 use crate::emit::links;
 use crate::link::{Destination, PageId, Site};
 use crate::markup::raw_html::interpret;
@@ -156,6 +156,8 @@ impl Writer<'_> {
                     );
                 }
             }
+            // The header and the last section say the same.
+            Kind::Paragraph if has_class(element, "byline") => {}
             Kind::Contents { .. } | Kind::Mentions(_) | Kind::Index => {}
             _ => self.nodes(children),
         }
@@ -348,14 +350,16 @@ impl Writer<'_> {
     }
 
     fn terms(&mut self, element: Element) {
-        let mut follows_term = false;
+        let (mut follows_term, mut questions) = (false, 1..);
         for node in element.children() {
             match node.element().map(|child| (child.kind(), child.children())) {
                 Some((Kind::Term, children)) => {
                     if follows_term {
-                        self.roff.text(", ")
+                        self.roff.text(", ");
                     } else {
-                        self.roff.end_paragraph()
+                        self.roff.end_paragraph();
+                        let number = questions.next().filter(|_| has_class(element, "qanda"));
+                        number.into_iter().for_each(|number| self.roff.text(&format!("{number}. ")));
                     }
                     self.nodes(children);
                     follows_term = true;

@@ -3,10 +3,9 @@
 mod blocks;
 mod roff;
 
-use super::export::{Export, Format};
+use super::export::{Export, Format, authors};
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span, display_path};
 use crate::link::{PageId, Site};
-use crate::model::Meta;
 
 pub const FORMAT: Format =
     Format { name: "man", about: "A roff file for each page that is a man page", write };
@@ -104,16 +103,6 @@ fn own_header(site: &Site, page: PageId) -> Option<Header> {
         authors: authors(meta),
         span: unit.span.clone(),
     })
-}
-
-fn authors(meta: &Meta) -> Vec<String> {
-    match meta.values.get("authors").or(meta.values.get("author")) {
-        Some(serde_json::Value::Array(names)) => {
-            names.iter().filter_map(|name| name.as_str()).map(String::from).collect()
-        }
-        Some(serde_json::Value::String(names)) => names.split(", ").map(String::from).collect(),
-        _ => Vec::new(),
-    }
 }
 
 impl Header {

@@ -3,6 +3,7 @@
 use super::Writer;
 use super::order::Placement;
 use super::source::literal;
+use crate::emit::export::has_class;
 use crate::emit::links;
 use crate::model::{Element, Heading, HeadingKind, Kind, List, Marker, Node, Nodes};
 
@@ -15,8 +16,7 @@ impl Writer<'_> {
             return self.heading(element, heading);
         }
         self.anchor(element);
-        let has_class = |name: &str| element.attributes().classes.iter().any(|class| class == name);
-        let side = ["center", "right"].into_iter().find(|side| has_class(&format!("text-{side}")));
+        let side = ["center", "right"].into_iter().find(|side| has_class(element, &format!("text-{side}")));
         match side {
             Some(side) => {
                 self.source.push(&format!("#align({side})"));
@@ -62,6 +62,8 @@ impl Writer<'_> {
                     self.source.end_paragraph();
                 }
             }
+            // The title page says the same.
+            Kind::Paragraph if self.placement.is_subject && has_class(element, "byline") => {}
             // The PDF has one table of contents, and no use for lists of the pages that link here.
             Kind::Contents { .. } | Kind::Mentions(_) => {}
             _ => self.body(element.children()),
@@ -176,7 +178,7 @@ impl Writer<'_> {
                 item.children().next().and_then(Node::element).is_some_and(|first| is_kind(first.kind()))
             })
         };
-        let is_bibliography = element.attributes().classes.iter().any(|class| class == "bibliography");
+        let is_bibliography = has_class(element, "bibliography");
         let marker = match list.marker {
             _ if is_bibliography => "none",
             Marker::None => "none",

@@ -8,6 +8,7 @@ use super::source::literal;
 use super::{Writer, order};
 use crate::config::ChosenBy;
 use crate::diagnostic::{Fatal, Span, relative_path};
+use crate::emit::export::authors;
 use crate::link::{PageId, Role, Site};
 use crate::source::ReadError;
 use crate::url;
@@ -78,13 +79,15 @@ impl Writer<'_> {
         let mut tags = config.site.language.as_deref().or(own(&["lang"])).unwrap_or("").split(['-', '_']);
         let is_code =
             |tag: &&str| (2..=3).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let authors = meta.map(|meta| authors(meta).join(", ")).filter(|names| !names.is_empty());
         let accent = theme.accent.as_ref().map(|colour| colour.get_ref().as_str());
         let texts = [
             ("title", Some(title)),
             ("subtitle", subtitle),
-            ("authors", pdf.authors.as_deref().or(own(&["authors", "author"]))),
+            ("authors", pdf.authors.as_deref().or(authors.as_deref())),
             ("version", version.as_deref()),
             ("date", date.as_deref().or(own(&["revdate", "date"]))),
+            ("remark", own(&["revremark"])),
             ("language", tags.next().filter(is_code)),
             ("region", tags.find(|tag| tag.len() == 2).filter(is_code)),
             ("accent", accent.filter(|colour| colour.starts_with('#'))),

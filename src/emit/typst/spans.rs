@@ -2,6 +2,7 @@
 
 use super::source::literal;
 use super::{Writer, math};
+use crate::emit::export::has_class;
 use crate::emit::{href, links};
 use crate::link::{Destination, PageId, Role};
 use crate::markup::raw_html::interpret;
@@ -35,9 +36,7 @@ pub(super) fn style(element: Element) -> Option<&'static str> {
         Kind::Subscript => "sub",
         Kind::Keyboard => "keyboard",
         Kind::Fault => "fault",
-        Kind::Span => {
-            CLASSES.iter().find(|(name, _)| element.attributes().classes.iter().any(|own| own == name))?.1
-        }
+        Kind::Span => CLASSES.iter().find(|(name, _)| has_class(element, name))?.1,
         _ => return None,
     })
 }
