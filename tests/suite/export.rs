@@ -55,8 +55,12 @@ fn can_make_pdf() -> bool {
 
 /// The text of each page, with each run of white space as one space.
 fn sheets(site: &Site, name: &str) -> Vec<String> {
-    let run = Run::of(Command::new("pdftotext").arg("-layout").arg(site.path(name)).arg("-")).expect_status(0);
-    run.stdout.split_terminator('\x0c').map(|page| page.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+    let run =
+        Run::of(Command::new("pdftotext").arg("-layout").arg(site.path(name)).arg("-")).expect_status(0);
+    run.stdout
+        .split_terminator('\x0c')
+        .map(|page| page.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect()
 }
 
 #[track_caller]
@@ -75,11 +79,20 @@ fn typst_sources_need_no_program_and_a_pdf_says_how_to_install_it() {
     let site = Site::new(MANUAL);
     Run::of(site.command(&["export", "typst"]).env("PATH", "").env_remove("TYPST")).expect_status(0);
     let files = files_under(&site.path("_export"));
-    assert!(files.contains_key("pdf.typ") && files.keys().any(|name| name.ends_with(".svg")), "{:?}", files.keys());
+    assert!(
+        files.contains_key("pdf.typ") && files.keys().any(|name| name.ends_with(".svg")),
+        "{:?}",
+        files.keys()
+    );
     let main = site.read("_export/main.typ");
     holds(&main, &["title: \"Acme Manual\"", "attach(scripts(2), t: 12)", "table.cell(rowspan: 2)"]);
-    assert!(main.find("\"Start\"") < main.find("\"Reference\"") && main.find("\"Reference\"") < main.find("\"Linker\""));
-    Run::of(site.command(&["export", "pdf"]).env("PATH", "").env_remove("TYPST")).expect_status(2).says("install Typst");
+    assert!(
+        main.find("\"Start\"") < main.find("\"Reference\"")
+            && main.find("\"Reference\"") < main.find("\"Linker\"")
+    );
+    Run::of(site.command(&["export", "pdf"]).env("PATH", "").env_remove("TYPST"))
+        .expect_status(2)
+        .says("install Typst");
     site.run(&["export", "pdf", "--untrusted"]).expect_status(2).says("--untrusted");
 }
 
@@ -92,7 +105,10 @@ fn a_site_becomes_one_pdf_with_a_title_page_and_contents() {
     site.run(&["export", "pdf"]).expect_status(0);
     let pages = sheets(&site, "_export/acme-manual.pdf");
     holds(&pages[0], &["Acme Manual", "Version 2.1", "2026-03-01"]);
-    holds(&pages[listed_page(&pages[1], "Start") - 1], &["See the flags", "They matter most.", "Wide head", "Three"]);
+    holds(
+        &pages[listed_page(&pages[1], "Start") - 1],
+        &["See the flags", "They matter most.", "Wide head", "Three"],
+    );
     holds(&pages[listed_page(&pages[1], "Flags") - 1], &["Note Order counts.", "1 int main(void)", "opcode"]);
 
     site.run(&["export", "pdf", "--out", "again"]).expect_status(0);
@@ -113,7 +129,10 @@ fn a_long_table_repeats_its_head_and_nothing_long_is_clipped() {
     let site = Site::new("");
     let (rows, long) = ("| cell | more |\n".repeat(70), "x".repeat(300));
     let wide = format!("{}|\n{}|\n", "| column_name ".repeat(24), "|-".repeat(24));
-    site.write("a.md", format!("# A\n\n| Heading | Other |\n|-|-|\n{rows}\n```\n{long}\n```\n\n`{long}`\n\n{wide}"));
+    site.write(
+        "a.md",
+        format!("# A\n\n| Heading | Other |\n|-|-|\n{rows}\n```\n{long}\n```\n\n`{long}`\n\n{wide}"),
+    );
     site.run(&["export", "pdf"]).expect_status(0);
     let text = sheets(&site, "_export/a.pdf").join(" ");
     assert_eq!(["Heading Other", "x", "column_name"].map(|part| text.matches(part).count()), [2, 600, 24]);
@@ -126,7 +145,9 @@ fn an_authors_text_is_never_typst_code() {
     }
     let site = Site::new("");
     let text = r#"#panic() "] @a <1> // x"#;
-    let page = format!("---\ntitle: '\"#panic()'\n---\n## `{text}`\n\n[`{text}`](https://example.org/\"a\\)\\\\)\n\n$\\text{{\"\\#panic()}} \\# y$\n\n```\n{text}\\\n```\n");
+    let page = format!(
+        "---\ntitle: '\"#panic()'\n---\n## `{text}`\n\n[`{text}`](https://example.org/\"a\\)\\\\)\n\n$\\text{{\"\\#panic()}} \\# y$\n\n```\n{text}\\\n```\n"
+    );
     site.write("a.md", page);
     site.run(&["export", "pdf"]).expect_status(0);
     assert_eq!(sheets(&site, "_export/a.pdf").join(" ").matches(text).count(), 3);
@@ -146,7 +167,8 @@ fn every_construct_of_a_formula_is_valid_typst() {
         \begin{pmatrix} a & \\ & d \end{pmatrix} \begin{cases} a & b \\ c \end{cases} \substack{a \\ b}
         \begin{array}{|l|r|} \hline a & b \\ \hline c & d \\ \hline \end{array} \begin{aligned} a &= b & c &= d \\ &= e \end{aligned}";
     let site = Site::new("");
-    let blocks: String = formulas.lines().map(str::trim).map(|line| format!("${line}$\n\n```math\n{line}\n```\n\n")).collect();
+    let blocks: String =
+        formulas.lines().map(str::trim).map(|line| format!("${line}$\n\n```math\n{line}\n```\n\n")).collect();
     site.write("a.md", format!("# A\n\n{blocks}"));
     let run = site.run(&["export", "pdf"]).expect_status(0);
     assert!(!run.stderr.contains("warning["), "{}", run.stderr);
@@ -157,8 +179,14 @@ fn what_a_pdf_cannot_show_is_reported_where_it_is_written() {
     if !can_make_pdf() {
         return;
     }
-    let site = Site::new("-- a.md --\n# A\n\nFirst\nthen \u{10fffd}.\n\n![Badge](https://example.org/b.png)\n");
-    site.run(&["export", "pdf"]).expect_status(0).says("missing-glyph").says("a.md:4:6").says("not-exported").says("a.md:6");
+    let site =
+        Site::new("-- a.md --\n# A\n\nFirst\nthen \u{10fffd}.\n\n![Badge](https://example.org/b.png)\n");
+    site.run(&["export", "pdf"])
+        .expect_status(0)
+        .says("missing-glyph")
+        .says("a.md:4:6")
+        .says("not-exported")
+        .says("a.md:6");
     holds(&sheets(&site, "_export/a.pdf").join(" "), &["[Badge]"]);
 
     site.write("a.md", "# A\n\nText.\n\n![Broken](b.png)\n");
@@ -171,11 +199,15 @@ fn a_site_sets_the_paper_or_changes_the_template() {
     if !can_make_pdf() {
         return;
     }
-    let site = Site::new("-- a.md --\n# A\n\n> [!TIP]\n> Read.\n-- site.toml --\n[pdf]\npaper = \"napkin\"\n");
+    let site =
+        Site::new("-- a.md --\n# A\n\n> [!TIP]\n> Read.\n-- site.toml --\n[pdf]\npaper = \"napkin\"\n");
     site.run(&["export", "pdf"]).expect_status(1).says("site.toml:2").says("not a size of paper");
 
     site.write("site.toml", "[pdf]\npaper = \"letter\"\n");
-    site.write("themes/pdf.typ", "#import \"default.typ\": *\n#let admonition(kind, label, body) = [Ours: #body]\n");
+    site.write(
+        "themes/pdf.typ",
+        "#import \"default.typ\": *\n#let admonition(kind, label, body) = [Ours: #body]\n",
+    );
     site.run(&["export", "pdf"]).expect_status(0);
     holds(&sheets(&site, "_export/a.pdf").join(" "), &["Ours: Read."]);
     Run::of(Command::new("pdfinfo").arg(site.path("_export/a.pdf"))).says("612 x 792");
@@ -189,7 +221,9 @@ fn build_makes_the_pdf_and_links_to_it_when_asked() {
     if !can_make_pdf() {
         return;
     }
-    let site = Site::new("-- docs/a.md --\n# A\n\nWords.\n-- site.toml --\n[pdf]\nbuild = true\nfile = \"files/all.pdf\"\n");
+    let site = Site::new(
+        "-- docs/a.md --\n# A\n\nWords.\n-- site.toml --\n[pdf]\nbuild = true\nfile = \"files/all.pdf\"\n",
+    );
     holds(&site.build().page("docs/a.html").html, &["href=\"../files/all.pdf\""]);
     holds(&sheets(&site, "public/files/all.pdf").join(" "), &["Words."]);
 }
@@ -209,10 +243,17 @@ fn an_export_replaces_only_its_own_files() {
 fn typeset(site: &Site, name: &str) -> String {
     let lint = Run::of(Command::new("mandoc").args(["-Tlint", "-Wwarning"]).arg(site.path(name)));
     assert_eq!(lint.stdout, "", "{}", site.read(name));
-    let run = Run::of(Command::new("mandoc").args(["-Tutf8", "-Owidth=200"]).arg(site.path(name))).expect_status(0);
+    let run =
+        Run::of(Command::new("mandoc").args(["-Tutf8", "-Owidth=200"]).arg(site.path(name))).expect_status(0);
     // Bold and italic letters are struck over.
     let mut text = String::new();
-    run.stdout.chars().for_each(|c| if c == '\x08' { text.pop(); } else { text.push(c) });
+    run.stdout.chars().for_each(|c| {
+        if c == '\x08' {
+            text.pop();
+        } else {
+            text.push(c)
+        }
+    });
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -262,12 +303,15 @@ section = 7
     holds(&site.read("_export/other.7"), &[".SH NAME\nother \\- Other\n.SH DESCRIPTION\nProse."]);
     holds(&site.read("_export/acme-ld.1"), &["\\&.so /etc/motd is \\fItext\\fR,"]);
     if has("mandoc") {
-        holds(&typeset(&site, "_export/acme-ld.1"), &[
-            r"NAME acme-ld, ald - link objects OPTIONS .so /etc/motd is text, as is 'x\fB.[1] See the site <https://example.org/>.",
-            "1. One • Inner 2. Two .start --flag",
-            "T} names",
-            "NOTES [1] A note.",
-        ]);
+        holds(
+            &typeset(&site, "_export/acme-ld.1"),
+            &[
+                r"NAME acme-ld, ald - link objects OPTIONS .so /etc/motd is text, as is 'x\fB.[1] See the site <https://example.org/>.",
+                "1. One • Inner 2. Two .start --flag",
+                "T} names",
+                "NOTES [1] A note.",
+            ],
+        );
     }
 }
 
@@ -328,7 +372,10 @@ Each ((addend)) is signed, in any ((frame)).
     site.run(&["export", "pdf"]).expect_status(0);
     let pages = sheets(&site, "_export/abi.pdf");
     holds(&pages[0], &["The Acme ABI", "Version 1.2", "Compiler Team, Linker Team"]);
-    assert_eq!(["1. Calls", "2.1. Relocations", "Index"].map(|title| listed_page(&pages[1], title)), [3, 4, 5]);
+    assert_eq!(
+        ["1. Calls", "2.1. Relocations", "Index"].map(|title| listed_page(&pages[1], title)),
+        [3, 4, 5]
+    );
     holds(&pages[2], &["See Section 2.1 and Table 1.", "call f 1", "1 Links."]);
     holds(&pages[3], &["Table 1. Sizes Both char 1"]);
     holds(&pages[4], &["addend, 4", "frame, 3, 4"]);

@@ -7,6 +7,7 @@ mod commands;
 #[cfg(unix)]
 mod confinement;
 mod diagrams;
+mod export;
 mod includes;
 mod limits;
 mod links;
