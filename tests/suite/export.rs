@@ -70,7 +70,7 @@ fn holds(text: &str, parts: &[&str]) {
 
 /// The number that ends the line of the contents for a title.
 fn listed_page(contents: &str, title: &str) -> usize {
-    let rest = contents.split_once(title).unwrap().1.trim_start_matches(['.', ' ']);
+    let rest = contents.split_once(title).unwrap().1.trim_start_matches(['.', ' ', '\u{2060}']);
     rest.split(' ').next().unwrap().parse().unwrap()
 }
 

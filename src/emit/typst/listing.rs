@@ -1,6 +1,6 @@
 //! Text that keeps its lines: listings, parsed literals and verse.
 
-use super::source::breakable_parts;
+use super::source::{WORD_BREAK, breakable_parts};
 use super::{Writer, spans};
 use crate::emit::highlight;
 use crate::model::{Element, Event, Kind, Listing};
@@ -59,7 +59,7 @@ impl Writer<'_> {
             let runs_on = breakable_parts(&whole).len() > 1;
             for ((class, _), text) in line.iter().zip(&texts).filter(|(_, text)| !text.is_empty()) {
                 if runs_on && !text.starts_with(' ') {
-                    self.source.push("#h(0pt)");
+                    self.source.push(WORD_BREAK);
                 }
                 if class.is_empty() {
                     self.source.spaced_text(text);

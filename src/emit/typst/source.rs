@@ -7,6 +7,8 @@ use crate::diagnostic::Span;
 
 /// A word of more characters may break, so that it cannot run out of its column.
 const LONGEST_WORD: usize = 24;
+/// A place where a line may break. Typst drops a space of no width, and an invisible character would be copied.
+pub const WORD_BREAK: &str = "#h(0.01pt)";
 
 #[derive(Default)]
 pub struct Source {
@@ -59,7 +61,7 @@ impl Source {
     /// Appends one line of text with its spaces as they are.
     pub fn spaced_text(&mut self, text: &str) {
         for (index, part) in breakable_parts(text).into_iter().enumerate() {
-            self.push(if index == 0 { "#" } else { "#h(0pt)#" });
+            self.code.extend([if index == 0 { "" } else { WORD_BREAK }, "#"]);
             self.string(part);
         }
     }

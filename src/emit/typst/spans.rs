@@ -1,6 +1,6 @@
 //! What stands within a line: styled text, links, footnotes and formulas.
 
-use super::source::literal;
+use super::source::{WORD_BREAK, literal};
 use super::{Writer, math};
 use crate::emit::export::has_class;
 use crate::emit::{href, links};
@@ -52,7 +52,7 @@ impl Writer<'_> {
             Kind::Formula(formula) => self.formula(element, formula),
             Kind::FootnoteMark(_) => self.footnote(element),
             Kind::LineBreak => self.source.push_break("#linebreak()"),
-            Kind::WordBreak => self.source.push("#h(0pt)"),
+            Kind::WordBreak => self.source.push(WORD_BREAK),
             Kind::Checkbox { is_checked } => self.source.push_break(&format!("#checkbox({is_checked})")),
             Kind::Callout(number) => self.source.push_inline(&format!("#callout({number})")),
             Kind::Player(player) => {
