@@ -8,6 +8,7 @@ import tempfile
 import threading
 from pathlib import Path
 
+import editing
 from measure import Cost, Job, preview, run_once, save_to_served, side_by_side
 from sites import lay_out
 
@@ -32,6 +33,12 @@ def copy_site(original: Path, scratch: Path) -> Path:
     return site
 
 
+def plain_page(site: Path) -> Path:
+    """Return a page whose path, from the content, every generator turns into the same URL."""
+    paths = (path.relative_to(site / "content") for path in sorted((site / "content").rglob("*.md")))
+    return next(path for path in paths if re.fullmatch(r"[a-z0-9/-]+\.md", path.as_posix()))
+
+
 def pages(arguments: argparse.Namespace, scratch: Path) -> None:
     """Cold build and preview beside Hugo, and check beside lychee on mdBook's output."""
     bindery, runs = arguments.bindery, arguments.runs
@@ -48,8 +55,7 @@ def pages(arguments: argparse.Namespace, scratch: Path) -> None:
     costs = side_by_side([Job([bindery, "check"], ours, statuses=(0, 1)), lychee], runs)
     show("check", costs[0], "lychee", costs[1])
 
-    plain = (path.relative_to(ours / "content") for path in sorted((ours / "content").rglob("*.md")))
-    page = next(path for path in plain if re.fullmatch(r"[a-z0-9/-]+\.md", path.as_posix()))
+    page = plain_page(ours)
     twin = page.with_stem(f"{page.stem}-p")
     served = save_to_served(
         [bindery, "serve"], ours, ours / "content" / page, f"/{page.with_suffix('.html')}", runs
@@ -115,6 +121,33 @@ def mkdocs(arguments: argparse.Namespace, scratch: Path) -> None:
         show("build", ours, peer, cost)
 
 
+def lsp(arguments: argparse.Namespace, scratch: Path) -> None:
+    """The language server's faults and completions beside the preview, and its memory over many edits."""
+    site = scratch / "bindery"
+    if arguments.edit:
+        shutil.copytree(arguments.folder, site, copy_function=shutil.copyfile)
+        file, url = site / arguments.edit[0], f"/{arguments.edit[1]}"
+    else:
+        print(f"{lay_out(arguments.folder, scratch, arguments.copies)} pages")
+        page = plain_page(site)
+        file, url = site / "content" / page, f"/{page.with_suffix('.html')}"
+    served = save_to_served([arguments.bindery, "serve"], site, file, url, arguments.runs)
+    editing.report(arguments.bindery, site, file, served, arguments.runs, arguments.edits)
+
+
+def diff(arguments: argparse.Namespace, scratch: Path) -> None:
+    """`diff` with its marked site, beside one build of the same work tree."""
+    site, marked, built = arguments.site, scratch / "marked", scratch / "built"
+    ours, build = side_by_side(
+        [
+            Job([arguments.bindery, "diff", "--since", arguments.since, "--out", str(marked)], site, marked),
+            Job([arguments.bindery, "build", "--out", str(built)], site, built, statuses=(0, 1)),
+        ],
+        arguments.runs,
+    )
+    show("diff", ours, "build", build)
+
+
 def soak(arguments: argparse.Namespace, scratch: Path) -> None:
     """1,000 edits of a previewed page under 50 readers: failed or torn responses, and memory."""
     lay_out(arguments.pages, scratch, arguments.copies)
@@ -175,6 +208,18 @@ def main() -> None:
     command.add_argument("tree", type=Path, help="a work tree, which is copied whole")
     command.add_argument("site", help="the folder of mkdocs.yml, from there")
     command.set_defaults(benchmark=mkdocs)
+    command = commands.add_parser("lsp", help=lsp.__doc__)
+    command.add_argument(
+        "folder", type=Path, help="a folder of Markdown pages, or with --edit a site's folder"
+    )
+    command.add_argument("--copies", type=int, default=1)
+    command.add_argument("--edit", nargs=2, metavar=("FILE", "PAGE"), help="a source file, and its page")
+    command.add_argument("--edits", type=int, default=1000)
+    command.set_defaults(benchmark=lsp)
+    command = commands.add_parser("diff", help=diff.__doc__)
+    command.add_argument("site", type=Path, help="a site's folder in a Git work tree")
+    command.add_argument("since", help="a revision")
+    command.set_defaults(benchmark=diff)
     arguments = parser.parse_args()
     arguments.bindery = str(Path(arguments.bindery).resolve())
     with tempfile.TemporaryDirectory() as scratch:

@@ -62,7 +62,7 @@ class Editor:
 
     def edit_to_completion(self) -> float:
         """Return the seconds from typing the start of a link until its completions have come."""
-        start, _ = LINKS[self.file.suffix]
+        start = f"Words {self.version} {LINKS[self.file.suffix][0]}"
         position = {"line": self.line, "character": len(start)}
         started = time.perf_counter()
         self.type(start)
@@ -78,7 +78,9 @@ class Editor:
         self.request("textDocument/documentSymbol", {"textDocument": {"uri": self.file.as_uri()}})
 
     def mebibytes(self) -> float:
-        return int(Path(f"/proc/{self.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+        return (
+            int(Path(f"/proc/{self.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+        )
 
 
 @contextmanager
@@ -90,7 +92,9 @@ def editing(bindery: str, site: Path, file: Path) -> Iterator[Editor]:
         try:
             editor.request("initialize", {"capabilities": {}})
             editor.send("initialized", {})
-            editor.send("textDocument/didOpen", {"textDocument": {"uri": file.as_uri(), "version": 0, "text": text}})
+            editor.send(
+                "textDocument/didOpen", {"textDocument": {"uri": file.as_uri(), "version": 0, "text": text}}
+            )
             editor.settle()
             yield editor
         finally:

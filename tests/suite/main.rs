@@ -7,11 +7,13 @@ mod commands;
 #[cfg(unix)]
 mod confinement;
 mod diagrams;
+mod diff;
 mod export;
 mod includes;
 mod limits;
 mod links;
 mod listings;
+mod lsp;
 mod markdown;
 mod markdown_losses;
 mod moving;
