@@ -325,6 +325,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn an_encoding_that_cannot_be_drawn_is_reported() {
+        let content = crate::draw::diagram::FieldContent::Operand("x".repeat(17 << 20));
+        let mut page = Page::new("a.html", "a", &Span::of_path("table".as_ref()));
+        page.encoding(&[Field { bits: 32, content }]);
+        assert_eq!(Vec::from_iter(page.diagnostics.iter().map(|fault| fault.code)), [Code::BadDiagram]);
+    }
+
+    #[test]
     fn paths_are_safe_and_differ_in_more_than_case() {
         let mut paths = Paths::default();
         let made = ["add", "ADD", "add-2", "index", "../x", "..", "a<b>"].map(|name| paths.page("d", name));

@@ -83,7 +83,9 @@ fn subcommands_are_files_of_their_own() {
     assert_eq!(refused(&site, &commands), ["--release", "--dev"]);
     site.write("content/a.md", "[`--dev`] [x](<sym:pm run --release>)\n\n```sh\npm add -C x\n```");
     let page = site.build().page("a.html");
-    page.links_to("--dev", "pm/add.html#--dev").links_to("x", "pm/run.html#--release");
+    page.links_to("--dev", "pm/add.html#--dev")
+        .links_to("x", "pm/run.html#--release")
+        .links_to("-C", "pm/index.html#-C");
     site.page("pm/index.html").links_to("pm add", "add.html");
 }
 
@@ -93,7 +95,10 @@ fn the_reference_merges_prose_and_listings_link_to_it() {
     let site = with_help("program = 'ld'\npages = 'ld'\nprose = 'prose'", GNU, page);
     site.write("prose/O.md", "Takes longer.\n\n## Levels\n\nOne.");
     site.write("prose/gc-sections.adoc", "Needs *roots*.");
-    site.build();
+    let page = site.build().page("a.html");
+    let links = [("-L", "-L"), ("--output", "--output"), ("-s", "--strip-all"), ("O", "-O")];
+    assert_eq!(page.links, links.map(|(text, id)| (text.into(), format!("ld/index.html#{id}"))));
+    assert_eq!(page.listings, ["$ ld -Llib --output=a -sO\n-L"]);
     let reference = site.page("ld/index.html");
     reference.has_id("--output").shows("-o FILE, --output FILE Set the output file Mentioned in Use");
     reference
@@ -112,6 +117,14 @@ fn a_page_that_defines_flags_is_their_target_and_is_held_to_the_program() {
     assert_eq!(
         complaints(&site),
         ["4: this defines `--strip-al`, but `ld` has no such option (did you mean `--strip-all`?)"]
+    );
+    site.run(&["build"]).expect_status(1);
+    let page = site.page("a.html");
+    assert_eq!(Vec::from_iter(page.links.iter().map(|link| &*link.0)), ["--output", "--output"]);
+    assert!(
+        page.links[0].1.starts_with('#')
+            && page.links[0] == page.links[1]
+            && !page.html.contains("class=\"fault")
     );
 }
 
@@ -164,12 +177,12 @@ fn llvms_option_tables_give_flags() {
     let site = site(keys, "");
     site.write("Options.td", std::fs::read(super::repository("tests/fixtures/help/Options.td")).unwrap());
     let commands =
-        ["ld -oa -o --odd --output=a -relax --relax -Wl,a,b -pair 1 -2 --secret -O2", "ld --relxa --pair"];
+        ["ld -oa -o --odd --output --odd -relax --relax -Wl,a,b -pair 1 -2 --secret -O2", "ld --relxa --pair"];
     assert_eq!(refused(&site, &commands), ["--relxa", "--pair"]);
     site.write("content/a.md", "`-o` `-Wl,x` `-pair` `-O2`");
     site.build()
         .page("ld/index.html")
-        .shows("-o <file>, --output=<value> Write there")
+        .shows("--output=<value> Write there")
         .shows("Tuning")
         .lacks("secret");
     site.write("site.toml", format!("{keys}\ncoverage = true"));

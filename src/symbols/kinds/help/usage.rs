@@ -79,6 +79,7 @@ pub fn subcommand(usage: &str, file: &SourceFile, all: &[Arc<SourceFile>], progr
 pub fn add_flags(usage: &str, file: &Arc<SourceFile>, flags: &mut Vec<Flag>, habits: &mut Habits) {
     let mut known: FxHashSet<String> =
         flags.iter().flat_map(|flag| &flag.spellings).map(|(name, _)| name.clone()).collect();
+    let group = if flags.is_empty() { "" } else { "Other options" };
     let starts = usage.match_indices('-').map(|(at, _)| at);
     for at in starts.filter(|&at| usage[..at].trim_end_matches(' ').ends_with(['[', '|', '('])) {
         let mut depth = 0;
@@ -101,7 +102,7 @@ pub fn add_flags(usage: &str, file: &Arc<SourceFile>, flags: &mut Vec<Flag>, hab
                 spellings: head.spellings,
                 synopsis,
                 description: String::new(),
-                group: String::new(),
+                group: group.into(),
                 span,
             });
         } else {

@@ -25,7 +25,7 @@ pub fn command(dumps: &[Dump], places: &Places) -> Option<Command> {
             } else if let Some(&number) = stands_for(record).and_then(|target| numbers.get(target.name)) {
                 flags[number].spellings.extend(spellings);
                 flags[number].synopsis += &format!(", {synopsis}");
-                if flags[number].description.is_empty() {
+                if flags[number].description.is_empty() && !record.raw("HelpText").starts_with("Alias for") {
                     flags[number].description = record.text("HelpText");
                 }
             } else {
@@ -73,6 +73,8 @@ fn forms(record: Record) -> (Vec<(String, Value)>, String) {
     };
     let gap = if words > 0 && !always_takes_words { " " } else { "" };
     let (prefixes, bare) = (prefixes(record), name.split('=').next().unwrap_or(name));
+    // `--entry=` says nothing against `--entry` taking the next word.
+    let value = if name.contains('=') { Value { words: 1, always_takes_words: false, ..value } } else { value };
     let spellings = prefixes.iter().map(|prefix| (format!("{prefix}{bare}"), value)).collect();
     (spellings, format!("{}{name}{gap}{argument}", prefixes[0]))
 }

@@ -46,13 +46,11 @@ impl<'a> Places<'a> {
                 .find(|own| own.file.path.ends_with(name))
                 .and_then(|own| own.lines.get(line.checked_sub(1)?)),
             None => {
-                // A `defm` gives each of its records a name that starts with its own.
-                let starts = (1..=record.name.len()).rev().filter_map(|length| record.name.get(..length));
-                let is_whole_word =
-                    |start: &&str| !record.name[start.len()..].starts_with(char::is_alphanumeric);
-                starts
-                    .filter(is_whole_word)
-                    .find_map(|name| files.clone().find_map(|own| own.lines.get(*own.definitions.get(name)?)))
+                // The name of a `defm` is the start or the end of those of its records.
+                let (whole, cuts) = (record.name, record.name.match_indices('_').map(|(at, _)| at));
+                let parts = cuts.clone().rev().map(|at| &whole[..at]).chain(cuts.map(|at| &whole[at + 1..]));
+                let line = |name| files.clone().find_map(|own| own.lines.get(*own.definitions.get(name)?));
+                [whole].into_iter().chain(parts).find_map(line)
             }
         };
         line.cloned().unwrap_or_else(|| Span::of_path(&record.dump.path))
