@@ -49,7 +49,8 @@ fn titled_listings_earlier_on_the_page_are_files() {
     let session = |text| format!("```console\n$ acme show src/a.c\n{text}\n```\n");
     let input = |text| format!("```c title=\"src/a.c\"\n{text}\n```\n");
     let site = with_page("a.md", &[input("old"), session("old"), input("new"), session("new")].concat());
-    test(&site, &[]).expect_status(0).says("Ran 2 listings");
+    site.write("content/b.adoc", ".b.c\n[source,c]\n----\nb\n----\n\n[source,console]\n----\n$ cat c\nc\n$ acme show b.c c\nb\nc\n----\n");
+    test(&site, &[]).expect_status(0).says("Ran 3 listings");
     site.write("content/c.md", session("new") + &input("new"));
     assert_eq!(places(&test(&site, &[])), ["content/c.md:3 failed-example"]);
 }

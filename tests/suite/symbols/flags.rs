@@ -176,15 +176,13 @@ fn llvms_option_tables_give_flags() {
     let keys = "[[symbols]]\nname = 'ld'\nkind = 'tablegen'\npath = 'Options.td'\npages = 'ld'";
     let site = site(keys, "");
     site.write("Options.td", std::fs::read(super::repository("tests/fixtures/help/Options.td")).unwrap());
-    let commands =
-        ["ld -oa -o --odd --output --odd -relax --relax -Wl,a,b -pair 1 -2 --secret -O2", "ld --relxa --pair"];
+    let commands = [
+        "ld -oa -o --odd --output --odd -relax --relax -Wl,a,b -pair 1 -2 --secret -O2",
+        "ld --relxa --pair",
+    ];
     assert_eq!(refused(&site, &commands), ["--relxa", "--pair"]);
     site.write("content/a.md", "`-o` `-Wl,x` `-pair` `-O2`");
-    site.build()
-        .page("ld/index.html")
-        .shows("--output=<value> Write there")
-        .shows("Tuning")
-        .lacks("secret");
+    site.build().page("ld/index.html").shows("--output=<value> Write there").shows("Tuning").lacks("secret");
     site.write("site.toml", format!("{keys}\ncoverage = true"));
     let line = site.read("Options.td").lines().position(|line| line.starts_with("def relax")).unwrap() + 1;
     assert_eq!(site.fault_places(), [format!("Options.td:{line} undocumented-symbol")]);

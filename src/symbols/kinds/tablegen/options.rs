@@ -74,7 +74,8 @@ fn forms(record: Record) -> (Vec<(String, Value)>, String) {
     let gap = if words > 0 && !always_takes_words { " " } else { "" };
     let (prefixes, bare) = (prefixes(record), name.split('=').next().unwrap_or(name));
     // `--entry=` says nothing against `--entry` taking the next word.
-    let value = if name.contains('=') { Value { words: 1, always_takes_words: false, ..value } } else { value };
+    let value =
+        if name.contains('=') { Value { words: 1, always_takes_words: false, ..value } } else { value };
     let spellings = prefixes.iter().map(|prefix| (format!("{prefix}{bare}"), value)).collect();
     (spellings, format!("{}{name}{gap}{argument}", prefixes[0]))
 }
