@@ -9,6 +9,8 @@ mod tests;
 mod token;
 mod word;
 
+use std::ops::Range;
+
 use language::Grammar;
 pub use language::canonical_language;
 use style::Style;
@@ -23,13 +25,25 @@ use crate::model::Listing;
 /// Gives the URL of a word's page, if it has one.
 pub type WordUrl<'a> = dyn Fn(Word) -> Option<String> + 'a;
 
-/// Appends `<pre>…</pre>`, with links on the words that `link` knows. If the highlighter fails, the code
-/// is written without colours, and the fault is returned.
-pub fn write_listing(listing: &Listing, link: Option<&WordUrl>, out: &mut String) -> Option<Diagnostic> {
+/// Appends `<pre>…</pre>`, with links on the words that `link` knows and on the `linked` bytes of the code. If the
+/// highlighter fails, the code is written without colours, and the fault is returned.
+pub fn write_listing(
+    listing: &Listing,
+    link: Option<&WordUrl>,
+    linked: &[(Range<usize>, String)],
+    out: &mut String,
+) -> Option<Diagnostic> {
     let grammar = Grammar::find(&listing.language);
     let vocabulary = link.and(grammar).and_then(|grammar| Vocabulary::of(grammar, &listing.code));
-    let url = |token: Token| link?(vocabulary?.word(token)?);
+    let url = |token: Token| {
+        let start = token.text.as_ptr().addr().wrapping_sub(listing.code.as_ptr().addr());
+        match linked.binary_search_by_key(&start, |(range, _)| range.start) {
+            Ok(found) => Some(linked[found].1.clone()),
+            Err(_) => link?(vocabulary?.word(token)?),
+        }
+    };
     let (tokens, fault) = styled_or_plain(listing, grammar);
+    let tokens = token::recut(tokens, &listing.code, linked.iter().map(|(range, _)| range));
     markup::write(listing, &tokens, url, out);
     fault
 }

@@ -15,7 +15,7 @@ fn listing(language: &str, code: &str) -> Listing {
 
 fn html(listing: &Listing) -> String {
     let mut out = String::new();
-    write_listing(listing, None, &mut out);
+    write_listing(listing, None, &[], &mut out);
     out
 }
 
@@ -75,7 +75,7 @@ fn highlighting_never_changes_the_text() {
             listing.marked.extend(random.bool().then(|| random.usize(..4)..=usize::MAX));
             listing.callouts.extend(random.bool().then(|| (random.usize(1..4), 1)));
             let mut out = String::new();
-            write_listing(&listing, Some(&|_| Some("a.html?\">".into())), &mut out);
+            write_listing(&listing, Some(&|_| Some("a.html?\">".into())), &[], &mut out);
             assert_eq!(text(&out), code, "{language}");
             assert_eq!(out.matches("<span").count(), out.matches("</span>").count(), "{language}: {code:?}");
         }
@@ -154,7 +154,7 @@ fn offered(language: &str, code: &str) -> Vec<String> {
     let mut reported = Vec::new();
     words(&listing, &mut |word| reported.push(name(word)));
     let mut out = String::new();
-    write_listing(&listing, Some(&|word| Some(name(word))), &mut out);
+    write_listing(&listing, Some(&|word| Some(name(word))), &[], &mut out);
     let linked: Vec<_> = out.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
     assert_eq!(linked, reported);
     reported

@@ -1,5 +1,7 @@
 //! Cuts code into styled pieces.
 
+use std::ops::Range;
+
 use syntect::parsing::{BasicScopeStackOp, ParseState, ScopeStack, SyntaxReference, SyntaxSet};
 
 use super::language::Grammar;
@@ -16,6 +18,29 @@ pub const LONGEST_LISTING: usize = 1 << 20;
 pub struct Token<'a> {
     pub text: &'a str,
     pub style: Style,
+}
+
+/// The pieces of `code`, cut so that each range is one of them. The ranges are in order, and hold no line break.
+pub fn recut<'a, 'r>(
+    tokens: Vec<Token<'a>>,
+    code: &'a str,
+    ranges: impl Iterator<Item = &'r Range<usize>>,
+) -> Vec<Token<'a>> {
+    let mut ranges = ranges.peekable();
+    if ranges.peek().is_none() {
+        return tokens;
+    }
+    let (mut pieces, mut at, mut end) = (Vec::new(), 0, 0);
+    for Token { text, style } in tokens {
+        end += text.len();
+        while at < end {
+            let whole = ranges.next_if(|range| range.start <= at).map(|range| range.end.max(at));
+            let next = whole.unwrap_or_else(|| ranges.peek().map_or(end, |range| range.start.min(end)));
+            pieces.push(Token { text: &code[at..next], style });
+            at = next;
+        }
+    }
+    pieces
 }
 
 /// Pieces that add up to exactly `code`; plain lines when there is no grammar or it fails.

@@ -238,6 +238,9 @@ impl Writer<'_> {
                 self.symbol_attributes(*symbol);
             }
             self.attributes(element, &[]);
+        } else if let Some(Destination::Symbol(flag)) = destination {
+            // No page describes this flag, but its help can still be shown.
+            self.symbol_attributes(*flag);
         } else {
             element.id().into_iter().for_each(|id| self.attribute("id", &self.id(id)));
             self.attribute("class", "fault");
@@ -269,7 +272,14 @@ impl Writer<'_> {
         let (site, page) = (self.site, self.page);
         let find = mentions::symbol_finder(site, listing);
         let link = |word: Word| href::on_page(site, page, &Destination::Symbol(find(word)?));
-        highlight::write_listing(listing, site.symbols.links_listings().then_some(&link), &mut self.out);
+        let url = |(range, flag)| Some((range, href::on_page(site, page, &Destination::Symbol(flag))?));
+        let flags: Vec<_> = site.symbols.flags_in(listing).into_iter().filter_map(url).collect();
+        highlight::write_listing(
+            listing,
+            site.symbols.links_listings().then_some(&link),
+            &flags,
+            &mut self.out,
+        );
         self.out.push('\n');
     }
 

@@ -122,7 +122,7 @@ fn a_page_that_defines_flags_is_their_target_and_is_held_to_the_program() {
     let page = site.page("a.html");
     assert_eq!(Vec::from_iter(page.links.iter().map(|link| &*link.0)), ["--output", "--output"]);
     assert!(
-        page.links[0].1.starts_with('#')
+        page.links[0].1.starts_with("a.html#")
             && page.links[0] == page.links[1]
             && !page.html.contains("class=\"fault")
     );
