@@ -220,7 +220,8 @@ impl Navigation {
         let node = own_page.and_then(|page| listed.get(&page).copied()).unwrap_or_else(|| {
             let parent = self.folder_node(site, url::folder_of(folder), folders, keys, listed);
             let name = url::name_of(folder);
-            let node = self.add(parent, Node { title: Some(folder_title(name)), ..Node::default() });
+            let title = if is_within_reference(site, folder) { name.to_owned() } else { folder_title(name) };
+            let node = self.add(parent, Node { title: Some(title), ..Node::default() });
             keys.insert(node, (None, name));
             node
         });
@@ -259,6 +260,12 @@ fn summary_of(entries: &[NavigationEntry]) -> Summary {
 /// Weighted pages come first.
 fn by_weight(a: Option<f64>, b: Option<f64>) -> Ordering {
     a.unwrap_or(f64::INFINITY).total_cmp(&b.unwrap_or(f64::INFINITY))
+}
+
+/// Whether a symbol source made the folder, whose name is then part of a symbol's, as in `text/template`.
+fn is_within_reference(site: &Site, folder: &str) -> bool {
+    let tops = site.config.site.symbols.iter().filter_map(|source| source.pages.as_ref());
+    tops.filter_map(|top| site.config.site_path(top).ok()).any(|top| folder.starts_with(&format!("{top}/")))
 }
 
 /// `code-gen` is shown as "Code gen".

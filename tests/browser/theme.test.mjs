@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { MARKUP, manual } from "./manual.mjs";
 import { PHONE } from "./reading.mjs";
-import { axeFaults, visit } from "./support.mjs";
+import { Site, axeFaults, visit } from "./support.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -147,6 +147,32 @@ for (const [way, root] of Object.entries(urls)) {
       { ...PHONE, javaScriptEnabled: false, colorScheme: "dark" },
     ));
 }
+
+test("a rule in SUMMARY.md ends a part, and a package's folder keeps its spelling", async () => {
+  const site = new Site(`
+-- site.toml --
+symbols = [{ name = "go", kind = "go-api", path = "go1.txt", pages = "api" }]
+-- go1.txt --
+pkg text/template, func New(string) *Template
+-- content/SUMMARY.md --
+# Summary
+# Back end
+- [Codegen](codegen.md)
+
+---
+
+[Glossary](glossary.md)
+-- content/codegen.md --
+-- content/glossary.md --
+`).build();
+  const root = (await site.urls()).http;
+  await visit(root, "glossary.html", async (page) => {
+    assert.doesNotMatch(await page.textContent(".page-breadcrumbs"), /Back end/);
+    assert.equal(await page.textContent(".site-navigation .separated"), "Glossary");
+    await page.click(".site-navigation a[href^='api/']");
+    await page.waitForSelector(".site-navigation a:text-is('text')");
+  });
+});
 
 test("a card previews a section, an instruction and a title full of markup", () =>
   visit(urls.http, "index.html", async (page) => {

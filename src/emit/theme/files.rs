@@ -113,6 +113,8 @@ impl Files {
             let texts: Vec<_> = (parts.iter())
                 .filter_map(|&(name, text)| match self.assets.remove(name)? {
                     Cow::Borrowed(_) => Some(without_comments(text).into_bytes()),
+                    // Nothing uses what the dialog declares, and a copy from an earlier release declares more.
+                    Cow::Owned(own) if name == "search/view.js" => Some([b"{\n", &own[..], b"\n}"].concat()),
                     Cow::Owned(own) => Some(own),
                 })
                 .collect();
