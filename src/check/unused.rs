@@ -35,7 +35,7 @@ fn orphan_pages(site: &Site) -> Vec<Diagnostic> {
     }
     for from in site.pages().filter(|&page| is_written(site, page)) {
         site.page(from).references(&mut |link, _| {
-            if matches!(link.target, Target::Symbol { .. })
+            if matches!(link.target, Target::Symbol { .. } | Target::Name(_))
                 && let Ok(Destination::Symbol(symbol)) = site.resolve(from, link, false)
                 && let Location::Page { path, .. } = site.symbols.get(symbol).location
             {

@@ -10,6 +10,7 @@ mod file_listing;
 mod folded;
 mod page_files;
 mod small;
+pub mod sphinx;
 mod tabs;
 
 use crate::config::Config;
@@ -68,6 +69,10 @@ pub trait Host {
     fn blocks(&mut self, text: &Expanded, out: &mut Builder);
     /// Compiles text as the inside of a paragraph.
     fn spans(&mut self, text: &Expanded, out: &mut Builder);
+    /// Compiles text as blocks of a markup that may be another.
+    fn blocks_in(&mut self, _: crate::source::Markup, text: &Expanded, out: &mut Builder) {
+        self.blocks(text, out);
+    }
 }
 
 /// The host of a call whose parts are all compiled already. It takes any other text as plain.

@@ -12,6 +12,12 @@ pub struct Conventions {
     pub publishes_underscored: bool,
     /// A document that `SUMMARY.md` does not list is left out, and the first that it lists is the front page too.
     pub publishes_listed_only: bool,
+    /// A file that is no document is published only if a page refers to it.
+    pub publishes_only_used_files: bool,
+    /// A README is published under its own name, and not as its folder's page.
+    pub readme_is_a_page: bool,
+    /// Two documents may not define one label.
+    pub labels_are_unique: bool,
     /// Folders whose files are copied as they are, each with its place in the site. The first to have a name wins.
     pub copied_folders: Vec<(PathBuf, String)>,
     /// The files beside an `index` page are published beside it, wherever that is.

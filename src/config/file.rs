@@ -43,6 +43,7 @@ pub struct SiteFile {
     pub redirects: BTreeMap<String, Spanned<String>>,
     pub check: BTreeMap<Spanned<String>, Level>,
     pub version: Option<Version>,
+    pub sphinx: Option<super::Sphinx>,
     pub theme: Theme,
     pub diagrams: Diagrams,
     pub pdf: Pdf,

@@ -70,6 +70,9 @@ impl SiteFile {
         fill(&mut self.theme.logo, imported.theme.logo);
         fill(&mut self.theme.favicon, imported.theme.favicon);
         fill(&mut self.theme.accent, imported.theme.accent);
+        if let Some(sphinx) = imported.sphinx {
+            self.sphinx = Some(self.sphinx.take().unwrap_or_default().over(sphinx));
+        }
         join(&mut self.dialects, imported.dialects);
         join(&mut self.exclude, imported.exclude);
         join(&mut self.external_paths, imported.external_paths);
@@ -78,6 +81,7 @@ impl SiteFile {
         join(&mut self.components, imported.components);
         join(&mut self.preprocessor, imported.preprocessor);
         join(&mut self.symbols, imported.symbols);
+        join(&mut self.man, imported.man);
         join(&mut self.mount, imported.mount);
         join(&mut self.redirects, imported.redirects);
         join(&mut self.theme.css, imported.theme.css);

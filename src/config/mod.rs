@@ -7,6 +7,7 @@ mod file;
 mod imported;
 mod options;
 mod paths;
+mod sphinx;
 mod trust;
 
 use std::collections::BTreeMap;
@@ -23,6 +24,7 @@ pub use file::{Dialect, Globs, Level, Mount, Release, SiteFile, SymbolSource, Ur
 pub use imported::{Imported, SettingsFiles};
 pub use options::{Options, named_file};
 pub use paths::{normalize, real_path, resolve_links, site_path};
+pub use sphinx::{SectionLabels, Sphinx};
 pub use trust::{ChosenBy, Trust};
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean, relative_path};

@@ -47,7 +47,24 @@ fn bind_within<'a>(
     let form = if let Target::Symbol { form, .. } = target { Some(form) } else { None };
     let (mut out, mut origin, mut is_link) = (Builder::default(), page, true);
     let is_code = || own.clone().elements().next().is_some_and(|first| matches!(first.kind(), Kind::Code));
+    let name = if let Target::Name(name) = target { Some(name) } else { None };
+    let number = match destination {
+        Some(Destination::Page { page, id: Some(id), .. })
+            if name.is_some_and(|name| name.kind == crate::model::NameKind::Number) =>
+        {
+            site.numbered_name(page, id, own.text())
+        }
+        _ => None,
+    };
     match (&destination, form) {
+        _ if let Some(number) = &number => out.text(number),
+        (Some(Destination::Text), None) => {
+            is_link = false;
+            out.copy(own.clone());
+            out.text(
+                crate::link::generated_page_title(target.written()).filter(|_| own.is_empty()).unwrap_or(""),
+            );
+        }
         (Some(Destination::Text), _) | (None, Some(SymbolForm::Label)) => {
             is_link = false;
             out.text("[");
@@ -56,7 +73,9 @@ fn bind_within<'a>(
         }
         (_, Some(SymbolForm::Brackets)) if !is_code() => out.wrap(Kind::Code, |out| out.copy(own.clone())),
         _ if !own.is_empty() => return Bound { destination, is_link, origin, own, made: None },
-        (_, Some(_)) => out.text_in(Kind::Code, without_source(site, target.written())),
+        (_, Some(_)) | (Some(Destination::Symbol(_)), _) => {
+            out.text_in(Kind::Code, without_source(site, target.written()))
+        }
         (Some(Destination::Page { page, id: None, .. }), _) => out.text(&site.page(*page).title),
         (Some(Destination::Page { page, id: Some(id), .. }), _) => {
             origin = *page;

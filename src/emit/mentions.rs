@@ -89,7 +89,7 @@ fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
     let is_written = releases::is_written(site, page);
     let mut symbols = Vec::new();
     site.page(page).body.elements().for_each(|element| match element.kind() {
-        Kind::Link(link) if matches!(link.reference.target, Target::Symbol { .. }) => {
+        Kind::Link(link) if matches!(link.reference.target, Target::Symbol { .. } | Target::Name(_)) => {
             if let Ok(Destination::Symbol(symbol)) = site.resolve(page, &link.reference, false) {
                 symbols.push(symbol);
             }

@@ -209,5 +209,9 @@ fn inventory(site: &Site) -> Vec<u8> {
     let url = |path: &str| {
         site.page_named(path).map_or(path.into(), |page| href::between("", &site.page(page).address.url))
     };
-    site.symbols.inventory(site.title(), version, &pages, &url)
+    let label = |(name, page, id, title)| {
+        (name, format!("{}#{}", url(&site.page(page).path), crate::url::encode_fragment(id)), title)
+    };
+    let labels: Vec<_> = site.labels().into_iter().map(label).collect();
+    site.symbols.inventory(site.title(), version, &pages, &labels, &url)
 }

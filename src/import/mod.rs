@@ -6,6 +6,7 @@ mod hugo;
 mod mdbook;
 mod mkdocs;
 mod publishing;
+mod sphinx;
 pub mod tree;
 
 use std::path::{Path, PathBuf};
@@ -21,7 +22,7 @@ use tree::Node;
 pub use publishing::Publishing;
 
 /// Where several generators have a file in one folder, the first is taken.
-const IMPORTERS: &[Importer] = &[mdbook::IMPORTER, mkdocs::IMPORTER, hugo::IMPORTER];
+const IMPORTERS: &[Importer] = &[mdbook::IMPORTER, mkdocs::IMPORTER, hugo::IMPORTER, sphinx::IMPORTER];
 
 struct Importer {
     /// Paths from the site's folder at which the generator keeps its settings, in the order that it tries them.
@@ -58,7 +59,11 @@ pub fn load_config(options: &Options, reader: &Reader) -> Result<Loaded, Fatal> 
         Err(ReadError::Missing) => (SourceFile::new(path, ""), find(&root, reader)?),
         Err(error) => return Err(error.diagnostic("site.toml", &Span::of_path(&path)).into()),
     };
-    let site = SiteFile::parse(&file)?;
+    let mut site = SiteFile::parse(&file)?;
+    // A site that has settings, and no `[sphinx]` among them, copies its `.rst` files.
+    if found.is_none() && reader.stat(&file.path).is_err() {
+        site.sphinx = Some(Default::default());
+    }
     let own_folder = file.path.parent().unwrap_or(&root).to_owned();
     let named = site.import.as_ref().map(|name| named(&file, name, &own_folder, reader)).transpose()?;
     let (mut imported, mut publishing) = (None, None);

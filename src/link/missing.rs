@@ -88,7 +88,8 @@ impl Site {
     /// The fault of a reference on the page `from` that [`Site::resolve`] could not bind.
     pub fn explain(&self, from: PageId, reference: &Reference, missing: Missing) -> Diagnostic {
         let (written, scope) = match &reference.target {
-            Target::Url(url) | Target::DocumentUrl(url) => (url::split(url).0, None),
+            Target::Name(name) => return self.undefined_name(name, &reference.span),
+            Target::Url(url) | Target::DocumentUrl(url) | Target::Download(url) => (url::split(url).0, None),
             Target::Id(name) | Target::Document { path: name, .. } => (name.as_str(), None),
             Target::Symbol { name, scope, .. } => (name.as_str(), scope.as_deref()),
         };

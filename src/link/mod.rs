@@ -7,7 +7,10 @@ mod address;
 mod by_name;
 mod layout;
 mod missing;
+mod names;
 mod navigation;
+mod numbers;
+mod page_tree;
 mod redirects;
 pub mod releases;
 mod repeats;
@@ -21,6 +24,7 @@ use rustc_hash::FxHashMap;
 
 pub use address::{Address, page_path};
 pub use layout::{Page, Role, Section, Unit, hidden_document};
+pub use names::generated_page_title;
 pub use navigation::{Navigation, Node, NodeId};
 pub use redirects::{Moved, Redirects};
 pub use resolve::Destination;
@@ -94,6 +98,8 @@ pub struct Site {
     diagnostics: Vec<Diagnostic>,
     suggestions: OnceLock<missing::Suggestions>,
     by_name: OnceLock<by_name::Index>,
+    labels: names::Labels,
+    numbers: OnceLock<numbers::Numbers>,
     report: OnceLock<Report>,
 }
 
@@ -116,6 +122,8 @@ impl Site {
             marked: FxHashMap::default(),
             suggestions: OnceLock::new(),
             by_name: OnceLock::new(),
+            labels: names::Labels::default(),
+            numbers: OnceLock::new(),
             report: OnceLock::new(),
             print_page: None,
             shown_as_front: None,
@@ -131,7 +139,11 @@ impl Site {
         site.move_bundled_files();
         site.add_assets();
         site.add_other_names();
+        let (labels, faults) = names::Labels::collect(&site);
+        site.labels = labels;
+        site.diagnostics.extend(faults);
         site.redirects = Redirects::collect(&site);
+        let summary = summary.or_else(|| site.summary_from_lists().map(Arc::new));
         let (navigation, faults) = Navigation::build(&site, summary.as_deref());
         site.navigation = navigation;
         site.diagnostics.extend(faults);

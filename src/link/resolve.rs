@@ -55,6 +55,16 @@ struct Parts<'a> {
 impl Site {
     /// Binds a reference on the page `from`. An `embedded` one, such as an image's, needs a file.
     pub fn resolve<'a>(&'a self, from: PageId, reference: &'a Reference, embedded: bool) -> Bound<'a> {
+        self.resolve_target(from, reference, embedded).or_else(|missing| {
+            let written = match &reference.target {
+                Target::Url(written) | Target::Id(written) if !embedded => written.trim_start_matches('#'),
+                _ => return Err(missing),
+            };
+            self.named_anywhere(from, &url::decode(written)).ok_or(missing)
+        })
+    }
+
+    fn resolve_target<'a>(&'a self, from: PageId, reference: &'a Reference, embedded: bool) -> Bound<'a> {
         let written_in = &*reference.span.file.path;
         let document = self.unit(from).source.as_deref();
         match &reference.target {
@@ -69,6 +79,10 @@ impl Site {
                 let bound = self.resolve_url(from, url, embedded, [document, Some(written_in)].into_iter());
                 self.or_beyond(bound, from, url, document)
             }
+            Target::Download(url) => {
+                self.resolve_url(from, url, true, [document, Some(written_in)].into_iter())
+            }
+            Target::Name(name) => self.resolve_name(from, name).ok_or(Missing::Symbol),
             Target::Id(id) => self
                 .anchor(from, id, "")
                 .or_else(|missing| self.anchor(from, self.unit(from).id_titled(id).ok_or(missing)?, "")),
@@ -308,11 +322,13 @@ impl Site {
             }
             Err(_) => return None,
         };
+        let is_unwalked =
+            |name: &str| is_hidden(name) || is_file && self.config.conventions.publishes_only_used_files;
         let is_output = file.starts_with(&self.config.out);
         let name = match name {
             _ if is_output => return None,
             Some(name) if self.content.is_excluded(&self.config, &name) => None,
-            Some(name) if is_hidden(&name) && Markup::of(&file).is_none() => Some(name),
+            Some(name) if is_unwalked(&name) && Markup::in_site(&file, &self.config).is_none() => Some(name),
             // A folder of content with no index page.
             Some(_) if !is_file && self.config.site.repository.is_none() => return None,
             _ if parts.embedded => Some(url::join(
@@ -353,7 +369,7 @@ impl Site {
             }
             None => match self.redirects.anchor_target(&self.page(page).address.file, id) {
                 Some(target) => Ok(target.destination()),
-                None => Err(Missing::Anchor { page, id: id.to_owned() }),
+                None => self.label_in(page, id).ok_or_else(|| Missing::Anchor { page, id: id.to_owned() }),
             },
         }
     }

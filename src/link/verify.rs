@@ -48,6 +48,9 @@ impl Report {
     }
 
     fn check(&mut self, site: &Site, page: PageId, kind: &Kind) {
+        if let Kind::Pages(list) = kind {
+            self.linked.extend(site.check_list(page, list, &mut self.diagnostics));
+        }
         match kind {
             Kind::Listing(listing) => self.diagnostics.extend(site.symbols.check_listing(listing)),
             _ => kind.references(&mut |reference, embedded| self.bind(site, page, reference, embedded)),

@@ -5,6 +5,7 @@ mod bounded;
 pub mod front_matter;
 pub mod markdown;
 pub mod raw_html;
+mod rst;
 pub mod site_components;
 
 use std::path::Path;
@@ -27,7 +28,7 @@ pub struct Context<'a> {
 }
 
 /// Every markup.
-const FRONT_ENDS: &[FrontEnd] = &[markdown::FRONT_END, asciidoc::FRONT_END];
+const FRONT_ENDS: &[FrontEnd] = &[markdown::FRONT_END, asciidoc::FRONT_END, rst::FRONT_END];
 
 /// How one markup is compiled. Its source has no front matter.
 pub struct FrontEnd {
@@ -39,8 +40,8 @@ pub struct FrontEnd {
 
 impl FrontEnd {
     /// A file of no known markup is Markdown.
-    pub fn of(path: &Path) -> &'static FrontEnd {
-        let markup = Markup::of(path);
+    pub fn of(path: &Path, config: &Config) -> &'static FrontEnd {
+        let markup = Markup::in_site(path, config);
         FRONT_ENDS.iter().find(|front_end| Some(front_end.markup) == markup).unwrap_or(&markdown::FRONT_END)
     }
 }
@@ -64,7 +65,7 @@ pub fn read(path: &Path, at: &Span, context: Context) -> Result<Span, Diagnostic
 pub fn compile(source: &Span, context: Context) -> Document {
     let front = front_matter::split(source);
     let context = Context { scope: front.meta.scope.as_deref().or(context.scope), ..context };
-    let mut document = (FrontEnd::of(&source.file.path).compile)(&front.rest, context);
+    let mut document = (FrontEnd::of(&source.file.path, context.config).compile)(&front.rest, context);
     raw_html::close_open_elements(&mut document);
     document.meta.overlay(front.meta);
     document.diagnostics.extend(front.faults);

@@ -15,6 +15,7 @@ pub struct Builder {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that were included.
     pub includes: Vec<PathBuf>,
+    pub scope: super::Scope,
 }
 
 impl Builder {

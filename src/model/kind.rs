@@ -62,6 +62,8 @@ pub enum Kind {
     Contents {
         deepest: u8,
     },
+    /// The pages under this one. It has no children: the linker makes what it shows.
+    Pages(Box<super::PageList>),
     /// The pages that mention a symbol.
     Mentions(Box<Mentions>),
     /// A markup leaves it empty, and the index pass fills it.
@@ -141,7 +143,14 @@ impl Kind {
             Table(_) | Rows(_) | Row | Cell(_) | Listing(_) | Preformatted { .. } | Equation | Diagram(_) => {
                 true
             }
-            Rule | PageBreak | Footnotes | Contents { .. } | Mentions(_) | Index | Bibliography => true,
+            Rule
+            | PageBreak
+            | Footnotes
+            | Contents { .. }
+            | Pages(_)
+            | Mentions(_)
+            | Index
+            | Bibliography => true,
             _ => false,
         }
     }
@@ -151,6 +160,11 @@ impl Kind {
         match self {
             Kind::Link(link) => visit(&link.reference, false),
             Kind::Image(image) => visit(&image.source, true),
+            Kind::Pages(list) => list
+                .entries
+                .iter()
+                .filter(|entry| !entry.is_pattern)
+                .for_each(|entry| visit(&entry.reference, false)),
             Kind::Player(player) => {
                 player.poster.iter().chain([&player.source]).for_each(|url| visit(url, true))
             }
@@ -170,6 +184,7 @@ impl Kind {
         match self {
             Kind::Link(link) => visit(&mut link.reference),
             Kind::Image(image) => visit(&mut image.source),
+            Kind::Pages(list) => list.entries.iter_mut().for_each(|entry| visit(&mut entry.reference)),
             Kind::Player(player) => player.poster.iter_mut().chain([&mut player.source]).for_each(visit),
             Kind::Html(html) => {
                 let Html::Start { attributes, .. } = &mut **html else { return };

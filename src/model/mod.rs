@@ -8,8 +8,10 @@ mod content;
 mod edit;
 mod kind;
 mod listing;
+mod names;
 mod nodes;
 mod reference;
+mod scope;
 #[cfg(test)]
 mod tests;
 
@@ -20,8 +22,10 @@ pub use builder::Builder;
 pub use content::{Attributes, Content, ElementId};
 pub use kind::*;
 pub use listing::Listing;
+pub use names::*;
 pub use nodes::{Element, Event, Node, Nodes};
 pub use reference::*;
+pub use scope::{DerivedRole, Scope};
 
 use crate::diagnostic::{Diagnostic, Span};
 

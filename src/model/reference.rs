@@ -58,6 +58,8 @@ impl Repeats {
 /// What a link with no text of its own shows for its target, besides that one's heading or title.
 #[derive(Clone, Debug, Default)]
 pub struct Label {
+    /// The name by which any document may link to it, in lower case.
+    pub name: Option<String>,
     /// Wins over the rest.
     pub reftext: Option<Box<Content>>,
     /// Such as "Section 2.1" or "Table 3". Set by the numbering pass.
@@ -106,16 +108,27 @@ pub enum Target {
     Id(String),
     /// Another document, by a path from this one with or without extension. When this document
     /// includes that one, the reference stays within this one.
-    Document { path: String, id: Option<String> },
+    Document {
+        path: String,
+        id: Option<String>,
+    },
+    /// A file that is published for this link, wherever it lies. The URL starts from the document.
+    Download(String),
+    Name(super::Name),
     /// `NAME` or `SOURCE:NAME`.
-    Symbol { name: String, scope: Option<Arc<str>>, form: SymbolForm },
+    Symbol {
+        name: String,
+        scope: Option<Arc<str>>,
+        form: SymbolForm,
+    },
 }
 
 impl Target {
     /// The URL, id, path or name as its author wrote it.
     pub fn written(&self) -> &str {
         match self {
-            Target::Url(text) | Target::DocumentUrl(text) | Target::Id(text) => text,
+            Target::Url(text) | Target::DocumentUrl(text) | Target::Id(text) | Target::Download(text) => text,
+            Target::Name(name) => &name.text,
             Target::Document { path: text, .. } | Target::Symbol { name: text, .. } => text,
         }
     }

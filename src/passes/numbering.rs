@@ -224,7 +224,7 @@ impl Numbering {
     }
 }
 
-fn roman(mut number: usize) -> String {
+pub fn roman(mut number: usize) -> String {
     #[rustfmt::skip]
     const LETTERS: [(usize, &str); 13] = [
         (1000, "M"), (900, "CM"), (500, "D"), (400, "CD"), (100, "C"), (90, "XC"), (50, "L"), (40, "XL"),

@@ -98,7 +98,9 @@ impl Documents {
                 let page = page_path(&file.name, || {
                     // The walk leaves an `_index.md` out when its folder has another page.
                     let is_left_out = is_section_index(&file.name) && !content.has_document(&file.name);
-                    is_left_out || indexed.contains(url::folder_of(&file.name))
+                    is_left_out
+                        || run.settings.config.conventions.readme_is_a_page
+                        || indexed.contains(url::folder_of(&file.name))
                 });
                 let rewritten = content.rewritten.get(&file.path).cloned();
                 let listed_title = listed_files
@@ -204,6 +206,7 @@ impl Documents {
             .filter(|file| {
                 !self.compiled.contains_key(&file.name) && !content.is_excluded(config, &file.name)
             })
+            .filter(|file| crate::source::Markup::in_site(&file.path, config).is_some())
             .filter(|file| is_hidden(&file.name) && run.sources.find(&file.path).is_ok_and(Found::is_file))
             .collect()
     }
@@ -233,7 +236,7 @@ fn compile_batch(sources: &mut [Source], run: Run) -> Vec<Arc<Unit>> {
 impl Source {
     fn is_book(&mut self, run: Run) -> bool {
         let path = &self.file.path;
-        let Some(is_book) = FrontEnd::of(path).is_book else { return false };
+        let Some(is_book) = FrontEnd::of(path, &run.settings.config).is_book else { return false };
         self.is_book.get_or(run.sources, |reader| {
             let (span, context) = (Span::of_path(path), run.context(reader));
             let tell = || {

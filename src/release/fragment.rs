@@ -27,7 +27,7 @@ pub struct Fragment {
 pub fn compile_all(folder: &Path, files: &[PathBuf], context: Context) -> (Vec<Fragment>, Vec<Diagnostic>) {
     let mut faults = Vec::new();
     let mut sources = Vec::new();
-    for path in files.iter().filter(|path| Markup::of(path).is_some()) {
+    for path in files.iter().filter(|path| Markup::in_site(path, context.config).is_some()) {
         let name = relative_path(folder, path);
         if !is_hidden(&name) {
             match markup::read(path, &Span::of_path(path), context) {

@@ -36,15 +36,21 @@ pub struct Includer<'a> {
     reader: &'a Reader<'a>,
     files: FxHashMap<PathBuf, Arc<Included>>,
     selections: FxHashMap<(PathBuf, Selection), Vec<Range<usize>>>,
-    includes: usize,
+    pub spent: Includes,
+}
+
+/// What the includes of a document have used of the limits.
+#[derive(Clone, Copy, Default)]
+pub struct Includes {
+    count: usize,
     bytes: usize,
-    exhausted: bool,
+    pub is_exhausted: bool,
 }
 
 impl<'a> Includer<'a> {
     pub fn new(reader: &'a Reader<'a>) -> Self {
         let (files, selections) = Default::default();
-        Includer { reader, files, selections, includes: 0, bytes: 0, exhausted: false }
+        Includer { reader, files, selections, spent: Includes::default() }
     }
 
     /// The runs of whole lines that the directive at `at` stands for, each with `at` in its include chain.
@@ -55,8 +61,8 @@ impl<'a> Includer<'a> {
         selection: &Selection,
         at: &Span,
     ) -> Result<Vec<Span>, Diagnostic> {
-        self.includes += 1;
-        if self.includes > MAX_INCLUDES {
+        self.spent.count += 1;
+        if self.spent.count > MAX_INCLUDES {
             return Err(self.exhaust(at, "100,000 includes in a document"));
         }
         if at.include_chain().count() >= MAX_DEPTH {
@@ -85,8 +91,8 @@ impl<'a> Includer<'a> {
         let mut whole = Span::whole(file);
         whole.included_at = Some(Arc::new(at.clone()));
         let spans: Vec<Span> = ranges.iter().map(|range| whole.slice(range.clone())).collect();
-        self.bytes += spans.iter().map(|span| span.range().len() + size_of::<Span>()).sum::<usize>();
-        if self.bytes > MAX_DOCUMENT_BYTES {
+        self.spent.bytes += spans.iter().map(|span| span.range().len() + size_of::<Span>()).sum::<usize>();
+        if self.spent.bytes > MAX_DOCUMENT_BYTES {
             return Err(self.too_large(at));
         }
         Ok(spans)
@@ -99,7 +105,7 @@ impl<'a> Includer<'a> {
 
     /// Whether a limit was passed. The caller then gives the document up.
     pub fn is_exhausted(&self) -> bool {
-        self.exhausted
+        self.spent.is_exhausted
     }
 
     /// Every file that was included, in order of path.
@@ -142,7 +148,7 @@ impl<'a> Includer<'a> {
     }
 
     fn exhaust(&mut self, at: &Span, limit: &str) -> Diagnostic {
-        self.exhausted = true;
+        self.spent.is_exhausted = true;
         Diagnostic::new(Code::Limit, at.clone(), format!("this passes the limit of {limit}"))
     }
 }

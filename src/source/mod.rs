@@ -11,7 +11,7 @@ mod text;
 mod walk;
 
 pub use expanded::Expanded;
-pub use include::{Includer, LineRange, Selection};
+pub use include::{Includer, Includes, LineRange, Selection};
 pub use inputs::Inputs;
 pub use overlay::Overlay;
 pub use reader::{Found, ReadError, Reader, Sources};

@@ -18,6 +18,7 @@ pub const MANIFEST: &str = ".bindery-manifest";
 pub enum Markup {
     Markdown,
     AsciiDoc,
+    Rst,
 }
 
 impl Markup {
@@ -26,8 +27,18 @@ impl Markup {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "md" | "markdown" => Some(Markup::Markdown),
             "adoc" | "asciidoc" => Some(Markup::AsciiDoc),
+            "rst" => Some(Markup::Rst),
             _ => None,
         }
+    }
+
+    /// Like [`Markup::of`], for a file of a site, which reads reStructuredText only if it has `[sphinx]` settings.
+    pub fn in_site(path: &Path, config: &Config) -> Option<Markup> {
+        let Some(sphinx) = &config.site.sphinx else {
+            return Markup::of(path).filter(|&markup| markup != Markup::Rst);
+        };
+        let has_suffix = |suffix: &String| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes());
+        Markup::of(path).or_else(|| sphinx.suffixes.iter().any(has_suffix).then_some(Markup::Rst))
     }
 }
 
@@ -58,7 +69,7 @@ impl ContentFile {
 /// The files that a site builds or copies.
 #[derive(Default)]
 pub struct Content {
-    /// Markdown and AsciiDoc files, by name.
+    /// The files of markup, by name.
     pub documents: Vec<ContentFile>,
     /// All others, by name.
     pub assets: Vec<ContentFile>,
@@ -155,9 +166,12 @@ impl Content {
             .retain(|file| !is_section_index(&file.name) || !taken.contains(url::folder_of(&file.name)));
     }
 
-    fn add_file(&mut self, path: PathBuf, name: String) {
-        let list = if Markup::of(&path).is_some() { &mut self.documents } else { &mut self.assets };
-        list.push(ContentFile { path, name });
+    fn add_file(&mut self, path: PathBuf, name: String, config: &Config) {
+        if Markup::in_site(&path, config).is_some() {
+            self.documents.push(ContentFile { path, name });
+        } else if !config.conventions.publishes_only_used_files {
+            self.assets.push(ContentFile { path, name });
+        }
     }
 
     /// Adds every file of a folder as an asset, unless its name is taken.
@@ -229,13 +243,13 @@ impl Content {
             } else if is_folder {
                 for path in sources.overlay.new_files_in(entry.path()) {
                     let name = name_under(root, &path);
-                    if Markup::of(&path).is_some() && !is_skipped(&path, &name) {
-                        self.add_file(path, name);
+                    if Markup::in_site(&path, config).is_some() && !is_skipped(&path, &name) {
+                        self.add_file(path, name, config);
                     }
                 }
                 self.folders.push(entry.into_path());
             } else if entry.file_type().is_file() {
-                self.add_file(entry.into_path(), name);
+                self.add_file(entry.into_path(), name, config);
             }
         }
     }

@@ -82,7 +82,7 @@ fn question(symbols: &Symbols, random: &mut fastrand::Rng, span: &Span) {
     listing.code = mutate(random, LISTING);
     symbols.check_listing(&listing);
     symbols.index_pages(&|_| false, span);
-    symbols.inventory("", "", &[], &str::to_owned);
+    symbols.inventory("", "", &[], &[], &str::to_owned);
 }
 
 #[test]

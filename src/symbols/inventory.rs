@@ -18,12 +18,14 @@ pub const DOMAIN: &str = "bindery";
 
 impl Symbols {
     /// The symbols of this site as entries of `objects.inv`, with `pages` as its `std:doc` entries:
-    /// path and title. `url` gives the URL, from the site's root, of the page at a path.
+    /// path and title, and `own_labels` as name, URL and title.
+    /// `url` gives the URL, from the site's root, of the page at a path.
     pub fn inventory(
         &self,
         project: &str,
         version: &str,
         pages: &[(&str, &str)],
+        own_labels: &[(&str, String, String)],
         url: &dyn Fn(&str) -> String,
     ) -> Vec<u8> {
         let mut lines = String::new();
@@ -43,6 +45,10 @@ impl Symbols {
             *source = source.filter(|&source| source == id.source);
         }
         let (mut labels, mut options) = (FxHashSet::default(), FxHashSet::default());
+        for (name, uri, title) in own_labels {
+            labels.insert((*name).to_owned());
+            write(name, "std:label", -1, uri, title);
+        }
         let flags = self.flags();
         let spellings: FxHashSet<&String> = flags.values().flatten().collect();
         for id in self.local() {
@@ -53,13 +59,20 @@ impl Symbols {
             };
             let hash = if entry.anchor.is_empty() { "" } else { "#" };
             let uri = format!("{}{hash}{}", url(entry.page), url::encode_fragment(entry.anchor));
-            write(
-                &name,
-                &format!("{DOMAIN}:{}", one_line(entry.kind).replace(' ', "-")),
-                1,
-                &uri,
-                entry.summary,
-            );
+            match crate::model::Domain::of_kind(entry.kind).filter(|_| !entry.name.starts_with('-')) {
+                // Sphinx puts a dot between a program and its option.
+                Some((crate::model::Domain::Option, listed)) => {
+                    write(&name.replacen(' ', ".", 1), &listed, 1, &uri, "")
+                }
+                Some((_, listed)) => write(&name, &listed, 1, &uri, entry.summary),
+                None => write(
+                    &name,
+                    &format!("{DOMAIN}:{}", one_line(entry.kind).replace(' ', "-")),
+                    1,
+                    &uri,
+                    entry.summary,
+                ),
+            }
             for flag in flags.get(&id).into_iter().flatten().filter(|&flag| options.insert(flag)) {
                 write(flag, "std:cmdoption", 1, &uri, "");
             }

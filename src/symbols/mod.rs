@@ -2,6 +2,7 @@
 //! pages generated from them.
 
 mod coverage;
+mod exact;
 mod flags;
 #[cfg(test)]
 mod fuzz;

@@ -121,6 +121,9 @@ impl Symbols {
                 ..Entry::default()
             });
             spellings(name).for_each(|spelling| index.alias(entry, spelling, Rank::Short));
+            super::exact::other_names(name, kind)
+                .iter()
+                .for_each(|other| index.alias(entry, other, Rank::Marked));
         }
         let has_code = index.entries().any(|entry| is_code(entry.kind));
         let site = Source { name: SITE.into(), index, has_code, ..Source::default() };
@@ -228,6 +231,10 @@ impl Symbols {
 pub(super) fn spellings(name: &str) -> impl Iterator<Item = &str> {
     let parts = name.split(", ").map(|part| match part.find(['=', ' ', '[', '<']) {
         Some(argument) if part.starts_with('-') => &part[..argument],
+        // An option with its program, such as `ld -o`.
+        Some(space) if part[space..].starts_with(" -") && !part[space + 1..].contains(' ') => {
+            &part[space + 1..]
+        }
         _ => part,
     });
     // The commas of `f(int, int)` part no names.

@@ -73,7 +73,7 @@ fn read(file: &Arc<SourceFile>, wrong: &mut Vec<Diagnostic>) -> Allowed {
     let comments = match Markup::of(&file.path) {
         Some(Markup::Markdown) => markdown::comments(&file.text),
         Some(Markup::AsciiDoc) => asciidoc::comments(&file.text),
-        None => Vec::new(),
+        Some(Markup::Rst) | None => Vec::new(),
     };
     let mut allowed = Allowed::default();
     for Comment { words, covers } in comments {

@@ -116,7 +116,7 @@ pub fn of(element: Element, parent: Option<&Kind>) -> Option<Tag> {
             return None;
         }
         Kind::Link(_) | Kind::Image(_) | Kind::Player(_) | Kind::Formula(_) | Kind::Html(_) => return None,
-        Kind::Bibliography | Kind::Setting(_) | Kind::Comment(_) => return None,
+        Kind::Pages(_) | Kind::Bibliography | Kind::Setting(_) | Kind::Comment(_) => return None,
     })
 }
 

@@ -51,6 +51,10 @@ fn bind(site: &Site, page: PageId, nodes: Nodes, out: &mut Builder) {
                     out.wrap(kind, |out| bind(site, page, bound.text(), out));
                     events.skip_element();
                 }
+                Kind::Pages(list) => {
+                    out.open(Kind::Group);
+                    bind(site, page, site.page_list(page, element, list).nodes(), out);
+                }
                 Kind::Contents { deepest } => {
                     out.open(Kind::Group);
                     bind(site, page, contents::list(site.unit(page), *deepest).nodes(), out);

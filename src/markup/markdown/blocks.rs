@@ -139,7 +139,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Reports a fence that takes in the rest of the page, or more than the file that it opens in.
-    fn check_fence(&mut self, range: &Range<usize>) {
+    pub fn check_fence(&mut self, range: &Range<usize>) {
         let text = self.source.text();
         let written = text[range.clone()].trim();
         let mark = if written.starts_with('~') { '~' } else { '`' };

@@ -11,6 +11,7 @@ mod html;
 mod inlines;
 mod material;
 mod math;
+mod myst;
 mod nested;
 mod prose;
 mod slug;
@@ -68,8 +69,16 @@ pub fn compile(source: &Span, context: Context) -> Document {
     let mut out = Builder::default();
     (out.diagnostics, out.includes) = (expanded.diagnostics, expanded.includes);
     let taken = context.config.has_dialect(Dialect::MkDocs).then(|| Abbreviations::take(&text)).flatten();
+    let is_myst = context.config.has_dialect(crate::config::Dialect::Myst);
+    if is_myst {
+        myst::begin(source, &mut out);
+    }
     Nested::outermost(context).write(taken.as_ref().map_or(&text, |(rest, _)| rest), &mut out);
-    let mut document = out.into_document(expanded.meta);
+    let mut document = if is_myst {
+        myst::finish(out, expanded.meta, source, context.config)
+    } else {
+        out.into_document(expanded.meta)
+    };
     if let Some((_, abbreviations)) = taken {
         document.body = abbreviations.mark(&document.body);
     }

@@ -56,11 +56,22 @@ impl<'a> Nested<'a> {
         Nested { context, outer: None, depth: 0 }
     }
 
+    /// Markdown within another markup, `depth` blocks deep.
+    pub fn within(context: Context<'a>, depth: usize) -> Self {
+        Nested { context, outer: None, depth }
+    }
+
     /// Compiles blocks.
     pub fn write(&self, text: &Expanded, out: &mut Builder) {
         if let Some(fault) = self.passed_limit(text) {
             return out.report(fault);
         }
+        let config = self.context.config;
+        let myst = config
+            .has_dialect(crate::config::Dialect::Myst)
+            .then(|| super::myst::rewritten(text, config.sphinx()))
+            .flatten();
+        let text = myst.as_ref().unwrap_or(text);
         let (mut mended, lifted) = calls::lift(text, self.context.config, out).unzip();
         let lifted = lifted.unwrap_or_default();
         // Each reading of a text compiles the bodies in it again.
@@ -71,9 +82,10 @@ impl<'a> Nested<'a> {
         };
         for reading in 1.. {
             let text = mended.as_ref().unwrap_or(text);
-            let (written, mut mends) = Writer::write(text, self, &lifted);
+            let (mut written, mut mends) = Writer::write(text, self, &lifted, out.scope.clone());
             out.diagnostics.extend(mends.iter_mut().filter_map(|mend| mend.fault.take()));
             if mends.is_empty() || reading == most_readings {
+                out.scope = std::mem::take(&mut written.scope);
                 return out.absorb(written);
             }
             mended = Some(with_mends(text, mends));
@@ -118,6 +130,13 @@ impl Host for Nested<'_> {
 
     fn blocks(&mut self, text: &Expanded, out: &mut Builder) {
         self.write(text, out);
+    }
+
+    fn blocks_in(&mut self, markup: crate::source::Markup, text: &Expanded, out: &mut Builder) {
+        match markup {
+            crate::source::Markup::Rst => crate::markup::rst::embedded(text, self.depth, self.context, out),
+            _ => self.write(text, out),
+        }
     }
 
     fn spans(&mut self, text: &Expanded, out: &mut Builder) {

@@ -34,6 +34,7 @@ pub struct Writer<'a> {
     pub nested: &'a Nested<'a>,
     pub lifted: &'a Lifted,
     pub is_mkdocs: bool,
+    is_myst: bool,
     pub urls: Starts,
     pub suspects: Suspects,
     /// The next list explains the callouts of the last listing.
@@ -54,7 +55,12 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn write(source: &'a Expanded, nested: &'a Nested<'a>, lifted: &'a Lifted) -> (Builder, Vec<Mend>) {
+    pub fn write(
+        source: &'a Expanded,
+        nested: &'a Nested<'a>,
+        lifted: &'a Lifted,
+        scope: crate::model::Scope,
+    ) -> (Builder, Vec<Mend>) {
         let text = source.text();
         let callback: Callback =
             Box::new(move |link| is_link(&link, text, nested).then(|| ("".into(), "".into())));
@@ -72,6 +78,7 @@ impl<'a> Writer<'a> {
             nested,
             lifted,
             is_mkdocs: nested.context.config.has_dialect(Dialect::MkDocs),
+            is_myst: nested.context.config.has_dialect(crate::config::Dialect::Myst),
             urls: Starts::find(text),
             suspects: Suspects::find(text),
             awaits_callouts: false,
@@ -84,6 +91,7 @@ impl<'a> Writer<'a> {
             reference_bytes: text.len().max(100_000),
             depth: nested.depth,
         };
+        writer.out.scope = scope;
         writer.children();
         (writer.out, writer.mends)
     }
@@ -117,6 +125,7 @@ impl<'a> Writer<'a> {
                     let words = self.skip_children();
                     self.out.text(&words);
                 }
+                _ if self.is_myst && self.myst(&event, &range).is_some() => {}
                 Event::Start(tag) => {
                     self.depth += 1;
                     self.element(tag, range);

@@ -128,7 +128,7 @@ impl<'a> Descriptions<'a> {
                 let in_source = name.strip_prefix(self.source).and_then(|rest| rest.strip_prefix(':'));
                 self.index.find(&[in_source.unwrap_or(name)]).count() == 1
             }
-            Target::Id(_) | Target::Document { .. } => false,
+            Target::Id(_) | Target::Document { .. } | Target::Download(_) | Target::Name(_) => false,
         }
     }
 }

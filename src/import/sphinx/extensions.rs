@@ -1,0 +1,41 @@
+//! Sphinx's extensions, by what leaving one out does to a manual.
+
+/// Bindery does what these do.
+const BUILT_IN: &[&str] = &[
+    "myst_parser",
+    "recommonmark",
+    "sphinx.ext.autosectionlabel",
+    "sphinx.ext.extlinks",
+    "sphinx.ext.graphviz",
+    "sphinx.ext.imgmath",
+    "sphinx.ext.intersphinx",
+    "sphinx.ext.mathjax",
+    "sphinx.ext.todo",
+    "sphinx.ext.doctest",
+    "sphinx_copybutton",
+    "sphinx_design",
+    "sphinx_inline_tabs",
+    "sphinx_markdown_tables",
+    "sphinx_tabs.tabs",
+    "sphinxcontrib.mermaid",
+];
+
+/// These change the theme, or a build's by-products, and leave the content alone.
+const NO_CONTENT: &[&str] = &[
+    "notfound.extension",
+    "sphinx.ext.coverage",
+    "sphinx.ext.duration",
+    "sphinx.ext.githubpages",
+    "sphinx.ext.imgconverter",
+    "sphinx.ext.linkcode",
+    "sphinx.ext.viewcode",
+    "sphinx_rtd_theme",
+    "sphinx_sitemap",
+    "sphinxcontrib.jquery",
+    "sphinxcontrib.spelling",
+    "sphinxext.opengraph",
+];
+
+pub fn is_needless(name: &str) -> bool {
+    BUILT_IN.contains(&name) || NO_CONTENT.contains(&name)
+}

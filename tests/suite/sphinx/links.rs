@@ -1,0 +1,96 @@
+//! Labels, symbols, lists of pages and numbers, which hold across a site.
+
+use std::io::Read;
+
+use super::clean;
+use crate::support::Site;
+
+#[test]
+fn a_page_in_any_markup_links_to_a_label() {
+    let site = clean(
+        "-- site.toml --\n[sphinx]\n-- index.rst --\n:ref:`Link_Relax`, :ref:`that <use>`, :doc:`/a/ld`, :any:`use`, :download:`a/x.ld`\n\
+         -- a/x.ld --\n-- a/ld.rst --\nThe linker\n==========\n\n.. _link_relax:\n\nRelaxation\n----------\n\n.. _use:\n\nUse\n---\n\
+         -- b.md --\n[](#link_relax)\n-- c.adoc --\n<<link_relax>>\n",
+    );
+    let page = site.page("index.html");
+    page.links_to("Relaxation", "a/ld.html#link-relax").links_to("that", "a/ld.html#use").links_to("Use", "a/ld.html#use");
+    page.links_to("The linker", "a/ld.html").links_to("a/x.ld", "a/x.ld");
+    site.page("a/ld.html").has_id("use").has_id("relaxation");
+    site.page("b.html").links_to("Relaxation", "a/ld.html#link-relax");
+    site.page("c.html").links_to("Relaxation", "a/ld.html#link-relax");
+}
+
+#[test]
+fn a_name_that_is_undefined_or_defined_twice_is_a_fault() {
+    let site = Site::new(
+        "-- conf.py --\n-- index.rst --\n:ref:`relx`\n:option:`-q`\n:term:`zone`\n:doc:`gone`\n:c:func:`printf`\n\n.. _relax:\n\nA.\n\n\
+         .. toctree::\n   :glob:\n\n   missing\n   none/*\n-- z.rst --\n.. _relax:\n\nB.\n",
+    );
+    let expected = [
+        "index.rst:1 undefined-anchor", "index.rst:2 undefined-symbol", "index.rst:3 undefined-symbol", "index.rst:4 undefined-link",
+        "index.rst:14 undefined-link", "index.rst:15 syntax", "z.rst:1 duplicate-id",
+    ];
+    assert_eq!(site.fault_places(), expected);
+    assert_eq!(site.faults()[0].help.as_deref(), Some("did you mean `relax`?"));
+}
+
+#[test]
+fn objects_are_symbols_with_the_ids_of_sphinx() {
+    let site = clean(
+        "-- conf.py --\n-- index.rst --\n:option:`ld --output=a` :envvar:`LD_PATH` :term:`Red Zone` :token:`g:expr` :c:func:`lk_open`\n\
+         :c:member:`lk.size` :cpp:func:`lk::File::get` :py:meth:`~lk.File.read` :meth:`.read` :mod:`lk`\n\
+         -- api.rst --\n.. _api:\n\nAPI\n===\n\n.. program:: ld\n.. option:: -o FILE, --output=FILE\n.. envvar:: LD_PATH\n.. glossary::\n\n   red zone\n      Bytes.\n\n\
+         .. productionlist:: g\n   expr: `expr` \"+\"\n\n.. c:function:: int lk_open(const char *name)\n.. c:struct:: lk\n\n   .. c:member:: int size\n\n\
+         .. cpp:namespace:: lk\n.. cpp:class:: File\n\n   .. cpp:function:: int get(const Name &name, unsigned n) const\n\n\
+         .. module:: lk\n.. class:: File(path)\n\n   .. method:: read(size)\n\n      :param size: How much.\n      :type size: int\n",
+    );
+    let page = site.page("index.html");
+    for (text, id) in [
+        ("ld --output=a", "cmdoption-ld-output"), ("LD_PATH", "envvar-LD_PATH"), ("Red Zone", "term-red-zone"),
+        ("g:expr", "grammar-token-g-expr"), ("lk_open()", "c.lk_open"), ("lk.size", "c.lk.size"),
+        ("lk::File::get()", "_CPPv4NK2lk4File3getERK4Namej"), ("read()", "lk.File.read"), ("lk", "module-lk"),
+    ] {
+        page.links_to(text, &format!("api.html#{id}"));
+    }
+    site.page("api.html").shows("class lk.File(path) read(size) Parameters size (int) – How much.");
+
+    let packed = std::fs::read(site.path("public/objects.inv")).unwrap();
+    let mut listed = String::new();
+    flate2::read::ZlibDecoder::new(packed.splitn(5, |&byte| byte == b'\n').nth(4).unwrap()).read_to_string(&mut listed).unwrap();
+    for line in ["ld.-o std:cmdoption 1 api.html#cmdoption-ld-o ", "lk.File.read py:method 1 ", "api std:label -1 api.html#api API"] {
+        assert!(listed.contains(line), "no `{line}` in {listed}");
+    }
+}
+
+const BOOK: &str = "-- conf.py --\nnumfig = True\n\
+    -- index.rst --\nAcme\n====\n\n:numref:`map`, :numref:`table {number} <sizes>`, :numref:`flags`\n\n\
+    .. toctree::\n   :caption: Tools\n   :numbered:\n   :maxdepth: 2\n\n   ld/index\n   Assembler <as>\n   https://a.example/\n\
+    -- ld/index.rst --\nLinker\n======\n\n.. toctree::\n   :glob:\n\n   *\n\n.. _flags:\n\nFlags\n-----\n\n.. index:: pair: flag; long\n\nDeep\n~~~~\n\
+    -- ld/maps.rst --\nMaps\n====\n\n.. _map:\n\n.. figure:: m.*\n\n   A map\n-- ld/m.png --\n\
+    -- as.rst --\nAs\n==\n\n.. csv-table:: Sizes\n   :name: sizes\n\n   a\n";
+
+#[test]
+fn toctrees_give_the_navigation_and_show_their_pages_and_sections() {
+    let site = clean(BOOK);
+    let page = site.page("index.html");
+    page.shows("Tools 1. Linker 1.1. Maps 1.2. Flags 2. Assembler https://a.example/").lacks("Deep");
+    page.links_to("1.2. Flags", "ld/index.html#flags");
+    let maps = site.page("ld/maps.html");
+    let next = maps.html.split('<').find(|tag| tag.contains("rel=\"next\""));
+    assert!(next.is_some_and(|tag| tag.contains("../as.html")), "{next:?}");
+}
+
+#[test]
+fn numbers_run_through_the_site() {
+    let site = clean(BOOK);
+    let page = site.page("index.html");
+    page.links_to("Fig. 1.1", "ld/maps.html#map").links_to("table 2.1", "as.html#sizes").links_to("Section 1.2", "ld/index.html#flags");
+    site.page("ld/maps.html").shows("1.1. Maps").shows("Fig. 1.1 A map");
+    assert!(site.has("public/ld/m.png"));
+}
+
+#[test]
+fn toctrees_that_list_each_other_end() {
+    let site = clean("-- index.rst --\nA\n=\n\n.. toctree::\n\n   b\n-- b.rst --\nB\n=\n\n.. toctree::\n\n   index\n   b\n");
+    assert_eq!(site.page("index.html").links.len(), 3);
+}

@@ -1,0 +1,32 @@
+//! Sphinx's manuals: reStructuredText, MyST and `conf.py`.
+
+mod directives;
+mod links;
+mod myst;
+mod random;
+mod rst;
+mod settings;
+
+use crate::support::{Page, Site};
+
+/// The page that some reStructuredText becomes. It must have no faults.
+#[track_caller]
+fn page_of(text: &str) -> Page {
+    clean(&format!("-- index.rst --\nTitle\n=====\n\n{text}")).page("index.html")
+}
+
+/// A site that was built, and that has no faults.
+#[track_caller]
+fn clean(files: &str) -> Site {
+    let site = Site::new(files);
+    let faults = site.faults();
+    assert!(faults.is_empty(), "{faults:?}");
+    site.build();
+    site
+}
+
+#[track_caller]
+fn assert_has(page: &Page, html: &str) {
+    let main = page.html.split_once("<main").map_or("", |(_, main)| main).replace('\n', "");
+    assert!(main.contains(html), "no `{html}` in: {main}");
+}

@@ -1,0 +1,45 @@
+//! `conf.py`, and which sites read reStructuredText.
+
+use super::clean;
+use crate::support::Site;
+
+#[test]
+fn literal_settings_are_read_and_nothing_is_run() {
+    let site = clean(
+        "-- conf.py --\nopen('ran', 'w')\nproject = 'Ac' 'me'\nversion = release = '1.4'\nmaster_doc = 'top'\n\
+         exclude_patterns = ['old/**']\nsource_suffix = '.txt'\nrst_epilog = f'''\n.. |tool| replace:: ld {release}\n'''\n\
+         extlinks = {'bug': ('https://a.example/%s', 'bug %s')}\ndef setup(app):\n    app.add_object_type('flag', 'f')\n\
+         -- top.txt --\nTop\n===\n\n\"|tool|\" -- :bug:`7` :f:`fast`\n\n.. flag:: fast\n\n.. toctree::\n\n   a/README\n\
+         -- a/README.rst --\nRead\n====\n-- old/x.rst --\n:ref:`gone`\n-- notes.md --\n-- Makefile --\n",
+    );
+    let page = site.page("top.html");
+    page.shows("“ld 1.4” – bug 7").links_to("bug 7", "https://a.example/7").links_to("fast", "#flag-fast").links_to("Read", "a/README.html");
+    assert!(page.html.contains("Acme"));
+    for name in ["ran", "public/conf.py", "public/Makefile", "public/notes.html", "public/old"] {
+        assert!(!site.has(name), "{name}");
+    }
+}
+
+#[test]
+fn a_computed_setting_is_a_warning_until_site_toml_sets_it() {
+    let site = Site::new("-- conf.py --\nimport os\nrelease = os.environ['V']\nextensions = ['breathe']\ncopyright = str(1)\n-- index.rst --\nIs |release|.\n");
+    assert_eq!(site.fault_places(), ["conf.py:2 unsupported", "conf.py:3 unsupported"]);
+    assert!(site.faults()[0].help.as_ref().unwrap().contains("`release` under `[sphinx]`"));
+    site.write("site.toml", "import = 'conf.py'\n[sphinx]\nrelease = '2.0'\n");
+    assert_eq!(site.fault_places(), ["conf.py:3 unsupported"]);
+    site.build().page("index.html").shows("Is 2.0.");
+}
+
+#[test]
+fn a_conf_py_that_python_would_refuse_is_an_error_at_its_place() {
+    Site::new("-- conf.py --\n\nproject = ('Acme'\n").run(&["check"]).expect_status(2).says("conf.py:2:11");
+}
+
+#[test]
+fn a_site_with_its_own_settings_copies_rst_files_until_it_asks_for_pages() {
+    let site = Site::new("-- site.toml --\n-- index.md --\n[a](a.rst) [b](_b.rst)\n-- a.rst --\nA\n=\n-- _b.rst --\nB\n=\n");
+    site.build().page("index.html").links_to("a", "a.rst").links_to("b", "_b.rst");
+    assert_eq!(site.read("public/a.rst"), "A\n=\n");
+    site.write("site.toml", "[sphinx]\n");
+    site.build().page("index.html").links_to("a", "a.html");
+}
