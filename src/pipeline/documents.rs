@@ -190,7 +190,7 @@ impl Documents {
             let compiled = markup::read(path, &span, context)
                 .and_then(|text| guarded(&span, || summary::compile(&text, context)));
             Arc::new(
-                compiled.unwrap_or_else(|fault| Summary { entries: Vec::new(), diagnostics: vec![fault] }),
+                compiled.unwrap_or_else(|fault| Summary { diagnostics: vec![fault], ..Summary::default() }),
             )
         }))
     }

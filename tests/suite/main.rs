@@ -22,6 +22,7 @@ mod output;
 mod release;
 mod search;
 mod serve;
+mod sphinx;
 mod support;
 mod symbols;
 mod theme;

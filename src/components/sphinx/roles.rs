@@ -89,6 +89,10 @@ const LANGUAGE_ROLES: &[(Domain, &[&str])] = &[
 ];
 
 impl Role<'_> {
+    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+        ROLES.iter().flat_map(|(names, _)| names.iter().copied())
+    }
+
     pub fn write(self, out: &mut Builder, context: Context) {
         let (config, settings) = (context.config, context.config.sphinx());
         if let Some(name) = self.name.filter(|name| site_components::defines(config, name)) {
@@ -168,10 +172,9 @@ impl Role<'_> {
     }
 
     fn unknown(self, name: &str, out: &mut Builder) {
-        let help = did_you_mean(name, ROLES.iter().flat_map(|(names, _)| names.iter().copied()))
-            .unwrap_or_else(|| {
-                "define it under `[sphinx]` in site.toml: in `symbol-kinds`, `extlinks` or `roles`".into()
-            });
+        let help = did_you_mean(name, Role::names()).unwrap_or_else(|| {
+            "define it under `[sphinx]` in site.toml: in `symbol-kinds`, `extlinks` or `roles`".into()
+        });
         let fault = Diagnostic::new(Code::UnknownMacro, self.span.clone(), format!("unknown role `{name}`"));
         out.report(fault.with_help(help));
         out.text_in(Kind::Code, self.text);

@@ -13,7 +13,10 @@ fn listings_show_the_part_of_a_file_that_is_asked_for() {
          -- src/b.py --\ndef f(): pass\nclass A:\n  @wrap\n  def f(self):\n    pass\n\n  def g(): pass\n",
     );
     let page = site.page("index.html");
-    assert_eq!(page.listings, ["int x;", "// begin\nint y;\nlast", "  @wrap\n  def f(self):\n    pass", "ld -o\n  a.out"]);
+    assert_eq!(
+        page.listings,
+        ["int x;", "// begin\nint y;\nlast", "  @wrap\n  def f(self):\n    pass", "ld -o\n  a.out"]
+    );
     assert_has(&page, "<figcaption>The <em>file</em></figcaption>");
     assert_has(&page, "<strong>-o</strong>");
 }
@@ -37,9 +40,14 @@ fn blocks_are_set_apart_or_left_out_as_asked() {
          .. only:: latex\n\n   Printed.\n\n.. todo:: Later.\n\n.. raw:: html\n\n   <b>bold</b>\n\n.. class:: wide\n\nClassed.\n\n\
          .. tab-set::\n\n   .. tab-item:: Linux\n\n      Penguins.\n\n.. math:: a^2\n   :label: square\n\nSee :eq:`square`.\n",
     );
-    page.shows("Note First words. Changed in version 2.0: Faster.").lacks("Printed").lacks("Later").has_id("shown");
+    page.shows("Note First words. Changed in version 2.0: Faster.")
+        .lacks("Printed")
+        .lacks("Later")
+        .has_id("shown");
     page.links_to("(1)", "#equation-square");
-    ["<b>bold</b>", "<p class=\"wide\">Classed.", "data-tab=\"Linux\"", "<msup>"].iter().for_each(|html| assert_has(&page, html));
+    ["<b>bold</b>", "<p class=\"wide\">Classed.", "data-tab=\"Linux\"", "<msup>"]
+        .iter()
+        .for_each(|html| assert_has(&page, html));
 }
 
 #[test]
@@ -55,7 +63,10 @@ fn roles_style_text_and_a_document_may_define_its_own() {
         ".. role:: html(raw)\n   :format: html\n.. role:: red\n.. default-role:: code\n\n\
          :file:`lib{name}.a` :abbr:`ABI (binary interface)` :html:`<br>` :red:`hot` `x` :rfc:`2119` :menuselection:`&File --> Open`\n",
     );
-    assert_has(&page, "<code>lib<em>name</em>.a</code> <abbr title=\"binary interface\">ABI</abbr> <br> <span class=\"red\">hot</span> <code>x</code>");
+    assert_has(
+        &page,
+        "<code>lib<em>name</em>.a</code> <abbr title=\"binary interface\">ABI</abbr> <br> <span class=\"red\">hot</span> <code>x</code>",
+    );
     page.links_to("RFC 2119", "https://datatracker.ietf.org/doc/html/rfc2119.html").shows("File ‣ Open");
 }
 
@@ -65,14 +76,26 @@ fn what_is_unknown_is_a_warning_until_the_site_defines_it() {
         "-- index.rst --\nUse :ghc-flag:`-O` or :bug:`7`.\n\n.. ghc-flag:: -O ⟨n⟩\n   :type: dynamic\n\n   Optimises.\n\n\
          .. shout:: loud\n\n   Body *text*.\n",
     );
-    assert_eq!(site.fault_places(), ["index.rst:1 unknown-macro", "index.rst:1 unknown-macro", "index.rst:3 unknown-macro", "index.rst:8 unknown-macro"]);
+    assert_eq!(
+        site.fault_places(),
+        [
+            "index.rst:1 unknown-macro",
+            "index.rst:1 unknown-macro",
+            "index.rst:3 unknown-macro",
+            "index.rst:8 unknown-macro"
+        ]
+    );
     site.build().page("index.html").shows("-O ⟨n⟩ type dynamic Optimises.").shows("loud Body text.");
     site.write(
         "site.toml",
         "[sphinx]\nsymbol-kinds = ['ghc-flag']\n[components]\nbug = 'Bug **{{ text }}**'\nshout = \"{{ args[0] }}!\\n\\n{{ body }}\"\n",
     );
     assert!(site.faults().is_empty());
-    site.build().page("index.html").links_to("-O", "#ghc-flag-O").shows("or Bug 7.").shows("loud! Body text.");
+    site.build()
+        .page("index.html")
+        .links_to("-O", "#ghc-flag-O")
+        .shows("or Bug 7.")
+        .shows("loud! Body text.");
 }
 
 #[test]
@@ -81,6 +104,12 @@ fn a_directive_that_is_misused_says_so() {
         "-- index.rst --\n.. code-block:: c\n   :lineno: 3\n\n   x\n\n.. list-table::\n\n   No list.\n\n\
          .. literalinclude:: index.rst\n   :lines: 90\n\n.. image:: gone.png\n\n   Stray.\n",
     );
-    let expected = ["index.rst:1 syntax", "index.rst:6 syntax", "index.rst:10 bad-include", "index.rst:13 syntax", "index.rst:13 undefined-link"];
+    let expected = [
+        "index.rst:1 syntax",
+        "index.rst:6 syntax",
+        "index.rst:10 bad-include",
+        "index.rst:13 syntax",
+        "index.rst:13 undefined-link",
+    ];
     assert_eq!(site.fault_places(), expected);
 }

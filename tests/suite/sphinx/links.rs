@@ -13,7 +13,9 @@ fn a_page_in_any_markup_links_to_a_label() {
          -- b.md --\n[](#link_relax)\n-- c.adoc --\n<<link_relax>>\n",
     );
     let page = site.page("index.html");
-    page.links_to("Relaxation", "a/ld.html#link-relax").links_to("that", "a/ld.html#use").links_to("Use", "a/ld.html#use");
+    page.links_to("Relaxation", "a/ld.html#link-relax")
+        .links_to("that", "a/ld.html#use")
+        .links_to("Use", "a/ld.html#use");
     page.links_to("The linker", "a/ld.html").links_to("a/x.ld", "a/x.ld");
     site.page("a/ld.html").has_id("use").has_id("relaxation");
     site.page("b.html").links_to("Relaxation", "a/ld.html#link-relax");
@@ -27,8 +29,13 @@ fn a_name_that_is_undefined_or_defined_twice_is_a_fault() {
          .. toctree::\n   :glob:\n\n   missing\n   none/*\n-- z.rst --\n.. _relax:\n\nB.\n",
     );
     let expected = [
-        "index.rst:1 undefined-anchor", "index.rst:2 undefined-symbol", "index.rst:3 undefined-symbol", "index.rst:4 undefined-link",
-        "index.rst:14 undefined-link", "index.rst:15 syntax", "z.rst:1 duplicate-id",
+        "index.rst:1 undefined-anchor",
+        "index.rst:2 undefined-symbol",
+        "index.rst:3 undefined-symbol",
+        "index.rst:4 undefined-link",
+        "index.rst:14 undefined-link",
+        "index.rst:15 syntax",
+        "z.rst:1 duplicate-id",
     ];
     assert_eq!(site.fault_places(), expected);
     assert_eq!(site.faults()[0].help.as_deref(), Some("did you mean `relax`?"));
@@ -46,9 +53,15 @@ fn objects_are_symbols_with_the_ids_of_sphinx() {
     );
     let page = site.page("index.html");
     for (text, id) in [
-        ("ld --output=a", "cmdoption-ld-output"), ("LD_PATH", "envvar-LD_PATH"), ("Red Zone", "term-red-zone"),
-        ("g:expr", "grammar-token-g-expr"), ("lk_open()", "c.lk_open"), ("lk.size", "c.lk.size"),
-        ("lk::File::get()", "_CPPv4NK2lk4File3getERK4Namej"), ("read()", "lk.File.read"), ("lk", "module-lk"),
+        ("ld --output=a", "cmdoption-ld-output"),
+        ("LD_PATH", "envvar-LD_PATH"),
+        ("Red Zone", "term-red-zone"),
+        ("g:expr", "grammar-token-g-expr"),
+        ("lk_open()", "c.lk_open"),
+        ("lk.size", "c.lk.size"),
+        ("lk::File::get()", "_CPPv4NK2lk4File3getERK4Namej"),
+        ("read()", "lk.File.read"),
+        ("lk", "module-lk"),
     ] {
         page.links_to(text, &format!("api.html#{id}"));
     }
@@ -56,8 +69,14 @@ fn objects_are_symbols_with_the_ids_of_sphinx() {
 
     let packed = std::fs::read(site.path("public/objects.inv")).unwrap();
     let mut listed = String::new();
-    flate2::read::ZlibDecoder::new(packed.splitn(5, |&byte| byte == b'\n').nth(4).unwrap()).read_to_string(&mut listed).unwrap();
-    for line in ["ld.-o std:cmdoption 1 api.html#cmdoption-ld-o ", "lk.File.read py:method 1 ", "api std:label -1 api.html#api API"] {
+    flate2::read::ZlibDecoder::new(packed.splitn(5, |&byte| byte == b'\n').nth(4).unwrap())
+        .read_to_string(&mut listed)
+        .unwrap();
+    for line in [
+        "ld.-o std:cmdoption 1 api.html#cmdoption-ld-o ",
+        "lk.File.read py:method 1 ",
+        "api std:label -1 api.html#api API",
+    ] {
         assert!(listed.contains(line), "no `{line}` in {listed}");
     }
 }
@@ -84,13 +103,17 @@ fn toctrees_give_the_navigation_and_show_their_pages_and_sections() {
 fn numbers_run_through_the_site() {
     let site = clean(BOOK);
     let page = site.page("index.html");
-    page.links_to("Fig. 1.1", "ld/maps.html#map").links_to("table 2.1", "as.html#sizes").links_to("Section 1.2", "ld/index.html#flags");
+    page.links_to("Fig. 1.1", "ld/maps.html#map")
+        .links_to("table 2.1", "as.html#sizes")
+        .links_to("Section 1.2", "ld/index.html#flags");
     site.page("ld/maps.html").shows("1.1. Maps").shows("Fig. 1.1 A map");
     assert!(site.has("public/ld/m.png"));
 }
 
 #[test]
 fn toctrees_that_list_each_other_end() {
-    let site = clean("-- index.rst --\nA\n=\n\n.. toctree::\n\n   b\n-- b.rst --\nB\n=\n\n.. toctree::\n\n   index\n   b\n");
+    let site = clean(
+        "-- index.rst --\nA\n=\n\n.. toctree::\n\n   b\n-- b.rst --\nB\n=\n\n.. toctree::\n\n   index\n   b\n",
+    );
     assert_eq!(site.page("index.html").links.len(), 3);
 }

@@ -14,7 +14,9 @@ fn directives_nest_and_take_options_in_both_forms() {
          ```text\n:::{{note}}\n% kept\n(kept)=\n```\n\n% dropped\n\n[ref]: https://a.example/\n"
     ));
     let page = site.page("index.html");
-    page.shows("Note First words, and a link. Tip Inner.").links_to("a link", "https://a.example/").lacks("dropped");
+    page.shows("Note First words, and a link. Tip Inner.")
+        .links_to("a link", "https://a.example/")
+        .lacks("dropped");
     assert_eq!(page.listings, ["int x;", ":::{note}\n% kept\n(kept)="]);
     assert_has(&page, "class=\"admonition tip wide\"");
     assert_has(&page, "<figcaption>A <em>file</em>");
@@ -30,11 +32,20 @@ fn links_reach_labels_headings_and_symbols_in_either_markup() {
          -- old.rst --\n.. _old:\n\nOlder\n=====\n\n:ref:`my_label`\n"
     ));
     let page = site.page("index.html");
-    page.links_to("v1.2 notes", "ld.html#my-label").links_to("one", "ld.html#my-label").links_to("two", "ld.html#v12-notes");
-    page.links_to("The linker", "ld.html").links_to("three", "old.html").links_to("run()", "ld.html#run").shows("{ref}x");
+    page.links_to("v1.2 notes", "ld.html#my-label")
+        .links_to("one", "ld.html#my-label")
+        .links_to("two", "ld.html#v12-notes");
+    page.links_to("The linker", "ld.html")
+        .links_to("three", "old.html")
+        .links_to("run()", "ld.html#run")
+        .shows("{ref}x");
     page.links_to("four", "ld.html#para");
     let linker = site.page("ld.html");
-    linker.has_id("v1-2-notes").links_to("Older", "old.html#old").links_to("there", "https://a.example/").shows("Parameters n – Count.");
+    linker
+        .has_id("v1-2-notes")
+        .links_to("Older", "old.html#old")
+        .links_to("there", "https://a.example/")
+        .shows("Parameters n – Count.");
     site.page("old.html").links_to("v1.2 notes", "ld.html#my-label");
 }
 
@@ -44,7 +55,10 @@ fn substitutions_come_from_the_settings_and_the_front_matter() {
         "{SETTINGS}-- index.md --\n---\nmyst:\n  substitutions:\n    list: \"- {{{{ tool }}}}\"\n---\n# Acme\n\n\
          Run {{{{ tool }}}} {{{{env.config.release}}}}, not `{{{{ tool }}}}`.\n\n{{{{ list }}}}\n"
     ));
-    assert_has(&site.page("index.html"), "Run <em>ld</em> 1.4, not <code>{{ tool }}</code>.</p><ul><li><em>ld</em></li>");
+    assert_has(
+        &site.page("index.html"),
+        "Run <em>ld</em> 1.4, not <code>{{ tool }}</code>.</p><ul><li><em>ld</em></li>",
+    );
 }
 
 #[test]
@@ -52,6 +66,11 @@ fn faults_in_a_body_keep_their_lines() {
     let site = Site::new(&format!(
         "{SETTINGS}-- index.md --\n# Acme\n\n> :::{{note}}\n> Fine.\n>\n> {{ref}}`gone` {{odd}}`kept`\n> :::\n\n```{{odd}} x\nBody.\n```\n\n{{{{ no }}}}\n"
     ));
-    let expected = ["index.md:6 undefined-anchor", "index.md:6 unknown-macro", "index.md:9 unknown-macro", "index.md:13 undefined-attribute"];
+    let expected = [
+        "index.md:6 undefined-anchor",
+        "index.md:6 unknown-macro",
+        "index.md:9 unknown-macro",
+        "index.md:13 undefined-attribute",
+    ];
     assert_eq!(site.fault_places(), expected);
 }

@@ -4,30 +4,140 @@ use crate::support::Site;
 
 /// `W` stands for a word that occurs nowhere else.
 const RST: &[&str] = &[
-    "W", "W W", "- W", "* ", "1. W", "#. W", "(a) W", ":W: W", "-o W  W", "| W", "W::", "::", ">>> W", "====", "----", "-- W",
-    "*W*", "**W", "``W``", "`W`", "`W", ":sub:`W`", ":odd:`W`", "W_", "`W <https://a.example>`_", "|W|", "[#]_ W", ".. [#] W",
-    "\\W é寄", "+---+---+", "| W | W |", "+===+===+", "=====  =====", "W  W", "+--------+\n| W  |\n+--------+", ".. note:: W",
-    ".. odd:: W", ".. topic:: W", ".. rubric:: W", ".. parsed-literal::", ".. list-table:: W", "* - W", ".. csv-table:: W",
-    "\"W\", W", ".. glossary::", ".. option:: -W", ".. c:function:: int W()", ":param W: W", ".. versionadded:: W",
-    ".. productionlist::", ".. table:: W", ".. code-block::\n", ".. epigraph::",
+    "W",
+    "W W",
+    "- W",
+    "* ",
+    "1. W",
+    "#. W",
+    "(a) W",
+    ":W: W",
+    "-o W  W",
+    "| W",
+    "W::",
+    "::",
+    ">>> W",
+    "====",
+    "----",
+    "-- W",
+    "*W*",
+    "**W",
+    "``W``",
+    "`W`",
+    "`W",
+    ":sub:`W`",
+    ":odd:`W`",
+    "W_",
+    "`W <https://a.example>`_",
+    "|W|",
+    "[#]_ W",
+    ".. [#] W",
+    "\\W é寄",
+    "+---+---+",
+    "| W | W |",
+    "+===+===+",
+    "=====  =====",
+    "W  W",
+    "+--------+\n| W  |\n+--------+",
+    ".. note:: W",
+    ".. odd:: W",
+    ".. topic:: W",
+    ".. rubric:: W",
+    ".. parsed-literal::",
+    ".. list-table:: W",
+    "* - W",
+    ".. csv-table:: W",
+    "\"W\", W",
+    ".. glossary::",
+    ".. option:: -W",
+    ".. c:function:: int W()",
+    ":param W: W",
+    ".. versionadded:: W",
+    ".. productionlist::",
+    ".. table:: W",
+    ".. code-block::\n",
+    ".. epigraph::",
 ];
 
 const MYST: &[&str] = &[
-    "W", "W W", "- W", "> W", "# W", "```{note} W", "```", "````{tip}", "````", ":::{warning}", ":::", "::::{odd} W", "::::",
-    "{sub}`W`", "{odd}`W`", "{ref}`W <x>`", "{ref}", "{{ W }}", "{{ W", "`W", "```{eval-rst}", ".. note:: W", "```{glossary}",
-    ": W", "```{list-table} W", "* - W", "é{寄}`W`", "```{topic} W", "+++", ":::{option} -W", "*W*",
+    "W",
+    "W W",
+    "- W",
+    "> W",
+    "# W",
+    "```{note} W",
+    "```",
+    "````{tip}",
+    "````",
+    ":::{warning}",
+    ":::",
+    "::::{odd} W",
+    "::::",
+    "{sub}`W`",
+    "{odd}`W`",
+    "{ref}`W <x>`",
+    "{ref}",
+    "{{ W }}",
+    "{{ W",
+    "`W",
+    "```{eval-rst}",
+    ".. note:: W",
+    "```{glossary}",
+    ": W",
+    "```{list-table} W",
+    "* - W",
+    "é{寄}`W`",
+    "```{topic} W",
+    "+++",
+    ":::{option} -W",
+    "*W*",
 ];
 
 /// These hide words by design, so they are tried only for panics.
 const HIDING: &[&str] = &[
-    ".. W", "..", ".. _W:", ".. _`W", "__ W", ".. |W| replace:: |W|", ".. |W|", ".. toctree::", ":glob:", ".. only:: (W", ".. math:: W",
-    ".. role:: W(raw)", ".. figure:: W", ":width: é", ".. index:: pair: W", ".. contents::", ".. cpp:function:: (*", ".. cpp:class:: <é",
-    ".. include:: W", "% W", "(W)=", "---", ":name: W", "{#W .é}", "$$W$$ (W)", "\t", "\\", "_`", ":W:`", "`__", "[", "]_", "@é.", "http:",
+    ".. W",
+    "..",
+    ".. _W:",
+    ".. _`W",
+    "__ W",
+    ".. |W| replace:: |W|",
+    ".. |W|",
+    ".. toctree::",
+    ":glob:",
+    ".. only:: (W",
+    ".. math:: W",
+    ".. role:: W(raw)",
+    ".. figure:: W",
+    ":width: é",
+    ".. index:: pair: W",
+    ".. contents::",
+    ".. cpp:function:: (*",
+    ".. cpp:class:: <é",
+    ".. include:: W",
+    "% W",
+    "(W)=",
+    "---",
+    ":name: W",
+    "{#W .é}",
+    "$$W$$ (W)",
+    "\t",
+    "\\",
+    "_`",
+    ":W:`",
+    "`__",
+    "[",
+    "]_",
+    "@é.",
+    "http:",
 ];
 
 /// Builds random pages, and returns the site with the name and the words of each.
 fn build(atoms: &[&[&str]], extension: &str, seed: u64) -> (Site, Vec<(String, usize)>) {
-    let (site, mut random, atoms) = (Site::new("-- site.toml --\ndialects = ['myst']\n[sphinx]\n"), fastrand::Rng::with_seed(seed), atoms.concat());
+    let (site, mut random, atoms) = (
+        Site::new("-- site.toml --\ndialects = ['myst']\n[sphinx]\n"),
+        fastrand::Rng::with_seed(seed),
+        atoms.concat(),
+    );
     let mut pages = Vec::new();
     for page in 0..300 {
         let mut text = String::from("Start\n\n");
@@ -50,12 +160,20 @@ fn assert_no_word_is_lost(atoms: &[&str], extension: &str) {
     let mut kept = 0;
     for (page, words) in pages {
         let (name, html) = (format!("{page}.{extension}"), site.read(&format!("public/{page}.html")));
-        let reported: String = faults.iter().filter(|fault| fault.file == name).map(|fault| format!("{} {}", fault.code, fault.message)).collect();
+        let reported: String = faults
+            .iter()
+            .filter(|fault| fault.file == name)
+            .map(|fault| format!("{} {}", fault.code, fault.message))
+            .collect();
         assert!(!reported.contains("internal"), "{reported}\n{}", site.read(&name));
         for word in (0..words).map(|word| format!("w{word:02}x")) {
             kept += usize::from(html.contains(&word));
             // The value of an option that is refused goes with it.
-            assert!(html.contains(&word) || reported.contains("has no option"), "`{word}` is lost from:\n{}", site.read(&name));
+            assert!(
+                html.contains(&word) || reported.contains("has no option"),
+                "`{word}` is lost from:\n{}",
+                site.read(&name)
+            );
         }
     }
     assert!(kept > 1000, "{kept}");

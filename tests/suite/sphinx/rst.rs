@@ -5,7 +5,11 @@ use crate::support::Site;
 
 #[test]
 fn titles_take_their_levels_from_the_order_of_styles_and_their_ids_from_docutils() {
-    let page = page_of("~~~~~~~~~~~~\n 64-bit ``R_X``\n~~~~~~~~~~~~\n\nUse\n---\n\n~~~\nUse\n~~~\n".replace("~~~~~~~~~~~~", &"~".repeat(16)).as_str());
+    let page = page_of(
+        "~~~~~~~~~~~~\n 64-bit ``R_X``\n~~~~~~~~~~~~\n\nUse\n---\n\n~~~\nUse\n~~~\n"
+            .replace("~~~~~~~~~~~~", &"~".repeat(16))
+            .as_str(),
+    );
     assert_has(&page, "<h2 id=\"bit-r-x\">64-bit <code>R_X</code>");
     assert_has(&page, "<h3 id=\"use\">");
     assert_has(&page, "<h2 id=\"use-1\">");
@@ -18,7 +22,10 @@ fn every_kind_of_list_is_read() {
          term\n   meaning\n\n:Field: value\n   more\n\n-o FILE, --out=FILE  Output.\n\n| verse\n|   indented\n  on\n",
     );
     assert_has(&page, "<li>one<ul><li>inner</li></ul></li><li>two</li>");
-    assert_has(&page, "<ol type=\"a\" start=\"3\"><li>third</li><li>fourth</li></ol><ol type=\"i\"><li>first</li><li>second</li>");
+    assert_has(
+        &page,
+        "<ol type=\"a\" start=\"3\"><li>third</li><li>fourth</li></ol><ol type=\"i\"><li>first</li><li>second</li>",
+    );
     assert_has(&page, "<p>A. Smith wrote");
     assert_has(&page, "<dt>term</dt><dd>meaning</dd>");
     assert_has(&page, "<dt><code>-o FILE, --out=FILE</code></dt><dd>Output.</dd>");
@@ -28,7 +35,9 @@ fn every_kind_of_list_is_read() {
 
 #[test]
 fn literal_blocks_keep_their_text_and_quotes_their_author() {
-    let page = page_of("Run::\n\n\tld *x*\n\t  -o a\n\nOr ::\n\n> quoted\n\n>>> 1 + 1\n2\n\n..\n\n   Words.\n\n   -- Someone\n");
+    let page = page_of(
+        "Run::\n\n\tld *x*\n\t  -o a\n\nOr ::\n\n> quoted\n\n>>> 1 + 1\n2\n\n..\n\n   Words.\n\n   -- Someone\n",
+    );
     assert_eq!(page.listings, ["ld *x*\n  -o a", "> quoted", ">>> 1 + 1\n2"]);
     assert_has(&page, "<p>Run:</p>");
     assert_has(&page, "<p>Or</p>");
@@ -50,7 +59,10 @@ fn tables_have_spans_and_count_wide_characters_as_two_columns() {
 #[test]
 fn inline_markup_starts_and_ends_only_at_the_edges_of_words() {
     let page = page_of(r#"2*x*y, "*" and (**b**), ``a\*``, H\ :sub:`2`\ O, \*no*, —*em*— and a_b."#);
-    assert_has(&page, "and (<strong>b</strong>), <code>a\\*</code>, H<sub>2</sub>O, *no*, —<em>em</em>— and a_b.");
+    assert_has(
+        &page,
+        "and (<strong>b</strong>), <code>a\\*</code>, H<sub>2</sub>O, *no*, —<em>em</em>— and a_b.",
+    );
     page.shows("2*x*y, \"*\" and");
 }
 
@@ -100,13 +112,22 @@ fn malformed_input_is_a_fault_at_its_line_and_its_text_stays() {
          -- part.inc --\nFine.\n\n\t:nope:`role text`\n",
     );
     let expected = [
-        "index.rst:2 syntax", "index.rst:5 syntax", "index.rst:7 syntax", "index.rst:8 undefined-anchor",
-        "index.rst:8 undefined-attribute", "index.rst:11 syntax", "index.rst:14 syntax", "index.rst:18 include-cycle",
+        "index.rst:2 syntax",
+        "index.rst:5 syntax",
+        "index.rst:7 syntax",
+        "index.rst:8 undefined-anchor",
+        "index.rst:8 undefined-attribute",
+        "index.rst:11 syntax",
+        "index.rst:14 syntax",
+        "index.rst:18 include-cycle",
         "part.inc:3 unknown-macro",
     ];
     assert_eq!(site.fault_places(), expected);
     site.run(&["build"]).expect_status(1);
-    site.page("index.html").shows("item unindented An *open star and nowhere and |nothing|.").shows("| cell |").shows("role text");
+    site.page("index.html")
+        .shows("item unindented An *open star and nowhere and |nothing|.")
+        .shows("| cell |")
+        .shows("role text");
 }
 
 #[test]
@@ -125,10 +146,12 @@ fn nesting_substitutions_and_includes_have_limits() {
     let site = Site::new("");
     site.write("lists.rst", "- ".repeat(2000) + "deep");
     site.write("notes.rst", ".. note:: ".repeat(2000) + "deep");
-    let doubled: String = (0..12).map(|n| format!(".. |s{n}| replace:: {}\n", format!("|s{}| ", n + 1).repeat(10))).collect();
+    let doubled: String =
+        (0..12).map(|n| format!(".. |s{n}| replace:: {}\n", format!("|s{}| ", n + 1).repeat(10))).collect();
     site.write("doubled.rst", format!("|s0|\n\n{doubled}.. |s12| replace:: {}\n", "x".repeat(50_000)));
     site.write("self.rst", ".. include:: self.rst\n");
-    let mut faults: Vec<_> = site.faults().into_iter().map(|fault| format!("{} {}", fault.file, fault.code)).collect();
+    let mut faults: Vec<_> =
+        site.faults().into_iter().map(|fault| format!("{} {}", fault.file, fault.code)).collect();
     faults.dedup();
     assert_eq!(faults, ["doubled.rst limit", "lists.rst limit", "notes.rst limit", "self.rst include-cycle"]);
 }

@@ -13,7 +13,10 @@ fn literal_settings_are_read_and_nothing_is_run() {
          -- a/README.rst --\nRead\n====\n-- old/x.rst --\n:ref:`gone`\n-- notes.md --\n-- Makefile --\n",
     );
     let page = site.page("top.html");
-    page.shows("“ld 1.4” – bug 7").links_to("bug 7", "https://a.example/7").links_to("fast", "#flag-fast").links_to("Read", "a/README.html");
+    page.shows("“ld 1.4” – bug 7")
+        .links_to("bug 7", "https://a.example/7")
+        .links_to("fast", "#flag-fast")
+        .links_to("Read", "a/README.html");
     assert!(page.html.contains("Acme"));
     for name in ["ran", "public/conf.py", "public/Makefile", "public/notes.html", "public/old"] {
         assert!(!site.has(name), "{name}");
@@ -22,7 +25,9 @@ fn literal_settings_are_read_and_nothing_is_run() {
 
 #[test]
 fn a_computed_setting_is_a_warning_until_site_toml_sets_it() {
-    let site = Site::new("-- conf.py --\nimport os\nrelease = os.environ['V']\nextensions = ['breathe']\ncopyright = str(1)\n-- index.rst --\nIs |release|.\n");
+    let site = Site::new(
+        "-- conf.py --\nimport os\nrelease = os.environ['V']\nextensions = ['breathe']\ncopyright = str(1)\n-- index.rst --\nIs |release|.\n",
+    );
     assert_eq!(site.fault_places(), ["conf.py:2 unsupported", "conf.py:3 unsupported"]);
     assert!(site.faults()[0].help.as_ref().unwrap().contains("`release` under `[sphinx]`"));
     site.write("site.toml", "import = 'conf.py'\n[sphinx]\nrelease = '2.0'\n");
@@ -37,7 +42,9 @@ fn a_conf_py_that_python_would_refuse_is_an_error_at_its_place() {
 
 #[test]
 fn a_site_with_its_own_settings_copies_rst_files_until_it_asks_for_pages() {
-    let site = Site::new("-- site.toml --\n-- index.md --\n[a](a.rst) [b](_b.rst)\n-- a.rst --\nA\n=\n-- _b.rst --\nB\n=\n");
+    let site = Site::new(
+        "-- site.toml --\n-- index.md --\n[a](a.rst) [b](_b.rst)\n-- a.rst --\nA\n=\n-- _b.rst --\nB\n=\n",
+    );
     site.build().page("index.html").links_to("a", "a.rst").links_to("b", "_b.rst");
     assert_eq!(site.read("public/a.rst"), "A\n=\n");
     site.write("site.toml", "[sphinx]\n");

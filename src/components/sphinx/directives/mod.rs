@@ -63,6 +63,10 @@ pub struct Directive {
 }
 
 impl Directive {
+    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+        TABLE.iter().copied().flatten().flat_map(|row| row.names).copied()
+    }
+
     pub fn is_known(name: &str, out: &Builder, config: &Config) -> bool {
         find(name, out, config).is_some()
     }
@@ -126,8 +130,7 @@ impl Directive {
 
     /// Reports it, and shows all its words.
     fn unknown(self, out: &mut Builder, host: &mut dyn Host) {
-        let names = TABLE.iter().copied().flatten().flat_map(|row| row.names).copied();
-        let help = did_you_mean(&self.name, names).unwrap_or_else(|| {
+        let help = did_you_mean(&self.name, Directive::names()).unwrap_or_else(|| {
             "define it in site.toml: under `[components]`, or in `symbol-kinds` under `[sphinx]`".into()
         });
         let message = format!("unknown directive `{}`", self.name);
