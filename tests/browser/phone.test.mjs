@@ -110,7 +110,7 @@ test("an encoding is cut into rows that can be read, and enlarges whole", () =>
           rows.map((row) => ({ scale: row.getScreenCTM().a, from: row.viewBox.baseVal.x, width: row.viewBox.baseVal.width })),
         );
         assert.equal(rows.length, 2);
-        assert.ok(rows.every(({ scale }) => scale > 0.69), JSON.stringify(rows));
+        assert.ok(rows.every(({ scale }) => scale * 11.9 >= 8), JSON.stringify(rows));
         assert.ok(rows[0].from <= 0 && rows[0].from + rows[0].width >= rows[1].from && rows[1].from + rows[1].width >= 791, "no bit is lost");
       }
       await page.click(".bitfield-rows");

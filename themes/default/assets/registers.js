@@ -1,12 +1,14 @@
-// Cuts a register diagram into rows where the whole would be too small to read, or would scroll.
+// Fits a register diagram to its box: by shrinking it while it can be read, and then by cutting it into rows.
 /* global all, create */
 /* exported cutRegisters */
 
-/** At a smaller scale, bit numbers are under 8 px. */
-const SMALLEST_SCALE = 0.7;
+/** In pixels. */
+const SMALLEST_TEXT = 8.2;
+/** A field with no ticks may be cut at so many even steps across the diagram. */
+const FREE_CUTS = 48;
 const MOST_ROWS = 6;
 
-/** @typedef {{x: number, isBoundary: boolean}} Cut A line between two bits, or between two fields. */
+/** @typedef {{x: number, isBoundary: boolean}} Cut A place within a field, or between two. */
 
 /**
  * Where a diagram of one lane can be cut without parting a label. One of several lanes has no such place.
@@ -27,7 +29,9 @@ function cutsOf(diagram) {
     x: +x,
     isBoundary: edges.includes(+top) && edges.includes(+bottom),
   }));
-  return uprights.filter(({ x }) => !labels.some(([left, right]) => left + 1 < x && x < right - 1));
+  const isTicked = uprights.some(({ isBoundary }) => !isBoundary);
+  const steps = Array.from({ length: isTicked ? 0 : FREE_CUTS }, (_, step) => origin + (step * width) / FREE_CUTS);
+  return [...uprights, ...steps.map((x) => ({ x, isBoundary: false }))].filter(({ x }) => !labels.some(([left, right]) => left + 1 < x && x < right - 1));
 }
 
 /**
@@ -52,15 +56,23 @@ function chooseCuts(cuts, { x: start, width }, count, longest) {
 }
 
 /**
+ * How far a diagram may shrink.
+ * @param {SVGSVGElement} diagram
+ */
+function smallestScale(diagram) {
+  const sizes = [diagram, ...all("[font-size]", diagram)].map((text) => Number(text.getAttribute("font-size")) || Infinity);
+  return Math.min(1, SMALLEST_TEXT / sizes.reduce((a, b) => Math.min(a, b)));
+}
+
+/**
  * The rows that stand in for a diagram in a box of this width, if it needs any and can be cut.
  * @param {SVGSVGElement} diagram
  * @param {number} room
  */
 function rowsOf(diagram, room) {
   const whole = diagram.viewBox.baseVal;
-  const longest = room / SMALLEST_SCALE;
-  const isCramped = whole.width > longest || diagram.getBoundingClientRect().width > room + 1;
-  if (!room || !isCramped) return undefined;
+  const longest = room / smallestScale(diagram) - 2;
+  if (!room || whole.width <= longest + 2) return undefined;
   const cuts = cutsOf(diagram);
   let ends;
   for (let count = Math.max(2, Math.ceil(whole.width / longest)); !ends && count <= MOST_ROWS; count++) {
@@ -88,5 +100,9 @@ function cutRegisters(boxes) {
     const diagram = box.querySelector(":scope > .bitfield");
     return { diagram, rows: diagram instanceof SVGSVGElement ? rowsOf(diagram, box.clientWidth) : undefined };
   });
-  for (const { diagram, rows } of plans) if (rows) diagram?.after(rows);
+  for (const { diagram, rows } of plans) {
+    if (!(diagram instanceof SVGSVGElement)) continue;
+    diagram.style.setProperty("--least-width", `${diagram.viewBox.baseVal.width * smallestScale(diagram)}px`);
+    if (rows) diagram.after(rows);
+  }
 }
