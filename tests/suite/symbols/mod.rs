@@ -4,6 +4,7 @@ mod flags;
 mod instructions;
 mod links;
 mod ops;
+mod own_help;
 mod sources;
 
 use std::path::{Path, PathBuf};
