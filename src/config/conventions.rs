@@ -30,6 +30,8 @@ pub struct Conventions {
     pub smart_punctuation: bool,
     /// A line `{.class #id}` gives attributes to the paragraph that it ends.
     pub block_attributes: bool,
+    /// `:rocket:` is an emoji.
+    pub emoji: bool,
     /// `$…$` holds no formula.
     pub dollars_are_text: bool,
     /// `\\( … \\)` and `\\[ … \\]` hold formulas.

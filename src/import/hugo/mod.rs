@@ -11,9 +11,9 @@ use regex::Regex;
 
 use super::tree::{Node, Value};
 use super::{Import, Importer};
-use crate::config::{Dialect, HeadingIds, LinksFromUrl, Mount, UrlStyle, site_path};
+use crate::config::{Dialect, HeadingIds, LinksFromUrl, Mount, UrlStyle, normalize, site_path};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
-use crate::source::Found;
+use crate::source::{ContentFile, Found};
 use crate::url;
 use pages::{Language, Pages};
 use permalinks::Permalinks;
@@ -42,7 +42,7 @@ pub const IMPORTER: Importer = Importer {
 };
 
 /// Settings that change URLs or content in ways that Bindery does not follow.
-const UNSUPPORTED: &[&str] = &["removePathAccents", "cascade", "versions", "roles"];
+const UNSUPPORTED: &[&str] = &["removePathAccents", "versions", "roles"];
 
 /// A plain `config.toml` is Hugo's if it has a key that only Hugo spells so.
 fn recognizes(file: &SourceFile) -> bool {
@@ -83,6 +83,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     conventions.links_from_url = LinksFromUrl::UnlessMarkup;
     conventions.heading_ids = HeadingIds::LettersAndDigits;
     conventions.block_attributes = own.flag_at("markup.goldmark.parser.attribute.block")? == Some(true);
+    conventions.emoji = own.flag_at("enableemoji")? == Some(true);
     let typographer = "markup.goldmark.extensions.typographer";
     let is_off = own.flag_at(typographer).is_ok_and(|flag| flag == Some(false));
     conventions.smart_punctuation = !is_off && own.flag_at(&format!("{typographer}.disable"))? != Some(true);
@@ -97,7 +98,17 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
                 .warn(&entry.key_span, format!("`{key}` is not supported, so some pages or URLs may differ"));
         }
     }
-    let languages = read_content(import, &settings, &own, &code)?;
+    for cascade in own.items_at("cascade") {
+        if let Some(node) =
+            ["draft", "build", "_build", "url", "slug"].into_iter().find_map(|key| cascade.get(key))
+        {
+            import.warn(
+                &node.span,
+                "`cascade` is followed only in a section's front matter, so some pages or URLs may differ",
+            );
+        }
+    }
+    let (languages, mounted_files) = read_content(import, &settings, &own, &code)?;
     import.out.conventions.language_folders =
         languages[1..].iter().map(|language| language.folder.clone()).collect();
     read_static(import, &own)?;
@@ -109,6 +120,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let ugly_sections = own.entries_at("uglyurls").unwrap_or(&[]).iter();
     let pages = Pages {
         languages,
+        mounted_files,
         ignored: ignored.collect::<Result<_, _>>()?,
         permalinks: Permalinks::read(import, &own)?,
         keeps_case: own.flag_at("disablepathtolower")? == Some(true),
@@ -122,13 +134,14 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Sets the content folder, and mounts those of other languages and of `module.mounts`. The default language is first.
+/// Sets the content folder, and mounts those of other languages and of `module.mounts`. Returns the languages, with the
+/// default one first, and the mounts that are single files.
 fn read_content(
     import: &mut Import,
     settings: &Node,
     own: &Node,
     code: &str,
-) -> Result<Vec<Language>, Diagnostic> {
+) -> Result<(Vec<Language>, Vec<ContentFile>), Diagnostic> {
     let in_folder = own.flag_at("defaultcontentlanguageinsubdir")? == Some(true);
     let mut languages = vec![Language {
         code: code.to_owned(),
@@ -159,6 +172,14 @@ fn read_content(
     }
     let mut is_mounted = false;
     for (source, target, mount) in mounts(own, "content")? {
+        if let Some(filter) =
+            ["files", "includefiles", "excludefiles"].into_iter().find_map(|key| mount.get(key))
+        {
+            import.warn(
+                &filter.span,
+                "a mount's filters are not followed, so list what to leave out under `exclude` in site.toml",
+            );
+        }
         let language = mount.get("lang").or(mount.items_at("sites.matrix.languages").first());
         let language = language.map(Node::text).transpose()?.unwrap_or(code).to_lowercase();
         if let Some(language) = languages.iter().find(|known| known.code == language && known.is_published) {
@@ -171,18 +192,22 @@ fn read_content(
         folders.push((folder.map_or(Ok("content"), Node::text)?, String::new(), &folder.unwrap_or(own).span));
     }
     folders.sort_by_key(|(_, at, _)| !at.is_empty());
+    let mut files = Vec::new();
     for (folder, at, span) in folders {
-        let path = import.path(span, folder);
+        let (path, whole) = (import.path(span, folder), normalize(&import.folder.join(folder)));
+        let found = import.reader.stat(&whole).ok();
         if at.is_empty() && import.out.site.content.is_none() {
             import.out.site.content = Some(path);
-        } else if import.reader.stat(&import.folder.join(folder)).is_ok_and(|found| found == Found::Folder) {
+        } else if found.is_some_and(Found::is_file) {
+            files.push(ContentFile { path: whole, name: at });
+        } else if found == Some(Found::Folder) {
             let at = Some(import.spanned(span, at));
             import.out.site.mount.push(Mount { path, at });
         } else {
             import.warn(span, format!("`{folder}` is no folder, so it is left out"));
         }
     }
-    Ok(languages)
+    Ok((languages, files))
 }
 
 /// The site's `static`, and after it that of each theme, whose pictures the pages may show.
@@ -201,7 +226,7 @@ fn read_static(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
         folders.push((format!("{themes}/{}/static", theme.text()?), ""));
     }
     for (folder, at) in folders {
-        let path = crate::config::normalize(&import.folder.join(folder));
+        let path = normalize(&import.folder.join(folder));
         if import.reader.stat(&path).is_ok_and(|found| found == Found::Folder) {
             import.out.conventions.copied_folders.push((path, site_path("", at).unwrap_or_default()));
         }

@@ -10,13 +10,15 @@ use crate::config::{Config, UrlStyle, site_path};
 use crate::diagnostic::Span;
 use crate::import::Publishing;
 use crate::import::publishing::{as_markdown, is_true, text, value};
+use crate::markup::front_matter;
 use crate::model::Meta;
-use crate::source::{Content, ContentFile, Reader};
+use crate::source::{Content, ContentFile, Markup, Reader};
 use crate::url;
 
 pub struct Pages {
     /// The default one is first.
     pub languages: Vec<Language>,
+    pub mounted_files: Vec<ContentFile>,
     /// Of a file's absolute path.
     pub ignored: Vec<Regex>,
     pub permalinks: Permalinks,
@@ -42,6 +44,11 @@ impl Publishing for Pages {
                 && !name.ends_with('~')
                 && !self.ignored.iter().any(|pattern| pattern.is_match(&path))
         };
+        // One that the site may not reach is reported when it is read or copied.
+        for file in self.mounted_files.iter().cloned() {
+            if Markup::of(&file.path).is_some() { &mut content.documents } else { &mut content.assets }
+                .push(file);
+        }
         content.assets.retain(is_kept);
         content.documents.retain(is_kept);
         let has_front_matter = |file: &mut ContentFile| {
@@ -63,14 +70,12 @@ impl Publishing for Pages {
             let mut above = folders_above(&file.name).skip(usize::from(stem(&file.name) == "index"));
             !above.any(|folder| bundles.contains(folder))
         });
+        self.leave_out_hidden_sections(content, reader);
         self.add_section_pages(content);
     }
 
     fn place(&self, name: &str, source: &Span, meta: &mut Meta, config: &Config) -> bool {
-        let rendering = value(meta, "build").or(value(meta, "_build")).and_then(|build| build.get("render"));
-        let is_unrendered =
-            rendering.is_some_and(|render| *render == false || render == "never" || render == "link");
-        if is_true(meta, "draft") && !self.publishes_drafts || is_true(meta, "headless") || is_unrendered {
+        if self.is_unpublished(meta) {
             return false;
         }
         meta.weight = meta.weight.filter(|&weight| weight != 0.0);
@@ -125,6 +130,33 @@ impl Publishing for Pages {
 }
 
 impl Pages {
+    fn is_unpublished(&self, meta: &Meta) -> bool {
+        let rendering = value(meta, "build").or(value(meta, "_build")).and_then(|build| build.get("render"));
+        let is_unrendered =
+            rendering.is_some_and(|render| *render == false || render == "never" || render == "link");
+        is_true(meta, "draft") && !self.publishes_drafts || is_true(meta, "headless") || is_unrendered
+    }
+
+    /// A section that is a draft takes its pages with it, and its `cascade` may hide them in other ways.
+    fn leave_out_hidden_sections(&self, content: &mut Content, reader: &Reader) {
+        let hides_all = |file: &&ContentFile| {
+            let Ok(source) = reader.read(&file.path) else { return false };
+            let meta = front_matter::split(&Span::whole(&source)).meta;
+            let cascades = value(&meta, "cascade")
+                .map_or(&[][..], |all| all.as_array().map_or(std::slice::from_ref(all), Vec::as_slice));
+            let for_all = cascades
+                .iter()
+                .filter_map(|keys| keys.as_object())
+                .filter(|keys| !keys.contains_key("target") && !keys.contains_key("_target"));
+            let mut passed_down = for_all.map(|keys| Meta { values: keys.clone(), ..Meta::default() });
+            is_true(&meta, "draft") && !self.publishes_drafts
+                || passed_down.any(|meta| self.is_unpublished(&meta))
+        };
+        let sections = content.documents.iter().filter(|file| stem(&file.name) == "_index").filter(hides_all);
+        let hidden: FxHashSet<String> = sections.map(|file| url::folder_of(&file.name).to_owned()).collect();
+        content.documents.retain(|file| !folders_above(&file.name).any(|folder| hidden.contains(folder)));
+    }
+
     /// Moves `a.fr.md` to `fr/a.md`, and says whether its language is published.
     fn sort_into_language(&self, file: &mut ContentFile) -> bool {
         let named = file.name.rsplit_once('.').and_then(|(stem, extension)| {

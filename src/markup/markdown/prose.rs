@@ -31,8 +31,10 @@ impl<'a> Writer<'a> {
         }
         let end = self.cut.min(range.end);
         let shown = if end < range.end { text.get(..end - range.start).unwrap_or(&text) } else { &text };
-        let has_attributes = self.is_mkdocs || self.nested.context.config.conventions.block_attributes;
-        if has_attributes && self.material_text(shown, range.start..end) {
+        let conventions = &self.nested.context.config.conventions;
+        if (self.is_mkdocs || conventions.block_attributes || conventions.emoji)
+            && self.material_text(shown, range.start..end)
+        {
             return;
         }
         if self.unlinkable > 0 {

@@ -154,3 +154,14 @@ fn links_stop_at_the_top_of_the_host_and_translations_share_files() {
     );
     assert!(site.page("fr/a/index.html").html.contains("src=\"../../a/map.png\""));
 }
+
+#[test]
+fn mounts_add_files_and_a_hidden_section_takes_its_pages_along() {
+    let site = Site::new(
+        "-- hugo.yaml --\nenableEmoji: true\nmodule:\n  mounts:\n    - {source: text, target: content}\n    - {source: NEWS.md, target: content/news.md}\n\
+         -- NEWS.md --\nOut :rocket:\n-- text/a.md --\n-- text/plans/_index.md --\n---\ndraft: true\n---\n-- text/plans/b.md --\n\
+         -- text/parts/_index.md --\n---\ncascade: [{build: {render: never}}]\n---\n-- text/parts/c.md --\n",
+    );
+    assert_eq!(pages(site.build()), ["a/index.html", "index.html", "news/index.html"]);
+    site.page("news/index.html").shows("Out 🚀");
+}

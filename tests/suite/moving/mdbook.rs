@@ -65,7 +65,7 @@ fn includes_that_mdbook_accepts_are_shown_with_a_warning() {
     let site = book(
         "",
         "```\n{{#include a.txt:open}}\n```\n\n```\n{{#include a.txt:3:9}}\n```\n\n```\n{{#include a.txt:none}}\n```\n\n\
-         {{#playground b.rs editable}}\n-- src/a.txt --\none\nANCHOR: open\nthree\n-- src/b.rs --\nfn main() {}\n",
+         {{#playground b.rs editable}}\n\n`{{ #include }}`\n-- src/a.txt --\none\nANCHOR: open\nthree\n-- src/b.rs --\nfn main() {}\n",
     );
     let faults = site.faults();
     assert_eq!(

@@ -106,9 +106,18 @@ fn snippets_take_files_lines_and_sections() {
 #[test]
 fn ids_and_formulas_follow_the_extensions() {
     let site = Site::new(
-        "-- mkdocs.yml --\n-- docs/a.md --\n## Café -- x\n## Café -- x\n\n$a$ \\(b\\) \\[c\\]\n\n\\[\nd\n\\]\n",
+        "-- mkdocs.yml --\n-- docs/a.md --\n## Café -- x\n## Café -- x\n## 寄存器\n## 指令\n\n$a$ \\(b\\) \\[c\\]\n\n\\[\nd\n\\]\n",
     );
-    assert_eq!(site.build().page("a/index.html").has_id("cafe-x").has_id("cafe-x_1").count("math"), 0);
+    assert_eq!(
+        site.build()
+            .page("a/index.html")
+            .has_id("cafe-x")
+            .has_id("cafe-x_1")
+            .has_id("_1")
+            .has_id("_2")
+            .count("math"),
+        0
+    );
     site.write("mkdocs.yml", "markdown_extensions:\n  - pymdownx.arithmatex\n  - toc:\n      slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}\n");
     assert_eq!(site.build().page("a/index.html").has_id("café----x").shows("[c]").count("math"), 3);
 }

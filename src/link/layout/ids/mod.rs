@@ -67,8 +67,14 @@ impl Numberer {
     fn next(&mut self, anchor: &Anchor) -> String {
         let (stem, repeats) = (&anchor.id, anchor.repeats.unwrap_or(Repeats::GITHUB));
         let mut id = stem.clone();
+        // Python-Markdown counts on from a number that the id has already, so `_1` is followed by `_2`.
+        let numbered = stem.rsplit_once('_').filter(|(_, number)| number.parse::<u16>().is_ok());
+        let stem = match (repeats, numbered) {
+            (Repeats { separator: Some('_'), first: 1 }, Some((bare, _))) => bare,
+            _ => stem,
+        };
         while !self.taken.insert(id.clone()) {
-            let repeat = self.next_repeat.entry(stem.clone()).or_insert(repeats.first);
+            let repeat = self.next_repeat.entry(stem.to_owned()).or_insert(repeats.first);
             id = format!("{stem}{}{repeat}", String::from_iter(repeats.separator));
             *repeat += 1;
         }

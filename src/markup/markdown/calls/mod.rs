@@ -4,7 +4,6 @@
 mod blocks;
 mod formulas;
 mod known_shortcodes;
-mod python_markdown;
 mod shortcodes;
 mod slashes;
 mod tags;
@@ -25,7 +24,7 @@ use crate::source::Expanded;
 
 /// Each finds the outermost calls of one syntax, if the site has that syntax.
 const SCANNERS: &[fn(&Expanded, &Config) -> Vec<Found>] =
-    &[blocks::find, slashes::find, python_markdown::find, formulas::find, shortcodes::find, tags::find];
+    &[blocks::find, slashes::find, formulas::find, shortcodes::find, tags::find];
 
 /// Something in the text that the parser must not see.
 pub struct Found {

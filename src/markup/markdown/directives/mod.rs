@@ -2,6 +2,7 @@
 
 mod mdbook;
 mod mlir;
+mod python_markdown;
 mod snippets;
 
 use std::ops::Range;
@@ -47,7 +48,8 @@ pub fn expand(source: &Span, context: Context) -> (Expanded, Document) {
     expander.document.includes = expander.includer.included_files();
     let text =
         if expander.includer.is_exhausted() { Expanded::of(&source.slice(0..0)) } else { expander.out };
-    (text, expander.document)
+    let is_mkdocs = context.config.has_dialect(Dialect::MkDocs);
+    (if is_mkdocs { python_markdown::respelled(text) } else { text }, expander.document)
 }
 
 /// Text that expands to just what it holds.
@@ -77,6 +79,10 @@ impl Expander<'_> {
             };
             found.extend(snippets::find(text).into_iter().map(snippet));
             settle(&mut found);
+        }
+        if self.is_mdbook() {
+            // To mdBook, `{{ #include }}` with no path is text.
+            found.retain(|directive| !directive.argument.is_empty() || directive.name == "snippet");
         }
         for directive in found {
             let start = directive.range.start;

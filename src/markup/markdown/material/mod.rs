@@ -35,8 +35,14 @@ impl<'a> Writer<'a> {
         if source.get(range.clone()) != Some(text) {
             return false;
         }
-        // Of these, Hugo has only the attributes of blocks.
-        let marks: &[char] = if self.is_mkdocs { &['{', '+', '=', '^', '~', ':'] } else { &['{'] };
+        // Of these, a Hugo site may have the attributes of blocks, and emoji.
+        let conventions = &self.nested.context.config.conventions;
+        let marks: &[char] = match (conventions.block_attributes, conventions.emoji) {
+            _ if self.is_mkdocs => &['{', '+', '=', '^', '~', ':'],
+            (true, true) => &['{', ':'],
+            (true, false) => &['{'],
+            (false, _) => &[':'],
+        };
         for (offset, _) in text.match_indices(marks) {
             let start = range.start + offset;
             let rest = &source[start..source.floor_char_boundary(self.cut.min(start + LONGEST))];
