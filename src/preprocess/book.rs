@@ -130,5 +130,5 @@ pub fn summary(items: &Value, span: &Span) -> Summary {
         is_item: !is_part,
         depth,
     };
-    Summary { entries: outline(items).into_iter().map(entry).collect(), diagnostics: Vec::new() }
+    Summary { entries: outline(items).into_iter().map(entry).collect(), ..Summary::default() }
 }

@@ -21,7 +21,6 @@ pub(super) struct Buffer {
     pub version: u64,
 }
 
-#[cfg_attr(not(test), expect(dead_code))]
 impl Overlay {
     /// Lays `text` over the file at the absolute `path`.
     pub fn set(&mut self, path: &Path, text: impl Into<Arc<str>>) {
@@ -33,9 +32,7 @@ impl Overlay {
     pub fn remove(&mut self, path: &Path) {
         self.buffers.remove(&resolve_links(path));
     }
-}
 
-impl Overlay {
     pub(super) fn get(&self, real: &Path) -> Option<&Buffer> {
         self.buffers.get(real)
     }

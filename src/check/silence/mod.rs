@@ -1,46 +1,50 @@
 //! Comments in the source that silence a fault: `bindery-allow CODE, CODE: reason`.
 
-mod asciidoc;
-mod markdown;
+mod reach;
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
 
-use memchr::memmem::Finder;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
-use crate::link::Site;
-use crate::model::Element;
-use crate::source::Markup;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::link::{PageId, Site};
+use crate::model::{Content, Element, Kind};
+use reach::Reach;
 
 const KEYWORD: &str = "bindery-allow";
+/// What opens a comment in any of the markups.
+const COMMENT_MARKS: &str = "<!-/.%";
 
 /// A comment that starts with the keyword.
-struct Comment {
+struct Directive {
     /// Its text, from the keyword on.
-    words: Range<usize>,
-    /// The text in which it silences faults.
+    words: Span,
+    /// The text of its file in which it silences faults.
     covers: Range<usize>,
 }
 
-/// For each code, the stretches of one file in which it is silenced, in order and apart.
-type Allowed = FxHashMap<Code, Vec<Range<usize>>>;
+/// For each file and code, the stretches in which it is silenced, in order and apart.
+type Allowed<'a> = FxHashMap<(&'a Path, Code), Vec<Range<usize>>>;
 
 /// Drops the faults that a comment covers, where they are written or at an include that led there.
 /// Adds those of the comments themselves.
 pub fn apply(site: &Site, mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let pages: Vec<PageId> = site.pages().collect();
+    let mut directives: Vec<Directive> =
+        pages.into_par_iter().flat_map_iter(|page| directives_in(&site.page(page).body)).collect();
+    let mut reach = Reach::default();
+    let of_summary = site.summary.iter().flat_map(|summary| &summary.comments).rev();
+    directives.extend(of_summary.filter_map(|comment| directive(comment, reach.of(comment, &[]))));
+
     let mut wrong = Vec::new();
-    let files = commented_files(site, &faults);
-    let allowed: FxHashMap<&Path, Allowed> =
-        files.iter().map(|file| (&*file.path, read(file, &mut wrong))).collect();
+    let allowed = allowed(&directives, &mut wrong);
     if !allowed.is_empty() {
         faults.retain(|fault| {
             let is_covered = |span: &Span| {
-                let ranges = allowed.get(&*span.file.path).and_then(|allowed| allowed.get(&fault.code));
-                let (ranges, at) = (ranges.map_or(&[][..], Vec::as_slice), span.range().start);
+                let ranges = allowed.get(&(&*span.file.path, fault.code)).map_or(&[][..], Vec::as_slice);
+                let at = span.range().start;
                 ranges[..ranges.partition_point(|range| range.start <= at)].last().is_some_and(|r| at < r.end)
             };
             !is_covered(&fault.span) && !fault.span.include_chain().any(is_covered)
@@ -50,38 +54,44 @@ pub fn apply(site: &Site, mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
     faults
 }
 
-/// The sources that hold the keyword. They are reached through spans, so that none is read again.
-fn commented_files(site: &Site, faults: &[Diagnostic]) -> Vec<Arc<SourceFile>> {
-    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(KEYWORD));
-    let spans = site.pages().flat_map(|page| {
-        let most = if site.unit(page).includes.is_empty() { 1 } else { usize::MAX };
-        site.page(page).body.elements().filter_map(Element::span).take(most)
-    });
-    let spans = spans.chain(faults.iter().map(|fault| &fault.span));
-    let mut files: Vec<&Arc<SourceFile>> =
-        spans.flat_map(|span| span.include_chain().chain([span])).map(|span| &span.file).collect();
-    files.sort_unstable_by_key(|file| Arc::as_ptr(file));
-    files.dedup_by_key(|file| Arc::as_ptr(file));
-    let commented = files.into_par_iter().filter(|file| FINDER.find(file.text.as_bytes()).is_some());
-    let mut commented: Vec<_> = commented.cloned().collect();
-    commented.sort_by(|a, b| a.path.cmp(&b.path));
-    commented.dedup_by(|a, b| a.path == b.path);
-    commented
+fn directives_in(body: &Content) -> Vec<Directive> {
+    let has_keyword =
+        |element: Element| matches!(element.kind(), Kind::Comment(comment) if comment.text.contains(KEYWORD));
+    if !body.elements().any(has_keyword) {
+        return Vec::new();
+    }
+    let elements = Vec::from_iter(body.elements());
+    let (mut directives, mut reach, mut from_block) = (Vec::new(), Reach::default(), &[][..]);
+    for (index, element) in elements.iter().enumerate().rev() {
+        match (element.kind(), element.span()) {
+            (Kind::Comment(_), Some(span)) => directives.extend(directive(span, reach.of(span, from_block))),
+            (kind, _) if kind.is_block() => from_block = &elements[index..],
+            _ => {}
+        }
+    }
+    directives
 }
 
-fn read(file: &Arc<SourceFile>, wrong: &mut Vec<Diagnostic>) -> Allowed {
-    let comments = match Markup::of(&file.path) {
-        Some(Markup::Markdown) => markdown::comments(&file.text),
-        Some(Markup::AsciiDoc) => asciidoc::comments(&file.text),
-        Some(Markup::Rst) | None => Vec::new(),
-    };
+/// `comment` is as it was written, with the marks that open and close it.
+fn directive(comment: &Span, covers: Range<usize>) -> Option<Directive> {
+    let text = comment.text().trim_end();
+    let text = text.strip_suffix("-->").unwrap_or(text);
+    let start = text.find(|c: char| !c.is_whitespace() && !COMMENT_MARKS.contains(c))?;
+    let rest = text[start..].strip_prefix(KEYWORD)?;
+    let is_whole_word = !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-');
+    is_whole_word.then(|| Directive { words: comment.slice(start..text.len()), covers })
+}
+
+fn allowed<'a>(directives: &'a [Directive], wrong: &mut Vec<Diagnostic>) -> Allowed<'a> {
     let mut allowed = Allowed::default();
-    for Comment { words, covers } in comments {
-        for code in codes(&Span::new(file, words)) {
+    for Directive { words, covers } in directives {
+        for code in codes(words) {
             match code {
-                // It is a fault of the whole page, so the comment may stand anywhere.
-                Ok(code @ Code::OrphanPage) => allowed.entry(code).or_default().push(0..usize::MAX),
-                Ok(code) => allowed.entry(code).or_default().push(covers.clone()),
+                Ok(code) => {
+                    // An orphan is a fault of the whole page, so the comment may stand anywhere.
+                    let covers = if code == Code::OrphanPage { 0..usize::MAX } else { covers.clone() };
+                    allowed.entry((&words.file.path, code)).or_default().push(covers);
+                }
                 Err(fault) => wrong.push(fault),
             }
         }
@@ -97,13 +107,6 @@ fn read(file: &Arc<SourceFile>, wrong: &mut Vec<Diagnostic>) -> Allowed {
         });
     }
     allowed
-}
-
-/// Whether the text of a comment starts with the keyword.
-fn is_directive(comment: &str) -> bool {
-    comment
-        .strip_prefix(KEYWORD)
-        .is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-'))
 }
 
 fn codes(words: &Span) -> Vec<Result<Code, Diagnostic>> {
@@ -139,31 +142,25 @@ fn codes(words: &Span) -> Vec<Result<Code, Diagnostic>> {
     codes
 }
 
-/// Each line with its line end, and where it starts.
-fn lines(text: &str) -> Vec<(usize, &str)> {
-    let located =
-        text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)));
-    located.collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::diagnostic::SourceFile;
     use crate::mutation::mutate;
 
     #[test]
-    fn any_text_is_read_without_a_panic() {
+    fn any_comment_is_read_without_a_panic() {
         let mut random = fastrand::Rng::with_seed(5);
         let sample = "é <!-- bindery-allow syntax, x: é -->\n\n> <!--bindery-allow\n> limit -->\n> - a\n\n\
                       // bindery-allow syntax -- é\n[source]\n----\n// bindery-allow\n----\n<!-- bindery-allow";
         for _ in 0..2000 {
-            let text = mutate(&mut random, sample);
-            for name in ["/a.md", "/a.adoc"] {
-                let allowed = read(&SourceFile::new(name, &*text), &mut Vec::new());
-                assert!(
-                    allowed.values().all(|ranges| ranges.windows(2).all(|pair| pair[0].end < pair[1].start))
-                );
-            }
+            let file = Span::whole(&SourceFile::new("/a.md", mutate(&mut random, sample)));
+            let mut reach = Reach::default();
+            let comments = Vec::from_iter(file.lines()).into_iter().rev();
+            let directives =
+                Vec::from_iter(comments.filter_map(|line| directive(&line, reach.of(&line, &[]))));
+            let allowed = allowed(&directives, &mut Vec::new());
+            assert!(allowed.values().all(|ranges| ranges.windows(2).all(|pair| pair[0].end < pair[1].start)));
         }
     }
 }

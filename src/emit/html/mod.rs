@@ -8,6 +8,7 @@ use std::fmt::Write;
 
 use super::highlight::{self, Word};
 use super::{Emitter, contents, href, links, mentions};
+use crate::diagnostic::Span;
 use crate::html::{escape, push_escaped};
 use crate::link::{Destination, PageId, Role, Site, releases};
 use crate::model::{
@@ -173,9 +174,17 @@ impl Writer<'_> {
             self.out.push('"');
         }
         element.id().into_iter().for_each(|id| self.attribute("id", &self.id(id)));
+        if let Some(span) = element.span().filter(|_| element.kind().is_block()) {
+            self.out.extend(self.source_attribute(span));
+        }
         for (name, value) in own.named.iter().filter(|(name, _)| is_attribute_name(name)) {
             if value.is_empty() { self.out.extend([" ", name]) } else { self.attribute(name, value) }
         }
+    }
+
+    /// In a preview with an editor, the attribute that leads from a block to its source.
+    fn source_attribute(&self, span: &Span) -> Option<String> {
+        Some(format!(" data-source=\"{}\"", escape(&self.emitter.editor.as_ref()?.url(span))))
     }
 
     /// Writes an attribute of URLs, each with what follows it. One that leads nowhere stays as it was written.
@@ -274,12 +283,17 @@ impl Writer<'_> {
         let link = |word: Word| href::on_page(site, page, &Destination::Symbol(find(word)?));
         let url = |(range, flag)| Some((range, href::on_page(site, page, &Destination::Symbol(flag))?));
         let flags: Vec<_> = site.symbols.flags_in(listing).into_iter().filter_map(url).collect();
-        highlight::write_listing(
+        let after_name = self.out.len() + "<pre".len();
+        let fault = highlight::write_listing(
             listing,
             site.symbols.links_listings().then_some(&link),
             &flags,
             &mut self.out,
         );
+        fault.into_iter().for_each(|fault| self.emitter.fail(fault));
+        if let Some(attribute) = self.source_attribute(&listing.span) {
+            self.out.insert_str(after_name, &attribute);
+        }
         self.out.push('\n');
     }
 

@@ -16,6 +16,7 @@ use crate::url;
 #[derive(Debug, Default)]
 pub struct Summary {
     pub entries: Vec<SummaryEntry>,
+    pub comments: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -47,6 +48,7 @@ pub fn compile(source: &Span, context: Context) -> Summary {
     let mut entries: Vec<SummaryEntry> = Vec::new();
     // The number of the entry that comes after the last `---`.
     let mut separated = None;
+    let mut comments = Vec::new();
     let mut lists = 0usize;
     // Text goes to the last entry's title.
     let mut in_title = false;
@@ -91,9 +93,12 @@ pub fn compile(source: &Span, context: Context) -> Summary {
                     .push(fault.with_help("put a path that holds a space between `<` and `>`".to_owned()));
                 entries.last_mut().into_iter().filter(|_| in_title).for_each(|entry| entry.title.push(']'));
             }
-            Event::Text(words) | Event::Code(words) | Event::InlineHtml(words)
-                if in_title && !words.starts_with("<!--") =>
-            {
+            Event::Html(html) | Event::InlineHtml(html) if html.trim_start().starts_with("<!--") => {
+                let length =
+                    text.text()[range.start..].find("-->").map_or(range.len(), |end| end + "-->".len());
+                comments.push(text.span(range.start..range.start + length));
+            }
+            Event::Text(words) | Event::Code(words) | Event::InlineHtml(words) if in_title => {
                 entries.last_mut().into_iter().for_each(|entry| entry.title += &words);
             }
             Event::Rule if lists == 0 => separated = Some(entries.len()),
@@ -107,5 +112,5 @@ pub fn compile(source: &Span, context: Context) -> Summary {
         let attributes = attributes::trailing(&entry.title).filter(|_| entry.is_part);
         entry.title = squeeze(&entry.title[..attributes.map_or(entry.title.len(), |(length, _)| length)]);
     }
-    Summary { entries, diagnostics: document.diagnostics }
+    Summary { entries, comments, diagnostics: document.diagnostics }
 }

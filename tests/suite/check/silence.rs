@@ -91,3 +91,81 @@ fn an_asciidoc_comment_counts_after_a_line_that_only_looks_like_a_fence() {
     let site = Site::new("-- a.adoc --\n````\n\n// bindery-allow undefined-anchor\n<<one>>\n\n<<two>>\n");
     assert_eq!(site.fault_places(), ["a.adoc:6 undefined-anchor"]);
 }
+
+#[test]
+fn a_comment_covers_the_block_after_other_comments_and_no_further() {
+    let site = Site::new(
+        "-- a.md --
+<!-- bindery-allow undefined-link -->
+
+<!-- Another comment. -->
+
+## [a](1.md)
+[b](2.md)
+
+> <!-- bindery-allow undefined-link -->
+> [c](3.md)
+>
+> [d](4.md)
+
+<!-- bindery-allow missing-include -->
+```c
+int x;
+
+{{#include gone.c}}
+```
+
+{{#include gone.md}}
+",
+    );
+    assert_eq!(
+        site.fault_places(),
+        ["a.md:6 undefined-link", "a.md:11 undefined-link", "a.md:20 missing-include"]
+    );
+}
+
+#[test]
+fn an_asciidoc_comment_counts_in_a_header_a_paragraph_a_table_and_before_a_listing() {
+    let site = Site::new(
+        "-- site.toml --\n[check]\norphan-page = 'error'\n-- index.md --\n-- a.adoc --
+// bindery-allow orphan-page
+= A
+
+<<one>>
+// bindery-allow undefined-anchor
+<<two>>
+
+|===
+// bindery-allow undefined-anchor
+|<<three>>
+
+|<<four>>
+|===
+
+// bindery-allow missing-include
+[source,c]
+----
+int x;
+
+include::gone.c[]
+----
+",
+    );
+    assert_eq!(site.fault_places(), ["a.adoc:4 undefined-anchor", "a.adoc:12 undefined-anchor"]);
+}
+
+#[test]
+fn a_comment_counts_in_the_summary() {
+    let site =
+        Site::new("-- SUMMARY.md --\n- [A](a.md) <!-- bindery-allow undefined-link -->\n- [B](b.md)\n");
+    assert_eq!(site.fault_places(), ["SUMMARY.md:2 undefined-link"]);
+}
+
+#[test]
+fn a_restructuredtext_comment_covers_the_next_block_with_what_is_indented_under_it() {
+    let site = Site::new(
+        "-- conf.py --\n-- index.rst --\nT\n=\n\n.. bindery-allow undefined-link\n\n\
+         .. note::\n\n   :doc:`one`\n\n   :doc:`two`\n\n:doc:`three`\n",
+    );
+    assert_eq!(site.fault_places(), ["index.rst:12 undefined-link"]);
+}
