@@ -7,6 +7,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::appearance::Appearance;
 use super::blocks::{self, Block, Inside, Step};
+use super::report::Part;
 use super::words::{self, Cutter, Form, Piece, Token};
 use crate::html::squeeze;
 use crate::model::{Attributes, Builder, Content, Element, Kind, Nodes};
@@ -28,14 +29,8 @@ pub struct Edits {
     pub excerpts: Vec<Excerpt>,
 }
 
-/// One edit, as plain text.
-#[derive(Default)]
-pub struct Excerpt {
-    pub before: String,
-    pub removed: String,
-    pub added: String,
-    pub after: String,
-}
+/// An edit, or several that lie close together, with the words around.
+pub type Excerpt = Vec<Part>;
 
 pub struct Marker<'a> {
     pub out: Builder,
@@ -92,9 +87,8 @@ impl Marker<'_> {
         }
         let has_travelled = self.has_travelled(block);
         if !has_travelled {
-            let added = describe(block);
             self.edits.words_added += count_words(&block.nodes.words());
-            self.edits.excerpts.push(Excerpt { added, ..Excerpt::default() });
+            self.edits.excerpts.push(vec![Part::Added(describe(block))]);
         }
         self.out.append(with_class(block.nodes.to_content(), if has_travelled { MOVED } else { ADDED }));
     }
@@ -110,7 +104,7 @@ impl Marker<'_> {
             return self.note("Text was moved from here.");
         }
         self.edits.words_removed += count_words(&block.nodes.words());
-        self.edits.excerpts.push(Excerpt { removed: describe(block), ..Excerpt::default() });
+        self.edits.excerpts.push(vec![Part::Removed(describe(block))]);
         self.out.append(with_class(inert(block.nodes.clone()), REMOVED));
     }
 
@@ -151,7 +145,7 @@ impl Marker<'_> {
     fn text(&mut self, old: &[Piece], new: &[Piece]) {
         let (was, is): (Vec<_>, Vec<_>) = (words::tokens(old).collect(), words::tokens(new).collect());
         let hunks = hunks(&was, &is);
-        hunks.iter().for_each(|hunk| self.record(hunk, &was, &is));
+        self.record(&hunks, &was, &is);
         let mut hunks = hunks.into_iter().peekable();
         // The tokens of the latest hunk, and how many tokens are written.
         let (mut inserted, mut written) = (0..0, 0);
@@ -237,23 +231,30 @@ impl Marker<'_> {
         self.out.close();
     }
 
-    fn record(&mut self, hunk: &Hunk, was: &[&Token], is: &[&Token]) {
-        let (removed, added) = (&was[hunk.old.clone()], &is[hunk.new.clone()]);
-        self.edits.words_removed += removed.iter().filter(|token| token.is_word()).count();
-        self.edits.words_added += added.iter().filter(|token| token.is_word()).count();
-        let (from, to) = (hunk.new.start.saturating_sub(CONTEXT), is.len().min(hunk.new.end + CONTEXT));
+    fn record(&mut self, hunks: &[Hunk], was: &[&Token], is: &[&Token]) {
         let text = |tokens: &[&Token]| -> String {
             let shown = tokens.iter().filter(|token| !matches!(token.form, Form::Destination(_)));
             shown.map(|token| token.text()).collect()
         };
         let changed = |tokens: &[&Token]| if let [only] = tokens { only.text().into() } else { text(tokens) };
-        let dots = |is_cut: bool| if is_cut { "…" } else { "" };
-        self.edits.excerpts.push(Excerpt {
-            before: format!("{}{}", dots(from > 0), text(&is[from..hunk.new.start])),
-            removed: changed(removed),
-            added: changed(added),
-            after: format!("{}{}", text(&is[hunk.new.end..to]), dots(to < is.len())),
-        });
+        for close in hunks.chunk_by(|a, b| b.new.start - a.new.end <= 2 * CONTEXT) {
+            let mut from = close[0].new.start.saturating_sub(CONTEXT);
+            let mut excerpt = Excerpt::from_iter((from > 0).then(|| Part::Text("…".into())));
+            for hunk in close {
+                let (removed, added) = (&was[hunk.old.clone()], &is[hunk.new.clone()]);
+                self.edits.words_removed += removed.iter().filter(|token| token.is_word()).count();
+                self.edits.words_added += added.iter().filter(|token| token.is_word()).count();
+                let kept = text(&is[std::mem::replace(&mut from, hunk.new.end)..hunk.new.start]);
+                excerpt.extend([
+                    Part::Text(kept),
+                    Part::Removed(changed(removed)),
+                    Part::Added(changed(added)),
+                ]);
+            }
+            let to = is.len().min(from + CONTEXT);
+            excerpt.push(Part::Text(text(&is[from..to]) + if to < is.len() { "…" } else { "" }));
+            self.edits.excerpts.push(excerpt);
+        }
     }
 }
 

@@ -7,6 +7,8 @@ use super::symbols::{FactChange, SymbolChange};
 use crate::url;
 
 const MOST_EXCERPTS: usize = 5;
+/// Of one excerpt: kept, removed and added runs of text.
+const MOST_PARTS: usize = 20;
 /// Of the values that one fact of a symbol has lost or gained.
 const MOST_VALUES: usize = 6;
 /// In characters.
@@ -115,16 +117,22 @@ fn section(change: &SectionChange, page: &str, with_excerpts: bool) -> Item {
     }
     let is_whole = matches!(change.fate, Fate::Added | Fate::Removed);
     let quotes = excerpts.iter().filter(|_| with_excerpts && !is_whole);
-    let quotes = quotes.filter(|quote| !quote.added.is_empty() || !quote.removed.is_empty());
-    Item { parts, children: at_most(MOST_EXCERPTS, quotes.map(excerpt).collect()) }
+    Item { parts, children: at_most(MOST_EXCERPTS, quotes.filter_map(excerpt).collect()) }
 }
 
-fn excerpt(Excerpt { before, removed, added, after }: &Excerpt) -> Item {
-    let mut parts = vec![text(shortened(before))];
-    parts.extend((!removed.is_empty()).then(|| Part::Removed(shortened(removed))));
-    parts.extend((!added.is_empty()).then(|| Part::Added(shortened(added))));
-    parts.push(text(shortened(after)));
-    Item { parts, children: Vec::new() }
+/// `None` if the edit is to nothing that plain text shows.
+fn excerpt(excerpt: &Excerpt) -> Option<Item> {
+    let shown = |part: &Part| match part {
+        Part::Text(own) => Some(text(own)),
+        Part::Removed(own) if !own.is_empty() => Some(Part::Removed(shortened(own))),
+        Part::Added(own) if !own.is_empty() => Some(Part::Added(shortened(own))),
+        _ => None,
+    };
+    let mut parts: Vec<Part> = excerpt.iter().filter_map(shown).collect();
+    if parts.len() > MOST_PARTS {
+        parts.splice(MOST_PARTS.., [text("…")]);
+    }
+    parts.iter().any(|part| !matches!(part, Part::Text(_))).then_some(Item { parts, children: Vec::new() })
 }
 
 fn symbol(change: &SymbolChange) -> Item {

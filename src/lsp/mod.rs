@@ -177,7 +177,8 @@ impl Session {
                 Event::Closed(uri)
             }
             "initialized" => Event::Initialized,
-            "textDocument/didSave" | "workspace/didRenameFiles" => Event::Saved,
+            "textDocument/didSave" => Event::Saved(uri()?),
+            "workspace/didRenameFiles" => Event::FilesRenamed,
             "workspace/didChangeWatchedFiles" => Event::FilesChanged(serde_json::from_value(
                 params.get_mut("changes").map_or(Value::Null, Value::take),
             )?),

@@ -39,6 +39,14 @@ pub struct Mention {
 }
 
 impl Use<'_> {
+    /// The links that Bindery puts on a generated page have the span of what that was generated from.
+    pub fn is_written(&self, site: &Site) -> bool {
+        let Reference { target, span } = &*self.reference;
+        site.unit(self.page).source.is_some()
+            || self.whole.is_some()
+            || locate(span, target.written()).is_some()
+    }
+
     pub fn name(&self, site: &Site) -> Option<Name> {
         Some(match site.resolve(self.page, &self.reference, self.is_shown).ok()? {
             Destination::Page { page, id: None, .. } => Name::Page(page),
@@ -111,7 +119,7 @@ pub fn at(site: &Site, point: &Span) -> Option<Mention> {
     covering.retain(|used| {
         covers(&used.reference.span, point) || used.whole.is_some_and(|span| covers(span, point))
     });
-    let used = covering.iter().filter_map(|used| {
+    let used = covering.iter().filter(|used| used.is_written(site)).filter_map(|used| {
         let span = Some(&used.reference.span).filter(|span| covers(span, point)).or(used.whole)?;
         Some(Mention { name: used.name(site)?, span: span.clone(), is_definition: false })
     });

@@ -42,11 +42,7 @@ pub fn references(site: &Site, point: &Span, with_definition: bool, editor: &Edi
         }
         (name, wanted) => name.as_ref() == Some(wanted),
     });
-    // The links of a generated page stand nowhere in a source.
-    uses.retain(|used| {
-        site.unit(used.page).source.is_some()
-            || names::locate(&used.reference.span, used.reference.target.written()).is_some()
-    });
+    uses.retain(|used| used.is_written(site));
     let mut spans: Vec<Span> = uses.iter().map(|used| used.reference.span.clone()).collect();
     let file = match &wanted {
         Name::File(path) => Some(path),

@@ -39,7 +39,8 @@ pub enum Event {
     Opened(Buffer),
     Changed(Buffer),
     Closed(String),
-    Saved,
+    Saved(String),
+    FilesRenamed,
     FilesChanged(Vec<Document>),
     FoldersChanged(Value),
 }
@@ -155,7 +156,12 @@ impl Server {
                 self.editor.buffers.remove(&path);
                 self.follow(&path);
             }
-            Event::Saved => self.projects.iter_mut().for_each(|project| project.is_stale = true),
+            Event::Saved(uri) => {
+                // A program such as `llvm-tblgen` reads the disk, and sees the new text only now.
+                editor::real_path(&uri).into_iter().for_each(|path| self.follow(&path));
+                self.outdate_all();
+            }
+            Event::FilesRenamed => self.outdate_all(),
             Event::FilesChanged(files) => files
                 .iter()
                 .filter_map(|file| editor::real_path(&file.uri))
@@ -183,6 +189,10 @@ impl Server {
         for project in &mut self.projects {
             project.is_stale = project.is_stale || project.depends_on(path) || project.holds(path).is_some();
         }
+    }
+
+    fn outdate_all(&mut self) {
+        self.projects.iter_mut().for_each(|project| project.is_stale = true);
     }
 
     fn find_workspace_sites(&mut self) {
@@ -248,7 +258,7 @@ impl Server {
     fn answer(&mut self, method: &str, params: &Value) -> Result<Value, Refusal> {
         // An edit must fit the files as they are, whether or not the editor watches them.
         if matches!(method, "textDocument/rename" | "workspace/willRenameFiles") {
-            self.apply(Event::Saved);
+            self.outdate_all();
         }
         self.refresh();
         let editor = &self.editor;

@@ -26,7 +26,9 @@ async def start(tmp_path: Path) -> AsyncIterator[Start]:
         session = await ClientServerConfig(server_command=[BINDERY, "lsp"]).start()
         session.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
         folder = types.WorkspaceFolder(root.as_uri(), root.name)
-        result = await session.initialize_session(types.InitializeParams(capabilities, workspace_folders=[folder]))
+        result = await session.initialize_session(
+            types.InitializeParams(capabilities, workspace_folders=[folder])
+        )
         assert result.capabilities.position_encoding == (encoding or "utf-16")
         editors.append(Editor(session, root, encoding or "utf-16"))
         return editors[-1]

@@ -105,12 +105,17 @@ class Editor:
         lines = []
         for item in result.items:
             assert isinstance(item.text_edit, types.TextEdit) and item.text_edit.range.end == typed.end
-            lines.append(text[len(before) + 1 : self.offset(text, item.text_edit.range.start)] + item.text_edit.new_text)
+            lines.append(
+                text[len(before) + 1 : self.offset(text, item.text_edit.range.start)]
+                + item.text_edit.new_text
+            )
         self.edit(name, typed, "")
         return lines
 
     async def definition(self, name: str, place: str) -> str | None:
-        found = await self.client.text_document_definition_async(types.DefinitionParams(*self.cursor(name, place)))
+        found = await self.client.text_document_definition_async(
+            types.DefinitionParams(*self.cursor(name, place))
+        )
         return self.show(found) if isinstance(found, types.Location) else None
 
     async def references(self, name: str, place: str, with_definition: bool = False) -> list[str]:
@@ -124,7 +129,9 @@ class Editor:
 
     async def actions(self, name: str, place: str) -> list[types.CodeAction]:
         document, position = self.cursor(name, place)
-        params = types.CodeActionParams(document, types.Range(position, position), types.CodeActionContext([]))
+        params = types.CodeActionParams(
+            document, types.Range(position, position), types.CodeActionContext([])
+        )
         found = await self.client.text_document_code_action_async(params) or []
         return [action for action in found if isinstance(action, types.CodeAction)]
 

@@ -22,8 +22,6 @@ path = "paper/paper.json"
 pages = "ops"
 -- paper/paper.json --
 {(PAPER / "paper.json").read_text()}
--- paper/Paper.td --
-{(PAPER / "Paper.td").read_text()}
 -- opcodes/arg_lut.csv --
 "rd", 11, 7
 -- opcodes/rv_x --

@@ -59,4 +59,6 @@ async def test_an_unsaved_heading_completes_at_once(start: Start) -> None:
     editor = await start(MANUAL)
     assert await editor.complete("content/index.md", "[a](guide/linker.md#ma") == []
     editor.replace("content/guide/linker.md", "### Order", "### Map files")
-    assert await editor.complete("content/index.md", "[a](guide/linker.md#ma") == ["[a](guide/linker.md#map-files"]
+    assert await editor.complete("content/index.md", "[a](guide/linker.md#ma") == [
+        "[a](guide/linker.md#map-files"
+    ]

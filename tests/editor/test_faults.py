@@ -51,7 +51,6 @@ async def test_a_file_that_changes_on_disk_is_followed(start: Start) -> None:
         ("content/abi.adoc", "<<relocs>>", "<<relcos>>"),
         ("content/abi.adoc", "#output-sections[", "#output-section["),
         ("content/abi.adoc", "cite:[levine99]", "cite:[levin99]"),
-        ("content/abi.adoc", "{xlen}", "{xlne}"),
         ("content/abi.adoc", "tag=exit", "tag=exti"),
         ("site.toml", "pages = ", "pgaes = "),
     ],
@@ -67,7 +66,9 @@ async def test_a_suggestion_is_a_quick_fix(start: Start, name: str, right: str, 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
 @pytest.mark.parametrize(("mark", "end"), [("", "\n"), ("\ufeff", "\r\n")])
-async def test_positions_count_in_the_encoding_asked_for(start: Start, encoding: str, mark: str, end: str) -> None:
+async def test_positions_count_in_the_encoding_asked_for(
+    start: Start, encoding: str, mark: str, end: str
+) -> None:
     page = f"{mark}寄存器🚀 [a](#größe) [b](#寄存){end}{end}## 🚀 寄存器 {{#寄存器}}{end}{end}## Größen{end}"
     editor = await start(f"-- a.md --\n{page}", encoding=encoding)
     editor.open("a.md")

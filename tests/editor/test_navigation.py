@@ -1,24 +1,25 @@
 """Definitions, references, hover, the outline and the search of symbols."""
 
+import os
+import shutil
 from collections.abc import Sequence
 
+import pytest
 from editor import Start
 from lsprotocol import types
-from manual import MANUAL
+from manual import MANUAL, PAPER
 
 HOME, LINKER, ABI = "content/index.md", "content/guide/linker.md", "content/abi.adoc"
 
 
 async def test_definitions(start: Start) -> None:
     editor = await start(MANUAL)
-    fold = editor.text("paper/Paper.td").splitlines().index(editor.line("paper/Paper.td", '^def.*"fold"')) + 1
     cases = [
         (HOME, "#output-‸sections", f"{LINKER}:5 Output sections"),
         (HOME, "[the ‸sections]", f"{LINKER}:5 Output sections"),
         (HOME, "[scripts][l‸d]", f"{LINKER}:11 Scripts"),
         (HOME, "abi.adoc#‸relocs", f"{ABI}:6 Relocations"),
         (HOME, "`l‸ui`", "opcodes/rv_x:2 lui"),
-        (HOME, "paper.‸fold", f"paper/Paper.td:{fold} "),
         (HOME, "‸map.png", "content/map.png:1"),
         (HOME, "start.s:‸entry", "examples/start.s:1 # ANCHOR: entry"),
         (LINKER, "../in‸dex.md", f"{HOME}:1"),
@@ -31,6 +32,22 @@ async def test_definitions(start: Start) -> None:
     found = [(await editor.definition(name, place) or "")[: len(target)] for name, place, target in cases]
     assert found == [target for _, _, target in cases]
     assert await editor.definition(HOME, "Lo‸ad") is None
+
+
+async def test_an_op_leads_into_its_td_file_which_counts_once_saved(start: Start) -> None:
+    if not shutil.which("llvm-tblgen-22") and "BINDERY_TEST_NO_SKIPS" not in os.environ:
+        pytest.skip("needs llvm-tblgen-22")
+    files = "".join(f"-- {name} --\n{(PAPER / name).read_text()}" for name in ["Paper.td", "Base.td"])
+    settings = "[[symbols]]\nname = 'x'\nkind = 'tablegen'\npath = 'Paper.td'\npages = 'ops'"
+    editor = await start(f"{files}-- site.toml --\n{settings}\n-- content/a.md --\n[paper.glue]\n")
+    found = await editor.definition("content/a.md", "paper.‸glue")
+    assert found and found.startswith("Paper.td:") and '"glue"' in found
+    editor.replace("Paper.td", '"glue"', '"paste"')
+    await editor.faults()
+    editor.save()
+    saved = types.TextDocumentIdentifier(editor.uri("Paper.td"))
+    editor.client.text_document_did_save(types.DidSaveTextDocumentParams(saved))
+    assert "content/a.md:1 [paper.glue] undefined-symbol" in await editor.faults()
 
 
 async def test_references(start: Start) -> None:
@@ -73,7 +90,9 @@ async def test_outline(start: Start) -> None:
 
     sections = [("Output sections", 5, 10, [("Order", 9, 10, [])]), ("Scripts", 11, 14, [])]
     assert await outline(LINKER) == [("Linker", 1, 14, sections)]
-    assert await outline(ABI) == [("ABI", 1, 18, [("Relocations", 6, 10, []), ("Calling convention", 11, 18, [])])]
+    assert await outline(ABI) == [
+        ("ABI", 1, 18, [("Relocations", 6, 10, []), ("Calling convention", 11, 18, [])])
+    ]
 
 
 async def test_workspace_symbols(start: Start) -> None:

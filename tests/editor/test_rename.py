@@ -32,7 +32,9 @@ async def test_an_id_is_renamed_from_its_definition_or_a_link(start: Start) -> N
     await editor.rename(HOME, "linker.md#scr‸ipts", "ld-scripts")
     await editor.rename(LINKER, "## Scr‸ipts", "Linker scripts")
     assert "[[fixups]]" in editor.text(ABI) and "<<fixups>>" in editor.text(ABI)
-    assert "(abi.adoc#fixups)" in editor.text(HOME) and "[ld]: guide/linker.md#ld-scripts" in editor.text(HOME)
+    assert "(abi.adoc#fixups)" in editor.text(HOME) and "[ld]: guide/linker.md#ld-scripts" in editor.text(
+        HOME
+    )
     assert editor.line(LINKER, "{#") == "## Linker scripts {#ld-scripts}"
     assert editor.check() == []
 
@@ -40,7 +42,10 @@ async def test_an_id_is_renamed_from_its_definition_or_a_link(start: Start) -> N
 async def test_a_namesake_that_loses_its_number_is_followed(start: Start) -> None:
     editor = await start("-- a.md --\n# A\n\n[1](#notes) [2](#notes-1)\n\nNotes\n-----\n\n## Notes\n")
     await editor.rename("a.md", "‸Notes\n--", "First notes")
-    assert editor.text("a.md") == "# A\n\n[1](#first-notes) [2](#notes)\n\nFirst notes\n-----------\n\n## Notes\n"
+    assert (
+        editor.text("a.md")
+        == "# A\n\n[1](#first-notes) [2](#notes)\n\nFirst notes\n-----------\n\n## Notes\n"
+    )
 
 
 async def test_a_chapter_takes_its_page_along(start: Start) -> None:

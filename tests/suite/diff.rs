@@ -145,17 +145,15 @@ fn renumbering_is_no_change() {
         "== One",
         "== Zero\n\nNewfootnote:[New.] cite:[a].\n\n.More\n|===\n|b\n|===\n\n== One",
     );
-    let found = changes(&site);
     assert_eq!(
-        found[..3],
+        changes(&site)[2..],
         [
-            "Pages: 1 added, 1 changed. Sections: 1 changed.",
-            "### Pages",
-            "- Added: **Chapter 1. Zero** (`book/zero.html`)"
+            "- Added: **1. Zero** (`book/zero.html`)",
+            "- Changed: **4. Works** (`book/works.html`)",
+            "  - Changed: **4. Works** (words: +4 −0)",
+            "    - <ins>\\[1\\] “A.”</ins>",
         ]
-        .map(|line| line.replace("Chapter ", if found[2].contains("Chapter") { "Chapter " } else { "" }))
     );
-    assert!(found[3].contains("Works") && found.len() == 6 && !found[5].contains("<del>"), "{found:#?}");
 }
 
 #[test]
@@ -381,4 +379,78 @@ fn what_cannot_be_compared_is_refused_with_its_cause() {
     git(&site.root(), &format!("clone -q --depth 1 file://{} shallow", site.root().display()));
     since(&site, "shallow", "--since=HEAD~1").says("is a shallow clone").says("git fetch --unshallow");
     since(&Site::new("-- a.md --"), ".", "--since=HEAD").says("is not in a Git work tree");
+}
+
+/// The words of `<main>`, without the elements that have one of these classes.
+fn words_without(html: &str, classes: [&str; 2]) -> Vec<String> {
+    let (mut text, mut hidden) = (String::new(), 0);
+    let main = &html[html.find("<main").unwrap()..html.find("</main>").unwrap()];
+    for token in html5gum::Tokenizer::new(main.split("<style>").next().unwrap()).flatten() {
+        match token {
+            html5gum::Token::StartTag(tag) => {
+                let own = tag.attributes.get(&b"class"[..]).map(|own| String::from_utf8_lossy(own));
+                hidden += usize::from(
+                    hidden > 0 || own.is_some_and(|own| classes.iter().any(|class| own.contains(class))),
+                );
+                text.extend(matches!(&tag.name[..], b"td" | b"th" | b"li").then_some(' '));
+            }
+            html5gum::Token::EndTag(_) => hidden = hidden.saturating_sub(1),
+            html5gum::Token::String(own) if hidden == 0 => text += &String::from_utf8_lossy(&own),
+            _ => {}
+        }
+    }
+    text.split_whitespace().map(String::from).collect()
+}
+
+#[test]
+fn a_marked_page_holds_exactly_the_old_and_the_new_text() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut word = || format!("{0}w{1}{0}", ["", "", "", "*", "`"][random.usize(..5)], random.usize(..300));
+    let mut random = fastrand::Rng::with_seed(2);
+    let shapes = ["@\n", "@\n", "- @\n- Item\n", "> @\n", "```\n@\n```\n", "| A |\n| - |\n| @ |\n", "## @\n"];
+    let (mut old_pages, mut new_pages) = (String::new(), Vec::new());
+    for number in 0..60 {
+        let (mut old, mut new) = (String::new(), String::new());
+        for _ in 0..8 {
+            let (shape, fate) = (shapes[random.usize(..shapes.len())], random.usize(..8));
+            let words: Vec<String> = (0..random.usize(1..14)).map(|_| word()).collect();
+            let edit = |own: &String| match random.usize(..12) {
+                0 => String::new(),
+                1 => word(),
+                2 => format!("{own} {}", word()),
+                _ => own.clone(),
+            };
+            let edited: Vec<String> = words.iter().map(edit).collect();
+            let block =
+                |words: &[String]| shape.replace('@', &format!("{} end", words.join(" ").trim())) + "\n";
+            old.extend((fate != 0).then(|| block(&words)));
+            new.extend((fate != 1).then(|| block(if fate < 5 { &edited } else { &words })));
+        }
+        old_pages += &format!("-- content/{number}.md --\n# Title\n\n{old}");
+        new_pages.push(format!("# Title\n\n{new}"));
+    }
+    let Some(site) = committed(&old_pages) else { return };
+    site.run(&["build", "--out", "old"]).expect_status(0);
+    new_pages.iter().enumerate().for_each(|(number, text)| site.write(&format!("content/{number}.md"), text));
+    site.run(&["build", "--out", "new"]).expect_status(0);
+    changes(&site);
+    let mut compared = 0;
+    for number in 0..new_pages.len() {
+        let [old, new, marked] =
+            ["old", "new", "public"].map(|out| site.read(&format!("{out}/{number}.html")));
+        // Moved text is shown only in its new place.
+        if !marked.contains("class=\"diff-moved") {
+            compared += 1;
+            for (plain, other) in [(old, "diff-added"), (new, "diff-removed")] {
+                let hidden = [other, "diff-bar"];
+                assert_eq!(
+                    words_without(&marked, hidden),
+                    words_without(&plain, hidden),
+                    "{}",
+                    new_pages[number]
+                );
+            }
+        }
+    }
+    assert!(compared > 30, "{compared}");
 }
