@@ -33,6 +33,11 @@ impl Appearance<'_> {
             Kind::Image(image) => digest(words(&image.description)),
             Kind::Formula(formula) => digest((formula.is_display, words(element.children().text()))),
             Kind::Citation(citation) => digest(&citation.key),
+            Kind::Pages(list) => {
+                let entries =
+                    list.entries.iter().map(|entry| (&entry.title, entry.reference.target.written()));
+                digest((&list.caption, list.shown_depth, entries.collect::<Vec<_>>()))
+            }
             Kind::Html(html) => of_html(html),
             _ => 0,
         };

@@ -102,7 +102,7 @@ impl<'a> Block<'a> {
         let own = appearance.of(element);
         let (inside, fingerprint) = match element.kind() {
             _ if words::is_unseen(element) => (Inside::Picture, None),
-            Kind::Diagram(_) | Kind::Rule | Kind::PageBreak => (Inside::Picture, Some(own)),
+            Kind::Diagram(_) | Kind::Pages(_) | Kind::Rule | Kind::PageBreak => (Inside::Picture, Some(own)),
             Kind::Listing(listing) => {
                 let code = of_pieces(&Cutter::new(appearance, true).code(&listing.code));
                 (Inside::Code(&listing.code), Some(digest((own, code))))

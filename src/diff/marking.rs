@@ -318,8 +318,12 @@ fn describe(block: &Block) -> String {
 
 /// Gives a class to the first element, which encloses the rest.
 fn with_class(mut content: Content, class: &str) -> Content {
-    // A listing has no attributes of its own.
-    if content.elements().next().is_some_and(|outer| matches!(outer.kind(), Kind::Listing(_))) {
+    // These have no attributes of their own.
+    if content
+        .elements()
+        .next()
+        .is_some_and(|outer| matches!(outer.kind(), Kind::Listing(_) | Kind::Pages(_)))
+    {
         content = Builder::build(|out| out.wrap(Kind::Group, |out| out.append(content)));
     }
     content.elements_mut().take(1).for_each(|outer| outer.attributes_mut().classes.push(class.into()));
@@ -331,6 +335,13 @@ fn inert(nodes: Nodes) -> Content {
     let mut content = nodes.to_content();
     content.replace(|element| match element.kind() {
         _ if words::is_unseen(element) => Some(Content::default()),
+        Kind::Pages(list) => {
+            let names: Vec<&str> =
+                list.entries.iter().map(|entry| entry.reference.target.written()).collect();
+            Some(Builder::build(|out| {
+                out.text_in(Kind::Paragraph, &format!("[pages: {}]", names.join(", ")))
+            }))
+        }
         Kind::Link(_) if !element.children().is_empty() => None,
         Kind::Link(_) | Kind::Image(_) | Kind::Player(_) | Kind::FootnoteMark(_) | Kind::Html(_) => {
             Some(Content::of_text(words::stand_in(element)))

@@ -56,7 +56,7 @@ fn of_symbol(site: &Site, id: SymbolId) -> Vec<Line> {
 }
 
 fn of_place(site: &Site, page: PageId, id: Option<&str>) -> Vec<Line> {
-    let own = id.and_then(|id| site.unit(page).element(id)).and_then(Element::title);
+    let own = id.and_then(|id| names::marked_by(site.unit(page), id)).and_then(Element::title);
     let title = own.map_or_else(|| site.page(page).title.clone(), |title| title.plain_text());
     let address = url::relative("", &site.page(page).address.url);
     let address = id.map_or(address.clone(), |id| format!("{address}#{id}"));
@@ -66,7 +66,7 @@ fn of_place(site: &Site, page: PageId, id: Option<&str>) -> Vec<Line> {
 /// The first words at a place of a document.
 fn opening(site: &Site, page: PageId, id: Option<&str>) -> String {
     let unit = site.unit(page);
-    let place = id.and_then(|id| unit.ids.get(id));
+    let place = id.and_then(|id| unit.ids.get(names::marked_by(unit, id)?.id()?));
     let body = &place.map_or(site.page(page), |place| &unit.pages[place.page]).body;
     let mut rest =
         body.elements().skip_while(|element| place.is_some_and(|place| element.place() != place.element));

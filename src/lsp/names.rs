@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use regex::RegexBuilder;
+
 use super::includes;
 use super::spelling::Spelling;
 use crate::config::normalize;
 use crate::diagnostic::{SourceFile, Span};
-use crate::link::{Destination, PageId, Site};
+use crate::link::{Destination, PageId, Site, Unit};
 use crate::model::{Element, Kind, Reference, Target};
 use crate::symbols::{Location, SymbolId};
 use crate::url;
@@ -144,11 +146,10 @@ fn defined_at(site: &Site, point: &Span) -> Option<Mention> {
     let (mut marked, mut on_line) = (None, None);
     for (page, element) in in_file {
         let name = || element.id().map_or(Name::Page(page), |id| Name::Id(page.sibling(0), id.to_owned()));
-        let is_exact = mark.is_some_and(|mark| element.id() == Some(mark.text()));
-        if mark
-            .zip(element.id())
-            .is_some_and(|(mark, id)| is_exact || marked.is_none() && folded(id) == folded(mark.text()))
-        {
+        let is_named = |(mark, given): (&Span, &str)| {
+            given == mark.text() || marked.is_none() && folded(given) == folded(mark.text())
+        };
+        if mark.zip(given_name(element)).is_some_and(is_named) {
             marked = mark.map(|mark| Mention { name: name(), span: mark.clone(), is_definition: true });
         }
         let span = match element.anchor() {
@@ -179,13 +180,30 @@ pub fn title(heading: Element) -> Option<Span> {
     Spelling::of(&span.file.path)?.title(span)
 }
 
-/// Where an author gave an element its id.
+/// The label or id that an author gave an element, unless its id was made from its words.
+pub fn given_name(element: Element<'_>) -> Option<&str> {
+    let anchor = element.anchor().filter(|anchor| !anchor.id.is_empty())?;
+    anchor.label.name.as_deref().or(anchor.repeats.is_none().then_some(&anchor.id))
+}
+
+/// Where that name is written.
 pub fn id_mark(element: Element) -> Option<Span> {
-    let anchor = element.anchor()?;
-    let marks = Spelling::of(&anchor.span.file.path)?.ids(&Span::whole(&anchor.span.file));
-    let distance =
-        |mark: &Span| (mark.text() != anchor.id, mark.range().start.abs_diff(anchor.span.range().start));
-    marks.into_iter().filter(|mark| folded(mark.text()) == folded(&anchor.id)).min_by_key(distance)
+    let (name, span) = (given_name(element)?, &element.anchor()?.span);
+    let marks = Spelling::of(&span.file.path)?.ids(&Span::whole(&span.file));
+    let distance = |mark: &Span| {
+        (!mark.text().eq_ignore_ascii_case(name), mark.range().start.abs_diff(span.range().start))
+    };
+    marks.into_iter().filter(|mark| folded(mark.text()) == folded(name)).min_by_key(distance)
+}
+
+/// The heading that an id stands just before, as a label does, or else the id's own element.
+pub fn marked_by<'a>(unit: &'a Unit, id: &str) -> Option<Element<'a>> {
+    let own = unit.element(id)?;
+    let is_point = |element: &Element| matches!(element.kind(), Kind::Span) && element.children().is_empty();
+    let top_level = unit.pages[unit.ids.get(id)?.page].body.nodes().elements();
+    let next =
+        top_level.skip_while(|element| element.place() != own.place()).find(|element| !is_point(element));
+    Some(next.filter(|next| next.heading().is_some()).unwrap_or(own))
 }
 
 /// The name of the page or the id at which a symbol is documented in this site.
@@ -233,7 +251,19 @@ pub fn locate(span: &Span, text: &str) -> Option<Span> {
             |&at: &usize| ["#", "<", "(", ":", "`", ""].iter().position(|lead| all[..at].ends_with(lead));
         places.filter(is_whole).min_by_key(rank).map(|at| Span::new(&span.file, at..at + text.len()))
     };
-    within(span).or_else(|| within(&Span::new(&span.file, span.range().start..whole_lines(span).range().end)))
+    // reST's names match in any case, and across lines.
+    let loosely = || {
+        let words: Vec<String> = text.split_whitespace().map(regex::escape).collect();
+        let pattern = RegexBuilder::new(&words.join(r"\s+")).case_insensitive(true).build().ok()?;
+        let found = pattern
+            .find_iter(span.text())
+            .last()
+            .filter(|found| !found.is_empty() && found.as_str() != text)?;
+        Some(span.slice(found.range()))
+    };
+    within(span)
+        .or_else(loosely)
+        .or_else(|| within(&Span::new(&span.file, span.range().start..whole_lines(span).range().end)))
 }
 
 /// The span grown to the start of its first line and the end of its last, without the line end.

@@ -72,15 +72,17 @@ fn general(site: &Site, name: Name) -> Name {
             page.filter(|&page| site.unit(page).source.as_ref() == Some(path)).map_or(name, Name::Page)
         }
         Name::Id(document, ref id) => {
-            let page = site.unit(document).ids.get(id).map(|place| document.sibling(place.page));
-            let opens = |&page: &_| {
-                site.page(page)
-                    .body
-                    .elements()
-                    .next()
-                    .is_some_and(|first| first.heading().is_some() && first.id() == Some(id))
+            let unit = site.unit(document);
+            let Some((id, place)) =
+                names::marked_by(unit, id).and_then(|marked| unit.ids.get_key_value(marked.id()?))
+            else {
+                return name;
             };
-            page.filter(opens).map_or(name, Name::Page)
+            let first = unit.pages[place.page].body.elements().find(|element| element.kind().is_block());
+            match first.is_some_and(|first| first.heading().is_some() && first.place() == place.element) {
+                true => Name::Page(document.sibling(place.page)),
+                false => Name::Id(document, id.clone()),
+            }
         }
         Name::Page(_) => name,
     }

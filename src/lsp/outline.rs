@@ -64,10 +64,9 @@ pub fn search<'a>(sites: impl Iterator<Item = &'a Site>, query: &str, editor: &E
             if element.heading().is_some() && anchor.is_none_or(|anchor| anchor.symbol.is_none()) {
                 candidates.push((element.children().plain_text(), (site, name(), HEADING, within)));
             }
-            if let Some(anchor) = anchor.filter(|anchor| anchor.repeats.is_none() && anchor.symbol.is_none())
-            {
-                candidates.push((anchor.id.clone(), (site, name(), ID, within)));
-            }
+            let given =
+                names::given_name(element).filter(|_| anchor.is_some_and(|anchor| anchor.symbol.is_none()));
+            candidates.extend(given.map(|given| (given.to_owned(), (site, name(), ID, within))));
         }
         for id in site.symbols.local() {
             let symbol = site.symbols.get(id);

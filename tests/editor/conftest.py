@@ -5,9 +5,10 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 import pytest_asyncio
-from editor import BINDERY, Editor, Start
 from lsprotocol import types
-from pytest_lsp import ClientServerConfig, client_capabilities
+from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
+
+from editor import BINDERY, Editor, Start
 
 
 @pytest_asyncio.fixture
@@ -24,6 +25,7 @@ async def start(tmp_path: Path) -> AsyncIterator[Start]:
         capabilities = client_capabilities(client)
         capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding or "utf-16"])
         session = await ClientServerConfig(server_command=[BINDERY, "lsp"]).start()
+        assert isinstance(session, LanguageClient)
         session.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
         folder = types.WorkspaceFolder(root.as_uri(), root.name)
         result = await session.initialize_session(
@@ -36,4 +38,4 @@ async def start(tmp_path: Path) -> AsyncIterator[Start]:
     yield start
     for editor in editors:
         await editor.client.shutdown_session()
-        await editor.client.stop()
+        await editor.client.stop()  # type: ignore[no-untyped-call]

@@ -1,6 +1,7 @@
 """Completion, in each markup's spelling."""
 
 import pytest
+
 from editor import Start
 from manual import MANUAL
 

@@ -1,8 +1,9 @@
 """Faults as one types, and their quick fixes."""
 
 import pytest
-from editor import Start
 from lsprotocol import types
+
+from editor import Start
 from manual import MANUAL
 
 

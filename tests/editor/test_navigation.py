@@ -5,8 +5,9 @@ import shutil
 from collections.abc import Sequence
 
 import pytest
-from editor import Start
 from lsprotocol import types
+
+from editor import Start
 from manual import MANUAL, PAPER
 
 HOME, LINKER, ABI = "content/index.md", "content/guide/linker.md", "content/abi.adoc"
@@ -88,7 +89,7 @@ async def test_outline(start: Start) -> None:
         params = types.DocumentSymbolParams(types.TextDocumentIdentifier(editor.uri(name)))
         return tree(await editor.client.text_document_document_symbol_async(params))
 
-    sections = [("Output sections", 5, 10, [("Order", 9, 10, [])]), ("Scripts", 11, 14, [])]
+    sections: list[object] = [("Output sections", 5, 10, [("Order", 9, 10, [])]), ("Scripts", 11, 14, [])]
     assert await outline(LINKER) == [("Linker", 1, 14, sections)]
     assert await outline(ABI) == [
         ("ABI", 1, 18, [("Relocations", 6, 10, []), ("Calling convention", 11, 18, [])])

@@ -1,10 +1,11 @@
 """Renaming. Afterwards `bindery check` must find no dead link, and no published URL that is gone."""
 
 import pytest
-from editor import Start
 from lsprotocol import types
-from manual import MANUAL
 from pygls.exceptions import JsonRpcException
+
+from editor import Start
+from manual import MANUAL
 
 HOME, LINKER, ABI = "content/index.md", "content/guide/linker.md", "content/abi.adoc"
 

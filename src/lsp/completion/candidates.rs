@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::citations;
 use crate::components::Component;
+use crate::components::sphinx::{Directive, Role};
 use crate::diagnostic::{Span, relative_path};
 use crate::link::{Destination, PageId, Site};
 use crate::lsp::spelling::{Slot, Spelling, Typed};
 use crate::lsp::{includes, names};
-use crate::model::{Element, Reference, SymbolForm, Target};
+use crate::model::{Domain, Element, Reference, SymbolForm, Target};
 use crate::source::regions;
 use crate::symbols::{Lookup, SymbolId};
 use crate::url;
@@ -57,6 +58,7 @@ impl<'a> Place<'a> {
 
     pub fn candidates(&self, typed: &Typed) -> Candidates<'a> {
         let both = |first: Candidates<'a>, second: Candidates<'a>| first.into_iter().chain(second).collect();
+        let own_components = self.site.config.site.components.keys().map(String::as_str);
         match typed.slot {
             Slot::Link if url::is_absolute(typed.name) => Vec::new(),
             Slot::Link => both(self.pages(typed.name), self.assets(typed.name, |_| true)),
@@ -78,10 +80,20 @@ impl<'a> Place<'a> {
                 plain(VARIABLE, self.attributes().into_iter().map(|(name, value, _)| (name, value)))
             }
             Slot::Citation => plain(REFERENCE, citations::works(self.site, self.path())),
-            Slot::Component => words(
-                KEYWORD,
-                Component::names().chain(self.site.config.site.components.keys().map(String::as_str)),
+            Slot::Document => {
+                let stem = |(path, page): (Cow<str>, Candidate)| {
+                    (path.rsplit_once('.').map_or(&*path, |(stem, _)| stem).to_owned().into(), page)
+                };
+                self.pages(typed.name).into_iter().map(stem).collect()
+            }
+            Slot::SiteLabel => plain(
+                REFERENCE,
+                self.site.labels().into_iter().map(|(name, .., title)| (name.to_owned(), title)),
             ),
+            Slot::Object => self.objects(typed.path),
+            Slot::Component => words(KEYWORD, Component::names().chain(own_components)),
+            Slot::Directive => words(KEYWORD, Directive::names().chain(own_components)),
+            Slot::Role => words(KEYWORD, Role::names().chain(own_components)),
             Slot::Word(list) => words(KEYWORD, list.iter().copied()),
         }
     }
@@ -188,6 +200,22 @@ impl<'a> Place<'a> {
         symbols.all().map(named).collect()
     }
 
+    /// The symbols that one of Sphinx's roles may name.
+    fn objects(&self, role: &str) -> Candidates<'a> {
+        let own = match role {
+            "option" => Some(Domain::Option),
+            "envvar" => Some(Domain::Environment),
+            "confval" => Some(Domain::Setting),
+            "term" => Some(Domain::Term),
+            "token" => Some(Domain::Token),
+            _ => None,
+        };
+        let domain = |kind| Domain::of_kind(kind).map(|found| found.0).filter(|domain| !domain.is_language());
+        let symbols = self.site.symbols.all().map(|id| self.site.symbols.get(id));
+        let fitting = symbols.filter(|symbol| domain(symbol.kind) == own);
+        fitting.map(|symbol| (symbol.name.into(), Candidate::Plain(CONSTANT, symbol.kind.into()))).collect()
+    }
+
     /// What lies in the folder that is typed so far.
     fn files(&self, typed: &str) -> Candidates<'a> {
         let lead = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
@@ -225,6 +253,17 @@ impl<'a> Place<'a> {
         let mut all: Vec<_> = configured
             .chain(entries.map(|entry| (entry.name.text().to_owned(), entry.value, Some(entry.name))))
             .collect();
+        if config.has_sphinx_markup() {
+            let predefined = ["release", "version"]
+                .map(|name| Some((name, config.sphinx().predefined_substitution(name)?)));
+            all.extend(
+                predefined.into_iter().flatten().map(|(name, value)| (name.into(), value.into(), None)),
+            );
+            let own = config.sphinx().myst_substitutions.iter();
+            all.extend(
+                own.map(|(name, value)| (name.clone(), value.get_ref().clone(), Some(config.span(value)))),
+            );
+        }
         all.sort_by(|a, b| a.0.cmp(&b.0));
         all.dedup_by(|a, b| a.0 == b.0);
         all

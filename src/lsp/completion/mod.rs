@@ -27,8 +27,10 @@ const LONGEST_LEAD: usize = 2000;
 pub fn at(site: &Site, path: &Path, text: &str, position: Position, encoding: Encoding) -> Value {
     let end = encoding.offset(text, position);
     let line = &text[text[..end].rfind(['\n', '\r']).map_or(0, |at| at + 1)..end];
-    let lead = line[line.ceil_char_boundary(line.len().saturating_sub(LONGEST_LEAD))..]
-        .trim_start_matches('\u{feff}');
+    let lead = text[text.ceil_char_boundary(end.saturating_sub(LONGEST_LEAD))..end]
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    let lead = lead.trim_start_matches('\u{feff}');
     let Some((spelling, typed)) =
         Spelling::of(path).and_then(|spelling| Some((spelling, spelling.typed(lead)?)))
     else {

@@ -28,7 +28,7 @@ pub fn rename(site: &Site, moves: &[Move]) -> Plan {
         let Some(new) = mover.link(&used, written).filter(|new| *new != url::decode(written)) else {
             continue;
         };
-        let is_url = !matches!(used.reference.target, Target::Document { .. });
+        let is_url = !matches!(used.reference.target, Target::Document { .. } | Target::Download(_));
         let new =
             if is_url && (written.contains('%') || !written.contains(' ')) { escaped(&new) } else { new };
         match locate(span, written) {
@@ -87,7 +87,7 @@ impl Mover<'_> {
             Target::Url(_) => [file, document],
             // The navigation and redirects start from the top of the content.
             Target::DocumentUrl(_) if file.is_some_and(|file| Markup::of(file).is_none()) => [None, None],
-            Target::DocumentUrl(_) | Target::Document { .. } => [document, file],
+            Target::DocumentUrl(_) | Target::Download(_) | Target::Document { .. } => [document, file],
             _ => return None,
         };
         let written = Some(url::decode(written)).filter(|path| !path.is_empty())?;

@@ -1,23 +1,28 @@
 //! Renaming an id or a heading. The site is linked with the new name, and shows which ids that changes: no rule
 //! for making ids is repeated here, and a namesake that loses its number is followed too.
 
+use std::collections::VecDeque;
+
 use rustc_hash::FxHashMap;
 
 use super::{Plan, linked};
+use crate::components::sphinx::label_name;
 use crate::diagnostic::Span;
 use crate::link::{PageId, Site, Unit};
 use crate::lsp::editor::Editor;
 use crate::lsp::names::{self, Name, Use, locate};
 use crate::lsp::project::Project;
 use crate::lsp::transport::Refusal;
-use crate::model::{Element, Target};
+use crate::model::{Element, Reference, Target};
+use crate::source::Markup;
 use crate::url;
 
 /// What has become of an element with an id.
 struct Renamed {
     id: String,
-    /// Its old and new titles, if they differ.
-    titles: Option<(String, String)>,
+    /// Each as it was and as it is, if those differ.
+    title: Option<(String, String)>,
+    label: Option<(String, String)>,
 }
 
 pub fn rename_id(project: &mut Project, mark: &Span, name: &str, editor: &Editor) -> Result<Plan, Refusal> {
@@ -27,6 +32,9 @@ pub fn rename_id(project: &mut Project, mark: &Span, name: &str, editor: &Editor
     }
     if name != mark.text() && holders(site, mark).any(|document| site.unit(document).ids.contains_key(name)) {
         return Err(Refusal::failed(format!("the document has an id `{name}` already")));
+    }
+    if site.labels().iter().any(|label| label.0 == label_name(name) && label.0 != label_name(mark.text())) {
+        return Err(Refusal::failed(format!("the site has a label `{name}` already")));
     }
     rename(project, vec![(mark.clone(), name.to_owned())], editor)
 }
@@ -80,9 +88,7 @@ fn rename(project: &mut Project, edits: Vec<(Span, String)>, editor: &Editor) ->
     let mut moved_pages: FxHashMap<PageId, (&str, &str)> = FxHashMap::default();
     for document in holders(old, &definition) {
         let was = old.unit(document);
-        let is =
-            new.page_named(&was.name).map(|page| new.unit(page)).filter(|is| is.ids.len() == was.ids.len());
-        let is = is.ok_or(Refusal::failed("the markup would not read the new name as a name"))?;
+        let is = new.page_named(&was.name).map(|page| new.unit(page)).ok_or_else(unreadable)?;
         if std::ptr::eq(was, is) {
             continue;
         }
@@ -94,13 +100,15 @@ fn rename(project: &mut Project, edits: Vec<(Span, String)>, editor: &Editor) ->
                 plan.redirects.push((address(was, index), address(is, index)));
             }
         }
-        for (before, after) in in_order(was).into_iter().zip(in_order(is)) {
-            let title = |unit: &Unit, id: &str| {
-                unit.element(id).and_then(Element::title).map(|title| title.plain_text())
+        for (before, after) in counterparts(was, is).ok_or_else(unreadable)? {
+            let change = |read: fn(Element) -> Option<String>| {
+                let (old, new) = (read(was.element(before)?)?, read(is.element(after)?)?);
+                (old != new).then_some((old, new))
             };
-            let titles = title(was, before).zip(title(is, after)).filter(|(old, new)| old != new);
-            if before != after || titles.is_some() {
-                renamed.insert((document, before), Renamed { id: after.to_owned(), titles });
+            let title = change(|element| Some(element.title()?.plain_text()));
+            let label = change(|element| element.anchor()?.label.name.clone());
+            if before != after || title.is_some() || label.is_some() {
+                renamed.insert((document, before), Renamed { id: after.to_owned(), title, label });
             }
             if !is.ids.contains_key(before) && !was.ids[before].internal {
                 let place = |unit: &Unit, id| {
@@ -131,29 +139,64 @@ fn rename(project: &mut Project, edits: Vec<(Span, String)>, editor: &Editor) ->
     Ok(plan)
 }
 
-fn in_order(unit: &Unit) -> Vec<&str> {
-    let mut ids: Vec<_> = unit.ids.iter().collect();
-    ids.sort_by_key(|(_, place)| place.order);
-    ids.into_iter().map(|(id, _)| id.as_str()).collect()
+fn unreadable() -> Refusal {
+    Refusal::failed("the markup would not read the new name as a name")
 }
 
-/// Rewrites the id or title by which a reference names the element that had the id `old`.
+/// Each id before the rename, and what it has become. They are paired by their lines, which a rename leaves alone.
+/// The count may change: in a Sphinx site, ids that come out alike are merged.
+fn counterparts<'a>(was: &'a Unit, is: &'a Unit) -> Option<Vec<(&'a str, &'a str)>> {
+    let by_line = |unit: &'a Unit| {
+        let mut ids: Vec<_> = unit.ids.iter().collect();
+        ids.sort_by_key(|(_, place)| place.order);
+        let line = |id: &'a String| {
+            let span = &unit.element(id)?.anchor()?.span;
+            Some(((&span.file.path, span.line()), id.as_str()))
+        };
+        ids.into_iter().filter_map(|(id, _)| line(id)).collect::<Vec<_>>()
+    };
+    let mut lines: FxHashMap<_, VecDeque<&str>> = FxHashMap::default();
+    by_line(is).into_iter().for_each(|(line, id)| lines.entry(line).or_default().push_back(id));
+    let mut pairs: Vec<(&str, &str)> = Vec::new();
+    for (line, before) in by_line(was) {
+        let is_label =
+            |id: &&str| is.element(id).and_then(Element::anchor).is_some_and(|own| own.label.name.is_some());
+        let previous = pairs.last().map(|pair| pair.1);
+        let after = match lines.get_mut(&line) {
+            Some(rest) => rest.pop_front().or(previous),
+            None => previous.filter(is_label),
+        };
+        pairs.push((before, after?));
+    }
+    Some(pairs)
+}
+
+/// Rewrites the id, label or title by which a reference names the element that had the id `old`.
 fn mend(used: &Use, old: &str, renamed: &Renamed, plan: &mut Plan) {
-    let written = match &used.reference.target {
-        Target::Url(url) | Target::DocumentUrl(url) => url::split(url).2,
+    let Reference { target, span } = &*used.reference;
+    let written = match target {
+        Target::Url(url) | Target::DocumentUrl(url) => url.split_once('#').map_or(url.as_str(), |(_, id)| id),
         Target::Document { id, .. } => id.as_deref().unwrap_or(""),
         other => other.written(),
     };
-    let new = match &renamed.titles {
-        _ if url::decode(written) == old => &renamed.id,
-        Some((before, after)) if names::folded(before) == names::folded(written) => after,
-        // It gets there by a redirect, or by the file that the heading opens.
-        _ => return,
+    let (name, is_rst) = (url::decode(written), Markup::of(&span.file.path) == Some(Markup::Rst));
+    let by = |change: &Option<(String, String)>| {
+        change
+            .clone()
+            .filter(|(before, _)| names::folded(before) == names::folded(&name))
+            .map(|(_, after)| after)
     };
-    if *new != url::decode(written) {
-        match locate(&used.reference.span, written) {
-            Some(span) => plan.edits.push((span, new.clone())),
-            None => plan.unmended.push(used.reference.span.clone()),
-        }
-    }
+    let by_id = (name == old).then(|| renamed.id.clone());
+    let new = match target {
+        Target::Name(_) => by(&renamed.label),
+        Target::Id(_) if is_rst => by(&renamed.title),
+        Target::Id(_) => by_id.or_else(|| by(&renamed.title)),
+        _ => by_id.or_else(|| by(&renamed.label)),
+    };
+    // Otherwise it gets there by a redirect, or by the file that the heading opens.
+    let Some(new) = new.filter(|new| *new != name) else { return };
+    let Some(place) = locate(span, written) else { return plan.unmended.push(span.clone()) };
+    let is_bare_word = is_rst && place.file.text[place.range().end..].starts_with('_');
+    let needs_quotes = is_bare_word && new.contains(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
+    plan.edits.push((place, if needs_quotes { format!("`{new}`") } else { new }));
 }

@@ -131,13 +131,11 @@ fn subject(site: &Site, point: &Span, editor: &Editor) -> Result<(Subject, Span)
         Name::Page(page) => file(site.unit(page).source.as_ref())?,
         Name::Id(document, id) => {
             let element = site.unit(document).element(&id);
-            let (title, mark) = (element.and_then(names::title), element.and_then(names::id_mark));
-            let is_explicit =
-                element.and_then(|it| it.anchor()).is_some_and(|anchor| anchor.repeats.is_none());
+            let title = names::marked_by(site.unit(document), &id).and_then(names::title);
+            let mark = element.and_then(names::id_mark);
             let is_on_title =
                 is_definition && title.as_ref().is_some_and(|title| title.range() == span.range());
-            let subject =
-                mark.filter(|_| is_explicit && !is_on_title).map(Subject::Id).or(title.map(Subject::Heading));
+            let subject = mark.filter(|_| !is_on_title).map(Subject::Id).or(title.map(Subject::Heading));
             subject.ok_or(Refusal::failed(format!("the id `{id}` is not written out in any source")))?
         }
     };

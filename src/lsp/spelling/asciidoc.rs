@@ -43,6 +43,7 @@ pub const SPELLING: Spelling = Spelling {
         (Slot::Link, r"link:(?<name>[^\s\[]*)"),
         (Slot::Word(STYLES), r"^\[(?<name>[A-Za-z%]*)"),
     ],
+    block_slots: &[],
     includes: &[
         r#"^include::(?<path>[^\[\n]+)\[(?:[^\]\n]*tags?="?(?<region>[^\s\];,"]+))?"#,
         r"^:bibtex-file:[ \t]*(?<path>\S+)",

@@ -16,10 +16,21 @@ pub const SPELLING: Spelling = Spelling {
         (Slot::Word(&["include", "attr"]), r"\{\{\s*#(?<name>[a-z]*)"),
         (Slot::Anchor, r##"\{\{[<%]\s*(?:rel)?ref\s+"(?<path>[^"#]*)#(?<name>[^"]*)"##),
         (Slot::Link, r#"\{\{[<%]\s*(?:rel)?ref\s+"(?<name>[^"]*)"#),
+        (Slot::Component, r"(?:\{\{[<%]\s*/?|^[\s>]*(?:!!!|\?\?\?\+?)\s+)(?<name>[a-z-]*)"),
+        (Slot::Directive, r"^[\s>]*(?:```+|:::+)\{(?<name>[a-z:-]*)"),
         (
-            Slot::Component,
-            r"(?:\{\{[<%]\s*/?|^[\s>]*(?:(?:```+|:::+)\{|(?:!!!|\?\?\?\+?)\s+))(?<name>[a-z-]*)",
+            Slot::Include,
+            r"(?:(?:```|:::)\{(?:literal)?include\}\s+|\{download\}`(?:[^`<]*<)?)(?<name>[^\s`<>]*)",
         ),
+        (Slot::Image, r"(?:```|:::)\{(?:image|figure)\}\s+(?<name>\S*)"),
+        (Slot::SiteLabel, r"\{(?:ref|numref|any)\}`(?:[^`<]*<)?(?<name>[^`<>]*)"),
+        (Slot::Document, r"\{doc\}`(?:[^`<]*<)?(?<name>[^`<>]*)"),
+        (Slot::Citation, r"\{cite(?::[a-z]+)?\}`(?:[^`]*,\s*)?(?<name>[^\s`,]*)"),
+        (
+            Slot::Object,
+            r"[{:](?<path>option|envvar|confval|term|token|func|class|meth|attr|mod|data|macro|struct|member|type|var|enum)\}`(?:[^`<]*<)?~?(?<name>[^`<>]*)",
+        ),
+        (Slot::Attribute, r"\{\{ (?<name>[A-Za-z_]*)"),
         (
             Slot::Word(&["NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION"]),
             r"^\s*>[\s>]*\[!(?<name>[A-Za-z]*)",
@@ -33,12 +44,19 @@ pub const SPELLING: Spelling = Spelling {
         (Slot::Symbol, r"\[`(?<name>[^\s\]`]*)"),
         (Slot::LabelOrSymbol, r"(?:^|[^\\A-Za-z0-9])\[(?<name>[^\s\]\[]+)"),
     ],
+    block_slots: &[(
+        Slot::Document,
+        r"(?:```|:::)\{toctree\}.*\n(?:(?:[^`:\n].*|:[a-z].*)?\n)*(?:[^\n<:`]*<)?(?<name>[^\s<>:`]*)",
+    )],
     includes: &[
+        r"(?:```|:::)\{(?:literal)?include\}[ \t]+(?<path>\S+)",
         r"(?:^|[^\\])\{\{\s*#(?:(?:\w+_)?include|playground)\s+(?<path>[^\s:}]+)(?::(?<region>[^\s:}]+))?",
         r#"\[include "(?<path>[^"\n]+)"\]"#,
         r#"--8<--\s+"(?<path>[^":\n]+)(?::(?<region>[^":\n]+))?"#,
     ],
     ids: &[
+        r"^[ \t]*\((?<name>[^()\n]+)\)=[ \t]*$",
+        r"^[ \t]*:(?:name|label):[ \t]+(?<name>.*\S)",
         r"\{:?(?:[^{}\n]*\s)?#(?<name>[^\s}]+)[^{}\n]*\}",
         r#"<[^<>]*\s(?:id|name)=["']?(?<name>[^\s"'>]+)"#,
     ],

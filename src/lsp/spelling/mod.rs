@@ -4,6 +4,7 @@
 
 mod asciidoc;
 mod markdown;
+mod rst;
 
 use std::path::Path;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -15,13 +16,15 @@ use super::names::whole_lines;
 use crate::diagnostic::Span;
 use crate::source::Markup;
 
-static SPELLINGS: &[Spelling] = &[markdown::SPELLING, asciidoc::SPELLING];
+static SPELLINGS: &[Spelling] = &[markdown::SPELLING, asciidoc::SPELLING, rst::SPELLING];
 
 pub struct Spelling {
     markup: Markup,
     /// What may stand before a name that is being typed, the narrowest first. Each pattern ends with the group
     /// `name`, and may have a group `path` for the file in which the name is defined.
     slots: &'static [(Slot, &'static str)],
+    /// The same for a name that only the lines before it give away.
+    block_slots: &'static [(Slot, &'static str)],
     /// An include, with the groups `path` and perhaps `region`.
     includes: &'static [&'static str],
     /// The definitions of ids, link labels and attributes, each with the group `name`, and the last two with `value`.
@@ -42,9 +45,15 @@ pub enum Slot {
     Anchor,
     /// An id in this document, or a document.
     AnchorOrLink,
-    /// The label of a link definition in this file.
+    /// A page, by its path without extension.
+    Document,
+    /// The label of a link definition or citation in this file.
     Label,
+    /// A label that holds across the site.
+    SiteLabel,
     Symbol,
+    /// A symbol, as the role at `path` names it.
+    Object,
     /// What brackets alone may hold.
     LabelOrSymbol,
     Include,
@@ -53,6 +62,9 @@ pub enum Slot {
     Attribute,
     Citation,
     Component,
+    /// A component, or one of Sphinx's directives.
+    Directive,
+    Role,
     /// One of a few words.
     Word(&'static [&'static str]),
 }
@@ -76,10 +88,16 @@ impl Spelling {
         SPELLINGS.iter().find(|spelling| Some(spelling.markup) == Markup::of(path))
     }
 
-    /// What is being typed at the end of `line`.
-    pub fn typed<'a>(&self, line: &'a str) -> Option<Typed<'a>> {
-        self.slots.iter().find_map(|&(slot, pattern)| {
-            let found = compiled(pattern, "$").captures(line)?;
+    /// What is being typed at the end of `text`.
+    pub fn typed<'a>(&self, text: &'a str) -> Option<Typed<'a>> {
+        let line = text.rsplit('\n').next()?;
+        let mut slots = self
+            .slots
+            .iter()
+            .map(|slot| (slot, line))
+            .chain(self.block_slots.iter().map(|slot| (slot, text)));
+        slots.find_map(|(&(slot, pattern), text)| {
+            let found = compiled(pattern, r"\z").captures(text)?;
             let group = |name| found.name(name).map_or("", |group| group.as_str());
             Some(Typed { slot, path: group("path"), name: group("name") })
         })
