@@ -352,6 +352,8 @@ fn inert(nodes: Nodes) -> Content {
         match record.kind {
             Kind::Link(_) => record.kind = Kind::Span,
             Kind::Footnote(_) => record.kind = Kind::Group,
+            // Its number now belongs to another.
+            Kind::Title(_) => record.kind = Kind::Title(None),
             Kind::Heading(_) => {
                 record.kind = Kind::Paragraph;
                 record.attributes_mut().classes.push("diff-heading".into());

@@ -55,8 +55,24 @@ pub fn mark(site: &mut Site, mut comparison: Comparison) -> PageId {
             body
         });
     }
+    bodies.iter_mut().for_each(|(&page, body)| keep_numbers(site, page, body));
     site.marked = bodies;
     list
+}
+
+/// The numbers that run through a site are kept by each element's place, which the marks have shifted.
+fn keep_numbers(site: &Site, page: PageId, body: &mut Content) {
+    let is_numbered = |kind: &Kind| matches!(kind, Kind::Heading(_) | Kind::Title(Some(_)));
+    // Removed headings are paragraphs by now, and removed titles have no caption.
+    let originals = site.page(page).body.elements().filter(|element| is_numbered(element.kind()));
+    for (original, marked) in originals.zip(body.elements_mut().filter(|element| is_numbered(&element.kind)))
+    {
+        match (site.number(page, original), &mut marked.kind) {
+            (Some(number), Kind::Heading(heading)) => heading.number = number.to_owned(),
+            (Some(number), Kind::Title(Some(caption))) => caption.text = Some(number.to_owned()),
+            _ => {}
+        }
+    }
 }
 
 /// The links between changed pages. The script makes them stop at each change on the way.

@@ -150,8 +150,8 @@ fn renumbering_is_no_change() {
         [
             "- Added: **1. Zero** (`book/zero.html`)",
             "- Changed: **4. Works** (`book/works.html`)",
-            "  - Changed: **4. Works** (words: +4 −0)",
-            "    - <ins>\\[1\\] “A.”</ins>",
+            "  - Changed: **4. Works** (words: +2 −0)",
+            "    - <ins>\\[1\\] A.</ins>",
         ]
     );
 }
@@ -453,4 +453,22 @@ fn a_marked_page_holds_exactly_the_old_and_the_new_text() {
         }
     }
     assert!(compared > 30, "{compared}");
+}
+
+#[test]
+fn a_sphinx_site_shows_a_changed_list_of_pages_and_no_renumbering() {
+    let Some(site) = committed(
+        "-- conf.py --\n-- index.rst --\nHome\n====\n\n.. toctree::\n   :numbered:\n\n   b\n\
+         -- b.rst --\nSecond\n======\n\nOld text.\n\nInner\n-----\n\nSee :ref:`x`.\n\n.. _x:\n\nLast\n----",
+    ) else {
+        return;
+    };
+    site.write("a.rst", "First\n=====\n");
+    edit(&site, "index.rst", "   b", "   a\n   b");
+    let found = changes(&site);
+    assert_eq!(found[0], "Pages: 1 added, 1 changed. Sections: 1 changed.");
+    assert_eq!(found[4..6], ["    - <del>\\[pages: b\\]</del>", "    - <ins>\\[pages: a, b\\]</ins>"]);
+    edit(&site, "b.rst", "Old text.", "New text.\n\nMore.");
+    changes(&site);
+    site.page("b.html").shows("More. 2.1. Inner").shows("2.2. Last");
 }

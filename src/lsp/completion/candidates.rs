@@ -254,8 +254,8 @@ impl<'a> Place<'a> {
             .chain(entries.map(|entry| (entry.name.text().to_owned(), entry.value, Some(entry.name))))
             .collect();
         if config.has_sphinx_markup() {
-            let predefined = ["release", "version"]
-                .map(|name| Some((name, config.sphinx().predefined_substitution(name)?)));
+            let predefined =
+                ["release", "version"].map(|name| Some((name, config.predefined_substitution(name)?)));
             all.extend(
                 predefined.into_iter().flatten().map(|(name, value)| (name.into(), value.into(), None)),
             );
