@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::resources::Collection;
 use crate::diagnostic::Span;
 
 /// The defaults are Bindery's own rules.
@@ -18,6 +19,8 @@ pub struct Conventions {
     pub readme_is_a_page: bool,
     /// Two documents may not define one label.
     pub labels_are_unique: bool,
+    /// The name of a document that is the front page too, unless there is an `index` page.
+    pub front_page: Option<String>,
     /// Folders whose files are copied as they are, each with its place in the site. The first to have a name wins.
     pub copied_folders: Vec<(PathBuf, String)>,
     /// The files beside an `index` page are published beside it, wherever that is.
@@ -46,6 +49,8 @@ pub struct Conventions {
 
     /// It takes the place of `SUMMARY.md`, and of navigation by folders.
     pub navigation: Option<Vec<NavigationEntry>>,
+    /// Files that resource ids name. The first is the site's own. Their navigation takes the place of `SUMMARY.md`.
+    pub collections: Vec<Collection>,
     pub links_from_url: LinksFromUrl,
     /// A link in an included file starts from the page that includes it first.
     pub links_from_includer: bool,

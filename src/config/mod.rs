@@ -7,6 +7,7 @@ mod file;
 mod imported;
 mod options;
 mod paths;
+pub mod resources;
 mod sphinx;
 mod trust;
 

@@ -35,6 +35,7 @@ pub fn at_url(site: &Site, from: &str, destination: &Destination) -> Option<Stri
         Destination::Sibling(url) => Some("../".repeat(from.matches('/').count()) + url),
         Destination::File { name, suffix, .. } => Some(between(from, name) + suffix),
         Destination::Symbol(symbol) => match site.symbols.get(*symbol).location {
+            Location::Url(url) if url.starts_with("../") => at_url(site, from, &Destination::Sibling(url)),
             Location::Url(url) => Some(url),
             Location::Page { path, id } => {
                 at_url(site, from, &Destination::Page { page: site.page_named(path)?, id, suffix: "" })

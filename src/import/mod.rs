@@ -2,6 +2,7 @@
 //!
 //! To import from one more generator, write a module with an [`Importer`] and add it to [`IMPORTERS`].
 
+mod antora;
 mod hugo;
 mod mdbook;
 mod mkdocs;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use crate::config::{Config, Imported, Options, SiteFile, Trust, normalize};
+use crate::config::{Config, Imported, Mount, Options, SiteFile, Trust, normalize};
 use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, relative_path};
 use crate::source::{Overlay, ReadError, Reader, Sources};
 use tree::Node;
@@ -22,7 +23,8 @@ use tree::Node;
 pub use publishing::Publishing;
 
 /// Where several generators have a file in one folder, the first is taken.
-const IMPORTERS: &[Importer] = &[mdbook::IMPORTER, mkdocs::IMPORTER, hugo::IMPORTER, sphinx::IMPORTER];
+const IMPORTERS: &[Importer] =
+    &[mdbook::IMPORTER, mkdocs::IMPORTER, hugo::IMPORTER, antora::IMPORTER, sphinx::IMPORTER];
 
 struct Importer {
     /// Paths from the site's folder at which the generator keeps its settings, in the order that it tries them.
@@ -40,6 +42,8 @@ struct Import<'a> {
     folder: PathBuf,
     /// Where the paths of `site.toml` start.
     own_folder: PathBuf,
+    /// The mounts of `site.toml`. An importer takes out those that it reads in its own way.
+    own_mounts: Vec<Mount>,
     trust: Trust,
     out: Imported,
     publishing: Option<Box<dyn Publishing>>,
@@ -73,6 +77,7 @@ pub fn load_config(options: &Options, reader: &Reader) -> Result<Loaded, Fatal> 
             reader,
             folder,
             own_folder,
+            own_mounts: std::mem::take(&mut site.mount),
             trust: options.trust,
             out: Imported::default(),
             publishing: None,
@@ -80,6 +85,7 @@ pub fn load_config(options: &Options, reader: &Reader) -> Result<Loaded, Fatal> 
         import.out.files.add(&file);
         import.out.files.add(&settings);
         (importer.read)(&mut import, &settings)?;
+        site.mount = import.own_mounts;
         (imported, publishing) = (Some(import.out), import.publishing);
     }
     Ok(Loaded { config: Config::new(options, root, file, site, imported)?, publishing })

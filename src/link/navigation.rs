@@ -136,6 +136,8 @@ impl Navigation {
             if let Some(link) = &entry.link {
                 match site.resolve(site.home(), link, false) {
                     Ok(Destination::Page { page, id, .. }) => {
+                        let short_title = || site.unit(page).meta.text("navtitle").map(String::from);
+                        node.title = node.title.or_else(short_title);
                         (node.page, node.id) = (Some(page), id.map(String::from))
                     }
                     Ok(Destination::Outside(url)) => node.url = Some(url.into_owned()),

@@ -24,7 +24,10 @@ impl Site {
         let config = self.config.clone();
         let mut listed = summary.iter().flat_map(|summary| &summary.entries);
         let first = listed.find_map(|entry| self.page_named(&self.content.name_of(&entry.file()?)?));
-        let Some(first) = first.filter(|_| config.conventions.publishes_listed_only) else { return };
+        let named = config.conventions.front_page.as_ref().and_then(|name| self.page_named(name));
+        let Some(first) = named.or(first.filter(|_| config.conventions.publishes_listed_only)) else {
+            return;
+        };
         if self.add_empty_page("index.html", &self.page(first).title.clone(), Role::Article).is_some() {
             // Links to the front page may name the ids of the page that it shows.
             self.names.insert("index.html".into(), Entry::Page(first));

@@ -202,13 +202,10 @@ impl Site {
             Ok(Destination::Outside(_)) if written.starts_with('.') => false,
             _ => return bound,
         };
-        let covers = |place: &String| {
-            self.config.site.external_paths.iter().any(|prefix| url::is_under(place, prefix))
-        };
         let is_kept = self.config.conventions.keeps_outside_links
             && matches!(bound, Err(Missing::File { .. } | Missing::Refused(Refusal::Outside)));
         match self.beyond_root(from, written, start) {
-            Some(place) if is_unchecked || is_kept || covers(&place) => {
+            Some(place) if is_unchecked || is_kept || self.is_listed_as_external(&place) => {
                 // An imported book names the pages of its siblings by their sources, as it does its own.
                 let (path, ..) = url::split(&place);
                 let is_html = self.config.conventions.keeps_outside_links
@@ -237,10 +234,7 @@ impl Site {
     }
 
     fn is_external(&self, written: &str) -> bool {
-        let site = &self.config.site;
-        let mut prefixes =
-            site.external_paths.iter().chain(site.symbols.iter().filter_map(|source| source.url.as_ref()));
-        written.starts_with('/') && prefixes.any(|prefix| url::is_under(written, prefix))
+        written.starts_with('/') && self.is_listed_as_external(written)
     }
 
     /// Follows a decoded `path` from the file `start`.

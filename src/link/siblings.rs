@@ -14,12 +14,17 @@ pub fn site_of(place: &str) -> &str {
 }
 
 impl Site {
+    /// Whether `external-paths` or the `url` of a symbol source covers a URL from the host's or the site's root.
+    pub(super) fn is_listed_as_external(&self, place: &str) -> bool {
+        let site = &self.config.site;
+        let of_symbols = site.symbols.iter().filter_map(|source| source.url.as_ref());
+        site.external_paths.iter().chain(of_symbols).any(|prefix| url::is_under(place, prefix))
+    }
+
     /// The warning for a link to `place` that an imported site keeps, unless `external-paths` covers it.
     pub(super) fn unlisted_sibling(&self, place: &str, span: &Span) -> Option<Diagnostic> {
         let config = &self.config;
-        if !config.conventions.keeps_outside_links
-            || config.site.external_paths.iter().any(|prefix| url::is_under(place, prefix))
-        {
+        if !config.conventions.keeps_outside_links || self.is_listed_as_external(place) {
             return None;
         }
         let site = site_of(place);

@@ -76,6 +76,7 @@ impl Report {
                 self.files.insert(name, path);
             }
             Ok(Destination::Sibling(place)) => {
+                self.diagnostics.extend(site.symbols.check_url(&place, &reference.span));
                 self.diagnostics.extend(site.unlisted_sibling(&place, &reference.span))
             }
             Ok(Destination::Page { .. } | Destination::Symbol(_) | Destination::Text) => {}

@@ -181,14 +181,19 @@ impl Documents {
 
     fn summary(&mut self, file: Option<&ContentFile>, run: Run) -> Option<Arc<Summary>> {
         let kept = self.summary.take();
-        let path = &file?.path;
+        let collections = &run.settings.config.conventions.collections;
+        let listed = collections.iter().flat_map(|collection| &collection.navigation).next();
+        let path = listed.map(|(path, _)| path).or(file.map(|file| &file.path))?;
         let (_, memo) = self
             .summary
             .insert(kept.filter(|kept| kept.0 == *path).unwrap_or((path.clone(), Memo::default())));
         Some(memo.get_or(run.sources, |reader| {
             let (context, span) = (run.context(reader), Span::of_path(path));
-            let compiled = markup::read(path, &span, context)
-                .and_then(|text| guarded(&span, || summary::compile(&text, context)));
+            let compiled = match listed {
+                Some(_) => guarded(&span, || markup::asciidoc::navigation::summary(collections, context)),
+                None => markup::read(path, &span, context)
+                    .and_then(|text| guarded(&span, || summary::compile(&text, context))),
+            };
             Arc::new(
                 compiled.unwrap_or_else(|fault| Summary { diagnostics: vec![fault], ..Summary::default() }),
             )

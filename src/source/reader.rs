@@ -229,6 +229,18 @@ impl Reader<'_> {
         self.walk(folder, usize::MAX)
     }
 
+    /// The folders directly within `folder`, in byte order, but for names that start with `.`. A symbolic link may
+    /// be one, and so is among them.
+    pub fn folders_in(&self, folder: &Path) -> Vec<PathBuf> {
+        if !matches!(self.stat(folder), Ok(Found::Folder)) {
+            return Vec::new();
+        }
+        let entries =
+            WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter().flatten();
+        let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        shown.filter(|entry| !entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+    }
+
     /// A folder that cannot be listed is recorded as a fault of the unit of work.
     fn walk(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
         match self.stat(folder) {

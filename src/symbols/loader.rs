@@ -251,13 +251,13 @@ fn checked_url(config: &Config, settings: &SymbolSource, kind: &Kind) -> Result<
         (None, Some(_)) => return Ok(None),
         (Some(_), Some(_)) => format!("the symbol source `{name}` takes `url` or `pages`, not both"),
         (url, None) => match url.or(repository.map(|url| url.get_ref())) {
-            Some(url) if url.starts_with('/') || url::is_absolute(url) => {
+            Some(url) if url.starts_with('/') || url.starts_with("../") || url::is_absolute(url) => {
                 let template = url.split_once("{path}").filter(|_| kind.links_to_repository);
                 return Ok(Some(
                     template.map_or(format!("{}/", url.trim_end_matches('/')), |(start, _)| start.into()),
                 ));
             }
-            Some(url) => format!("the URL `{url}` must start with `https://`, `http://` or `/`"),
+            Some(url) => format!("the URL `{url}` must start with `https://`, `http://`, `/` or `../`"),
             // Flags are worth having for the check of listings alone.
             None if (kind.name == "help" || settings.program.is_some()) && settings.prose.is_none() => {
                 return Ok(None);

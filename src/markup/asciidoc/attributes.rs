@@ -8,10 +8,11 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::excerpt::Excerpt;
 use crate::config::Config;
+use crate::config::resources::Resource;
 use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
 
 /// Attributes that stand for characters. They are the same in every document.
@@ -48,6 +49,8 @@ static BUILT_IN: LazyLock<FxHashMap<&str, &str>> =
 pub struct Attributes {
     /// What differs from the built-in ones. `None` is unset.
     changed: Arc<FxHashMap<Arc<str>, Option<Arc<str>>>>,
+    /// The names that a document may not set.
+    fixed: Arc<FxHashSet<String>>,
     /// The same for the same attributes, in whatever order they were set.
     pub fingerprint: u64,
 }
@@ -56,18 +59,44 @@ impl Attributes {
     /// What the document at `path` starts with.
     pub fn initial(config: &Config, path: &Path) -> Self {
         let mut attributes = Attributes::default();
+        let mut preset = |name: &str, value: Option<&str>, is_fixed: bool| {
+            attributes.set(name, value.map(encode).as_deref());
+            let fixed = Arc::make_mut(&mut attributes.fixed);
+            if is_fixed {
+                fixed.insert(name.to_owned())
+            } else {
+                fixed.remove(name)
+            };
+        };
         let suffix = path.extension().map(|extension| format!(".{}", extension.display()));
-        let of_file = [
-            ("docname", path.file_stem().map(|name| name.display().to_string())),
-            ("docfile", Some(path.display().to_string())),
-            ("docdir", path.parent().map(|folder| folder.display().to_string())),
-            ("docfilesuffix", suffix),
-        ];
-        let of_site = config.attributes.iter().map(|(name, value)| (name.as_str(), value.clone()));
-        for (name, value) in of_file.into_iter().chain(of_site) {
-            attributes.set(name, value.map(|text| encode(&text)).as_deref());
+        preset("docname", path.file_stem().and_then(|name| name.to_str()), false);
+        preset("docfile", path.to_str(), false);
+        preset("docdir", path.parent().and_then(Path::to_str), false);
+        preset("docfilesuffix", suffix.as_deref(), false);
+        if let Some(Resource { collection: Ok(collection), module, path, .. }) =
+            Resource::of(path, &config.conventions.collections)
+        {
+            collection
+                .attributes
+                .iter()
+                .for_each(|(name, own)| preset(name, own.value.as_deref(), !own.is_soft));
+            let top = "../".repeat(path.matches('/').count());
+            preset("imagesdir", Some(&format!("{top}_images")), true);
+            preset("attachmentsdir", Some(&format!("{top}_attachments")), true);
+            preset("docname", path.strip_suffix(".adoc"), true);
+            preset("page-module", Some(&module), true);
+            preset("page-relative-src-path", Some(&path), true);
+        }
+        for (name, value) in &config.attributes {
+            // A site that numbers its sections still lets a document leave some unnumbered.
+            preset(name, value.as_deref(), name != "sectnums" || value.is_none());
         }
         attributes
+    }
+
+    /// Whether the site has the last word on an attribute.
+    pub fn is_fixed(&self, name: &str) -> bool {
+        self.fixed.contains(name)
     }
 
     /// The value of a lower-case name.

@@ -1,10 +1,19 @@
 //! What a document's header says of its page.
 
 use super::parse::Header;
+use super::resource_ids;
+use crate::config::Config;
+use crate::config::resources::{Family, Resource};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::{Content, HeadingKind, Meta};
 
-pub fn of(header: &Header, body: &Content, source: &Span, diagnostics: &mut Vec<Diagnostic>) -> Meta {
+pub fn of(
+    header: &Header,
+    body: &Content,
+    source: &Span,
+    config: &Config,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Meta {
     let attributes = &header.attributes;
     let first = |names: &[&str]| {
         names.iter().find_map(|&name| {
@@ -29,10 +38,7 @@ pub fn of(header: &Header, body: &Content, source: &Span, diagnostics: &mut Vec<
     });
     let aliases = first(&["page-aliases"]).map(|(list, span)| {
         let aliases = list.split(',').map(str::trim).filter(|alias| !alias.is_empty());
-        // Antora names a page's former source file.
-        let url =
-            |alias: &str| alias.strip_suffix(".adoc").map_or(alias.to_owned(), |stem| format!("{stem}.html"));
-        aliases.map(|alias| (url(alias), span.clone())).collect()
+        aliases.filter_map(|alias| Some((former_url(alias, source, config)?, span.clone()))).collect()
     });
     let tags = attributes.names().filter_map(|name| {
         let tag = name.strip_prefix("meta-name-").or(matches!(name, "keywords" | "author").then_some(name))?;
@@ -60,6 +66,17 @@ pub fn of(header: &Header, body: &Content, source: &Span, diagnostics: &mut Vec<
         tags: tags.collect(),
         values,
     }
+}
+
+/// The URL that an entry of `page-aliases` stands for. It may name a page's former source file, and does so by a
+/// resource id in an Antora component. `None` if it is a URL of another site.
+fn former_url(alias: &str, source: &Span, config: &Config) -> Option<String> {
+    let collections = &config.conventions.collections;
+    let Some(page) = Resource::of(&source.file.path, collections) else {
+        return Some(alias.strip_suffix(".adoc").map_or(alias.to_owned(), |stem| format!("{stem}.html")));
+    };
+    let former = page.follow(alias, Family::Page, collections).filter(|former| former.collection.is_ok())?;
+    Some(format!("/{}", resource_ids::page_url(&former.name()?, config)))
 }
 
 /// What the title, the `NAME` section and the header of a man page say. As a value, `manname` has all its names.

@@ -15,8 +15,10 @@ mod indent;
 mod inline;
 mod macros;
 mod meta;
+pub mod navigation;
 mod parse;
 mod render;
+mod resource_ids;
 mod settings;
 mod styles;
 mod tree;
@@ -71,7 +73,7 @@ fn compile(source: &Span, context: Context) -> Document {
     }
     diagnostics.extend(attributes::faults(undefined, &attributes));
     drop_repeated_footnotes(&mut body);
-    let meta = meta::of(&header, &body, source, &mut diagnostics);
+    let meta = meta::of(&header, &body, source, context.config, &mut diagnostics);
     let mut document = Document { meta, body, includes, diagnostics };
     bibliography::resolve(&mut document, bibtex_file, &header, source, context);
     diagnostic::sort(&mut document.diagnostics);
@@ -81,13 +83,17 @@ fn compile(source: &Span, context: Context) -> Document {
 fn render_chunks(chunks: Vec<Chunk>, document: &Path, context: Context) -> Vec<Rendered> {
     let cache = context.asciidoc.cache.as_ref().filter(|_| chunks.len() > 1);
     let chunks = chunks.into_par_iter().with_max_len(1);
-    let Some(cache) = cache else { return chunks.map(|chunk| render::chunk(&chunk, context)).collect() };
+    let Some(cache) = cache else {
+        return chunks.map(|chunk| render::chunk(&chunk, document, context)).collect();
+    };
     let earlier = cache.take(document);
     let (compiled, copies): (cache::Compiled, Vec<_>) = chunks
         .map(|chunk| {
             let key = cache::key(&chunk, context.scope);
-            let rendered =
-                earlier.get(&key).cloned().unwrap_or_else(|| Arc::new(render::chunk(&chunk, context)));
+            let rendered = earlier
+                .get(&key)
+                .cloned()
+                .unwrap_or_else(|| Arc::new(render::chunk(&chunk, document, context)));
             ((key, rendered.clone()), Rendered::clone(&rendered))
         })
         .unzip();

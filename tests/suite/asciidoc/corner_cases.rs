@@ -174,3 +174,9 @@ fn a_file_may_open_a_block_for_its_includer() {
 fn spans_whose_marks_cross_nest() {
     assert_html(&page("*a _b* c_"), "<strong>a <em>b</em></strong> c");
 }
+
+/// The first is as in Asciidoctor's later versions.
+#[test]
+fn a_passthrough_may_lie_within_a_code_span_but_not_across_two() {
+    page("`+{a}+/b/+{c}+`, `+1` or `2+` and `+d+e+`").shows("{a}/b/{c}, +1 or 2+ and d+e");
+}

@@ -1,8 +1,10 @@
 //! AsciiDoc articles. The expected words and ids are those of Asciidoctor 2.0.18, unless a test says otherwise.
 
+mod antora;
 mod blocks;
 mod corner_cases;
 mod document;
+mod gradle;
 mod like_asciidoctor;
 mod limits;
 mod macros;

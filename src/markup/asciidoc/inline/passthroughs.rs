@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scanner::{HIDDEN, Lookahead, Pair, Scanner, ends_word, is_space, is_word};
+use super::scanner::{HIDDEN, Lookahead, Pair, Scanner, ends_word, is_word};
 use super::{Mark, MarkKind, Steps};
 
 const MACROS: [&str; 4] = ["pass", "stem", "latexmath", "asciimath"];
@@ -95,7 +95,9 @@ impl Scanner<'_, '_> {
             let content = match (is_code, is_compat_mode) {
                 (true, true) if this.at(open + 1) != b'`' => code.at_word_edges(this, open, b"`")?,
                 (true, false) if at >= code_end => code.at_word_edges(this, open, b"")?,
-                (false, false) => this.plus_content(&mut plus, open, code_end)?,
+                (false, false) => plus
+                    .at_word_edges(this, open, b"")
+                    .filter(|text| open >= code_end || text.end < code_end)?,
                 _ => return None,
             };
             let end = content.end + 1;
@@ -108,18 +110,6 @@ impl Scanner<'_, '_> {
             }
             Some(end)
         });
-    }
-
-    /// The content of the `+text+` at `open`. One that fills a code span ends only with that.
-    fn plus_content(&self, plus: &mut Pair, open: usize, code_end: usize) -> Option<Range<usize>> {
-        let content = plus.at_word_edges(self, open, b"")?;
-        if open >= code_end {
-            return Some(content);
-        }
-        let last = code_end - 2;
-        let fills_span =
-            self.before(open) == b'`' && self.view[last] == b'+' && !is_space(self.view[last - 1]);
-        (content.end <= last).then(|| if fills_span { content.start..last } else { content })
     }
 
     fn pass(

@@ -51,9 +51,7 @@ impl Entry {
 impl Output<'_> {
     /// Carries out an entry. Returns whether the site lets the document change that attribute.
     pub fn assign(&mut self, entry: &Entry) -> bool {
-        // A site that numbers its sections still lets a document leave some unnumbered.
-        let of_site = self.config.attributes.get(&entry.name);
-        if of_site.is_some_and(|value| value.is_none() || entry.name != "sectnums") {
+        if self.attributes.is_fixed(&entry.name) {
             return false;
         }
         match (!entry.unsets).then(|| self.value(Excerpt::whole(&entry.value))) {
@@ -68,7 +66,7 @@ impl Output<'_> {
 
     /// Sets an attribute that follows from the text, unless the site has a say in it.
     pub fn imply(&mut self, name: &str, value: &str) {
-        if !self.config.attributes.contains_key(name) {
+        if !self.attributes.is_fixed(name) {
             self.attributes.set(name, Some(value));
         }
     }

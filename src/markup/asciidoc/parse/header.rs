@@ -36,7 +36,7 @@ impl OpenHeader {
             _ => return false,
         };
         for (name, value) in values.into_iter().filter(|(_, value)| !value.is_empty()) {
-            if !out.config.attributes.contains_key(&name) {
+            if !out.attributes.is_fixed(&name) {
                 let value = out.header_value(Excerpt::whole(&generated(&value, &line.span())));
                 out.attributes.set(&name, Some(&value));
                 self.entries.insert(name, line.span());

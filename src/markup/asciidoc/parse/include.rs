@@ -4,11 +4,12 @@ use std::path::Path;
 
 use super::Preprocessor;
 use super::line::{Holds, block_macro};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::config::resources::{Family, Resource};
+use crate::diagnostic::{Code, Diagnostic, Span, relative_path};
 use crate::markup::asciidoc::attribute_list::AttributeList;
 use crate::markup::asciidoc::excerpt::{Excerpt, generated};
 use crate::markup::asciidoc::indent::reindented;
-use crate::markup::asciidoc::styles;
+use crate::markup::asciidoc::{resource_ids, styles};
 use crate::source::{Expanded, LineRange, Selection};
 
 impl Preprocessor<'_> {
@@ -21,7 +22,8 @@ impl Preprocessor<'_> {
             }
             if styles::is_diagram(name) && self.parser.is_between_blocks() {
                 self.parser.line(Excerpt::whole(&generated(&format!("[{name},{options}]"), &line.span())));
-                self.include_as_block(target, &AttributeList::default(), line);
+                let code = self.read(target, &AttributeList::default(), line);
+                self.file_block(code, line);
                 return true;
             }
         }
@@ -40,6 +42,9 @@ impl Preprocessor<'_> {
     /// With `is_cell`, the directive follows the `|` of a table cell, and a `|` in the file starts no other.
     fn include(&mut self, target: &str, options: Excerpt, directive: Excerpt, is_cell: bool) {
         let options = AttributeList::of_macro(&self.parser.out.substitute_text(options));
+        if target == "sample" && !is_cell {
+            return self.include_sample(&options, directive);
+        }
         let mut text = match self.read(target, &options, directive) {
             Ok(text) => text,
             Err(fault) if options.has_option("optional") && fault.code == Code::MissingInclude => return,
@@ -81,8 +86,8 @@ impl Preprocessor<'_> {
     }
 
     /// Adds a listing or diagram whose lines are those of a file.
-    pub(super) fn include_as_block(&mut self, target: &str, options: &AttributeList, directive: Excerpt) {
-        match self.read(target, options, directive) {
+    pub(super) fn file_block(&mut self, code: Result<Expanded, Diagnostic>, directive: Excerpt) {
+        match code {
             Ok(code) => self.parser.file_block(Excerpt::whole(&code), directive),
             Err(fault) => {
                 self.parser.out.diagnostics.push(fault);
@@ -101,26 +106,59 @@ impl Preprocessor<'_> {
         let at = directive.span();
         let mut missing = None;
         let path = self.parser.out.attributes.substitute_text(target, |range| missing = Some(&target[range]));
-        let runs = selection(options, &at).and_then(|selection| self.runs(&path, &selection, &at));
-        let runs =
-            runs.map_err(|fault| match missing.map(|reference| reference.trim_matches(['{', '}'])) {
+        let text = selection(options, &at).and_then(|selection| {
+            let path = self.path(&path, &at)?;
+            self.text(&path, &selection, &at)
+        });
+        let text =
+            text.map_err(|fault| match missing.map(|reference| reference.trim_matches(['{', '}'])) {
                 Some(name) => fault.with_note(format!("the attribute `{name}` has no value")),
                 None => fault,
             })?;
-        let mut text = Expanded::of(&runs.first().unwrap_or(&at).slice(0..0));
-        runs.iter().for_each(|run| text.push_source(run));
         Ok(match options.get("indent").and_then(|indent| indent.parse().ok()) {
             Some(indent) => reindented(Excerpt::whole(&text), indent),
             None => text,
         })
     }
 
-    fn runs(&mut self, target: &str, selection: &Selection, at: &Span) -> Result<Vec<Span>, Diagnostic> {
+    /// The path from the file of the directive at `at` to its target, which may be a resource id.
+    fn path(&mut self, target: &str, at: &Span) -> Result<String, Diagnostic> {
+        let fault =
+            |code, reason| Diagnostic::new(code, at.clone(), format!("cannot include `{target}`: {reason}"));
         if target.contains("://") {
-            let message = format!("cannot include `{target}`: a build reads no URLs");
-            return Err(Diagnostic::new(Code::BadInclude, at.clone(), message));
+            return Err(fault(Code::BadInclude, "a build reads no URLs"));
         }
-        self.includer.include(target, selection, at)
+        let collections = &self.parser.out.config.conventions.collections;
+        let own =
+            Resource::of(&at.file.path, collections).or_else(|| Resource::of(self.document, collections));
+        let Some(own) = own.filter(|_| target.contains(['$', ':', '@'])) else {
+            if resource_ids::is_certain(target) {
+                self.parser.out.diagnostics.push(resource_ids::foreign(target, at));
+            }
+            return Ok(target.to_owned());
+        };
+        let resource = own.follow(target, Family::Page, collections);
+        let file = resource
+            .ok_or_else(|| fault(Code::BadInclude, "it is not a resource id"))?
+            .file()
+            .ok_or_else(|| {
+                let help = "add that component's folder to site.toml as a `[[mount]]`".to_owned();
+                fault(Code::MissingInclude, "its component or version is not part of this site")
+                    .with_help(help)
+            })?;
+        Ok(relative_path(at.file.path.parent().unwrap_or(Path::new("")), &file))
+    }
+
+    pub(super) fn text(
+        &mut self,
+        path: &str,
+        selection: &Selection,
+        at: &Span,
+    ) -> Result<Expanded, Diagnostic> {
+        let runs = self.includer.include(path, selection, at)?;
+        let mut text = Expanded::of(&runs.first().unwrap_or(at).slice(0..0));
+        runs.iter().for_each(|run| text.push_source(run));
+        Ok(text)
     }
 }
 

@@ -11,8 +11,9 @@ mod include;
 pub mod line;
 mod list;
 mod output;
+mod sample;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use blocks::Parser;
 use condition::Conditions;
@@ -51,6 +52,7 @@ pub fn document(source: &Span, context: Context, extent: Extent) -> Parsed {
         includer: Includer::new(context.reader),
         conditions: Conditions::default(),
         extent,
+        document: &source.file.path,
     };
     preprocessor.lines(Excerpt::whole(&Expanded::of(source)));
     let Preprocessor { parser, includer, conditions, .. } = preprocessor;
@@ -79,6 +81,7 @@ struct Preprocessor<'a> {
     includer: Includer<'a>,
     conditions: Conditions,
     extent: Extent,
+    document: &'a Path,
 }
 
 impl Preprocessor<'_> {

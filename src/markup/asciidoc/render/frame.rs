@@ -92,6 +92,7 @@ impl Renderer<'_> {
     }
 
     fn add_list(&mut self, frame: &mut Frame, list: Excerpt, is_of_block: bool) {
+        let earlier = frame.list.named.len();
         frame.list.add(&self.substitute(list), is_of_block);
         if let Some(id) = frame.list.id.take().filter(|id| !id.is_empty()) {
             // An id that an attribute gives is at no one place in the list.
@@ -101,8 +102,8 @@ impl Renderer<'_> {
         if std::mem::take(&mut frame.list.lacks_comma) {
             self.report(Code::Syntax, list.span(), "missing comma after quoted attribute value");
         }
-        if frame.list.get("cols").is_some_and(|columns| columns.starts_with('"')) {
-            frame.list.named.retain(|named| named.0 != "cols");
+        let is_unclosed = |named: &mut (String, String)| named.0 == "cols" && named.1.starts_with('"');
+        if frame.list.named.extract_if(earlier.., is_unclosed).count() > 0 {
             self.report(Code::Syntax, list.span(), "`cols` has no closing quote, and is ignored");
         }
     }

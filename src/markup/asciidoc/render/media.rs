@@ -2,6 +2,7 @@
 
 use super::Renderer;
 use super::frame::Frame;
+use crate::config::resources::Family;
 use crate::diagnostic::Span;
 use crate::markup::asciidoc::attribute_list::AttributeList;
 use crate::markup::asciidoc::inline::{Mark, MarkKind, Marked};
@@ -43,13 +44,13 @@ impl Renderer<'_> {
 
     fn image(&mut self, target: &str, list: &AttributeList, span: &Span) {
         let source = self.media_reference(target, span);
-        let link = list.get("link").filter(|link| !link.is_empty());
-        if let Some(link) = link {
-            let target =
-                if link == "self" { source.target.clone() } else { Target::DocumentUrl(link.to_owned()) };
-            self.out.open(Kind::link(target, span.clone()));
-        }
-        let name = url::name_of(target);
+        let link = match (list.get("link").filter(|link| !link.is_empty()), list.get("xref")) {
+            (Some("self"), _) => Some(source.target.clone()),
+            (Some(link), _) => Some(Target::DocumentUrl(link.to_owned())),
+            (None, reference) => reference.map(|written| self.reference_target(written, true, span)),
+        };
+        let is_linked = link.map(|target| self.out.open(Kind::link(target, span.clone()))).is_some();
+        let name = url::name_of(target).rsplit(':').next().unwrap_or(target);
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let description =
             list.get_or_at("alt", 1).map_or_else(|| stem.replace(['_', '-'], " "), String::from);
@@ -60,7 +61,7 @@ impl Renderer<'_> {
             .for_each(|title| attributes.set("title", title));
         self.out.open_with(Kind::Image(Box::new(Image { source, description })), attributes, None);
         self.out.close();
-        if link.is_some() {
+        if is_linked {
             self.out.close();
         }
     }
@@ -93,6 +94,11 @@ impl Renderer<'_> {
     }
 
     fn media_reference(&mut self, target: &str, span: &Span) -> Reference {
+        let (path, fragment) = target.split_once('#').unwrap_or((target, ""));
+        let is_url = target.contains("://") || target.starts_with("data:") || target.starts_with("//");
+        if !is_url && let Some(target) = self.resource(path, Family::Image, fragment, span) {
+            return Reference { target, span: span.clone() };
+        }
         let folder = self.attributes.text("imagesdir").filter(|folder| !folder.is_empty());
         let url = match folder {
             Some(folder) if !url::is_absolute(target) && !target.starts_with('/') => {

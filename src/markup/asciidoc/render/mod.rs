@@ -14,12 +14,14 @@ mod tabs;
 mod text;
 
 use std::ops::Range;
+use std::path::Path;
 
 use super::attributes::{Attributes, Undefined};
 use super::excerpt::Excerpt;
 use super::parse;
 use super::tree::Chunk;
 use crate::components::{Call, PlainHost};
+use crate::config::resources::Resource;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::markup::Context;
 use crate::model::{Builder, Content, Kind};
@@ -39,9 +41,10 @@ pub struct Rendered {
     pub bibtex_file: Option<String>,
 }
 
-pub fn chunk(chunk: &Chunk, context: Context) -> Rendered {
+pub fn chunk(chunk: &Chunk, document: &Path, context: Context) -> Rendered {
     let mut renderer = Renderer {
         context,
+        page: Resource::of(document, &context.config.conventions.collections),
         out: Builder::for_source(chunk.text.text().len()),
         attributes: chunk.attributes.clone(),
         undefined: Vec::new(),
@@ -59,6 +62,8 @@ pub fn chunk(chunk: &Chunk, context: Context) -> Rendered {
 
 struct Renderer<'a> {
     context: Context<'a>,
+    /// The document, if it lies in an Antora component.
+    page: Option<Resource<'a>>,
     out: Builder,
     /// Those in force at the block being rendered.
     attributes: Attributes,

@@ -4,9 +4,11 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Renderer;
 use super::frame::as_label;
+use crate::config::resources::Family;
 use crate::diagnostic::Span;
 use crate::markup::asciidoc::attribute_list::{self, AttributeList};
 use crate::markup::asciidoc::inline::{Mark, Marked};
+use crate::markup::asciidoc::resource_ids;
 use crate::model::{Anchor, Attributes, Footnote, IndexTerm, Kind, LabelStyle, Link, Reference, Target};
 use crate::url;
 
@@ -41,25 +43,47 @@ impl Renderer<'_> {
 
     pub(super) fn cross_reference(&mut self, marked: &Marked, mark: &Mark, is_macro: bool) {
         let written = marked.plain(mark.target.clone());
-        let has_extension = url::name_of(&written).contains('.');
-        let target = match written.split_once('#') {
-            Some(("", "")) => self.document_target(&self.own_name(), ""),
-            Some(("", id)) => Target::Id(id.to_owned()),
-            Some((path, id)) => self.document_target(path, id),
-            None if is_macro && has_extension => self.document_target(&written, ""),
-            None => Target::Id(written),
-        };
-        self.open_link(target, AttributeList::of_macro(&marked.plain(mark.list.clone())), marked.span(mark));
+        let span = marked.span(mark);
+        let target = self.reference_target(&written, is_macro, &span);
+        // Only a page of the site has a title to show.
+        let needs_text = mark.content.is_empty() && matches!(target, Target::DocumentUrl(_));
+        self.open_link(target, AttributeList::of_macro(&marked.plain(mark.list.clone())), span);
+        self.out.text(if needs_text { &written } else { "" });
         self.marked(marked, mark.content.clone());
         self.out.close();
     }
 
-    fn own_name(&self) -> String {
-        ["docname", "docfilesuffix"].map(|name| self.attributes.text(name).unwrap_or_default()).concat()
+    /// What the target of `<<…>>` or of an `xref:` macro leads to.
+    pub(super) fn reference_target(&mut self, written: &str, is_macro: bool, span: &Span) -> Target {
+        let has_extension =
+            |path: &str| url::name_of(path).rsplit([':', '@']).next().is_some_and(|name| name.contains('.'));
+        let own_name = || {
+            ["docname", "docfilesuffix"].map(|name| self.attributes.text(name).unwrap_or_default()).concat()
+        };
+        let (path, id) = match written.split_once('#') {
+            Some(("", "")) => (own_name(), ""),
+            Some(("", id)) => return Target::Id(id.to_owned()),
+            Some((path, id)) => (path.to_owned(), id),
+            None if is_macro && has_extension(written) => (written.to_owned(), ""),
+            None => return Target::Id(written.to_owned()),
+        };
+        let file = if has_extension(&path) { path.clone() } else { format!("{path}.adoc") };
+        let target = self.resource(&file, Family::Page, id, span);
+        target.unwrap_or_else(|| Target::Document { path, id: (!id.is_empty()).then(|| id.to_owned()) })
     }
 
-    fn document_target(&self, path: &str, id: &str) -> Target {
-        Target::Document { path: path.to_owned(), id: (!id.is_empty()).then(|| id.to_owned()) }
+    /// What a resource id leads to, in an Antora component. Elsewhere, one is reported.
+    pub(super) fn resource(
+        &mut self,
+        id: &str,
+        usual: Family,
+        fragment: &str,
+        span: &Span,
+    ) -> Option<Target> {
+        if self.page.is_none() && resource_ids::is_certain(id) {
+            self.out.report(resource_ids::foreign(id, span));
+        }
+        resource_ids::target(self.page.as_ref()?, id, usual, fragment, self.context.config)
     }
 
     pub(super) fn open_link(&mut self, target: Target, list: AttributeList, span: Span) {

@@ -1,0 +1,83 @@
+//! What Gradle's manual needs: its samples, and links to its Javadoc.
+
+use crate::support::Site;
+
+const SAMPLES: &str = r#"-- site.toml --
+[attributes]
+samples-dir = "../snippets"
+-- snippets/pack/kotlin/build.gradle.kts --
+run {
+    // tag::task[]
+    tasks.register("pack")
+    // end::task[]
+}
+-- snippets/pack/kotlin/settings.gradle.kts --
+// tag::name[]
+rootProject.name = "acme"
+// end::name[]
+-- snippets/pack/groovy/build.gradle --
+// tag::task[]
+tasks.register('pack')
+// end::task[]
+"#;
+
+#[test]
+fn a_sample_is_a_titled_listing_for_each_file_and_its_languages_are_tabs() {
+    let site = Site::new(SAMPLES);
+    site.write("content/a.adoc", "= A\n\n.Packing\n====\ninclude::parts/_samples.adoc[]\n====\n");
+    site.write(
+        "content/parts/_samples.adoc",
+        "include::sample[dir=\"pack/kotlin\",files=\"build.gradle.kts[tags=task];settings.gradle.kts[]\"]\n\
+         include::sample[dir=\"pack/groovy\",files=\"build.gradle[tag=task]\"]\n",
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    let page = site.build().page("a.html");
+    assert_eq!(
+        page.listings,
+        ["tasks.register(\"pack\")", "rootProject.name = \"acme\"", "tasks.register('pack')"]
+    );
+    page.shows("Example 1. Packing Kotlin build.gradle.kts").shows("Groovy build.gradle tasks");
+    assert_eq!(page.html.matches("<section class=\"tab\"").count(), 2);
+}
+
+#[test]
+fn a_faulty_sample_is_reported_at_its_directive() {
+    let site = Site::new(SAMPLES);
+    site.write(
+        "content/a.adoc",
+        "include::sample[dir=\"pack/groovy\",files=\"gone.gradle[]\"]\n\n\
+         include::sample[dir=\"pack/groovy\",files=\"build.gradle[tags=tsak]\"]\n\ninclude::sample[dir=pack]\n",
+    );
+    let faults: Vec<_> = site.faults().into_iter().map(|fault| (fault.line, fault.code)).collect();
+    assert_eq!(
+        faults,
+        [(1, "missing-include"), (3, "undefined-region"), (5, "bad-include")]
+            .map(|(line, code)| (line, code.to_owned()))
+    );
+}
+
+#[test]
+fn links_to_javadoc_beside_the_site_are_kept_and_checked() {
+    let site = Site::new(
+        r#"-- site.toml --
+[[symbols]]
+name = "api"
+kind = "javadoc"
+path = "javadoc"
+url = "../javadoc/"
+-- javadoc/type-search-index.js --
+typeSearchIndex = [{"p":"org.acme","l":"Task"}];
+-- javadoc/member-search-index.js --
+memberSearchIndex = [{"p":"org.acme","c":"Task","l":"run()"}];
+-- content/guide/a.adoc --
+link:../../javadoc/org/acme/Task.html#run()[run]
+link:../../javadoc/org/acme/Tusk.html[gone]
+sym:Task[]
+"#,
+    );
+    assert_eq!(site.fault_places(), ["content/guide/a.adoc:2 unknown-symbol-url"]);
+    site.run(&["build"]);
+    let page = site.page("guide/a.html");
+    page.links_to("run", "../../javadoc/org/acme/Task.html#run()")
+        .links_to("Task", "../../javadoc/org/acme/Task.html");
+}
