@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Emitter;
 use super::highlight::{self, Word};
 use crate::link::{Destination, PageId, Site, releases};
-use crate::model::{Kind, Listing, SymbolForm, Target};
+use crate::model::{Html, HtmlValue, Kind, Listing, SymbolForm, Target};
 use crate::symbols::{Lookup, SymbolId};
 
 #[derive(Default)]
@@ -84,16 +84,48 @@ pub fn symbol_finder(site: &Site, listing: &Listing) -> impl Fn(Word) -> Option<
     }
 }
 
+/// An author's URL of a symbol is as good as its name. Those by which generated pages list each other are not.
+pub fn may_name_symbol(target: &Target, is_written: bool) -> bool {
+    match target {
+        Target::Symbol { .. } | Target::Name(_) => true,
+        Target::Url(_) | Target::DocumentUrl(_) | Target::Document { .. } => is_written,
+        _ => false,
+    }
+}
+
+/// The symbol that a link leads to.
+pub fn symbol_at(site: &Site, target: &Target, destination: &Destination) -> Option<SymbolId> {
+    match destination {
+        Destination::Symbol(symbol) => Some(*symbol),
+        // The name of a label or a document.
+        _ if matches!(target, Target::Name(_)) => None,
+        Destination::Outside(url) => site.symbols.at_url(url),
+        Destination::Page { page, id, .. } => site.symbols.on_page(&site.page(*page).path, *id),
+        _ => None,
+    }
+}
+
+/// The symbol that an author's own `<a href>` leads to.
+pub fn symbol_of_tag(site: &Site, page: PageId, html: &Html) -> Option<SymbolId> {
+    let Html::Start { name, attributes, .. } = html else { return None };
+    let href = attributes.iter().find(|attribute| name == "a" && attribute.0 == "href")?;
+    let HtmlValue::Urls(urls) = &href.1 else { return None };
+    let (reference, _) = urls.first()?;
+    symbol_at(site, &reference.target, &site.resolve(page, reference, false).ok()?)
+}
+
 fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
     // The examples of a reference use its commonest ops on nearly every page.
     let is_written = releases::is_written(site, page);
     let mut symbols = Vec::new();
     site.page(page).body.elements().for_each(|element| match element.kind() {
-        Kind::Link(link) if matches!(link.reference.target, Target::Symbol { .. } | Target::Name(_)) => {
-            if let Ok(Destination::Symbol(symbol)) = site.resolve(page, &link.reference, false) {
-                symbols.push(symbol);
-            }
+        Kind::Link(link) if may_name_symbol(&link.reference.target, is_written) => {
+            let destination = site.resolve(page, &link.reference, false).ok();
+            symbols.extend(
+                destination.and_then(|destination| symbol_at(site, &link.reference.target, &destination)),
+            );
         }
+        Kind::Html(html) if is_written => symbols.extend(symbol_of_tag(site, page, html)),
         Kind::Listing(listing) if is_written && site.symbols.links_listings() => {
             let find = symbol_finder(site, listing);
             highlight::words(listing, &mut |word| symbols.extend(find(word)));
