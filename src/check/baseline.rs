@@ -85,7 +85,7 @@ impl Baseline {
         let mut entries: BTreeMap<Key, (Entry, Span)> = BTreeMap::new();
         for line in whole.lines().filter(|line| !line.text().trim().is_empty()).skip(1) {
             let Ok(entry) = serde_json::from_str::<Entry>(line.text()) else {
-                let help = "mend or remove the line, or run `--write-baseline` again";
+                let help = "fix or remove the line, or run `--write-baseline` again";
                 return refuse(line, "this line is not an entry of a baseline", help);
             };
             let (key, count) =

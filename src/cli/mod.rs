@@ -41,7 +41,7 @@ struct Cli {
 enum Command {
     /// Write the site to a folder
     Build(build::Arguments),
-    /// Report every fault, and write nothing
+    /// Report every error and warning, and write nothing
     Check(check::Arguments),
     /// Preview the site, and reload the browser on each change
     Serve(serve::Arguments),

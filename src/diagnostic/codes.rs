@@ -21,7 +21,7 @@ macro_rules! codes {
                 match self { $(Code::$variant => $level),* }
             }
 
-            /// Markdown: a sentence that says what is wrong, then how to mend it.
+            /// Markdown: a sentence that says what is wrong, then how to fix it.
             pub fn explanation(self) -> &'static str {
                 match self { $(Code::$variant => $explanation),* }
             }
@@ -62,9 +62,9 @@ impl Code {
 
 codes! {
     Config "config" ERROR
-    "`site.toml` cannot be used. Mend the key or value shown. The run stops with status 2."
+    "`site.toml` cannot be used. Fix the key or value shown. The run stops with status 2."
     Template "template" ERROR
-    "A template of the theme does not parse or render. Mend the line shown. The run stops with status 2."
+    "A template of the theme does not parse or render. Fix the line shown. The run stops with status 2."
     Unreadable "unreadable" ERROR
     "A file cannot be read. Check its permissions, and that no symbolic link is dangling or forms a loop."
     NotUtf8 "not-utf8" ERROR
@@ -73,7 +73,7 @@ codes! {
     "An include, image or symbolic link leads out of the project or into `.git`. \
      If the folder is meant to be published, add it to `include-roots`."
     Limit "limit" ERROR
-    "The input passes one of Bindery's limits, which the message names. Split it or flatten it."
+    "The input exceeds one of Bindery's limits, which the message names. Split it or flatten it."
     Internal "internal" ERROR
     "Bindery or a library failed on this file. The other files are still built. Please report it with the file."
 
@@ -197,9 +197,9 @@ codes! {
     UnknownAllowance "unknown-code" WARNING
     "A `bindery-allow` comment names no diagnostic code, so it silences nothing. A reason goes after a colon."
     BadBaseline "bad-baseline" ERROR
-    "The `--baseline` file is damaged, is no baseline, or is of a later format. The run stops with status 2."
+    "The `--baseline` file is damaged, is not a baseline, or has a later format. The run stops with status 2."
     StaleBaseline "stale-baseline" WARNING
-    "The baseline lists a fault that is gone. Remove the entry, or run `--write-baseline` again."
+    "The baseline lists an error that has been fixed. Remove the entry, or run `--write-baseline` again."
 }
 
 #[cfg(test)]
