@@ -84,8 +84,9 @@ fn typst_sources_need_no_program_and_a_pdf_says_how_to_install_it() {
         "{:?}",
         files.keys()
     );
+    holds(&site.read("_export/settings.typ"), &["title = \"Acme Manual\""]);
     let main = site.read("_export/main.typ");
-    holds(&main, &["title: \"Acme Manual\"", "attach(scripts(2), t: 12)", "table.cell(rowspan: 2)"]);
+    holds(&main, &["attach(scripts(2), t: 12)", "table.cell(rowspan: 2)"]);
     assert!(
         main.find("\"Start\"") < main.find("\"Reference\"")
             && main.find("\"Reference\"") < main.find("\"Linker\"")
@@ -236,7 +237,7 @@ fn an_export_replaces_only_its_own_files() {
     site.run(&["export", "typst"]).expect_status(0);
     site.write("a.md", "# Changed\n");
     site.run(&["export", "typst"]).expect_status(0);
-    holds(&site.read("_export/main.typ"), &["Changed"]);
+    holds(&site.read("_export/settings.typ"), &["Changed"]);
 }
 
 /// The page as `man` shows it, on one line. It must have no error.
@@ -423,4 +424,39 @@ NOTE: It is replaced.
             AUTHOR Linker Team";
         holds(&typeset(&site, "_export/acme-ld.1"), &[words]);
     }
+}
+
+#[test]
+fn sphinxs_man_pages_are_exported() {
+    let site = Site::new(
+        "
+-- conf.py --
+project = 'Acme'
+man_pages = [('ld', 'acme-ld', 'link objects', ['Linker Team'], 1)]
+-- index.rst --
+Acme
+====
+
+.. toctree::
+
+   ld
+-- ld.rst --
+The linker
+==========
+
+Options
+-------
+
+.. option:: -o <file>
+
+   Names the output.
+",
+    );
+    site.run(&["export", "man"]).expect_status(0);
+    let parts = [
+        ".SH NAME\nacme\\-ld \\- link objects\n.SH \"OPTIONS\"",
+        ".RS 4\nNames the output.\n.RE",
+        ".SH AUTHOR\nLinker Team",
+    ];
+    holds(&site.read("_export/acme-ld.1"), &parts);
 }

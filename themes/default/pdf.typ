@@ -8,12 +8,23 @@
 #let hairline = 0.4pt + rgb("#b4bac2")
 #let shade = rgb("#f4f5f7")
 
-// What `manual` was given, for the functions below.
-#let settings = state("bindery-settings", (:))
+// Bindery writes `settings.typ`, with the values of `site.toml` and of the document's header. One that is not
+// set is `none`.
+#import "settings.typ"
+
+#let accent = rgb(if settings.accent == none { "#1456b8" } else { settings.accent })
+// Typst carries the last font of each list, so it is on every machine.
+#let given(..values) = values.pos().filter(value => value != none)
+#let body-font = given(settings.font, "Libertinus Serif")
+#let heading-font = given(settings.heading-font, ..body-font)
+#let code-font = given(settings.code-font, "DejaVu Sans Mono")
 
 // ---- The whole document ----
 
-#let title-page(title, subtitle, authors, edition, logo, accent) = page(header: none, footer: none, {
+#let title-page() = page(header: none, footer: none, {
+  import settings: title, subtitle, authors, logo
+  let edition = given(settings.version, settings.date, settings.remark)
+  set text(font: heading-font)
   if logo != none { image(logo, height: 22mm, width: 60mm, fit: "contain", alt: title) }
   v(2fr)
   block(text(30pt, weight: "bold", title))
@@ -26,33 +37,25 @@
 })
 
 // The document's title, and the chapter that the page belongs to. A page that opens a chapter has none.
-#let running-head(title) = context {
+#let running-head() = context {
   let next = query(selector(<chapter>).after(here())).at(0, default: none)
   if next != none and next.location().page() == here().page() { return }
   let current = query(selector(<chapter>).before(here())).at(-1, default: none)
   set text(8.5pt, fill: muted)
   block(width: 100%, stroke: (bottom: hairline), inset: (bottom: 5pt), grid(
     columns: (auto, 1fr), column-gutter: 2em, align: (left + bottom, right + bottom),
-    title, if current != none { current.value },
+    settings.title, if current != none { current.value },
   ))
 }
 
-#let manual(
-  title: "", subtitle: none, authors: none, version: none, date: none, remark: none, logo: none,
-  language: "en", region: none, paper: "a4", accent: "#1456b8",
-  font: (), heading-font: (), code-font: (), contents-depth: 3, body,
-) = {
-  let accent = rgb(accent)
-  // Typst carries these two, so they are on every machine.
-  let font = font + ("Libertinus Serif",)
-  let code-font = code-font + ("DejaVu Sans Mono",)
-  set document(title: title, author: if authors == none { () } else { authors }, date: none)
-  set text(10.5pt, font: font, fill: ink, lang: language, region: region)
+#let manual(body) = {
+  set document(title: settings.title, author: given(settings.authors), date: none)
+  set text(10.5pt, font: body-font, fill: ink, lang: given(settings.language, "en").first(), region: settings.region)
   set par(leading: 0.6em, spacing: 1em)
   set page(
-    paper: paper, margin: (x: 10.5%, top: 9%, bottom: 8.5%), numbering: "1",
-    header: running-head(title),
-    footer: context text(8.5pt, fill: muted, grid(columns: (1fr, auto), version, counter(page).display())),
+    paper: given(settings.paper, "a4").first(), margin: (x: 10.5%, top: 9%, bottom: 8.5%), numbering: "1",
+    header: running-head(),
+    footer: context text(8.5pt, fill: muted, grid(columns: (1fr, auto), settings.version, counter(page).display())),
   )
   set list(indent: 0.6em, body-indent: 0.6em, marker: ([•], [–], [·]))
   set enum(indent: 0.4em, body-indent: 0.6em)
@@ -61,17 +64,12 @@
   show outline.entry: set text(fill: ink)
   show outline.entry.where(level: 1): set text(weight: "bold")
   show outline.entry.where(level: 1): set block(above: 1.1em)
-  show heading: set text(font: heading-font + font)
-  show <code>: set text(font: code-font)
-  settings.update((accent: accent))
-  {
-    set text(font: heading-font + font)
-    title-page(title, subtitle, authors, (version, date, remark).filter(part => part != none), logo, accent)
-  }
+  show heading: set text(font: heading-font)
+  title-page()
   context if query(heading.where(outlined: true)).len() > 1 {
     set page(header: none)
     show heading: it => block(below: 1.2em, text(20pt, it.body))
-    outline(depth: contents-depth, indent: 1.2em)
+    outline(depth: given(settings.contents-depth, 3).first(), indent: 1.2em)
   }
   pagebreak(weak: true)
   body
@@ -100,15 +98,15 @@
 
 // ---- Spans ----
 
-#let code(body) = [#text(0.82em, ligatures: false, body)<code>]
+#let code(body) = text(0.82em, font: code-font, ligatures: false, body)
 #let keyboard(body) = box(stroke: hairline, radius: 2pt, inset: (x: 2pt), outset: (y: 2pt), code(body))
 #let marked(body) = highlight(fill: rgb("#fdf0c2"), body)
 #let fault(body) = text(fill: rgb("#b3203c"), code(body))
 #let checkbox(checked) = box(width: 0.75em, height: 0.75em, stroke: 0.5pt, if checked {
   place(curve(stroke: 0.8pt, curve.move((20%, 50%)), curve.line((42%, 75%)), curve.line((82%, 22%))))
 }) + h(0.4em)
-#let callout(number) = context box(
-  fill: settings.get().accent, radius: 0.5em, inset: (x: 0.28em), outset: (y: 0.17em),
+#let callout(number) = box(
+  fill: accent, radius: 0.5em, inset: (x: 0.28em), outset: (y: 0.17em),
   text(0.85em, fill: white, weight: "bold", str(number)),
 )
 
@@ -128,11 +126,11 @@
 // What a caption below belongs to.
 #let captioned(body) = block(sticky: true, width: 100%, body)
 
-#let admonition(kind, label, body) = context {
+#let admonition(kind, label, body) = {
   let colour = (
     tip: rgb("#1a6b32"), important: rgb("#7038c2"), warning: rgb("#964500"), caution: rgb("#b3203c"),
     danger: rgb("#b3203c"), error: rgb("#b3203c"),
-  ).at(kind, default: settings.get().accent)
+  ).at(kind, default: accent)
   block(width: 100%, spacing: 1.3em, stroke: (left: 1.5pt + colour), inset: (left: 10pt, y: 2pt), {
     set text(0.95em)
     block(sticky: true, below: 0.7em, text(weight: "bold", fill: colour, label))
@@ -192,15 +190,15 @@
   let size = if fitting < 0.8 * usual { 0.9 * usual } else { calc.min(usual, fitting) }
   set par(leading: 0.3em, spacing: 0.3em, hanging-indent: (digits + 4) * 0.6em)
   set align(start)
-  block(width: 100%, fill: shade, inset: (x: 7pt, y: 6pt), radius: 2pt, breakable: lines.len() > 8 or width > 400, [#text(
-    size, ligatures: false, top-edge: 0.76em, bottom-edge: -0.24em,
+  block(width: 100%, fill: shade, inset: (x: 7pt, y: 6pt), radius: 2pt, breakable: lines.len() > 8 or width > 400, text(
+    size, font: code-font, ligatures: false, top-edge: 0.76em, bottom-edge: -0.24em,
     for (index, line) in lines.enumerate() {
       if first != none { line = box(width: digits * 0.6em, text(fill: muted, str(first + index))) + line }
       // The box gives an empty line its height.
       line = par(box(height: 1em, baseline: 0.24em) + line)
       if index + 1 in marked { block(width: 100%, fill: rgb("#fdf0c2"), outset: (x: 7pt, y: 0.15em), line) } else { line }
     },
-  )<code>])
+  ))
 })
 
 // ---- Pictures and formulas ----

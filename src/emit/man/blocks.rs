@@ -144,6 +144,7 @@ impl Writer<'_> {
                 self.lose(element.span(), "a man page cannot show a diagram; its source is shown instead");
                 diagram.source.iter().for_each(|source| self.indented(|writer| writer.listing(source)));
             }
+            Kind::Pages(list) => self.nodes(self.site.page_list(self.origin, element, list).nodes()),
             Kind::Rule => self.roff.text("* * *"),
             Kind::Footnotes => {
                 self.roff.request(".SH NOTES");
@@ -365,7 +366,9 @@ impl Writer<'_> {
                     follows_term = true;
                 }
                 Some((Kind::Description, children)) => {
-                    self.indented(|writer| writer.nodes(children));
+                    if !children.is_empty() {
+                        self.indented(|writer| writer.nodes(children));
+                    }
                     follows_term = false;
                 }
                 _ => self.node(node),

@@ -113,7 +113,12 @@ impl Roff {
             {
                 self.end_line()
             }
-            Gap::Space => self.code.push(' '),
+            Gap::Space => {
+                if self.font != self.written_font {
+                    self.switch_font(Font::default());
+                }
+                self.code.push(' ');
+            }
             Gap::Line => self.request(".br"),
             Gap::Paragraph => self.request(".PP"),
         }

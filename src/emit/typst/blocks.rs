@@ -51,6 +51,7 @@ impl Writer<'_> {
             Kind::Verse => self.verse(element),
             Kind::Diagram(diagram) => self.diagram(element, diagram),
             Kind::PageBreak if self.depth == 0 => self.source.push("#pagebreak(weak: true)"),
+            Kind::Pages(list) => self.nodes(self.site.page_list(self.origin, element, list).nodes()),
             Kind::Rule => self.source.push("#rule()"),
             Kind::Index => self.index(|page, origin| page.shares_document_with(origin)),
             // The others stand at the foot of the sheet that refers to them.

@@ -10,7 +10,7 @@ use std::{fs, io};
 use regex::Regex;
 
 use super::order::Order;
-use super::setup::{FONT_FOLDER, TEMPLATE, file_name};
+use super::setup::{FONT_FOLDER, TEMPLATE, file_name, logo};
 use super::source::{Source, literal};
 use super::{MAIN, write};
 use crate::config::ChosenBy;
@@ -58,7 +58,8 @@ pub fn pdf(site: &Site, page: Option<PageId>) -> Result<Export, Fatal> {
         created.and_then(|()| fs::write(&path, bytes)).map_err(Fatal::io("write", &path))?;
     }
     faults.extend(missing_glyphs(&program, folder.path(), &source).map_err(failed)?);
-    let finished = compile(&program, folder.path(), &[MAIN], "").map_err(failed)?;
+    // Tags would make a large manual nearly three times the size.
+    let finished = compile(&program, folder.path(), &["--no-pdf-tags", MAIN], "").map_err(failed)?;
     let complaints = complaints(&finished.errors);
     if !finished.succeeded && !complaints.iter().any(|complaint| complaint.is_error) {
         return Err(Fatal::Usage(format!(
@@ -167,7 +168,9 @@ impl Complaint<'_> {
         };
         let font = [&pdf.font, &pdf.heading_font, &pdf.code_font].into_iter().flatten().find(says);
         let paper = pdf.paper.as_ref().filter(|_| self.message.contains("\"us-letter\""));
-        let span = font.or(paper).map(|value| config.span(value)).or(in_template).or(in_content);
+        let logo = logo(config)
+            .filter(|_| place_in(MAIN).is_none_or(|place| place.1 <= 2) && self.message.contains("image"));
+        let span = font.or(paper).or(logo).map(|value| config.span(value)).or(in_template).or(in_content);
         let message = match paper {
             Some(paper) => format!("typst: `{paper}` is not a size of paper, such as `a4` or `us-letter`"),
             None => format!("typst: {}", self.message),

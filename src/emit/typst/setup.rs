@@ -1,4 +1,4 @@
-//! The start of `main.typ`: the template, and what the site and the document tell it.
+//! The template, and `settings.typ`: what the site and the document tell it.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::source::literal;
 use super::{Writer, order};
-use crate::config::ChosenBy;
+use crate::config::{ChosenBy, Config};
 use crate::diagnostic::{Fatal, Span, relative_path};
 use crate::emit::export::authors;
 use crate::link::{PageId, Role, Site};
@@ -47,87 +47,95 @@ pub fn published_file(site: &Site) -> Option<String> {
     is_wanted.then(|| file_name(site, None).unwrap_or_else(|_| FALLBACK_NAME.into()))
 }
 
+pub fn logo(config: &Config) -> Option<&Spanned<String>> {
+    let theme_logo = config.site.theme.logo.as_ref().filter(|logo| !url::is_absolute(logo.get_ref()));
+    config.site.pdf.logo.as_ref().or(theme_logo)
+}
+
+/// A name of `settings.typ`, and its text.
+type Setting = (&'static str, Option<String>);
+
+/// What the PDF says of itself, from its one document if it has one, and else from the site.
+fn title_page(site: &Site, subject: Option<PageId>) -> [Setting; 8] {
+    let (config, pdf) = (&site.config, &site.config.site.pdf);
+    let meta = subject.map(|page| &site.unit(page).meta);
+    let own = |keys: &[&str]| keys.iter().find_map(|key| meta?.text(key)).filter(|text| !text.is_empty());
+    let (title, subtitle) = match subject.map(|page| (site.page(page), site.page(page.sibling(0)))) {
+        Some((page, book)) if matches!(page.role, Role::Chapter { .. }) => (&*book.title, Some(&*page.title)),
+        Some((page, _)) => (&*page.title, own(&["subtitle"])),
+        None => (site.title(), config.site.description.as_deref()),
+    };
+    let version =
+        own(&["revnumber", "version"]).or(config.site.version.as_ref().map(|version| &*version.name));
+    let version = version.map(|name| match name.starts_with(|c: char| c.is_ascii_digit()) {
+        true => format!("{} {name}", own(&["version-label"]).unwrap_or("Version")),
+        false => name.to_owned(),
+    });
+    let date = pdf.date.as_ref().map(|date| match date.get_ref() {
+        toml::Value::String(text) => text.clone(),
+        _ => config.span(date).text().to_owned(),
+    });
+    let mut tags = config.site.language.as_deref().or(own(&["lang"])).unwrap_or("").split(['-', '_']);
+    let is_code =
+        |tag: &&str| (2..=3).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let authors = meta.map(|meta| authors(meta).join(", ")).filter(|names| !names.is_empty());
+    [
+        ("title", Some(title)),
+        ("subtitle", subtitle),
+        ("authors", pdf.authors.as_deref().or(authors.as_deref())),
+        ("version", version.as_deref()),
+        ("date", date.as_deref().or(own(&["revdate", "date"]))),
+        ("remark", own(&["revremark"])),
+        ("language", tags.next().filter(is_code)),
+        ("region", tags.find(|tag| tag.len() == 2).filter(is_code)),
+    ]
+    .map(|(name, text)| (name, text.map(String::from)))
+}
+
+fn look(config: &Config) -> [Setting; 5] {
+    let pdf = &config.site.pdf;
+    let text = |value: &Option<Spanned<String>>| value.as_ref().map(|value| value.get_ref().clone());
+    let paper = text(&pdf.paper).map(|name| match name.to_lowercase() {
+        name if name == "letter" || name == "legal" => format!("us-{name}"),
+        name => name,
+    });
+    [
+        ("paper", paper),
+        ("accent", text(&config.site.theme.accent).filter(|colour| colour.starts_with('#'))),
+        ("font", text(&pdf.font)),
+        ("heading-font", text(&pdf.heading_font)),
+        ("code-font", text(&pdf.code_font)),
+    ]
+}
+
 impl Writer<'_> {
     pub(super) fn set_up(&mut self) -> Result<(), Fatal> {
         let (site, config) = (self.site, &self.site.config);
-        let (pdf, theme) = (&config.site.pdf, &config.site.theme);
         self.add_templates()?;
         self.add_fonts()?;
         self.source.locate(&Span::new(&config.file, 0..0));
-        self.source.push(&format!("#import \"{TEMPLATE}\": *\n#show: manual.with(\n"));
+        self.source.push(&format!("#import \"{TEMPLATE}\": *\n#show: manual\n\n"));
 
-        let subject = self.order.subject;
-        let meta = subject.map(|page| &site.unit(page).meta);
-        let own = |keys: &[&str]| keys.iter().find_map(|key| meta?.text(key)).filter(|text| !text.is_empty());
-        let (title, subtitle) = match subject.map(|page| (site.page(page), site.page(page.sibling(0)))) {
-            Some((page, book)) if matches!(page.role, Role::Chapter { .. }) => {
-                (&*book.title, Some(&*page.title))
-            }
-            Some((page, _)) => (&*page.title, own(&["subtitle"])),
-            None => (site.title(), config.site.description.as_deref()),
-        };
-        let version =
-            own(&["revnumber", "version"]).or(config.site.version.as_ref().map(|version| &*version.name));
-        let version = version.map(|name| match name.starts_with(|c: char| c.is_ascii_digit()) {
-            true => format!("{} {name}", own(&["version-label"]).unwrap_or("Version")),
-            false => name.to_owned(),
-        });
-        let date = pdf.date.as_ref().map(|date| match date.get_ref() {
-            toml::Value::String(text) => text.clone(),
-            _ => config.span(date).text().to_owned(),
-        });
-        let mut tags = config.site.language.as_deref().or(own(&["lang"])).unwrap_or("").split(['-', '_']);
-        let is_code =
-            |tag: &&str| (2..=3).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_alphabetic());
-        let authors = meta.map(|meta| authors(meta).join(", ")).filter(|names| !names.is_empty());
-        let accent = theme.accent.as_ref().map(|colour| colour.get_ref().as_str());
-        let texts = [
-            ("title", Some(title)),
-            ("subtitle", subtitle),
-            ("authors", pdf.authors.as_deref().or(authors.as_deref())),
-            ("version", version.as_deref()),
-            ("date", date.as_deref().or(own(&["revdate", "date"]))),
-            ("remark", own(&["revremark"])),
-            ("language", tags.next().filter(is_code)),
-            ("region", tags.find(|tag| tag.len() == 2).filter(is_code)),
-            ("accent", accent.filter(|colour| colour.starts_with('#'))),
-        ];
-        for (name, text) in texts {
-            if let Some(text) = text {
-                self.source.note_characters(text);
-                self.argument(name, &literal(text), None);
-            }
-        }
-        if let Some(paper) = &pdf.paper {
-            let name = paper.get_ref().to_lowercase();
-            let prefix = if matches!(&*name, "letter" | "legal") { "us-" } else { "" };
-            self.argument("paper", &literal(&format!("{prefix}{name}")), Some(paper));
-        }
-        for (name, font) in
-            [("font", &pdf.font), ("heading-font", &pdf.heading_font), ("code-font", &pdf.code_font)]
+        let logo = ("logo", self.add_logo()?);
+        let mut settings = String::new();
+        for (name, text) in title_page(site, self.order.subject).into_iter().chain(look(config)).chain([logo])
         {
-            font.iter()
-                .for_each(|font| self.argument(name, &format!("({},)", literal(font.get_ref())), Some(font)));
+            self.source.note_characters(text.as_deref().unwrap_or(""));
+            settings += &format!("#let {name} = {}\n", text.map_or("none".into(), |text| literal(&text)));
         }
-        let theme_logo = theme.logo.as_ref().filter(|logo| !url::is_absolute(logo.get_ref()));
-        if let Some(logo) = pdf.logo.as_ref().or(theme_logo) {
-            let path = config.path(logo.get_ref());
-            let bytes =
-                site.sources.reader().read_bytes(&path).map_err(|error| self.unreadable(logo, error))?;
-            let name = self.add_image(&path, bytes);
-            self.argument("logo", &literal(&name), Some(logo));
-        }
-        pdf.contents_depth
-            .into_iter()
-            .for_each(|depth| self.argument("contents-depth", &depth.to_string(), None));
-        self.source.push(")\n\n");
+        let depth = config.site.pdf.contents_depth.map_or("none".into(), |depth| depth.to_string());
+        settings += &format!("#let contents-depth = {depth}\n");
+        self.export.files.insert("settings.typ".into(), settings.into_bytes());
         Ok(())
     }
 
-    /// Writes one argument of `manual`, which may be a value of `site.toml`.
-    fn argument(&mut self, name: &str, code: &str, written: Option<&Spanned<String>>) {
-        written.into_iter().for_each(|value| self.source.locate(&self.site.config.span(value)));
-        self.source.push(&format!("  {name}: {code},\n"));
+    /// Returns its name in the export.
+    fn add_logo(&mut self) -> Result<Option<String>, Fatal> {
+        let Some(written) = logo(&self.site.config) else { return Ok(None) };
+        let path = self.site.config.path(written.get_ref());
+        let bytes =
+            self.site.sources.reader().read_bytes(&path).map_err(|error| self.unreadable(written, error))?;
+        Ok(Some(self.add_image(&path, bytes)))
     }
 
     fn add_templates(&mut self) -> Result<(), Fatal> {

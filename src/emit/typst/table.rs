@@ -112,7 +112,7 @@ impl Writer<'_> {
             };
             let kind = element.kind();
             if kind.is_block() || matches!(kind, Kind::LineBreak) {
-                (ruler.word, ruler.line) = (0.0, 0.0);
+                ruler.end_line();
             }
             match kind {
                 Kind::Code | Kind::Keyboard | Kind::Fault => ruler.code += step,
@@ -195,6 +195,12 @@ impl Ruler {
     fn lines(&mut self, code: &str) {
         let width = widest_line(code) as f64 * CODE_CHARACTER + 2.0;
         self.block(width.min(16.0), width, 5.0 * code.lines().count() as f64);
+    }
+
+    /// A line takes its height however short it is.
+    fn end_line(&mut self) {
+        self.need.total += 5.0;
+        (self.word, self.line) = (0.0, 0.0);
     }
 
     fn add(&mut self, to_word: f64, to_line: f64) {
