@@ -126,6 +126,7 @@ fn damaged_sources_load_or_are_reported() {
             let symbols = Symbols::new(loaded.table, Vec::new(), &mut Vec::new());
             question(&symbols, &mut random, &Span::whole(&config.file));
         }
-        assert!(reported > 0, "no damage to `{kind}` was noticed");
+        // A help text has no syntax to break.
+        assert!(reported > 0 || *kind == "help", "no damage to `{kind}` was noticed");
     }
 }

@@ -93,8 +93,7 @@ fn the_stored_dump_is_what_the_tool_makes() {
 
 #[test]
 fn faults_in_own_td_files_are_reported_there() {
-    // Older versions do not say where a record is written.
-    if tool("llvm-tblgen", "19").is_none() {
+    if tool("llvm-tblgen", "14").is_none() {
         return;
     }
     let line = example("Paper.td").lines().position(|line| line.contains("Each fold doubles")).unwrap() + 1;
