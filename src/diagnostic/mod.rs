@@ -50,7 +50,7 @@ impl Diagnostic {
             code,
             severity,
             message: message.into(),
-            span: span.as_written(),
+            span: span.into_written(),
             help: None,
             note: None,
         }

@@ -96,13 +96,13 @@ impl Span {
     }
 
     /// The place that its author sees, where the span lies in rewritten text.
-    pub fn as_written(self) -> Span {
+    pub fn into_written(self) -> Span {
         let included_at = self.included_at.clone();
         let written = match &self.file.origin {
-            Some(origin) => origin(self.range()).as_written(),
+            Some(origin) => origin(self.range()).into_written(),
             None => self,
         };
-        let included_at = included_at.map(|at| Arc::new(Span::clone(&at).as_written()));
+        let included_at = included_at.map(|at| Arc::new(Span::clone(&at).into_written()));
         Span { included_at: included_at.or(written.included_at.clone()), ..written }
     }
 

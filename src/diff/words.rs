@@ -187,11 +187,8 @@ fn is_unspaced(c: char) -> bool {
 
 /// Whether it shows nothing, or only what Bindery gathers from elsewhere.
 pub fn is_unseen(element: Element) -> bool {
-    match element.kind() {
-        Kind::Comment(_) | Kind::Setting(_) | Kind::IndexTerm(_) | Kind::WordBreak | Kind::Footnotes => true,
-        Kind::Contents { .. } | Kind::Mentions(_) | Kind::Index => true,
-        _ => false,
-    }
+    matches!(element.kind(), Kind::Comment(_) | Kind::Setting(_) | Kind::IndexTerm(_) | Kind::WordBreak)
+        || matches!(element.kind(), Kind::Footnotes | Kind::Contents { .. } | Kind::Mentions(_) | Kind::Index)
 }
 
 fn is_atom(element: Element) -> bool {

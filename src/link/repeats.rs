@@ -34,7 +34,8 @@ impl Site {
             self.shown_as_front = Some(first);
         }
         if config.conventions.has_print_page {
-            self.print_page = self.add_empty_page("print.html", &self.title().to_owned(), Role::Print);
+            let title = self.title().to_owned();
+            self.print_page = self.add_empty_page("print.html", &title, Role::Print);
         }
     }
 

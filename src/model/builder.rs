@@ -132,7 +132,7 @@ impl Builder {
             .filter(|&index| {
                 records[index].text.end == end && index + 1 + records[index].descendants as usize == count
             })
-            .last()?;
+            .min()?;
         records.get_mut(index)
     }
 

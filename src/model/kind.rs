@@ -132,27 +132,17 @@ impl Kind {
     }
 
     /// Whether it stands apart from the text around it.
+    #[rustfmt::skip]
     pub fn is_block(&self) -> bool {
         use Kind::*;
-        match self {
+        matches!(
+            self,
             Paragraph | Verse | Heading(_) | Title(_) | Group | Quote | Attribution | Admonition(_)
-            | Sidebar => true,
-            Example | Figure | Folded { .. } | Tabs | Tab | List(_) | Item | Terms | Term | Description => {
-                true
-            }
-            Table(_) | Rows(_) | Row | Cell(_) | Listing(_) | Preformatted { .. } | Equation | Diagram(_) => {
-                true
-            }
-            Rule
-            | PageBreak
-            | Footnotes
-            | Contents { .. }
-            | Pages(_)
-            | Mentions(_)
-            | Index
-            | Bibliography => true,
-            _ => false,
-        }
+            | Sidebar | Example | Figure | Folded { .. } | Tabs | Tab | List(_) | Item
+            | Terms | Term | Description | Table(_) | Rows(_) | Row | Cell(_) | Listing(_)
+            | Preformatted { .. } | Equation | Diagram(_) | Rule | PageBreak | Footnotes | Contents { .. } | Pages(_)
+            | Mentions(_) | Index | Bibliography
+        )
     }
 
     /// Visits what it refers to, and says whether the page shows that rather than leading to it.

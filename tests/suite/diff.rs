@@ -435,7 +435,7 @@ fn a_marked_page_holds_exactly_the_old_and_the_new_text() {
     site.run(&["build", "--out", "new"]).expect_status(0);
     changes(&site);
     let mut compared = 0;
-    for number in 0..new_pages.len() {
+    for (number, new_page) in new_pages.iter().enumerate() {
         let [old, new, marked] =
             ["old", "new", "public"].map(|out| site.read(&format!("{out}/{number}.html")));
         // Moved text is shown only in its new place.
@@ -443,12 +443,7 @@ fn a_marked_page_holds_exactly_the_old_and_the_new_text() {
             compared += 1;
             for (plain, other) in [(old, "diff-added"), (new, "diff-removed")] {
                 let hidden = [other, "diff-bar"];
-                assert_eq!(
-                    words_without(&marked, hidden),
-                    words_without(&plain, hidden),
-                    "{}",
-                    new_pages[number]
-                );
+                assert_eq!(words_without(&marked, hidden), words_without(&plain, hidden), "{}", new_page);
             }
         }
     }

@@ -27,7 +27,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Emitter;
-use crate::link::{PageId, Role, Site};
+use crate::link::{PageId, Site};
 use crate::model::{Element, Kind};
 use crate::symbols::{Location, SymbolId};
 use entry::Entry;

@@ -216,7 +216,7 @@ impl Unit {
                 anchor.symbol.clone().filter(|_| id.is_some() || element.heading().is_some())
             {
                 let (path, span) = (page.path.to_string(), anchor.span.clone());
-                self.symbols.push(PageSymbol { definition, path: path.into(), id: id.clone(), span });
+                self.symbols.push(PageSymbol { definition, path, id: id.clone(), span });
             }
             let place = Place {
                 page: index,

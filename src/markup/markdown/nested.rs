@@ -1,7 +1,5 @@
 //! Compiling a stretch of Markdown: a whole page, or the body of a call within one.
 
-use std::ops::Range;
-
 use pulldown_cmark::RefDefs;
 
 use super::calls;
@@ -74,12 +72,9 @@ impl<'a> Nested<'a> {
         let text = myst.as_ref().unwrap_or(text);
         let (mut mended, lifted) = calls::lift(text, self.context.config, out).unzip();
         let lifted = lifted.unwrap_or_default();
-        // Each reading of a text compiles the bodies in it again.
-        let most_readings = if self.outer.is_some_and(|outer| outer.nested.outer.is_some()) {
-            1 + usize::from(lifted.is_empty())
-        } else {
-            MOST_READINGS
-        };
+        // Each reading compiles the bodies in the text again, so the cost would multiply with their depth.
+        let is_deep = self.outer.is_some_and(|outer| outer.nested.outer.is_some());
+        let most_readings = if is_deep && !lifted.is_empty() { 1 } else { MOST_READINGS };
         for reading in 1.. {
             let text = mended.as_ref().unwrap_or(text);
             let (mut written, mut mends) = Writer::write(text, self, &lifted, out.scope.clone());

@@ -208,7 +208,7 @@ impl Writer<'_, '_> {
     }
 
     fn table(&mut self, Table { mut rows, header_rows, top }: Table) {
-        self.out.open_at(Kind::Table(Box::new(model::Table::default())), self.span(top));
+        self.out.open_at(Kind::Table(Box::default()), self.span(top));
         let body = rows.split_off(header_rows);
         for (part, rows) in
             [(TablePart::Head, rows), (TablePart::Body, body)].into_iter().filter(|part| !part.1.is_empty())

@@ -57,7 +57,7 @@ impl Parser<'_> {
     pub fn file_block(&mut self, code: Excerpt, line: Excerpt) {
         self.end_paragraph();
         self.open_block(Holds::Verbatim, None, line);
-        code.lines().for_each(|line| drop(self.out.push(line)));
+        code.lines().for_each(|line| _ = self.out.push(line));
         self.close_innermost(None);
     }
 
@@ -148,7 +148,7 @@ impl Parser<'_> {
             (Holds::Table, _) => Body::Table(inside),
             _ => Body::Verbatim(inside),
         };
-        closer.into_iter().for_each(|closer| drop(self.out.push(closer)));
+        closer.into_iter().for_each(|closer| _ = self.out.push(closer));
         self.level.add(Block { metadata, lines: self.out.lines_from(opener.start), body });
         self.previous = Previous::Content;
     }

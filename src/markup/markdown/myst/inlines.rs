@@ -56,8 +56,8 @@ impl<'a> Writer<'a> {
         let end = at + inside.len() + 2;
         if source[..at].ends_with('\\') {
             None
-        } else if inside.starts_with('{') {
-            let is_expression = inside[1..].trim_start().starts_with(char::is_alphabetic);
+        } else if let Some(expression) = inside.strip_prefix('{') {
+            let is_expression = expression.trim_start().starts_with(char::is_alphabetic);
             (is_expression && after.starts_with('}') && settings.has_myst_extension("substitution"))
                 .then_some(end + 1)
         } else if super::is_name(inside) {
