@@ -9,6 +9,7 @@ import threading
 from pathlib import Path
 
 import editing
+from debian_sphinx import lay_out_sphinx
 from measure import Cost, Job, preview, run_once, save_to_served, side_by_side
 from sites import lay_out
 
@@ -148,6 +149,22 @@ def diff(arguments: argparse.Namespace, scratch: Path) -> None:
     show("diff", ours, "build", build)
 
 
+def sphinx(arguments: argparse.Namespace, scratch: Path) -> None:
+    """Cold build and preview of LLVM's manual, beside one parallel and one plain run of Sphinx."""
+    site, out = scratch / "site", scratch / "html"
+    print(f"{lay_out_sphinx(arguments.rendering, site, 'LLVM')} pages")
+    (ours,) = side_by_side([build_job(arguments.bindery, site)], arguments.runs)
+    shutil.rmtree(site / "public")
+    # Sphinx takes minutes, so it runs once each way. Its workers' memory is not counted, so one process gives that.
+    command = ["sphinx-build", "-q", "-b", "html", str(site), str(out)]
+    parallel = run_once(Job([*command, "-j", "auto"], site, out))
+    show("build", Cost(ours.seconds, 0), "sphinx-build -j auto", parallel)
+    show("build", ours, "one Sphinx process", run_once(Job(command, site, out)))
+    serve = [arguments.bindery, "serve"]
+    served = save_to_served(serve, site, site / "LangRef.rst", "/LangRef.html", arguments.runs)
+    show("save to served", Cost(served, 0), "sphinx-build -j auto", parallel)
+
+
 def soak(arguments: argparse.Namespace, scratch: Path) -> None:
     """1,000 edits of a previewed page under 50 readers: failed or torn responses, and memory."""
     lay_out(arguments.pages, scratch, arguments.copies)
@@ -220,6 +237,9 @@ def main() -> None:
     command.add_argument("site", type=Path, help="a site's folder in a Git work tree")
     command.add_argument("since", help="a revision")
     command.set_defaults(benchmark=diff)
+    command = commands.add_parser("sphinx", help=sphinx.__doc__)
+    command.add_argument("rendering", type=Path, help="the `html` folder of Debian's llvm-22-doc")
+    command.set_defaults(benchmark=sphinx)
     arguments = parser.parse_args()
     arguments.bindery = str(Path(arguments.bindery).resolve())
     with tempfile.TemporaryDirectory() as scratch:

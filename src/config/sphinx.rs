@@ -39,6 +39,9 @@ pub struct Sphinx {
     pub symbol_kinds: Vec<String>,
     /// Further names for roles.
     pub roles: BTreeMap<String, String>,
+    /// The inventories that `conf.py` names, and for which the site has no symbol source.
+    #[serde(skip)]
+    pub missing_inventories: Vec<String>,
     pub myst_extensions: Option<Vec<String>>,
     pub myst_substitutions: BTreeMap<String, Spanned<String>>,
 }
@@ -81,6 +84,7 @@ impl Sphinx {
             extlinks: joined(imported.extlinks, self.extlinks),
             symbol_kinds: joined(imported.symbol_kinds, self.symbol_kinds),
             roles: joined(imported.roles, self.roles),
+            missing_inventories: imported.missing_inventories,
             myst_extensions: self.myst_extensions.or(imported.myst_extensions),
             myst_substitutions: joined(imported.myst_substitutions, self.myst_substitutions),
         }

@@ -61,9 +61,9 @@ fn bind_within<'a>(
         (Some(Destination::Text), None) => {
             is_link = false;
             out.copy(own.clone());
-            out.text(
-                crate::link::generated_page_title(target.written()).filter(|_| own.is_empty()).unwrap_or(""),
-            );
+            if own.is_empty() {
+                out.text(crate::link::generated_page_title(target.written()).unwrap_or(target.written()));
+            }
         }
         (Some(Destination::Text), _) | (None, Some(SymbolForm::Label)) => {
             is_link = false;

@@ -234,6 +234,7 @@ impl Site {
         let span = Span::new(&self.config.file, 0..0);
         let mut pages = releases::pages(self);
         pages.extend(self.symbols.index_pages(&|path| self.files.contains_key(path), &span));
+        pages.extend(self.index_page(&span));
         for page in pages {
             self.add(Arc::new(Unit::generated(page.path, page.document, page.span, &self.config)));
         }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::{Destination, PageId, Site, Unit};
 use crate::components::sphinx::label_name;
 use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
-use crate::model::{Domain, Name, NameKind};
-use crate::symbols::SymbolId;
+use crate::model::{Document, Domain, Meta, Name, NameKind};
+use crate::symbols::{GeneratedPage, SymbolId};
 
 /// The labels of the pages that Sphinx generates: each with its title, and the pages that may stand for it.
 const GENERATED_PAGES: &[(&str, &str, &[&str])] = &[
@@ -72,6 +72,23 @@ pub fn generated_page_title(label: &str) -> Option<&'static str> {
 }
 
 impl Site {
+    /// The page that Sphinx makes of the index entries of all pages, if there are any.
+    pub(super) fn index_page(&self, span: &Span) -> Option<GeneratedPage> {
+        const PATH: &str = "genindex.html";
+        if !self.config.has_sphinx_markup() || self.page_in_file(PATH).is_some() {
+            return None;
+        }
+        let pages =
+            self.pages().map(|page| self.page(page)).map(|page| (&*page.path, &*page.title, &page.body));
+        let body = crate::passes::index::of_pages(pages)?;
+        let meta = Meta { title: Some("Index".into()), ..Meta::default() };
+        Some(GeneratedPage {
+            path: PATH.into(),
+            document: Document { meta, body, ..Document::default() },
+            span: span.clone(),
+        })
+    }
+
     /// Each label's name, page, id and title, in order of name.
     pub fn labels(&self) -> Vec<(&str, PageId, &str, String)> {
         let labels = self.labels.places.iter().map(|(name, places)| {
@@ -113,7 +130,18 @@ impl Site {
         self.label(page, &label_name(written)).filter(is_there)
     }
 
+    /// A name may start with that of an inventory. If the site lacks that one, which is reported, it is mere text.
     pub(super) fn resolve_name(&self, from: PageId, name: &Name) -> Option<Destination<'_>> {
+        self.resolve_whole_name(from, name).or_else(|| {
+            let (inventory, rest) = name.text.split_once(':')?;
+            if self.config.sphinx().missing_inventories.iter().any(|missing| missing == inventory) {
+                return Some(Destination::Text);
+            }
+            self.symbols.in_source(inventory, rest).map(Destination::Symbol)
+        })
+    }
+
+    fn resolve_whole_name(&self, from: PageId, name: &Name) -> Option<Destination<'_>> {
         let (text, scope) = (name.text.as_str(), name.scope.as_deref().unwrap_or(""));
         let of_kind = |kind: &str, text: &str| {
             self.symbols.exact(text, &|own| own == kind, &|own| own == kind).map(Destination::Symbol)

@@ -14,11 +14,35 @@ struct Entry {
 }
 
 struct Use {
-    /// How many headings precede it.
+    /// How many headings precede it, or in the index of a site how many pages.
     section: usize,
     title: String,
-    id: String,
+    target: Target,
     span: Span,
+}
+
+impl Entry {
+    fn at(&mut self, levels: &[String]) -> &mut Entry {
+        levels
+            .iter()
+            .fold(self, |entry, level| entry.within.entry((level.to_lowercase(), level.clone())).or_default())
+    }
+}
+
+/// The index of several pages, each given with its path and title. `None` if they have no terms.
+pub fn of_pages<'a>(pages: impl Iterator<Item = (&'a str, &'a str, &'a Content)>) -> Option<Content> {
+    let mut index = Entry::default();
+    for (section, (path, title, body)) in pages.enumerate() {
+        for element in body.elements() {
+            let (Kind::IndexTerm(term), Some(anchor)) = (element.kind(), element.anchor()) else { continue };
+            let uses = &mut index.at(&term.levels).uses;
+            if uses.last().is_none_or(|last| last.section != section) {
+                let target = Target::Url(format!("/{}#{}", crate::url::encode_path(path), anchor.id));
+                uses.push(Use { section, title: title.to_owned(), target, span: anchor.span.clone() });
+            }
+        }
+    }
+    (!index.within.is_empty()).then(|| write(index))
 }
 
 /// Gives each term its id, and writes the index where the document has a place for one.
@@ -29,18 +53,15 @@ pub fn generate(document: &mut Document) {
     for element in body.elements() {
         match (element.kind(), element.span()) {
             (Kind::Heading(_), _) => (section, heading) = (section + 1, Some(element)),
-            (Kind::Index, _) => has_place = true,
+            (Kind::Index, _) => has_place |= element.children().is_empty(),
             (Kind::IndexTerm(term), Some(span)) => {
                 let id = format!("_indexterm_{}", anchors.len() + 1);
                 anchors.push((element.place(), Anchor::internal(&id, span.clone())));
-                let mut entry = &mut index;
-                for level in &term.levels {
-                    entry = entry.within.entry((level.to_lowercase(), level.clone())).or_default();
-                }
+                let entry = index.at(&term.levels);
                 if entry.uses.last().is_none_or(|last| last.section != section) {
                     let title = heading.map(|heading| heading.children().plain_text());
                     let title = title.filter(|title| !title.is_empty()).unwrap_or_else(|| "Start".into());
-                    entry.uses.push(Use { section, title, id, span: span.clone() });
+                    entry.uses.push(Use { section, title, target: Target::Id(id), span: span.clone() });
                 }
             }
             _ => {}
@@ -80,9 +101,9 @@ fn write_entries(entries: impl IntoIterator<Item = ((String, String), Entry)>, o
     for ((_, term), entry) in entries {
         out.open(Kind::Item);
         out.text(&term);
-        for (position, Use { title, id, span, .. }) in entry.uses.into_iter().enumerate() {
+        for (position, Use { title, target, span, .. }) in entry.uses.into_iter().enumerate() {
             out.text(if position == 0 { ": " } else { "; " });
-            out.text_in(Kind::link(Target::Id(id), span), &title);
+            out.text_in(Kind::link(target, span), &title);
         }
         if !entry.within.is_empty() {
             write_entries(entry.within, out);

@@ -4,7 +4,7 @@ pub mod bibtex;
 pub mod citations;
 mod diagrams;
 mod equations;
-mod index;
+pub mod index;
 pub mod numbering;
 
 use crate::config::Config;

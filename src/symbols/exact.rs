@@ -15,6 +15,12 @@ impl Symbols {
         in_site.or_else(|| (0..site).find_map(|source| self.keyed(source, name, foreign).find(is_named)))
     }
 
+    /// A symbol of the source that is called `source`.
+    pub fn in_source(&self, source: &str, name: &str) -> Option<SymbolId> {
+        let (source, _) = self.sources().find(|(_, own)| own.name == source)?;
+        self.keyed(source, name, &|_| true).min()
+    }
+
     /// The first symbol of a page that has this among its [`other_names`].
     pub fn aliased(&self, name: &str, kinds: Kinds) -> Option<SymbolId> {
         self.keyed(self.sources().count() as u32 - 1, name, kinds).min()

@@ -243,8 +243,16 @@ fn name(kind: NameKind, text: &str, scope: Option<Arc<str>>) -> Target {
     Target::Name(Name { kind, text: squeeze(text), scope })
 }
 
-fn document(role: Role, out: &mut Builder, _: &Config) {
-    role.link(Target::Document { path: squeeze(role.parts().1), id: None }, out);
+/// As in Sphinx, a path that climbs above the top stays at the top.
+fn document(role: Role, out: &mut Builder, config: &Config) {
+    let document = role.span.include_chain().last().unwrap_or(role.span);
+    let depth =
+        document.file.path.strip_prefix(&config.content).map_or(usize::MAX, |path| path.iter().count());
+    let mut path = role.parts().1;
+    while path.split('/').take_while(|name| *name == "..").count() >= depth.max(1) {
+        path = path.split_once('/').map_or("", |(_, rest)| rest);
+    }
+    role.link(Target::Document { path: squeeze(path), id: None }, out);
 }
 
 fn download(role: Role, out: &mut Builder, _: &Config) {

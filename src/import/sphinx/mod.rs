@@ -157,6 +157,12 @@ impl<'i> Settings<'i, '_> {
                 self.import.warn(&extension.span, format!("the extension `{name}` is not run"));
             }
         }
+        texts(extensions)
+    }
+
+    /// Reports each inventory of intersphinx for which `site.toml` has no source, and returns their names.
+    fn missing_inventories(&mut self) -> Vec<String> {
+        let mut names = Vec::new();
         for mapping in
             self.module.get("intersphinx_mapping").and_then(|node| node.entries().ok()).unwrap_or(&[])
         {
@@ -169,9 +175,10 @@ impl<'i> Settings<'i, '_> {
                 );
                 let fault = Diagnostic::new(Code::Unsupported, mapping.key_span.clone(), message);
                 self.import.out.diagnostics.push(fault.with_help(help));
+                names.push(mapping.key.clone());
             }
         }
-        texts(extensions)
+        names
     }
 
     fn sphinx(&mut self, extensions: &[String], start: &Span) -> Result<Sphinx, Diagnostic> {
@@ -203,6 +210,7 @@ impl<'i> Settings<'i, '_> {
             tags: texts(added_tags.filter(|tag| is_known(tag)))?,
             manpages_url: self.text("manpages_url", "sphinx.manpages-url")?,
             myst_extensions: Some(texts(self.items("myst_enable_extensions", "sphinx.myst-extensions"))?),
+            missing_inventories: self.missing_inventories(),
             ..Sphinx::default()
         };
         for link in self.entries("extlinks", "sphinx.extlinks")? {

@@ -108,6 +108,7 @@ fn numbers_run_through_the_site() {
         .links_to("Section 1.2", "ld/index.html#flags");
     site.page("ld/maps.html").shows("1.1. Maps").shows("Fig. 1.1 A map");
     assert!(site.has("public/ld/m.png"));
+    site.page("genindex.html").shows("flag long: Linker").links_to("Linker", "ld/index.html#_indexterm_1");
 }
 
 #[test]

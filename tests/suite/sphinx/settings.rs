@@ -50,3 +50,13 @@ fn a_site_with_its_own_settings_copies_rst_files_until_it_asks_for_pages() {
     site.write("site.toml", "[sphinx]\n");
     site.build().page("index.html").links_to("a", "a.html");
 }
+
+#[test]
+fn a_name_from_an_inventory_that_is_not_there_is_text() {
+    let site = Site::new(
+        "-- conf.py --\nintersphinx_mapping = {'py': ('https://a.example', None)}\n\
+         -- index.rst --\n.. meta::\n\n   :keywords: ld\n\nSee :ref:`py:types` and :doc:`../index`.\n",
+    );
+    assert_eq!(site.fault_places(), ["conf.py:1 unsupported"]);
+    assert!(site.build().page("index.html").shows("See py:types and").html.contains("content=\"ld\""));
+}

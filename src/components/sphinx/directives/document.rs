@@ -40,7 +40,8 @@ pub const ROWS: &[Row] = &[
         names: &["meta"],
         argument: Argument::None,
         options: "*",
-        write: |call, out, _| out.scope.tags.extend(call.options),
+        body: Body::Text,
+        write: meta,
         ..SETTING
     },
     Row {
@@ -99,6 +100,27 @@ pub fn index_terms(entry: &str, span: &Span, out: &mut Builder) {
     };
     for levels in terms.into_iter().filter(|levels| !levels[0].is_empty()) {
         out.leaf_at(Kind::IndexTerm(Box::new(IndexTerm { levels })), span.clone());
+    }
+}
+
+/// Its fields are options, or else stand in its body.
+fn meta(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+    let mut tags = std::mem::take(&mut call.options);
+    for line in body_text(&mut call).text().lines().map(str::trim) {
+        match (line.strip_prefix(':').and_then(|rest| rest.split_once(": ")), tags.last_mut()) {
+            (Some((name, content)), _) => tags.push((name.to_owned(), content.to_owned())),
+            (None, Some((_, content))) => content.extend([" ", line]),
+            (None, None) => out.report(malformed(&call, "`meta` holds fields such as `:keywords: linker`")),
+        }
+    }
+    for (name, content) in tags {
+        match name.split(' ').next().filter(|name| !name.contains('=')) {
+            Some(name) => out.scope.tags.push((name.to_owned(), crate::html::squeeze(&content))),
+            None => out.report(crate::diagnostic::Diagnostic {
+                code: crate::diagnostic::Code::Unsupported,
+                ..malformed(&call, format!("the tag `{name}` has no name, and is left out"))
+            }),
+        }
     }
 }
 

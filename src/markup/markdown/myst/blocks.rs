@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
-use super::lines::{ATTRIBUTES, LABEL};
+use super::lines::{ATTRIBUTES, COMMENT, LABEL};
 use crate::components::Host;
 use crate::components::sphinx::{self, Directive, Line};
 use crate::markup::markdown::attributes;
 use crate::markup::markdown::writer::Writer;
-use crate::model::{Attributes, Kind, Setting};
+use crate::model::{Attributes, Comment, Kind, Setting};
 use crate::source::Expanded;
 
 impl Writer<'_> {
@@ -66,9 +66,15 @@ impl Writer<'_> {
         self.with_host(|host, out| directive.write(out, host, context));
     }
 
-    /// A label, or attributes for the block that follows.
+    /// A comment, a label, or attributes for the block that follows.
     fn marker(&mut self, written: &str, range: &Range<usize>) -> Option<()> {
         let (inside, span) = (written.strip_suffix("?>")?, self.span(range.clone()));
+        if let Some(text) = inside.strip_prefix(COMMENT) {
+            self.skip_children();
+            let comment = Comment { text: text.trim().to_owned(), is_html: false };
+            self.out.leaf_at(Kind::Comment(Box::new(comment)), span);
+            return Some(());
+        }
         let (label, classes) = match inside.strip_prefix(LABEL) {
             Some(label) => (Some(label.to_owned()), Vec::new()),
             None => attributes::trailing(inside.strip_prefix(ATTRIBUTES.trim_end())?)

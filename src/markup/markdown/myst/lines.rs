@@ -1,5 +1,5 @@
 //! MyST's marks at the start of a line, rewritten as what the parser knows: a colon fence as a fence of tildes,
-//! a comment as a blank line, and a label or a line of attributes as a processing instruction.
+//! and a comment, a label or a line of attributes as a processing instruction.
 
 use std::ops::Range;
 
@@ -11,6 +11,7 @@ use crate::source::Expanded;
 
 /// Longer than any fence that an author writes within it.
 const FENCE: &str = "~~~~~~~~~~~~~~~~~~~~~~~~";
+pub const COMMENT: &str = "<?myst-comment ";
 pub const LABEL: &str = "<?myst-label ";
 pub const ATTRIBUTES: &str = "<?myst-attributes ";
 
@@ -45,7 +46,8 @@ pub fn rewritten(text: &Expanded, settings: &Sphinx) -> Option<Expanded> {
                 out.push_generated(FENCE, &text.span(at..at + colons));
                 (if info.starts_with('{') { "" } else { "{div} " }, line.len() - info.len()..line.len(), "")
             }
-            _ if line.starts_with('%') || line == "+++" => ("", 0..0, ""),
+            _ if line.starts_with('%') => (COMMENT, 1..line.len(), "?>"),
+            _ if line == "+++" => ("", 0..0, ""),
             _ if line.starts_with('(') => (LABEL, 1..line.len() - 2, "?>"),
             _ if line.starts_with('{') && settings.has_myst_extension("attrs_block") => {
                 (ATTRIBUTES, 0..line.len(), "?>")
