@@ -13,6 +13,7 @@ CONF = """\
 project = {project!r}
 extensions = ["myst_parser", "sphinx.ext.todo"]
 myst_heading_anchors = 6
+numfig = True
 show_authors = True
 manpages_url = "{{page}}.html"
 """

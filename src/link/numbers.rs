@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::page_tree::DEEPEST;
 use super::{PageId, Site};
-use crate::model::{Element, ElementId, HeadingKind, Kind};
+use crate::model::{Element, ElementId, HeadingKind, Kind, Setting};
 
 #[derive(Default)]
 pub struct Numbers {
@@ -36,7 +36,9 @@ struct Counter<'a> {
 impl Site {
     fn numbers(&self) -> &Numbers {
         self.numbers.get_or_init(|| {
-            let is_numbered = |page| self.lists(page).any(|list| list.numbered_depth > 0);
+            let is_numbered = |page| {
+                own_numbers(self, page).is_some() || self.lists(page).any(|list| list.numbered_depth > 0)
+            };
             let mut counter = Counter {
                 site: self,
                 numbers: Numbers::default(),
@@ -93,12 +95,20 @@ impl Site {
     }
 }
 
+/// The numbers that a page asks for itself, with a setting at its start.
+fn own_numbers(site: &Site, page: PageId) -> Option<Numbered> {
+    let Kind::Setting(setting) = site.page(page).body.elements().next()?.kind() else { return None };
+    let depth = setting.value.as_ref().filter(|_| setting.name == Setting::NUMBERS_FROM_TITLE)?;
+    Some(Numbered { above: 0, deepest: depth.parse().ok()? })
+}
+
 impl Counter<'_> {
     fn count(&mut self, page: PageId, numbered: Option<Numbered>, depth: usize) {
         if depth > DEEPEST || !self.seen.insert(page) {
             return;
         }
         let site = self.site;
+        let numbered = numbered.or_else(|| own_numbers(site, page).inspect(|_| self.section.clear()));
         let mut level = 0;
         for element in site.page(page).body.elements() {
             match element.kind() {

@@ -123,3 +123,8 @@ pub struct PageEntry {
     /// Its path is a glob, which stands for every document that matches.
     pub is_pattern: bool,
 }
+
+impl super::Setting {
+    /// Has the linker number this many levels of the page's headings, starting with its title.
+    pub const NUMBERS_FROM_TITLE: &str = "numbers-from-title";
+}

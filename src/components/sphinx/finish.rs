@@ -17,7 +17,7 @@ pub fn finish(mut out: Builder, mut meta: Meta, source: &Span, config: &Config) 
     apply_markers(body);
     label_sections(body, source, config);
     narrow_local_contents(body);
-    scope.numbered_depth.into_iter().for_each(|depth| number_sections(body, depth));
+    scope.numbered_depth.into_iter().for_each(|depth| number_sections(body, depth, config));
     document
 }
 
@@ -47,10 +47,15 @@ fn narrow_local_contents(body: &mut Content) {
     }
 }
 
-/// Has the numbering pass number the sections. It leaves the top level out, so a document with several sections
+/// Sphinx numbers the title too, which is left to the linker. The numbering pass, like docutils, leaves the top level out, so a document with several sections
 /// there, and hence no title, moves down by one.
-fn number_sections(body: &mut Content, depth: usize) {
-    if body.elements().filter_map(Element::heading).filter(|heading| heading.level == 1).count() > 1 {
+fn number_sections(body: &mut Content, depth: usize, config: &Config) {
+    let counts_title = config.sphinx().root_doc.is_some();
+    let settings: &[&str] =
+        if counts_title { &[Setting::NUMBERS_FROM_TITLE] } else { &["sectnums", "sectnumlevels"] };
+    if !counts_title
+        && body.elements().filter_map(Element::heading).filter(|heading| heading.level == 1).count() > 1
+    {
         for element in body.elements_mut() {
             if let Kind::Heading(heading) = &mut element.kind {
                 heading.level = (heading.level + 1).min(6);
@@ -58,8 +63,8 @@ fn number_sections(body: &mut Content, depth: usize) {
         }
     }
     *body = Builder::build(|out| {
-        for (name, value) in [("sectnums", String::new()), ("sectnumlevels", depth.to_string())] {
-            out.leaf(Kind::Setting(Box::new(Setting { name: name.into(), value: Some(value) })));
+        for &name in settings {
+            out.leaf(Kind::Setting(Box::new(Setting { name: name.into(), value: Some(depth.to_string()) })));
         }
         out.append(std::mem::take(body));
     });

@@ -112,6 +112,13 @@ fn numbers_run_through_the_site() {
 }
 
 #[test]
+fn sphinx_numbers_the_title_with_the_sections() {
+    clean("-- conf.py --\n-- index.rst --\nA\n=\n\n.. sectnum::\n\nB\n-\n")
+        .page("index.html")
+        .shows("1. A 1.1. B");
+}
+
+#[test]
 fn toctrees_that_list_each_other_end() {
     let site = clean(
         "-- index.rst --\nA\n=\n\n.. toctree::\n\n   b\n-- b.rst --\nB\n=\n\n.. toctree::\n\n   index\n   b\n",

@@ -155,3 +155,13 @@ fn nesting_substitutions_and_includes_have_limits() {
     faults.dedup();
     assert_eq!(faults, ["doubled.rst limit", "lists.rst limit", "notes.rst limit", "self.rst include-cycle"]);
 }
+
+#[test]
+fn a_comment_silences_the_next_block_in_either_markup() {
+    let site = Site::new(
+        "-- site.toml --\ndialects = ['myst']\n[sphinx]\n\
+         -- a.rst --\n.. bindery-allow undefined-link\n\n.. note::\n\n   :doc:`gone`\n\n:doc:`gone`\n\
+         -- b.md --\n% bindery-allow undefined-link\n{doc}`gone`\n\n{doc}`gone`\n",
+    );
+    assert_eq!(site.fault_places(), ["a.rst:7 undefined-link", "b.md:4 undefined-link"]);
+}
