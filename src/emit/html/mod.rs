@@ -105,6 +105,7 @@ impl Writer<'_> {
             Kind::Html(html) => self.raw(element, html),
             Kind::Player(player) => self.player(element, player),
             Kind::Contents { deepest } => self.contents(*deepest),
+            Kind::Pages(list) => self.page_list(element, list),
             Kind::Mentions(mentions) => self.mentions(&mentions.symbol),
             Kind::Image(image) => {
                 self.out += "<img";
@@ -134,7 +135,10 @@ impl Writer<'_> {
                 let label = self.emitter.theme.words.label(&admonition.label);
                 let _ = writeln!(self.out, "<p class=\"admonition-label\">{}</p>", escape(label));
             }
-            Kind::Title(Some(caption)) => push_escaped(&mut self.out, caption.text.as_deref().unwrap_or("")),
+            Kind::Title(Some(caption)) => push_escaped(
+                &mut self.out,
+                caption.text.as_deref().or(self.site.number(self.origin, element)).unwrap_or(""),
+            ),
             Kind::Diagram(diagram) => self.out += &diagram.svg,
             _ => {}
         }
@@ -209,8 +213,9 @@ impl Writer<'_> {
         let _ = write!(self.out, "<h{level}");
         self.attributes(element, &[]);
         self.out.push('>');
-        if !heading.number.is_empty() {
-            let _ = write!(self.out, "<span class=\"number\">{}</span>", escape(&heading.number));
+        let number = self.site.number(self.origin, element).unwrap_or(&heading.number);
+        if !number.is_empty() {
+            let _ = write!(self.out, "<span class=\"number\">{}</span>", escape(number));
         }
         self.children(element);
         if let Some(id) = element.lasting_id().map(|id| self.id(id)) {
@@ -300,6 +305,14 @@ impl Writer<'_> {
     fn contents(&mut self, deepest: u8) {
         self.out += "<div class=\"contents\">";
         self.nodes(contents::list(self.site.unit(self.shown), deepest).nodes(), None);
+        self.out += "</div>\n";
+    }
+
+    fn page_list(&mut self, element: Element, list: &crate::model::PageList) {
+        self.out += "<div";
+        self.attributes(element, &[if list.shown_depth > 0 { "contents" } else { "" }]);
+        self.out.push('>');
+        self.nodes(self.site.page_list(self.origin, element, list).nodes(), None);
         self.out += "</div>\n";
     }
 

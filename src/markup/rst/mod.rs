@@ -45,11 +45,11 @@ struct Writer<'w, 'a> {
 
 fn compile(source: &Span, context: Context) -> Document {
     let mut compiler = Compiler::new(context, Substitutions::default());
-    let mut out = compiler.document(source);
+    let mut out = compiler.document(source, false);
     // Most substitutions are found before they are used, but not those that a later include defines.
-    if compiler.substitutions.were_defined_late() {
+    if compiler.substitutions.were_defined_late(out.scope.has_entities) {
         compiler = Compiler::new(context, compiler.substitutions.definitions_only());
-        out = compiler.document(source);
+        out = compiler.document(source, out.scope.has_entities);
     }
     let mut document = sphinx::finish(out, compiler.meta, source, context.config);
     compiler.targets.bind(&mut document.body, Some(&mut document.diagnostics));
@@ -93,8 +93,9 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn document(&mut self, source: &Span) -> Builder {
+    fn document(&mut self, source: &Span, has_entities: bool) -> Builder {
         let mut out = Builder::for_source(source.text().len());
+        out.scope.has_entities = has_entities;
         self.between_prolog_and_epilog(&Expanded::of(source), &mut out);
         out
     }

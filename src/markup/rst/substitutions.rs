@@ -33,8 +33,8 @@ impl Substitutions {
             .is_some_and(|found| found.options.iter().any(|(own, _)| own == option || own == "trim"))
     }
 
-    pub fn were_defined_late(&self) -> bool {
-        self.missed.iter().any(|name| self.get(name).is_some())
+    pub fn were_defined_late(&self, has_entities: bool) -> bool {
+        self.missed.iter().any(|name| has_entities || self.get(name).is_some())
     }
 
     pub fn definitions_only(self) -> Self {

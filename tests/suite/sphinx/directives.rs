@@ -93,7 +93,7 @@ fn what_is_unknown_is_a_warning_until_the_site_defines_it() {
     assert!(site.faults().is_empty());
     site.build()
         .page("index.html")
-        .links_to("-O", "#ghc-flag-O")
+        .links_to("-O", "index.html#ghc-flag-O")
         .shows("or Bug 7.")
         .shows("loud! Body text.");
 }

@@ -53,7 +53,7 @@ const RST: &[&str] = &[
     ".. c:function:: int W()",
     ":param W: W",
     ".. versionadded:: W",
-    ".. productionlist::",
+    ".. productionlist:: W: W",
     ".. table:: W",
     ".. code-block::\n",
     ".. epigraph::",

@@ -15,7 +15,7 @@ fn literal_settings_are_read_and_nothing_is_run() {
     let page = site.page("top.html");
     page.shows("“ld 1.4” – bug 7")
         .links_to("bug 7", "https://a.example/7")
-        .links_to("fast", "#flag-fast")
+        .links_to("fast", "top.html#flag-fast")
         .links_to("Read", "a/README.html");
     assert!(page.html.contains("Acme"));
     for name in ["ran", "public/conf.py", "public/Makefile", "public/notes.html", "public/old"] {

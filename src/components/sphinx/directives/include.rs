@@ -48,8 +48,16 @@ pub fn locate(written: &str, at: &Span, host: &dyn Host) -> String {
     path.map_or(written.to_owned(), |path| relative_path(&folder_of(at), &crate::config::normalize(&path)))
 }
 
-/// The whole text of a file. A failure to read it is reported.
+/// The whole text of a file that is not compiled, and so may be the document itself.
 pub fn read(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
+    match Includer::path(&locate(written, at, host), at) == at.file.path {
+        true => Some(Expanded::of(&Span::whole(&at.file))),
+        false => read_markup(written, at, out, host),
+    }
+}
+
+/// The whole text of a file. A failure to read it is reported.
+fn read_markup(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
     if out.scope.includes.is_exhausted {
         return None;
     }
@@ -72,6 +80,7 @@ fn include(call: Call, out: &mut Builder, host: &mut dyn Host) {
         out.scope.has_entities = true;
         return;
     }
+    let read = if call.option("code").or(call.option("literal")).is_some() { read } else { read_markup };
     let Some(file) = read(argument(&call), &call.span, out, host) else { return };
     let is_markdown = Markup::of(argument(&call).as_ref()) == Some(Markup::Markdown);
     let is_whole =

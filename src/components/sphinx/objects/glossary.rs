@@ -53,7 +53,7 @@ pub fn productions(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
     let body = body_text(&mut call);
     let source = format!("{}\n{}", argument(&call), body.text()).replace("\\\n", "");
     let mut lines = source.lines().filter(|line| !line.trim().is_empty()).peekable();
-    let grammar = lines.next_if(|line| !line.contains(':')).map_or("", str::trim);
+    let grammar = lines.next_if(|line| !line.trim().contains([':', ' '])).map_or("", str::trim);
     let rules: Vec<(&str, &str)> = lines.map(|line| line.split_once(':').unwrap_or(("", line))).collect();
     let width = rules.iter().map(|(name, _)| name.trim().chars().count()).max().unwrap_or(0).min(80);
     out.open_with(Kind::Preformatted { is_listing: false }, call.attributes, Some(call.span.clone()));

@@ -20,7 +20,7 @@ impl Writer<'_> {
             Tag::CodeBlock(CodeBlockKind::Fenced(_)) => self.fenced_directive(range),
             Tag::HtmlBlock => self.marker(written, range),
             Tag::Paragraph if written.starts_with("{{") => self.block_substitution(written, range),
-            Tag::Paragraph if written.starts_with(':') => self.fields(range),
+            Tag::Paragraph if written.trim_start_matches('\\').starts_with(':') => self.fields(range),
             Tag::Paragraph if written.starts_with(['$', '\\']) => self.equation(written, range),
             _ => None,
         }
@@ -133,6 +133,7 @@ impl Writer<'_> {
 
 /// The name in `:name: value`, and the value.
 fn field(line: Line<'_>) -> Option<(&str, Line<'_>)> {
+    let line = line.after(usize::from(line.text.starts_with('\\')));
     let rest = line.text.strip_prefix(':').filter(|rest| rest.starts_with(char::is_alphanumeric))?;
     let name = rest.split_once(": ").map(|(name, _)| name).or(rest.trim_end().strip_suffix(':'))?;
     let value = line.after(name.len() + 2);

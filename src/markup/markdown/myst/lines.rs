@@ -47,6 +47,8 @@ pub fn rewritten(text: &Expanded, settings: &Sphinx) -> Option<Expanded> {
                 (if info.starts_with('{') { "" } else { "{div} " }, line.len() - info.len()..line.len(), "")
             }
             _ if line.starts_with('%') => (COMMENT, 1..line.len(), "?>"),
+            // The parser would take a field for a definition.
+            _ if is_field(line) && settings.has_myst_extension("fieldlist") => ("\\", 0..line.len(), ""),
             _ if line == "+++" => ("", 0..0, ""),
             _ if line.starts_with('(') => (LABEL, 1..line.len() - 2, "?>"),
             _ if line.starts_with('{') && settings.has_myst_extension("attrs_block") => {
@@ -65,6 +67,11 @@ pub fn rewritten(text: &Expanded, settings: &Sphinx) -> Option<Expanded> {
     Some(out)
 }
 
+fn is_field(line: &str) -> bool {
+    let rest = line.strip_prefix(':').filter(|rest| rest.starts_with(char::is_alphabetic));
+    rest.is_some_and(|rest| rest.contains(": "))
+}
+
 fn is_marked(line: &str) -> bool {
     let inside = |open: &str, close: &str| {
         line.strip_prefix(open)?
@@ -74,7 +81,8 @@ fn is_marked(line: &str) -> bool {
     let is_attributes = |inside: &str| {
         (inside.starts_with(['#', '.']) || inside.contains('=')) && !inside.contains(['{', '}'])
     };
-    line.starts_with('%')
+    is_field(line)
+        || line.starts_with('%')
         || line.starts_with(":::")
         || line == "+++"
         || inside("(", ")=").is_some()
