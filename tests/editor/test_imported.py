@@ -25,6 +25,24 @@ async def test_mkdocs(start: Start) -> None:
     assert editor.check() == []
 
 
+async def test_hugo(start: Start) -> None:
+    editor = await start(
+        "-- hugo.toml --\nbaseURL = 'https://example.org/'\ntitle = 'Tools'\n"
+        '-- content/_index.md --\n# Home\n\n[a]({{< ref "ld.md#scripts" >}}) [b](/docs/ld/)\n'
+        "-- content/docs/ld.md --\n# Linker\n\n## Scripts\n"
+    )
+    assert await editor.faults() == []
+    assert await editor.definition("content/_index.md", "ld.md#‸scripts") == "content/docs/ld.md:3 Scripts"
+    assert await editor.complete("content/_index.md", '{{< ref "docs/ld.md#s') == [
+        '{{< ref "docs/ld.md#scripts'
+    ]
+    editor.publish()
+    await editor.rename("content/docs/ld.md", "## ‸Scripts", "Maps")
+    await editor.move("content/docs/ld.md", "content/docs/linker.md")
+    assert '[a]({{< ref "linker.md#maps" >}}) [b](/docs/linker/)' in editor.text("content/_index.md")
+    assert editor.check() == []
+
+
 async def test_mdbook(start: Start) -> None:
     editor = await start(
         "-- book.toml --\n[book]\ntitle = 'Tools'\n-- src/SUMMARY.md --\n- [Home](README.md)\n- [Linker](./ld.md)\n"

@@ -182,7 +182,11 @@ impl Mover<'_> {
     /// The old and new URL of each page of a document that moves within the site.
     fn redirects(&self, document: PageId) -> Vec<(String, String)> {
         let (site, unit) = (self.site, self.site.unit(document));
-        let source = unit.source.as_ref().filter(|source| self.is_moved(source) && unit.meta.url.is_none());
+        // An importer gives every page a URL, which may well follow from its path as ours do.
+        let by_path = Address::styled(&unit.pages[0].path, site.config.site.url_style);
+        let follows_path = !["url", "slug"].iter().any(|key| unit.meta.values.contains_key(*key))
+            && unit.pages[0].address.url.eq_ignore_ascii_case(&by_path.url);
+        let source = unit.source.as_ref().filter(|source| follows_path && self.is_moved(source));
         let new = source.map(|source| self.follow(source).1).filter(|new| Markup::of(new).is_some());
         let Some(name) = new.and_then(|new| site.content.name_of(&new)) else { return Vec::new() };
         let index = site.page_named(&url::join(url::folder_of(&name), "index.html"));
@@ -195,7 +199,9 @@ impl Mover<'_> {
             let address = Address::styled(&path.into(), site.config.site.url_style);
             // The site's root always has a page.
             let is_freed = address != page.address && &*page.address.file != "index.html";
-            is_freed.then(|| (url::relative("", &page.address.url), url::relative("", &address.url)))
+            // The importer has the last word on the new URL, so the redirect names the source.
+            let target = if unit.meta.url.is_some() { &*name } else { &*address.url };
+            is_freed.then(|| (url::relative("", &page.address.url), url::relative("", target)))
         };
         unit.pages.iter().filter_map(redirect).collect()
     }
