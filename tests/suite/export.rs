@@ -173,6 +173,9 @@ fn every_construct_of_a_formula_is_valid_typst() {
     site.write("a.md", format!("# A\n\n{blocks}"));
     let run = site.run(&["export", "pdf"]).expect_status(0);
     assert!(!run.stderr.contains("warning["), "{}", run.stderr);
+    // A name of the template's that hides a function of Typst's would be printed as its value.
+    let text = sheets(&site, "_export/a.pdf").join(" ");
+    assert!(!text.contains("rgb(") && text.contains("sin"), "{text}");
 }
 
 #[test]

@@ -12,7 +12,7 @@
 // set is `none`.
 #import "settings.typ"
 
-#let accent = rgb(if settings.accent == none { "#1456b8" } else { settings.accent })
+#let accent-colour = rgb(if settings.accent == none { "#1456b8" } else { settings.accent })
 // Typst carries the last font of each list, so it is on every machine.
 #let given(..values) = values.pos().filter(value => value != none)
 #let body-font = given(settings.font, "Libertinus Serif")
@@ -29,7 +29,7 @@
   v(2fr)
   block(text(30pt, weight: "bold", title))
   if subtitle != none { block(above: 1.6em, text(18pt, subtitle)) }
-  block(above: 2em, line(length: 100%, stroke: 1.5pt + accent))
+  block(above: 2em, line(length: 100%, stroke: 1.5pt + accent-colour))
   set text(13pt)
   if edition != () { block(above: 1.4em, edition.join(linebreak())) }
   if authors != none { block(above: 2em, text(fill: muted, authors)) }
@@ -60,7 +60,7 @@
   set list(indent: 0.6em, body-indent: 0.6em, marker: ([•], [–], [·]))
   set enum(indent: 0.4em, body-indent: 0.6em)
   set footnote.entry(separator: line(length: 25%, stroke: hairline))
-  show link: set text(fill: accent)
+  show link: set text(fill: accent-colour)
   show outline.entry: set text(fill: ink)
   show outline.entry.where(level: 1): set text(weight: "bold")
   show outline.entry.where(level: 1): set block(above: 1.1em)
@@ -106,7 +106,7 @@
   place(curve(stroke: 0.8pt, curve.move((20%, 50%)), curve.line((42%, 75%)), curve.line((82%, 22%))))
 }) + h(0.4em)
 #let callout(number) = box(
-  fill: accent, radius: 0.5em, inset: (x: 0.28em), outset: (y: 0.17em),
+  fill: accent-colour, radius: 0.5em, inset: (x: 0.28em), outset: (y: 0.17em),
   text(0.85em, fill: white, weight: "bold", str(number)),
 )
 
@@ -130,7 +130,7 @@
   let colour = (
     tip: rgb("#1a6b32"), important: rgb("#7038c2"), warning: rgb("#964500"), caution: rgb("#b3203c"),
     danger: rgb("#b3203c"), error: rgb("#b3203c"),
-  ).at(kind, default: accent)
+  ).at(kind, default: accent-colour)
   block(width: 100%, spacing: 1.3em, stroke: (left: 1.5pt + colour), inset: (left: 10pt, y: 2pt), {
     set text(0.95em)
     block(sticky: true, below: 0.7em, text(weight: "bold", fill: colour, label))

@@ -183,6 +183,11 @@ fn symbols(text: &str) -> String {
 fn operator(element: &Element) -> String {
     let text = &element.text;
     if text.chars().any(|c| c.is_ascii_alphabetic()) {
+        // Typst gives a function's name its thin spaces, and keeps its scripts beside it.
+        if ["lspace", "rspace"].iter().all(|side| matches!(element.get(side), None | Some("0" | "0.1667em")))
+        {
+            return format!("op({})", literal(text));
+        }
         let space =
             |side| element.get(side).and_then(length).map_or(String::new(), |width| format!("#h({width});"));
         return format!(
@@ -365,7 +370,13 @@ fn table(element: &Element) -> String {
         false => format!(" augment: #(hline: ({}), vline: ({})),", list(across), list(down)),
     };
     let matrix = format!("mat(delim: #none, {gaps},{rules} {})", rows.join("; "));
-    if frame.is_empty() { matrix } else { format!("#box(stroke: ({frame}), inset: 0.35em, ${matrix}$);") }
+    if frame.is_empty() {
+        matrix
+    } else {
+        format!(
+            "#box(stroke: ({frame}), inset: 0.35em, text(top-edge: \"bounds\", bottom-edge: \"bounds\", ${matrix}$));"
+        )
+    }
 }
 
 #[cfg(test)]
