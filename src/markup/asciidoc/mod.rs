@@ -31,7 +31,6 @@ use rustc_hash::FxHashSet;
 
 use self::cache::Cache;
 use self::macros::Macros;
-pub use self::parse::line::{Holds, delimiter};
 use self::parse::{Extent, Parsed};
 use self::render::Rendered;
 use self::tree::Chunk;
