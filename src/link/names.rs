@@ -8,6 +8,7 @@ use super::{Destination, PageId, Site, Unit};
 use crate::components::sphinx::label_name;
 use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
 use crate::model::{Document, Domain, Meta, Name, NameKind};
+use crate::source::Markup;
 use crate::symbols::{GeneratedPage, SymbolId};
 
 /// The labels of the pages that Sphinx generates: each with its title, and the pages that may stand for it.
@@ -78,8 +79,10 @@ impl Site {
         if !self.config.has_sphinx_markup() || self.page_in_file(PATH).is_some() {
             return None;
         }
-        let pages =
-            self.pages().map(|page| self.page(page)).map(|page| (&*page.path, &*page.title, &page.body));
+        // The terms of an AsciiDoc document are for its own index.
+        let markup = |page: PageId| Markup::of(self.unit(page).source.as_ref()?);
+        let pages = self.pages().filter(|&page| markup(page) != Some(Markup::AsciiDoc));
+        let pages = pages.map(|page| self.page(page)).map(|page| (&*page.path, &*page.title, &page.body));
         let body = crate::passes::index::of_pages(pages)?;
         let meta = Meta { title: Some("Index".into()), ..Meta::default() };
         Some(GeneratedPage {

@@ -309,6 +309,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
             // Terms that follow each other share one description.
             Some((last, Block::List)) if last.form == form && last.text.trim().is_empty() => {
                 last.title.extend([", ", &title]);
+                last.text.clear();
             }
             _ => {
                 self.end_definition();

@@ -397,7 +397,8 @@ mod tests {
 
     #[test]
     fn no_character_of_the_author_is_syntax() {
-        assert_eq!(typst(r#"\text{"\#x}"#), r##""\"#x""##);
+        // As in TeX, a straight quote is a closing one.
+        assert_eq!(typst(r#"\text{"\#x}"#), "\"”#x\"");
         assert!(typst(r"a \# b \$ c").contains(r"\#b"));
     }
 }

@@ -4,7 +4,7 @@ use super::syntax::{self, Block, Entry, Lines, Link, Sequence, Table, TitleStyle
 use super::{Writer, inlines};
 use crate::components::sphinx;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{self, Attributes, Cell, HeadingKind, Kind, List, Listing, Marker, TablePart};
+use crate::model::{Attributes, Cell, HeadingKind, Kind, List, Listing, Marker, TablePart};
 use crate::source::MAX_NESTING;
 
 /// A line counts once for each block that holds it.

@@ -4,6 +4,7 @@ use super::{Body, Row, argument, body_text, classes, compiled, compiled_option, 
 use crate::components::sphinx::ids::label_name;
 use crate::components::sphinx::text;
 use crate::components::{Argument, Call, Host};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Admonition, Builder, Content, Kind, Name, NameKind, Target};
 
 const PLAIN: Row =
@@ -19,7 +20,7 @@ pub const ROWS: &[Row] = &[
     Row { names: &["admonition"], options: "collapsible", ..TITLED },
     Row { names: &["seealso"], write: |call, out, _| labelled(call, "note", "See also", out), ..PLAIN },
     Row { names: &["todo"], body: Body::Text, write: todo, ..PLAIN },
-    Row { names: &["todolist"], body: Body::None, write: |_, _, _| {}, ..PLAIN },
+    Row { names: &["todolist"], body: Body::None, write: todo_list, ..PLAIN },
     Row {
         names: &[
             "versionadded",
@@ -86,6 +87,13 @@ pub const ROWS: &[Row] = &[
 
 fn labelled(call: Call, kind: &str, label: &str, out: &mut Builder) {
     call.write_as(Kind::Admonition(Box::new(Admonition { kind: kind.into(), label: label.into() })), out);
+}
+
+fn todo_list(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    if host.config().sphinx().todos == Some(true) {
+        let message = "Bindery does not gather the `todo` notes; each is shown where it stands";
+        out.report(Diagnostic::new(Code::Unsupported, call.span, message));
+    }
 }
 
 fn todo(mut call: Call, out: &mut Builder, host: &mut dyn Host) {

@@ -83,7 +83,8 @@ fn version_named(title: &str) -> Option<&str> {
     let says_version = ["v", "version", "release"].iter().any(|word| lead.eq_ignore_ascii_case(word));
     let has_only_date = after.is_empty()
         || after.starts_with(['(', '-', '–', '—', ',', '/']) && after.contains(|c: char| c.is_ascii_digit());
-    let has_only_name = !lead.trim_end_matches(" v").contains(' ');
+    let is_in_word = before.trim_end_matches(['v', 'V']).ends_with(char::is_alphabetic);
+    let has_only_name = !is_in_word && !lead.trim_end_matches(" v").contains(' ');
     (is_dotted && (says_version || has_only_date && has_only_name)).then(|| version.trim_end_matches('.'))
 }
 
