@@ -42,6 +42,8 @@ struct Writer<'a> {
     /// How far headings are raised, so that a chapter's is `<h1>`.
     raise: u8,
     in_link: bool,
+    /// The page is an author's, and the site has symbols for its URLs to lead to.
+    urls_name_symbols: bool,
 }
 
 /// What goes in a page's `<main>`.
@@ -52,8 +54,20 @@ pub fn render(emitter: &Emitter, page: PageId) -> String {
     let out = String::with_capacity(32 << 10);
     let parts = site.shown_on(page);
     let print_ids = (Some(page) == site.print_page).then(|| PrintIds::of(site, &parts));
-    let mut writer =
-        Writer { emitter, site, page, origin: page, shown: page, print_ids, out, raise, in_link: false };
+    let urls_name_symbols = site.symbols.local().chain(site.symbols.elsewhere()).next().is_some()
+        && releases::is_written(site, page);
+    let mut writer = Writer {
+        emitter,
+        site,
+        page,
+        origin: page,
+        shown: page,
+        print_ids,
+        out,
+        raise,
+        in_link: false,
+        urls_name_symbols,
+    };
     if let Some(marked) = site.marked.get(&page) {
         writer.nodes(marked.nodes(), None);
         return writer.out + REVIEW;
@@ -247,9 +261,12 @@ impl Writer<'_> {
         self.out += "<a";
         if let Some(href) = destination.and_then(|destination| self.href(destination)) {
             self.attribute("href", &href);
-            if let Some(Destination::Symbol(symbol)) = destination.filter(|_| element.attributes().is_empty())
+            let target = &link.reference.target;
+            if let Some(destination) = destination.filter(|_| element.attributes().is_empty())
+                && mentions::may_name_symbol(target, self.urls_name_symbols)
+                && let Some(symbol) = mentions::symbol_at(self.site, target, destination)
             {
-                self.symbol_attributes(*symbol);
+                self.symbol_attributes(symbol);
             }
             self.attributes(element, &[]);
         } else if let Some(Destination::Symbol(flag)) = destination {
@@ -390,6 +407,15 @@ impl Writer<'_> {
                             self.urls(name, urls.iter().map(|(url, size)| (url, &**size)))
                         }
                     }
+                }
+                let own = element.attributes();
+                let is_plain = own.classes.is_empty()
+                    && attributes.iter().all(|(name, _)| name != "title" && name != "class");
+                if is_plain
+                    && self.urls_name_symbols
+                    && let Some(symbol) = mentions::symbol_of_tag(self.site, self.origin, html)
+                {
+                    self.symbol_attributes(symbol);
                 }
                 self.out += if *is_self_closing { " />" } else { ">" };
             }
