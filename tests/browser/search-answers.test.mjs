@@ -150,7 +150,7 @@ test("a machine word is decoded, from a table that no other query fetches", () =
       "0x41c8": ["c.lw a0, 4(a1)"],
       "0x2c00000": ["addi.d $zero, $zero, 0"],
       "0x43fffc9f": ["beqz $a0, -4"],
-      "0xffffffff": [],
+      "0xfffffffe": [],
     };
     for (const [query, found] of Object.entries(expected)) assert.deepEqual(await titles(page, query), found, query);
     assert.equal(fetched.length, 1);
