@@ -36,14 +36,7 @@ pub const ROWS: &[Row] = &[
         write: |call, out, _| out.scope.default_domain = Some(argument(&call).into()),
         ..SETTING
     },
-    Row {
-        names: &["meta"],
-        argument: Argument::None,
-        options: "*",
-        body: Body::Text,
-        write: meta,
-        ..SETTING
-    },
+    Row { names: &["meta"], argument: Argument::None, options: "*", body: Body::Text, write: meta },
     Row {
         names: &["title"],
         write: |call, out, _| out.scope.title = call.arguments.first().cloned(),
