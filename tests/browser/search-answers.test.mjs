@@ -113,7 +113,7 @@ test("a number is never answered with another, and a correction is announced", (
     await search(page, "carsh");
     assert.equal(await page.textContent(".search-notice"), "Nothing matches “carsh”. Showing results for “crash”.");
     // The section is several entries of the index.
-    assert.equal((await search(page, "nothing")).length, 1);
+    assert.equal((await search(page, "said")).length, 1);
     assert.equal(await page.textContent("dialog [role=status]"), "1 result");
   }));
 
