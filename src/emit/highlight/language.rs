@@ -10,7 +10,6 @@ use super::lexer::{LANGUAGES, Language};
 
 /// The grammars of `assets/grammars`, by their names and aliases.
 static OWN: LazyLock<FxHashMap<&str, &Language>> = LazyLock::new(|| {
-    limit_backtracking();
     let aliases =
         LANGUAGES.iter().flat_map(|language| language.aliases.iter().map(move |&alias| (alias, language)));
     aliases.chain(LANGUAGES.iter().map(|language| (language.name, language))).collect()
@@ -18,6 +17,9 @@ static OWN: LazyLock<FxHashMap<&str, &Language>> = LazyLock::new(|| {
 
 /// Several times slower to start and to run, so loaded only for a name that is not ours.
 static STOCK: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::new(two_face::syntax::extra_newlines()));
+
+/// How often one search may backtrack, after which it counts as no match.
+pub const MOST_RETRIES: c_ulong = 1_000_000;
 
 /// Names that ask for no colours.
 const PLAIN: &[&str] = &["text", "txt", "plain", "plaintext", "none", "nohighlight", "output"];
@@ -41,16 +43,14 @@ struct Catalogue {
     names: FxHashMap<String, usize>,
 }
 
-/// Bounds how often one search may backtrack, after which it counts as no match. Some stock patterns take time
-/// cubic in a line's length, and syntect has no setting for this.
+/// Some stock patterns take time cubic in a line's length, and syntect has no setting for this.
 fn limit_backtracking() {
-    const MOST_RETRIES: c_ulong = 1_000_000;
     static LIMIT: Once = Once::new();
     unsafe extern "C" {
         fn onig_set_retry_limit_in_search(limit: c_ulong) -> c_int;
     }
-    // SAFETY: this sets one of Oniguruma's globals. No search is running, since each needs a grammar, and
-    // finding one waits for this.
+    // SAFETY: this sets one of Oniguruma's globals. No search is running, since each needs a stock grammar,
+    // and finding one waits for this.
     LIMIT.call_once(|| _ = unsafe { onig_set_retry_limit_in_search(MOST_RETRIES) });
 }
 
@@ -142,7 +142,7 @@ mod tests {
 
     #[test]
     fn a_search_that_backtracks_without_end_is_given_up() {
-        LazyLock::force(&OWN);
+        LazyLock::force(&STOCK);
         let pattern = syntect::parsing::Regex::new(r"[ab]*[ac]*[ad]*[ae]*[xy]|\z".into());
         let finds_the_end = |length| pattern.search(&"a".repeat(length), 0, length, None);
         assert_eq!([10, 100].map(finds_the_end), [true, false]);

@@ -1,12 +1,15 @@
-//! Runs our own grammars, which `build.rs` has turned into tables. It gives what syntect gives in half the
-//! time, since it keeps one style for each open context where syntect keeps a stack of scopes.
+//! Runs our own grammars, which `build.rs` has turned into tables. It gives what syntect gives, several times
+//! faster: PCRE2 compiles the patterns to machine code, and one style for each open context stands in for
+//! syntect's stack of scopes. So a pattern must mean the same to PCRE2 as to syntect's Oniguruma.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::{LazyLock, OnceLock};
 
-use syntect::parsing::{Regex, Region, Scope};
+use pcre2::bytes::{CaptureLocations, Regex, RegexBuilder};
+use syntect::parsing::Scope;
 
+use super::language::MOST_RETRIES;
 use super::style::Style;
 
 include!(concat!(env!("OUT_DIR"), "/grammars.rs"));
@@ -44,14 +47,15 @@ enum Step {
     Set(&'static [usize]),
 }
 
-/// A rule, ready to run. Each is made on first use.
+/// What a rule needs to run. Each part is made on first use.
+#[derive(Default)]
 struct Compiled {
-    regex: Regex,
-    styles: Vec<(usize, Style)>,
+    regex: OnceLock<Regex>,
+    styles: OnceLock<Vec<(usize, Style)>>,
 }
 
-static COMPILED: LazyLock<Vec<OnceLock<Compiled>>> =
-    LazyLock::new(|| RULES.iter().map(|_| OnceLock::new()).collect());
+static COMPILED: LazyLock<Vec<Compiled>> =
+    LazyLock::new(|| RULES.iter().map(|_| Compiled::default()).collect());
 static CONTEXT_STYLES: LazyLock<Vec<[Option<Style>; 2]>> = LazyLock::new(|| {
     CONTEXTS.iter().map(|context| [context.scopes, context.inner_scopes].map(style_of)).collect()
 });
@@ -62,7 +66,21 @@ struct Search {
     /// The number of the line, which counts on from listing to listing.
     line: u64,
     found: Option<(usize, usize)>,
-    groups: Region,
+    /// Made by the first search.
+    groups: Option<CaptureLocations>,
+}
+
+impl Search {
+    /// A search that passes one of PCRE2's limits finds nothing.
+    fn run(&mut self, regex: &Regex, line: &str, at: usize) {
+        let groups = self.groups.get_or_insert_with(|| regex.capture_locations());
+        let found = regex.captures_read_at(groups, line.as_bytes(), at).ok().flatten();
+        self.found = found.map(|found| (found.start(), found.end()));
+    }
+
+    fn group(&self, number: usize) -> Option<(usize, usize)> {
+        self.groups.as_ref()?.get(number)
+    }
 }
 
 thread_local! {
@@ -87,7 +105,7 @@ pub struct Lexer {
 impl Lexer {
     pub fn new(language: &Language) -> Self {
         let mut lexer = Lexer { levels: Vec::new() };
-        lexer.open(language.main, "", &Region::default());
+        lexer.open(language.main, "", &Search::default());
         lexer
     }
 
@@ -111,11 +129,12 @@ impl Lexer {
                     empty_push = Some((at, self.levels.len() + 1));
                 }
                 styles.resize(start, self.inside());
-                let groups = &searches[rule].groups;
-                let style = self.step(&RULES[rule].step, line, groups);
+                let search = &searches[rule];
+                let style = self.step(&RULES[rule].step, line, search);
                 styles.resize(end, style);
-                for &(group, style) in &compiled(rule).styles {
-                    let painted = groups.pos(group).and_then(|(from, to)| styles.get_mut(from..to.min(end)));
+                for &(group, style) in group_styles(rule) {
+                    let painted =
+                        search.group(group).and_then(|(from, to)| styles.get_mut(from..to.min(end)));
                     painted.unwrap_or_default().fill(style);
                 }
                 at = end;
@@ -140,9 +159,9 @@ impl Lexer {
             if search.line != number || rule.refers_back || search.found.is_some_and(|(start, _)| start < at)
             {
                 let own = level.own_patterns.iter().find(|own| own.0 == index);
-                let regex = own.map_or_else(|| &compiled(index).regex, |own| &own.1);
-                let is_found = regex.search(line, at, line.len(), Some(&mut search.groups));
-                (search.line, search.found) = (number, search.groups.pos(0).filter(|_| is_found));
+                let regex = own.map_or_else(|| kept_regex(index), |own| &own.1);
+                search.run(regex, line, at);
+                search.line = number;
             }
             let Some((start, end)) = search.found else { continue };
             let does_nothing = match rule.step {
@@ -165,7 +184,7 @@ impl Lexer {
     }
 
     /// Takes a rule's step, and returns the style of its match where the rule gives none.
-    fn step(&mut self, step: &Step, line: &str, groups: &Region) -> Style {
+    fn step(&mut self, step: &Step, line: &str, opening: &Search) -> Style {
         let around = self.inside();
         let contexts = match step {
             Step::Stay => return around,
@@ -176,16 +195,16 @@ impl Lexer {
                 contexts
             }
         };
-        contexts.iter().for_each(|&context| self.open(context, line, groups));
+        contexts.iter().for_each(|&context| self.open(context, line, opening));
         contexts.iter().rev().find_map(|&context| CONTEXT_STYLES[context][0]).unwrap_or(around)
     }
 
-    fn open(&mut self, context: usize, line: &str, groups: &Region) {
+    fn open(&mut self, context: usize, line: &str, opening: &Search) {
         let [edge, inside] = CONTEXT_STYLES[context];
         let edge = edge.unwrap_or(self.inside());
         let referring = CONTEXTS[context].rules.iter().filter(|&&rule| RULES[rule].refers_back);
         let own_patterns = referring
-            .map(|&rule| (rule, Regex::new(with_groups(RULES[rule].pattern, line, groups))))
+            .map(|&rule| (rule, regex(&with_groups(RULES[rule].pattern, line, opening), false)))
             .collect();
         self.levels.push(Level { context, edge, inside: inside.unwrap_or(edge), own_patterns });
     }
@@ -195,12 +214,20 @@ impl Lexer {
     }
 }
 
-fn compiled(rule: usize) -> &'static Compiled {
-    COMPILED[rule].get_or_init(|| {
-        let styles =
-            RULES[rule].scopes.iter().filter_map(|&(group, scopes)| Some((group, style_of(scopes)?)));
-        Compiled { regex: Regex::new(RULES[rule].pattern.to_owned()), styles: styles.collect() }
-    })
+fn group_styles(rule: usize) -> &'static [(usize, Style)] {
+    let styles = RULES[rule].scopes.iter().filter_map(|&(group, scopes)| Some((group, style_of(scopes)?)));
+    COMPILED[rule].styles.get_or_init(|| styles.collect())
+}
+
+fn kept_regex(rule: usize) -> &'static Regex {
+    COMPILED[rule].regex.get_or_init(|| regex(RULES[rule].pattern, true))
+}
+
+/// Machine code repays its cost only for a pattern that `is_kept`.
+fn regex(pattern: &str, is_kept: bool) -> Regex {
+    let limited = format!("(*LIMIT_MATCH={MOST_RETRIES}){pattern}");
+    let built = RegexBuilder::new().ucp(true).multi_line(true).jit_if_available(is_kept).build(&limited);
+    built.expect("the grammar's pattern is valid")
 }
 
 /// The style of the last of some scopes that has one.
@@ -209,18 +236,32 @@ fn style_of(scopes: &str) -> Option<Style> {
 }
 
 /// The pattern with the text of each group for `\1` and its kin.
-fn with_groups(pattern: &str, line: &str, groups: &Region) -> String {
+fn with_groups(pattern: &str, line: &str, opening: &Search) -> String {
     let (mut filled, mut characters) = (String::new(), pattern.chars());
     while let Some(c) = characters.next() {
         let escaped = if c == '\\' { characters.next() } else { None };
         match escaped.and_then(|c| c.to_digit(10)) {
             Some(group) => {
-                filled += &groups
-                    .pos(group as usize)
+                filled += &opening
+                    .group(group as usize)
                     .map_or(Cow::from(""), |(start, end)| regex::escape(&line[start..end]).into())
             }
             None => filled.extend([c].into_iter().chain(escaped)),
         }
     }
     filled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_compiles_and_needs_no_translation() {
+        for rule in RULES {
+            regex(&with_groups(rule.pattern, "", &Search::default()), false);
+            // A hexadecimal digit to Oniguruma, and a space to PCRE2.
+            assert!(!rule.pattern.contains(r"\h"), "{}", rule.pattern);
+        }
+    }
 }
