@@ -42,7 +42,11 @@ impl Bounds {
 
     /// Where the absolute `path` leads once its symbolic links are followed, if that is allowed.
     pub fn check(&self, path: &Path, named_by: NamedBy) -> Result<PathBuf, Refusal> {
-        let real = resolve_links(path);
+        self.check_resolved(path, resolve_links(path), named_by)
+    }
+
+    /// Like [`Bounds::check`], for a `path` that is known to lead to `real`.
+    pub fn check_resolved(&self, path: &Path, real: PathBuf, named_by: NamedBy) -> Result<PathBuf, Refusal> {
         // The work tree itself may be kept in another repository's `.git`.
         let is_in_git = |path: &Path| enters_git(path.strip_prefix(&self.work_tree).unwrap_or(path));
         if is_in_git(path) || is_in_git(&real) {

@@ -1,6 +1,7 @@
 //! The one door to the file system. It keeps reads inside the project, and records them.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use super::included::Included;
 use super::inputs::Stamp;
 use super::text::decode;
 use super::{Inputs, Overlay};
-use crate::config::{Bounds, Config, NamedBy, Refusal, normalize};
+use crate::config::{Bounds, Config, NamedBy, Refusal, normalize, resolve_links};
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -27,6 +28,8 @@ pub struct Sources {
     watched: Mutex<BTreeSet<PathBuf>>,
     /// Many documents may include parts of one large file. They share it for as long as it stays the same.
     included: Mutex<FxHashMap<PathBuf, (Stamp, Arc<Included>)>>,
+    /// Where each folder leads, which takes a call to the system for every name in its path.
+    real_folders: Mutex<FxHashMap<OsString, PathBuf>>,
 }
 
 impl Sources {
@@ -35,7 +38,7 @@ impl Sources {
     }
 
     pub fn within(bounds: Bounds, overlay: Overlay) -> Self {
-        Sources { bounds, overlay, watched: Mutex::default(), included: Mutex::default() }
+        Sources { bounds, overlay, ..Sources::default() }
     }
 
     /// A reader for one unit of work, which is redone when anything it read changes.
@@ -66,6 +69,18 @@ impl Sources {
     /// Opens a file of the content that is copied as it is, whatever its size.
     pub fn open(&self, path: &Path) -> Result<File, ReadError> {
         Ok(File::open(self.bounds.check(path, NamedBy::Content)?)?)
+    }
+
+    /// Like [`resolve_links`], but follows the links in a folder's path only once.
+    fn resolve(&self, path: &Path) -> PathBuf {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return resolve_links(path) };
+        let known = || self.real_folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let place = known().get(folder.as_os_str()).map(|real| real.join(name));
+        let place = place.unwrap_or_else(|| {
+            let real = resolve_links(folder);
+            known().entry(folder.into()).or_insert(real).join(name)
+        });
+        if place.is_symlink() { resolve_links(&place) } else { place }
     }
 }
 
@@ -297,7 +312,7 @@ impl Reader<'_> {
     /// Where a path leads and what is there. Every read starts here.
     fn look_up(&self, path: &Path, named_by: NamedBy) -> Result<Entry, ReadError> {
         let recorded = self.record(path);
-        let real = self.sources.bounds.check(path, named_by)?;
+        let real = self.sources.bounds.check_resolved(path, self.sources.resolve(path), named_by)?;
         // A buffer goes by the file's real path, and so do the changes that a watcher sees.
         let (found, stamp) =
             if real.as_os_str() == path.as_os_str() { recorded? } else { self.record(&real)? };
