@@ -14,18 +14,26 @@ pub fn escape(text: &str) -> Cow<'_, str> {
 
 /// Appends [`escape`]d text.
 pub fn push_escaped(out: &mut String, text: &str) {
-    let (plain, rest) = text.split_at(first_special(text).unwrap_or(text.len()));
-    out.push_str(plain);
-    if !rest.is_empty() {
-        html_escape::encode_double_quoted_attribute_to_string(rest, out);
+    let mut rest = text;
+    while let Some(at) = first_special(rest) {
+        out.push_str(&rest[..at]);
+        html_escape::encode_double_quoted_attribute_to_string(&rest[at..=at], out);
+        rest = &rest[at + 1..];
     }
+    out.push_str(rest);
 }
 
 /// Where to start escaping. Most text needs none, which this finds many times faster than the escaper.
 fn first_special(text: &str) -> Option<usize> {
-    // With no early exit, the compiler tests many bytes at once.
     let is_special = |byte: u8| matches!(byte, b'&' | b'<' | b'>' | b'"');
-    text.bytes().fold(false, |any, byte| any | is_special(byte)).then(|| text.bytes().position(is_special))?
+    // With no early exit, the compiler tests a whole block at once.
+    let is_in = |block: &[u8; 16]| block.iter().fold(false, |any, &byte| any | is_special(byte));
+    let (bytes, (blocks, _)) = (text.as_bytes(), text.as_bytes().as_chunks());
+    let start = match (blocks.iter().position(is_in), bytes.last_chunk()) {
+        (None, Some(last)) if !is_in(last) => return None,
+        (block, _) => 16 * block.unwrap_or(blocks.len()),
+    };
+    Some(start + bytes[start..].iter().position(|&byte| is_special(byte))?)
 }
 
 /// The text with each run of white space as one space, and none at the ends.
@@ -51,3 +59,19 @@ static IS_SPACE: [bool; 256] = {
     }
     table
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escaping_agrees_with_the_library_at_any_length() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..3000 {
+            let character = |_| random.choice(['&', '<', '>', '"', 'é']).filter(|_| random.u8(..16) == 0);
+            let text: String = (0..70).map(character).map(|special| special.unwrap_or('a')).collect();
+            let text = &text[text.floor_char_boundary(random.usize(..=70))..];
+            assert_eq!(escape(text), html_escape::encode_double_quoted_attribute(text));
+        }
+    }
+}

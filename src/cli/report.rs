@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::prelude::*;
 
 use crate::diagnostic::{Diagnostic, Fatal, Severity, printable};
 
@@ -37,7 +38,10 @@ fn write_line(line: &str) {
 
 pub fn diagnostics(diagnostics: &[Diagnostic]) {
     let coloured = anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never;
-    diagnostics.iter().for_each(|diagnostic| write_line(&(diagnostic.render(coloured) + "\n")));
+    for some in diagnostics.chunks(256) {
+        let rendered: Vec<String> = some.par_iter().map(|diagnostic| diagnostic.render(coloured)).collect();
+        write_line(&(rendered.join("\n\n") + "\n"));
+    }
 }
 
 pub fn fatal(failure: &Fatal) {

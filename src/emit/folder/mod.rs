@@ -4,12 +4,14 @@
 //! written under another name and then renamed, alone or with its folder. So a build that is killed leaves
 //! every file whole and accounted for, and the next one mends the rest.
 
+mod batches;
 mod contents;
 mod manifest;
 mod obstacles;
 mod refusals;
 mod spool;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
@@ -25,6 +27,7 @@ use crate::config::{enters_git, resolve_links};
 use crate::diagnostic::Fatal;
 use crate::source::MANIFEST;
 use crate::url;
+use batches::{Named, batches};
 use contents::Contents;
 use manifest::Manifest;
 use spool::Spool;
@@ -39,17 +42,11 @@ pub fn write<'a>(
     progress: &ProgressBar,
 ) -> Result<(), Fatal> {
     emitter.prepare();
-    let mut by_name = emitter.outputs();
-    for (name, _) in obstacles(&emitter.site, &by_name) {
-        by_name.remove(&*name);
-    }
-    let mut outputs: Vec<(&str, Output)> = by_name.iter().map(|(name, output)| (&**name, *output)).collect();
-    // These take longest, so they must not be left for one thread to finish alone.
-    outputs.sort_by_key(|(_, output)| !matches!(output, Output::Generated(_)));
-
     let folder = Folder::lock(&emitter.site.config.out)?;
     let spool = Spool::new(folder.path).map_err(Fatal::io("write to", folder.path))?;
-    let index = search::index_with(emitter, &|file| spool.put(&file));
+    let (index, by_name) =
+        rayon::join(|| search::index_with(emitter, &|file| spool.put(&file)), || writable_outputs(emitter));
+    let outputs: Vec<Named> = by_name.iter().map(|(name, output)| (&**name, *output)).collect();
     let ending = index.ending.as_bytes();
     let tickets = index.files.into_iter().map(|(name, ticket)| Ok((name, ticket?)));
     let index = tickets.collect::<io::Result<Vec<_>>>().map_err(Fatal::io("write to", folder.path))?;
@@ -60,16 +57,17 @@ pub fn write<'a>(
     refusals::refuse_sources(emitter, inputs, &old)?;
     let folders = all().flat_map(|name| name.match_indices('/').map(move |(end, _)| &name[..end]));
     let folders: BTreeSet<&str> = folders.collect();
-    refusals::refuse_blocked_folders(&folder, &folders, &old)?;
-    let is_unlisted = |name: &str| !old.files.contains(name);
+    let taken = folder.taken(&folders);
+    refusals::refuse_blocked_folders(&folder, &taken, &old)?;
+    let may_be_users = |name: &str| !old.files.contains(name) && taken.contains(url::folder_of(name));
     let in_the_way = index
         .iter()
-        .filter(|(name, _)| is_unlisted(name) && folder.path.join(name).symlink_metadata().is_ok());
+        .filter(|(name, _)| may_be_users(name) && folder.path.join(name).symlink_metadata().is_ok());
     let in_the_way = in_the_way
         .map(|(name, ticket)| Ok((&**name, unspool(ticket)?)))
         .collect::<Result<Vec<_>, Fatal>>()?;
     let of_index = in_the_way.iter().map(|(name, bytes)| (*name, Output::Bytes(bytes)));
-    let unlisted = of_index.chain(outputs.iter().copied().filter(|(name, _)| is_unlisted(name))).collect();
+    let unlisted = of_index.chain(outputs.iter().copied().filter(|(name, _)| may_be_users(name))).collect();
     let users = refusals::users_own(emitter, unlisted, &old)?;
     let names = all().filter(|name| !users.contains(name));
     let manifest = Manifest::new(names.map(String::from).collect());
@@ -77,7 +75,11 @@ pub fn write<'a>(
     folder.clear_scratch()?;
     old.files.difference(&manifest.files).try_for_each(|name| folder.remove(name))?;
     folder.put(emitter, MANIFEST, Output::Bytes(&manifest.to_bytes()), true)?;
-    let staged = folder.stage(folders)?;
+    let staged = folder.stage(folders);
+    let create = |name: &str| {
+        let created = staged.get(name).map_or(Ok(()), fs::create_dir_all);
+        created.map_err(Fatal::io("create", &folder.path.join(name)))
+    };
     progress.inc_length(manifest.files.len() as u64);
     let put = |name: &str, output: Output| {
         if !manifest.files.contains(name) {
@@ -90,9 +92,26 @@ pub fn write<'a>(
             None => folder.put(emitter, name, output, old.files.contains(name)),
         }
     };
-    index.par_iter().try_for_each(|(name, ticket)| put(name, Output::Bytes(&unspool(ticket)?)))?;
-    outputs.par_iter().with_max_len(8).try_for_each(|&(name, output)| put(name, output))?;
+    let put_index = || {
+        create(search::FOLDER.trim_end_matches('/'))?;
+        index.iter().try_for_each(|(name, ticket)| put(name, Output::Bytes(&unspool(ticket)?)))
+    };
+    let put_batch = |batch: &[Named]| {
+        create(url::folder_of(batch[0].0))?;
+        batch.iter().try_for_each(|&(name, output)| put(name, output))
+    };
+    let put_others = || batches(&emitter.site, &outputs).into_iter().par_bridge().try_for_each(put_batch);
+    let (of_index, of_others) = rayon::join(put_index, put_others);
+    of_index.and(of_others)?;
     folder.move_in(&staged)
+}
+
+fn writable_outputs(emitter: &Emitter) -> BTreeMap<Cow<'_, str>, Output<'_>> {
+    let mut outputs = emitter.outputs();
+    for (name, _) in obstacles(&emitter.site, &outputs) {
+        outputs.remove(&*name);
+    }
+    outputs
 }
 
 struct Folder<'a> {
@@ -115,21 +134,30 @@ impl<'a> Folder<'a> {
         fs::create_dir(&self.scratch).map_err(Fatal::io("create", &self.scratch))
     }
 
-    /// Creates in the scratch folder those of `folders` that do not exist yet, and returns where each is. Renaming
-    /// a folder once costs far less than renaming each file in it.
-    fn stage(&self, folders: BTreeSet<&str>) -> Result<BTreeMap<String, PathBuf>, Fatal> {
+    /// Those of `folders` at whose path there is something already, and "" for the output folder itself.
+    fn taken<'f>(&self, folders: &BTreeSet<&'f str>) -> BTreeSet<&'f str> {
+        let mut taken = BTreeSet::from([""]);
+        for &name in folders {
+            if taken.contains(url::folder_of(name)) && self.path.join(name).symlink_metadata().is_ok() {
+                taken.insert(name);
+            }
+        }
+        taken
+    }
+
+    /// A place in the scratch folder for each of `folders` that does not exist yet. Renaming a folder once costs
+    /// far less than renaming each file in it.
+    fn stage(&self, folders: BTreeSet<&str>) -> BTreeMap<String, PathBuf> {
         let mut staged: BTreeMap<String, PathBuf> = BTreeMap::new();
         for name in folders {
-            let path = self.path.join(name);
             let place = match staged.get(url::folder_of(name)) {
                 Some(parent) => parent.join(url::name_of(name)),
-                None if path.is_dir() => continue,
+                None if self.path.join(name).is_dir() => continue,
                 None => self.scratch.join("new").join(name),
             };
-            fs::create_dir_all(&place).map_err(Fatal::io("create", &path))?;
             staged.insert(name.to_owned(), place);
         }
-        Ok(staged)
+        staged
     }
 
     fn move_in(&self, staged: &BTreeMap<String, PathBuf>) -> Result<(), Fatal> {

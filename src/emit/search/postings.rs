@@ -26,7 +26,7 @@ const USUAL_LENGTH: f32 = 150.0;
 type WordId = u32;
 
 /// What the entry being read has of one word.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct Tally {
     in_text: u16,
     title_weight: u8,
@@ -56,6 +56,8 @@ pub struct Postings {
     middle_tokens: FxHashMap<(u64, u64), TokenWords>,
     long_tokens: FxHashMap<Box<str>, TokenWords>,
     parts: Vec<WordId>,
+    /// The tokens of the text being read.
+    read: Vec<TokenWords>,
     tallies: Vec<Tally>,
     tallied: Vec<WordId>,
     key: String,
@@ -152,7 +154,7 @@ impl Postings {
 
     /// Tallies every word of `text`, and returns the number of its tokens.
     fn read(&mut self, text: &str, count: impl Fn(&mut Tally) + Copy) -> usize {
-        let mut length = 0;
+        let (mut length, mut found) = (0, std::mem::take(&mut self.read));
         for range in words::tokens(text) {
             let token = &text[range.clone()];
             if words::is_unspaced(token) {
@@ -170,20 +172,26 @@ impl Postings {
                 Some(key) => self.middle_tokens.get(&key),
                 None => self.long_tokens.get(token),
             };
-            let TokenWords { whole, parts } = known.cloned().unwrap_or_else(|| self.analyse(token, key));
+            let words = known.cloned().unwrap_or_else(|| self.analyse(token, key));
+            found.push(words);
+        }
+        // In a loop of their own, these do not hold up the next look-up while one waits for memory.
+        length += found.len();
+        for TokenWords { whole, parts } in found.drain(..) {
             self.tally(whole, count);
             parts.for_each(|at| self.tally(self.parts[at as usize], count));
-            length += 1;
         }
+        self.read = found;
         length
     }
 
     #[inline]
     fn tally(&mut self, id: WordId, count: impl Fn(&mut Tally)) {
         let tally = &mut self.tallies[id as usize];
-        if *tally == Tally::default() {
-            self.tallied.push(id);
-        }
+        // Whether a word is new cannot be predicted, so this takes no branch.
+        let is_known = tally.in_text | u16::from(tally.title_weight | tally.context_weight) != 0;
+        self.tallied.push(id);
+        self.tallied.truncate(self.tallied.len() - usize::from(is_known));
         count(tally);
     }
 
@@ -243,7 +251,7 @@ pub fn merge(mut runs: Vec<Lists>) -> Vec<(Box<str>, String)> {
         first += *count;
     }
     // Stable, and quick on runs that are in order already.
-    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all.par_sort_by(|a, b| a.0.cmp(&b.0));
     let encode = |same: &mut [(Box<str>, u32, &[u32])]| {
         let mut text = String::with_capacity(same.iter().map(|(.., list)| 3 * list.len()).sum());
         let mut next = 0;

@@ -60,11 +60,16 @@ impl Theme {
     }
 
     /// The whole page around `content`.
-    pub fn render_page(&self, emitter: &Emitter, page: PageId, content: String) -> Result<String, Fatal> {
+    pub fn render_page(&self, emitter: &Emitter, page: PageId, content: String) -> Result<Vec<u8>, Fatal> {
         self.render("page.html", &emitter.site, Subject::Page(page), &content)
     }
 
-    fn render(&self, template: &str, site: &Site, subject: Subject, content: &str) -> Result<String, Fatal> {
-        self.templates.render(template, &context::of(self, site, subject, content))
+    fn render(&self, template: &str, site: &Site, subject: Subject, content: &str) -> Result<Vec<u8>, Fatal> {
+        const USUAL_FRAME: usize = 32 << 10;
+        self.templates.render(
+            template,
+            &context::of(self, site, subject, content),
+            content.len() + USUAL_FRAME,
+        )
     }
 }

@@ -25,10 +25,7 @@ fn not_found(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
     let (title, text) =
         (words.get("not-found"), words.html("not-found-text", &[("list", &list), ("home", &home)]));
     let content = format!("<h1>{}</h1>\n<p>{text}</p>", escape(title));
-    Ok(emitter
-        .theme
-        .render("404.html", site, Subject::Own { url: NOT_FOUND, title: "not-found" }, &content)?
-        .into_bytes())
+    emitter.theme.render("404.html", site, Subject::Own { url: NOT_FOUND, title: "not-found" }, &content)
 }
 
 fn all_pages(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
@@ -36,7 +33,7 @@ fn all_pages(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
     let content =
         format!("<h1>{}</h1>\n{}", escape(title), navigation::all_pages(&emitter.site, &emitter.theme.words));
     let subject = Subject::Own { url: ALL_PAGES, title: "all-pages" };
-    Ok(emitter.theme.render("page.html", &emitter.site, subject, &content)?.into_bytes())
+    emitter.theme.render("page.html", &emitter.site, subject, &content)
 }
 
 /// The pages worth a crawler's while.

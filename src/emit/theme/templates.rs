@@ -43,8 +43,11 @@ impl Templates {
         self.is_customised
     }
 
-    pub fn render(&self, name: &str, context: &Context) -> Result<String, Fatal> {
-        self.tera.render(name, context).map_err(|error| self.fault(&error, name))
+    /// `length` is roughly that of the result.
+    pub fn render(&self, name: &str, context: &Context, length: usize) -> Result<Vec<u8>, Fatal> {
+        let mut page = Vec::with_capacity(length);
+        self.tera.render_to(name, context, &mut page).map_err(|error| self.fault(&error, name))?;
+        Ok(page)
     }
 
     /// An error that names no template is laid at the start of `entry`.
