@@ -12,7 +12,6 @@ mod unused;
 
 use crate::diagnostic::{self, Diagnostic};
 use crate::emit::Emitter;
-use crate::emit::folder::obstacles;
 use crate::link::{Site, releases};
 
 /// The site's faults at the levels that it sets. `build`, `check` and `serve` all report these.
@@ -26,7 +25,7 @@ pub fn diagnostics_with(emitter: &Emitter, mut faults: Vec<Diagnostic>) -> Vec<D
     faults.extend(site.report().diagnostics.iter().cloned());
     faults.extend(site.config.diagnostics.iter().cloned());
     faults.extend(emitter.failures());
-    faults.extend(obstacles(site, &emitter.outputs()).into_iter().map(|(_, fault)| fault));
+    faults.extend(emitter.obstacles().cloned());
     faults.extend(copied::faults(site));
     faults.extend(coverage::faults(emitter));
     faults.extend(releases::faults(site));

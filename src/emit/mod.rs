@@ -64,6 +64,8 @@ pub struct Emitter {
     mentions: OnceLock<Mentions>,
     search: OnceLock<BTreeMap<String, Vec<u8>>>,
     pdf: OnceLock<Vec<u8>>,
+    /// The outputs that cannot be written, by name.
+    obstacles: OnceLock<Vec<(String, Diagnostic)>>,
     /// The pages on which rendering panicked, and the faults of the PDF.
     failures: Mutex<Vec<Diagnostic>>,
 }
@@ -77,6 +79,7 @@ impl Emitter {
             mentions: OnceLock::new(),
             search: OnceLock::new(),
             pdf: OnceLock::new(),
+            obstacles: OnceLock::new(),
             failures: Mutex::default(),
         }
     }
@@ -161,6 +164,12 @@ impl Emitter {
 
     fn fail(&self, fault: Diagnostic) {
         self.failures.lock().unwrap_or_else(PoisonError::into_inner).push(fault);
+    }
+
+    /// The faults of the outputs that no folder could take.
+    pub fn obstacles(&self) -> impl Iterator<Item = &Diagnostic> {
+        let found = self.obstacles.get_or_init(|| folder::obstacles(&self.site, &self.outputs()));
+        found.iter().map(|(_, fault)| fault)
     }
 
     /// The faults met in rendering so far.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use crate::diagnostic::Span;
-use crate::model::{Anchor, Builder, Content, Document, Kind, Marker, Target};
+use crate::model::{Anchor, Builder, Content, Document, Element, Kind, Marker, Target};
 
 #[derive(Default)]
 struct Entry {
@@ -32,7 +34,9 @@ impl Entry {
 /// The index of several pages, each given with its path and title. `None` if they have no terms.
 pub fn of_pages<'a>(pages: impl Iterator<Item = (&'a str, &'a str, &'a Content)>) -> Option<Content> {
     let mut index = Entry::default();
-    for (section, (path, title, body)) in pages.enumerate() {
+    let is_term = |element: Element| matches!(element.kind(), Kind::IndexTerm(_));
+    let with_terms = Vec::from_iter(pages).into_par_iter().filter(|(.., body)| body.elements().any(is_term));
+    for (section, (path, title, body)) in with_terms.collect::<Vec<_>>().into_iter().enumerate() {
         for element in body.elements() {
             let (Kind::IndexTerm(term), Some(anchor)) = (element.kind(), element.anchor()) else { continue };
             let uses = &mut index.at(&term.levels).uses;

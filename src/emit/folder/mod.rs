@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-pub use obstacles::obstacles;
+pub(super) use obstacles::obstacles;
 
 use super::{Emitter, Output, search};
 use crate::config::{enters_git, resolve_links};
@@ -44,8 +44,9 @@ pub fn write<'a>(
     emitter.prepare();
     let folder = Folder::lock(&emitter.site.config.out)?;
     let spool = Spool::new(folder.path).map_err(Fatal::io("write to", folder.path))?;
-    let (index, by_name) =
-        rayon::join(|| search::index_with(emitter, &|file| spool.put(&file)), || writable_outputs(emitter));
+    let keep = |file: Vec<u8>| spool.put(&file);
+    let draft = search::Draft::read(emitter, &keep);
+    let (index, by_name) = rayon::join(|| draft.finish(), || writable_outputs(emitter));
     let outputs: Vec<Named> = by_name.iter().map(|(name, output)| (&**name, *output)).collect();
     let ending = index.ending.as_bytes();
     let tickets = index.files.into_iter().map(|(name, ticket)| Ok((name, ticket?)));
@@ -108,8 +109,8 @@ pub fn write<'a>(
 
 fn writable_outputs(emitter: &Emitter) -> BTreeMap<Cow<'_, str>, Output<'_>> {
     let mut outputs = emitter.outputs();
-    for (name, _) in obstacles(&emitter.site, &outputs) {
-        outputs.remove(&*name);
+    for (name, _) in emitter.obstacles.get_or_init(|| obstacles(&emitter.site, &outputs)) {
+        outputs.remove(&**name);
     }
     outputs
 }

@@ -31,7 +31,7 @@ use crate::link::{PageId, Site};
 use crate::model::{Element, Kind};
 use crate::symbols::{Location, SymbolId};
 use entry::Entry;
-use postings::Postings;
+use postings::{Lists, Postings};
 use shards::{EntryTable, Index, Keep};
 
 /// Every file of the index is in this folder.
@@ -52,41 +52,58 @@ enum Batch<'a> {
 
 /// The files of the index, by their name in the site.
 pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
-    let Index { mut files, ending } = index_with(emitter, &|file| file);
+    let Index { mut files, ending } = Draft::read(emitter, &|file| file).finish();
     files.values_mut().for_each(|file| file.extend(ending.as_bytes()));
     files
 }
 
-/// Like [`index`], but hands each file to `keep` as soon as it is made. They are as large as the site's text.
-pub fn index_with<Kept: Send>(emitter: &Emitter, keep: Keep<Kept>) -> Index<Kept> {
-    let site = &emitter.site;
-    let pages = pages_in_reading_order(site);
-    let defined = symbols_by_page(site);
-    let elsewhere = symbols_elsewhere(emitter);
-    let mut batches = page_batches(site, &pages);
-    batches.extend(elsewhere.chunks(SYMBOLS_IN_BATCH).map(Batch::Symbols));
+/// An index whose text has been read. What remains to do is mostly for one thread.
+pub struct Draft<'a, Kept> {
+    site: &'a Site,
+    keep: Keep<'a, Kept>,
+    entries: Vec<EntryTable<Kept>>,
+    lists: Vec<Lists>,
+}
 
-    // A run of batches shares one vocabulary, so longer runs repeat less work.
-    let run_length = batches.len().div_ceil(2 * rayon::current_num_threads()).max(1);
-    let index_run = |run: &[Batch]| {
-        let (mut entries, mut postings) = (EntryTable::new(), Postings::for_text(run.len() * BATCH_BYTES));
-        for batch in run {
-            let mut add = |entry: &Entry| {
-                entries.add(entry);
-                postings.add(entry);
-            };
-            match batch {
-                Batch::Pages(pages) => pages.iter().for_each(|page| {
-                    sections::cut(site, *page, defined.get(page).map_or(&[], Vec::as_slice), &mut add)
-                }),
-                Batch::Symbols(symbols) => symbols.iter().for_each(|&id| add(&Entry::of_symbol(site, id))),
+impl<'a, Kept: Send> Draft<'a, Kept> {
+    /// Each file goes to `keep` as soon as it is made, since together they are as large as the site's text.
+    pub fn read(emitter: &'a Emitter, keep: Keep<'a, Kept>) -> Self {
+        let site = &emitter.site;
+        let pages = pages_in_reading_order(site);
+        let defined = symbols_by_page(site);
+        let elsewhere = symbols_elsewhere(emitter);
+        let mut batches = page_batches(site, &pages);
+        batches.extend(elsewhere.chunks(SYMBOLS_IN_BATCH).map(Batch::Symbols));
+
+        // A run of batches shares one vocabulary, so longer runs repeat less work.
+        let run_length = batches.len().div_ceil(rayon::current_num_threads()).max(1);
+        let index_run = |run: &[Batch]| {
+            let (mut entries, mut postings) =
+                (EntryTable::new(), Postings::for_text(run.len() * BATCH_BYTES));
+            for batch in run {
+                let mut add = |entry: &Entry| {
+                    entries.add(entry);
+                    postings.add(entry);
+                };
+                match batch {
+                    Batch::Pages(pages) => pages.iter().for_each(|page| {
+                        sections::cut(site, *page, defined.get(page).map_or(&[], Vec::as_slice), &mut add)
+                    }),
+                    Batch::Symbols(symbols) => {
+                        symbols.iter().for_each(|&id| add(&Entry::of_symbol(site, id)))
+                    }
+                }
+                entries.end_batch(keep);
             }
-            entries.end_batch(keep);
-        }
-        (entries, postings.finish())
-    };
-    let (entries, lists): (Vec<_>, Vec<_>) = batches.par_chunks(run_length).map(index_run).unzip();
-    shards::files(entries, postings::merge(lists), instructions::sets(site), keep)
+            (entries, postings.finish())
+        };
+        let (entries, lists) = batches.par_chunks(run_length).map(index_run).unzip();
+        Draft { site, keep, entries, lists }
+    }
+
+    pub fn finish(self) -> Index<Kept> {
+        shards::files(self.entries, postings::merge(self.lists), instructions::sets(self.site), self.keep)
+    }
 }
 
 /// Of two results that are as good, the one that a reader meets first is shown first.
@@ -117,10 +134,11 @@ fn symbols_by_page(site: &Site) -> FxHashMap<PageId, Vec<SymbolId>> {
 fn page_batches<'a>(site: &Site, pages: &'a [PageId]) -> Vec<Batch<'a>> {
     let size =
         |element: Element| if let Kind::Listing(listing) = element.kind() { listing.code.len() } else { 16 };
-    let mut filled = 0;
-    let fills_batch = |&page: &PageId| {
-        let body = &site.page(page).body;
-        filled += body.nodes().text().len() + body.elements().map(size).sum::<usize>();
+    let bodies = pages.par_iter().map(|&page| &site.page(page).body);
+    let sizes = bodies.map(|body| body.nodes().text().len() + body.elements().map(size).sum::<usize>());
+    let (mut sizes, mut filled) = (sizes.collect::<Vec<_>>().into_iter(), 0);
+    let fills_batch = |_: &PageId| {
+        filled += sizes.next().unwrap_or(0);
         let is_full = filled >= BATCH_BYTES;
         if is_full {
             filled = 0;
