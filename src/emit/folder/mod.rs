@@ -44,7 +44,7 @@ pub fn write<'a>(
     emitter.prepare();
     let folder = Folder::lock(&emitter.site.config.out)?;
     let spool = Spool::new(folder.path).map_err(Fatal::io("write to", folder.path))?;
-    let keep = |file: Vec<u8>| spool.put(&file);
+    let keep = |file: &[u8]| spool.put(file);
     let draft = search::Draft::read(emitter, &keep);
     let (index, by_name) = rayon::join(|| draft.finish(), || writable_outputs(emitter));
     let outputs: Vec<Named> = by_name.iter().map(|(name, output)| (&**name, *output)).collect();

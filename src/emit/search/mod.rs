@@ -14,6 +14,7 @@
 
 mod entry;
 mod instructions;
+mod lists;
 mod names;
 mod postings;
 mod sections;
@@ -31,7 +32,8 @@ use crate::link::{PageId, Site};
 use crate::model::{Element, Kind};
 use crate::symbols::{Location, SymbolId};
 use entry::Entry;
-use postings::{Lists, Postings};
+use lists::{Lists, Merged};
+use postings::Postings;
 use shards::{EntryTable, Index, Keep};
 
 /// Every file of the index is in this folder.
@@ -52,8 +54,8 @@ enum Batch<'a> {
 
 /// The files of the index, by their name in the site.
 pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
-    let Index { mut files, ending } = Draft::read(emitter, &|file| file).finish();
-    files.values_mut().for_each(|file| file.extend(ending.as_bytes()));
+    let Index { mut files, ending } = Draft::read(emitter, &<[u8]>::to_vec).finish();
+    files.values_mut().for_each(|file| *file = [file, ending.as_bytes()].concat());
     files
 }
 
@@ -61,7 +63,7 @@ pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
 pub struct Draft<'a, Kept> {
     site: &'a Site,
     keep: Keep<'a, Kept>,
-    entries: Vec<EntryTable<Kept>>,
+    entries: Vec<EntryTable<'a, Kept>>,
     lists: Vec<Lists>,
 }
 
@@ -79,7 +81,7 @@ impl<'a, Kept: Send> Draft<'a, Kept> {
         let run_length = batches.len().div_ceil(rayon::current_num_threads()).max(1);
         let index_run = |run: &[Batch]| {
             let (mut entries, mut postings) =
-                (EntryTable::new(), Postings::for_text(run.len() * BATCH_BYTES));
+                (EntryTable::new(keep), Postings::for_text(run.len() * BATCH_BYTES));
             for batch in run {
                 let mut add = |entry: &Entry| {
                     entries.add(entry);
@@ -93,7 +95,7 @@ impl<'a, Kept: Send> Draft<'a, Kept> {
                         symbols.iter().for_each(|&id| add(&Entry::of_symbol(site, id)))
                     }
                 }
-                entries.end_batch(keep);
+                entries.end_batch();
             }
             (entries, postings.finish())
         };
@@ -102,7 +104,7 @@ impl<'a, Kept: Send> Draft<'a, Kept> {
     }
 
     pub fn finish(self) -> Index<Kept> {
-        shards::files(self.entries, postings::merge(self.lists), instructions::sets(self.site), self.keep)
+        shards::files(self.entries, &Merged::of(&self.lists), instructions::sets(self.site), self.keep)
     }
 }
 

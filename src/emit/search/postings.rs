@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, Form};
+use super::lists::{Lists, WEIGHT_BITS};
 use super::{names, words};
 
-/// A posting is an entry's number above these many bits of weight.
-const WEIGHT_BITS: u32 = 6;
 /// A weight is written as one of the characters `(` to `[`.
 const HEAVIEST: u8 = 51;
 
@@ -48,8 +46,8 @@ pub struct Postings {
     /// For one entry after another, each word's number above its weight. Appending to a list for each word would
     /// miss the processor's cache every time.
     found: Vec<u32>,
-    /// Where each entry ends in `found`.
-    ends: Vec<usize>,
+    /// Where each entry is in `found`.
+    entries: Vec<Range<usize>>,
     /// Each token as it is written is analysed only once. Looking them up is the largest cost of indexing,
     /// so one of up to 8 or 16 bytes is keyed by [`packed`].
     short_tokens: FxHashMap<u64, TokenWords>,
@@ -61,14 +59,6 @@ pub struct Postings {
     tallies: Vec<Tally>,
     tallied: Vec<WordId>,
     key: String,
-}
-
-/// The words and names of a run of entries, in order, each with its postings.
-pub struct Lists {
-    count: u32,
-    /// Each with its range of `postings`.
-    keys: Vec<(Box<str>, Range<u32>)>,
-    postings: Vec<u32>,
 }
 
 impl Postings {
@@ -93,6 +83,7 @@ impl Postings {
 
         // BM25, but for the rarity of the word, which the script knows from the length of its list.
         let damping = 1.2 * (0.4 + 0.6 * length as f32 / USUAL_LENGTH);
+        self.entries.push(self.found.len()..self.found.len() + self.tallied.len());
         for id in self.tallied.drain(..) {
             let tally = std::mem::take(&mut self.tallies[id as usize]);
             let count = f32::from(tally.in_text);
@@ -100,30 +91,13 @@ impl Postings {
             let weight = (from_text + tally.title_weight + tally.context_weight).clamp(1, HEAVIEST);
             self.found.push(id << WEIGHT_BITS | u32::from(weight));
         }
-        self.ends.push(self.found.len());
     }
 
     /// Sorts what was found by word.
     pub fn finish(self) -> Lists {
-        let word = |found: u32| (found >> WEIGHT_BITS) as usize;
-        let mut ranges = vec![0..0u32; self.tallies.len()];
-        self.found.iter().for_each(|&found| ranges[word(found)].end += 1);
-        let mut filled = 0;
-        for range in &mut ranges {
-            filled += std::mem::replace(range, filled..filled).end;
-        }
-        let (mut postings, mut start) = (vec![0; self.found.len()], 0);
-        for (&end, entry) in self.ends.iter().zip(0..) {
-            for &found in &self.found[std::mem::replace(&mut start, end)..end] {
-                let range = &mut ranges[word(found)];
-                postings[range.end as usize] = entry << WEIGHT_BITS | (found % (1 << WEIGHT_BITS));
-                range.end += 1;
-            }
-        }
-        let mut keys: Vec<_> =
-            self.ids.into_iter().map(|(key, id)| (key, ranges[id as usize].clone())).collect();
-        keys.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        Lists { count: self.ends.len() as u32, keys, postings }
+        // Their memory serves the lists.
+        drop((self.short_tokens, self.middle_tokens, self.long_tokens));
+        Lists::new(self.entries.iter().map(|entry| &self.found[entry.clone()]), self.ids.into_iter())
     }
 
     fn add_name(&mut self, name: &str, weight: u8) {
@@ -236,38 +210,4 @@ fn packed(text: &str, token: Range<usize>) -> Option<(u64, u64)> {
     let bytes = text.as_bytes()[token.start..].first_chunk()?;
     let number = u128::from_le_bytes(*bytes) & u128::MAX >> (8 * unused);
     Some((number as u64, (number >> u64::BITS) as u64))
-}
-
-/// Joins consecutive runs: each key in order, with its postings as text.
-///
-/// A posting is the number of entries skipped since the last, in base 32 with the digits `]` to `|`
-/// and none for 0, and then its weight. No character needs escaping in a string.
-pub fn merge(mut runs: Vec<Lists>) -> Vec<(Box<str>, String)> {
-    let mut all = Vec::with_capacity(runs.iter().map(|run| run.keys.len()).sum());
-    let mut first = 0;
-    for Lists { count, keys, postings } in &mut runs {
-        let list = |range: Range<u32>| &postings[range.start as usize..range.end as usize];
-        all.extend(std::mem::take(keys).into_iter().map(|(key, range)| (key, first, list(range))));
-        first += *count;
-    }
-    // Stable, and quick on runs that are in order already.
-    all.par_sort_by(|a, b| a.0.cmp(&b.0));
-    let encode = |same: &mut [(Box<str>, u32, &[u32])]| {
-        let mut text = String::with_capacity(same.iter().map(|(.., list)| 3 * list.len()).sum());
-        let mut next = 0;
-        for (_, first, list) in same.iter_mut() {
-            for posting in *list {
-                let entry = *first + (posting >> WEIGHT_BITS);
-                let skipped = entry - next;
-                for digit in (0..(u32::BITS - skipped.leading_zeros()).div_ceil(5)).rev() {
-                    text.push(char::from(b']' + (skipped >> (5 * digit) & 31) as u8));
-                }
-                text.push(char::from(b'(' + (posting % (1 << WEIGHT_BITS)) as u8));
-                next = entry + 1;
-            }
-        }
-        (std::mem::take(&mut same[0].0), text)
-    };
-    let groups: Vec<_> = all.chunk_by_mut(|a, b| a.0 == b.0).collect();
-    groups.into_par_iter().map(encode).collect()
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::FOLDER;
 use super::entry::{Entry, Form};
+use super::lists::Merged;
 use super::words;
 
 /// A query fetches about one shard for each word and one for each result shown. Smaller shards would
@@ -29,21 +30,28 @@ pub struct Index<Kept> {
 }
 
 /// Takes a finished file.
-pub type Keep<'a, Kept> = &'a (dyn Fn(Vec<u8>) -> Kept + Sync);
+pub type Keep<'a, Kept> = &'a (dyn Fn(&[u8]) -> Kept + Sync);
 
 /// Rows of JSON, cut into shards.
-#[derive(Default)]
-struct Table {
-    shards: Vec<Vec<u8>>,
+struct Table<'a, Kept> {
+    keep: Keep<'a, Kept>,
+    shards: Vec<Kept>,
+    /// Of those shards.
+    checksum: Crc,
     open: Vec<u8>,
 }
 
-impl Table {
+impl<'a, Kept> Table<'a, Kept> {
+    fn new(keep: Keep<'a, Kept>) -> Self {
+        Table { keep, shards: Vec::new(), checksum: Crc::new(), open: Vec::new() }
+    }
+
     /// A file of one row.
-    fn of_one(row: &impl Serialize) -> Vec<u8> {
-        let mut table = Table::default();
+    fn of_one(row: &impl Serialize, keep: Keep<'a, Kept>) -> Self {
+        let mut table = Table::new(keep);
         table.add(row, 0);
-        table.open
+        table.end_shard();
+        table
     }
 
     /// Adds a row of about `size` bytes, and returns whether it starts a shard.
@@ -58,36 +66,26 @@ impl Table {
     }
 
     fn end_shard(&mut self) {
-        const ROOM_FOR_STAMP: usize = 16;
         if !self.open.is_empty() {
-            let mut shard = Vec::with_capacity(self.open.len() + ROOM_FOR_STAMP);
-            shard.append(&mut self.open);
-            self.shards.push(shard);
+            self.checksum.update(&self.open);
+            self.shards.push((self.keep)(&self.open));
+            self.open.clear();
         }
     }
 }
 
 /// A run of entries, in the order of their numbers.
-pub struct EntryTable<Kept> {
-    table: Table,
-    kept: Vec<Kept>,
-    /// Of the shards that are kept.
-    checksum: Crc,
+pub struct EntryTable<'a, Kept> {
+    table: Table<'a, Kept>,
     /// The number of entries in each shard.
     counts: Vec<u32>,
     /// For each entry, whether it holds more of the text of the one before.
     are_continuations: Vec<bool>,
 }
 
-impl<Kept> EntryTable<Kept> {
-    pub fn new() -> Self {
-        EntryTable {
-            table: Table::default(),
-            kept: Vec::new(),
-            checksum: Crc::new(),
-            counts: Vec::new(),
-            are_continuations: Vec::new(),
-        }
+impl<'a, Kept> EntryTable<'a, Kept> {
+    pub fn new(keep: Keep<'a, Kept>) -> Self {
+        EntryTable { table: Table::new(keep), counts: Vec::new(), are_continuations: Vec::new() }
     }
 
     pub fn add(&mut self, entry: &Entry) {
@@ -103,53 +101,42 @@ impl<Kept> EntryTable<Kept> {
         self.are_continuations.push(entry.is_continuation);
     }
 
-    /// Ends the open shard, and hands all over.
-    pub fn end_batch(&mut self, keep: Keep<Kept>) {
+    pub fn end_batch(&mut self) {
         self.table.end_shard();
-        for shard in self.table.shards.drain(..) {
-            self.checksum.update(&shard);
-            self.kept.push(keep(shard));
-        }
     }
 }
 
-/// A table whose rows are in the order of their keys.
-#[derive(Default)]
-struct SortedTable<'a> {
-    table: Table,
-    /// For each shard, the shortest text that sorts after every key before it, and not after its own.
-    starts: Vec<&'a str>,
-    last: &'a str,
-}
-
-impl<'a> SortedTable<'a> {
-    fn of(rows: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        let mut sorted = SortedTable::default();
-        for (key, value) in rows {
-            if sorted.table.add(&(key, value), key.len() + value.len()) {
-                let shared = key.bytes().zip(sorted.last.bytes()).take_while(|(a, b)| a == b).count();
-                sorted.starts.push(&key[..key.ceil_char_boundary(shared + 1)]);
-            }
-            sorted.last = key;
+/// A table of rows that are in the order of their keys. With it comes, for each shard, the shortest text that sorts
+/// after every key before it, and not after its own.
+fn sorted_table<'a, 'k, Kept>(
+    rows: impl Iterator<Item = (&'k str, String)>,
+    keep: Keep<'a, Kept>,
+) -> (Table<'a, Kept>, Vec<&'k str>) {
+    let (mut table, mut starts, mut last) = (Table::new(keep), Vec::new(), "");
+    for (key, value) in rows {
+        if table.add(&(key, &value), key.len() + value.len()) {
+            let shared = key.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count();
+            starts.push(&key[..key.ceil_char_boundary(shared + 1)]);
         }
-        sorted.table.end_shard();
-        sorted
+        last = key;
     }
+    table.end_shard();
+    (table, starts)
 }
 
 /// Every file, by its name in the site. `index.js` says what each shard holds.
-pub fn files<Kept>(
-    entries: Vec<EntryTable<Kept>>,
-    postings: Vec<(Box<str>, String)>,
+pub fn files<'a, Kept: Send>(
+    entries: Vec<EntryTable<'a, Kept>>,
+    postings: &Merged,
     instruction_sets: Vec<impl Serialize>,
-    keep: Keep<Kept>,
+    keep: Keep<'a, Kept>,
 ) -> Index<Kept> {
     let mut backwards = Vec::new();
-    let (forward, backward) = rayon::join(
-        || SortedTable::of(postings.iter().map(|(key, list)| (&**key, &**list))),
+    let ((forward, forward_starts), (backward, backward_starts)) = rayon::join(
+        || sorted_table(postings.rows().map(|(key, list)| (key, list())), keep),
         || {
-            backwards = spelt_backwards(postings.iter().map(|(key, _)| &**key));
-            SortedTable::of(backwards.iter().map(|word| (&**word, "")))
+            backwards = spelt_backwards(postings.rows().map(|(key, _)| key));
+            sorted_table(backwards.iter().map(|word| (&**word, String::new())), keep)
         },
     );
     let counts: Vec<u32> = entries.iter().flat_map(|run| &run.counts).copied().collect();
@@ -158,20 +145,21 @@ pub fn files<Kept>(
         (0..).zip(all).filter(|entry| *entry.1).map(|entry| entry.0).collect()
     };
     let has_instructions = !instruction_sets.is_empty();
-    let contents = (counts, forward.starts, backward.starts, continuations, has_instructions);
-    let mut files = BTreeMap::from([(format!("{FOLDER}index.js"), Table::of_one(&contents))]);
+    let contents = (counts, forward_starts, backward_starts, continuations, has_instructions);
+
+    let (mut files, mut checksum) = (BTreeMap::new(), Crc::new());
+    let mut add = |name: &dyn Fn(usize) -> String, tables: Vec<Table<Kept>>| {
+        tables.iter().for_each(|table| checksum.combine(&table.checksum));
+        let shards = tables.into_iter().flat_map(|table| table.shards).enumerate();
+        files.extend(shards.map(|(number, shard)| (format!("{FOLDER}{}.js", name(number)), shard)));
+    };
+    add(&|number| format!("e{number}"), entries.into_iter().map(|run| run.table).collect());
+    add(&|number| format!("w{number}"), vec![forward]);
+    add(&|number| format!("r{number}"), vec![backward]);
+    add(&|_| "index".into(), vec![Table::of_one(&contents, keep)]);
     if has_instructions {
-        files.insert(format!("{FOLDER}instructions.js"), Table::of_one(&instruction_sets));
+        add(&|_| "instructions".into(), vec![Table::of_one(&instruction_sets, keep)]);
     }
-    for (letter, shards) in [('w', forward.table.shards), ('r', backward.table.shards)] {
-        files.extend((0..).map(|number| format!("{FOLDER}{letter}{number}.js")).zip(shards));
-    }
-    let mut checksum = Crc::new();
-    entries.iter().for_each(|run| checksum.combine(&run.checksum));
-    files.values().for_each(|file| checksum.update(file));
-    let entries =
-        (0..).map(|number| format!("{FOLDER}e{number}.js")).zip(entries.into_iter().flat_map(|run| run.kept));
-    let files = files.into_iter().map(|(name, file)| (name, keep(file))).chain(entries).collect();
     Index { files, ending: format!("],\"{:08x}\")\n", checksum.sum()) }
 }
 

@@ -1,0 +1,126 @@
+//! The postings of each word and name, as the text that the index stores.
+//!
+//! A posting is the number of entries skipped since the last, in base 32 with the digits `]` to `|`
+//! and none for 0, and then its weight. No character needs escaping in a string.
+
+use std::ops::Range;
+
+/// What an entry has of a word: the word's number above these many bits of weight.
+pub const WEIGHT_BITS: u32 = 6;
+
+/// The lists of a run of entries, which are numbered from 0.
+pub struct Lists {
+    entries: u32,
+    /// In order.
+    keys: Vec<(Box<str>, List)>,
+    text: Vec<u8>,
+}
+
+#[derive(Clone, Default)]
+struct List {
+    /// The first entry, and the one after the last.
+    entries: Range<u32>,
+    /// In [`Lists::text`]. It starts at the first weight, since the skip to that depends on the runs before.
+    text: Range<u32>,
+}
+
+impl Lists {
+    /// `found` is what each entry has of the words, and `keys` gives each word's number.
+    pub fn new<'a>(
+        found: impl ExactSizeIterator<Item = &'a [u32]> + Clone,
+        keys: impl ExactSizeIterator<Item = (Box<str>, u32)>,
+    ) -> Lists {
+        let (entries, mut lists) = (found.len() as u32, vec![List::default(); keys.len()]);
+        // The first pass only measures, so that all lists can share one buffer.
+        write(found.clone(), &mut lists, |_, _| {});
+        let mut filled = 0;
+        for list in &mut lists {
+            filled += std::mem::replace(&mut list.text, filled..filled).end;
+        }
+        let mut text = vec![0; filled as usize];
+        write(found, &mut lists, |at, byte| text[at as usize] = byte);
+        let mut keys: Vec<_> = keys.map(|(key, word)| (key, lists[word as usize].clone())).collect();
+        keys.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Lists { entries, keys, text }
+    }
+}
+
+/// Gives each byte of the lists to `put`, with its place.
+fn write<'a>(found: impl Iterator<Item = &'a [u32]>, lists: &mut [List], mut put: impl FnMut(u32, u8)) {
+    for (found, entry) in found.zip(0..) {
+        for found in found {
+            let list = &mut lists[(found >> WEIGHT_BITS) as usize];
+            if list.text.is_empty() {
+                list.entries = entry..entry;
+            }
+            for byte in skip(entry - list.entries.end).chain([b'(' + (found % (1 << WEIGHT_BITS)) as u8]) {
+                put(list.text.end, byte);
+                list.text.end += 1;
+            }
+            list.entries.end = entry + 1;
+        }
+    }
+}
+
+fn skip(entries: u32) -> impl Iterator<Item = u8> {
+    let digits = (u32::BITS - entries.leading_zeros()).div_ceil(5);
+    (0..digits).rev().map(move |digit| b']' + (entries >> (5 * digit) & 31) as u8)
+}
+
+/// The lists of consecutive runs, joined.
+pub struct Merged<'a> {
+    /// In order of key, each with its run and the number of that run's first entry.
+    parts: Vec<(&'a (Box<str>, List), &'a Lists, u32)>,
+}
+
+impl<'a> Merged<'a> {
+    pub fn of(runs: &'a [Lists]) -> Self {
+        let (mut parts, mut first) = (Vec::with_capacity(runs.iter().map(|run| run.keys.len()).sum()), 0);
+        for run in runs {
+            parts.extend(run.keys.iter().map(|keyed| (keyed, run, first)));
+            first += run.entries;
+        }
+        // Stable, and quick on runs that are in order already.
+        parts.sort_by_key(|((key, _), ..)| key);
+        Merged { parts }
+    }
+
+    /// Each key in order, with its postings.
+    pub fn rows(&self) -> impl Iterator<Item = (&'a str, impl Fn() -> String)> {
+        self.parts.chunk_by(|a, b| a.0.0 == b.0.0).map(|same| {
+            let postings = move || {
+                let (mut text, mut next) = (Vec::new(), 0);
+                for ((_, list), run, first) in same {
+                    text.extend(skip(first + list.entries.start - next));
+                    text.extend_from_slice(&run.text[list.text.start as usize..list.text.end as usize]);
+                    next = first + list.entries.end;
+                }
+                String::from_utf8(text).expect("postings are ASCII")
+            };
+            (&*same[0].0.0, postings)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run(entries: &[Vec<u32>]) -> Lists {
+        let keys = [("b".into(), 0), ("a".into(), 1)];
+        Lists::new(entries.iter().map(Vec::as_slice), keys.into_iter())
+    }
+
+    #[test]
+    fn the_text_is_the_same_wherever_a_run_ends() {
+        let mut entries = vec![Vec::new(); 80];
+        for (entry, word, weight) in [(0, 0, 1), (1, 1, 2), (2, 0, 3), (36, 0, 4), (78, 0, 5), (79, 1, 51)] {
+            entries[entry].push(word << WEIGHT_BITS | weight);
+        }
+        for end in 2..=78 {
+            let runs = [run(&entries[..end]), run(&entries[end..])];
+            let rows: Vec<_> = Merged::of(&runs).rows().map(|(key, postings)| (key, postings())).collect();
+            assert_eq!(rows, [("a", "^*_j[".to_owned()), ("b", ")^+^^,^f-".to_owned())]);
+        }
+    }
+}
