@@ -41,7 +41,7 @@ fn picture(call: &Call) -> Option<Content> {
     }))
 }
 
-fn take_first_paragraph(body: &mut Content) -> Option<Content> {
+pub(super) fn take_first_paragraph(body: &mut Content) -> Option<Content> {
     let first = body.nodes().elements().next().filter(|first| matches!(first.kind(), Kind::Paragraph))?;
     let (place, text) = (first.place(), first.children().to_content());
     body.replace(|element| (element.place() == place).then(Content::default));

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Argument, Body, Call, Component, Host};
-use crate::diagnostic::{Code, Diagnostic, relative_path};
+use super::{Argument, Body, Call, Component, Host, figure};
+use crate::diagnostic::{Code, Diagnostic, Span, relative_path};
 use crate::markup::front_matter;
 use crate::model::Builder;
 use crate::source::{Expanded, Includer, Selection};
@@ -23,7 +23,8 @@ fn write_file(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
         call.option("file").or(call.arguments.first().map(|name| &**name)).unwrap_or("").to_owned();
     if let Some((rest, folder)) = target.strip_prefix('/').zip(call.span.file.path.parent()) {
         let paths = [&host.config().root, &host.config().content].map(|top| top.join(rest));
-        let found = paths.iter().find(|path| host.reader().stat(path).is_ok());
+        let mounted = host.config().conventions.mounted_files.get(rest);
+        let found = paths.iter().chain(mounted).find(|path| host.reader().stat(path).is_ok());
         target = relative_path(folder, found.unwrap_or(&paths[0]));
     }
     if call.option("code") == Some("true") {
@@ -45,7 +46,7 @@ fn write_file(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     }
 }
 
-fn write_picture(call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn write_picture(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     let name = call.option("image").or(call.arguments.first().map(|name| &**name)).unwrap_or("");
     let folder = call.span.file.path.parent().unwrap_or(&call.span.file.path);
     // A translation shares the files of the page in the content folder.
@@ -65,7 +66,24 @@ fn write_picture(call: Call, out: &mut Builder, host: &mut dyn Host) {
         out.report(Diagnostic::new(Code::UndefinedLink, call.span, message));
         return out.append(call.body);
     };
+    if let Some(byline) = byline(&call.span, &picture) {
+        let mut caption = figure::take_first_paragraph(&mut call.body).unwrap_or_default();
+        caption.append(format!("{}{byline}", if caption.is_empty() { "" } else { " · " }).as_str().into());
+        call.title = Some(caption);
+    }
     Call { name: "figure".into(), arguments: vec![url::encode_path(&picture).into_owned()], ..call }
         .with_option("number", "")
         .write(out, host);
+}
+
+/// The credit that `resources`, in the page's front matter, gives a picture.
+fn byline(call: &Span, picture: &str) -> Option<String> {
+    let meta = front_matter::split(&Span::whole(&call.file)).meta;
+    meta.values.get("resources")?.as_array()?.iter().find_map(|resource| {
+        // The `**` of `**.jpg` spans folders for Hugo, as one `*` does here.
+        let pattern = resource["src"].as_str()?.replace("**", "*");
+        let glob = globset::GlobBuilder::new(&pattern).case_insensitive(true).build().ok()?;
+        let byline = resource["params"]["byline"].as_str()?;
+        glob.compile_matcher().is_match(picture).then(|| byline.to_owned())
+    })
 }

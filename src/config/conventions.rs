@@ -23,12 +23,16 @@ pub struct Conventions {
     pub front_page: Option<String>,
     /// Folders whose files are copied as they are, each with its place in the site. The first to have a name wins.
     pub copied_folders: Vec<(PathBuf, String)>,
+    /// Single files that are part of the content, by their names there.
+    pub mounted_files: BTreeMap<String, PathBuf>,
     /// The files beside an `index` page are published beside it, wherever that is.
     pub bundles_files: bool,
     /// The folder in which preprocessors run, and the settings that they are given.
     pub preprocessor_context: Option<(PathBuf, toml::Table)>,
 
     pub heading_ids: HeadingIds,
+    /// Without it, tabs have no ids.
+    pub tab_ids: Option<TabIds>,
     /// Quotes are curled, and `--`, `---` and `...` become dashes and an ellipsis.
     pub smart_punctuation: bool,
     /// A line `{.class #id}` gives attributes to the paragraph that it ends.
@@ -62,6 +66,8 @@ pub struct Conventions {
     pub language_folders: Vec<String>,
     /// A link that climbs above the site's root is a warning, and not an error.
     pub keeps_outside_links: bool,
+    /// The sidebar numbers the list items of `SUMMARY.md`, as in "2.1."
+    pub numbers_chapters: bool,
     /// `print.html` holds every page of the navigation.
     pub has_print_page: bool,
 }
@@ -79,6 +85,17 @@ pub enum HeadingIds {
     Ascii { separator: String },
     /// Letters of any script are kept.
     Unicode { separator: String, keeps_case: bool, joins_gaps: bool },
+}
+
+/// How a tab gets its id.
+pub enum TabIds {
+    /// `__tabbed_2_1` is the first tab of the page's second set.
+    Numbered,
+    FromLabel {
+        style: HeadingIds,
+        /// With it, the id starts with that of the heading above, and this separator.
+        after_heading: Option<String>,
+    },
 }
 
 /// Where `--8<--` finds files.

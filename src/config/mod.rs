@@ -19,7 +19,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
 pub use bounds::{Bounds, NamedBy, Refusal, enters_git};
-pub use conventions::{Conventions, HeadingIds, LinksFromUrl, NavigationEntry};
+pub use conventions::{Conventions, HeadingIds, LinksFromUrl, NavigationEntry, TabIds};
 pub use export::ManPage;
 pub use file::{Dialect, Globs, Level, Mount, Release, SiteFile, SymbolSource, UrlStyle};
 pub use imported::{Imported, SettingsFiles};
@@ -187,8 +187,11 @@ impl Config {
             .chain(site.mount.iter().map(|mount| &mount.path))
             .chain(site.release.iter().map(|release| &release.fragments))
             .chain(site.symbols.iter().filter_map(|source| source.prose.as_ref()));
-        let outside =
-            folders.map(|path| self.path(path.get_ref())).filter(|path| !path.starts_with(&self.project));
+        let collections = self.conventions.collections.iter().map(|collection| collection.folder.clone());
+        let outside = folders
+            .map(|path| self.path(path.get_ref()))
+            .chain(collections)
+            .filter(|path| !path.starts_with(&self.project));
         let roots: Vec<PathBuf> =
             site.include_roots.iter().map(|path| self.path(path)).chain(outside).collect();
         roots.iter().for_each(|root| self.bounds.open(root));

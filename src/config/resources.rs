@@ -142,6 +142,19 @@ impl<'a> Resource<'a> {
         Some(Resource { collection, module: module.to_owned(), family: Some(family), path })
     }
 
+    /// The shortest id that names it in `page`, where `usual` is the family of an id that names none.
+    pub fn id_in(&self, page: &Resource, usual: Family) -> Option<String> {
+        let (own, other) = (self.collection.as_ref().ok()?, page.collection.as_ref().ok()?);
+        let start = match &self.module {
+            module if own.name != other.name => format!("{}:{module}:", own.name),
+            module if *module != page.module => format!("{module}:"),
+            _ => String::new(),
+        };
+        let family =
+            self.family.filter(|family| *family != usual).map(|family| format!("{}$", family.name()));
+        Some(format!("{start}{}{}", family.unwrap_or_default(), self.path))
+    }
+
     /// Where it is stored, if its collection is part of the site.
     pub fn file(&self) -> Option<PathBuf> {
         let (collection, family) = (self.collection.as_ref().ok()?, self.family?);

@@ -3,6 +3,7 @@
 //! To import from one more generator, write a module with an [`Importer`] and add it to [`IMPORTERS`].
 
 mod antora;
+mod gradle;
 mod hugo;
 mod mdbook;
 mod mkdocs;
@@ -23,8 +24,14 @@ use tree::Node;
 pub use publishing::Publishing;
 
 /// Where several generators have a file in one folder, the first is taken.
-const IMPORTERS: &[Importer] =
-    &[mdbook::IMPORTER, mkdocs::IMPORTER, hugo::IMPORTER, antora::IMPORTER, sphinx::IMPORTER];
+const IMPORTERS: &[Importer] = &[
+    mdbook::IMPORTER,
+    mkdocs::IMPORTER,
+    hugo::IMPORTER,
+    antora::IMPORTER,
+    sphinx::IMPORTER,
+    gradle::IMPORTER,
+];
 
 struct Importer {
     /// Paths from the site's folder at which the generator keeps its settings, in the order that it tries them.
@@ -185,20 +192,31 @@ impl Import<'_> {
 
     /// Adds a style sheet of the site's own, which is a URL or a path from `folder`.
     fn add_style_sheet(&mut self, sheet: &Node, folder: &str) -> Result<(), Diagnostic> {
-        let name = sheet.text()?;
+        let found = self.linked_file(sheet, folder, "style sheet")?;
+        self.out.site.theme.css.extend(found);
+        Ok(())
+    }
+
+    /// A file for every page to load. One that is absent gets a warning, which calls it a `kind`.
+    fn linked_file(
+        &mut self,
+        file: &Node,
+        folder: &str,
+        kind: &str,
+    ) -> Result<Option<Spanned<String>>, Diagnostic> {
+        let name = file.text()?;
         let found = if crate::url::is_absolute(name) {
-            Some(self.spanned(&sheet.span, name.to_owned())).filter(|_| name.starts_with("http"))
+            Some(self.spanned(&file.span, name.to_owned())).filter(|_| name.starts_with("http"))
         } else {
             self.existing_file(
-                &sheet.span,
+                &file.span,
                 &crate::url::join(folder, crate::url::split(name).0.trim_start_matches('/')),
             )
         };
-        match found {
-            Some(found) => self.out.site.theme.css.push(found),
-            None => self.warn(&sheet.span, format!("there is no style sheet `{name}`, so it is left out")),
+        if found.is_none() {
+            self.warn(&file.span, format!("there is no {kind} `{name}`, so it is left out"));
         }
-        Ok(())
+        Ok(found)
     }
 
     /// Reads a further file of settings, which is named at `at`.

@@ -34,7 +34,7 @@ pub(super) fn is_true(meta: &Meta, key: &str) -> bool {
     value(meta, key).is_some_and(|value| *value == true || value == "true")
 }
 
-fn scalar(value: &Value) -> Option<String> {
+pub(super) fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
         Value::Number(number) => Some(number.to_string()),

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{PageId, Site};
 use crate::config::Refusal;
+use crate::config::resources::{Family, Resource};
 use crate::diagnostic::{Code, Diagnostic, Vocabulary, did_you_mean, nearest};
 use crate::model::{Reference, Target};
 use crate::source::Markup;
@@ -93,8 +94,14 @@ impl Site {
             Target::Id(name) | Target::Document { path: name, .. } => (name.as_str(), None),
             Target::Symbol { name, scope, .. } => (name.as_str(), scope.as_deref()),
         };
+        let resource_id = self.resource_id(reference).filter(|_| written.starts_with('/'));
+        let written = resource_id.unwrap_or(written);
         let fault = |code, message| Diagnostic::new(code, reference.span.clone(), message);
         match missing {
+            Missing::File { name } if resource_id.is_some() => {
+                fault(Code::UndefinedLink, format!("there is no page or file `{written}`"))
+                    .with_help(name.and_then(|name| self.resource_help(from, reference, &name)))
+            }
             Missing::File { name } => {
                 fault(Code::UndefinedLink, format!("there is no page or file `{written}`"))
                     .with_help(self.file_help(from, reference, written, name))
@@ -117,6 +124,31 @@ impl Site {
                     .with_help(format!("add a line `[{written}]: URL`, or write `\\[` for a plain bracket"))
             }
         }
+    }
+
+    /// The resource id that a reference was written with. The front end has made a path of it.
+    fn resource_id<'a>(&self, reference: &'a Reference) -> Option<&'a str> {
+        Resource::of(&reference.span.file.path, &self.config.conventions.collections)?;
+        let written = reference.span.text();
+        let rest =
+            ["xref:", "<<", "image::", "image:"].iter().find_map(|start| written.strip_prefix(start))?;
+        rest.split(['[', '#', ',', '>']).next()
+    }
+
+    /// Suggests a resource whose name is like `wanted`, and whose file is of the same kind.
+    fn resource_help(&self, from: PageId, reference: &Reference, wanted: &str) -> Option<String> {
+        let collections = &self.config.conventions.collections;
+        let found = self.suggestions.get_or_init(|| Suggestions::of(self)).nearest(wanted)?;
+        let file =
+            self.asset_named(found).or_else(|| self.unit(self.page_named(found)?).source.as_deref())?;
+        let found = Resource::of(file, collections)
+            .filter(|found| (found.family == Some(Family::Page)) == wanted.ends_with(".adoc"))?;
+        // An id in a navigation file starts from that file, and one in a partial from the page.
+        let written_in = Resource::of(&reference.span.file.path, collections)?;
+        let page = self.unit(from).source.as_ref().filter(|_| written_in.family.is_some());
+        let start = page.and_then(|page| Resource::of(page, collections)).unwrap_or(written_in);
+        let usual = if reference.span.text().starts_with("image:") { Family::Image } else { Family::Page };
+        Some(format!("did you mean `{}`?", found.id_in(&start, usual)?))
     }
 
     fn file_help(

@@ -10,12 +10,14 @@ mod missing;
 mod names;
 mod navigation;
 mod numbers;
+mod own_files;
 mod page_tree;
 mod redirects;
 pub mod releases;
 mod repeats;
 mod resolve;
 mod siblings;
+mod terms;
 mod verify;
 
 use std::sync::{Arc, OnceLock};
@@ -135,6 +137,7 @@ impl Site {
         };
         units.into_iter().for_each(|unit| site.add(unit));
         site.add_repeating_pages(summary.as_deref());
+        site.add_term_pages();
         site.add_generated_pages();
         site.move_bundled_files();
         site.add_assets();

@@ -19,6 +19,8 @@ pub type NodeId = usize;
 pub struct Node {
     /// Plain text; `None` where it is the page's own title.
     title: Option<String>,
+    /// Such as `2.1.`, in a site that numbers its chapters.
+    pub number: Option<String>,
     pub page: Option<PageId>,
     /// An id on that page.
     pub id: Option<String>,
@@ -129,10 +131,17 @@ impl Navigation {
         faults.extend(summary.diagnostics.iter().cloned());
         let mut listed = FxHashMap::default();
         let mut open = vec![Self::ROOT];
+        // How many items each open list has had.
+        let mut counts: Vec<usize> = Vec::new();
         for entry in &summary.entries {
             let title = Some(entry.title.clone()).filter(|title| !title.is_empty());
             let mut node = Node { title, is_part: entry.is_part && entry.link.is_none(), ..Node::default() };
             node.is_separated = entry.is_separated;
+            if entry.is_item && site.config.conventions.numbers_chapters {
+                counts.resize(entry.depth + 1, 0);
+                counts[entry.depth] += 1;
+                node.number = Some(counts.iter().map(|count| format!("{count}.")).collect());
+            }
             if let Some(link) = &entry.link {
                 match site.resolve(site.home(), link, false) {
                     Ok(Destination::Page { page, id, .. }) => {

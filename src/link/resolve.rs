@@ -26,7 +26,8 @@ pub enum Destination<'a> {
         /// The query and fragment as written. The query and a text directive are kept from it.
         suffix: &'a str,
     },
-    /// In a site that is published beside this one: an escaped URL from this site's root, which starts with `../`.
+    /// An escaped URL from this site's root that is no page and no copy. It is in a site that is published beside
+    /// this one if it starts with `../`, and is otherwise a file that the build makes, such as the sitemap.
     Sibling(String),
     /// A file that is copied to `name`. `suffix` is the query and fragment as written.
     File {
@@ -271,7 +272,11 @@ impl Site {
                     suffix: parts.suffix,
                 }))
             }
-            None => self.redirects.page_target(name).map(|target| self.redirected(name, target, parts)),
+            None => match self.redirects.page_target(name) {
+                Some(target) => Some(self.redirected(name, target, parts)),
+                None => (self.writes_own_file(name))
+                    .then(|| Ok(Destination::Sibling(format!("{}{}", url::encode_path(name), parts.suffix)))),
+            },
         };
         let page = || lookup(&format!("{name}.html"));
         let folder = || lookup(&url::join(name, "index.html"));

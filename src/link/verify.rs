@@ -75,11 +75,16 @@ impl Report {
                 }
                 self.files.insert(name, path);
             }
-            Ok(Destination::Sibling(place)) => {
+            Ok(Destination::Sibling(place)) if place.starts_with("../") => {
                 self.diagnostics.extend(site.symbols.check_url(&place, &reference.span));
                 self.diagnostics.extend(site.unlisted_sibling(&place, &reference.span))
             }
-            Ok(Destination::Page { .. } | Destination::Symbol(_) | Destination::Text) => {}
+            Ok(
+                Destination::Page { .. }
+                | Destination::Sibling(_)
+                | Destination::Symbol(_)
+                | Destination::Text,
+            ) => {}
             Err(missing) => self.diagnostics.push(site.explain(from, reference, missing)),
         }
     }

@@ -5,6 +5,7 @@
 
 mod builder;
 mod content;
+mod date;
 mod edit;
 mod kind;
 mod listing;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 pub use builder::Builder;
 pub use content::{Attributes, Content, ElementId};
+pub use date::Date;
 pub use kind::*;
 pub use listing::Listing;
 pub use names::*;
@@ -64,8 +66,28 @@ pub struct Meta {
     pub is_book: bool,
     /// `<meta>` tags, as name and content.
     pub tags: Vec<(String, String)>,
+    /// The tags, categories and the like under which the page is listed.
+    pub terms: Vec<Term>,
     /// Every key of the front matter or header, for templates. `date`, `version` and `kind` are text.
     pub values: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Term {
+    /// Lists the pages that have this term.
+    pub page: ListPage,
+    /// Lists the terms of its kind.
+    pub taxonomy: Option<ListPage>,
+}
+
+/// A page that the linker makes.
+#[derive(Clone, Debug)]
+pub struct ListPage {
+    pub title: String,
+    /// Such as `tags/index.html`. It gives the page its place in the navigation.
+    pub path: String,
+    /// Escaped, and with a `/` in front.
+    pub url: String,
 }
 
 impl Meta {

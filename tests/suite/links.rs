@@ -224,3 +224,27 @@ fn a_long_chain_of_redirects_is_no_loop() {
     site.write("site.toml", format!("[redirects]\n{rules}"));
     site.build().page("a.html").links_to("x", "p300.html");
 }
+
+#[test]
+fn a_page_may_link_to_the_files_that_the_build_makes() {
+    let names = [
+        "sitemap.xml",
+        "llms.txt",
+        "urls.txt",
+        "objects.inv",
+        "404.html",
+        "releases.xml",
+        "_bindery/pages.html",
+    ];
+    let links: String = names.iter().map(|name| format!("[{name}](/{name})\n")).collect();
+    let site = Site::new(&format!(
+        "-- site.toml --\nbase-url = 'https://example.org/'\n[releases]\npages = ['v1.0.md']\n-- v1.0.md --\n-- in/a.md --\n{links}"
+    ));
+    let page = site.build().page("in/a.html");
+    for name in names {
+        page.links_to(name, &format!("../{name}"));
+        assert!(site.has(&format!("public/{name}")), "{name}");
+    }
+    site.write("site.toml", "");
+    assert_eq!(site.fault_places(), ["in/a.md:1 undefined-link", "in/a.md:6 undefined-link"]);
+}

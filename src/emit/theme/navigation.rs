@@ -197,6 +197,9 @@ impl<'a> Tree<'a> {
         } else {
             self.out += "><span>";
         }
+        if let (Some(number), Open::Around { .. }) = (&node.number, &self.open) {
+            let _ = write!(self.out, "<span class=\"chapter-number\">{number}</span> ");
+        }
         push_escaped(&mut self.out, node.title(self.site));
         self.out += if is_link { "</a>" } else { "</span>" };
         if is_open || target.is_none_or(|target| target.page.is_none()) {

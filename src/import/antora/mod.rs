@@ -1,7 +1,9 @@
-//! Antora: a component's `antora.yml`, the playbook beside it, and further components that `site.toml` mounts.
+//! Antora: a component's `antora.yml` and the playbook beside it, or a playbook and the components that it names.
+//! `site.toml` may mount further ones.
 
 mod attributes;
 mod playbook;
+mod sources;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,13 +19,27 @@ use crate::source::{Content, Found, Reader};
 
 const DESCRIPTOR: &str = "antora.yml";
 
-pub const IMPORTER: Importer = Importer { files: &[DESCRIPTOR], recognizes: |_| true, read };
+pub const IMPORTER: Importer =
+    Importer { files: &[DESCRIPTOR, playbook::NAMES[0], playbook::NAMES[1]], recognizes: |_| true, read };
 
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
-    let descriptor = tree::parse(file)?;
-    let playbook = playbook::find(import, &descriptor.span)?;
+    let settings = tree::parse(file)?;
+    let (descriptors, playbook) = if settings.get("content").is_some() {
+        (sources::descriptors(import, &settings)?, Some(settings))
+    } else {
+        let playbook = playbook::find(import, &settings.span)?;
+        (vec![settings], playbook)
+    };
     let attributes = attributes::of_site(playbook.as_ref())?;
-    let mut collections = vec![collection(import, &descriptor, String::new(), &attributes)?];
+    let descriptor = &descriptors[0];
+    let mut collections = vec![collection(import, descriptor, String::new(), &attributes)?];
+    for further in &descriptors[1..] {
+        let mut further = collection(import, further, name(further)?.to_owned(), &attributes)?;
+        if collections.iter().any(|earlier| earlier.name == further.name) {
+            further.at = joined(&[&further.name, further.version.as_deref().unwrap_or("")]);
+        }
+        collections.push(further);
+    }
     for mount in std::mem::take(&mut import.own_mounts) {
         let path = normalize(&import.own_folder.join(mount.path.get_ref())).join(DESCRIPTOR);
         if import.reader.stat(&path).is_ok_and(Found::is_file) {
@@ -34,8 +50,8 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
             import.own_mounts.push(mount);
         }
     }
-    let pages = publish(import, &collections, &descriptor)?;
-    import.out.conventions.front_page = start_page(&collections, &descriptor)?;
+    let pages = publish(import, &collections, descriptor)?;
+    import.out.conventions.front_page = start_page(&collections, descriptor)?;
     if let Some(playbook) = &playbook {
         playbook::read(import, playbook, &collections[0])?;
     }
@@ -147,8 +163,9 @@ fn publish(import: &mut Import, collections: &[Collection], descriptor: &Node) -
         return Err(descriptor.fault("this component has no folder `modules/NAME/pages`"));
     }
     if import.out.site.content.is_none() {
-        pages.stand_in = Some(import.folder.join("modules"));
-        import.out.site.content = Some(import.path(&descriptor.span, "modules"));
+        let modules = collections[0].folder.join("modules");
+        import.out.site.content = Some(import.path(&descriptor.span, &modules));
+        pages.stand_in = Some(modules);
     }
     Ok(pages)
 }

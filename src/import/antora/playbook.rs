@@ -8,7 +8,7 @@ use crate::import::tree::{self, Node};
 use crate::source::Found;
 
 /// They are tried in the component's folder, and then in the one above it.
-const NAMES: [&str; 3] = ["antora-playbook.yml", "local-antora-playbook.yml", "site.yml"];
+pub const NAMES: [&str; 3] = ["antora-playbook.yml", "local-antora-playbook.yml", "site.yml"];
 
 /// Extensions that change no page's content, or whose work is built in.
 const HARMLESS: &[&str] = &[

@@ -1,8 +1,11 @@
 //! Hugo: `hugo.toml` or its like, and the files of `config/`.
 
+mod cascade;
 mod pages;
 mod permalinks;
+mod schedule;
 mod settings;
+mod taxonomies;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,6 +20,8 @@ use crate::source::{ContentFile, Found};
 use crate::url;
 use pages::{Language, Pages};
 use permalinks::Permalinks;
+use schedule::Schedule;
+use taxonomies::Taxonomies;
 
 pub const IMPORTER: Importer = Importer {
     files: &[
@@ -98,19 +103,14 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
                 .warn(&entry.key_span, format!("`{key}` is not supported, so some pages or URLs may differ"));
         }
     }
-    for cascade in own.items_at("cascade") {
-        if let Some(node) =
-            ["draft", "build", "_build", "url", "slug"].into_iter().find_map(|key| cascade.get(key))
-        {
-            import.warn(
-                &node.span,
-                "`cascade` is followed only in a section's front matter, so some pages or URLs may differ",
-            );
-        }
-    }
+    let cascade = own
+        .get("cascade")
+        .map(|node| cascade::rules(&json(node)).map_err(|error| node.fault(error.to_string())));
     let (languages, mounted_files) = read_content(import, &settings, &own, &code)?;
     import.out.conventions.language_folders =
         languages[1..].iter().map(|language| language.folder.clone()).collect();
+    import.out.conventions.mounted_files =
+        mounted_files.iter().map(|file| (file.name.clone(), file.path.clone())).collect();
     read_static(import, &own)?;
     read_edit_link(import, &own);
 
@@ -125,6 +125,9 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
         permalinks: Permalinks::read(import, &own)?,
         keeps_case: own.flag_at("disablepathtolower")? == Some(true),
         publishes_drafts: own.flag_at("builddrafts")? == Some(true),
+        schedule: Schedule::read(&own)?,
+        cascade: cascade.transpose()?.unwrap_or_default(),
+        taxonomies: Taxonomies::read(&own)?,
         ugly_sections: ugly_sections
             .filter(|entry| entry.node.text().is_ok_and(|flag| flag == "true"))
             .map(|entry| entry.key.clone())
@@ -277,6 +280,17 @@ fn read_edit_link(import: &mut Import, settings: &Node) {
     });
     let link = docsy.or(relearn).filter(|(url, _)| url.starts_with("http://") || url.starts_with("https://"));
     import.out.site.edit_url = link.map(|(url, node)| import.spanned(&node.span, url));
+}
+
+/// A setting as front matter would hold it. A number stays as it was typed.
+fn json(node: &Node) -> serde_json::Value {
+    match &node.value {
+        Value::Literal(flag) if let Ok(flag) = flag.parse::<bool>() => flag.into(),
+        Value::Text(text) | Value::Literal(text) => text.as_str().into(),
+        Value::List(items) => items.iter().map(json).collect(),
+        Value::Table(entries) => entries.iter().map(|entry| (entry.key.clone(), json(&entry.node))).collect(),
+        Value::Null => serde_json::Value::Null,
+    }
 }
 
 fn add_parameters(name: &str, node: &Node, parameters: &mut BTreeMap<String, String>) {

@@ -2,12 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use regex::Regex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cascade;
 use super::permalinks::{Page, Permalinks};
+use super::schedule::Schedule;
+use super::taxonomies::Taxonomies;
+use crate::components::capitalize;
 use crate::config::{Config, UrlStyle, site_path};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::import::Publishing;
 use crate::import::publishing::{as_markdown, is_true, text, value};
 use crate::markup::front_matter;
@@ -24,6 +29,10 @@ pub struct Pages {
     pub permalinks: Permalinks,
     pub keeps_case: bool,
     pub publishes_drafts: bool,
+    pub schedule: Schedule,
+    /// That of the settings.
+    pub cascade: Vec<cascade::Rule>,
+    pub taxonomies: Taxonomies,
     pub ugly_sections: Vec<String>,
 }
 
@@ -70,7 +79,7 @@ impl Publishing for Pages {
             let mut above = folders_above(&file.name).skip(usize::from(stem(&file.name) == "index"));
             !above.any(|folder| bundles.contains(folder))
         });
-        self.leave_out_hidden_sections(content, reader);
+        self.pass_down(content, reader);
         self.add_section_pages(content);
     }
 
@@ -81,6 +90,7 @@ impl Publishing for Pages {
         meta.weight = meta.weight.filter(|&weight| weight != 0.0);
 
         let (language, name) = self.split(name);
+        meta.terms = self.terms(meta, language, config.site.url_style);
         let mut sections: Vec<&str> = url::folder_of(name).split_terminator('/').collect();
         let is_home = sections.is_empty() && matches!(stem(name), "index" | "_index");
         let is_section = is_home || stem(name) == "_index";
@@ -134,27 +144,49 @@ impl Pages {
         let rendering = value(meta, "build").or(value(meta, "_build")).and_then(|build| build.get("render"));
         let is_unrendered =
             rendering.is_some_and(|render| *render == false || render == "never" || render == "link");
-        is_true(meta, "draft") && !self.publishes_drafts || is_true(meta, "headless") || is_unrendered
+        is_true(meta, "draft") && !self.publishes_drafts
+            || is_true(meta, "headless")
+            || is_unrendered
+            || self.schedule.excludes(meta)
     }
 
-    /// A section that is a draft takes its pages with it, and its `cascade` may hide them in other ways.
-    fn leave_out_hidden_sections(&self, content: &mut Content, reader: &Reader) {
-        let hides_all = |file: &&ContentFile| {
-            let Ok(source) = reader.read(&file.path) else { return false };
-            let meta = front_matter::split(&Span::whole(&source)).meta;
-            let cascades = value(&meta, "cascade")
-                .map_or(&[][..], |all| all.as_array().map_or(std::slice::from_ref(all), Vec::as_slice));
-            let for_all = cascades
-                .iter()
-                .filter_map(|keys| keys.as_object())
-                .filter(|keys| !keys.contains_key("target") && !keys.contains_key("_target"));
-            let mut passed_down = for_all.map(|keys| Meta { values: keys.clone(), ..Meta::default() });
-            is_true(&meta, "draft") && !self.publishes_drafts
-                || passed_down.any(|meta| self.is_unpublished(&meta))
-        };
-        let sections = content.documents.iter().filter(|file| stem(&file.name) == "_index").filter(hides_all);
-        let hidden: FxHashSet<String> = sections.map(|file| url::folder_of(&file.name).to_owned()).collect();
-        content.documents.retain(|file| !folders_above(&file.name).any(|folder| hidden.contains(folder)));
+    /// Adds to the front matter of each page what the sections above it, and the settings, pass down.
+    fn pass_down(&self, content: &mut Content, reader: &Reader) {
+        // A file that cannot be read is reported when it is compiled.
+        let read = |file: &ContentFile| reader.read(&file.path).ok().map(|source| Span::whole(&source));
+        let mut of_sections = FxHashMap::default();
+        for file in content.documents.iter().filter(|file| stem(&file.name) == "_index") {
+            let Some(source) = read(file) else { continue };
+            match value(&front_matter::split(&source).meta, "cascade").map(cascade::rules) {
+                Some(Ok(rules)) => drop(of_sections.insert(url::folder_of(&file.name), rules)),
+                Some(Err(error)) => content.diagnostics.push(Diagnostic::new(
+                    Code::FrontMatter,
+                    source.slice(0..0),
+                    error.to_string(),
+                )),
+                None => {}
+            }
+        }
+        if self.cascade.is_empty() && of_sections.values().all(Vec::is_empty) {
+            return;
+        }
+        let rewritten = content.documents.par_iter().filter_map(|file| {
+            let (language, name) = self.split(&file.name);
+            let (kind, path) = match (url::folder_of(name), stem(name)) {
+                ("", "_index" | "index") => ("home", String::new()),
+                (folder, "_index") => ("section", folder.to_owned()),
+                (folder, "index") => ("page", folder.to_owned()),
+                (folder, stem) => ("page", url::join(folder, stem)),
+            };
+            let folders = folders_above(&file.name).chain(language.folder.is_empty().then_some(""));
+            let rules = folders.filter_map(|folder| of_sections.get(folder)).flatten().chain(&self.cascade);
+            let values = cascade::inherited(rules, [&format!("/{path}"), kind, &language.code]);
+            let source = (!values.is_empty()).then(|| read(file))??;
+            Some((file.path.clone(), cascade::with_values(&source, values)?))
+        });
+        for (path, text) in rewritten.collect::<Vec<_>>() {
+            content.rewrite(&path, text);
+        }
     }
 
     /// Moves `a.fr.md` to `fr/a.md`, and says whether its language is published.
@@ -192,13 +224,14 @@ impl Pages {
             });
         }
         for section in sections {
-            let title = title_of(url::name_of(&section));
+            let title = capitalize(url::name_of(&section));
             content.add_generated(&url::join(&section, "_index.md"), &format!("# {}\n", as_markdown(&title)));
         }
     }
 
     fn path_of(&self, page: &Page) -> String {
-        let by_pattern = self.permalinks.path_of(page).filter(|_| !page.name.is_empty());
+        let kind = if page.is_section { "section" } else { "page" };
+        let by_pattern = self.permalinks.path_of(page, kind).filter(|_| !page.name.is_empty());
         by_pattern.unwrap_or_else(|| match (page.sections.join("/"), page.is_section) {
             (folder, true) => folder,
             (folder, false) => url::join(&folder, &text(page.meta, "slug").unwrap_or(page.name.to_owned())),
@@ -206,11 +239,11 @@ impl Pages {
     }
 
     /// Keeps the characters that Hugo allows in a path, with a hyphen for each gap between words.
-    fn sanitized(&self, path: &str) -> String {
+    pub fn sanitized(&self, path: &str) -> String {
         let mut kept = String::with_capacity(path.len());
         let mut is_after_gap = false;
         for c in path.chars() {
-            if c.is_alphanumeric() || "./_+~-@".contains(c) {
+            if c.is_alphanumeric() || "./_+~-@#".contains(c) {
                 if std::mem::take(&mut is_after_gap) && c != '-' && !kept.ends_with('-') {
                     kept.push('-');
                 }
@@ -230,9 +263,4 @@ fn stem(name: &str) -> &str {
 /// Nearest first.
 fn folders_above(name: &str) -> impl Iterator<Item = &str> {
     name.rmatch_indices('/').map(|(slash, _)| &name[..slash])
-}
-
-fn title_of(folder: &str) -> String {
-    let mut letters = folder.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -17,7 +17,7 @@ static TOKEN: LazyLock<Regex> =
 pub struct Permalinks(Vec<Rule>);
 
 struct Rule {
-    /// `page` or `section`; `None` for both.
+    /// Holds some of `page`, `section`, `taxonomy` and `term`; `None` for all.
     kind: Option<String>,
     /// Of the page's path, with a `/` in front.
     paths: GlobMatcher,
@@ -52,7 +52,7 @@ impl Permalinks {
                 for entry in settings.entries_at("permalinks")? {
                     let (kind, sections) = match &entry.node.value {
                         Value::Table(sections) => (&*entry.key, &sections[..]),
-                        _ => ("page", std::slice::from_ref(entry)),
+                        _ => ("page term", std::slice::from_ref(entry)),
                     };
                     for section in sections {
                         let name = globset::escape(section.key.trim_matches('/'));
@@ -88,8 +88,8 @@ impl Permalinks {
     }
 
     /// The path that the first pattern for the page gives it.
-    pub fn path_of(&self, page: &Page) -> Option<String> {
-        let (kind, last) = if page.is_section { ("section", None) } else { ("page", Some(&page.name)) };
+    pub fn path_of(&self, page: &Page, kind: &str) -> Option<String> {
+        let last = (!page.is_section).then_some(&page.name);
         let path: String = page.sections.iter().chain(last).flat_map(|name| ["/", name]).collect();
         let applies = |rule: &&Rule| {
             rule.kind.as_ref().is_none_or(|own| own.contains(kind)) && rule.paths.is_match(&path)

@@ -36,6 +36,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     conventions.dollars_are_text = !mentions_maths(file);
     conventions.heading_ids = HeadingIds::Alphanumeric;
     conventions.has_print_page = settings.flag_at("output.html.print.enable")? != Some(false);
+    conventions.numbers_chapters = settings.flag_at("output.html.no-section-label")? != Some(true);
     let smart = settings.flag_at("output.html.smart-punctuation")?;
     conventions.smart_punctuation = smart.or(settings.flag_at("output.html.curly-quotes")?).unwrap_or(true);
     conventions.bracketed_math = settings.flag_at("output.html.mathjax-support")? == Some(true);
@@ -54,7 +55,30 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let theme = settings.text_at("output.html.theme")?.unwrap_or("theme");
     let mut icons = ["svg", "png"].into_iter().map(|kind| format!("{theme}/favicon.{kind}"));
     import.out.site.theme.favicon = icons.find_map(|icon| import.existing_file(&settings.span, &icon));
+    report_unused(import, &settings, theme)?;
     read_preprocessors(import, &settings, file)
+}
+
+/// Warns of each setting that adds something to mdBook's output, and nothing to ours.
+fn report_unused(import: &mut Import, settings: &Node, theme: &str) -> Result<(), Diagnostic> {
+    for renderer in settings.entries_at("output")? {
+        if renderer.key != "html" && !renderer.key.starts_with("linkcheck") {
+            import.warn(&renderer.key_span, format!("Bindery does not run the renderer `{}`", renderer.key));
+        }
+    }
+    for key in ["output.html.playground.editable", "output.html.playpen.editable"] {
+        if let Some(node) = settings.at(key).filter(|node| node.text().is_ok_and(|flag| flag == "true")) {
+            import.warn(&node.span, "Bindery has no playground, so listings cannot be edited or run");
+        }
+    }
+    let mut templates = ["index", "head", "header"].into_iter().map(|name| format!("{theme}/{name}.hbs"));
+    if let Some(template) = templates.find(|path| import.existing_file(&settings.span, path).is_some()) {
+        let span =
+            settings.at("output.html.theme").map_or(settings.span.slice(0..0), |node| node.span.clone());
+        import
+            .warn(&span, format!("templates such as `{template}` are not used, so what they add is missing"));
+    }
+    Ok(())
 }
 
 /// Whether a key, preprocessor or script may set formulas between dollars.
@@ -72,6 +96,13 @@ fn read_html(import: &mut Import, html: &Node, source_folder: &str) -> Result<()
     }
     for sheet in html.items_at("additional-css") {
         import.add_style_sheet(sheet, "")?;
+    }
+    for script in html.items_at("additional-js") {
+        // These would draw the diagrams that Bindery has drawn already.
+        if !matches!(url::name_of(script.text()?), "mermaid.min.js" | "mermaid-init.js") {
+            let found = import.linked_file(script, "", "script")?;
+            import.out.site.theme.scripts.extend(found);
+        }
     }
     for entry in html.entries_at("redirect")? {
         let old = entry.key.trim_start_matches('/');

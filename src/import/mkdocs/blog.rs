@@ -21,6 +21,8 @@ pub struct Blog {
     date_format: String,
     separator: String,
     publishes_drafts: bool,
+    /// `None` if no reading times are shown.
+    words_per_minute: Option<usize>,
     /// How many posts a page lists.
     page_length: usize,
     /// The formats of the URL and of its date.
@@ -43,6 +45,7 @@ impl Blog {
             Some(false) => usize::MAX,
             _ => option("pagination_per_page", "10")?.parse().unwrap_or(10).max(1),
         };
+        let speed = option("post_readtime_words_per_minute", "265")?.parse().unwrap_or(265).max(1);
         Ok(Blog {
             posts: url::join(
                 &within("post_dir", &option("post_dir", "{blog}/posts")?.replace("{blog}", &folder))?,
@@ -52,6 +55,7 @@ impl Blog {
             date_format: option("post_url_date_format", "yyyy/MM/dd")?,
             separator: option("post_excerpt_separator", "<!-- more -->")?,
             page_length,
+            words_per_minute: (options.flag_at("post_readtime")? != Some(false)).then_some(speed),
             publishes_drafts: options.flag_at("draft")? == Some(true),
             archive: (options.flag_at("archive")? != Some(false)).then_some(archive),
             category_format: (options.flag_at("categories")? != Some(false)).then_some(category_format),
@@ -149,11 +153,12 @@ impl Blog {
         Some(site_path(&self.folder, path.trim_matches('/'))? + ".md")
     }
 
-    /// A post's title, date and categories, and its excerpt.
+    /// A post's title, date, categories and reading time, and its excerpt.
     fn entry(&self, day: Day, post: &Source, categories: &[(String, String)]) -> String {
         let mut entry = format!(
             "\n## {}\n\n{} {}, {}",
-            link(&post.title(), &post.name),
+            // A heading may hold icons, whose names stand between colons.
+            link(&post.heading().unwrap_or_else(|| post.title()), &post.name).replace("\\:", ":"),
             day.month_name(),
             day.day,
             day.year
@@ -161,8 +166,34 @@ impl Blog {
         for (index, (name, title)) in categories.iter().enumerate() {
             entry.extend([if index == 0 { " in " } else { ", " }, &link(title, name)]);
         }
+        if let Some(speed) = self.words_per_minute {
+            let stated = text(&post.meta, "readtime").and_then(|minutes| minutes.parse().ok());
+            entry += &format!(
+                " · {} min read",
+                stated.unwrap_or_else(|| minutes_to_read(post.body.text(), speed))
+            );
+        }
         entry + "\n" + &excerpt(post.body.text(), &self.separator)
     }
+}
+
+/// The first picture takes 12 seconds, and each further one a second less, down to 3.
+fn minutes_to_read(body: &str, words_per_minute: usize) -> usize {
+    let (mut words, mut pictures) = (0, 0);
+    for event in Parser::new_ext(body, Options::ENABLE_FOOTNOTES) {
+        match event {
+            Event::Text(text) | Event::Code(text) => {
+                words += text
+                    .split(|c: char| !c.is_alphanumeric() && c != '_')
+                    .filter(|word| !word.is_empty())
+                    .count()
+            }
+            Event::Start(Tag::Image { .. }) => pictures += 1,
+            _ => {}
+        }
+    }
+    let looking: usize = (0..pictures).map(|before| 12usize.saturating_sub(before).max(3)).sum();
+    ((words * 60).div_ceil(words_per_minute) + looking).div_ceil(60).max(1)
 }
 
 /// The blocks before `separator`, or else the first paragraph. They lose their links, which hold only in the post.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Part, parts};
-use crate::config::{HeadingIds, normalize};
+use crate::config::{HeadingIds, TabIds, normalize};
 use crate::diagnostic::Diagnostic;
 use crate::import::Import;
 use crate::import::tree::Node;
@@ -11,10 +11,10 @@ use crate::import::tree::Node;
 /// Those whose syntax the dialect always has, or that change only how a page looks.
 const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fenced_code footnotes md_in_html meta \
     sane_lists tables mdx_truly_sane_lists mdx_breakless_lists mdx_gh_links mdx_math callouts github-callouts gfm_admonition \
-    pymdownx.blocks.admonition pymdownx.blocks.caption pymdownx.blocks.details pymdownx.blocks.html pymdownx.blocks.tab \
+    pymdownx.blocks.admonition pymdownx.blocks.caption pymdownx.blocks.details pymdownx.blocks.html \
     pymdownx.betterem pymdownx.caret pymdownx.details pymdownx.emoji pymdownx.escapeall pymdownx.extra \
     pymdownx.highlight pymdownx.inlinehilite pymdownx.keys pymdownx.magiclink pymdownx.mark pymdownx.saneheaders \
-    pymdownx.smartsymbols pymdownx.superfences pymdownx.tabbed pymdownx.tasklist pymdownx.tilde pymdownx.striphtml";
+    pymdownx.smartsymbols pymdownx.superfences pymdownx.tasklist pymdownx.tilde pymdownx.striphtml";
 
 pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
     import.out.conventions.heading_ids = HeadingIds::Ascii { separator: "-".into() };
@@ -32,7 +32,10 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
             "smarty" => import.out.conventions.smart_punctuation = true,
             "pymdownx.arithmatex" => import.out.conventions.bare_bracketed_math = true,
             "pymdownx.snippets" => read_snippets(import, part.options)?,
-            "toc" => read_heading_ids(import, &part)?,
+            "toc" => import.out.conventions.heading_ids = id_style(import, &part)?,
+            "pymdownx.tabbed" | "pymdownx.blocks.tab" => {
+                import.out.conventions.tab_ids = Some(tab_ids(import, &part)?)
+            }
             name if COVERED.split_whitespace().any(|covered| covered == name) => {}
             name => import.warn(
                 part.span,
@@ -77,25 +80,40 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
     Ok(())
 }
 
-fn read_heading_ids(import: &mut Import, toc: &Part) -> Result<(), Diagnostic> {
-    let separator = toc.options.text_at("separator")?.unwrap_or("-").to_owned();
-    let function = toc.options.get("slugify");
+fn tab_ids(import: &mut Import, tabs: &Part) -> Result<TabIds, Diagnostic> {
+    if function(tabs).is_none() {
+        return Ok(TabIds::Numbered);
+    }
+    let separator = tabs.options.text_at("separator")?.unwrap_or("-").to_owned();
+    let after_heading = (tabs.options.flag_at("combine_header_slug")? == Some(true)).then_some(separator);
+    Ok(TabIds::FromLabel { style: id_style(import, tabs)?, after_heading })
+}
+
+/// What the options `slugify` and `separator` say.
+fn id_style(import: &mut Import, part: &Part) -> Result<HeadingIds, Diagnostic> {
+    let separator = part.options.text_at("separator")?.unwrap_or("-").to_owned();
+    let function = function(part);
     let name = function.and_then(|node| node.tag.as_deref()?.rsplit(':').next());
     let unicode =
         |keeps_case, joins_gaps| HeadingIds::Unicode { separator: separator.clone(), keeps_case, joins_gaps };
-    import.out.conventions.heading_ids = match name {
+    Ok(match name {
         None | Some("markdown.extensions.toc.slugify") => HeadingIds::Ascii { separator },
         Some("markdown.extensions.toc.slugify_unicode") => unicode(false, true),
         Some("pymdownx.slugs.uslugify" | "pymdownx.slugs.gfm") => unicode(false, false),
         Some("pymdownx.slugs.uslugify_cased") => unicode(true, false),
         Some("pymdownx.slugs.slugify") => {
-            unicode(toc.options.text_at("slugify.kwds.case")?.is_none_or(|case| case == "none"), false)
+            unicode(part.options.text_at("slugify.kwds.case")?.is_none_or(|case| case == "none"), false)
         }
         Some(name) => {
-            let span = function.map_or(toc.span, |node| &node.span);
-            import.warn(span, format!("the function `{name}` is not run, so the ids of headings may differ"));
+            let span = function.map_or(part.span, |node| &node.span);
+            import
+                .warn(span, format!("the function `{name}` is not run, so the ids that it makes may differ"));
             HeadingIds::Ascii { separator }
         }
-    };
-    Ok(())
+    })
+}
+
+/// YAML names a Python function by a tag, most often on an empty value.
+fn function<'a>(part: &Part<'a>) -> Option<&'a Node> {
+    part.options.get("slugify").filter(|node| node.tag.is_some())
 }

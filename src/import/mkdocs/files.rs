@@ -88,18 +88,22 @@ impl Source {
 
     /// From the front matter, the level-1 heading or the file's name.
     pub fn title(&self) -> String {
-        let heading = || {
-            // The parser reads all that it is given, and a title stands near the top.
-            let text = self.body.text();
-            let mut events = Parser::new(&text[..text.floor_char_boundary(2048)]);
-            events
-                .find(|event| matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })))?;
-            let title =
-                plain_text(events.take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_)))));
-            let without_attributes = title.rsplit_once(" {").filter(|_| title.ends_with('}'));
-            Some(without_attributes.map_or(&*title, |(words, _)| words).to_owned())
-        };
-        self.meta.title.clone().or_else(heading).unwrap_or_else(|| self.stem().replace(['-', '_'], " "))
+        self.meta
+            .title
+            .clone()
+            .or_else(|| self.heading())
+            .unwrap_or_else(|| self.stem().replace(['-', '_'], " "))
+    }
+
+    /// The text of the level-1 heading.
+    pub fn heading(&self) -> Option<String> {
+        // The parser reads all that it is given, and a title stands near the top.
+        let text = self.body.text();
+        let mut events = Parser::new(&text[..text.floor_char_boundary(2048)]);
+        events.find(|event| matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })))?;
+        let title = plain_text(events.take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_)))));
+        let without_attributes = title.rsplit_once(" {").filter(|_| title.ends_with('}'));
+        Some(without_attributes.map_or(&*title, |(words, _)| words).to_owned())
     }
 
     pub fn stem(&self) -> &str {

@@ -125,7 +125,7 @@ impl Unit {
     ) -> Unit {
         passes::run(&mut document, config);
         let Document { meta, mut body, includes, mut diagnostics } = document;
-        ids::settle(&mut body, &mut diagnostics);
+        ids::settle(&mut body, config, &mut diagnostics);
         limit_contents(&mut body, &span, &mut diagnostics);
         let own_title = title_heading(&body);
         let title = meta

@@ -1,13 +1,12 @@
 //! Which pages are release notes, their order, and their index.
 
-mod date;
 mod version;
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-pub use date::Date;
+pub use crate::model::Date;
 pub use version::Version;
 
 use super::{Page, PageId, Site};

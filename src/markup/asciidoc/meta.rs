@@ -64,6 +64,7 @@ pub fn of(
         aliases: aliases.unwrap_or_default(),
         is_book: attributes.is_book(),
         tags: tags.collect(),
+        terms: Vec::new(),
         values,
     }
 }

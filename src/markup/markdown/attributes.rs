@@ -52,7 +52,8 @@ pub fn list(inside: &str) -> Option<Attributes> {
 
 /// An empty listing with the language and options of `rust,ignore`, `c {linenos=true}` or `c{2-3}`.
 pub fn listing(info: &str, span: Span) -> Listing {
-    let mut words = words(info).peekable();
+    let id = fence_id(info);
+    let mut words = words(info).filter(|word| id.is_none() || word.strip_prefix('#') != id).peekable();
     let language = words.next_if(|word| !word.contains('=')).unwrap_or("");
     let mut listing = Listing::new(language.trim_start_matches('.'), span);
     for word in words {
@@ -63,6 +64,12 @@ pub fn listing(info: &str, span: Span) -> Listing {
         }
     }
     listing
+}
+
+/// The id of `sh {#id}` or `{ .sh #id }`.
+pub fn fence_id(info: &str) -> Option<&str> {
+    let (_, braced) = info.trim_end().strip_suffix('}')?.split_once('{')?;
+    words(braced).find_map(|word| word.strip_prefix('#')).filter(|id| !id.is_empty())
 }
 
 /// Splits at spaces, commas and braces, but not within quotes or square brackets.

@@ -194,13 +194,15 @@ impl<'a> Writer<'a> {
         if self.is_mkdocs && matches!(self.peek(0), Some((Event::Start(Tag::List(Some(_))), _))) {
             self.awaits_callouts = annotations::to_callouts(&mut listing);
         }
+        let anchor = attributes::fence_id(info).map(|id| Anchor::new(id, listing.span.clone()));
+        let attributes = model::Attributes { anchor, ..model::Attributes::default() };
         if listing.language.eq_ignore_ascii_case("math") {
-            self.out.open_at(Kind::Equation, listing.span.clone());
+            self.out.open_with(Kind::Equation, attributes, Some(listing.span.clone()));
             self.out.math(&listing.code, Notation::Latex, true, listing.line_span(1));
             self.out.close();
         } else {
             let title = listing.option("title").map(Content::from);
-            self.out.titled_listing(listing, title, model::Attributes::default());
+            self.out.titled_listing(listing, title, attributes);
         }
     }
 }

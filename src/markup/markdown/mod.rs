@@ -24,7 +24,7 @@ use std::collections::BTreeMap;
 use pulldown_cmark::{Options, Parser};
 
 pub use directives::{escape as escape_directives, expand as expand_directives};
-pub use slug::heading_anchor;
+pub use slug::{heading_anchor, styled_anchor};
 
 use crate::config::{Conventions, Dialect};
 use crate::diagnostic::Span;

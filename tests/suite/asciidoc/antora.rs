@@ -133,3 +133,47 @@ fn resource_ids_are_foreign_elsewhere() {
     let foreign = site.faults().into_iter().filter(|fault| fault.code == "foreign-syntax");
     assert_eq!(foreign.map(|fault| fault.line).collect::<Vec<_>>(), [1, 3, 5]);
 }
+
+#[test]
+fn a_dead_reference_is_named_by_its_resource_id() {
+    let site = Site::new(
+        "-- antora.yml --\nname: acme\n-- modules/tools/pages/linker.adoc --\n= Ld\n-- modules/ROOT/pages/index.adoc --\n= A\n\n\
+         xref:tools:linkr.adoc[]\nxref:attachment$api/index.html[API]\nxref:tools:linker.adoc#none[]\n",
+    );
+    let faults = site.faults();
+    assert_eq!(
+        Vec::from_iter(faults.iter().map(|fault| (&*fault.message, fault.help.as_deref()))),
+        [
+            ("there is no page or file `tools:linkr.adoc`", Some("did you mean `tools:linker.adoc`?")),
+            ("there is no page or file `attachment$api/index.html`", None),
+            ("`tools:linker.adoc` has no id `none`", None),
+        ]
+    );
+}
+
+#[test]
+fn a_playbook_alone_names_the_components_on_disk() {
+    let site = Site::new(
+        "-- antora-playbook.yml --\nsite: {start_page: 'main::index.adoc'}\ncontent:\n  sources:\n\
+         \x20 - url: https://example.org/far.git\n  - {url: ., start_paths: 'docs/*, !docs/old'}\n\
+         -- docs/ld/antora.yml --\nname: ld\n-- docs/ld/modules/ROOT/pages/run.adoc --\n= Run\n\
+         -- docs/old/antora.yml --\nname: old\n-- docs/old/modules/ROOT/pages/a.adoc --\n= Old\n-- docs/notes/a.txt --\n\
+         -- docs/main/antora.yml --\nname: main\n-- docs/main/modules/ROOT/pages/index.adoc --\n= Main\n\nxref:ld::run.adoc[]\n",
+    );
+    assert_eq!(site.fault_places(), ["antora-playbook.yml:4 unsupported"]);
+    site.build().page("index.html").links_to("Run", "ld/run.html");
+    assert!(!site.has("public/old"));
+    site.write("antora-playbook.yml", "content:\n  sources:\n  - url: git@example.org:far.git\n");
+    site.run(&["check"]).expect_status(2).says("none of these content sources is on disk");
+}
+
+#[test]
+fn a_component_beside_the_project_has_its_partials_unless_the_site_is_untrusted() {
+    let site = Site::new(
+        "-- site/antora-playbook.yml --\ncontent: {sources: [{url: ../ld, start_path: docs}]}\n-- ld/docs/antora.yml --\nname: ld\n\
+         -- ld/docs/modules/ROOT/pages/index.adoc --\n= Ld\n\ninclude::partial$a.adoc[]\n-- ld/docs/modules/ROOT/partials/a.adoc --\nShared.\n",
+    );
+    site.run(&["build", "site", "--out", "public"]).expect_status(0);
+    site.page("index.html").shows("Shared.");
+    site.run(&["check", "site", "--untrusted"]).expect_status(2).says("--untrusted forbids");
+}

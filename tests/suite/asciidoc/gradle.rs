@@ -81,3 +81,26 @@ sym:Task[]
     page.links_to("run", "../../javadoc/org/acme/Task.html#run()")
         .links_to("Task", "../../javadoc/org/acme/Task.html");
 }
+
+#[test]
+fn a_guide_gets_what_its_plugin_supplies() {
+    let site = Site::new(
+        "-- pack/build.gradle.kts --\nplugins { id(\"org.gradle.guide\") }\nguide {\n    minimumGradleVersion.set(\"5.0\")\n}\n\
+         -- pack/contents/index.adoc --\n= Packing\n\ninclude::part.adoc[]\n\ninclude::contribute[repo-path=\"guides/pack\"]\n\
+         -- pack/contents/part.adoc --\n= First steps\n\nRead {user-manual}tasks.html[this]. image:map.png[]\n\n\
+         ----\ninclude::{samplescodedir}/a.txt[]\n----\n-- pack/contents/images/map.png --\n-- pack/samples/code/a.txt --\npack()\n",
+    );
+    site.run(&["build", "pack", "--out", "public"]).expect_status(0);
+    let page = site.page("index.html");
+    page.has_id("help_improve_this_guide")
+        .links_to("this", "https://docs.gradle.org/5.0/userguide/tasks.html");
+    page.links_to("open an issue", "https://github.com/gradle/guides/issues/new?labels=in:pack");
+    assert_eq!(page.listings, ["pack()"]);
+    assert!(!site.has("public/part.html"));
+}
+
+#[test]
+fn another_build_script_is_not_imported() {
+    let site = Site::new("-- build.gradle --\nplugins { id 'java' }\n-- a.adoc --\n= A\n");
+    assert!(site.build().has("public/a.html"));
+}

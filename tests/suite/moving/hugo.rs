@@ -156,12 +156,77 @@ fn links_stop_at_the_top_of_the_host_and_translations_share_files() {
 }
 
 #[test]
-fn mounts_add_files_and_a_hidden_section_takes_its_pages_along() {
+fn mounts_add_files_and_only_a_cascade_hides_the_pages_of_a_section() {
     let site = Site::new(
         "-- hugo.yaml --\nenableEmoji: true\nmodule:\n  mounts:\n    - {source: text, target: content}\n    - {source: NEWS.md, target: content/news.md}\n\
-         -- NEWS.md --\nOut :rocket:\n-- text/a.md --\n-- text/plans/_index.md --\n---\ndraft: true\n---\n-- text/plans/b.md --\n\
+         -- NEWS.md --\n# News\nOut :rocket:\n-- text/a.md --\n{{% readfile \"/news.md\" %}}\n-- text/plans/_index.md --\n---\ndraft: true\n---\n-- text/plans/b.md --\n\
          -- text/parts/_index.md --\n---\ncascade: [{build: {render: never}}]\n---\n-- text/parts/c.md --\n",
     );
-    assert_eq!(pages(site.build()), ["a/index.html", "index.html", "news/index.html"]);
+    assert_eq!(pages(site.build()), ["a/index.html", "index.html", "news/index.html", "plans/b/index.html"]);
+    site.page("a/index.html").shows("Out 🚀");
     site.page("news/index.html").shows("Out 🚀");
+}
+
+#[test]
+fn a_page_is_published_between_its_dates() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- content/soon.md --\n+++\npublishDate = 2999-01-01T10:00:00+02:00\n+++\n\
+         -- content/dated.md --\n---\ndate: 2999-01-01 10:00:00 +0200\n---\n\
+         -- content/early.md --\n---\ndate: 2999-01-01\npublishDate: 2020-01-01\nexpiryDate: 2999-01-01\n---\n\
+         -- content/over.md --\n---\nexpiryDate: 2020-01-01\n---\n",
+    );
+    assert_eq!(pages(site.build()), ["early/index.html", "index.html"]);
+    site.write("hugo.toml", "buildExpired = true\n[frontmatter]\npublishDate = ['date']\n");
+    assert_eq!(pages(site.build()), ["index.html", "over/index.html", "soon/index.html"]);
+}
+
+#[test]
+fn the_nearest_cascade_fills_in_front_matter_of_any_syntax() {
+    let show = "{{< param arch >}} {{% _param BADGE new %}}";
+    let site = Site::new(&format!(
+        "-- hugo.toml --\n[[cascade]]\ndraft = true\ntarget.path = '/docs/old*'\n\
+         [[cascade]]\nparams = {{ arch = 'any', BADGE = '({{1}})' }}\n\
+         -- content/docs/_index.md --\n---\ncascade:\n  target: {{kind: page}}\n  title: Passed\n  params: {{Arch: rv64}}\n---\n{show}\n\
+         -- content/docs/none.md --\n{show}\n\n[dead](gone.md)\n\
+         -- content/docs/yaml.md --\n---\n  title: Own\n  params: {{arch: x86}}\n---\n{show}\n\
+         -- content/docs/toml.md --\n+++\n[extra]\n+++\n{show}\n\
+         -- content/docs/json.md --\n{{\n\"title\": \"Json\" }}\n{show}\n\
+         -- content/docs/old.md --\n-- content/docs/older.md --\n---\ndraft: false\n---\n"
+    ));
+    assert_eq!(site.fault_places(), ["content/docs/none.md:3 undefined-link"]);
+    site.run(&["build"]);
+    site.page("docs/index.html").shows("any (new)");
+    for (name, text) in
+        [("none", "Passed rv64"), ("yaml", "Own x86"), ("toml", "Passed rv64"), ("json", "Json rv64")]
+    {
+        site.page(&format!("docs/{name}/index.html")).shows(&format!("{text} (new)"));
+    }
+    assert!(!site.has("public/docs/old") && site.has("public/docs/older"));
+}
+
+#[test]
+fn each_term_has_a_page_that_lists_its_pages() {
+    let site = Site::new(
+        "-- hugo.toml --\n[languages.fr]\n[permalinks]\ncategories = '/topics/:slug/'\n\
+         -- content/a.md --\n---\ntitle: Old\ndate: 2020-01-01\ntags: [Big Endian, C++, '..']\ncategories: Code Gen\n---\n[all](/tags/big-endian/)\n\
+         -- content/b.md --\n---\ntitle: New\ndate: 2021-01-01\ntags: [big endian]\n---\n\
+         -- content/c.md --\n---\ndraft: true\ntags: [secret]\n---\n-- content/a.fr.md --\n---\ntags: [mot]\n---\n",
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    site.build().page("tags/big-endian/index.html").shows("New Old").links_to("Old", "../../a/");
+    assert_eq!(site.page("tags/index.html").text, "Tags big endian C++");
+    site.page("categories/index.html").links_to("Code Gen", "../topics/code-gen/");
+    assert!(site.has("public/tags/c++/index.html") && site.has("public/fr/tags/mot/index.html"));
+    site.write("hugo.toml", "disableKinds = ['term']\n");
+    assert_eq!(site.fault_places(), ["content/a.md:7 undefined-link"]);
+}
+
+#[test]
+fn docsys_covers_have_ids_and_its_pictures_bylines() {
+    let page = page_of(
+        "---\nresources: [{src: '**.jpg', params: {byline: By the author}}]\n---\n{{% _param version %}}\n\n\
+         {{< blocks/cover title=\"Acme\" >}}\nText.\n{{< /blocks/cover >}}\n\n\
+         {{< imgproc sun Fill \"6x3\" >}}\nAt dusk.\n{{< /imgproc >}}\n-- content/a/sun.jpg --\n",
+    );
+    page.has_id("td-cover-block-1").shows("At dusk. · By the author");
 }

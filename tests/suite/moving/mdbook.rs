@@ -74,3 +74,30 @@ fn includes_that_mdbook_accepts_are_shown_with_a_warning() {
     );
     assert_eq!(site.build().page("a.html").listings, ["three", "three", "", "fn main() {}"]);
 }
+
+#[test]
+fn the_sidebar_numbers_chapters_across_parts() {
+    let site = Site::new(
+        "-- book.toml --\n-- src/SUMMARY.md --\n[Preface](p.md)\n\n- [A](a.md)\n  - [Draft]()\n  - [B](b.md)\n\n# Part\n\n- [C](c.md)\n\
+         -- src/p.md --\n-- src/a.md --\n-- src/b.md --\n-- src/c.md --\n",
+    );
+    let html = site.build().page("b.html").html;
+    for entry in ["\">Preface<", ">1.</span> A<", ">1.1.</span> Draft<", ">1.2.</span> B<", ">2.</span> C<"] {
+        assert!(html.contains(entry), "{entry}");
+    }
+    site.write("book.toml", "[output.html]\nno-section-label = true\n");
+    assert!(!site.build().page("b.html").html.contains("chapter-number"));
+}
+
+#[test]
+fn scripts_are_loaded_and_what_is_not_used_gets_a_warning() {
+    let site = book(
+        "[output.html]\nadditional-js = ['js/own.js', 'mermaid-init.js', 'none.js']\nplayground.editable = true\n\
+         [output.epub]\n[output.linkcheck]",
+        "-- js/own.js --\nown();\n-- mermaid-init.js --\n-- theme/head.hbs --\n",
+    );
+    assert_eq!(site.fault_places(), [1, 2, 3, 4].map(|line| format!("book.toml:{line} unsupported")));
+    let html = site.build().page("a.html").html;
+    assert!(html.contains("src=\"_bindery/site/js/own.js\"") && !html.contains("mermaid-init"));
+    assert_eq!(site.read("public/_bindery/site/js/own.js"), "own();\n");
+}

@@ -74,7 +74,7 @@ fn posts_keep_their_urls_and_are_listed() {
     site.page("blog/2024/03/05/faster-links/index.html").shows("Long.");
     site.page("blog/index.html")
         .links_to("Faster links!", "2024/03/05/faster-links/")
-        .shows("March 5, 2024 in Code Gen Short.")
+        .shows("March 5, 2024 in Code Gen · 1 min read Short.")
         .lacks("Long.")
         .lacks("Secret");
     site.page("blog/category/code-gen/index.html").shows("Code Gen Faster links!");
@@ -160,4 +160,52 @@ fn a_long_list_of_posts_has_several_pages() {
     ));
     site.build().page("blog/index.html").shows("Post 2").lacks("Post 1").links_to("Page 2 →", "page/2/");
     site.page("blog/page/2/index.html").shows("Post 1").lacks("Post 2");
+}
+
+#[test]
+fn a_listed_post_shows_its_heading_and_reading_time() {
+    let site = Site::new(&format!(
+        "-- mkdocs.yml --\nplugins: [{{blog: {{post_readtime_words_per_minute: 10}}}}]\n\
+         -- docs/blog/posts/a.md --\n---\ndate: 2024-01-01\ntitle: Short\n---\n# Long :material-star: title\n\n{}\n\
+         -- docs/blog/posts/b.md --\n---\ndate: 2024-01-02\nreadtime: 15\n---\n# B\n",
+        "word ".repeat(19)
+    ));
+    site.build().page("blog/index.html").links_to("Long title", "2024/01/01/short/");
+    site.page("blog/index.html").shows("1, 2024 · 3 min read").shows("2, 2024 · 15 min read");
+}
+
+/// The ids of the tabs of one page, under these options of `pymdownx.tabbed`.
+fn tab_ids(options: &str) -> Vec<String> {
+    let site = Site::new(&format!(
+        "-- mkdocs.yml --\nmarkdown_extensions:\n  - pymdownx.tabbed: {options}\n-- docs/a.md --\n\
+         ## Use\n\n=== \":material-check: C++\"\n\n    ### Inner\n\n    === \"Use\"\n        a\n\n=== \"Go\"\n    b\n\n===! \"Go\"\n    c\n\n\
+         ## Use\n\n=== \"Go\"\n    d\n"
+    ));
+    let html = site.build().page("a/index.html").html;
+    let tags = html.split('<').filter(|tag| tag.contains("data-tab="));
+    tags.map(|tag| tag.split(" id=\"").nth(1).unwrap().split('"').next().unwrap().to_owned()).collect()
+}
+
+/// The expected ids are those of PyMdown Extensions, with Material's icons.
+#[test]
+fn tabs_keep_their_ids() {
+    assert_eq!(tab_ids("{}"), ["1_1", "2_1", "1_2", "3_1", "4_1"].map(|end| format!("__tabbed_{end}")));
+    let slugify = "slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}";
+    assert_eq!(tab_ids(&format!("{{{slugify}}}")), ["c", "use_2", "go", "go_1", "go_2"]);
+    assert_eq!(
+        tab_ids(&format!("{{combine_header_slug: true, {slugify}}}")),
+        ["use-c", "inner-use", "use-go", "use-go_1", "use_1-go"]
+    );
+}
+
+#[test]
+fn a_fence_may_have_an_id_and_a_comment_may_be_a_term() {
+    let site = Site::new(
+        "-- mkdocs.yml --\n-- docs/a.md --\n[See](#run)\n\n``` { #run .sh .no-copy }\nld\n```\n\n\
+         <!-- option -->\n\n:   ++windows+slash++ Its values:\n\n    * `on`\n",
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    let page = site.build().page("a/index.html");
+    assert!(page.has_id("run").shows("Win+/ Its values: on").html.contains("data-lang=\"sh\""));
+    assert_eq!(page.listings, ["ld"]);
 }

@@ -57,7 +57,7 @@ fn a_program_can_run_before_the_includes_and_rename_a_chapter() {
         &format!(r#"{BOOK} -e 's/@RELEASE@/1.4/g' -e 's/"name":"B"/"name":"Renamed"/g'"#),
     );
     site.run(&["build", "--run-extensions"]);
-    assert!(site.page("a.html").shows("1.4 is out.").shows("Since @RELEASE@.").html.contains(">Renamed<"));
+    assert!(site.page("a.html").shows("1.4 is out.").shows("Since @RELEASE@.").html.contains("> Renamed<"));
 }
 
 #[test]

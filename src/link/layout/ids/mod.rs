@@ -1,9 +1,11 @@
 //! Making a document's ids unique.
 
 mod lasting;
+mod tabs;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::{Anchor, Content, Kind, Repeats};
 
@@ -11,7 +13,7 @@ use crate::model::{Anchor, Content, Kind, Repeats};
 ///
 /// Headings are numbered among themselves first, as GitHub does, so that an `<a name>` which takes the
 /// id of one heading does not shift those of the others.
-pub fn settle(body: &mut Content, diagnostics: &mut Vec<Diagnostic>) {
+pub fn settle(body: &mut Content, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     let explicit = drop_repeats(body, diagnostics);
     let releases = lasting::wanted(body);
     let mut numberer = Numberer::default();
@@ -35,6 +37,9 @@ pub fn settle(body: &mut Content, diagnostics: &mut Vec<Diagnostic>) {
         anchor.id = numberer.next(anchor);
     }
     lasting::add(body, releases);
+    if let Some(rule) = &config.conventions.tab_ids {
+        tabs::add(body, rule);
+    }
 }
 
 /// Takes the id from each thing that repeats one, and returns the ids that authors gave.

@@ -45,6 +45,11 @@ impl Preprocessor<'_> {
         if target == "sample" && !is_cell {
             return self.include_sample(&options, directive);
         }
+        if target == "contribute"
+            && let Some(guide) = self.parser.out.attributes.text("guide-name")
+        {
+            return self.include_invitation(options.get("guide-name").unwrap_or(&guide), directive);
+        }
         let mut text = match self.read(target, &options, directive) {
             Ok(text) => text,
             Err(fault) if options.has_option("optional") && fault.code == Code::MissingInclude => return,

@@ -1,4 +1,5 @@
 //! Gradle's `include::sample[dir="…",files="a[tags=x];b[]"]`: a titled listing for each file, in one sample.
+//! Its guides also end with `include::contribute[]`.
 
 use std::path::Path;
 
@@ -53,6 +54,18 @@ impl Preprocessor<'_> {
             self.file_block(code.map(|code| reindented(Excerpt::whole(&code), 0)), directive);
         }
         line(self, "=====");
+    }
+
+    /// The last section of a guide, with the heading and links that Gradle's extension gives it.
+    pub(super) fn include_invitation(&mut self, guide: &str, directive: Excerpt) {
+        let (repository, guide) = ("https://github.com/gradle/guides", crate::url::encode_path(guide));
+        let words = format!(
+            "To suggest a change, {repository}/issues/new?labels=in:{guide}[open an issue] \
+             or edit {repository}/tree/master/subprojects/{guide}[the guide's source]."
+        );
+        for text in ["", "[.contribute]", "== Help improve this guide", "", &words] {
+            self.parser.line(Excerpt::whole(&generated(text, &directive.span())));
+        }
     }
 }
 

@@ -153,10 +153,29 @@ fn parameter(call: Written, config: &Config) -> Meaning {
     let own = follow(&front["params"])
         .or(follow(&front))
         .map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
-    match own.or_else(|| config.conventions.parameters.get(&name.to_lowercase()).cloned()) {
+    let is_docsys = call.name == "_param";
+    let value =
+        (own.or_else(|| config.conventions.parameters.get(&name.to_lowercase()).cloned())).or_else(|| {
+            (is_docsys && name == "baseURL")
+                .then(|| config.base_url.as_deref().unwrap_or("").trim_end_matches('/').to_owned())
+        });
+    match value {
+        // Docsy's puts its arguments in the place of `{1}`, `{2}` and so on.
+        Some(value) if is_docsys => Meaning::Text(with_arguments(&value, &call.arguments)),
         Some(value) => Meaning::Text(value),
         None => call.fault(Code::UndefinedAttribute, format!("the parameter `{name}` has no value")),
     }
+}
+
+fn with_arguments(value: &str, arguments: &[String]) -> String {
+    let mut parts = value.split('{');
+    let mut text = parts.next().unwrap_or("").to_owned();
+    for part in parts {
+        let argument =
+            |(number, rest): (&str, _)| Some([arguments.get(number.parse::<usize>().ok()?)?.as_str(), rest]);
+        text.extend(part.split_once('}').and_then(argument).unwrap_or(["{", part]));
+    }
+    text
 }
 
 fn highlight(call: Written, _: &Config) -> Meaning {
@@ -251,7 +270,8 @@ fn card(mut call: Written, _: &Config) -> Meaning {
 }
 
 /// The bands of a Docsy landing page, as plain sections.
-fn page_block(call: Written, _: &Config) -> Meaning {
+fn page_block(mut call: Written, _: &Config) -> Meaning {
+    call.id = (call.name == "blocks/cover").then(|| format!("td-cover-block-{}", call.ordinal));
     let marks = if call.name == "blocks/cover" { "#" } else { "###" };
     let mut before = call.option("title").map(|title| format!("{marks} {title}\n\n")).unwrap_or_default();
     before.extend(call.option("subtitle").map(|subtitle| format!("{subtitle}\n\n")));

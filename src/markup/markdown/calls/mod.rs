@@ -19,7 +19,7 @@ use crate::components::{Argument, Body, Call, Component, Host};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::markup::site_components;
-use crate::model::{Builder, Kind};
+use crate::model::{Anchor, Builder, Kind, Repeats};
 use crate::source::Expanded;
 
 /// Each finds the outermost calls of one syntax, if the site has that syntax.
@@ -45,6 +45,7 @@ pub struct Written {
     pub name: String,
     pub arguments: Vec<String>,
     pub options: Vec<(String, String)>,
+    pub id: Option<String>,
     pub classes: Vec<String>,
     pub title: Option<Expanded>,
     pub body: Option<Expanded>,
@@ -52,6 +53,8 @@ pub struct Written {
     pub parts: Vec<Written>,
     /// It stands on lines of its own.
     pub is_block: bool,
+    /// How many shortcodes stand before it in its text.
+    pub ordinal: usize,
     /// Its first line.
     pub span: crate::diagnostic::Span,
 }
@@ -62,11 +65,13 @@ impl Written {
             name: name.to_owned(),
             arguments: Vec::new(),
             options: Vec::new(),
+            id: None,
             classes: Vec::new(),
             title: None,
             body: None,
             parts: Vec::new(),
             is_block,
+            ordinal: 0,
             span,
         }
     }
@@ -158,6 +163,8 @@ pub fn write(written: &Written, host: &mut Nested, out: &mut Builder) {
     let component = Component::named(name).filter(|_| !is_own);
     let mut call = Call::new(name, span.clone());
     (call.arguments, call.options) = (written.arguments.clone(), written.options.clone());
+    call.attributes.anchor =
+        written.id.as_ref().map(|id| Anchor::generated(id.clone(), Repeats::GITHUB, span.clone()));
     call.attributes.classes = written.classes.clone();
     call.text = written.body.clone();
     match &written.title {

@@ -79,6 +79,7 @@ fn as_written(text: &Expanded) -> Vec<Found> {
             )),
             Form::Start | Form::Alone => {
                 let mut call = Written::new(mark.name, stands_alone(source, &range), span);
+                call.ordinal = found.len();
                 read_arguments(mark.arguments, &mut call);
                 call.body = end.map(|end| body_between(text, mark.range.end..marks[end].range.start));
                 call.into()

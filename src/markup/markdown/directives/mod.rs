@@ -8,6 +8,7 @@ mod snippets;
 use std::ops::Range;
 use std::path::Path;
 
+use super::calls::{Line, lines};
 use crate::config::Dialect;
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean, neighbours};
 use crate::markup::{Context, front_matter};
@@ -252,27 +253,14 @@ fn braced_directive(text: &str, start: usize) -> Option<Directive<'_>> {
 }
 
 /// MLIR's form, which counts only on a line of its own outside listings.
-fn bracketed_includes(text: &str) -> Vec<Directive<'_>> {
-    let mut found = Vec::new();
-    let mut fence: Option<&str> = None;
-    let mut at = 0;
-    for line in text.split_inclusive('\n') {
-        let content = line.trim_start_matches([' ', '\t', '>']);
-        let (start, content) = (at + line.len() - content.len(), content.trim_end());
-        at += line.len();
-        let marks = &content[..content.len() - content.trim_start_matches(['`', '~']).len()];
-        match fence {
-            Some(open) if marks == content && marks.starts_with(open) => fence = None,
-            Some(_) => {}
-            None if marks.len() >= 3 => fence = Some(marks),
-            None => {
-                let argument = content.strip_prefix("[include \"").and_then(|rest| rest.strip_suffix("\"]"));
-                let range = start..start + content.len();
-                found.extend(argument.map(|argument| Directive { range, name: "include", argument }));
-            }
-        }
-    }
-    found
+fn bracketed_includes<'a>(text: &'a str) -> impl Iterator<Item = Directive<'a>> {
+    let directive = |line: Line<'a>| {
+        let content = line.text.trim_start_matches([' ', '\t', '>']);
+        let (start, content) = (line.start + line.text.len() - content.len(), content.trim_end());
+        let argument = content.strip_prefix("[include \"")?.strip_suffix("\"]")?;
+        Some(Directive { range: start..start + content.len(), name: "include", argument })
+    };
+    lines(text).filter(|line| !line.is_fenced).filter_map(directive)
 }
 
 fn parse_include(argument: &str) -> Option<(&str, Selection)> {

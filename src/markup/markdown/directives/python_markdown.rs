@@ -1,4 +1,5 @@
-//! What Python-Markdown accepts and CommonMark does not: `#Heading`, `[text] [label]` and `[text](a file.md)`.
+//! What Python-Markdown accepts and CommonMark does not: `#Heading`, `[text] [label]`, `[text](a file.md)`, and a
+//! comment as the term of a definition.
 
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -40,6 +41,13 @@ fn changes(source: &str) -> Vec<(Range<usize>, String)> {
         // Within a paragraph, a line such as `#include` is more likely prose that was wrapped.
         if (1..=6).contains(&marks) && words.starts_with(char::is_alphabetic) && follows_blank {
             changes.push((line.start + marks..line.start + marks, " ".to_owned()));
+        }
+        let content = line.text.trim();
+        let is_defined = || source[line.start + line.text.len()..].trim_start().starts_with(": ");
+        if follows_blank && content.starts_with("<!--") && content.ends_with("-->") && is_defined() {
+            // With a tag in front, the comment is a paragraph.
+            let start = line.start + line.text.len() - line.text.trim_start().len();
+            changes.push((start..start, "<span></span>".to_owned()));
         }
         follows_blank = words.trim().is_empty();
         let mut is_in_code = false;

@@ -16,6 +16,16 @@ use crate::model::{Anchor, Kind};
 /// No construct is longer. It bounds the search for its end.
 const LONGEST: usize = 512;
 
+/// The keys that are not shown by their names.
+#[rustfmt::skip]
+const KEYS: &[(&str, &str)] = &[
+    ("backslash", "\\"), ("bar", "|"), ("brace-left", "{"), ("brace-right", "}"), ("bracket-left", "["),
+    ("bracket-right", "]"), ("colon", ":"), ("comma", ","), ("double-quote", "\""), ("equal", "="), ("exclam", "!"),
+    ("grave", "`"), ("greater", ">"), ("less", "<"), ("minus", "-"), ("period", "."), ("plus", "+"), ("question", "?"),
+    ("semicolon", ";"), ("single-quote", "'"), ("slash", "/"), ("tilde", "~"), ("alt-graph", "AltGr"),
+    ("command", "Cmd"), ("control", "Ctrl"), ("delete", "Del"), ("escape", "Esc"), ("insert", "Ins"), ("windows", "Win"),
+];
+
 enum Construct<'a> {
     /// `{ .class key=value }`
     Attributes(attributes::Attributes),
@@ -154,6 +164,7 @@ fn attribute_list(text: &str) -> Option<(attributes::Attributes, usize)> {
 fn key_name(key: &str) -> String {
     match key.strip_prefix('"') {
         Some(literal) => literal.trim_end_matches('"').to_owned(),
+        None if let Some((_, shown)) = KEYS.iter().find(|(name, _)| *name == key) => shown.to_string(),
         None => Vec::from_iter(key.trim_start_matches("arrow-").split('-').map(capitalize)).join(" "),
     }
 }

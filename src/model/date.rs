@@ -1,12 +1,14 @@
-//! The date of a release.
+//! The date of a release or a page.
 
 use toml::value::{Datetime, Offset};
+
+const DAYS_TO_1970: i64 = 719_469;
 
 /// A day and time, in the form that RFC 3339 gives them.
 #[derive(Clone, Debug)]
 pub struct Date {
     text: String,
-    /// Seconds from some fixed moment, for ordering.
+    /// Seconds since the start of 1970, in UTC.
     pub instant: i64,
 }
 
@@ -23,7 +25,7 @@ impl Date {
         let (year, month) = (months / 12, months % 12);
         let days =
             year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + i64::from(date.day);
-        let minutes = (days * 24 + i64::from(hour)) * 60 + i64::from(minute) - ahead;
+        let minutes = ((days - DAYS_TO_1970) * 24 + i64::from(hour)) * 60 + i64::from(minute) - ahead;
         let text = format!("{date}T{hour:02}:{minute:02}:{second:02}{offset}");
         Some(Date { text, instant: minutes * 60 + i64::from(second) })
     }
@@ -47,6 +49,7 @@ mod tests {
     fn offsets_and_leap_days_count() {
         let date = |text| Date::parse(text).unwrap();
         assert_eq!(date("2024-02-29").timestamp(), "2024-02-29T00:00:00Z");
+        assert_eq!(date("1970-01-02").instant, 86_400);
         assert_eq!(date("2024-03-01 01:30:00+02:00").timestamp(), "2024-03-01T01:30:00+02:00");
         assert_eq!(date("2024-03-01T01:30:00+02:00").instant, date("2024-02-29T23:30:00Z").instant);
         assert!(["2023-02-29", "12:00:00", "soon"].iter().all(|text| Date::parse(text).is_none()));
