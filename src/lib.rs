@@ -28,5 +28,6 @@ mod serve;
 mod source;
 mod symbols;
 mod url;
+mod words;
 
 pub use cli::run;

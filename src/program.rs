@@ -62,7 +62,7 @@ pub fn run(command: &mut Command, input: &str, time_limit: Duration) -> io::Resu
     let Some(status) = child.wait_timeout(time_limit)? else {
         child.kill()?;
         child.wait()?;
-        let reason = format!("it passed the limit of {} seconds", time_limit.as_secs());
+        let reason = format!("it exceeded the limit of {} seconds", time_limit.as_secs());
         return Err(io::Error::new(io::ErrorKind::TimedOut, reason));
     };
     Ok(Finished { succeeded: status.success(), output: text_of(output)?, errors: text_of(errors)? })

@@ -112,7 +112,7 @@
       sessionStorage.setItem(FOLDED, JSON.stringify(isFolded ? { keys, total } : null));
     remember(!panel.open);
     const summary = panel.appendChild(document.createElement("summary"));
-    summary.textContent = `${total} ${total === 1 ? "fault" : "faults"}`;
+    summary.textContent = `${total} ${total === 1 ? "problem" : "problems"}`;
     summary.onclick = () => remember(panel.open);
 
     const texts = faults.map((fault) => fault.text);

@@ -14,6 +14,17 @@ use crate::diagnostic::{Code, Diagnostic, SourceFile, Span, relative_path};
 
 const VERSION: u32 = 1;
 
+/// A message that quotes no name is known by its words. So each change to one that a release has given is listed
+/// here, as the words of today and those of the first release.
+const REWORDED: &[(&str, &str)] = &[
+    ("exceeds the limit", "passes the limit"),
+    ("exceed the limit", "pass the limit"),
+    ("nested macros, quotes or tables", "nested macros or tables"),
+    ("lines and markup characters", "markup characters"),
+    ("a key must be text", "a key of front matter must be text"),
+    ("interface or pass, and no option", "interface or pass"),
+];
+
 #[derive(Deserialize, Serialize)]
 struct Header {
     #[serde(rename = "bindery-baseline")]
@@ -110,7 +121,10 @@ impl Baseline {
             let found = found.entry(key).or_default();
             *found += 1;
             let note = || {
-                format!("the baseline accepts {} like this in the file; any may be the new one", entry.count)
+                format!(
+                    "the baseline lists only {} like this for the file, so one of them is new",
+                    entry.count
+                )
             };
             fault.note.get_or_insert_with(note);
             *found > entry.count
@@ -131,7 +145,10 @@ impl Baseline {
 /// The names that a message quotes, or else all of it. So an entry outlives a change of wording.
 fn subject(message: &str) -> String {
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-    if quoted.is_empty() { message.to_owned() } else { quoted.join("`") }
+    if !quoted.is_empty() {
+        return quoted.join("`");
+    }
+    REWORDED.iter().fold(message.to_owned(), |message, (now, first)| message.replace(now, first))
 }
 
 #[cfg(test)]

@@ -11,8 +11,12 @@ use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
 use crate::link::Site;
 
 /// The extensions of markups that other generators make pages of.
-const FOREIGN_MARKUPS: &[(&str, &str)] =
-    &[("rst", "reStructuredText"), ("mdx", "MDX"), ("qmd", "Quarto's Markdown"), ("rmd", "R Markdown")];
+const FOREIGN_MARKUPS: &[(&str, &str, &str)] = &[
+    ("rst", "reStructuredText", "add `[sphinx]` to site.toml to build it"),
+    ("mdx", "MDX", "convert it"),
+    ("qmd", "Quarto's Markdown", "convert it"),
+    ("rmd", "R Markdown", "convert it"),
+];
 
 pub fn faults(site: &Site) -> Vec<Diagnostic> {
     let mut faults = undefined_anchors(site);
@@ -28,11 +32,12 @@ fn foreign_documents(site: &Site) -> impl Iterator<Item = Diagnostic> {
     });
     site.content.assets.iter().filter_map(move |file| {
         let extension = file.path.extension()?;
-        let (_, markup) = FOREIGN_MARKUPS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known))?;
+        let (_, markup, remedy) =
+            FOREIGN_MARKUPS.iter().find(|(known, ..)| extension.eq_ignore_ascii_case(known))?;
         let message = format!("`{}` is {markup}, and is copied without becoming a page", file.name);
         let fault = Diagnostic::new(Code::ForeignSyntax, Span::of_path(&file.path), message);
         (!included.contains(&file.path))
-            .then(|| fault.with_help("convert it, or list it in `exclude`".to_owned()))
+            .then(|| fault.with_help(format!("{remedy}, or list it in `exclude`")))
     })
 }
 

@@ -17,7 +17,7 @@ pub struct Arguments {
     /// The folder to write to [default: ROOT/public]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The URL at which the site is published, over base-url in site.toml
+    /// The URL at which the site is published, overriding base-url in site.toml
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
 }
@@ -29,6 +29,7 @@ pub fn run(Arguments { site, out, base_url }: Arguments) -> Result<ExitCode, Fat
     let emitter = pipeline.run(&progress)?;
     emit::folder::write(&emitter, pipeline.inputs(), &progress)?;
     drop(progress);
+    report::doubts(&emitter.site);
 
     let diagnostics = check::diagnostics(&emitter);
     report::diagnostics(&diagnostics);

@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Outside links")]
+#[command(next_help_heading = "External links")]
 struct Outside {
     /// Check links to other sites too
     #[arg(long)]
@@ -43,7 +43,7 @@ struct Outside {
     /// How many requests one host gets at a time
     #[arg(long, value_name = "N", default_value = "2", requires = "online")]
     per_host: NonZeroU8,
-    /// Where live links are remembered for a day [default: bindery/links.json in the user's cache folder]
+    /// The file that caches working links for a day [default: bindery/links.json in the user's cache folder]
     #[arg(long, value_name = "FILE", requires = "online")]
     link_cache: Option<PathBuf>,
 }
@@ -56,6 +56,7 @@ pub fn run(Arguments { site, verdict, published, outside }: Arguments) -> Result
     let mut pipeline = Pipeline::new(options, false);
     let emitter = pipeline.run(&report::progress_bar())?;
     trial::render_what_may_fail(&emitter)?;
+    report::doubts(&emitter.site);
 
     let (mut faults, mut unchecked) = (Vec::new(), vec![Code::FailedExample]);
     match &published {

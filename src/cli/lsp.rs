@@ -9,12 +9,12 @@ use crate::lsp;
 
 #[derive(clap::Args)]
 #[command(mut_arg("root", |root| {
-    root.help("Serve only the site in this folder, and not each that is found around an open file").hide_default_value(true)
+    root.help("Serve only the site in this folder, instead of finding the site of each open file").hide_default_value(true)
 }))]
 pub struct Arguments {
     #[command(flatten)]
     site: SiteArguments,
-    /// Speak on standard input and output, as is always done; some editors pass this
+    /// Use standard input and output, which is the default; some editors pass this
     #[arg(long)]
     stdio: bool,
 }

@@ -26,7 +26,7 @@ use crate::config::{Options, Trust};
 use crate::diagnostic::Fatal;
 use crate::guard;
 
-/// Builds, checks and serves toolchain manuals written in Markdown and AsciiDoc.
+/// Builds, checks and serves toolchain manuals written in Markdown, AsciiDoc and reStructuredText.
 #[derive(Parser)]
 #[command(name = "bindery", version)]
 #[command(
@@ -47,13 +47,13 @@ enum Command {
     Serve(serve::Arguments),
     /// Write the manual as a PDF, as Typst sources or as man pages
     Export(export::Arguments),
-    /// Start a small site that shows both markups
+    /// Create a small example site in Markdown and AsciiDoc
     Init(init::Arguments),
     /// Run listings through the real toolchain
     Test(test::Arguments),
     /// Show what has changed in the pages since a Git revision
     Diff(diff::Arguments),
-    /// Serve an editor, by the Language Server Protocol
+    /// Run the language server for an editor
     Lsp(lsp::Arguments),
     /// Explain a diagnostic code
     Explain(explain::Arguments),
@@ -65,7 +65,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the man page
     Man,
-    /// Print the licences of Bindery and of the stock grammars that it holds
+    /// Print the licences of Bindery and of its bundled grammars
     Licenses,
 }
 
@@ -78,10 +78,10 @@ struct SiteArguments {
     /// Read this file in place of ROOT/site.toml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Set an attribute, over site.toml and the documents; NAME! unsets it
+    /// Set an attribute, overriding site.toml and the documents; NAME! unsets it
     #[arg(short, long = "attribute", value_name = "NAME=VALUE")]
     attributes: Vec<String>,
-    /// Read nothing outside the work tree and run no program, as for a stranger's pull request
+    /// Read nothing outside the work tree and run no program, for pull requests that you do not trust
     #[arg(long)]
     untrusted: bool,
     /// Run the programs that the site's settings name

@@ -18,10 +18,10 @@ pub struct Arguments {
     page: String,
     #[command(flatten)]
     site: SiteArguments,
-    /// Print it as Markdown, for a forge's release page
+    /// Print it as Markdown, for a GitHub or GitLab release
     #[arg(long, required = true)]
     markdown: bool,
-    /// The URL at which the site is published, over base-url in site.toml
+    /// The URL at which the site is published, overriding base-url in site.toml
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
 }
@@ -40,7 +40,7 @@ pub fn run(Arguments { page: name, site, base_url, markdown: _ }: Arguments) -> 
     report::diagnostics(&faults);
     if note.has_relative_links {
         report::say(
-            "warning: links within the site will not work on a forge; set `base-url` or pass --base-url",
+            "warning: links within the site will not work on GitHub or GitLab; set `base-url` or pass --base-url",
         );
     }
     Ok(report::status(&faults, Severity::Error))

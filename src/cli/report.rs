@@ -7,7 +7,9 @@ use std::time::Instant;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
-use crate::diagnostic::{Diagnostic, Fatal, Severity, printable};
+use crate::diagnostic::{Diagnostic, Fatal, Severity, display_path, printable};
+use crate::import;
+use crate::link::Site;
 
 /// A bar that is drawn only on a terminal.
 pub fn progress_bar() -> ProgressBar {
@@ -41,6 +43,19 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) {
     for some in diagnostics.chunks(256) {
         let rendered: Vec<String> = some.par_iter().map(|diagnostic| diagnostic.render(coloured)).collect();
         write_line(&(rendered.join("\n\n") + "\n"));
+    }
+}
+
+/// Says so if the command was probably given the wrong folder. It is no diagnostic, since it has no position.
+pub fn doubts(site: &Site) {
+    let root = &site.config.root;
+    if let Some(within) = import::site_around(root).filter(|found| found != root) {
+        say(&format!(
+            "warning: this folder has no site.toml; did you mean the site in `{}`?",
+            display_path(&within)
+        ));
+    } else if site.content.documents.is_empty() && site.pages().nth(1).is_none() {
+        say(&format!("warning: there are no pages in `{}`", display_path(&site.config.content)));
     }
 }
 

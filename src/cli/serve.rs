@@ -12,7 +12,7 @@ use crate::serve::{self, Event, Settings};
 pub struct Arguments {
     #[command(flatten)]
     site: SiteArguments,
-    /// The port to listen on; 0 takes any [default: 3000, or the next that is free]
+    /// The port to listen on; 0 picks any free one [default: 3000, or the next that is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// The address to listen on
@@ -39,7 +39,7 @@ pub fn run(Arguments { site, port, host, open, poll, editor }: Arguments) -> Res
     serve::run(site.options(), listener, Settings { host, poll, editor }, &|event| match event {
         Event::Built { pages, diagnostics, new, started } => {
             report::diagnostics(new);
-            report::summary(&format!("Linked {}", report::counted(pages, "page")), diagnostics, started);
+            report::summary(&format!("Checked {}", report::counted(pages, "page")), diagnostics, started);
         }
         Event::Failed(failure) => report::fatal(failure),
         Event::Polling(reason) => {
@@ -47,8 +47,8 @@ pub fn run(Arguments { site, port, host, open, poll, editor }: Arguments) -> Res
         }
         Event::Ready => {
             report::say(&format!("Serving at {url}"));
-            if open && let Err(error) = open::that_detached(&url) {
-                report::say(&format!("warning: cannot open a browser: {error}"));
+            if open && open::that_detached(&url).is_err() {
+                report::say("warning: cannot open a browser; open that address yourself");
             }
         }
     })?;

@@ -19,7 +19,7 @@ use crate::pipeline::Pipeline;
 pub struct Arguments {
     #[command(flatten)]
     site: SiteArguments,
-    /// Hand each listing of LANGUAGE to COMMAND: as a file in place of {}, or else on standard input
+    /// Pass each listing of LANGUAGE to COMMAND: as a file in place of {}, or else on standard input
     #[arg(long = "run", value_name = "LANGUAGE=COMMAND", required_unless_present = "sessions")]
     tools: Vec<Tool>,
     /// Run COMMAND where a console listing or a RUN: line calls PROGRAM, and compare the output with the page

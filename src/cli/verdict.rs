@@ -14,16 +14,16 @@ use crate::link::Site;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// How to report faults
+    /// The format of errors and warnings
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
-    /// Accept the faults that this file lists
+    /// Ignore the errors and warnings that this file lists
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// List every fault in this file, and so accept them
+    /// Write every error and warning to this file, for --baseline to ignore
     #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
     write_baseline: Option<PathBuf>,
 }
@@ -85,12 +85,15 @@ impl Verdict {
                 path,
                 &baseline::render(&faults, &config.root, &self.replaced, &unchecked),
             )?;
-            report::say(&format!("Wrote {} to {}", report::counted(found, "fault"), display_path(path)));
+            report::say(&format!("Wrote {} to {}", report::counted(found, "problem"), display_path(path)));
             faults.clear();
         }
         if let Some(baseline) = &self.baseline {
             let stale = baseline.apply(&mut faults, &config.root, &unchecked);
-            report::say(&format!("The baseline accepts {}", report::counted(found - faults.len(), "fault")));
+            report::say(&format!(
+                "The baseline accepts {}",
+                report::counted(found - faults.len(), "problem")
+            ));
             faults.extend(crate::check::levelled(site, stale));
             diagnostic::sort(&mut faults);
         }

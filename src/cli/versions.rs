@@ -14,7 +14,7 @@ pub struct Arguments {
     /// The folder that holds a folder for each built version
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The version to send readers to [default: the highest that is no preview]
+    /// The version to send readers to [default: the highest that is not a pre-release]
     #[arg(long, value_name = "NAME")]
     latest: Option<String>,
 }

@@ -78,7 +78,7 @@ codes! {
     "Bindery or a library failed on this file. The other files are still built. Please report it with the file."
 
     MissingInclude "missing-include" ERROR
-    "An include names no file. Its path starts from the file in which it is written."
+    "An include names no file. Its path is relative to the file in which it is written."
     BadInclude "bad-include" ERROR
     "An include is malformed, or its lines lie past the end of the file. A named region survives edits better."
     UndefinedRegion "undefined-region" ERROR
@@ -100,7 +100,7 @@ codes! {
     "An attribute has no value. Set it in the document, in `[attributes]` or with `-a`, \
      or put a backslash before the brace."
     UnknownMacro "unknown-macro" WARNING
-    "A block macro is neither built in nor defined in `[macros]`. It is shown as text."
+    "A macro, component, directive or role is neither built in nor defined in `site.toml`. It is shown as text."
     UnknownStyle "unknown-style" WARNING
     "A block has a style that Bindery does not know. It is shown as a block with no style."
     BadMacro "bad-macro" ERROR
@@ -128,7 +128,7 @@ codes! {
     "A link or image leads to no page or file. If another server answers at that path, \
      add it to `external-paths`."
     OutsideLink "outside-link" WARNING
-    "In an imported site, links climb above the root, so they are kept and not checked. If a site is \
+    "In an imported site, links point above the site's root, so they are kept and not checked. If a site is \
      published there, add it to `external-paths`."
     UndefinedAnchor "undefined-anchor" ERROR
     "A link or cross-reference names an id that its page does not have. Rewording a heading changes its id."
@@ -145,10 +145,10 @@ codes! {
     UnusedImage "unused-image" OFF
     "No page shows or links to this image."
     DeadUrl "dead-url" ERROR
-    "With `--online`: the server says that an outside link is gone."
+    "With `--online`: the server says that an external link is gone."
     UncheckedUrl "unchecked-url" WARNING
-    "With `--online`: an outside link could not be checked, as after a time-out, a 429 or at a private \
-     address. It may well be alive."
+    "With `--online`: an external link could not be checked, as after a time-out, a 429 or at a private \
+     address. It may still work."
 
     BadSymbolSource "bad-symbol-source" ERROR
     "A file named in `[[symbols]]` is missing or malformed, or the program that reads it failed."
@@ -160,7 +160,7 @@ codes! {
     DuplicateSymbol "duplicate-symbol" WARNING
     "Two places define one symbol. Links lead to the first."
     UnusedProse "unused-prose" WARNING
-    "A file in a symbol source's `prose` folder is named after no instruction, so no page shows it."
+    "A file in a symbol source's `prose` folder matches no instruction or flag, so no page shows it."
     UnknownSymbolUrl "unknown-symbol-url" WARNING
     "A URL under a symbol source's `url` names a package or symbol that the source does not list."
     WrongEncoding "wrong-encoding" ERROR
@@ -186,7 +186,7 @@ codes! {
      help says how to install it."
     NotExported "not-exported" WARNING
     "With `bindery export`: the format cannot hold this content, such as a video or an image on another \
-     server. The message says what stands in its place."
+     server. The message says what is shown instead."
     MissingGlyph "missing-glyph" WARNING
     "No font has this character, so the PDF shows an empty box. Install a font that has it, or put one in \
      the folder that `fonts` in `[pdf]` names."
@@ -195,7 +195,7 @@ codes! {
      section."
 
     UnknownAllowance "unknown-code" WARNING
-    "A `bindery-allow` comment names no diagnostic code, so it silences nothing. A reason goes after a colon."
+    "A `bindery-allow` comment names no diagnostic code, so it has no effect. A reason goes after a colon."
     BadBaseline "bad-baseline" ERROR
     "The `--baseline` file is damaged, is not a baseline, or has a later format. The run stops with status 2."
     StaleBaseline "stale-baseline" WARNING

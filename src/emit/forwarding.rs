@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::href;
 use crate::html::escape;
 use crate::link::{PageId, Role, Site};
+use crate::words::Words;
 
 /// For each URL, the old ids that lead there. Where the URL ends in `#`, the id stays the same.
 type Routes<'a> = BTreeMap<String, Vec<&'a str>>;
@@ -28,16 +29,19 @@ pub fn anchor_script(site: &Site, id: PageId) -> String {
 }
 
 /// The page that stands in for a redirected one.
-pub fn redirect_page(site: &Site, file: &str) -> String {
+pub fn redirect_page(site: &Site, words: &Words, file: &str) -> String {
     let (address, moved) = &site.redirects.pages[file];
     let target = href::at_url(site, &address.url, &moved.destination()).unwrap_or_default();
     let script = script(&redirected_anchors(site, file, &address.url), Some(&target));
     let target = escape(&target);
+    let (language, title) =
+        (escape(site.config.site.language.as_deref().unwrap_or("en")), escape(words.get("moved")));
+    let text = words.html("moved-text", &[("link", &format!("<a href=\"{target}\">{target}</a>"))]);
     format!(
-        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>Moved</title>\n\
+        "<!doctype html>\n<html lang=\"{language}\"><meta charset=\"utf-8\"><title>{title}</title>\n\
          <link rel=\"canonical\" href=\"{target}\">\n{script}\n\
          <noscript><meta http-equiv=\"refresh\" content=\"0; url={target}\"></noscript>\n\
-         <main><p>This page has moved to <a href=\"{target}\">{target}</a>.</p></main></html>\n"
+         <main><p>{text}</p></main></html>\n"
     )
 }
 

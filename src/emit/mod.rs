@@ -130,7 +130,9 @@ impl Emitter {
     pub fn render<'a>(&'a self, output: Output<'a>) -> Result<Cow<'a, [u8]>, Fatal> {
         Ok(match output {
             Output::Page(page) => self.theme.render_page(self, page, self.content(page))?.into(),
-            Output::Redirect(file) => forwarding::redirect_page(&self.site, file).into_bytes().into(),
+            Output::Redirect(file) => {
+                forwarding::redirect_page(&self.site, &self.theme.words, file).into_bytes().into()
+            }
             Output::Copy(path) => {
                 let mut bytes = Vec::new();
                 self.open(path)?.read_to_end(&mut bytes).map_err(Fatal::io("read", path))?;

@@ -6,7 +6,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Generator;
 use crate::link::Site;
-use crate::link::releases::{self, Date};
+use crate::link::releases;
+use crate::model::Date;
 use crate::{html, url};
 
 const DEFAULT_FEED: &str = "releases.xml";

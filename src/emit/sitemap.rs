@@ -1,4 +1,4 @@
-//! The sitemap. One that would pass the limits of sitemaps.org is an index of several.
+//! The sitemap. One that would exceed the limits of sitemaps.org is an index of several.
 
 use super::theme::{absolute_base, listed_pages, published_url};
 use crate::html::escape;

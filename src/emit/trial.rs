@@ -2,14 +2,17 @@
 
 use rayon::prelude::*;
 
-use super::{Emitter, Output, highlight};
+use super::{Emitter, Output, highlight, typst};
 use crate::diagnostic::Fatal;
-
 use crate::model::{Element, Kind};
 
 /// Renders what depends on code that is not Bindery's: a site's own templates, and the stock grammars. A panic
-/// is kept among the emitter's failures.
+/// is kept among the emitter's failures. So are the faults met in writing the sources of a PDF that `build` makes.
 pub fn render_what_may_fail(emitter: &Emitter) -> Result<(), Fatal> {
+    if typst::published_file(&emitter.site).is_some() {
+        typst::file_name(&emitter.site, None)?;
+        (typst::SOURCE.write)(&emitter.site, None)?.faults.into_iter().for_each(|fault| emitter.fail(fault));
+    }
     let has_stock_grammar = |element: Element| matches!(element.kind(), Kind::Listing(listing) if highlight::has_stock_grammar(&listing.language));
     let may_fail = |output: &Output| match *output {
         Output::Copy(_) => false,

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use crate::config::{Config, Imported, Mount, Options, SiteFile, Trust, normalize};
+use crate::config::{Config, Imported, Mount, Options, SiteFile, Trust, normalize, resolve_links};
 use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, relative_path};
 use crate::source::{Overlay, ReadError, Reader, Sources};
 use tree::Node;
@@ -96,6 +96,11 @@ pub fn load_config(options: &Options, reader: &Reader) -> Result<Loaded, Fatal> 
         (imported, publishing) = (Some(import.out), import.publishing);
     }
     Ok(Loaded { config: Config::new(options, root, file, site, imported)?, publishing })
+}
+
+/// The folder itself if it has settings, or else the usual place for a manual within it that has.
+pub fn site_around(folder: &Path) -> Option<PathBuf> {
+    ["", "docs", "doc"].iter().map(|name| resolve_links(&folder.join(name))).find(|root| has_settings(root))
 }
 
 /// Whether the folder has a `site.toml`, or settings that would be imported without one.

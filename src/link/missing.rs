@@ -169,7 +169,7 @@ impl Site {
             format!("if a site is published beside this one, add `{site}` to `external-paths` in site.toml")
         });
         let Some(found) = suggestions.nearest(&wanted) else {
-            let help = "if another server answers at this path, add it to `external-paths` in site.toml";
+            let help = "if another site serves this path, add it to `external-paths` in site.toml";
             return sibling.or(written.starts_with('/').then(|| help.into()));
         };
         let writer = self

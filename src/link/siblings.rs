@@ -1,4 +1,4 @@
-//! Links that climb above the site's root, to a site that is published beside it.
+//! Links that point above the site's root, to a site that is published beside it.
 
 use rustc_hash::FxHashSet;
 
@@ -34,7 +34,7 @@ impl Site {
             help += &format!(", with `import = {:?}`", relative_path(&config.folder, &imported.path));
         }
         let message =
-            format!("links to `{site}` climb above the site's root, so they are kept and not checked");
+            format!("links to `{site}` point above the site's root, so they are kept and not checked");
         Some(Diagnostic::new(Code::OutsideLink, span.clone(), message).with_help(help))
     }
 }

@@ -84,8 +84,10 @@ fn listed(faults: &[&Diagnostic], editor: &Editor) -> Vec<Value> {
     let mut list: Vec<Value> =
         faults.iter().take(MOST_IN_A_FILE).map(|fault| described(fault, editor)).collect();
     if let Some(next) = faults.get(MOST_IN_A_FILE) {
-        let message =
-            format!("{} more faults follow; `bindery check` lists them", faults.len() - MOST_IN_A_FILE);
+        let message = format!(
+            "{} more problems are not shown; `bindery check` lists them",
+            faults.len() - MOST_IN_A_FILE
+        );
         list.push(described(&Diagnostic::new(Code::Limit, next.span.clone(), message), editor));
     }
     list

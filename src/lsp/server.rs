@@ -17,12 +17,9 @@ use super::{completion, hover, names, navigate, outline, rename};
 use crate::config::{Options, resolve_links};
 use crate::diagnostic::Span;
 use crate::emit::Emitter;
-use crate::import::has_settings;
+use crate::import::{has_settings, site_around};
 use crate::link::Site;
 use crate::source::Markup;
-
-/// Where a workspace's site is looked for before any file is open.
-const USUAL_FOLDERS: [&str; 3] = ["", "docs", "doc"];
 
 pub enum Task {
     /// With the revision that it leads to.
@@ -200,9 +197,7 @@ impl Server {
             let root = std::path::absolute(&self.options.root).unwrap_or_default();
             return self.open(resolve_links(&root));
         }
-        let roots = self.editor.folders.keys().filter_map(|folder| {
-            USUAL_FOLDERS.iter().map(|name| resolve_links(&folder.join(name))).find(|root| has_settings(root))
-        });
+        let roots = self.editor.folders.keys().filter_map(|folder| site_around(folder));
         roots.collect::<Vec<_>>().into_iter().for_each(|root| self.open(root));
     }
 

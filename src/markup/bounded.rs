@@ -25,7 +25,7 @@ pub fn render(templates: &Tera, name: &str, context: &Context) -> Result<String,
     NUMBERS.set(0);
     let mut output = Output(Vec::new());
     templates.render_to(name, context, &mut output).map_err(|error| match error.kind() {
-        ErrorKind::Io(_) => "it passes the limit of 1 MiB of output".to_owned(),
+        ErrorKind::Io(_) => "it exceeds the limit of 1 MiB of output".to_owned(),
         _ => reason(&error),
     })?;
     String::from_utf8(output.0).map_err(|error| error.to_string())
@@ -49,7 +49,7 @@ fn range(arguments: Kwargs, _: &State) -> TeraResult<Vec<i64>> {
     let numbers: Vec<_> = before_end.take(MAX_NUMBERS + 1).collect();
     NUMBERS.set(NUMBERS.get() + numbers.len());
     if NUMBERS.get() > MAX_NUMBERS {
-        return Err(tera::Error::message("it passes the limit of 100,000 numbers from `range`"));
+        return Err(tera::Error::message("it exceeds the limit of 100,000 numbers from `range`"));
     }
     Ok(numbers)
 }

@@ -96,7 +96,7 @@ fn uses_text(call: &Call, config: &Config) -> bool {
 
 fn render(call: &Call, config: &Config) -> Result<String, String> {
     if DEPTH.get() >= DEEPEST {
-        return Err(format!("it passes the limit of {DEEPEST} components within each other's templates"));
+        return Err(format!("it exceeds the limit of {DEEPEST} components within each other's templates"));
     }
     let mut values = tera::Context::new();
     for (name, value) in &call.options {

@@ -71,11 +71,11 @@ impl Substitutions {
         }
         self.bytes += bytes + OVERHEAD;
         if self.bytes > MOST_BYTES {
-            fault(Code::Limit, "this passes the limit of 16 MiB for the substitutions of a document")
+            fault(Code::Limit, "this exceeds the limit of 16 MiB for the substitutions of a document")
         } else if self.open.iter().any(|open| open == name) {
             fault(Code::IncludeCycle, &format!("the substitution `{name}` stands for itself"))
         } else if self.open.len() == MOST_NESTED {
-            fault(Code::Limit, "this passes the limit of 16 nested substitutions")
+            fault(Code::Limit, "this exceeds the limit of 16 nested substitutions")
         } else {
             self.open.push(name.to_owned());
             Ok(())

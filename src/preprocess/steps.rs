@@ -113,14 +113,13 @@ impl Program {
             Ok(finished) if finished.errors.to_lowercase().contains("error") => Err(self.failure(&finished)),
             Ok(_) => Ok(false),
             Err(error) if error.kind() == io::ErrorKind::NotFound && self.keys.optional => Ok(false),
-            Err(error) => Err(self.fault(&format!("could not run: {error}"))),
+            Err(error) => Err(self.cannot_run(&command, error)),
         }
     }
 
     pub fn run(&self, root: &Path, input: &str) -> Result<Value, Diagnostic> {
-        let finished = self
-            .finish(&mut self.command(root)?, input)
-            .map_err(|error| self.fault(&format!("could not run: {error}")))?;
+        let mut command = self.command(root)?;
+        let finished = self.finish(&mut command, input).map_err(|error| self.cannot_run(&command, error))?;
         if !finished.succeeded {
             return Err(self.failure(&finished));
         }
@@ -152,6 +151,11 @@ impl Program {
         let mut command = Command::new(if is_path { root.join(program) } else { program.into() });
         command.args(arguments).current_dir(root);
         Ok(command)
+    }
+
+    fn cannot_run(&self, command: &Command, error: io::Error) -> Diagnostic {
+        let note = format!("its program is `{}`", command.get_program().display());
+        self.fault(&format!("could not run: {error}")).with_note(note)
     }
 
     fn finish(&self, command: &mut Command, input: &str) -> io::Result<Finished> {

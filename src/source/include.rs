@@ -149,6 +149,6 @@ impl<'a> Includer<'a> {
 
     fn exhaust(&mut self, at: &Span, limit: &str) -> Diagnostic {
         self.spent.is_exhausted = true;
-        Diagnostic::new(Code::Limit, at.clone(), format!("this passes the limit of {limit}"))
+        Diagnostic::new(Code::Limit, at.clone(), format!("this exceeds the limit of {limit}"))
     }
 }

@@ -129,7 +129,7 @@ impl ReadError {
             ReadError::Missing => fault(Code::Unreadable, format!("there is no file `{name}`")),
             ReadError::Refused(refusal) => refusal.diagnostic(name, at),
             ReadError::TooLarge => {
-                fault(Code::Limit, format!("`{name}` passes the limit of 64 MiB for a source file"))
+                fault(Code::Limit, format!("`{name}` exceeds the limit of 64 MiB for a source file"))
             }
             ReadError::NotUtf8(span) => {
                 Diagnostic::new(Code::NotUtf8, span, format!("`{name}` is not UTF-8 text"))

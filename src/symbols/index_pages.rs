@@ -39,18 +39,28 @@ impl Symbols {
         let mut stems =
             (1..).map(|n| if n == 1 { "symbol-index".into() } else { format!("symbol-index-{n}") });
         let stem = stems.find(is_free).unwrap_or_default();
+        let labels = &self.table.labels;
         let is_split = ids.len() > MOST_ON_ONE_PAGE;
-        let mut front =
-            Page::new(&if is_split { index_of(&stem) } else { format!("{stem}.html") }, TITLE, span);
+        let mut front = Page::new(
+            &if is_split { index_of(&stem) } else { format!("{stem}.html") },
+            labels.get(TITLE),
+            span,
+            labels,
+        );
         let (mut pages, mut rows) = (Vec::new(), Vec::new());
         for (order, (initial, ids)) in groups.iter().enumerate() {
             if is_split {
                 let path = path_of(&stem, initial);
                 rows.push([
-                    front.link_to(&path, None, Cell::text(initial)),
+                    front.link_to(&path, None, Cell::text(labels.get(initial))),
                     Cell::text(&ids.len().to_string()),
                 ]);
-                let mut page = Page::new(&path, &format!("Symbols: {initial}"), span);
+                let mut page = Page::new(
+                    &path,
+                    &format!("{}: {}", labels.get("Symbols"), labels.get(initial)),
+                    span,
+                    labels,
+                );
                 page.meta.weight = Some(order as f64);
                 self.list(&mut page, "", ids);
                 pages.push(page.finish());

@@ -11,6 +11,7 @@ use super::index::Index;
 use super::isa::Decoder;
 use super::kinds::{KINDS, Kind};
 use super::listing_links::is_code;
+use super::page::{Page, index_of};
 use super::table::{SITE, Source, Table};
 use super::{GeneratedPage, Loaded};
 use crate::config::{Config, SymbolSource};
@@ -18,6 +19,7 @@ use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, did_you_mean,
 use crate::markup::Context;
 use crate::source::ReadError;
 use crate::url;
+use crate::words::{Labels, Words};
 
 /// A file with more faults than this is of another format, and the rest would say nothing new.
 const MOST_FAULTS: usize = 20;
@@ -25,13 +27,16 @@ const MOST_FAULTS: usize = 20;
 /// Reads every symbol source of the site.
 pub fn load(context: Context) -> Result<Loaded, Fatal> {
     let settings = &context.config.site.symbols;
-    let mut loaders =
-        (0..settings.len()).map(|number| Loader::new(context, number)).collect::<Result<Vec<_>, _>>()?;
+    let labels = Arc::new(Words::read(context.config)?.in_reference);
+    let mut loaders = (0..settings.len())
+        .map(|number| Loader::new(context, number, labels.clone()))
+        .collect::<Result<Vec<_>, _>>()?;
     loaders.par_iter_mut().for_each(|loader| (loader.kind.read)(loader));
-    let (mut table, mut pages, mut diagnostics) = (Table::default(), Vec::new(), Vec::new());
+    let (mut table, mut pages, mut diagnostics) =
+        (Table { sources: Vec::new(), labels }, Vec::new(), Vec::new());
     for mut loader in loaders {
         if loader.index.overflowed {
-            let message = "the symbols of this source pass the limit of 4 GiB";
+            let message = "the symbols of this source exceed the limit of 4 GiB";
             loader.diagnostics.push(Diagnostic::new(Code::Limit, loader.span(), message));
         }
         diagnostics.append(&mut loader.diagnostics);
@@ -60,6 +65,7 @@ pub fn load(context: Context) -> Result<Loaded, Fatal> {
 /// What a kind's reader reads from and writes to.
 pub struct Loader<'a> {
     pub context: Context<'a>,
+    pub labels: Arc<Labels>,
     pub settings: &'a SymbolSource,
     kind: &'static Kind,
     /// Where the symbols are documented, when that is elsewhere.
@@ -79,7 +85,17 @@ pub struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn new(context: Context<'a>, number: usize) -> Result<Self, Fatal> {
+    /// A generated page that stands for no one place in the source.
+    pub fn page(&self, path: &str, title: &str) -> Page {
+        Page::new(path, title, &self.span(), &self.labels)
+    }
+
+    /// The source's front page. Its title is `usual` unless the settings give one.
+    pub fn overview(&self, usual: &str) -> Page {
+        self.page(&index_of(&self.folder), self.settings.title.as_deref().unwrap_or(self.labels.get(usual)))
+    }
+
+    fn new(context: Context<'a>, number: usize, labels: Arc<Labels>) -> Result<Self, Fatal> {
         let config = context.config;
         let settings = &config.site.symbols[number];
         check_name(config, number)?;
@@ -89,6 +105,7 @@ impl<'a> Loader<'a> {
             settings.pages.as_ref().map(|pages| config.site_path(pages)).transpose()?.unwrap_or_default();
         let mut loader = Loader {
             context,
+            labels,
             settings,
             kind,
             url,

@@ -1,6 +1,7 @@
 //! Writing a generated page: the headings, facts and tables that all of them are made of.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -13,10 +14,12 @@ use crate::model::{
     Mentions, Meta, Repeats, TablePart, Target,
 };
 use crate::url;
+use crate::words::Labels;
 
 /// A page being written.
 pub struct Page {
     out: Builder,
+    labels: Arc<Labels>,
     path: String,
     span: Span,
     pub meta: Meta,
@@ -39,10 +42,12 @@ impl DerefMut for Page {
 }
 
 impl Page {
-    pub fn new(path: &str, title: &str, span: &Span) -> Page {
+    /// Its sections, facts and columns are named in English, and shown as `labels` has them.
+    pub fn new(path: &str, title: &str, span: &Span, labels: &Arc<Labels>) -> Page {
         let meta = Meta { title: Some(title.into()), ..Meta::default() };
         let mut page = Page {
             out: Builder::default(),
+            labels: labels.clone(),
             path: path.into(),
             span: span.clone(),
             meta,
@@ -52,10 +57,11 @@ impl Page {
         page
     }
 
-    /// A level-2 heading whose id follows from its words.
+    /// A level-2 heading whose id follows from its English words, so that it is the same in every edition.
     pub fn section(&mut self, title: &str) {
         let stem = title.to_lowercase().replace(' ', "-");
-        self.heading(2, Some(Anchor::generated(stem, Repeats::GITHUB, self.span.clone())), title);
+        let anchor = Anchor::generated(stem, Repeats::GITHUB, self.span.clone());
+        self.heading(2, Some(anchor), self.labels.clone().get(title));
     }
 
     /// The heading of a symbol, which links know by its `id`.
@@ -123,7 +129,7 @@ impl Page {
         }
         self.open_with(Kind::Terms, Attributes::of_class("facts"), None);
         for (label, value) in facts {
-            self.text_in(Kind::Term, label);
+            self.out.text_in(Kind::Term, self.labels.get(label));
             self.cell_in(Kind::Description, value);
         }
         self.close();
@@ -146,7 +152,7 @@ impl Page {
         let is_used: [bool; N] =
             std::array::from_fn(|column| rows.iter().any(|row| !row[column].0.is_empty()));
         self.open(Kind::Table(Box::default()));
-        let head = vec![columns.map(Cell::text)];
+        let head = vec![columns.map(|name| Cell::text(self.labels.get(name)))];
         for (part, rows, kind) in
             [(TablePart::Head, head, model::Cell::HEADER), (TablePart::Body, rows, model::Cell::DATA)]
         {
@@ -327,7 +333,7 @@ mod tests {
     #[test]
     fn an_encoding_that_cannot_be_drawn_is_reported() {
         let content = crate::draw::diagram::FieldContent::Operand("x".repeat(17 << 20));
-        let mut page = Page::new("a.html", "a", &Span::of_path("table".as_ref()));
+        let mut page = Page::new("a.html", "a", &Span::of_path("table".as_ref()), &Arc::default());
         page.encoding(&[Field { bits: 32, content }]);
         assert_eq!(Vec::from_iter(page.diagnostics.iter().map(|fault| fault.code)), [Code::BadDiagram]);
     }

@@ -13,6 +13,7 @@ use super::lookup::Crowds;
 use super::{Location, PageSymbol, Symbol};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::url;
+use crate::words::Labels;
 
 /// The name of the source that holds the symbols that pages define.
 pub const SITE: &str = "site";
@@ -21,6 +22,7 @@ pub const SITE: &str = "site";
 #[derive(Default)]
 pub struct Table {
     pub(super) sources: Vec<Source>,
+    pub(super) labels: Arc<Labels>,
 }
 
 /// What one `[[symbols]]` table yields.
@@ -92,7 +94,7 @@ pub struct SymbolId {
 
 /// The loaded table and the symbols that pages define. Made anew, cheaply, for each link.
 pub struct Symbols {
-    table: Arc<Table>,
+    pub(super) table: Arc<Table>,
     site: Source,
     pub(super) crowds: Crowds,
     defined_flags: DefinedFlags,

@@ -83,3 +83,14 @@ fn a_no_break_space_that_spoils_the_markup_is_named() {
 fn licenses_name_bindery_and_the_stock_grammars() {
     Site::new("").run(&["licenses"]).expect_status(0).says("MIT License").says("\n== syntaxes/");
 }
+
+#[test]
+fn a_folder_that_is_probably_the_wrong_one_gets_a_warning() {
+    let site =
+        Site::new("-- README.md --\n# Acme\n-- docs/site.toml --\n-- docs/a.md --\n# A\n-- empty/.keep --\n");
+    for command in ["check", "build"] {
+        site.run(&[command]).expect_status(0).says("did you mean the site in `docs`?");
+        site.run(&[command, "empty"]).expect_status(0).says("there are no pages in `empty`");
+        assert!(!site.run(&[command, "docs"]).stderr.contains("warning:"));
+    }
+}

@@ -168,7 +168,7 @@ fn abnormal(program: &str, ending: Ending, limit: Duration) -> Option<String> {
     Some(match ending {
         Ending::Accepted | Ending::Rejected => return None,
         Ending::Crashed(status) => format!("`{program}` crashed on this listing ({status})"),
-        Ending::TimedOut => format!("`{program}` passed the time limit of {} s", limit.as_secs_f64()),
+        Ending::TimedOut => format!("`{program}` exceeded the time limit of {} s", limit.as_secs_f64()),
         Ending::Flooded(bytes) => format!("`{program}` printed more than the limit of {} MiB", bytes >> 20),
     })
 }

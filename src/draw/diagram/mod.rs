@@ -114,7 +114,7 @@ impl DiagramFault {
     }
 
     fn past_limit(offset: usize, limit: &str) -> Self {
-        Self { code: Code::Limit, offset, message: format!("this diagram passes the limit of {limit}") }
+        Self { code: Code::Limit, offset, message: format!("this diagram exceeds the limit of {limit}") }
     }
 
     fn too_many_bits(offset: usize) -> Self {

@@ -128,7 +128,7 @@ fn digit(value: u128, bit: usize) -> char {
 }
 
 impl Register {
-    /// The SVG, unless it would pass the limit on size.
+    /// The SVG, unless it would exceed the limit on size.
     pub fn draw(&self) -> Option<String> {
         let options = &self.options;
         let bits = self.fields.iter().map(|field| field.bits).sum::<usize>().max(options.bits).max(1);

@@ -21,7 +21,7 @@ pub use labels::{Labels, label_uses};
 /// Bytes of one formula, before and after its macros are expanded.
 const MAX_LENGTH: usize = 64 << 10;
 const MAX_NESTING: usize = 256;
-const TOO_LONG: &str = "it passes the limit of 64 KiB, with its macros expanded";
+const TOO_LONG: &str = "it exceeds the limit of 64 KiB, with its macros expanded";
 const TOO_DEEP: &str = "it is nested past the limit of 256 levels";
 
 /// The language that a formula is written in.

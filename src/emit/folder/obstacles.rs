@@ -40,9 +40,9 @@ fn bad_name(site: &Site, name: &str, output: Output) -> Option<Diagnostic> {
     } else if [MANIFEST, SCRATCH].iter().any(|own| own.eq_ignore_ascii_case(top)) {
         (Code::DuplicatePage, "is a name that Bindery keeps for itself in the output folder")
     } else if name.split('/').any(|part| part.len() > LONGEST_NAME) {
-        (Code::Limit, "passes the limit of 255 bytes for the name of a built file")
+        (Code::Limit, "exceeds the limit of 255 bytes for the name of a built file")
     } else if name.len() > LONGEST_PATH {
-        (Code::Limit, "passes the limit of 3,072 bytes for the path of a built file")
+        (Code::Limit, "exceeds the limit of 3,072 bytes for the path of a built file")
     } else if name.contains('\0') {
         (Code::Unreadable, "cannot be the name of a file")
     } else {

@@ -146,7 +146,7 @@ impl Writer<'_> {
         self.out.extend([">", tag.start]);
         match element.kind() {
             Kind::Admonition(admonition) => {
-                let label = self.emitter.theme.words.label(&admonition.label);
+                let label = self.emitter.theme.words.in_markup.get(&admonition.label);
                 let _ = writeln!(self.out, "<p class=\"admonition-label\">{}</p>", escape(label));
             }
             Kind::Title(Some(caption)) => push_escaped(

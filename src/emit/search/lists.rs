@@ -69,35 +69,44 @@ fn skip(entries: u32) -> impl Iterator<Item = u8> {
 
 /// The lists of consecutive runs, joined.
 pub struct Merged<'a> {
-    /// In order of key, each with its run and the number of that run's first entry.
-    parts: Vec<(&'a (Box<str>, List), &'a Lists, u32)>,
+    /// In order of key.
+    parts: Vec<Part<'a>>,
+}
+
+/// What one run has of a key.
+struct Part<'a> {
+    key: &'a str,
+    list: &'a List,
+    run: &'a Lists,
+    /// The number of the run's first entry.
+    first: u32,
 }
 
 impl<'a> Merged<'a> {
     pub fn of(runs: &'a [Lists]) -> Self {
         let (mut parts, mut first) = (Vec::with_capacity(runs.iter().map(|run| run.keys.len()).sum()), 0);
         for run in runs {
-            parts.extend(run.keys.iter().map(|keyed| (keyed, run, first)));
+            parts.extend(run.keys.iter().map(|(key, list)| Part { key, list, run, first }));
             first += run.entries;
         }
         // Stable, and quick on runs that are in order already.
-        parts.sort_by_key(|((key, _), ..)| key);
+        parts.sort_by_key(|part| part.key);
         Merged { parts }
     }
 
     /// Each key in order, with its postings.
     pub fn rows(&self) -> impl Iterator<Item = (&'a str, impl Fn() -> String)> {
-        self.parts.chunk_by(|a, b| a.0.0 == b.0.0).map(|same| {
+        self.parts.chunk_by(|a, b| a.key == b.key).map(|same| {
             let postings = move || {
                 let (mut text, mut next) = (Vec::new(), 0);
-                for ((_, list), run, first) in same {
+                for Part { list, run, first, .. } in same {
                     text.extend(skip(first + list.entries.start - next));
                     text.extend_from_slice(&run.text[list.text.start as usize..list.text.end as usize]);
                     next = first + list.entries.end;
                 }
                 String::from_utf8(text).expect("postings are ASCII")
             };
-            (&*same[0].0.0, postings)
+            (same[0].key, postings)
         })
     }
 }

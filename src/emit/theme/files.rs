@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::words::Words;
 use crate::config::{Config, resolve_links};
 use crate::diagnostic::{Fatal, SourceFile, Span, relative_path};
 use crate::emit::OWN_FOLDER;
 use crate::source::{ReadError, Reader, Sources};
+use crate::words::Words;
 
 /// Names and texts of files in a folder of `themes/default`.
 macro_rules! built_in {
@@ -23,9 +23,6 @@ type BuiltIn = &'static [(&'static str, &'static str)];
 /// The built-in templates, by name.
 pub const TEMPLATES: BuiltIn =
     built_in!("templates": "page.html" "head.html" "header.html" "footer.html" "404.html");
-/// The theme's words in each language. English comes first.
-pub const WORDS: BuiltIn = built_in!("words":
-    "en.toml" "de.toml" "es.toml" "fr.toml" "ja.toml" "ko.toml" "pt.toml" "ru.toml" "zh-CN.toml" "zh-TW.toml");
 /// Joined into `theme.css`, in this order.
 const STYLES: BuiltIn = built_in!("assets":
     "theme.css" "layout.css" "content.css" "highlight.css" "diagram.css" "search.css" "print.css");
@@ -171,11 +168,9 @@ mod tests {
     fn every_file_of_the_default_theme_is_built_in() {
         let theme = Path::new(env!("CARGO_MANIFEST_DIR")).join("themes/default");
         let sources = Sources::default();
-        for (folder, lists) in [
-            ("templates", &[TEMPLATES][..]),
-            ("words", &[WORDS]),
-            ("assets", &[STYLES, SCRIPTS, SEARCH, EARLY, OTHERS]),
-        ] {
+        for (folder, lists) in
+            [("templates", &[TEMPLATES][..]), ("assets", &[STYLES, SCRIPTS, SEARCH, EARLY, OTHERS])]
+        {
             let folder = theme.join(folder);
             let files = sources.reader().files_under(&folder);
             let mut listed: Vec<&str> = lists.iter().copied().flatten().map(|file| file.0).collect();

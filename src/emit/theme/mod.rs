@@ -9,7 +9,6 @@ mod settings;
 mod site_files;
 mod templates;
 mod translations;
-mod words;
 
 use std::collections::BTreeMap;
 
@@ -21,12 +20,12 @@ use crate::config::Config;
 use crate::diagnostic::Fatal;
 use crate::link::{PageId, Site};
 use crate::source::Reader;
+use crate::words::Words;
 use context::Subject;
 use files::Files;
 use settings::Settings;
 use templates::Templates;
 use translations::Edition;
-use words::Words;
 
 /// All that surrounds a page's content. It depends on `site.toml` and `themes/`, and on no page.
 pub struct Theme {

@@ -3,12 +3,12 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::words::Words;
 use crate::emit::href;
 use crate::html::push_escaped;
 use crate::link::{Navigation, Node, NodeId, PageId, Role, Site};
 use crate::model::Kind;
 use crate::url;
+use crate::words::Words;
 
 /// The page that lists every page.
 pub const ALL_PAGES: &str = "_bindery/pages.html";

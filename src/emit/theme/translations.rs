@@ -2,11 +2,11 @@
 
 use tera::{Map, Value};
 
-use super::words::name_of_language;
 use crate::config::Config;
 use crate::diagnostic::Fatal;
 use crate::emit::href;
 use crate::url;
+use crate::words::name_of_language;
 
 /// One edition, which may be the site itself.
 pub struct Edition {

@@ -37,7 +37,7 @@ struct Complaint<'a> {
 pub fn pdf(site: &Site, page: Option<PageId>) -> Result<Export, Fatal> {
     site.config.may_run(TYPST.name, ChosenBy::User).map_err(Fatal::Usage)?;
     let unusable =
-        |why: &str| Fatal::Usage(format!("a PDF is set by `typst`, {why}\nhelp: {HOW_TO_INSTALL}"));
+        |why: &str| Fatal::Usage(format!("a PDF is typeset by `typst`, {why}\nhelp: {HOW_TO_INSTALL}"));
     let program = TYPST.find().ok_or_else(|| unusable("which is not installed"))?;
     let failed = |error: io::Error| match error.kind() {
         io::ErrorKind::TimedOut => Fatal::Usage(format!("`typst` was stopped: {error}")),
@@ -63,7 +63,7 @@ pub fn pdf(site: &Site, page: Option<PageId>) -> Result<Export, Fatal> {
     let complaints = complaints(&finished.errors);
     if !finished.succeeded && !complaints.iter().any(|complaint| complaint.is_error) {
         return Err(Fatal::Usage(format!(
-            "`typst` failed, perhaps for want of memory\n{}",
+            "`typst` failed, perhaps because it ran out of memory\n{}",
             finished.errors.trim()
         )));
     }

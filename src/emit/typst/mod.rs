@@ -22,11 +22,11 @@ use crate::link::{PageId, Site};
 use crate::markup::raw_html::interpret;
 use crate::model::{Element, Node, Nodes};
 use order::{Order, Placement, Step};
-pub use setup::{TEMPLATE, published_file};
+pub use setup::{TEMPLATE, file_name, published_file};
 use source::Source;
 
 pub const PDF: Format =
-    Format { name: "pdf", about: "One PDF, set by the `typst` program", write: compile::pdf };
+    Format { name: "pdf", about: "One PDF, typeset by the `typst` program", write: compile::pdf };
 pub const SOURCE: Format = Format {
     name: "typst",
     about: "The Typst sources of that PDF",

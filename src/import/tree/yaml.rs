@@ -124,7 +124,7 @@ impl Loader<'_> {
 
     fn check_limits(&self, span: &Span) -> Result<(), Diagnostic> {
         if self.deepest > MAX_NESTING || self.bytes > MAX_BYTES {
-            let message = "this YAML passes the limit of 16 MiB or 256 levels";
+            let message = "this YAML exceeds the limit of 16 MiB or 256 levels";
             return Err(Diagnostic::new(Code::Limit, span.clone(), message));
         }
         Ok(())

@@ -294,7 +294,7 @@ fn limit_contents(body: &mut Content, span: &Span, diagnostics: &mut Vec<Diagnos
         diagnostics.push(Diagnostic::new(
             Code::Limit,
             span.clone(),
-            "this document passes the limit of 64 contents lists",
+            "this document exceeds the limit of 64 contents lists",
         ));
     }
 }

@@ -6,13 +6,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-pub use crate::model::Date;
 pub use version::Version;
 
 use super::{Page, PageId, Site};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
-use crate::model::{Attributes, Builder, Document, Kind, Marker, Meta, Target};
+use crate::model::{Attributes, Builder, Date, Document, Kind, Marker, Meta, Target};
 use crate::symbols::GeneratedPage;
 use crate::url;
 

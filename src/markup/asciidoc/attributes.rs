@@ -209,9 +209,9 @@ pub fn faults(undefined: Vec<Undefined>, attributes: &Attributes) -> impl Iterat
     let known = LazyCell::new(|| Vocabulary::new(attributes.names().map(String::from)));
     undefined.into_iter().map(move |Undefined { name, span }| {
         let help = match name.strip_prefix("doc").or(name.strip_prefix("local")) {
-            Some("date" | "time" | "datetime" | "year") => {
-                Some(format!("a build reads no clock, so that two builds agree: pass `-a {name}=…`"))
-            }
+            Some("date" | "time" | "datetime" | "year") => Some(format!(
+                "builds do not use today's date, so that they are reproducible: pass `-a {name}=…`"
+            )),
             _ => did_you_mean(&name, known.around(&name)),
         };
         Diagnostic::new(Code::UndefinedAttribute, span, format!("the attribute `{name}` has no value"))

@@ -120,7 +120,7 @@ pub fn columns(list: &str, table: Excerpt) -> Result<Vec<Column>, Diagnostic> {
 }
 
 fn past_limit(at: Excerpt, limit: &str) -> Diagnostic {
-    Diagnostic::new(Code::Limit, at.first_line().span(), format!("this passes the limit of {limit}"))
+    Diagnostic::new(Code::Limit, at.first_line().span(), format!("this exceeds the limit of {limit}"))
 }
 
 /// The cells of a table's lines. One more than the limit is as many as it gives.

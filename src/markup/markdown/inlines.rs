@@ -109,7 +109,7 @@ impl<'a> Writer<'a> {
     fn spend_reference_bytes(&mut self, bytes: usize, range: &Range<usize>) {
         if self.reference_bytes > 0 && bytes >= self.reference_bytes {
             let message =
-                "the URLs of reference links pass the limit of the page's own size; later ones stay text";
+                "the URLs of reference links exceed the limit of the page's own size; later ones stay text";
             self.out.report(Diagnostic::new(Code::Limit, self.span(range.clone()), message));
         }
         self.reference_bytes = self.reference_bytes.saturating_sub(bytes);

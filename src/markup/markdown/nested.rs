@@ -110,7 +110,11 @@ impl<'a> Nested<'a> {
             None if self.depth >= MAX_NESTING => (0, "256 nested blocks or spans"),
             None => return None,
         };
-        Some(Diagnostic::new(Code::Limit, text.span(at..at + 1), format!("this passes the limit of {limit}")))
+        Some(Diagnostic::new(
+            Code::Limit,
+            text.span(at..at + 1),
+            format!("this exceeds the limit of {limit}"),
+        ))
     }
 }
 

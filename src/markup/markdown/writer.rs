@@ -120,7 +120,7 @@ impl<'a> Writer<'a> {
                 Event::Start(_) if range.start >= self.cut => drop(self.skip_children()),
                 _ if range.start >= self.cut => {}
                 Event::Start(_) if self.depth >= MAX_NESTING => {
-                    let message = "this passes the limit of 256 nested blocks or spans";
+                    let message = "this exceeds the limit of 256 nested blocks or spans";
                     self.out.report(Diagnostic::new(Code::Limit, self.span(range), message));
                     let words = self.skip_children();
                     self.out.text(&words);

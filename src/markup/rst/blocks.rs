@@ -22,7 +22,7 @@ impl Writer<'_, '_> {
             () => return true,
         };
         let span = self.span(at).slice(0..0);
-        self.out.report(Diagnostic::new(Code::Limit, span, format!("this passes the limit of {limit}")));
+        self.out.report(Diagnostic::new(Code::Limit, span, format!("this exceeds the limit of {limit}")));
         false
     }
 

@@ -23,16 +23,15 @@ pub fn paths<'a>(subcommands: impl ExactSizeIterator<Item = &'a String>, loader:
 pub fn write(program: &str, commands: Vec<(Command, Vec<u32>)>, paths: &[String], loader: &mut Loader) {
     let (mut prose, home) = (Prose::read(loader), index_of(&loader.folder));
     let called = |command: &Command| format!("{program} {}", command.subcommand).trim_end().to_owned();
-    let title = |usual: String| loader.settings.title.clone().unwrap_or(usual);
     let own = commands.first().filter(|_| paths[0] == home);
     let name = own.map_or(program.to_owned(), |(command, _)| called(command));
-    let mut overview = Page::new(&home, &title(format!("{name} options")), &loader.span());
+    let mut overview = loader.overview(&loader.labels.get("{program} options").replace("{program}", &name));
     overview.introduce(prose.take(["index", "readme"]));
     let (mut pages, mut rows) = (Vec::new(), Vec::new());
     for ((command, entries), path) in commands.iter().zip(paths).filter(|(_, path)| **path != home) {
         let passage = prose.take([&*command.subcommand.replace(' ', "-")]);
         rows.push([overview.link_to(path, None, Cell::code(&called(command))), Cell::text(&passage.summary)]);
-        let mut page = Page::new(path, &called(command), &command.span);
+        let mut page = Page::new(path, &called(command), &command.span, &loader.labels);
         page.introduce(passage);
         usage(&mut page, command);
         options(&mut page, command, entries, &mut prose, loader);

@@ -1,6 +1,7 @@
 //! The symbols and pages of an instruction set: a folder for each extension, and a table of CSRs.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -11,6 +12,7 @@ use crate::symbols::index::{Entry, Rank};
 use crate::symbols::loader::Loader;
 use crate::symbols::page::{Cell, Page, Paths, index_of};
 use crate::symbols::prose::{Passage, Prose};
+use crate::words::Labels;
 
 /// Where everything of one instruction set is published.
 struct Layout<'a> {
@@ -61,8 +63,10 @@ impl InstructionSet {
             loader.pages.push(page);
         }
         if loader.url.is_none() {
-            let pages =
-                passages.into_par_iter().map(|(form, passage)| layout.instruction_page(form, passage));
+            let labels = &loader.labels;
+            let pages = passages
+                .into_par_iter()
+                .map(|(form, passage)| layout.instruction_page(form, passage, labels));
             loader.pages.par_extend(pages);
         }
         prose.finish(loader);
@@ -105,8 +109,7 @@ impl Layout<'_> {
     }
 
     fn overview(&self, loader: &Loader, csr_path: &str, passage: Passage) -> GeneratedPage {
-        let title = loader.settings.title.as_deref().unwrap_or(self.set.title);
-        let mut page = Page::new(&index_of(&loader.folder), title, &loader.span());
+        let mut page = loader.overview(self.set.title);
         page.introduce(passage);
         let row = |name: &String| {
             let count =
@@ -141,7 +144,7 @@ impl Layout<'_> {
             rank: Rank::Short,
             ..Entry::default()
         });
-        let mut page = Page::new(&path, title, &loader.span());
+        let mut page = loader.page(&path, title);
         page.introduce(passage);
         for (heading, is_pseudo) in [("Instructions", false), ("Pseudo-instructions", true)] {
             let row = |form: &Form| {
@@ -158,7 +161,7 @@ impl Layout<'_> {
     }
 
     fn csr_page(&self, loader: &mut Loader, path: &str, prose: &mut Prose) -> GeneratedPage {
-        let mut page = Page::new(path, "Control and status registers", &loader.span());
+        let mut page = loader.page(path, loader.labels.get("Control and status registers"));
         page.meta.weight = Some(0.0);
         page.introduce(prose.take(["csrs"]));
         let mut rows = Vec::new();
@@ -189,9 +192,9 @@ impl Layout<'_> {
         page.finish()
     }
 
-    fn instruction_page(&self, form: &Form, passage: Passage) -> GeneratedPage {
+    fn instruction_page(&self, form: &Form, passage: Passage, labels: &Arc<Labels>) -> GeneratedPage {
         let name = form.name.as_str();
-        let mut page = Page::new(&self.pages[name].0, name, &form.span);
+        let mut page = Page::new(&self.pages[name].0, name, &form.span, labels);
         page.summarise(&passage.summary);
         let [syntax, value, mask] = encoding_cells(form);
         let base = form.base.as_ref().map(|base| self.instruction_link(&page, base));

@@ -5,19 +5,18 @@ use std::collections::BTreeMap;
 use crate::symbols::GeneratedPage;
 use crate::symbols::index::Entry;
 use crate::symbols::loader::Loader;
-use crate::symbols::page::{Cell, Page, index_of};
+use crate::symbols::page::Cell;
 
 pub fn write(loader: &Loader) -> Vec<GeneratedPage> {
     // A package is added before anything in it.
     let mut packages: BTreeMap<&str, Vec<Entry>> = BTreeMap::new();
     loader.index.entries().for_each(|entry| packages.entry(entry.page).or_default().push(entry));
-    let title = loader.settings.title.as_deref().unwrap_or("Packages");
-    let mut overview = Page::new(&index_of(&loader.folder), title, &loader.span());
+    let mut overview = loader.overview("Packages");
     let (mut pages, mut rows) = (Vec::new(), Vec::new());
     for (path, mut entries) in packages {
         let package = entries.remove(0);
         rows.push([overview.link_to(path, None, Cell::code(package.name)), Cell::text(package.since)]);
-        let mut page = Page::new(path, package.name, &loader.span());
+        let mut page = loader.page(path, package.name);
         page.facts([("Since", Cell::text(package.since))]);
         page.mentions(loader.name(), package.name);
         entries.sort_by_key(|entry| entry.anchor);

@@ -45,7 +45,8 @@ fn read_inventory(loader: &mut Loader, path: &Path, bytes: &[u8]) -> io::Result<
     // Measured first, so that a bomb is refused before any of it is kept.
     let size = io::copy(&mut ZlibDecoder::new(packed).take(MAX_UNPACKED_BYTES + 1), &mut io::sink())?;
     if size > MAX_UNPACKED_BYTES {
-        let message = format!("`{}` passes the limit of 1 GiB for an unpacked inventory", loader.shown(path));
+        let message =
+            format!("`{}` exceeds the limit of 1 GiB for an unpacked inventory", loader.shown(path));
         loader.diagnostics.push(Diagnostic::new(Code::Limit, Span::of_path(path), message));
         return Ok(());
     }

@@ -5,7 +5,7 @@ const OLD: &str = "-- content/a.md --\n[one](first.md)\n\n[two](second.md) [agai
 
 fn adopted() -> Site {
     let site = Site::new(OLD);
-    site.run(&["check", "--write-baseline", "known"]).expect_status(0).says("Wrote 3 faults");
+    site.run(&["check", "--write-baseline", "known"]).expect_status(0).says("Wrote 3 problems");
     site
 }
 
@@ -17,7 +17,7 @@ fn check(site: &Site) -> Run {
 fn known_faults_are_accepted_wherever_their_lines_move() {
     let site = adopted();
     site.write("content/a.md", "# New\n\n[2](second.md)\n\n[1](first.md)\n\n[2](second.md)\n");
-    assert!(check(&site).expect_status(0).says("accepts 3 faults").faults().is_empty());
+    assert!(check(&site).expect_status(0).says("accepts 3 problems").faults().is_empty());
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn a_new_fault_fails_even_if_it_is_like_a_known_one() {
     let site = adopted();
     site.write("content/a.md", site.read("content/a.md") + "\n[more](first.md)\n");
     site.write("content/b.md", "[elsewhere](first.md)\n");
-    let run = check(&site).expect_status(1).says("any may be the new one");
+    let run = check(&site).expect_status(1).says("so one of them is new");
     assert_eq!(places(&run), ["content/a.md:5 undefined-link", "content/b.md:1 undefined-link"]);
 }
 
@@ -85,4 +85,16 @@ fn no_other_file_is_overwritten() {
     let site = Site::new(OLD);
     site.run(&["check", "--write-baseline", "content/a.md"]).expect_status(2).says("is not a baseline");
     assert!(site.read("content/a.md").starts_with("[one]"));
+}
+
+#[test]
+fn an_entry_outlives_the_rewording_of_a_message_that_quotes_nothing() {
+    let site = Site::new("-- a.md --\n---\ntitle: A\n[a]: b\n---\n");
+    site.write("b.md", ">".repeat(300));
+    let entries = r#"{"bindery-baseline":1}
+{"file":"a.md","code":"front-matter","message":"a key of front matter must be text","count":1}
+{"file":"b.md","code":"limit","message":"this passes the limit of 256 nested blocks or spans","count":1}
+"#;
+    site.write("known", entries);
+    assert!(check(&site).expect_status(0).says("accepts 2 problems").faults().is_empty());
 }

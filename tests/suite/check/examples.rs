@@ -77,8 +77,8 @@ fn failures_may_be_silenced_or_kept_in_the_baseline_of_check() {
     let site = Site::new(&format!(
         "{TOOL}-- content/a.md --\n<!-- bindery-allow failed-example -->\n```c\nbad\n```\n\n```c\nbad\n```\n[x](gone.md)\n"
     ));
-    test(&site, "c=sh tool {}", &["--write-baseline", "known"]).says("Wrote 1 fault ");
-    site.run(&["check", "--write-baseline", "known"]).says("Wrote 1 fault ");
+    test(&site, "c=sh tool {}", &["--write-baseline", "known"]).says("Wrote 1 problem ");
+    site.run(&["check", "--write-baseline", "known"]).says("Wrote 1 problem ");
     test(&site, "c=sh tool {}", &["--baseline", "known", "--deny-warnings"]).expect_status(0);
     site.run(&["check", "--baseline", "known", "--deny-warnings"]).expect_status(0);
 }

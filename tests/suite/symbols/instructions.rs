@@ -205,3 +205,20 @@ fn an_instruction_of_both_register_widths_is_listed_in_its_extension() {
     site.write("rv/rv64_i", "slli rd 6..0=0x13\nslliw rd 6..0=0x1b\n");
     site.build().page("rv/rv_i/index.html").links_to("slli", "../rv64_i/slli.html").lacks("slliw");
 }
+
+#[test]
+fn reference_pages_speak_the_language_of_the_site_and_keep_their_ids() {
+    let site = both("", "# Notes");
+    let words =
+        "language = 'zh-CN'\ntheme.words.reference-mask = '屏蔽码'\nredirects = { 'old.html' = 'a.md' }\n";
+    site.write("site.toml", format!("{words}{}", site.read("site.toml")));
+    let addi = site.build().page("rv/rv_i/addi.html");
+    addi.shows("匹配值 0x00000013 屏蔽码 0x0000707f")
+        .shows("操作数字段")
+        .shows("字段 位")
+        .has_id("operand-fields");
+    site.page("rv/csrs.html").shows("控制与状态寄存器").lacks("Access");
+    site.page("symbol-index.html").shows("符号索引").shows("符号 种类");
+    site.page("old.html").shows("此页面已移至");
+    assert!(!site.read("public/_bindery/early.js").contains("屏蔽码"));
+}

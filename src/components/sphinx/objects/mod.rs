@@ -270,7 +270,7 @@ fn namespace(call: Call, out: &mut Builder, _: &mut dyn Host) {
     match sort {
         "namespace-push" if within.len() <= signature::LONGEST_NAME => scopes.push(within.into()),
         "namespace-push" => {
-            out.report(malformed(&call, "this namespace passes the limit of 1,024 bytes for a name"))
+            out.report(malformed(&call, "this namespace exceeds the limit of 1,024 bytes for a name"))
         }
         "namespace-pop" => drop(scopes.pop()),
         _ => *scopes = vec![name.into()],

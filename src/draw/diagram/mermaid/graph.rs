@@ -154,7 +154,7 @@ impl Graph {
     pub fn join(&mut self, edge: Edge, offset: usize) -> Result<(), DiagramFault> {
         self.edges.push(edge);
         if self.edges.len() > MAX_EDGES {
-            Err(refusal(offset, "it passes the limit of 500 edges"))
+            Err(refusal(offset, "it exceeds the limit of 500 edges"))
         } else {
             Ok(())
         }
@@ -244,9 +244,9 @@ impl Graph {
 
     pub fn check_size(&self) -> Result<(), DiagramFault> {
         if self.nodes.len() > MAX_NODES {
-            return Err(refusal(0, "it passes the limit of 1,000 nodes"));
+            return Err(refusal(0, "it exceeds the limit of 1,000 nodes"));
         }
         let is_too_deep = (0..self.nodes.len()).any(|node| self.ancestors(node).nth(MAX_NESTING).is_some());
-        if is_too_deep { Err(refusal(0, "it passes the limit of 32 nested groups")) } else { Ok(()) }
+        if is_too_deep { Err(refusal(0, "it exceeds the limit of 32 nested groups")) } else { Ok(()) }
     }
 }

@@ -59,7 +59,7 @@ use pattern;
 
 pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
     if source.len() > MAX_LENGTH {
-        return Err(refusal(0, "it passes the limit of 50,000 bytes"));
+        return Err(refusal(0, "it exceeds the limit of 50,000 bytes"));
     }
     let (text, header) = take_header(source);
     let start = text.len() - text.trim_start().len();

@@ -57,7 +57,7 @@ pub fn statements(source: &Span) -> Result<Vec<Statement>, Diagnostic> {
             '(' | '[' | '{' if brackets.len() == MAX_NESTING => {
                 return Err(Diagnostic {
                     code: Code::Limit,
-                    ..fault(at, "this passes the limit of 256 nested brackets")
+                    ..fault(at, "this exceeds the limit of 256 nested brackets")
                 });
             }
             '(' | '[' | '{' => {

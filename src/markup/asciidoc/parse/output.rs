@@ -96,7 +96,7 @@ impl<'a> Output<'a> {
 
     pub fn exhaust(&mut self, span: Span, limit: &str) {
         if !std::mem::replace(&mut self.is_exhausted, true) {
-            self.report(Code::Limit, span, format!("this passes the limit of {limit}"));
+            self.report(Code::Limit, span, format!("this exceeds the limit of {limit}"));
         }
     }
 

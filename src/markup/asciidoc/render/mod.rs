@@ -102,7 +102,7 @@ impl Renderer<'_> {
             return self.depth -= 1;
         };
         if !std::mem::replace(&mut self.is_exhausted, true) {
-            self.report(Code::Limit, text.first_line().span(), format!("this passes the limit of {limit}"));
+            self.report(Code::Limit, text.first_line().span(), format!("this exceeds the limit of {limit}"));
         }
     }
 

@@ -16,15 +16,14 @@ use crate::symbols::page::{Cell, Page, index_of};
 struct Writer<'a> {
     catalog: &'a Catalog<'a>,
     descriptions: Descriptions<'a>,
-    source: &'a str,
+    loader: &'a Loader<'a>,
     /// What implements each interface, by the path of its page.
     implementers: FxHashMap<&'a str, Vec<&'a Item<'a>>>,
 }
 
 pub fn write(catalog: &Catalog, places: &Places, loader: &Loader) -> Vec<GeneratedPage> {
     let descriptions = Descriptions::new(places, loader);
-    let mut writer =
-        Writer { catalog, descriptions, source: loader.name(), implementers: FxHashMap::default() };
+    let mut writer = Writer { catalog, descriptions, loader, implementers: FxHashMap::default() };
     for item in &catalog.items {
         for interface in traits_of(item.record).into_iter().filter_map(|found| catalog.item_of(found)) {
             let items = writer.implementers.entry(&interface.path).or_default();
@@ -32,13 +31,12 @@ pub fn write(catalog: &Catalog, places: &Places, loader: &Loader) -> Vec<Generat
         }
     }
     let mut pages: Vec<_> = catalog.items.par_iter().map(|item| writer.page(item)).collect();
-    let title = loader.settings.title.as_deref().unwrap_or("Dialect reference");
-    let mut overview = Page::new(&index_of(&loader.folder), title, &loader.span());
+    let mut overview = loader.overview("Dialect reference");
     writer.list(&mut overview, Class::Dialect, Class::Dialect.names().1, None);
     for (weight, (class, folder)) in catalog.folders.iter().enumerate() {
         if catalog.items.iter().any(|item| item.class == *class) {
             writer.list(&mut overview, *class, class.names().1, None);
-            let mut page = Page::new(&index_of(folder), class.names().1, &loader.span());
+            let mut page = loader.page(&index_of(folder), loader.labels.get(class.names().1));
             page.meta.weight = Some(1.0 + weight as f64);
             writer.list(&mut page, *class, "", None);
             pages.push(page.finish());
@@ -62,7 +60,8 @@ impl Writer<'_> {
 
     fn page(&self, item: &Item) -> GeneratedPage {
         let record = item.record;
-        let mut page = Page::new(&item.path, &item.name, &self.descriptions.places.of(record));
+        let mut page =
+            Page::new(&item.path, &item.name, &self.descriptions.places.of(record), &self.loader.labels);
         // Within a dialect's folder: its ops, then its types, then its attributes.
         page.meta.weight = Some(item.class as u8 as f64);
         page.summarise(&record.text("summary"));
@@ -118,7 +117,7 @@ impl Writer<'_> {
             Class::Interface => self.write_interface(&mut page, item),
             Class::Pass => write_pass(&mut page, record),
         }
-        page.mentions(self.source, &item.name);
+        page.mentions(self.loader.name(), &item.name);
         page.finish()
     }
 
@@ -131,8 +130,12 @@ impl Writer<'_> {
             page.code_block("cpp", &signature(method));
             page.merge_under(4, self.descriptions.compile(method));
             let is_required = method.text("body").is_empty() && method.text("defaultBody").is_empty();
-            page.paragraph(if is_required { "Each implementer must define it." } else { "" });
-            id.into_iter().for_each(|id| page.mentions(self.source, &format!("{}.{id}", item.name)));
+            page.paragraph(if is_required {
+                self.loader.labels.get("Each implementer must define it.")
+            } else {
+                ""
+            });
+            id.into_iter().for_each(|id| page.mentions(self.loader.name(), &format!("{}.{id}", item.name)));
         }
         if let Some(items) = self.implementers.get(item.path.as_str()) {
             page.section("Implemented by");

@@ -1,25 +1,47 @@
-//! The theme's own words, in the site's language.
+//! What Bindery itself says on a page, in the site's language.
 
 use std::collections::BTreeMap;
 
 use tera::Value;
 
-use super::files::WORDS;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Fatal, did_you_mean};
 use crate::html::escape;
 
+macro_rules! tables {
+    ($($language:literal)*) => {
+        &[$(($language, include_str!(concat!("../themes/default/words/", $language, ".toml")))),*]
+    };
+}
+
+/// The built-in table of each language. English comes first.
+const WORDS: &[(&str, &str)] = tables!("en" "de" "es" "fr" "ja" "ko" "pt" "ru" "zh-CN" "zh-TW");
 const ENGLISH: &str = "en";
+/// Starts the keys of the labels on generated reference pages, which no script needs.
+const REFERENCE: &str = "reference-";
 
 type Table = BTreeMap<String, String>;
 
 /// The words of each key of `themes/default/words/en.toml`.
 pub struct Words {
     table: Table,
-    /// The keys whose words are not the English ones, by those.
-    changed: BTreeMap<String, String>,
+    /// The labels that a markup gives by default, such as "Note".
+    pub in_markup: Labels,
+    /// The headings and column names of generated reference pages.
+    pub in_reference: Labels,
     /// For templates, where a key has `_` for `-`.
     pub variable: Value,
+}
+
+/// The site's words for labels that the code gives in English.
+#[derive(Default)]
+pub struct Labels(Table);
+
+impl Labels {
+    /// Any other text stays as it is.
+    pub fn get<'a>(&'a self, english: &'a str) -> &'a str {
+        self.0.get(english).map_or(english, String::as_str)
+    }
 }
 
 impl Words {
@@ -33,7 +55,7 @@ impl Words {
             let Some(original) = english.get(key.get_ref()) else {
                 let help = did_you_mean(key.get_ref(), english.keys().map(String::as_str));
                 return Err(config
-                    .fault(key, format!("the theme has no words called `{key}`"))
+                    .fault(key, format!("the theme has no text named `{key}`"))
                     .with_help(help)
                     .into());
             };
@@ -41,18 +63,17 @@ impl Words {
             table.insert(key.get_ref().clone(), words.get_ref().clone());
         }
         let changed = english.into_iter().filter(|(key, words)| table[key] != *words);
-        let changed = changed.map(|(key, words)| (words, key)).collect();
+        let (labels, others): (Table, Table) = changed.partition(|(key, _)| key.starts_with(REFERENCE));
+        let by_english = |changed: Table| {
+            Labels(changed.into_iter().map(|(key, english)| (english, table[&key].clone())).collect())
+        };
+        let (in_markup, in_reference) = (by_english(others), by_english(labels));
         let variable = table.iter().map(|(key, words)| (key.replace('-', "_"), Value::from(words.as_str())));
-        Ok(Words { variable: variable.collect::<BTreeMap<_, _>>().into(), table, changed })
+        Ok(Words { variable: variable.collect::<BTreeMap<_, _>>().into(), table, in_markup, in_reference })
     }
 
     pub fn get(&self, key: &str) -> &str {
         &self.table[key]
-    }
-
-    /// A label that a markup gives by default, such as "Note", in the site's words. Any other stays as it is.
-    pub fn label<'a>(&'a self, english: &'a str) -> &'a str {
-        self.changed.get(english).map_or(english, |key| self.get(key))
     }
 
     /// The words of a key as HTML, with the HTML of `values` in their blanks.
@@ -71,7 +92,9 @@ impl Words {
 
     /// The statement that hands the table to the theme's scripts.
     pub fn script(&self) -> String {
-        format!("window.binderyWords = {};\n", serde_json::json!(self.table))
+        let table: BTreeMap<_, _> =
+            self.table.iter().filter(|(key, _)| !key.starts_with(REFERENCE)).collect();
+        format!("window.binderyWords = {};\n", serde_json::json!(table))
     }
 }
 
@@ -81,7 +104,7 @@ pub fn name_of_language(tag: &str) -> Option<String> {
 }
 
 fn built_in(tag: &str) -> Option<Table> {
-    let name = format!("{}.toml", table_for(tag));
+    let name = table_for(tag);
     let (_, text) = WORDS.iter().find(|file| file.0 == name)?;
     Some(toml::from_str(text).expect("the built-in tables are tested"))
 }
@@ -105,7 +128,7 @@ fn blanks(words: &str) -> impl Iterator<Item = &str> {
 fn check_blanks(words: &str, original: &str, fault: impl Fn(String) -> Diagnostic) -> Result<(), Fatal> {
     match blanks(words).find(|name| !blanks(original).any(|known| known == *name)) {
         Some(name) => {
-            let help = format!("the English words are `{original}`");
+            let help = format!("the English text is `{original}`");
             Err(fault(format!("there is no value for `{{{name}}}` here")).with_help(help).into())
         }
         None => Ok(()),
@@ -128,6 +151,8 @@ mod tests {
         for (name, text) in WORDS {
             assert_eq!(shape(text), shape(WORDS[0].1), "{name}");
         }
+        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/themes/default/words"));
+        assert_eq!(folder.unwrap().count(), WORDS.len(), "a table is not built in");
     }
 
     #[test]
