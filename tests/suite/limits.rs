@@ -45,6 +45,8 @@ fn a_page_of_nothing_but_markup_is_refused_before_it_fills_the_memory() {
     let site = Site::new("");
     site.write("a.md", format!("Text.\n\n{}", "[".repeat(5_000_100)));
     assert_eq!(site.fault_places(), ["a.md:3 limit"]);
+    site.write("a.md", "a\n\n".repeat(2_500_100));
+    assert_eq!(codes(&site), ["limit"]);
 }
 
 #[test]

@@ -15,7 +15,6 @@ mod links;
 mod listings;
 mod lsp;
 mod markdown;
-mod markdown_losses;
 mod moving;
 mod navigation;
 mod output;

@@ -31,40 +31,54 @@ impl Lists {
         keys: impl ExactSizeIterator<Item = (Box<str>, u32)>,
     ) -> Lists {
         let (entries, mut lists) = (found.len() as u32, vec![List::default(); keys.len()]);
-        // The first pass only measures, so that all lists can share one buffer.
-        write(found.clone(), &mut lists, |_, _| {});
+        // The lists share one buffer, so they are measured first.
+        place(found.clone(), &mut lists, |_, _, _| {});
         let mut filled = 0;
         for list in &mut lists {
             filled += std::mem::replace(&mut list.text, filled..filled).end;
         }
         let mut text = vec![0; filled as usize];
-        write(found, &mut lists, |at, byte| text[at as usize] = byte);
+        place(found, &mut lists, |at, skipped, weight| {
+            let posting = &mut text[at.start as usize..at.end as usize];
+            write_skip(skipped, posting);
+            posting[posting.len() - 1] = b'(' + weight;
+        });
         let mut keys: Vec<_> = keys.map(|(key, word)| (key, lists[word as usize].clone())).collect();
         keys.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         Lists { entries, keys, text }
     }
 }
 
-/// Gives each byte of the lists to `put`, with its place.
-fn write<'a>(found: impl Iterator<Item = &'a [u32]>, lists: &mut [List], mut put: impl FnMut(u32, u8)) {
+/// Visits each posting: its place in the text, its skip and its weight.
+fn place<'a>(
+    found: impl Iterator<Item = &'a [u32]>,
+    lists: &mut [List],
+    mut visit: impl FnMut(Range<u32>, u32, u8),
+) {
     for (found, entry) in found.zip(0..) {
         for found in found {
             let list = &mut lists[(found >> WEIGHT_BITS) as usize];
             if list.text.is_empty() {
                 list.entries = entry..entry;
             }
-            for byte in skip(entry - list.entries.end).chain([b'(' + (found % (1 << WEIGHT_BITS)) as u8]) {
-                put(list.text.end, byte);
-                list.text.end += 1;
-            }
-            list.entries.end = entry + 1;
+            let (start, skipped) = (list.text.end, entry - list.entries.end);
+            (list.text.end, list.entries.end) = (start + digits(skipped) + 1, entry + 1);
+            visit(start..list.text.end, skipped, (found % (1 << WEIGHT_BITS)) as u8);
         }
     }
 }
 
-fn skip(entries: u32) -> impl Iterator<Item = u8> {
-    let digits = (u32::BITS - entries.leading_zeros()).div_ceil(5);
-    (0..digits).rev().map(move |digit| b']' + (entries >> (5 * digit) & 31) as u8)
+fn digits(skipped: u32) -> u32 {
+    (u32::BITS - skipped.leading_zeros()).div_ceil(5)
+}
+
+/// Fills a posting up to its weight. A leading zero lands on the first byte, which is then written again, so the
+/// loop has the same length for nearly all.
+fn write_skip(skipped: u32, posting: &mut [u8]) {
+    let digits = posting.len() - 1;
+    for digit in (0..digits.max(3)).rev() {
+        posting[digits.saturating_sub(digit + 1)] = b']' + (skipped >> (5 * digit) & 31) as u8;
+    }
 }
 
 /// The lists of consecutive runs, joined.
@@ -100,7 +114,10 @@ impl<'a> Merged<'a> {
             let postings = move || {
                 let (mut text, mut next) = (Vec::new(), 0);
                 for Part { list, run, first, .. } in same {
-                    text.extend(skip(first + list.entries.start - next));
+                    let (start, skipped) = (text.len(), first + list.entries.start - next);
+                    text.resize(start + digits(skipped) as usize + 1, 0);
+                    write_skip(skipped, &mut text[start..]);
+                    text.pop();
                     text.extend_from_slice(&run.text[list.text.start as usize..list.text.end as usize]);
                     next = first + list.entries.end;
                 }

@@ -24,7 +24,7 @@ const USUAL_LENGTH: f32 = 150.0;
 type WordId = u32;
 
 /// What the entry being read has of one word.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Tally {
     in_text: u16,
     title_weight: u8,
@@ -54,8 +54,6 @@ pub struct Postings {
     middle_tokens: FxHashMap<(u64, u64), TokenWords>,
     long_tokens: FxHashMap<Box<str>, TokenWords>,
     parts: Vec<WordId>,
-    /// The tokens of the text being read.
-    read: Vec<TokenWords>,
     tallies: Vec<Tally>,
     tallied: Vec<WordId>,
     key: String,
@@ -128,7 +126,7 @@ impl Postings {
 
     /// Tallies every word of `text`, and returns the number of its tokens.
     fn read(&mut self, text: &str, count: impl Fn(&mut Tally) + Copy) -> usize {
-        let (mut length, mut found) = (0, std::mem::take(&mut self.read));
+        let mut length = 0;
         for range in words::tokens(text) {
             let token = &text[range.clone()];
             if words::is_unspaced(token) {
@@ -146,26 +144,20 @@ impl Postings {
                 Some(key) => self.middle_tokens.get(&key),
                 None => self.long_tokens.get(token),
             };
-            let words = known.cloned().unwrap_or_else(|| self.analyse(token, key));
-            found.push(words);
-        }
-        // In a loop of their own, these do not hold up the next look-up while one waits for memory.
-        length += found.len();
-        for TokenWords { whole, parts } in found.drain(..) {
+            let TokenWords { whole, parts } = known.cloned().unwrap_or_else(|| self.analyse(token, key));
             self.tally(whole, count);
             parts.for_each(|at| self.tally(self.parts[at as usize], count));
+            length += 1;
         }
-        self.read = found;
         length
     }
 
     #[inline]
     fn tally(&mut self, id: WordId, count: impl Fn(&mut Tally)) {
         let tally = &mut self.tallies[id as usize];
-        // Whether a word is new cannot be predicted, so this takes no branch.
-        let is_known = tally.in_text | u16::from(tally.title_weight | tally.context_weight) != 0;
-        self.tallied.push(id);
-        self.tallied.truncate(self.tallied.len() - usize::from(is_known));
+        if *tally == Tally::default() {
+            self.tallied.push(id);
+        }
         count(tally);
     }
 

@@ -1,6 +1,7 @@
 //! Markdown as toolchains write it.
 
 mod dialects;
+mod losses;
 
 use crate::support::{Page, Site};
 
