@@ -1,6 +1,9 @@
 //! Text as HTML holds it.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 /// Text made safe both between tags and in a double-quoted attribute.
 pub fn escape(text: &str) -> Cow<'_, str> {
@@ -38,31 +41,27 @@ fn first_special(text: &str) -> Option<usize> {
 
 /// The text with each run of white space as one space, and none at the ends.
 pub fn squeeze(text: &str) -> String {
-    let mut bytes = text.trim_ascii().as_bytes().to_vec();
-    // The search index passes all text through here, so the loop has no branch to mispredict.
-    let (mut kept, mut follows_space) = (0, false);
-    for at in 0..bytes.len() {
-        let is_space = IS_SPACE[usize::from(bytes[at])];
-        bytes[kept] = if is_space { b' ' } else { bytes[at] };
-        kept += usize::from(!(is_space & follows_space));
-        follows_space = is_space;
+    // The search index passes all text through here, so each step works on many bytes at once.
+    let space = |byte: &u8| if byte.is_ascii_whitespace() { b' ' } else { *byte };
+    let spaced: Vec<u8> = text.trim_ascii().as_bytes().iter().map(space).collect();
+    let (mut bytes, mut rest) = (Vec::with_capacity(spaced.len()), &spaced[..]);
+    static GAP: LazyLock<Finder> = LazyLock::new(|| Finder::new("  "));
+    while let Some(gap) = GAP.find(rest) {
+        bytes.extend_from_slice(&rest[..=gap]);
+        rest = rest[gap..].trim_ascii_start();
     }
-    bytes.truncate(kept);
+    bytes.extend_from_slice(rest);
     String::from_utf8(bytes).expect("only ASCII was changed")
 }
-
-static IS_SPACE: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = (byte as u8).is_ascii_whitespace();
-        byte += 1;
-    }
-    table
-};
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn white_space_is_squeezed() {
+        assert_eq!(["", " \n", "\ta \n\n b\r\nc\u{a0} d  "].map(squeeze), ["", "", "a b c\u{a0} d"]);
+    }
 
     #[test]
     fn escaping_agrees_with_the_library_at_any_length() {

@@ -17,11 +17,13 @@ pub type NodeId = usize;
 
 #[derive(Debug, Default)]
 pub struct Node {
-    /// Plain text; `None` where it is the page's own title.
+    /// Plain text. While the tree is being built, `None` stands for the page's own title.
     title: Option<String>,
     /// Such as `2.1.`, in a site that numbers its chapters.
     pub number: Option<String>,
     pub page: Option<PageId>,
+    /// That page's URL. Every page shows many nodes, so each holds what is shown of it.
+    pub page_url: String,
     /// An id on that page.
     pub id: Option<String>,
     /// A link out of the site, for a node with no page.
@@ -37,8 +39,8 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn title<'a>(&'a self, site: &'a Site) -> &'a str {
-        self.title.as_deref().or(self.page.map(|page| &*site.page(page).title)).unwrap_or("")
+    pub fn title(&self) -> &str {
+        self.title.as_deref().unwrap_or("")
     }
 }
 
@@ -76,6 +78,11 @@ impl Navigation {
             }
         }
         navigation.settle();
+        for node in &mut navigation.nodes {
+            let Some(page) = node.page.map(|page| site.page(page)) else { continue };
+            node.title.get_or_insert_with(|| page.title.clone());
+            node.page_url = page.address.url.to_string();
+        }
         if let Some(&place) = site.shown_as_front.and_then(|page| navigation.places.get(&page)) {
             navigation.places.insert(site.home(), place);
         }

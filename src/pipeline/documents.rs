@@ -235,7 +235,8 @@ fn compile_batch(sources: &mut [Source], run: Run) -> Vec<Arc<Unit>> {
         run.progress.inc(1);
         unit
     };
-    sources.par_iter_mut().zip(&books).filter_map(unit).collect()
+    // In small pieces, so that no thread is left with a long one at the end.
+    sources.par_iter_mut().zip(&books).with_max_len(8).filter_map(unit).collect()
 }
 
 impl Source {

@@ -95,7 +95,8 @@ pub fn write<'a>(
     };
     let put_index = || {
         create(search::FOLDER.trim_end_matches('/'))?;
-        index.iter().try_for_each(|(name, ticket)| put(name, Output::Bytes(&unspool(ticket)?)))
+        index.iter().try_for_each(|(name, ticket)| put(name, Output::Bytes(&unspool(ticket)?)))?;
+        spool.clear().map_err(Fatal::io("write to", folder.path))
     };
     let put_batch = |batch: &[Named]| {
         create(url::folder_of(batch[0].0))?;

@@ -26,6 +26,11 @@ impl Spool {
         Ok(Ticket { start, length: bytes.len() })
     }
 
+    /// Frees its space, for which the end of the build would otherwise wait.
+    pub fn clear(&self) -> io::Result<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).set_len(0)
+    }
+
     /// The bytes, followed by `ending`.
     pub fn get(&self, &Ticket { start, length }: &Ticket, ending: &[u8]) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; length + ending.len()];

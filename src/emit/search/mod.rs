@@ -12,6 +12,7 @@
 //! Words are stored as they are written. The forms of a word sort together, so the script stems at
 //! query time, and the same table serves prefixes and typos.
 
+mod batches;
 mod entry;
 mod instructions;
 mod lists;
@@ -29,8 +30,8 @@ use rustc_hash::FxHashMap;
 
 use super::Emitter;
 use crate::link::{PageId, Site};
-use crate::model::{Element, Kind};
 use crate::symbols::{Location, SymbolId};
+use batches::{Batch, Run};
 use entry::Entry;
 use lists::{Lists, Merged};
 use postings::Postings;
@@ -39,18 +40,8 @@ use shards::{EntryTable, Index, Keep};
 /// Every file of the index is in this folder.
 pub const FOLDER: &str = "_bindery/search/";
 
-/// Roughly how much text is indexed as one piece of work.
-const BATCH_BYTES: usize = 512 << 10;
-const SYMBOLS_IN_BATCH: usize = 4096;
 /// More would outweigh most manuals, so then only those that pages link to are indexed.
 const MOST_SYMBOLS_ELSEWHERE: usize = 5000;
-
-/// Each batch starts a shard. Where they fall depends on the site alone, never on the number of threads.
-enum Batch<'a> {
-    Pages(&'a [PageId]),
-    /// Symbols that are documented elsewhere.
-    Symbols(&'a [SymbolId]),
-}
 
 /// The files of the index, by their name in the site.
 pub fn index(emitter: &Emitter) -> BTreeMap<String, Vec<u8>> {
@@ -74,15 +65,9 @@ impl<'a, Kept: Send> Draft<'a, Kept> {
         let pages = pages_in_reading_order(site);
         let defined = symbols_by_page(site);
         let elsewhere = symbols_elsewhere(emitter);
-        let mut batches = page_batches(site, &pages);
-        batches.extend(elsewhere.chunks(SYMBOLS_IN_BATCH).map(Batch::Symbols));
-
-        // A run of batches shares one vocabulary, so longer runs repeat less work.
-        let run_length = batches.len().div_ceil(rayon::current_num_threads()).max(1);
-        let index_run = |run: &[Batch]| {
-            let (mut entries, mut postings) =
-                (EntryTable::new(keep), Postings::for_text(run.len() * BATCH_BYTES));
-            for batch in run {
+        let index_run = |run: Run| {
+            let (mut entries, mut postings) = (EntryTable::new(keep), Postings::for_text(run.bytes));
+            for batch in run.batches {
                 let mut add = |entry: &Entry| {
                     entries.add(entry);
                     postings.add(entry);
@@ -99,7 +84,7 @@ impl<'a, Kept: Send> Draft<'a, Kept> {
             }
             (entries, postings.finish())
         };
-        let (entries, lists) = batches.par_chunks(run_length).map(index_run).unzip();
+        let (entries, lists) = batches::runs(site, &pages, &elsewhere).into_par_iter().map(index_run).unzip();
         Draft { site, keep, entries, lists }
     }
 
@@ -131,21 +116,4 @@ fn symbols_by_page(site: &Site) -> FxHashMap<PageId, Vec<SymbolId>> {
         }
     }
     defined
-}
-
-fn page_batches<'a>(site: &Site, pages: &'a [PageId]) -> Vec<Batch<'a>> {
-    let size =
-        |element: Element| if let Kind::Listing(listing) = element.kind() { listing.code.len() } else { 16 };
-    let bodies = pages.par_iter().map(|&page| &site.page(page).body);
-    let sizes = bodies.map(|body| body.nodes().text().len() + body.elements().map(size).sum::<usize>());
-    let (mut sizes, mut filled) = (sizes.collect::<Vec<_>>().into_iter(), 0);
-    let fills_batch = |_: &PageId| {
-        filled += sizes.next().unwrap_or(0);
-        let is_full = filled >= BATCH_BYTES;
-        if is_full {
-            filled = 0;
-        }
-        is_full
-    };
-    pages.split_inclusive(fills_batch).map(Batch::Pages).collect()
 }

@@ -24,7 +24,7 @@ const USUAL_LENGTH: f32 = 150.0;
 type WordId = u32;
 
 /// What the entry being read has of one word.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct Tally {
     in_text: u16,
     title_weight: u8,
@@ -155,9 +155,10 @@ impl Postings {
     #[inline]
     fn tally(&mut self, id: WordId, count: impl Fn(&mut Tally)) {
         let tally = &mut self.tallies[id as usize];
-        if *tally == Tally::default() {
-            self.tallied.push(id);
-        }
+        // Whether a word is new cannot be predicted, so this takes no branch.
+        let is_known = tally.in_text | u16::from(tally.title_weight | tally.context_weight) != 0;
+        self.tallied.push(id);
+        self.tallied.truncate(self.tallied.len() - usize::from(is_known));
         count(tally);
     }
 

@@ -93,7 +93,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
     fn new(site: &'a Site, page: PageId, visit: &'v mut dyn FnMut(&Entry)) -> Self {
         let navigation = &site.navigation;
         let above = navigation.node_of(page).into_iter().flat_map(|node| navigation.ancestors(node));
-        let mut steps: Vec<&str> = above.map(|node| navigation.nodes[node].title(site)).collect();
+        let mut steps: Vec<&str> = above.map(|node| navigation.nodes[node].title()).collect();
         // A book that is the whole site would open every place.
         steps.pop_if(|top| *top == site.title());
         steps.reverse();

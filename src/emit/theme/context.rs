@@ -150,8 +150,7 @@ impl View<'_> {
     }
 
     fn link(&self, page: PageId) -> Value {
-        let title =
-            self.site.navigation.node_of(page).map(|node| self.site.navigation.nodes[node].title(self.site));
+        let title = self.site.navigation.node_of(page).map(|node| self.site.navigation.nodes[node].title());
         map! { "title": title, "url": self.href(page) }
     }
 
@@ -160,11 +159,10 @@ impl View<'_> {
         let mut trail = self.page.map(|page| navigation::trail(site, page)).unwrap_or_default();
         trail.retain(|node| node.page != Some(home));
         // A book that is the whole site has the site's title.
-        let repeats_title = trail.first().map_or(self.title, |node| node.title(site)) == site.title();
+        let repeats_title = trail.first().map_or(self.title, |node| node.title()) == site.title();
         let start = (self.page != Some(home) && !repeats_title)
             .then(|| map! { "title": site.title(), "url": self.href(home) });
-        let crumb =
-            |node| map! { "url": navigation::href_of(site, self.url, node), "title": node.title(site) };
+        let crumb = |node| map! { "url": navigation::href_of(self.url, node), "title": node.title() };
         start.into_iter().chain(trail.into_iter().map(crumb)).collect()
     }
 

@@ -99,9 +99,9 @@ pub fn trail(site: &Site, page: PageId) -> Vec<&Node> {
 }
 
 /// Where a node leads, from the page at `from`.
-pub fn href_of(site: &Site, from: &str, node: &Node) -> Option<String> {
-    if let Some(page) = node.page {
-        let href = href::between(from, &site.page(page).address.url);
+pub fn href_of(from: &str, node: &Node) -> Option<String> {
+    if node.page.is_some() {
+        let href = href::between(from, &node.page_url);
         return Some(match &node.id {
             Some(id) => format!("{href}#{}", url::encode_fragment(id)),
             None => href,
@@ -200,7 +200,7 @@ impl<'a> Tree<'a> {
         if let (Some(number), Open::Around { .. }) = (&node.number, &self.open) {
             let _ = write!(self.out, "<span class=\"chapter-number\">{number}</span> ");
         }
-        push_escaped(&mut self.out, node.title(self.site));
+        push_escaped(&mut self.out, node.title());
         self.out += if is_link { "</a>" } else { "</span>" };
         if is_open || target.is_none_or(|target| target.page.is_none()) {
             self.list(id, level + 1);
@@ -210,10 +210,10 @@ impl<'a> Tree<'a> {
 
     /// Every page shows many entries, so the usual one is written in place.
     fn href(&mut self, node: &Node) {
-        let page = node.page.filter(|_| node.id.is_none()).map(|page| &self.site.page(page).address.url);
+        let page = node.page.filter(|_| node.id.is_none()).map(|_| &node.page_url);
         match page.filter(|url| !url.contains('&')) {
             Some(url) => url::push_relative(&mut self.out, self.from, url),
-            None => push_escaped(&mut self.out, &href_of(self.site, self.from, node).unwrap_or_default()),
+            None => push_escaped(&mut self.out, &href_of(self.from, node).unwrap_or_default()),
         }
     }
 

@@ -60,7 +60,7 @@ fn llms(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
         let top = navigation.node_of(page).map(|node| navigation.ancestors(node).last().unwrap_or(node));
         let position = top.map_or(0, |top| navigation.nodes[top].position);
         while let Some(part) = parts.next_if(|part| part.position <= position) {
-            heading = Some(if part.is_part { part.title(site) } else { "Further pages" });
+            heading = Some(if part.is_part { part.title() } else { "Further pages" });
         }
         if let Some(heading) = heading.take() {
             let _ = write!(out, "\n## {}\n\n", markdown_text(heading));

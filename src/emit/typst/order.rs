@@ -56,7 +56,7 @@ impl Order {
                 Some(page) if is_bare_front_page(site, page) => {}
                 Some(page) => self.add_document(site, page, placement),
                 None if node.is_part || !node.children.is_empty() => {
-                    self.steps.push(Step::Heading { title: node.title(site).to_owned(), placement });
+                    self.steps.push(Step::Heading { title: node.title().to_owned(), placement });
                 }
                 None => {}
             }

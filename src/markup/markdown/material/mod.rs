@@ -47,13 +47,14 @@ impl<'a> Writer<'a> {
         }
         // Of these, a Hugo site may have the attributes of blocks, and emoji.
         let conventions = &self.nested.context.config.conventions;
-        let marks: &[char] = match (conventions.block_attributes, conventions.emoji) {
-            _ if self.is_mkdocs => &['{', '+', '=', '^', '~', ':'],
-            (true, true) => &['{', ':'],
-            (true, false) => &['{'],
-            (false, _) => &[':'],
+        let marks: &[u8] = match (conventions.block_attributes, conventions.emoji) {
+            _ if self.is_mkdocs => b"{+=^~:",
+            (true, true) => b"{:",
+            (true, false) => b"{",
+            (false, _) => b":",
         };
-        for (offset, _) in text.match_indices(marks) {
+        let is_mark = |(_, byte): &(usize, u8)| byte.is_ascii_punctuation() && marks.contains(byte);
+        for (offset, _) in text.bytes().enumerate().filter(is_mark) {
             let start = range.start + offset;
             let rest = &source[start..source.floor_char_boundary(self.cut.min(start + LONGEST))];
             let Some((construct, length)) = construct(&source[..start], rest) else { continue };
