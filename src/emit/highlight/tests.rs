@@ -98,6 +98,22 @@ fn what_is_too_long_stays_plain() {
     assert!(body(&listing("c", &huge)) == huge);
 }
 
+/// PCRE2's stack holds only some hundreds of places to go back to, so a repeated group must be possessive.
+#[test]
+fn a_token_may_fill_the_longest_line() {
+    let digits = "1".repeat(LONGEST_LINE - 10);
+    let lines =
+        [("yaml", "a: x#"), ("yaml", "a: [x#]"), ("c", "#;"), ("ebnf", "a = '#'"), ("json", "\"#\":")];
+    for (language, line) in lines {
+        let code = line.replace('#', &digits);
+        let tokens = tokens(&code, Grammar::find(language));
+        assert!(
+            tokens.iter().any(|token| token.text.contains(&digits) && token.style != Style::Plain),
+            "{line}"
+        );
+    }
+}
+
 #[test]
 fn numbers_marks_and_callouts_wrap_whole_lines() {
     let mut listing = listing("c", "/* a\nb */\nc\n");

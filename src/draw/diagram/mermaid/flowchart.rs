@@ -195,13 +195,16 @@ impl<'a> Reader<'a> {
         }
         let id = self.mention(name);
         let bracketed = self.bracketed();
-        let class = self.take(pattern!(r"\A:::\w+(?:-\w+)*"));
+        let class =
+            self.rest().starts_with(":::").then(|| self.take(pattern!(r"\A:::\w+(?:-\w+)*"))).flatten();
         let node = &mut self.graph.nodes[id];
         node.classes.extend(class.map(|class| class[3..].to_owned()));
         if let Some((shape, text)) = bracketed.filter(|_| !node.shape.is_group()) {
             (node.shape, node.words) = (shape, Words::read(text).wrapped());
         }
-        for found in pattern!(r#"(\w+)\s*:\s*("[^"]*"|[^,}\n]*)"#).captures_iter(settings.unwrap_or("")) {
+        for found in
+            pattern!(r#"([[:word:]]+)\s*:\s*("[^"]*"|[^,}\n]*)"#).captures_iter(settings.unwrap_or(""))
+        {
             let value = found[2].trim().trim_matches(['"', '\'']);
             match (&found[1], SHAPES.iter().find(|(names, _)| names.split(' ').any(|name| name == value))) {
                 ("label", _) => node.words = Words::read(value).wrapped(),
@@ -233,7 +236,9 @@ impl<'a> Reader<'a> {
 
     /// Reads an edge such as `-->`, `-. text .->` or `==>|text|`.
     fn link(&mut self) -> Result<Option<Edge>, DiagramFault> {
-        let Some(start) = pattern!(r"\A\s*(?:(\w+)@)?([<xo]?)(?:--|==|-\.|~~~)").captures(self.rest()) else {
+        let Some(start) =
+            pattern!(r"\A\s*(?:([[:word:]]+)@)?([<xo]?)(?:--|==|-\.|~~~)").captures(self.rest())
+        else {
             return Ok(None);
         };
         self.edge_names.extend(start.get(1).map(|name| name.as_str()));

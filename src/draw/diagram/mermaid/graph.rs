@@ -98,7 +98,9 @@ impl Style {
     /// A later declaration wins.
     pub fn read(declarations: &str) -> Style {
         let mut style = Style::default();
-        for found in super::pattern!(r"([\w-]+)\s*:\s*((?:[^,;(]|\([^)]*\))*)").captures_iter(declarations) {
+        for found in
+            super::pattern!(r"([[:word:]-]+)\s*:\s*((?:[^,;(]|\([^)]*\))*)").captures_iter(declarations)
+        {
             let value = found[2].trim().trim_end_matches("!important").trim_end_matches('\\').trim();
             let colour = if value == "none" { "transparent" } else { value };
             match &found[1] {

@@ -47,7 +47,7 @@ const KINDS: &[(&[&str], &str, Draw)] = &[
     (&["sequenceDiagram"], "Sequence diagram", |text, at, canvas| Ok(sequence::read(text, at)?.draw(canvas))),
 ];
 
-/// A pattern that is compiled once.
+/// A pattern that is compiled once. Unicode's `\w` is slow to compile, so it stands only for names that authors choose.
 macro_rules! pattern {
     ($text:expr) => {{
         static PATTERN: std::sync::LazyLock<regex::Regex> =

@@ -60,7 +60,7 @@ pub fn read(text: &str, start: usize) -> Result<Sequence, DiagramFault> {
     let mut reader = Reader::default();
     for (offset, line) in lines(text, start) {
         // A semicolon ends a statement, unless it ends an entity.
-        for statement in pattern!(r"(?:[#&]#?\w+;|[^;])+")
+        for statement in pattern!(r"(?:[#&]#?[[:word:]]+;|[^;])+")
             .find_iter(line)
             .filter(|found| !found.as_str().trim().is_empty())
         {

@@ -25,7 +25,7 @@ impl Words {
             text.strip_prefix('`').and_then(|text| text.strip_suffix('`')).filter(|text| !text.contains('`'));
         let text = markdown.unwrap_or(text).trim();
         let marks = pattern!(
-            r#"(?x) (?<break>[\ \t]*(?:\n|\\n|</?br\s*/?>)[\ \t]*) | [\#&](?<entity>\#?\w+); | \bfa[bklrs]?:fa-[\w-]+\ ?
+            r#"(?x) (?<break>[\ \t]*(?:\n|\\n|</?br\s*/?>)[\ \t]*) | [\#&](?<entity>\#?[[:word:]]+); | (?-u:\b)fa[bklrs]?:fa-[[:word:]-]+\ ?
             | <(?<end>/)?(?<tag>b|strong|i|em|code|tt|u|s|sub|sup|small|span|center|a|p|div)(?:\s[^<>]*)?> | (?<stars>\*\*?|\b_|_\b)"#
         );
         let (mut lines, mut font, mut done) = (vec![Label::default()], Font::default(), 0);
