@@ -1,5 +1,5 @@
 //! Turns `assets/grammars` into the tables of `src/emit/highlight/lexer.rs`, so that no run pays for parsing
-//! and linking them.
+//! and linking them. It also lists the names of the stock grammars, so that no run loads those to find one absent.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -20,8 +20,23 @@ fn main() -> Result<()> {
     builder.add_from_folder(GRAMMARS, true)?;
     let out = PathBuf::from(std::env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     std::fs::write(out.join("grammars.rs"), Contexts::of(builder.syntaxes()).tables()?)?;
+    std::fs::write(out.join("stock_names.rs"), stock_names())?;
     // The tests compare our lexer with syntect's.
     Ok(dump_to_uncompressed_file(&builder.build(), out.join("grammars.dump"))?)
+}
+
+/// Names and file extensions in lower case and in order, each with its grammar's index in the set.
+fn stock_names() -> String {
+    let set = two_face::syntax::extra_newlines();
+    let visible = || set.syntaxes().iter().enumerate().filter(|(_, syntax)| !syntax.hidden);
+    let extensions =
+        visible().flat_map(|(index, syntax)| syntax.file_extensions.iter().map(move |name| (name, index)));
+    // Names come last, to win over extensions.
+    let mut names = BTreeMap::new();
+    for (name, index) in extensions.chain(visible().map(|(index, syntax)| (&syntax.name, index))) {
+        names.insert(name.to_lowercase(), index);
+    }
+    format!("&{:?}", Vec::from_iter(names))
 }
 
 /// Every context of every grammar, with its grammar and name. Its place here is its number.

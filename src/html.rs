@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use crate::bytes;
+
 /// Text made safe both between tags and in a double-quoted attribute.
 pub fn escape(text: &str) -> Cow<'_, str> {
     if first_special(text).is_none() {
@@ -28,15 +30,7 @@ pub fn push_escaped(out: &mut String, text: &str) {
 
 /// Where to start escaping. Most text needs none, which this finds many times faster than the escaper.
 fn first_special(text: &str) -> Option<usize> {
-    let is_special = |byte: u8| matches!(byte, b'&' | b'<' | b'>' | b'"');
-    // With no early exit, the compiler tests a whole block at once.
-    let is_in = |block: &[u8; 16]| block.iter().fold(false, |any, &byte| any | is_special(byte));
-    let (bytes, (blocks, _)) = (text.as_bytes(), text.as_bytes().as_chunks());
-    let start = match (blocks.iter().position(is_in), bytes.last_chunk()) {
-        (None, Some(last)) if !is_in(last) => return None,
-        (block, _) => 16 * block.unwrap_or(blocks.len()),
-    };
-    Some(start + bytes[start..].iter().position(|&byte| is_special(byte))?)
+    bytes::find(text.as_bytes(), |byte| matches!(byte, b'&' | b'<' | b'>' | b'"'))
 }
 
 /// The text with each run of white space as one space, and none at the ends.

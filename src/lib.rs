@@ -1,6 +1,7 @@
 //! Bindery builds, checks and serves toolchain manuals. The `bindery` command is its interface, and
 //! [`run`] is that command.
 
+mod bytes;
 mod check;
 mod cli;
 mod components;

@@ -88,8 +88,8 @@ pub fn push_relative(url: &mut String, from: &str, to: &str) {
     let climbs = from[shared..].bytes().filter(|&b| b == b'/').count();
     (0..climbs).for_each(|_| *url += "../");
     let rest = &to[shared..];
-    // With no early exit, the compiler tests many bytes at once.
-    if rest.bytes().fold(true, |all, b| all & matches!(b, b'-'..=b'9' | b'A'..=b'Z' | b'_' | b'a'..=b'z')) {
+    let may_need_escape = |byte| !matches!(byte, b'-'..=b'9' | b'A'..=b'Z' | b'_' | b'a'..=b'z');
+    if crate::bytes::find(rest.as_bytes(), may_need_escape).is_none() {
         *url += rest;
     } else {
         url.extend(utf8_percent_encode(rest, PATH));

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Destination, PageId, Site, Unit};
@@ -31,8 +32,11 @@ impl Labels {
         let span = |page: PageId, id: &str| {
             site.unit(page).element(id).and_then(|element| Some(&element.anchor()?.span))
         };
-        for document in site.pages().filter(|page| page.page == 0 && site.config.has_sphinx_markup()) {
-            for (name, id) in labels_in(site.unit(document)) {
+        let documents =
+            Vec::from_iter(site.pages().filter(|page| page.page == 0 && site.config.has_sphinx_markup()));
+        let found: Vec<_> = documents.par_iter().map(|&document| labels_in(site.unit(document))).collect();
+        for (document, found) in documents.into_iter().zip(found) {
+            for (name, id) in found {
                 let places = labels.places.entry(name.to_owned()).or_default();
                 let is_in_document = places.last().is_some_and(|last| last.0 == document);
                 let first =

@@ -21,7 +21,7 @@ fn a_listing_is_coloured_and_keeps_its_text() {
 
 #[test]
 fn a_language_without_a_grammar_of_ours_gets_a_stock_one() {
-    assert!(page_with("lua", "return 1").html.contains(r#"<span class="k">return</span>"#));
+    assert!(page_with("ruby", "return 1").html.contains(r#"<span class="k">return</span>"#));
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn options_number_and_mark_lines_in_every_spelling_and_add_no_text() {
 #[test]
 fn colours_do_not_depend_on_the_number_of_threads() {
     let site = Site::new("-- index.md --\n# A\n");
-    for (index, language) in ["c", "mlir", "asm", "lua"].iter().cycle().take(24).enumerate() {
+    for (index, language) in ["c", "mlir", "asm", "ruby"].iter().cycle().take(24).enumerate() {
         site.write(&format!("p{index}.md"), format!("# P\n\n```{language}\nadd a0, \"s\" // {index}\n```\n"));
     }
     let [one, many] = ["1", "8"].map(|threads| {

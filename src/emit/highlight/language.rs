@@ -1,7 +1,7 @@
 //! From a language's name to its grammar.
 
 use std::ffi::{c_int, c_ulong};
-use std::sync::{LazyLock, Once};
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use syntect::parsing::{SyntaxReference, SyntaxSet};
@@ -15,8 +15,13 @@ static OWN: LazyLock<FxHashMap<&str, &Language>> = LazyLock::new(|| {
     aliases.chain(LANGUAGES.iter().map(|language| (language.name, language))).collect()
 });
 
-/// Several times slower to start and to run, so loaded only for a name that is not ours.
-static STOCK: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::new(two_face::syntax::extra_newlines()));
+/// Several times slower to start and to run, so loaded only for a listing that needs one.
+static STOCK: LazyLock<SyntaxSet> = LazyLock::new(|| {
+    limit_backtracking();
+    two_face::syntax::extra_newlines()
+});
+/// In order, each with an index in [`STOCK`].
+const STOCK_NAMES: &[(&str, usize)] = include!(concat!(env!("OUT_DIR"), "/stock_names.rs"));
 
 /// How often one search may backtrack, after which it counts as no match.
 pub const MOST_RETRIES: c_ulong = 1_000_000;
@@ -37,38 +42,14 @@ const STOCK_ALIASES: &[(&str, &str)] = &[
     ("tera", "jinja2"),
 ];
 
-struct Catalogue {
-    set: SyntaxSet,
-    /// Names and file extensions in lower case, to indices in the set.
-    names: FxHashMap<String, usize>,
-}
-
 /// Some stock patterns take time cubic in a line's length, and syntect has no setting for this.
 fn limit_backtracking() {
-    static LIMIT: Once = Once::new();
     unsafe extern "C" {
         fn onig_set_retry_limit_in_search(limit: c_ulong) -> c_int;
     }
     // SAFETY: this sets one of Oniguruma's globals. No search is running, since each needs a stock grammar,
     // and finding one waits for this.
-    LIMIT.call_once(|| _ = unsafe { onig_set_retry_limit_in_search(MOST_RETRIES) });
-}
-
-impl Catalogue {
-    fn new(set: SyntaxSet) -> Self {
-        limit_backtracking();
-        let visible = || set.syntaxes().iter().enumerate().filter(|(_, syntax)| !syntax.hidden);
-        let extensions = visible()
-            .flat_map(|(index, syntax)| syntax.file_extensions.iter().map(move |name| (name, index)));
-        // Names come last, to win over extensions.
-        let names = extensions.chain(visible().map(|(index, syntax)| (&syntax.name, index)));
-        let names = names.map(|(name, index)| (name.to_lowercase(), index)).collect();
-        Catalogue { set, names }
-    }
-
-    fn find(&'static self, name: &str) -> Option<Grammar> {
-        Some(Grammar::Stock(&self.set, &self.set.syntaxes()[*self.names.get(name)?]))
-    }
+    _ = unsafe { onig_set_retry_limit_in_search(MOST_RETRIES) };
 }
 
 /// The rules that colour one language.
@@ -87,7 +68,9 @@ impl Grammar {
         }
         Grammar::find_own(&name).or_else(|| {
             let alias = STOCK_ALIASES.iter().find(|alias| alias.0 == name);
-            let stock = STOCK.find(alias.map_or(&name, |alias| alias.1))?;
+            let name = alias.map_or(&*name, |alias| alias.1);
+            let (_, index) = STOCK_NAMES[STOCK_NAMES.binary_search_by_key(&name, |known| known.0).ok()?];
+            let stock = Grammar::Stock(&STOCK, &STOCK.syntaxes()[index]);
             // A rare extension of a language that we have ourselves.
             Grammar::find_own(stock.name()).or(Some(stock))
         })

@@ -1,5 +1,7 @@
 //! Cutting a page into entries: its sections, and within those the terms, rows and symbols that it defines.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, Form, STEP};
@@ -9,7 +11,7 @@ use crate::emit::href;
 use crate::html::squeeze;
 use crate::link::{Destination, PageId, Site, releases};
 use crate::markup::raw_html;
-use crate::model::{Element, Event, Heading, HeadingKind, Kind, Link, Nodes, Target};
+use crate::model::{Element, Event, Heading, HeadingKind, Html, Kind, Link, Nodes, Target};
 use crate::symbols::{Location, SymbolId};
 use crate::url;
 
@@ -63,7 +65,15 @@ struct Cutter<'a, 'v> {
 
 /// Visits the entries of a page, on which `symbols` are documented.
 pub fn cut(site: &Site, page: PageId, symbols: &[SymbolId], visit: &mut dyn FnMut(&Entry)) {
-    let body = raw_html::interpret(&site.page(page).body);
+    let body = &site.page(page).body;
+    // Interpreting copies the whole page, and these tags mean nothing here but their ids and gaps.
+    let has_meaning = |element: Element| match element.kind() {
+        Kind::Html(html) if let Html::Start { name, .. } = &**html => {
+            !matches!(&**name, "a" | "div" | "span")
+        }
+        _ => false,
+    };
+    let body = if body.elements().any(has_meaning) { raw_html::interpret(body) } else { Cow::Borrowed(body) };
     let mut cutter = Cutter::new(site, page, visit);
     cutter.is_index = cutter.is_reference && symbols.is_empty();
     let mut unplaced = Vec::new();

@@ -128,7 +128,7 @@ fn capitals(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
-            let start = at + bytes[at..].iter().position(u8::is_ascii_uppercase)?;
+            let start = at + crate::bytes::find(&bytes[at..], |byte| byte.is_ascii_uppercase())?;
             at = start + 1;
             if bytes.get(at).is_none_or(u8::is_ascii_lowercase) {
                 continue;
