@@ -18,6 +18,7 @@ pages = "la"
 -- la.txt --
 02c00000 addi.d DJSk12
 14000000 lu12i.w DSj20
+00001400 clz.w DJ
 -- content/index.md --
 # Home
 
@@ -103,7 +104,7 @@ test("an encoding is cut into rows that can be read, and enlarges whole", () =>
     root,
     "index.html",
     async (page) => {
-      for (const name of ["addi.d", "lu12i.w"]) {
+      for (const name of ["addi.d", "clz.w", "lu12i.w"]) {
         await page.goto(`${root}la/la/${name}.html`);
         assert.equal(await excessOf(page, ".diagram"), 0);
         const rows = await page.locator(".bitfield:visible").evaluateAll((rows) =>

@@ -21,7 +21,8 @@ function cutsOf(diagram) {
   if (edges.length !== 2) return [];
   const { x: origin, width } = diagram.viewBox.baseVal;
   const box = diagram.getBoundingClientRect();
-  const labels = all("text", diagram).map((text) => {
+  // A text with a place for each character is a row of bits, which may be cut at any tick.
+  const labels = all("text:not([x*=' '])", diagram).map((text) => {
     const { left, right } = text.getBoundingClientRect();
     return [left, right].map((side) => origin + ((side - box.left) * width) / box.width);
   });
