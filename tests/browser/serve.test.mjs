@@ -166,7 +166,7 @@ test("the panel fits a phone, and says how many faults it leaves out", async (t)
   const { url } = await preview(t, site);
   const use = async (page) => {
     const panel = page.locator(".bindery-faults");
-    assert.match(await panel.innerText(), /^53 faults, 50 shown[^]*and 3 more/);
+    assert.match(await panel.innerText(), /^53 problems, 50 shown[^]*and 3 more/);
     const { x, width } = await panel.boundingBox();
     assert.ok(x >= 0 && x + width <= 360, `${x} + ${width}`);
     assert.ok(await panel.evaluate((element) => element.scrollWidth <= element.clientWidth));
