@@ -20,12 +20,17 @@ pub fn install_hook() {
     }));
 }
 
-/// Does `work`, which is about the file at `span`.
-pub fn guarded<T>(span: &Span, work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
+/// Does `work` on this thread, and returns its panic without printing it.
+pub fn quietly<T>(work: impl FnOnce() -> T) -> std::thread::Result<T> {
     let outer = GUARDED.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     GUARDED.set(outer);
-    result.map_err(|payload| {
+    result
+}
+
+/// Does `work`, which is about the file at `span`.
+pub fn guarded<T>(span: &Span, work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
+    quietly(work).map_err(|payload| {
         let reason = payload
             .downcast_ref::<String>()
             .cloned()

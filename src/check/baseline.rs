@@ -144,6 +144,10 @@ impl Baseline {
 
 /// The names that a message quotes, or else all of it. So an entry outlives a change of wording.
 fn subject(message: &str) -> String {
+    // The rest of this one is in a library's words, which are not ours to keep.
+    if let Some((what, _)) = message.split_once(" is not valid YAML: ") {
+        return format!("{what} is not valid YAML");
+    }
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     if !quoted.is_empty() {
         return quoted.join("`");

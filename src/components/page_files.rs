@@ -1,6 +1,6 @@
 //! Docsy's components that look for a file beside the page.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Argument, Body, Call, Component, Host, figure};
 use crate::diagnostic::{Code, Diagnostic, Span, relative_path};
@@ -22,10 +22,15 @@ fn write_file(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     let mut target =
         call.option("file").or(call.arguments.first().map(|name| &**name)).unwrap_or("").to_owned();
     if let Some((rest, folder)) = target.strip_prefix('/').zip(call.span.file.path.parent()) {
-        let paths = [&host.config().root, &host.config().content].map(|top| top.join(rest));
-        let mounted = host.config().conventions.mounted_files.get(rest);
-        let found = paths.iter().chain(mounted).find(|path| host.reader().stat(path).is_ok());
-        target = relative_path(folder, found.unwrap_or(&paths[0]));
+        let config = host.config();
+        let in_mounts = config.site.mount.iter().filter_map(|mount| {
+            let at = mount.at.as_ref().map_or("", |at| at.get_ref());
+            Some(config.path(mount.path.get_ref()).join(Path::new(rest).strip_prefix(at).ok()?))
+        });
+        let paths = [&config.root, &config.content].map(|top| top.join(rest)).into_iter().chain(in_mounts);
+        let mut paths = paths.chain(config.conventions.mounted_files.get(rest).cloned());
+        let found = paths.find(|path| host.reader().stat(path).is_ok());
+        target = relative_path(folder, &found.unwrap_or_else(|| config.root.join(rest)));
     }
     if call.option("code") == Some("true") {
         call.options = call

@@ -35,12 +35,20 @@ pub struct Conventions {
     pub tab_ids: Option<TabIds>,
     /// Quotes are curled, and `--`, `---` and `...` become dashes and an ellipsis.
     pub smart_punctuation: bool,
+    /// What stands for such a quote, dash or ellipsis, where the site wants another.
+    pub punctuation: Vec<(char, String)>,
+    /// Each term of a definition list gets an id, as each heading does.
+    pub terms_have_ids: bool,
     /// A line `{.class #id}` gives attributes to the paragraph that it ends.
     pub block_attributes: bool,
     /// `:rocket:` is an emoji.
     pub emoji: bool,
     /// `$…$` holds no formula.
     pub dollars_are_text: bool,
+    /// `$$…$$` holds a formula, but `$…$` does not.
+    pub single_dollars_are_text: bool,
+    /// A formula is written to pass through Markdown, which takes the backslash from `\_` and one from `\\`.
+    pub escapes_in_math: bool,
     /// `\\( … \\)` and `\\[ … \\]` hold formulas.
     pub bracketed_math: bool,
     /// `\( … \)` and `\[ … \]` hold formulas.
@@ -62,6 +70,8 @@ pub struct Conventions {
     pub ignores_needless_redirects: bool,
     /// A link to a source file may start from the top of the content, give the file's name alone, and differ in case.
     pub finds_pages_by_name: bool,
+    /// Such a link may leave out the file's extension too.
+    pub finds_pages_by_stem: bool,
     /// The folders that hold translations. Such a link in one of them starts from there first.
     pub language_folders: Vec<String>,
     /// A link that climbs above the site's root is a warning, and not an error.
@@ -81,6 +91,10 @@ pub enum HeadingIds {
     Alphanumeric,
     /// Hugo's, which keeps no combining marks.
     LettersAndDigits,
+    /// Like that, without accents or other scripts.
+    AsciiLettersAndDigits,
+    /// Blackfriday's: one hyphen stands for whatever lies between two words.
+    Words,
     /// Python-Markdown's: accents and other scripts are dropped, and each run of gaps is one separator.
     Ascii { separator: String },
     /// Letters of any script are kept.

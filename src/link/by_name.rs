@@ -34,16 +34,19 @@ impl Site {
     /// The page that the source's name `written` stands for: from the folder of the page `from`, from that page
     /// taken as a folder, from the top of its language or of the content, or as the only one of that name.
     pub(super) fn page_by_name(&self, from: PageId, written: &str) -> Option<PageId> {
-        if !self.config.conventions.finds_pages_by_name || Markup::of(written.as_ref()).is_none() {
-            return None;
-        }
+        let conventions = &self.config.conventions;
+        let written = &match Markup::of(written.as_ref()) {
+            Some(_) if conventions.finds_pages_by_name => written.to_owned(),
+            None if conventions.finds_pages_by_stem => format!("{}.md", written.trim_end_matches('/')),
+            _ => return None,
+        }[..];
         let index = self.by_name.get_or_init(|| Index::of(self));
         let own = &*self.unit(from).name;
         let (own_path, rooted) = (logical_path(own), written.trim_start_matches('/'));
         let language = own
             .split_once('/')
             .map(|(first, _)| first)
-            .filter(|first| self.config.conventions.language_folders.iter().any(|folder| folder == first));
+            .filter(|first| conventions.language_folders.iter().any(|folder| folder == first));
         let tries =
             [(url::folder_of(own), written), (url::folder_of(&own_path), written), (&own_path, written)];
         let tries = tries

@@ -107,7 +107,9 @@ impl Symbols {
             let (name, kind) = (definition.name.as_str(), definition.kind.as_str());
             if let Some(first) = index.named(name, Some(kind)).and_then(|first| index.origin(first)) {
                 // A file that several pages include defines its symbols but once.
-                if (&first.file.path, first.range()) != (&span.file.path, span.range()) {
+                let is_same_file = first.file.path == span.file.path;
+                // Each form of an option may have a description of its own.
+                if !is_same_file || first.range() != span.range() && kind != "option" {
                     let message = format!("the {kind} `{name}` is defined twice");
                     let fault = Diagnostic::new(Code::DuplicateSymbol, span.clone(), message);
                     diagnostics.push(fault.with_note(format!("it is first defined at {first}")));

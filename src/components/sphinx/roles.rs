@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::ids::label_name;
-use super::text::{generated, titled};
+use super::text::generated;
 use crate::components::Call;
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Span, did_you_mean};
@@ -31,7 +31,7 @@ const ROLES: &[(&[&str], Write)] = &[
     (&["numref"], |role, out, _| role.label(NameKind::Number, out)),
     (&["doc"], document),
     (&["any"], |role, out, _| {
-        role.link(name(NameKind::Any, titled(role.text).1, out.scope.current(Domain::Python)), out)
+        role.link(name(NameKind::Any, role.parts().1, out.scope.current(Domain::Python)), out)
     }),
     (&["option"], |role, out, _| role.symbol(Domain::Option, out)),
     (&["envvar"], |role, out, _| role.symbol(Domain::Environment, out)),
@@ -140,7 +140,7 @@ impl Role<'_> {
             return self.external_link(link, out);
         }
         if settings.symbol_kinds.iter().any(|kind| kind == written) {
-            let (title, target) = titled(self.text);
+            let (title, target) = self.parts();
             return self.code_link(
                 name(NameKind::SiteSymbol, target, Some(written.into())),
                 title.unwrap_or(target),
@@ -164,9 +164,7 @@ impl Role<'_> {
         {
             Some(&(domain, _)) => Role { name: Some(sort), ..self }.symbol(domain, out),
             None if matches!(sort, "expr" | "texpr") => out.text_in(Kind::Code, self.text),
-            None if own.starts_with("bdg") => {
-                out.text_in(Kind::Marked, titled(self.text).0.unwrap_or(self.text))
-            }
+            None if own.starts_with("bdg") => out.text_in(Kind::Marked, self.parts().0.unwrap_or(self.text)),
             None => self.unknown(written, out),
         }
     }
@@ -180,10 +178,14 @@ impl Role<'_> {
         out.text_in(Kind::Code, self.text);
     }
 
-    /// Its title, if it has one, and its target. An escaped `<` is part of a name.
+    /// Its title, if it has one, and its target. The first `<` that is not escaped parts them.
     fn parts(&self) -> (Option<&str>, &str) {
-        let is_escaped = self.raw.rsplit_once('<').is_some_and(|(before, _)| before.ends_with('\\'));
-        if is_escaped { (None, self.text) } else { titled(self.text) }
+        let is_escaped = self.raw.match_indices('<').map(|(at, _)| self.raw[..at].ends_with('\\'));
+        let mut brackets = self.text.match_indices('<').map(|(at, _)| at).zip(is_escaped);
+        match (brackets.find(|&(at, is_escaped)| at > 0 && !is_escaped), self.text.strip_suffix('>')) {
+            (Some((at, _)), Some(text)) => (Some(text[..at].trim_end()), &text[at + 1..]),
+            _ => (None, self.text),
+        }
     }
 
     /// A link that shows its target's title, unless it has its own.

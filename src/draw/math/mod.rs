@@ -9,13 +9,12 @@ mod labels;
 mod latex;
 mod macros;
 
-use std::panic::catch_unwind;
 use std::sync::LazyLock;
 use std::thread;
 
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
-use crate::html;
+use crate::{guard, html};
 pub use labels::{Labels, label_uses};
 
 /// Bytes of one formula, before and after its macros are expanded.
@@ -68,13 +67,14 @@ fn typeset_with_room(latex: &str, display: bool) -> Result<String, String> {
     const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 128 << 10 } else { 8 << 10 };
     const SPARE_STACK: usize = 512 << 10;
     let stack = latex.matches(['\\', '{', '^', '_']).count() * STACK_PER_LEVEL;
+    let work = || guard::quietly(|| typeset(latex, display));
     let outcome = if stack <= SPARE_STACK {
-        catch_unwind(|| typeset(latex, display))
+        work()
     } else {
         thread::scope(|scope| {
             let builder = thread::Builder::new().stack_size(stack + SPARE_STACK);
-            let worker = builder.spawn_scoped(scope, || typeset(latex, display));
-            worker.map_or_else(|error| Ok(Err(error.to_string())), |worker| worker.join())
+            let worker = builder.spawn_scoped(scope, work);
+            worker.map_or_else(|error| Ok(Err(error.to_string())), |worker| worker.join().flatten())
         })
     };
     outcome.unwrap_or_else(|_| Err("the typesetting library failed on it".into()))

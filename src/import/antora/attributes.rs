@@ -46,6 +46,8 @@ pub fn add(
         let preset = match &node.value {
             Value::Null => Preset { value: None, is_soft: false },
             Value::Literal(flag) if flag == "false" => Preset { value: None, is_soft: true },
+            // These are for the UI's templates, and no page can show one.
+            Value::List(_) | Value::Table(_) => fixed(""),
             _ => {
                 let text = substitute(node.text()?, attributes);
                 Preset {

@@ -1,6 +1,7 @@
 //! Hugo: `hugo.toml` or its like, and the files of `config/`.
 
 mod cascade;
+mod goldmark;
 mod pages;
 mod permalinks;
 mod schedule;
@@ -14,7 +15,7 @@ use regex::Regex;
 
 use super::tree::{Node, Value};
 use super::{Import, Importer};
-use crate::config::{Dialect, HeadingIds, LinksFromUrl, Mount, UrlStyle, normalize, site_path};
+use crate::config::{Dialect, LinksFromUrl, Mount, UrlStyle, normalize, site_path};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::source::{ContentFile, Found};
 use crate::url;
@@ -86,14 +87,6 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     conventions.bundles_files = true;
     conventions.finds_pages_by_name = true;
     conventions.links_from_url = LinksFromUrl::UnlessMarkup;
-    conventions.heading_ids = HeadingIds::LettersAndDigits;
-    conventions.block_attributes = own.flag_at("markup.goldmark.parser.attribute.block")? == Some(true);
-    conventions.emoji = own.flag_at("enableemoji")? == Some(true);
-    let typographer = "markup.goldmark.extensions.typographer";
-    let is_off = own.flag_at(typographer).is_ok_and(|flag| flag == Some(false));
-    conventions.smart_punctuation = !is_off && own.flag_at(&format!("{typographer}.disable"))? != Some(true);
-    conventions.bare_bracketed_math =
-        own.flag_at("markup.goldmark.extensions.passthrough.enable")? == Some(true);
     own.get("params").into_iter().for_each(|params| add_parameters("", params, &mut conventions.parameters));
 
     for key in UNSUPPORTED {
@@ -111,6 +104,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
         languages[1..].iter().map(|language| language.folder.clone()).collect();
     import.out.conventions.mounted_files =
         mounted_files.iter().map(|file| (file.name.clone(), file.path.clone())).collect();
+    goldmark::read(import, &own)?;
     read_static(import, &own)?;
     read_edit_link(import, &own);
 

@@ -60,6 +60,10 @@ impl Publishing for Pages {
         }
         content.assets.retain(is_kept);
         content.documents.retain(is_kept);
+        // Of the files that mounts put in one place, the first hides the others.
+        for files in [&mut content.documents, &mut content.assets] {
+            files.dedup_by(|later, first| later.name == first.name);
+        }
         let has_front_matter = |file: &mut ContentFile| {
             let is_front = |text: &str| text.starts_with("---") || text.starts_with("+++");
             file.name.ends_with(".html")
@@ -79,6 +83,7 @@ impl Publishing for Pages {
             let mut above = folders_above(&file.name).skip(usize::from(stem(&file.name) == "index"));
             !above.any(|folder| bundles.contains(folder))
         });
+        report_unbuilt(content, &bundles);
         self.pass_down(content, reader);
         self.add_section_pages(content);
     }
@@ -252,6 +257,22 @@ impl Pages {
             is_after_gap |= c.is_whitespace();
         }
         if self.keeps_case { kept } else { kept.to_lowercase() }
+    }
+}
+
+/// Warns of the files that Hugo makes pages of, and Bindery does not.
+fn report_unbuilt(content: &mut Content, bundles: &FxHashSet<String>) {
+    let is_content = |file: &ContentFile| file.path.starts_with(&content.roots[0].path);
+    let is_resource = |file: &ContentFile| folders_above(&file.name).any(|folder| bundles.contains(folder));
+    for file in content.assets.iter().filter(|file| is_content(file) && !is_resource(file)) {
+        let message = match file.name.rsplit_once('.') {
+            Some((_, "gotmpl")) => "this content adapter is not run, so the pages that it adds are missing",
+            Some((_, "org" | "pdc" | "pandoc" | "rst")) => {
+                "this format is not read here, so the file is copied and has no page"
+            }
+            _ => continue,
+        };
+        content.diagnostics.push(Diagnostic::new(Code::Unsupported, Span::of_path(&file.path), message));
     }
 }
 

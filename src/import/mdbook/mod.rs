@@ -40,6 +40,8 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let smart = settings.flag_at("output.html.smart-punctuation")?;
     conventions.smart_punctuation = smart.or(settings.flag_at("output.html.curly-quotes")?).unwrap_or(true);
     conventions.bracketed_math = settings.flag_at("output.html.mathjax-support")? == Some(true);
+    // MathJax reads what Markdown has left of a formula, and mdbook-katex the source.
+    conventions.escapes_in_math = conventions.bracketed_math && settings.at("preprocessor.katex").is_none();
     for entry in settings.entries_at("output.html.code.hidelines")? {
         conventions.hidden_line_marks.insert(entry.key.clone(), entry.node.text()?.to_owned());
     }

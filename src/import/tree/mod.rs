@@ -5,7 +5,7 @@ mod yaml;
 
 use std::sync::Arc;
 
-pub use yaml::parse as parse_yaml;
+pub use yaml::{literal as yaml_literal, parse as parse_yaml};
 
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 
@@ -158,6 +158,13 @@ mod tests {
             of("/a.yml", "base: &b {x: 1, y: 2}\nc:\n  y: 3\n  <<: *b\nf: !!python/name:a.b\n").unwrap();
         assert_eq!((root.text_at("c.x").unwrap(), root.text_at("c.y").unwrap()), (Some("1"), Some("3")));
         assert_eq!(root.get("f").unwrap().tag.as_deref(), Some("!!python/name:a.b"));
+    }
+
+    #[test]
+    fn yaml_may_be_indented_as_loosely_as_other_generators_allow() {
+        for text in ["a: [\n  'b c',\n]\n", "a: [\nb c\n]\n", "a: \"b\nc\"\n", "a:\tb c\n"] {
+            assert_eq!(of("/a.yml", text).unwrap().items_at("a")[0].text().unwrap(), "b c", "{text}");
+        }
     }
 
     #[test]

@@ -1,9 +1,7 @@
 //! YAML as a tree. It is built from the parser's events, which keep positions and tags, and let aliases be bounded.
 
+use granit_parser::{Event, Marker, Options, Parser, ScalarStyle, StrInput};
 use rustc_hash::FxHashMap;
-use yaml_rust2::Yaml;
-use yaml_rust2::parser::{Event, Parser, Tag};
-use yaml_rust2::scanner::{Marker, TScalarStyle};
 
 use super::{Entry, Node, Value};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -17,7 +15,7 @@ struct Loader<'a> {
     line_starts: Vec<usize>,
     /// The line, column and offset that were last asked for, so that one long line is walked once.
     cursor: (usize, usize, usize),
-    parser: Parser<std::str::Chars<'a>>,
+    parser: Parser<'a, StrInput<'a>>,
     /// Each anchored value, its size, and the number of its levels.
     anchors: FxHashMap<usize, (Node, usize, usize)>,
     bytes: usize,
@@ -27,30 +25,34 @@ struct Loader<'a> {
 /// The first document.
 pub fn parse(source: &Span) -> Result<Node, Diagnostic> {
     let text = source.text();
+    let mut options = Options::default();
+    // Our own limit, which counts aliases too, is reached first.
+    (options.flow_nesting_limit, options.block_nesting_limit) = (usize::MAX, usize::MAX);
     let mut loader = Loader {
         source,
         line_starts: std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect(),
         cursor: (0, 0, 0),
-        parser: Parser::new_from_str(text),
+        parser: Parser::new_from_str_with_options(text, options),
         anchors: FxHashMap::default(),
         bytes: 0,
         deepest: 0,
     };
     loop {
         match loader.next()? {
-            (Event::StreamStart | Event::DocumentStart, _) => {}
-            (Event::StreamEnd, span) => return Ok(Node::new(Value::Null, span)),
+            (Event::StreamStart { .. } | Event::DocumentStart { .. }, _) => {}
+            (Event::StreamEnd { .. }, span) => return Ok(Node::new(Value::Null, span)),
             (event, span) => return loader.node(event, span, 0),
         }
     }
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
     /// An event, and the rest of the line on which it starts.
-    fn next(&mut self) -> Result<(Event, Span), Diagnostic> {
-        match self.parser.next_token() {
-            Ok((event, at)) => Ok((event, self.rest_of_line(&at))),
-            Err(error) => {
+    fn next(&mut self) -> Result<(Event<'a>, Span), Diagnostic> {
+        match self.parser.next_event() {
+            Some(Ok((event, at))) => Ok((event, self.rest_of_line(&at.start))),
+            None => Err(Diagnostic::new(Code::Config, self.source.clone(), "this YAML ends too early")),
+            Some(Err(error)) => {
                 let message = format!("this is not valid YAML: {}", error.info());
                 let help = "put quotes around a value that holds `: ` or starts with punctuation".to_owned();
                 let fault = Diagnostic::new(Code::Config, self.rest_of_line(error.marker()), message);
@@ -64,32 +66,35 @@ impl Loader<'_> {
         self.bytes += 32;
         self.check_limits(&span)?;
         let (value, anchor, tag) = match event {
-            Event::Scalar(text, style, anchor, tag) => {
+            Event::Scalar { value: text, style, anchor_id, tag, .. } => {
+                let is_plain = matches!(style, ScalarStyle::Plain { .. });
                 self.bytes += text.len();
-                span = span.slice(0..text.len() + if style == TScalarStyle::Plain { 0 } else { 2 });
-                (scalar(text, style == TScalarStyle::Plain && tag.is_none()), anchor, tag)
+                span = span.slice(0..text.len() + if is_plain { 0 } else { 2 });
+                (scalar(text.into_owned(), is_plain && tag.is_none()), anchor_id, tag)
             }
-            Event::Alias(anchor) => {
-                let Some((node, size, levels)) = self.anchors.get(&anchor).cloned() else {
+            Event::Alias { anchor_id, .. } => {
+                let Some((node, size, levels)) = self.anchors.get(&anchor_id).cloned() else {
                     return Err(Diagnostic::new(Code::Config, span, "this alias lies within its own anchor"));
                 };
                 self.bytes += size;
                 self.deepest = outer_deepest.max(depth + levels);
                 return self.check_limits(&span).map(|()| node);
             }
-            Event::MappingStart(anchor, tag) => (Value::Table(self.entries(depth + 1)?), anchor, tag),
-            Event::SequenceStart(anchor, tag) => {
+            Event::MappingStart { anchor_id, tag, .. } => {
+                (Value::Table(self.entries(depth + 1)?), anchor_id, tag)
+            }
+            Event::SequenceStart { anchor_id, tag, .. } => {
                 let mut items = Vec::new();
                 loop {
                     match self.next()? {
-                        (Event::SequenceEnd, _) => break (Value::List(items), anchor, tag),
+                        (Event::SequenceEnd { .. }, _) => break (Value::List(items), anchor_id, tag),
                         (event, span) => items.push(self.node(event, span, depth + 1)?),
                     }
                 }
             }
             _ => return Err(Diagnostic::new(Code::Config, span, "this YAML ends too early")),
         };
-        let node = Node { value, span, tag: tag.map(written_tag) };
+        let node = Node { value, span, tag: tag.map(|tag| tag.original()) };
         if anchor != 0 {
             self.anchors.insert(anchor, (node.clone(), self.bytes - before, self.deepest - depth));
         }
@@ -101,7 +106,7 @@ impl Loader<'_> {
         let (mut merged, mut own) = (Vec::new(), Vec::new());
         loop {
             let (key, key_span) = match self.next()? {
-                (Event::MappingEnd, _) => break,
+                (Event::MappingEnd { .. }, _) => break,
                 (event, span) => {
                     let key = self.node(event, span, depth)?;
                     let text = if let Value::Null = key.value { Ok(key.span.text()) } else { key.text() };
@@ -148,13 +153,29 @@ impl Loader<'_> {
 }
 
 fn scalar(text: String, is_plain: bool) -> Value {
-    match is_plain.then(|| Yaml::from_str(&text)) {
-        Some(Yaml::Null) => Value::Null,
-        Some(Yaml::Integer(_) | Yaml::Real(_) | Yaml::Boolean(_)) => Value::Literal(text),
+    match &*text {
+        "" | "~" | "null" if is_plain => Value::Null,
+        _ if is_plain && literal(&text).is_some() => Value::Literal(text),
         _ => Value::Text(text),
     }
 }
 
-fn written_tag(tag: Tag) -> String {
-    format!("{}{}", tag.handle.replace("tag:yaml.org,2002:", "!!"), tag.suffix)
+/// The number or truth value that a plain scalar spells in YAML's core schema. JSON has no infinity, so that is null.
+pub fn literal(text: &str) -> Option<serde_json::Value> {
+    let in_base = |prefix, base| i64::from_str_radix(text.strip_prefix(prefix)?, base).ok();
+    let integer = || text.parse().ok().or_else(|| in_base("0x", 16)).or_else(|| in_base("0o", 8));
+    // Rust would take `inf` and `nan` too.
+    let real = || text.parse::<f64>().ok().filter(|_| text.contains(|c: char| c.is_ascii_digit()));
+    match text {
+        "true" | "True" | "TRUE" => Some(true.into()),
+        "false" | "False" | "FALSE" => Some(false.into()),
+        _ if matches!(
+            text.trim_start_matches(['+', '-']),
+            ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN"
+        ) =>
+        {
+            Some(serde_json::Value::Null)
+        }
+        _ => integer().map(Into::into).or_else(|| real().map(Into::into)),
+    }
 }

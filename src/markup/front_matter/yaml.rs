@@ -1,7 +1,6 @@
 //! YAML and JSON front matter, read as settings are.
 
 use serde_json::Value;
-use yaml_rust2::Yaml;
 
 use super::Entry;
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -40,11 +39,7 @@ fn json(node: &Node) -> Value {
     match &node.value {
         tree::Value::Null => Value::Null,
         tree::Value::Text(text) => text.as_str().into(),
-        tree::Value::Literal(text) => match Yaml::from_str(text) {
-            Yaml::Integer(number) => number.into(),
-            Yaml::Boolean(flag) => flag.into(),
-            real => real.as_f64().into(),
-        },
+        tree::Value::Literal(text) => tree::yaml_literal(text).unwrap_or_default(),
         tree::Value::List(items) => items.iter().map(json).collect(),
         tree::Value::Table(entries) => {
             entries.iter().map(|entry| (entry.key.clone(), json(&entry.node))).collect()

@@ -81,10 +81,9 @@ impl<'a> Writer<'a> {
         self.unlinkable = 0;
     }
 
-    /// mdBook gives each term an id, as it does each heading.
     fn term(&mut self, range: Range<usize>) {
         let (config, span) = (self.nested.context.config, self.span(range.clone()));
-        if !config.has_dialect(Dialect::MdBook) {
+        if !config.has_dialect(Dialect::MdBook) && !config.conventions.terms_have_ids {
             return self.block(Kind::Term, range);
         }
         self.out.open_at(Kind::Term, span.clone());

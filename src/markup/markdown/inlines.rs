@@ -6,8 +6,9 @@ use pulldown_cmark::{Event, LinkType};
 
 use super::fold_label;
 use super::writer::Writer;
+use crate::config::Dialect;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::model::{Attributes, Footnote, Image, Kind, Notation, Reference, SymbolForm, Target};
+use crate::model::{Attributes, Footnote, Image, Kind, Reference, SymbolForm, Target};
 
 /// A link's URL and title, and where the URL was written.
 struct Destination {
@@ -23,7 +24,7 @@ impl<'a> Writer<'a> {
             Event::Text(text) => self.prose(text, range),
             Event::Code(code) => self.out.text_in(Kind::Code, &code),
             Event::InlineMath(formula) => self.inline_math(&formula, range),
-            Event::DisplayMath(formula) => self.out.math(&formula, Notation::Latex, true, self.span(range)),
+            Event::DisplayMath(formula) => self.display_math(&formula, range),
             Event::Html(html) | Event::InlineHtml(html) => self.inline_html(&html, range),
             Event::FootnoteReference(label) => {
                 let mark = Footnote { name: Some(fold_label(&label)), number: None };
@@ -43,6 +44,12 @@ impl<'a> Writer<'a> {
     pub fn link(&mut self, kind: LinkType, url: &str, title: &str, label: &str, range: Range<usize>) {
         let (target, span, title) = match self.destination(kind, url, title, label, &range) {
             None => (self.symbol(label, SymbolForm::Label), self.span(range.clone()), String::new()),
+            Some(Destination { url, span, .. }) if self.is_template(&url) => {
+                let message =
+                    "this URL holds a placeholder that no plugin has filled, so its link is shown as text";
+                self.out.report(Diagnostic::new(Code::ForeignSyntax, span, message));
+                return self.children();
+            }
             Some(Destination { url, title, span }) => match url.strip_prefix("sym:") {
                 Some(name) => (self.symbol(&crate::url::decode(name), SymbolForm::Explicit), span, title),
                 None => (Target::Url(url), span, title),
@@ -70,6 +77,12 @@ impl<'a> Writer<'a> {
         let image = Image { source: Reference { target: Target::Url(url), span }, description };
         self.out.open_with(Kind::Image(Box::new(image)), titled(title), Some(self.span(range)));
         self.out.close();
+    }
+
+    /// Whether a URL is such as `{{#API}}/a.html`, in a dialect whose plugins replace such parts.
+    fn is_template(&self, url: &str) -> bool {
+        (self.is_mkdocs || self.nested.context.config.has_dialect(Dialect::MdBook))
+            && url.split_once("{{").is_some_and(|(_, rest)| rest.contains("}}"))
     }
 
     pub fn symbol(&self, name: &str, form: SymbolForm) -> Target {

@@ -1,5 +1,6 @@
 //! Formulas between dollars, and the dollars that are no formulas.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::directives::container_prefix;
@@ -10,14 +11,26 @@ use crate::model::Notation;
 impl Writer<'_> {
     pub fn inline_math(&mut self, formula: &str, range: Range<usize>) {
         let text = self.source.text();
-        if is_text(&text[..range.start], formula, &text[range.end..]) {
+        if self.nested.context.config.conventions.single_dollars_are_text
+            || is_text(&text[..range.start], formula, &text[range.end..])
+        {
             if formula.contains(['`', '*', '_', '[', ']', '<', '&', '\\', '~']) {
                 self.mends.extend([range.start, range.end - 1].map(Mend::escape));
             }
             return self.out.text(&format!("${formula}$"));
         }
-        let formula = formula.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(formula);
-        self.out.math(formula, Notation::Latex, false, self.span(range));
+        let quoted = formula.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+        let formula = quoted.map_or_else(|| self.latex(formula), Cow::from);
+        self.out.math(&formula, Notation::Latex, false, self.span(range));
+    }
+
+    pub fn display_math(&mut self, formula: &str, range: Range<usize>) {
+        self.out.math(&self.latex(formula), Notation::Latex, true, self.span(range));
+    }
+
+    fn latex<'f>(&self, written: &'f str) -> Cow<'f, str> {
+        let is_escaped = self.nested.context.config.conventions.escapes_in_math;
+        if is_escaped { without_escapes(written).into() } else { written.into() }
     }
 
     /// Meets a dollar that the parser left as text. If it opens a `$$` block, a line of that was taken for a
@@ -54,6 +67,17 @@ impl Writer<'_> {
             start += line.len();
         }
     }
+}
+
+/// What Markdown leaves of a text for MathJax to see.
+pub fn without_escapes(text: &str) -> String {
+    let mut letters = text.chars().peekable();
+    let next = || {
+        letters
+            .next()
+            .map(|c| if c == '\\' { letters.next_if(char::is_ascii_punctuation).unwrap_or(c) } else { c })
+    };
+    std::iter::from_fn(next).collect()
 }
 
 /// Deep enough for a formula in a nested list.

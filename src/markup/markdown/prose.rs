@@ -29,6 +29,9 @@ impl<'a> Writer<'a> {
         if &*text == "$" && !self.nested.context.config.conventions.dollars_are_text {
             self.mend_display_math(range.start);
         }
+        if let Some(marks) = self.own_punctuation(&text, &range) {
+            return self.out.text(&marks);
+        }
         let end = self.cut.min(range.end);
         let shown = if end < range.end { text.get(..end - range.start).unwrap_or(&text) } else { &text };
         let conventions = &self.nested.context.config.conventions;
@@ -46,6 +49,16 @@ impl<'a> Writer<'a> {
         } else {
             self.text_with_urls(shown, range.start..end);
         }
+    }
+
+    /// The site's own marks for `text`, if that is what the parser has made of plain quotes, hyphens or dots.
+    fn own_punctuation(&self, text: &str, range: &Range<usize>) -> Option<String> {
+        let marks = &self.nested.context.config.conventions.punctuation;
+        marks.first()?;
+        let is_plain = self.source.text()[range.clone()].bytes().all(|byte| b"\"'-.".contains(&byte));
+        let own =
+            |c| marks.iter().find(|(usual, _)| *usual == c).map_or(c.to_string(), |(_, own)| own.clone());
+        (is_plain && !text.is_ascii()).then(|| text.chars().map(own).collect())
     }
 
     /// Writes the brackets that open at `open` as a symbol link, if they have the form of one.

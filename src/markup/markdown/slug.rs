@@ -18,7 +18,9 @@ pub fn styled_anchor(text: &str, style: &HeadingIds, span: Span) -> Anchor {
     const PYTHON: Repeats = Repeats { separator: Some('_'), first: 1 };
     let (when_empty, repeats) = match style {
         HeadingIds::GitHub | HeadingIds::Alphanumeric => ("section", Repeats::GITHUB),
-        HeadingIds::LettersAndDigits => ("heading", Repeats::GITHUB),
+        HeadingIds::LettersAndDigits | HeadingIds::AsciiLettersAndDigits | HeadingIds::Words => {
+            ("heading", Repeats::GITHUB)
+        }
         HeadingIds::Ascii { .. } | HeadingIds::Unicode { .. } => ("_1", PYTHON),
     };
     let stem = Some(slug(text, style)).filter(|slug| !slug.is_empty());
@@ -35,6 +37,14 @@ fn slug(text: &str, style: &HeadingIds) -> String {
         HeadingIds::GitHub => keep(&lower(), |c| c.is_alphabetic() || is_in(&MARK, c)).replace(' ', "-"),
         HeadingIds::Alphanumeric => keep(lower().trim(), char::is_alphanumeric).replace(' ', "-"),
         HeadingIds::LettersAndDigits => keep(lower().trim(), |c| is_in(&LETTER, c)).replace(' ', "-"),
+        HeadingIds::AsciiLettersAndDigits => {
+            keep(&lower().trim().nfd().collect::<String>(), |_| false).replace(' ', "-")
+        }
+        HeadingIds::Words => lower()
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join("-"),
         HeadingIds::Ascii { separator } => {
             join_gaps(&keep(&lower().nfkd().collect::<String>(), |_| false), separator)
         }
@@ -80,6 +90,8 @@ mod tests {
         for (style, id) in [
             (HeadingIds::Alphanumeric, "--café--x²-寄"),
             (HeadingIds::LettersAndDigits, "--café--x-寄"),
+            (HeadingIds::AsciiLettersAndDigits, "--cafe--x-"),
+            (HeadingIds::Words, "café-x²-寄"),
             (HeadingIds::Ascii { separator: "-".into() }, "-cafe-x2"),
             (HeadingIds::Ascii { separator: "_".into() }, "--cafe_x2"),
             (unicode(false, true), "-café-x²-寄"),

@@ -2,6 +2,7 @@
 
 use super::{Found, Meaning, Written, lines, stands_alone};
 use crate::config::Config;
+use crate::markup::markdown::math::without_escapes;
 use crate::source::Expanded;
 
 /// No formula is longer. It bounds the search for its end.
@@ -43,15 +44,4 @@ pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
         }
     }
     found
-}
-
-/// What Markdown leaves of a text for MathJax to see.
-fn without_escapes(text: &str) -> String {
-    let mut letters = text.chars().peekable();
-    let next = || {
-        letters
-            .next()
-            .map(|c| if c == '\\' { letters.next_if(char::is_ascii_punctuation).unwrap_or(c) } else { c })
-    };
-    std::iter::from_fn(next).collect()
 }
