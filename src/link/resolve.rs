@@ -284,7 +284,8 @@ impl Site {
             // MkDocs accepts a slash after the name of a source.
             folder().or_else(page).or_else(|| Markup::of(name.as_ref()).and_then(|_| lookup(name)))
         } else {
-            lookup(name).or_else(page).or_else(folder)
+            let stem = name.strip_suffix(".md").filter(|_| self.config.conventions.links_swap_extension);
+            lookup(name).or_else(page).or_else(folder).or_else(|| lookup(&format!("{}.html", stem?)))
         }
     }
 

@@ -117,6 +117,14 @@ But $\nosuch$ is unknown.
 }
 
 #[test]
+fn a_formula_that_the_library_fails_on_is_only_a_warning() {
+    // One this long is typeset on a thread of its own.
+    let site = Site::new(&format!("-- a.md --\n$a \\\\ x_{{b \\\\ c}} {}$\n", "\\pi".repeat(100)));
+    let run = site.run(&["check"]).expect_status(0).says("bad-math");
+    assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+}
+
+#[test]
 fn asciidoc_has_the_same_diagrams_and_both_notations() {
     let site = Site::new(
         r#"

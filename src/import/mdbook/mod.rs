@@ -32,6 +32,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     conventions.publishes_listed_only = true;
     conventions.keeps_outside_links = true;
     conventions.links_from_includer = true;
+    conventions.links_swap_extension = true;
     conventions.ignores_needless_redirects = true;
     conventions.dollars_are_text = !mentions_maths(file);
     conventions.heading_ids = HeadingIds::Alphanumeric;

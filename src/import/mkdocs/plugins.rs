@@ -13,7 +13,7 @@ use crate::url;
 /// Those that leave the pages' content alone, or whose work Bindery always does.
 const COVERED: &str = "search social minify minify_html minify-html optimize offline privacy typeset info mike glightbox \
     git-revision-date git-revision-date-localized git-authors git-committers section-index literate-nav \
-    open-in-new-tab htmlproofer mermaid2 exclude-search print-site with-pdf rss llmstxt callouts";
+    open-in-new-tab htmlproofer mermaid2 exclude-search with-pdf rss llmstxt callouts";
 
 pub fn read(import: &mut Import, settings: &Node, files: &mut Files) -> Result<(), Diagnostic> {
     for part in parts(settings, "plugins")? {

@@ -11,10 +11,11 @@ use super::nested::Mend;
 use super::writer::Writer;
 use super::{fold_label, hidden_lines, slug};
 use crate::components::capitalize;
-use crate::config::Dialect;
+use crate::config::{Dialect, HeadingIds};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{
-    self, Admonition, Anchor, Content, Definition, Footnote, HeadingKind, Kind, List, Marker, Notation,
+    self, Admonition, Anchor, Content, Definition, Footnote, HeadingKind, Kind, List, Listing, Marker,
+    Notation,
 };
 
 impl<'a> Writer<'a> {
@@ -102,6 +103,8 @@ impl<'a> Writer<'a> {
     }
 
     fn heading(&mut self, level: u8, range: Range<usize>) {
+        /// Each costs a pass over the heading.
+        const MOST_TAGS: usize = 32;
         let written = self.source.text()[range.clone()].trim_end();
         // Without the underline, or the closing `#`s.
         let words =
@@ -111,13 +114,21 @@ impl<'a> Writer<'a> {
         let kind = if is_nested { HeadingKind::Discrete } else { HeadingKind::Section };
         let span = self.span(range.clone());
         self.out.open_at(Kind::heading(level, kind), span.clone());
+        self.tags_as_text.clear();
         let Attributes { id, classes, symbol, name, named } =
             self.children_and_attributes(range.start, attributes::trailing(words));
         let text = self.out.children();
         let mut anchor = match id {
             Some(id) => Anchor::new(id, span),
             None => {
-                slug::styled_anchor(&text.words(), &self.nested.context.config.conventions.heading_ids, span)
+                let style = &self.nested.context.config.conventions.heading_ids;
+                // Other generators take `<file>` for a tag, so it is no part of their ids.
+                let tags = self.tags_as_text.iter().filter(|_| *style != HeadingIds::GitHub).take(MOST_TAGS);
+                slug::styled_anchor(
+                    &tags.fold(text.words(), |words, tag| words.replacen(tag, "", 1)),
+                    style,
+                    span,
+                )
             }
         };
         anchor.symbol =
@@ -182,6 +193,11 @@ impl<'a> Writer<'a> {
                 offset += part.len();
                 line += usize::from(part.ends_with('\n'));
             }
+        }
+        // Code that was typed beside the opening fence, with none below it, is no list of options.
+        if listing.code.is_empty() && info.contains(' ') && !info.contains(['=', '{']) {
+            listing = Listing::new("", listing.span.clone());
+            listing.push_lines(&format!("{info}\n"), listing.span.clone(), 1);
         }
         if let Cow::Owned(code) = self.lifted.restore(&listing.code) {
             listing.code = code;

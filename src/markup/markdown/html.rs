@@ -62,6 +62,7 @@ impl Writer<'_> {
         let is_end = html.starts_with("</");
         let name = element_name(&html[if is_end { 2 } else { 1 }..]);
         if self.is_placeholder(html) {
+            self.tags_as_text.push(html.to_owned());
             return self.out.text(html);
         }
         if matches!(name.as_str(), "a" | "code" | "kbd" | "tt") && !html.ends_with("/>") {

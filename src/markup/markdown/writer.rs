@@ -46,6 +46,8 @@ pub struct Writer<'a> {
     pub unlinkable: usize,
     /// The elements that have an end tag somewhere in the document.
     pub closed_elements: OnceCell<FxHashSet<String>>,
+    /// The words in angle brackets that were kept as text, since the last heading began.
+    pub tags_as_text: Vec<String>,
     pub footnote_labels: OnceCell<Vec<String>>,
     /// Where the parser read the text otherwise than its author meant it.
     pub mends: Vec<Mend>,
@@ -86,6 +88,7 @@ impl<'a> Writer<'a> {
             cut: usize::MAX,
             unlinkable: 0,
             closed_elements: OnceCell::new(),
+            tags_as_text: Vec::new(),
             footnote_labels: OnceCell::new(),
             mends: Vec::new(),
             reference_bytes: text.len().max(100_000),

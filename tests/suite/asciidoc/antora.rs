@@ -177,3 +177,13 @@ fn a_component_beside_the_project_has_its_partials_unless_the_site_is_untrusted(
     site.page("index.html").shows("Shared.");
     site.run(&["check", "site", "--untrusted"]).expect_status(2).says("--untrusted forbids");
 }
+
+#[test]
+fn an_attribute_may_be_a_list_for_the_ui() {
+    let site = Site::new(
+        "-- antora.yml --\nname: isa\nasciidoc:\n  attributes:\n    page-pdfs:\n    - {text: A, url: a.pdf}\n    xlen: 64\n\
+         -- modules/ROOT/pages/index.adoc --\n= ISA\n\nifdef::page-pdfs[RV{xlen}]\n",
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    site.build().page("index.html").shows("RV64");
+}

@@ -91,10 +91,12 @@ fn no_other_file_is_overwritten() {
 fn an_entry_outlives_the_rewording_of_a_message_that_quotes_nothing() {
     let site = Site::new("-- a.md --\n---\ntitle: A\n[a]: b\n---\n");
     site.write("b.md", ">".repeat(300));
+    site.write("c.md", "---\ntitle: [a\n---\n");
     let entries = r#"{"bindery-baseline":1}
 {"file":"a.md","code":"front-matter","message":"a key of front matter must be text","count":1}
 {"file":"b.md","code":"limit","message":"this passes the limit of 256 nested blocks or spans","count":1}
+{"file":"c.md","code":"front-matter","message":"this front matter is not valid YAML: while parsing a flow sequence, expected ',' or ']'","count":1}
 "#;
     site.write("known", entries);
-    assert!(check(&site).expect_status(0).says("accepts 2 problems").faults().is_empty());
+    assert!(check(&site).expect_status(0).says("accepts 3 problems").faults().is_empty());
 }

@@ -230,3 +230,93 @@ fn docsys_covers_have_ids_and_its_pictures_bylines() {
     );
     page.has_id("td-cover-block-1").shows("At dusk. · By the author");
 }
+
+fn with_settings(settings: &str, page: &str) -> Site {
+    Site::new(&format!("-- hugo.toml --\n{settings}\n-- content/a.md --\n{page}\n"))
+}
+
+/// The LaTeX of each formula on the page.
+fn formulas(settings: &str, page: &str) -> Vec<String> {
+    let site = with_settings(settings, page);
+    assert_eq!(site.fault_places(), [""; 0]);
+    let html = site.build().page("a/index.html").html;
+    html.split("x-tex\">").skip(1).map(|rest| rest.split('<').next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_formula_passes_through_markdown_unless_the_settings_keep_it_whole() {
+    let escaped = r"$a\_1 \\in \[b\]$ and $$\\{c\\}$$ and \\(d\_2\\)";
+    assert_eq!(formulas("params.katex.enable = true", escaped), [r"a_1 \in [b]", r"\{c\}", "d_2"]);
+    let whole = |inline| {
+        format!("[markup.goldmark.extensions.passthrough]\nenable = true\ndelimiters.inline = [{inline}]")
+    };
+    assert_eq!(formulas(&whole("['$', '$']"), r"$\{a\}$"), [r"\{a\}"]);
+    assert_eq!(formulas(&whole(r"['\(', '\)']"), r"'^a$' or '^b$', and \(\{c\}\)"), [r"\{c\}"]);
+}
+
+/// The expected ids are those of Hugo 0.162.
+#[test]
+fn ids_and_punctuation_follow_the_settings() {
+    let page = "## --relax <file>\n\n## Größe & Co.\n\n-z now\n: \"Binds\" early – always";
+    let built = |settings| with_settings(settings, page).build().page("a/index.html");
+    built("").has_id("relax").has_id("größe--co").shows("–relax <file>");
+    built("[markup.goldmark.extensions.typographer]\nenDash = '--'\nleftDoubleQuote = '&bdquo;'")
+        .has_id("--relax")
+        .shows("„Binds” early – always");
+    built("[markup.goldmark.parser]\nautoIDType = 'github-ascii'\nautoDefinitionTermID = true")
+        .has_id("groe--co")
+        .has_id("-z-now");
+    built("markup.goldmark.parser.autoHeadingIDType = 'blackfriday'").has_id("größe-co");
+}
+
+#[test]
+fn with_a_link_hook_a_page_is_found_by_its_logical_path() {
+    let faults = |settings| {
+        let site = with_settings(settings, "# A");
+        site.write("content/docs/ld/Options.md", "[A](a#a) [Own](docs/ld/options/)\n\n[Dead](docs/gold)\n");
+        site.fault_places().len()
+    };
+    assert_eq!(faults(""), 3);
+    assert_eq!(faults("[languages.en]\n[languages.fr]"), 1);
+    assert_eq!(faults("markup.goldmark.renderHooks.link.useEmbedded = 'always'"), 1);
+}
+
+#[test]
+fn mounts_overlay_each_other_and_hold_files_to_read() {
+    let site = Site::new(
+        "-- hugo.toml --\nmodule.mounts = [{source = 'content', target = 'content'}, {source = 'rfc', target = 'content/rfc'}]\n\
+         -- content/rfc/_index.md --\nFirst\n\n{{< readfile file=\"/rfc/a.s\" code=\"true\" >}}\n\
+         -- rfc/_index.md --\nSecond\n-- rfc/a.s --\nnop\n",
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.build().page("rfc/index.html").shows("First").listings, ["nop"]);
+}
+
+#[test]
+fn what_would_change_the_pages_and_is_not_run_is_reported() {
+    let site = with_settings("title = 'A'\nmarkup.goldmark.renderer.hardWraps = true", "A");
+    for file in [
+        "layouts/_markup/render-link.html",
+        "layouts/_markup/render-heading.html",
+        "content/news/_content.gotmpl",
+        "content/b.org",
+    ] {
+        site.write(file, "");
+    }
+    let places = ["content/b.org:1", "content/news/_content.gotmpl:1", "hugo.toml:1", "hugo.toml:2"];
+    assert_eq!(site.fault_places(), places.map(|place| format!("{place} unsupported")));
+}
+
+#[test]
+fn the_arguments_of_themes_shortcodes_are_content_too() {
+    let site = with_settings(
+        "",
+        "{{< cards >}}\n{{< card link=\"/a/#b\" title=\"Link\" >}}\n{{< /cards >}}\n\n## B\n\n\
+         {{< tabs items=\"Shell, Prose\" >}}\n{{< tab codelang=\"sh\" >}}\n# ld *.o\n{{< /tab >}}\n{{< tab >}}Run it.{{< /tab >}}\n{{< /tabs >}}\n\n\
+         A {{< tooltip text=\"section\" id=\"s\" >}} is kept.\n\n<!--\n{{< note >}}\nOld\n{{< /note >}}\nOlder\n-->",
+    );
+    assert_eq!(site.fault_places(), ["content/a.md:14 unknown-macro"]);
+    let page = site.build().page("a/index.html");
+    page.links_to("Link", "#b").shows("Shell").shows("Prose").shows("A section is kept.").lacks("Old");
+    assert_eq!(page.listings, ["# ld *.o"]);
+}

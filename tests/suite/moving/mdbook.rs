@@ -101,3 +101,22 @@ fn scripts_are_loaded_and_what_is_not_used_gets_a_warning() {
     assert!(html.contains("src=\"_bindery/site/js/own.js\"") && !html.contains("mermaid-init"));
     assert_eq!(site.read("public/_bindery/site/js/own.js"), "own();\n");
 }
+
+#[test]
+fn a_link_may_name_a_readme_or_a_redirect_by_the_page_that_it_becomes() {
+    let site = Site::new(
+        "-- book.toml --\n[output.html.redirect]\n'/old.html' = 'ld/index.html'\n\
+         -- src/SUMMARY.md --\n- [A](a.md)\n- [Ld](ld/README.md)\n-- src/ld/README.md --\n# Ld\n\
+         -- src/a.md --\n[Index](ld/index.md#ld) [Old](old.md)\n\n[Dead](ld/none.md)\n",
+    );
+    assert_eq!(site.fault_places(), ["src/a.md:3 undefined-link"]);
+}
+
+#[test]
+fn a_placeholder_in_a_url_is_a_warning_and_no_dead_link() {
+    let site = Site::new(
+        "-- book.toml --\n-- src/SUMMARY.md --\n- [A](a.md)\n-- src/a.md --\nSee [the *API*]({{#API_URL}}/ld.html).\n",
+    );
+    assert_eq!(site.fault_places(), ["src/a.md:1 foreign-syntax"]);
+    assert!(site.build().page("a.html").shows("See the API.").links.is_empty());
+}

@@ -209,3 +209,24 @@ fn a_fence_may_have_an_id_and_a_comment_may_be_a_term() {
     assert!(page.has_id("run").shows("Win+/ Its values: on").html.contains("data-lang=\"sh\""));
     assert_eq!(page.listings, ["ld"]);
 }
+
+#[test]
+fn fences_that_only_python_markdown_reads_lose_nothing() {
+    let site = Site::new(
+        "-- mkdocs.yml --\n-- docs/a.md --\n```sh title=\"Run `ld`\"\nld -r\n```\n\n# After\n\n\
+         ```linker.io/relax: 'true'\n```\n\n````\n```sh title=\"`as`\"\n````\n",
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    let page = site.build().page("a/index.html");
+    page.shows("Run `ld`").has_id("after");
+    assert_eq!(page.listings, ["ld -r", "linker.io/relax: 'true'", "```sh title=\"`as`\""]);
+}
+
+#[test]
+fn a_block_that_is_commented_out_stays_hidden() {
+    let site = Site::new(
+        "-- mkdocs.yml --\n-- docs/a.md --\n<!--\n!!! note\n    Old\n\nOlder\n-->\n\n!!! note\n    New\n\n<!-- End -->\n",
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    site.build().page("a/index.html").shows("New").lacks("Old");
+}

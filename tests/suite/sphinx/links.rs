@@ -125,3 +125,14 @@ fn toctrees_that_list_each_other_end() {
     );
     assert_eq!(site.page("index.html").links.len(), 3);
 }
+
+#[test]
+fn an_option_may_have_several_forms_and_angle_brackets_in_its_name() {
+    let site = Site::new(
+        "-- conf.py --\n-- index.rst --\n:option:`-D <-D<var>>` and :option:`+seed+4 <+seed+\\<n\\>>`\n\n\
+         .. option:: -D<var>\n.. option:: +seed+<n>\n.. option:: lint_off -rule\n.. option:: lint_off -file\n",
+    );
+    assert_eq!(site.fault_places(), [""; 0]);
+    let links = site.build().page("index.html").links;
+    assert_eq!(links.iter().map(|(text, _)| &**text).collect::<Vec<_>>(), ["-D", "+seed+4"]);
+}

@@ -23,9 +23,13 @@ const SHORTCODES: &[(&[&str], Adapter)] = &[
     (&["alert", "pageinfo", "notice", "hint", "callout"], admonition),
     (&["details", "expand"], folded),
     (&["tabpane"], tab_pane),
-    (&["tab"], |call, _| titled(call, &["header", "name", "title"]).into()),
-    (&["card"], card),
-    (&["cardpane"], |call, _| group(Written { classes: vec!["grid".into()], ..call }, "", "")),
+    (&["tabs"], tab_set),
+    (&["tab"], tab),
+    (&["card", "hextra/feature-card"], card),
+    (&["steps", "columns"], |call, _| group(call, "", "")),
+    (&["cardpane", "cards", "hextra/feature-grid"], |call, _| {
+        group(Written { classes: vec!["grid".into()], ..call }, "", "")
+    }),
     (&["blocks/cover", "blocks/lead", "blocks/section", "blocks/feature"], page_block),
     (&["conditional-text"], conditional),
 ];
@@ -50,13 +54,6 @@ impl From<Written> for Meaning {
 }
 
 impl Written {
-    fn option(&self, name: &str) -> Option<&str> {
-        self.options
-            .iter()
-            .find(|(own, value)| own.eq_ignore_ascii_case(name) && !value.is_empty())
-            .map(|(_, value)| &**value)
-    }
-
     /// An argument, by one of its names or by its place.
     fn argument(&self, names: &[&str], place: usize) -> Option<&str> {
         names.iter().find_map(|name| self.option(name)).or(self.arguments.get(place).map(|text| &**text))
@@ -238,33 +235,69 @@ fn folded(mut call: Written, _: &Config) -> Meaning {
     Written { name: "details".into(), ..titled(call, &["summary", "title"]) }.into()
 }
 
-/// In Docsy, a tab holds code unless it or its pane says `text=true`.
-fn tab_pane(mut pane: Written, config: &Config) -> Meaning {
-    let Some(body) = pane.body.take() else { return Meaning::Text(String::new()) };
+fn tab(mut call: Written, _: &Config) -> Meaning {
+    if let Some(language) = call.option("codelang").map(String::from) {
+        call.fence_body(&language);
+    }
+    titled(call, &["header", "name", "title"]).into()
+}
+
+/// The labels may stand in the set, as `items="a,b"`.
+fn tab_set(mut set: Written, config: &Config) -> Meaning {
+    let Some(items) = set.option("items").map(String::from) else { return set.into() };
+    let mut labels = items.split(',');
+    with_tabs(&mut set, config, |_, mut tab| {
+        tab.title = labels.next().map(|label| tab.generated(label.trim())).or(tab.title);
+        Some(tab)
+    });
+    set.into()
+}
+
+/// Moves the tabs of a set from its body to its parts, each as `adapt` leaves it.
+fn with_tabs(
+    set: &mut Written,
+    config: &Config,
+    mut adapt: impl FnMut(&Written, Written) -> Option<Written>,
+) {
+    let Some(body) = set.body.take() else { return };
     let (mut rest, mut copied) = (body.excerpt(0..0), 0);
-    // A pane within a pane is found when its tab is compiled, where the depth of calls is bounded.
+    // A set within a set is found when its tab is compiled, where the depth of calls is bounded.
     for (range, tab) in shortcodes::calls_named(&body, "tab") {
         rest.push_from(&body, copied..range.start);
         copied = range.end;
-        let Meaning::Call(mut tab) = meaning(tab, config) else { continue };
+        if let Meaning::Call(tab) = meaning(tab, config) {
+            let tab = adapt(set, *tab);
+            set.parts.extend(tab);
+        }
+    }
+    rest.push_from(&body, copied..body.text().len());
+    set.body = Some(rest);
+}
+
+/// In Docsy, a tab holds code unless it or its pane says `text=true`.
+fn tab_pane(mut pane: Written, config: &Config) -> Meaning {
+    with_tabs(&mut pane, config, |pane, mut tab| {
         let flag = |name| tab.option(name).or(pane.option(name));
         let is_text = flag("text") == Some("true") || flag("code") == Some("false");
         match tab.body.as_ref().map_or("", |body| body.text().trim()) {
-            "" if flag("disabled") == Some("true") => continue,
+            "" if flag("disabled") == Some("true") => return None,
             code if is_text || code.is_empty() || code.starts_with("```") => {}
-            _ => tab.fence_body(&tab.code_options(&pane)),
+            _ => tab.fence_body(&tab.code_options(pane)),
         }
-        pane.parts.push(*tab);
-    }
-    rest.push_from(&body, copied..body.text().len());
-    Written { name: "tabs".into(), body: Some(rest), ..pane }.into()
+        Some(tab)
+    });
+    Written { name: "tabs".into(), ..pane }.into()
 }
 
 fn card(mut call: Written, _: &Config) -> Meaning {
     if call.option("code") == Some("true") {
         call.fence_body(&call.code_options(&call));
     }
-    let paragraph = |name| call.option(name).map(|text| format!("\n\n{text}\n\n")).unwrap_or_default();
+    let paragraph = |name| match (call.option(name), call.option("link").or(call.option("href"))) {
+        (Some(text), Some(url)) if name == "title" => format!("\n\n[{text}](<{url}>)\n\n"),
+        (Some(text), _) => format!("\n\n{text}\n\n"),
+        (None, _) => String::new(),
+    };
     let (before, after) = (["header", "title", "subtitle"].map(paragraph).concat(), paragraph("footer"));
     group(Written { classes: vec!["card".into()], ..call }, &before, &after)
 }

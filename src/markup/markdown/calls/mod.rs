@@ -4,6 +4,7 @@
 mod blocks;
 mod formulas;
 mod known_shortcodes;
+mod lines;
 mod shortcodes;
 mod slashes;
 mod tags;
@@ -21,10 +22,11 @@ use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::markup::site_components;
 use crate::model::{Anchor, Builder, Kind, Repeats};
 use crate::source::Expanded;
+pub use lines::{Line, lines};
 
 /// Each finds the outermost calls of one syntax, if the site has that syntax.
 const SCANNERS: &[fn(&Expanded, &Config) -> Vec<Found>] =
-    &[blocks::find, slashes::find, formulas::find, shortcodes::find, tags::find];
+    &[blocks::find, slashes::find, formulas::find, shortcodes::find, tags::find, lines::backticks_in_fences];
 
 /// Something in the text that the parser must not see.
 pub struct Found {
@@ -75,6 +77,13 @@ impl Written {
             span,
         }
     }
+
+    fn option(&self, name: &str) -> Option<&str> {
+        self.options
+            .iter()
+            .find(|(own, value)| own.eq_ignore_ascii_case(name) && !value.is_empty())
+            .map(|(_, value)| &**value)
+    }
 }
 
 /// The calls that were lifted out of a text, each with its source.
@@ -86,6 +95,12 @@ pub fn lift(text: &Expanded, config: &Config, out: &mut Builder) -> Option<(Expa
     let mut found: Vec<Found> = SCANNERS.iter().flat_map(|scan| scan(text, config)).collect();
     found.first()?;
     found.sort_by_key(|found| found.range.start);
+    // A call that is commented out stays so. Its placeholder would end the comment.
+    let comments = lines::comments(text.text());
+    found.retain(|Found { range, meaning }| {
+        let comment = comments.get(comments.partition_point(|comment| comment.end <= range.start));
+        matches!(meaning, Meaning::Text(_)) || comment.is_none_or(|comment| range.start < comment.start)
+    });
     let (mut rest, mut lifted, mut copied) = (text.excerpt(0..0), Lifted::default(), 0);
     for Found { range, meaning } in found {
         // What lies within another call is found again in its body.
@@ -200,39 +215,10 @@ pub fn write(written: &Written, host: &mut Nested, out: &mut Builder) {
             .unwrap_or_else(|| "define it under `[components]` in site.toml".to_owned());
         let message = format!("no component is named `{name}`, so only its body is shown");
         out.report(Diagnostic::new(Code::UnknownMacro, span.clone(), message).with_help(help));
+        // Without a body, this argument most often holds the words that the sentence needs.
+        out.text(written.option("text").filter(|_| written.body.is_none()).unwrap_or(""));
         out.append(call.body);
     }
-}
-
-/// One line of a text.
-#[derive(Clone, Copy)]
-pub struct Line<'a> {
-    pub start: usize,
-    /// With its line end.
-    pub text: &'a str,
-    /// It is a fence, or lies between two.
-    pub is_fenced: bool,
-}
-
-pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    // The marks of the fence that is open, and how far they are indented.
-    let (mut start, mut fence) = (0, None::<(&str, usize)>);
-    text.split_inclusive('\n').map(move |line| {
-        let content = line.trim_start_matches([' ', '\t', '>']).trim_end();
-        let info = content.trim_start_matches(if content.starts_with('~') { '~' } else { '`' });
-        let marks = &content[..content.len() - info.len()];
-        let indent = line.trim_end().len().saturating_sub(content.len());
-        let was_fenced = fence.is_some();
-        match fence {
-            Some((open, margin)) if info.is_empty() && marks.starts_with(open) && indent < margin + 4 => {
-                fence = None
-            }
-            None if marks.len() >= 3 && !info.contains('`') => fence = Some((marks, indent)),
-            _ => {}
-        }
-        start += line.len();
-        Line { start: start - line.len(), text: line, is_fenced: was_fenced || fence.is_some() }
-    })
 }
 
 /// Whether only indentation stands before `range` on its first line, and nothing after it on its last.

@@ -1,0 +1,73 @@
+//! What the scanners must know of Markdown before it is parsed: which lines are code, and which are comments.
+
+use std::ops::Range;
+
+use super::{Found, Meaning};
+use crate::config::{Config, Dialect};
+use crate::source::Expanded;
+
+/// One line of a text.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub start: usize,
+    /// With its line end.
+    pub text: &'a str,
+    /// It is a fence, or lies between two.
+    pub is_fenced: bool,
+    /// What follows the marks, if it is an opening fence.
+    info: Option<&'a str>,
+}
+
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    // The marks of the fence that is open, and how far they are indented.
+    let (mut start, mut fence) = (0, None::<(&str, usize)>);
+    text.split_inclusive('\n').map(move |line| {
+        let content = line.trim_start_matches([' ', '\t', '>']).trim_end();
+        let info = content.trim_start_matches(if content.starts_with('~') { '~' } else { '`' });
+        let marks = &content[..content.len() - info.len()];
+        let indent = line.trim_end().len().saturating_sub(content.len());
+        let was_fenced = fence.is_some();
+        match fence {
+            Some((open, margin)) if info.is_empty() && marks.starts_with(open) && indent < margin + 4 => {
+                fence = None
+            }
+            None if marks.len() >= 3 && is_info(info) => fence = Some((marks, indent)),
+            _ => {}
+        }
+        start += line.len();
+        let info = (!was_fenced && fence.is_some()).then_some(info);
+        Line { start: start - line.len(), text: line, is_fenced: was_fenced || fence.is_some(), info }
+    })
+}
+
+/// A backtick after the marks makes a code span of the line, unless it lies in a quoted option.
+fn is_info(text: &str) -> bool {
+    !text.contains('`')
+        || text.contains("=\"") && !text.split('"').step_by(2).any(|unquoted| unquoted.contains('`'))
+}
+
+/// The backticks in the options of MkDocs' fences. CommonMark allows them only as character references.
+pub fn backticks_in_fences(text: &Expanded, config: &Config) -> Vec<Found> {
+    if !config.has_dialect(Dialect::MkDocs) {
+        return Vec::new();
+    }
+    let backticks = |line: Line<'_>| {
+        let info = line.info.unwrap_or("");
+        let start = line.start + line.text.trim_end().len() - info.len();
+        info.match_indices('`').map(|(at, _)| start + at).collect::<Vec<_>>()
+    };
+    let found = |at| Found { range: at..at + 1, meaning: Meaning::Text("&#96;".into()) };
+    lines(text.text()).flat_map(backticks).map(found).collect()
+}
+
+/// The comments that start a line and are closed, in order.
+pub fn comments(text: &str) -> Vec<Range<usize>> {
+    let mut comments: Vec<Range<usize>> = Vec::new();
+    for line in lines(text).filter(|line| !line.is_fenced && line.text.trim_start().starts_with("<!--")) {
+        if comments.last().is_none_or(|last| last.end <= line.start) {
+            let Some(length) = text[line.start..].find("-->") else { break };
+            comments.push(line.start..line.start + length);
+        }
+    }
+    comments
+}
