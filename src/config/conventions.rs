@@ -68,6 +68,8 @@ pub struct Conventions {
     pub links_from_includer: bool,
     /// A link to `a.md` leads to whatever is published as `a.html`, such as a README or a redirect.
     pub links_swap_extension: bool,
+    /// A link's label that nothing defines may be an id on any page.
+    pub labels_name_ids: bool,
     /// A redirect from a page or id that still exists is ignored.
     pub ignores_needless_redirects: bool,
     /// A link to a source file may start from the top of the content, give the file's name alone, and differ in case.

@@ -25,6 +25,10 @@ impl Index {
                 .and_modify(|only| *only = None)
                 .or_insert(Some(page));
             index.by_path.insert(path, page);
+            // With the language that its file's name has, as `a.fr.md` does.
+            if let Some(name) = site.unit(page).source.as_ref().and_then(|file| site.content.name_of(file)) {
+                index.by_path.entry(logical_path(&name)).or_insert(page);
+            }
         }
         index
     }

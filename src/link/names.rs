@@ -24,6 +24,8 @@ pub struct Labels {
     /// For each name, the first id that has it in each document, in the order of the documents.
     places: FxHashMap<String, Vec<(PageId, String)>>,
     vocabulary: OnceLock<Vocabulary>,
+    /// The first document that has each id.
+    ids: OnceLock<FxHashMap<String, PageId>>,
 }
 
 impl Labels {
@@ -119,6 +121,22 @@ impl Site {
             id: Some(id),
             suffix: "",
         })
+    }
+
+    /// The document whose id an undefined link label names: its own, or else the first in the site.
+    pub(super) fn document_with_id(&self, from: PageId, id: &str) -> Option<PageId> {
+        let index = || {
+            let mut ids = FxHashMap::default();
+            for page in self.pages().filter(|page| page.page == 0) {
+                self.unit(page).ids.keys().for_each(|id| _ = ids.entry(id.clone()).or_insert(page));
+            }
+            ids
+        };
+        if self.unit(from).ids.contains_key(id) {
+            Some(from)
+        } else {
+            self.labels.ids.get_or_init(index).get(id).copied()
+        }
     }
 
     /// The label that a link in any markup means, when no id or file is called as it was `written`. In MyST it may

@@ -91,7 +91,11 @@ impl Site {
             Target::Symbol { name, scope, form } => match self.symbols.lookup(name, scope.as_deref(), form) {
                 Lookup::Found(symbol) => Ok(Destination::Symbol(symbol)),
                 _ if let Some(url) = self.symbols.unlisted_url(name) => Ok(Destination::Outside(url.into())),
-                Lookup::Text if *form == SymbolForm::Label => Err(Missing::Label),
+                Lookup::Text if *form == SymbolForm::Label => {
+                    let id = Some(name.trim_matches('`')).filter(|_| self.config.conventions.labels_name_ids);
+                    let found = id.and_then(|id| Some((self.document_with_id(from, id)?, id)));
+                    found.map_or(Err(Missing::Label), |(page, id)| self.anchor(page, id, ""))
+                }
                 Lookup::Text => Ok(Destination::Text),
                 Lookup::Failed => Err(Missing::Symbol),
             },
@@ -130,16 +134,18 @@ impl Site {
         if let Some(bound) = self.starts_from_url(&path).then(by_url).flatten() {
             return bound;
         }
+        let by_name = || Some(self.fragment(self.page_by_name(from, &path)?, parts));
         let mut first_miss = None;
         for start in starts {
             match self.follow(from, start, &path, parts) {
                 Err(missing @ Missing::File { .. }) => drop(first_miss.get_or_insert(missing)),
+                // The file may be a page under another name, as `a.fr.md` is.
+                Err(Missing::Unpublished) => return by_name().unwrap_or(Err(Missing::Unpublished)),
                 bound => return bound,
             }
         }
         // A site that comes from a generator with folder URLs may link from the URL, not the file.
         let under_base = || self.named(&site_path("", self.without_base_path(&path)?)?, &path, parts);
-        let by_name = || Some(self.fragment(self.page_by_name(from, &path)?, parts));
         by_url()
             .or_else(under_base)
             .or_else(by_name)

@@ -138,3 +138,9 @@ fn symbolic_links_do_not_lead_out_or_round() {
     site.run(&["build"]).expect_status(1);
     assert!(!site.has("public/leak.txt"));
 }
+
+#[test]
+fn a_page_that_starts_with_included_html_is_still_markdown() {
+    let site = Site::new("-- a.md --\n{{#include _top.html}}\n\n## Use\n-- _top.html --\n<hr>\n");
+    site.build().page("a.html").has_id("use");
+}

@@ -17,7 +17,11 @@ use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::url;
 use files::Files;
 
-pub const IMPORTER: Importer = Importer { files: &["mkdocs.yml", "mkdocs.yaml"], recognizes: |_| true, read };
+pub const IMPORTER: Importer = Importer {
+    files: &["mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml"],
+    recognizes: |_| true,
+    read,
+};
 
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let mut settings = with_inherited(import, file)?;

@@ -20,11 +20,14 @@ pub fn read(import: &mut Import, settings: &Node, files: &mut Files) -> Result<(
         if part.options.flag_at("enabled").is_ok_and(|enabled| enabled == Some(false)) {
             continue;
         }
+        // This one switches `autorefs` on.
+        import.out.conventions.labels_name_ids |= part.name == "mkdocstrings";
         match part.name.trim_start_matches("material/") {
             "group" => read(import, part.options, files)?,
             "blog" => files.blogs.push(Blog::new(part.options)?),
             "tags" => files.tags = Some(Tags::new(part.options)?),
             "redirects" => read_redirects(import, part.options)?,
+            "autorefs" => import.out.conventions.labels_name_ids = true,
             "exclude" => {
                 for glob in part.options.items_at("glob") {
                     // This plugin's `*` passes over slashes.

@@ -31,15 +31,33 @@ impl Writer<'_> {
             let (in_html, in_source) = starts[starts.partition_point(|start| start.0 <= at) - 1];
             in_source + at - in_html
         };
+        let before_calls = &html[..self.first_call(&html).map_or(html.len(), |(at, _)| at.start)];
+        if !before_calls.trim().is_empty() {
+            self.mend_block(before_calls, &offset, range);
+        }
+        self.html_with_calls(&html, &offset);
+    }
+
+    /// The first placeholder that lies in no comment, and the number of its call.
+    fn first_call(&self, html: &str) -> Option<(Range<usize>, usize)> {
+        let mut start = 0;
+        loop {
+            let (at, number) = self.lifted.find(&html[start..])?;
+            let at = start + at.start..start + at.end;
+            if !is_in_comment(&html[start..at.start]) {
+                return Some((at, number));
+            }
+            start = at.end + html[at.end..].find("-->")?;
+        }
+    }
+
+    /// `offset` gives the place in the source of each place in `html`.
+    pub fn html_with_calls(&mut self, html: &str, offset: &dyn Fn(usize) -> usize) {
         let source = self.source;
         let mut start = 0;
         loop {
-            let call =
-                self.lifted.find(&html[start..]).filter(|(at, _)| !is_in_comment(&html[..start + at.start]));
+            let call = self.first_call(&html[start..]);
             let part = &html[start..call.as_ref().map_or(html.len(), |(at, _)| start + at.start)];
-            if start == 0 && !part.trim().is_empty() {
-                self.mend_block(part, &offset, range.clone());
-            }
             if self.is_mkdocs {
                 self.mend_markdown_attribute(part, &|at| offset(start + at));
             }

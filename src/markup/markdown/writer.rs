@@ -95,7 +95,15 @@ impl<'a> Writer<'a> {
             depth: nested.depth,
         };
         writer.out.scope = scope;
-        writer.children();
+        // Hugo has pages that are HTML but for their calls.
+        let start = source.span(0..0);
+        let is_html =
+            start.included_at.is_none() && start.file.path.extension().is_some_and(|own| own == "html");
+        if is_html && nested.depth == 0 {
+            writer.html_with_calls(text, &|at| at);
+        } else {
+            writer.children();
+        }
         (writer.out, writer.mends)
     }
 

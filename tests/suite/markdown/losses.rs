@@ -151,3 +151,9 @@ fn the_summary_titles_a_page_that_has_no_title_and_reports_a_line_that_is_no_lin
     a.shows("Vectors Storing lists");
     assert_eq!([b.has_id("maps").count("h1"), b.count("h2")], [1, 0]);
 }
+
+#[test]
+fn a_tab_after_a_closing_fence_changes_nothing() {
+    let site = Site::new("-- a.md --\n```sh\nld\t\n``` \t\n\n## After\n");
+    assert_eq!(site.build().page("a.html").has_id("after").listings, ["ld\t"]);
+}

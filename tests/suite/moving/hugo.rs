@@ -320,3 +320,22 @@ fn the_arguments_of_themes_shortcodes_are_content_too() {
     page.links_to("Link", "#b").shows("Shell").shows("Prose").shows("A section is kept.").lacks("Old");
     assert_eq!(page.listings, ["# ld *.o"]);
 }
+
+#[test]
+fn an_html_page_is_no_markdown_outside_its_shortcodes() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- content/a.html --\n---\ntitle: A\n---\n<div><!-- {{< gone >}} -->\n\n    <p>*a* <a href=\"/none/\">b</a></p>\n\n\
+         \x20   {{% alert %}}\n    *c*\n    {{% /alert %}}\n</div>\n",
+    );
+    assert_eq!(site.fault_places(), ["content/a.html:6 undefined-link"]);
+    site.run(&["build"]);
+    let page = site.page("a/index.html");
+    assert_eq!((page.shows("*a* b").count("pre"), page.count("em")), (0, 1));
+}
+
+#[test]
+fn a_reference_may_name_a_file_with_its_language() {
+    let site = with_settings("", "[B]({{< ref \"/docs/b.en.md\" >}}) [Again](docs/b.en.md#b)");
+    site.write("content/docs/b.en.md", "## B\n");
+    site.build().page("a/index.html").links_to("B", "../docs/b/").links_to("Again", "../docs/b/#b");
+}

@@ -230,3 +230,13 @@ fn a_block_that_is_commented_out_stays_hidden() {
     assert_eq!(site.fault_places(), [""; 0]);
     site.build().page("a/index.html").shows("New").lacks("Old");
 }
+
+#[test]
+fn with_autorefs_a_label_names_an_id_on_any_page() {
+    let site = Site::new(
+        "-- properdocs.yml --\nplugins: [autorefs]\n-- docs/a.md --\n[Far][relax] [Near][use]\n\n[Dead][none]\n\n## Use\n\
+         -- docs/0.md --\n## Use\n## Relaxation { #relax }\n",
+    );
+    assert_eq!(site.fault_places(), ["docs/a.md:3 undefined-label"]);
+    site.build().page("a/index.html").links_to("Far", "../0/#relax").links_to("Near", "#use");
+}

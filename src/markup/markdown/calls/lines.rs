@@ -16,6 +16,7 @@ pub struct Line<'a> {
     pub is_fenced: bool,
     /// What follows the marks, if it is an opening fence.
     info: Option<&'a str>,
+    closes_fence: bool,
 }
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
@@ -36,7 +37,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         }
         start += line.len();
         let info = (!was_fenced && fence.is_some()).then_some(info);
-        Line { start: start - line.len(), text: line, is_fenced: was_fenced || fence.is_some(), info }
+        let (is_fenced, closes_fence) = (was_fenced || fence.is_some(), was_fenced && fence.is_none());
+        Line { start: start - line.len(), text: line, is_fenced, info, closes_fence }
     })
 }
 
@@ -58,6 +60,21 @@ pub fn backticks_in_fences(text: &Expanded, config: &Config) -> Vec<Found> {
     };
     let found = |at| Found { range: at..at + 1, meaning: Meaning::Text("&#96;".into()) };
     lines(text.text()).flat_map(backticks).map(found).collect()
+}
+
+/// The tabs after a closing fence. CommonMark allows them, and the parser does not.
+pub fn tabs_after_fences(text: &Expanded, _: &Config) -> Vec<Found> {
+    let text = text.text();
+    if !memchr::memchr_iter(b'\t', text.as_bytes())
+        .any(|at| text[..at].trim_end_matches(' ').ends_with(['`', '~']))
+    {
+        return Vec::new();
+    }
+    let blanks = |line: Line| {
+        line.start + line.text.trim_end().len()..line.start + line.text.trim_end_matches('\n').len()
+    };
+    let ranges = lines(text).filter(|line| line.closes_fence).map(blanks).filter(|range| !range.is_empty());
+    ranges.map(|range| Found { range, meaning: Meaning::Text(String::new()) }).collect()
 }
 
 /// The comments that start a line and are closed, in order.

@@ -24,9 +24,16 @@ use crate::model::{Anchor, Builder, Kind, Repeats};
 use crate::source::Expanded;
 pub use lines::{Line, lines};
 
-/// Each finds the outermost calls of one syntax, if the site has that syntax.
-const SCANNERS: &[fn(&Expanded, &Config) -> Vec<Found>] =
-    &[blocks::find, slashes::find, formulas::find, shortcodes::find, tags::find, lines::backticks_in_fences];
+/// Each finds the outermost calls of one syntax, if the site has that syntax, or text that the parser would misread.
+const SCANNERS: &[fn(&Expanded, &Config) -> Vec<Found>] = &[
+    blocks::find,
+    slashes::find,
+    formulas::find,
+    shortcodes::find,
+    tags::find,
+    lines::backticks_in_fences,
+    lines::tabs_after_fences,
+];
 
 /// Something in the text that the parser must not see.
 pub struct Found {
