@@ -86,6 +86,13 @@ pub struct Conventions {
     pub has_print_page: bool,
 }
 
+impl Conventions {
+    /// If a file lies in the folder of a translation: that folder, which is named for its language, and the rest.
+    pub fn split_language<'a>(&self, name: &'a str) -> Option<(&'a str, &'a str)> {
+        name.split_once('/').filter(|(first, _)| self.language_folders.iter().any(|folder| folder == first))
+    }
+}
+
 /// How the text of a heading becomes its id.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum HeadingIds {

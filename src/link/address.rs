@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use crate::config::{UrlStyle, site_path};
-use crate::source::is_section_index;
 use crate::url;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +62,8 @@ impl Address {
 /// there is an index.
 pub fn page_path(name: &str, folder_has_index: impl FnOnce() -> bool) -> String {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    if (url::name_of(stem).eq_ignore_ascii_case("readme") || is_section_index(name)) && !folder_has_index() {
+    let own = url::name_of(stem);
+    if (own.eq_ignore_ascii_case("readme") || own == "_index") && !folder_has_index() {
         url::join(url::folder_of(name), "index.html")
     } else {
         format!("{stem}.html")

@@ -47,10 +47,7 @@ impl Site {
         let index = self.by_name.get_or_init(|| Index::of(self));
         let own = &*self.unit(from).name;
         let (own_path, rooted) = (logical_path(own), written.trim_start_matches('/'));
-        let language = own
-            .split_once('/')
-            .map(|(first, _)| first)
-            .filter(|first| conventions.language_folders.iter().any(|folder| folder == first));
+        let language = conventions.split_language(own).map(|(language, _)| language);
         let tries =
             [(url::folder_of(own), written), (url::folder_of(&own_path), written), (&own_path, written)];
         let tries = tries

@@ -172,12 +172,7 @@ impl Site {
                 .then(|| site_path("", place.trim_start_matches("../")))?,
             None => {
                 let name = site_path(url::folder_of(&self.unit(from).name), path)?;
-                let (language, shared) = name.split_once('/')?;
-                conventions
-                    .language_folders
-                    .iter()
-                    .any(|folder| folder == language)
-                    .then(|| shared.to_owned())
+                conventions.split_language(&name).map(|(_, shared)| shared.to_owned())
             }
         }
     }

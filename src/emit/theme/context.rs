@@ -86,10 +86,13 @@ impl View<'_> {
             Some(base) if !url::is_absolute(target) => format!("{base}{target}"),
             _ => local(target),
         };
+        let translation =
+            self.page.and_then(|page| config.conventions.split_language(&self.site.unit(page).name));
+        let language = translation.map(|(language, _)| language).or(config.site.language.as_deref());
         map! {
             "title": self.site.title(),
             "description": config.site.description.as_deref(),
-            "language": config.site.language.as_deref().unwrap_or("en"),
+            "language": language.unwrap_or("en"),
             "base_url": config.base_url.as_deref(),
             "home": self.href(self.site.home()),
             "all_pages": href::between(self.url, ALL_PAGES),

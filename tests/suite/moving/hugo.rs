@@ -339,3 +339,13 @@ fn a_reference_may_name_a_file_with_its_language() {
     site.write("content/docs/b.en.md", "## B\n");
     site.build().page("a/index.html").links_to("B", "../docs/b/").links_to("Again", "../docs/b/#b");
 }
+
+#[test]
+fn a_translation_has_its_language_and_its_front_page_may_be_html() {
+    let site = with_settings("[languages.en]\n[languages.fr]", "A");
+    site.write("content/a.fr.md", "A");
+    site.write("content/_index.fr.html", "---\ntitle: Accueil\n---\n");
+    let html = site.build().page("fr/a/index.html").html;
+    assert!(html.contains("<html lang=\"fr\"") && html.contains("<a href=\"../\">Accueil</a>"), "{html}");
+    assert!(site.page("a/index.html").html.contains("<html lang=\"en\""));
+}
