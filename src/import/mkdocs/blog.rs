@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
+use rayon::prelude::*;
 
 use super::files::{Source, plain_text, slug};
 use crate::config::{UrlStyle, site_path};
@@ -91,16 +92,19 @@ impl Blog {
         let mut posts: Vec<(Day, &Source)> = posts.filter_map(|post| Some((day_of(post)?, post))).collect();
         posts.sort_by_key(|(day, _)| std::cmp::Reverse(*day));
 
-        // The title and entries of each list, by the name of its first page.
-        let mut lists: BTreeMap<String, (String, Vec<String>)> = BTreeMap::new();
-        let mut all = Vec::new();
-        for (day, post) in posts {
+        let described = posts.into_par_iter().map(|(day, post)| {
             let categories = self.category_format.iter().flat_map(|format| {
                 let names = texts(&post.meta, "categories").into_iter();
                 names.filter_map(|name| Some((self.page(&format.replace("{slug}", &slug(&name)))?, name)))
             });
             let categories: Vec<(String, String)> = categories.collect();
-            let entry = self.entry(day, post, &categories);
+            (day, self.entry(day, post, &categories), categories)
+        });
+
+        // The title and entries of each list, by the name of its first page.
+        let mut lists: BTreeMap<String, (String, Vec<String>)> = BTreeMap::new();
+        let mut all = Vec::new();
+        for (day, entry, categories) in described.collect::<Vec<_>>() {
             let archive = self.archive.iter().filter_map(|(format, date_format)| {
                 let date = format_day(day, date_format);
                 Some((self.page(&format.replace("{date}", &date))?, date))
@@ -198,7 +202,7 @@ fn minutes_to_read(body: &str, words_per_minute: usize) -> usize {
 
 /// The blocks before `separator`, or else the first paragraph. They lose their links, which hold only in the post.
 fn excerpt(body: &str, separator: &str) -> String {
-    let end = body.find(separator);
+    let end = memchr::memmem::find(body.as_bytes(), separator.as_bytes());
     let mut events = Parser::new_ext(body, Options::ENABLE_FOOTNOTES | Options::ENABLE_TABLES)
         .into_offset_iter()
         .take_while(|(_, range)| end.is_none_or(|end| range.start < end));

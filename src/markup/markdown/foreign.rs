@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use regex::Regex;
 
 use super::directives::NAMES;
@@ -41,10 +42,12 @@ pub struct Suspects(Vec<(Range<usize>, &'static Syntax)>);
 
 impl Suspects {
     pub fn find(text: &str) -> Suspects {
+        static HINTS: LazyLock<Vec<Finder>> =
+            LazyLock::new(|| SYNTAXES.iter().map(|syntax| Finder::new(syntax.hint)).collect());
         let mut suspects = Vec::new();
-        for (syntax, pattern) in SYNTAXES.iter().zip(&PATTERNS) {
+        for ((syntax, pattern), hint) in SYNTAXES.iter().zip(&PATTERNS).zip(&*HINTS) {
             let mut line = 0..0;
-            for at in memchr::memmem::find_iter(text.as_bytes(), syntax.hint) {
+            for at in hint.find_iter(text.as_bytes()) {
                 if at < line.end {
                     continue;
                 }

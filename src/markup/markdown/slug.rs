@@ -45,6 +45,9 @@ fn slug(text: &str, style: &HeadingIds) -> String {
             .filter(|word| !word.is_empty())
             .collect::<Vec<_>>()
             .join("-"),
+        HeadingIds::Ascii { separator } if text.is_ascii() => {
+            join_gaps(&keep(&lower(), |_| false), separator)
+        }
         HeadingIds::Ascii { separator } => {
             join_gaps(&keep(&lower().nfkd().collect::<String>(), |_| false), separator)
         }
@@ -67,10 +70,16 @@ fn keep(text: &str, is_kept: impl Fn(char) -> bool) -> String {
 
 /// Makes one separator of each run of spaces and separators.
 fn join_gaps(text: &str, separator: &str) -> String {
-    let is_gap = |c: &char| *c == ' ' || separator.contains(*c);
-    let letters: Vec<char> = text.trim().chars().collect();
-    let runs = letters.chunk_by(|a, b| is_gap(a) == is_gap(b));
-    runs.map(|run| if is_gap(&run[0]) { separator.to_owned() } else { run.iter().collect() }).collect()
+    let (mut joined, mut is_in_gap) = (String::with_capacity(text.len()), false);
+    for c in text.trim().chars() {
+        let was_in_gap = std::mem::replace(&mut is_in_gap, c == ' ' || separator.chars().any(|gap| gap == c));
+        if !is_in_gap {
+            joined.push(c);
+        } else if !was_in_gap {
+            joined += separator;
+        }
+    }
+    joined
 }
 
 #[cfg(test)]

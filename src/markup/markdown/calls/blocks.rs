@@ -7,9 +7,10 @@ use crate::markup::markdown::directives::container_prefix;
 use crate::source::Expanded;
 
 const INDENT: usize = 4;
+const MARKS: [&str; 3] = ["!!!", "???", "==="];
 
 pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
-    if !config.has_dialect(Dialect::MkDocs) {
+    if !config.has_dialect(Dialect::MkDocs) || !MARKS.iter().any(|mark| text.text().contains(mark)) {
         return Vec::new();
     }
     let lines: Vec<Line> = lines(text.text()).collect();
@@ -19,11 +20,12 @@ pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
     let mut next = 0;
     while let Some(line) = lines.get(next) {
         next += 1;
+        if line.is_fenced || memchr::memchr3(b'!', b'?', b'=', line.text.as_bytes()).is_none() {
+            continue;
+        }
         let margin = container_prefix(line.text);
         let start = line.start + margin.len();
-        let Some((mut call, starts_set)) =
-            opening(text, start, line.text[margin.len()..].trim_end()).filter(|_| !line.is_fenced)
-        else {
+        let Some((mut call, starts_set)) = opening(text, start, line.text[margin.len()..].trim_end()) else {
             continue;
         };
         let body = body_lines(&lines[next..], &margin);
@@ -57,7 +59,7 @@ pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
 
 /// The call that a line opens, and whether it is a tab that starts a new set.
 fn opening(text: &Expanded, start: usize, line: &str) -> Option<(Written, bool)> {
-    let mark = ["!!!", "???", "==="].into_iter().find(|mark| line.starts_with(mark))?;
+    let mark = MARKS.into_iter().find(|mark| line.starts_with(mark))?;
     let rest = line[mark.len()..].trim_start_matches(if mark == "!!!" { &[][..] } else { &['+', '!'] });
     let flags = &line[mark.len()..line.len() - rest.len()];
     let (words, title) = match rest.split_once('"') {

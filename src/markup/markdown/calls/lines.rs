@@ -22,23 +22,25 @@ pub struct Line<'a> {
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     // The marks of the fence that is open, and how far they are indented.
     let (mut start, mut fence) = (0, None::<(&str, usize)>);
-    text.split_inclusive('\n').map(move |line| {
-        let content = line.trim_start_matches([' ', '\t', '>']).trim_end();
-        let info = content.trim_start_matches(if content.starts_with('~') { '~' } else { '`' });
-        let marks = &content[..content.len() - info.len()];
-        let indent = line.trim_end().len().saturating_sub(content.len());
-        let was_fenced = fence.is_some();
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+    ends.chain((!text.ends_with('\n') && !text.is_empty()).then_some(text.len())).map(move |end| {
+        let (start, was_fenced) = (std::mem::replace(&mut start, end), fence.is_some());
+        let mut line =
+            Line { start, text: &text[start..end], is_fenced: was_fenced, info: None, closes_fence: false };
+        let indent = line.text.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count();
+        let Some(mark @ (b'`' | b'~')) = line.text.as_bytes().get(indent) else { return line };
+        let content = line.text[indent..].trim_end();
+        let (marks, info) = content.split_at(content.bytes().take_while(|byte| byte == mark).count());
         match fence {
             Some((open, margin)) if info.is_empty() && marks.starts_with(open) && indent < margin + 4 => {
-                fence = None
+                (fence, line.closes_fence) = (None, true)
             }
-            None if marks.len() >= 3 && is_info(info) => fence = Some((marks, indent)),
+            None if marks.len() >= 3 && is_info(info) => {
+                (fence, line.is_fenced, line.info) = (Some((marks, indent)), true, Some(info))
+            }
             _ => {}
         }
-        start += line.len();
-        let info = (!was_fenced && fence.is_some()).then_some(info);
-        let (is_fenced, closes_fence) = (was_fenced || fence.is_some(), was_fenced && fence.is_none());
-        Line { start: start - line.len(), text: line, is_fenced, info, closes_fence }
+        line
     })
 }
 
@@ -50,7 +52,7 @@ fn is_info(text: &str) -> bool {
 
 /// The backticks in the options of MkDocs' fences. CommonMark allows them only as character references.
 pub fn backticks_in_fences(text: &Expanded, config: &Config) -> Vec<Found> {
-    if !config.has_dialect(Dialect::MkDocs) {
+    if !config.has_dialect(Dialect::MkDocs) || !text.text().contains("=\"") {
         return Vec::new();
     }
     let backticks = |line: Line<'_>| {
@@ -59,7 +61,7 @@ pub fn backticks_in_fences(text: &Expanded, config: &Config) -> Vec<Found> {
         info.match_indices('`').map(|(at, _)| start + at).collect::<Vec<_>>()
     };
     let found = |at| Found { range: at..at + 1, meaning: Meaning::Text("&#96;".into()) };
-    lines(text.text()).flat_map(backticks).map(found).collect()
+    lines(text.text()).filter(|line| line.info.is_some()).flat_map(backticks).map(found).collect()
 }
 
 /// The tabs after a closing fence. CommonMark allows them, and the parser does not.
@@ -80,6 +82,9 @@ pub fn tabs_after_fences(text: &Expanded, _: &Config) -> Vec<Found> {
 /// The comments that start a line and are closed, in order.
 pub fn comments(text: &str) -> Vec<Range<usize>> {
     let mut comments: Vec<Range<usize>> = Vec::new();
+    if !text.contains("<!--") {
+        return comments;
+    }
     for line in lines(text).filter(|line| !line.is_fenced && line.text.trim_start().starts_with("<!--")) {
         if comments.last().is_none_or(|last| last.end <= line.start) {
             let Some(length) = text[line.start..].find("-->") else { break };

@@ -16,7 +16,7 @@ pub struct Abbreviations {
 impl Abbreviations {
     /// The text without its definitions, and those. `None` if it has none.
     pub fn take(text: &Expanded) -> Option<(Expanded, Abbreviations)> {
-        text.text().find("*[")?;
+        memchr::memmem::find(text.text().as_bytes(), b"*[")?;
         let (mut rest, mut meanings) = (text.excerpt(0..0), FxHashMap::default());
         for line in lines(text.text()) {
             let definition = line.text.trim_start().strip_prefix("*[").and_then(|rest| rest.split_once("]:"));

@@ -10,6 +10,7 @@ use pulldown_cmark::Event;
 
 use super::attributes;
 use super::writer::Writer;
+use crate::bytes;
 use crate::components::capitalize;
 use crate::model::{Anchor, Kind};
 
@@ -42,9 +43,9 @@ impl<'a> Writer<'a> {
     /// false if it has none.
     pub fn material_text(&mut self, text: &str, range: Range<usize>) -> bool {
         let source = self.source.text();
-        if source.get(range.clone()) != Some(text) {
-            return false;
-        }
+        let may_be_mark = |byte| matches!(byte, b'{' | b'+' | b'=' | b'^' | b'~' | b':');
+        let first = bytes::find(text.as_bytes(), may_be_mark);
+        let Some(first) = first.filter(|_| source.get(range.clone()) == Some(text)) else { return false };
         // Of these, a Hugo site may have the attributes of blocks, and emoji.
         let conventions = &self.nested.context.config.conventions;
         let marks: &[u8] = match (conventions.block_attributes, conventions.emoji) {
@@ -53,8 +54,8 @@ impl<'a> Writer<'a> {
             (true, false) => b"{",
             (false, _) => b":",
         };
-        let is_mark = |(_, byte): &(usize, u8)| byte.is_ascii_punctuation() && marks.contains(byte);
-        for (offset, _) in text.bytes().enumerate().filter(is_mark) {
+        let is_mark = |(_, byte): &(usize, u8)| may_be_mark(*byte) && marks.contains(byte);
+        for (offset, _) in text.bytes().enumerate().skip(first).filter(is_mark) {
             let start = range.start + offset;
             let rest = &source[start..source.floor_char_boundary(self.cut.min(start + LONGEST))];
             let Some((construct, length)) = construct(&source[..start], rest) else { continue };
