@@ -1,6 +1,7 @@
-//! Searching text for any of a class of bytes, which `memchr` does for at most three.
+//! Searching text where the standard library is slow.
 
 /// The place of the first byte that `is_wanted`, which must be a plain comparison or a few of them.
+/// `memchr` does this for at most three bytes.
 #[inline]
 pub fn find(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
     // With no early exit, the compiler tests a whole block at once.
@@ -11,4 +12,9 @@ pub fn find(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
         (block, _) => 16 * block.unwrap_or(blocks.len()),
     };
     Some(start + bytes[start..].iter().position(|&byte| is_wanted(byte))?)
+}
+
+/// Like [`str::contains`], which is ten times slower for a run of one character, such as `!!!`.
+pub fn contains(text: &str, part: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
 }

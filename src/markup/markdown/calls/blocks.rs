@@ -1,6 +1,7 @@
 //! MkDocs' blocks, whose bodies are indented: `!!! note`, `??? note` and `=== "Tab"`.
 
 use super::{Found, Line, Meaning, Written, lines};
+use crate::bytes;
 use crate::components::capitalize;
 use crate::config::{Config, Dialect};
 use crate::markup::markdown::directives::container_prefix;
@@ -10,7 +11,7 @@ const INDENT: usize = 4;
 const MARKS: [&str; 3] = ["!!!", "???", "==="];
 
 pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
-    if !config.has_dialect(Dialect::MkDocs) || !MARKS.iter().any(|mark| text.text().contains(mark)) {
+    if !config.has_dialect(Dialect::MkDocs) || !MARKS.iter().any(|mark| bytes::contains(text.text(), mark)) {
         return Vec::new();
     }
     let lines: Vec<Line> = lines(text.text()).collect();

@@ -56,7 +56,8 @@ pub fn calls_named(text: &Expanded, name: &str) -> Vec<(Range<usize>, Written)> 
 
 fn as_written(text: &Expanded) -> Vec<Found> {
     let source = text.text();
-    let mut marks: Vec<Mark> = source.match_indices("{{").filter_map(|(at, _)| mark(source, at)).collect();
+    let mut marks: Vec<Mark> =
+        memchr::memmem::find_iter(source.as_bytes(), "{{").filter_map(|at| mark(source, at)).collect();
     marks.dedup_by(|next, previous| next.range.start < previous.range.end);
     let ends = pair(marks.iter().map(|mark| {
         (if matches!(mark.form, Form::Start | Form::End) { mark.name } else { "" }, mark.form == Form::End)

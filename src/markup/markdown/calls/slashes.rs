@@ -1,11 +1,12 @@
 //! The blocks of PyMdown Extensions that lie between two lines of slashes: `/// note | Title` … `///`.
 
 use super::{Found, Line, Meaning, Written, body_between, lines};
+use crate::bytes;
 use crate::config::{Config, Dialect};
 use crate::source::Expanded;
 
 pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
-    if !config.has_dialect(Dialect::MkDocs) || !text.text().contains("///") {
+    if !config.has_dialect(Dialect::MkDocs) || !bytes::contains(text.text(), "///") {
         return Vec::new();
     }
     let mut found: Vec<Found> = Vec::new();
