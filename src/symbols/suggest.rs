@@ -9,7 +9,15 @@ const LONGEST: usize = 200;
 const MOST_COMPARED: usize = 500;
 
 /// The best key of each name, in order of the names, case aside. Made when first needed.
-pub struct Alphabetical(Vec<u32>);
+pub struct Alphabetical(Vec<Sorted>);
+
+struct Sorted {
+    key: u32,
+    /// How many bytes its name shares with the one before.
+    shared: u32,
+    /// The place of the next name that shares fewer.
+    next_branch: u32,
+}
 
 /// The hash of each key's last part, with the key, in order. Made when first needed.
 pub struct Namesakes(Vec<(u32, u32)>);
@@ -78,43 +86,43 @@ impl Index {
             return None;
         }
         let Alphabetical(sorted) = self.alphabetical.get_or_init(|| self.sort());
-        let name_of = |key: &u32| self.key(*key).name.as_bytes();
         let mut distances = Distances::from(wrong);
-        let (mut rest, mut near) = (&sorted[..], Vec::new());
-        while let Some(first) = rest.first() {
-            let name = name_of(first);
-            let passed = match distances.hopeless_start(name, 2) {
-                Some(start) => leading(rest, |key| {
-                    name_of(key).get(..start.len()).is_some_and(|other| other.eq_ignore_ascii_case(start))
-                }),
-                None => {
-                    near.push(self.key(*first));
-                    1
-                }
+        let (mut at, mut near) = (0, Vec::new());
+        while let Some(key) = sorted.get(at).map(|name| self.key(name.key)) {
+            at += 1;
+            let Some(start) = distances.hopeless_start(key.name.as_bytes(), 2) else {
+                near.push(key);
+                continue;
             };
-            rest = &rest[passed..];
+            while let Some(alike) = sorted.get(at).filter(|name| name.shared as usize >= start.len()) {
+                at = alike.next_branch as usize;
+            }
         }
         nearest(wrong, near.into_iter(), 2)
     }
 
     fn sort(&self) -> Alphabetical {
-        let mut keys: Vec<u32> = (0..self.key_count()).collect();
-        keys.sort_by_cached_key(|&number| {
+        let order = |number| {
             let key = self.key(number);
-            (key.name.to_ascii_lowercase(), key.name, key.rank)
-        });
-        keys.dedup_by_key(|key| self.key(*key).name);
-        Alphabetical(keys)
+            (key.name.to_ascii_lowercase(), key.name, key.rank, number)
+        };
+        let mut keys: Vec<_> = (0..self.key_count()).map(order).collect();
+        keys.sort_unstable();
+        keys.dedup_by_key(|(_, name, ..)| *name);
+        let (mut sorted, mut last) = (Vec::<Sorted>::with_capacity(keys.len()), "");
+        // The places whose next branch has not come yet.
+        let mut open: Vec<usize> = Vec::new();
+        for (at, (folded, .., key)) in keys.iter().enumerate() {
+            let shared = folded.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count() as u32;
+            while let Some(before) = open.pop_if(|before| sorted[*before].shared > shared) {
+                sorted[before].next_branch = at as u32;
+            }
+            open.push(at);
+            sorted.push(Sorted { key: *key, shared, next_branch: u32::MAX });
+            last = folded;
+        }
+        Alphabetical(sorted)
     }
-}
-
-/// How many keys at the start pass a test that no later one does. It is quick when they are few.
-fn leading(keys: &[u32], passes: impl Fn(&u32) -> bool) -> usize {
-    let mut bound = 1;
-    while keys.get(bound).is_some_and(&passes) {
-        bound *= 2;
-    }
-    bound / 2 + keys[bound / 2..bound.min(keys.len())].partition_point(passes)
 }
 
 /// The edit distances from each start of a wrong name to each start of the last name that it was compared with.
