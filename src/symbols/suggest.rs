@@ -102,24 +102,33 @@ impl Index {
     }
 
     fn sort(&self) -> Alphabetical {
-        let order = |number| {
-            let key = self.key(number);
-            (key.name.to_ascii_lowercase(), key.name, key.rank, number)
+        // Most names differ in their first bytes, which are compared as numbers.
+        let start = |number| {
+            let mut bytes = self.key(number).name.bytes().map(|byte| byte.to_ascii_lowercase());
+            [(); 4].map(|()| u32::from_be_bytes([(); 4].map(|()| bytes.next().unwrap_or(0))))
         };
-        let mut keys: Vec<_> = (0..self.key_count()).map(order).collect();
+        let mut keys: Vec<_> = (0..self.key_count()).map(|number| (start(number), number)).collect();
         keys.sort_unstable();
-        keys.dedup_by_key(|(_, name, ..)| *name);
+        for alike in keys.chunk_by_mut(|a, b| a.0 == b.0) {
+            alike.sort_by_cached_key(|&(_, number)| {
+                let key = self.key(number);
+                (key.name.to_ascii_lowercase(), key.name, key.rank)
+            });
+        }
+        keys.dedup_by(|a, b| a.0 == b.0 && self.key(a.1).name == self.key(b.1).name);
         let (mut sorted, mut last) = (Vec::<Sorted>::with_capacity(keys.len()), "");
         // The places whose next branch has not come yet.
         let mut open: Vec<usize> = Vec::new();
-        for (at, (folded, .., key)) in keys.iter().enumerate() {
-            let shared = folded.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count() as u32;
+        for (at, &(_, key)) in keys.iter().enumerate() {
+            let name = self.key(key).name;
+            let shared =
+                name.bytes().zip(last.bytes()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count() as u32;
             while let Some(before) = open.pop_if(|before| sorted[*before].shared > shared) {
                 sorted[before].next_branch = at as u32;
             }
             open.push(at);
-            sorted.push(Sorted { key: *key, shared, next_branch: u32::MAX });
-            last = folded;
+            sorted.push(Sorted { key, shared, next_branch: u32::MAX });
+            last = name;
         }
         Alphabetical(sorted)
     }
@@ -148,17 +157,22 @@ impl Distances {
         for byte in name[shared..].iter().map(u8::to_ascii_lowercase) {
             let row = self.rows.len();
             let above = row - width;
-            self.rows.push(self.rows[above] + 1);
-            for (at, &other) in self.wrong.iter().enumerate() {
+            // Two starts whose lengths differ by more than the edits are too far apart, by whatever amount.
+            self.rows.resize(row + width, edits + 1);
+            self.rows[row] = self.rows[above] + 1;
+            let mut least = self.rows[row];
+            let band = self.wrong.iter().enumerate().take(self.name.len() + usize::from(edits) + 1);
+            for (at, &other) in band.skip(self.name.len().saturating_sub(edits.into())) {
                 let changed = self.rows[above + at] + u16::from(other != byte);
                 let mut best = changed.min(self.rows[above + at + 1] + 1).min(self.rows[row + at] + 1);
                 if at > 0 && self.wrong[at - 1] == byte && self.name.last() == Some(&other) {
                     best = best.min(self.rows[above - width + at - 1] + 1);
                 }
-                self.rows.push(best);
+                self.rows[row + at + 1] = best;
+                least = least.min(best);
             }
             self.name.push(byte);
-            if self.rows[row..].iter().all(|&distance| distance > edits) {
+            if least > edits {
                 return Some(&name[..self.name.len()]);
             }
         }
@@ -204,8 +218,10 @@ mod tests {
     #[test]
     fn agrees_with_comparing_every_name() {
         let mut random = fastrand::Rng::with_seed(4);
-        let mut word =
-            || (0..random.usize(5..8)).map(|_| b"abC_."[random.usize(..5)] as char).collect::<String>();
+        let mut word = || {
+            let end: String = (0..random.usize(5..8)).map(|_| b"abC_."[random.usize(..5)] as char).collect();
+            ["", "a_long.shared.start."][random.usize(..2)].to_owned() + &end
+        };
         let names: Vec<String> = (0..300).map(|_| word()).collect();
         let mut index = Index::default();
         for name in &names {
