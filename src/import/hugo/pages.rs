@@ -264,8 +264,13 @@ impl Pages {
 fn report_unbuilt(content: &mut Content, bundles: &FxHashSet<String>) {
     let is_content = |file: &ContentFile| file.path.starts_with(&content.roots[0].path);
     let is_resource = |file: &ContentFile| folders_above(&file.name).any(|folder| bundles.contains(folder));
+    let mut has_met_html = false;
     for file in content.assets.iter().filter(|file| is_content(file) && !is_resource(file)) {
         let message = match file.name.rsplit_once('.') {
+            // They come in hundreds, as a generated reference.
+            Some((_, "html")) if !std::mem::replace(&mut has_met_html, true) => {
+                "HTML files with no front matter, such as this one, are copied, so their URLs may differ from Hugo's"
+            }
             Some((_, "gotmpl")) => "this content adapter is not run, so the pages that it adds are missing",
             Some((_, "org" | "pdc" | "pandoc" | "rst")) => {
                 "this format is not read here, so the file is copied and has no page"

@@ -300,10 +300,18 @@ fn what_would_change_the_pages_and_is_not_run_is_reported() {
         "layouts/_markup/render-heading.html",
         "content/news/_content.gotmpl",
         "content/b.org",
+        "content/api/a.html",
+        "content/api/b.html",
     ] {
         site.write(file, "");
     }
-    let places = ["content/b.org:1", "content/news/_content.gotmpl:1", "hugo.toml:1", "hugo.toml:2"];
+    let places = [
+        "content/api/a.html:1",
+        "content/b.org:1",
+        "content/news/_content.gotmpl:1",
+        "hugo.toml:1",
+        "hugo.toml:2",
+    ];
     assert_eq!(site.fault_places(), places.map(|place| format!("{place} unsupported")));
 }
 
