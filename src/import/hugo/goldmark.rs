@@ -31,9 +31,11 @@ const HOOKS: [&str; 3] = ["render-link", "render-image", "render-codeblock-"];
 pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
     let absent = Node::new(Value::Null, settings.span.clone());
     let goldmark = settings.at("markup.goldmark").unwrap_or(&absent);
-    let is_on = |keys: &str| goldmark.flag_at(keys).is_ok_and(|flag| flag == Some(true));
+    let is_on = |keys: &str| goldmark.flag_at(keys).map(|flag| flag == Some(true));
     for (key, effect) in UNSUPPORTED {
-        if let Some(node) = goldmark.at(key).filter(|_| is_on(key)) {
+        if let Some(node) = goldmark.at(key)
+            && is_on(key)?
+        {
             import.warn(&node.span, format!("this setting is not supported, so {effect}"));
         }
     }
@@ -41,8 +43,8 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
 
     let conventions = &mut import.out.conventions;
     conventions.emoji = settings.flag_at("enableemoji")? == Some(true);
-    conventions.block_attributes = is_on("parser.attribute.block");
-    conventions.terms_have_ids = is_on("parser.autodefinitiontermid");
+    conventions.block_attributes = is_on("parser.attribute.block")?;
+    conventions.terms_have_ids = is_on("parser.autodefinitiontermid")?;
     conventions.heading_ids =
         match goldmark.text_at("parser.autoidtype")?.or(goldmark.text_at("parser.autoheadingidtype")?) {
             Some("github-ascii") => HeadingIds::AsciiLettersAndDigits,
@@ -51,7 +53,7 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
         };
 
     let is_off = goldmark.flag_at("extensions.typographer").is_ok_and(|flag| flag == Some(false));
-    conventions.smart_punctuation = !is_off && !is_on("extensions.typographer.disable");
+    conventions.smart_punctuation = !is_off && !is_on("extensions.typographer.disable")?;
     for (key, usual) in PUNCTUATION {
         let own = goldmark.text_at(&format!("extensions.typographer.{key}"))?;
         conventions
@@ -60,7 +62,7 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
     }
 
     // Without this extension a formula is ordinary text to Hugo, and a script in the browser finds it there.
-    if is_on("extensions.passthrough.enable") {
+    if is_on("extensions.passthrough.enable")? {
         let inline = goldmark.items_at("extensions.passthrough.delimiters.inline");
         let opens_with_dollar =
             |pair: &Node| pair.items().iter().any(|mark| mark.text().is_ok_and(|mark| mark == "$"));
@@ -77,7 +79,7 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
         _ if has_link_hook => true,
         Some("always" | "fallback") => true,
         Some("never") => false,
-        _ => is_on("renderhooks.link.enabledefault") || !conventions.language_folders.is_empty(),
+        _ => is_on("renderhooks.link.enabledefault")? || !conventions.language_folders.is_empty(),
     };
     Ok(())
 }

@@ -357,3 +357,11 @@ fn a_translation_has_its_language_and_its_front_page_may_be_html() {
     assert!(html.contains("<html lang=\"fr\"") && html.contains("<a href=\"../\">Accueil</a>"), "{html}");
     assert!(site.page("a/index.html").html.contains("<html lang=\"en\""));
 }
+
+#[test]
+fn a_switch_of_goldmark_that_is_no_truth_value_is_an_error() {
+    for key in ["parser.attribute.block", "extensions.typographer.disable", "extensions.passthrough.enable"] {
+        let site = with_settings(&format!("title = 'A'\nmarkup.goldmark.{key} = 'maybe'"), "A");
+        site.run(&["check"]).expect_status(2).says("hugo.toml:2").says("expected `true` or `false`");
+    }
+}

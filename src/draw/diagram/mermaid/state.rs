@@ -49,9 +49,9 @@ impl Reader {
 
     fn statement(&mut self, line: &str, offset: usize) -> Result<(), DiagramFault> {
         let transition =
-            pattern!(r"^([^\s:]+?(?::::[^\s:{}]+?)?)\s*-->\s*([^\s:]+(?::::[^\s:{}]+)?)\s*(?::(.*))?$");
+            pattern!(r"^([^\s:]+?(?::::[\w-]+?)?)\s*-->\s*([^\s:]+(?::::[\w-]+)?)\s*(?::(.*))?$");
         let declaration = pattern!(
-            r#"^state\s+(?:("[^"]*")\s+as\s+)?([^\s{:]+(?::::[^\s:{}]+)?)\s*(?:(?:<<|\[\[)(fork|join|choice)(?:>>|\]\]))?\s*(?::(.*)|(\{))?$"#
+            r#"^state\s+(?:("[^"]*")\s+as\s+)?([^\s{:]+(?::::[\w-]+)?)\s*(?:(?:<<|\[\[)(fork|join|choice)(?:>>|\]\]))?\s*(?::(.*)|(\{))?$"#
         );
         if let Some(found) = transition.captures(line) {
             let ends = [self.state(&found[1], false), self.state(&found[2], true)];
@@ -83,7 +83,7 @@ impl Reader {
             ("hide", "empty description") | ("", _) => {}
             _ if self.graph.common_statement(line, self.group(), offset)? => {}
             _ => {
-                let found = pattern!(r#"^([^\s:{}"]+(?::::[^\s:{}]+)?)\s*(?::(.*))?$"#)
+                let found = pattern!(r#"^([^\s:{}"]+(?::::[\w-]+)?)\s*(?::(.*))?$"#)
                     .captures(line)
                     .ok_or_else(|| not_understood(offset))?;
                 let state = self.state(&found[1], false);

@@ -276,6 +276,9 @@ fn with_tabs(
 
 /// In Docsy, a tab holds code unless it or its pane says `text=true`.
 fn tab_pane(mut pane: Written, config: &Config) -> Meaning {
+    if pane.body.is_none() {
+        return Meaning::Text(String::new());
+    }
     with_tabs(&mut pane, config, |pane, mut tab| {
         let flag = |name| tab.option(name).or(pane.option(name));
         let is_text = flag("text") == Some("true") || flag("code") == Some("false");

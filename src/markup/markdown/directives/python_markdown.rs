@@ -42,7 +42,7 @@ fn changes(source: &str) -> Vec<(Range<usize>, String)> {
         if (1..=6).contains(&marks) && words.starts_with(char::is_alphabetic) && follows_blank {
             changes.push((line.start + marks..line.start + marks, " ".to_owned()));
         }
-        let content = line.text.trim_ascii();
+        let content = line.text.trim();
         let is_defined = || source[line.start + line.text.len()..].trim_start().starts_with(": ");
         if follows_blank && content.starts_with("<!--") && content.ends_with("-->") && is_defined() {
             // With a tag in front, the comment is a paragraph.
