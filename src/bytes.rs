@@ -14,7 +14,7 @@ pub fn find(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
     Some(start + bytes[start..].iter().position(|&byte| is_wanted(byte))?)
 }
 
-/// Like [`str::contains`], which is ten times slower for a run of one character, such as `!!!`.
+/// Like [`str::contains`], which is slow for a run of one character, such as `!!!`.
 pub fn contains(text: &str, part: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
 }

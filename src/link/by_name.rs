@@ -39,11 +39,12 @@ impl Site {
     /// taken as a folder, from the top of its language or of the content, or as the only one of that name.
     pub(super) fn page_by_name(&self, from: PageId, written: &str) -> Option<PageId> {
         let conventions = &self.config.conventions;
-        let written = &match Markup::of(written.as_ref()) {
+        let name = match Markup::of(written.as_ref()) {
             Some(_) if conventions.finds_pages_by_name => written.to_owned(),
             None if conventions.finds_pages_by_stem => format!("{}.md", written.trim_end_matches('/')),
             _ => return None,
-        }[..];
+        };
+        let written = name.as_str();
         let index = self.by_name.get_or_init(|| Index::of(self));
         let own = &*self.unit(from).name;
         let (own_path, rooted) = (logical_path(own), written.trim_start_matches('/'));

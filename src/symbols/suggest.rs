@@ -1,5 +1,7 @@
 //! The nearest name in an index, at a cost that does not grow with the index.
 
+use std::array::from_fn;
+
 use super::index::{Index, Key};
 use super::name_hash;
 
@@ -105,7 +107,7 @@ impl Index {
         // Most names differ in their first bytes, which are compared as numbers.
         let start = |number| {
             let mut bytes = self.key(number).name.bytes().map(|byte| byte.to_ascii_lowercase());
-            [(); 4].map(|()| u32::from_be_bytes([(); 4].map(|()| bytes.next().unwrap_or(0))))
+            from_fn::<_, 4, _>(|_| u32::from_be_bytes(from_fn(|_| bytes.next().unwrap_or(0))))
         };
         let mut keys: Vec<_> = (0..self.key_count()).map(|number| (start(number), number)).collect();
         keys.sort_unstable();

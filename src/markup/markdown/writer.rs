@@ -95,11 +95,7 @@ impl<'a> Writer<'a> {
             depth: nested.depth,
         };
         writer.out.scope = scope;
-        // Hugo has pages that are HTML but for their calls.
-        let start = source.span(0..0);
-        let is_html =
-            start.included_at.is_none() && start.file.path.extension().is_some_and(|own| own == "html");
-        if is_html && nested.depth == 0 {
+        if nested.depth == 0 && is_html_page(source) {
             writer.html_with_calls(text, &|at| at);
         } else {
             writer.children();
@@ -199,6 +195,12 @@ impl<'a> Writer<'a> {
         }
         words
     }
+}
+
+/// Hugo has pages that are HTML but for their calls.
+fn is_html_page(source: &Expanded) -> bool {
+    let start = source.span(0..0);
+    start.included_at.is_none() && start.file.path.extension().is_some_and(|own| own == "html")
 }
 
 /// Whether brackets whose label the document does not define are a link all the same. `[name]` is left

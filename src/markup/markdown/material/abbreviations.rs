@@ -3,6 +3,7 @@
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use crate::bytes;
 use crate::markup::markdown::calls::lines;
 use crate::model::{Attributes, Builder, Content, Event, Kind};
 use crate::source::Expanded;
@@ -16,7 +17,9 @@ pub struct Abbreviations {
 impl Abbreviations {
     /// The text without its definitions, and those. `None` if it has none.
     pub fn take(text: &Expanded) -> Option<(Expanded, Abbreviations)> {
-        memchr::memmem::find(text.text().as_bytes(), b"*[")?;
+        if !bytes::contains(text.text(), "*[") {
+            return None;
+        }
         let (mut rest, mut meanings) = (text.excerpt(0..0), FxHashMap::default());
         for line in lines(text.text()) {
             let definition = line.text.trim_start().strip_prefix("*[").and_then(|rest| rest.split_once("]:"));
