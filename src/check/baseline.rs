@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Code, Diagnostic, SourceFile, Span, relative_path};
+use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
+use bindery_base::paths::relative_path;
 
 const VERSION: u32 = 1;
 
@@ -158,7 +159,7 @@ fn subject(message: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mutation::mutate;
+    use bindery_mutation::mutate;
 
     #[test]
     fn what_is_written_is_accepted_and_damage_is_no_panic() {

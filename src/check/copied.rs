@@ -7,8 +7,8 @@ use html5gum::{DefaultEmitter, Token, Tokenizer};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
-use crate::link::Site;
+use bindery_base::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
+use bindery_link::Site;
 
 /// The extensions of markups that other generators make pages of.
 const FOREIGN_MARKUPS: &[(&str, &str, &str)] = &[
@@ -53,7 +53,7 @@ fn undefined_anchors(site: &Site) -> Vec<Diagnostic> {
         let vocabulary = std::cell::LazyCell::new(|| Vocabulary::new(ids.iter().cloned()));
         let faults = anchors.into_iter().filter_map(|anchor| {
             let (name, written, span) = (&anchor.name, &anchor.id, &anchor.span);
-            let id = crate::url::decode(written);
+            let id = bindery_base::url::decode(written);
             let is_found = ids.contains(written) || ids.contains(&*id) || id.eq_ignore_ascii_case("top");
             (!is_found).then(|| {
                 Diagnostic::new(Code::UndefinedAnchor, span.clone(), format!("`{name}` has no id `{id}`"))

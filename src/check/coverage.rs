@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::Diagnostic;
-use crate::emit::Emitter;
-use crate::link::{PageId, releases};
-use crate::model::Kind;
+use bindery_base::diagnostic::Diagnostic;
+use bindery_emit::Emitter;
+use bindery_link::{PageId, releases};
+use bindery_model::Kind;
 
 pub fn faults(emitter: &Emitter) -> Vec<Diagnostic> {
     let (site, mut missing) = (&emitter.site, emitter.site.symbols.needing_mention());

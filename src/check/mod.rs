@@ -10,9 +10,9 @@ pub mod report;
 mod silence;
 mod unused;
 
-use crate::diagnostic::{self, Diagnostic};
-use crate::emit::Emitter;
-use crate::link::{Site, releases};
+use bindery_base::diagnostic::{self, Diagnostic};
+use bindery_emit::Emitter;
+use bindery_link::{Site, releases};
 
 /// The site's faults at the levels that it sets. `build`, `check` and `serve` all report these.
 pub fn diagnostics(emitter: &Emitter) -> Vec<Diagnostic> {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Code, Diagnostic, SourceFile, Span, nearest};
-use crate::emit::Emitter;
-use crate::link::{Moved, Role, Site};
-use crate::url;
+use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span, nearest};
+use bindery_base::url;
+use bindery_emit::Emitter;
+use bindery_link::{Moved, Role, Site};
 
 /// A suggestion is sought among this many ids of a page.
 const CANDIDATES: usize = 2000;

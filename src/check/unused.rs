@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::link::releases::is_written;
-use crate::link::{Destination, Moved, PageId, Site};
-use crate::model::{Html, HtmlValue, Kind, Target};
-use crate::source::ContentFile;
-use crate::symbols::Location;
-use crate::url;
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::source::ContentFile;
+use bindery_base::url;
+use bindery_link::releases::is_written;
+use bindery_link::{Destination, Moved, PageId, Site};
+use bindery_model::{Html, HtmlValue, Kind, Target};
+use bindery_symbols::Location;
 
 /// Browsers ask for these without being told to.
 const WELL_KNOWN: &[&str] = &["favicon.ico", "apple-touch-icon.png"];

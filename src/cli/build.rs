@@ -5,10 +5,12 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use super::{SiteArguments, report};
-use crate::config::Options;
-use crate::diagnostic::{Fatal, Severity, display_path};
+use crate::check;
 use crate::pipeline::Pipeline;
-use crate::{check, emit};
+use bindery_base::config::Options;
+use bindery_base::diagnostic::{Fatal, Severity};
+use bindery_base::paths::display_path;
+use bindery_emit as emit;
 
 #[derive(clap::Args)]
 pub struct Arguments {

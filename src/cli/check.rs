@@ -9,11 +9,11 @@ use super::verdict::{self, Findings, Verdict};
 use super::{SiteArguments, files, report, seconds};
 use crate::check::online::{self, AllowedHost, Cache};
 use crate::check::{self, published};
-use crate::config::Trust;
-use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::emit::trial;
-use crate::link::Site;
 use crate::pipeline::Pipeline;
+use bindery_base::config::Trust;
+use bindery_base::diagnostic::{Code, Diagnostic, Fatal};
+use bindery_emit::trial;
+use bindery_link::Site;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,11 +5,13 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use super::{SiteArguments, report};
-use crate::config::Options;
-use crate::diagnostic::{Fatal, display_path};
+use crate::check;
 use crate::diff::{Comparison, Revision, review, summary};
 use crate::pipeline::Pipeline;
-use crate::{check, emit};
+use bindery_base::config::Options;
+use bindery_base::diagnostic::Fatal;
+use bindery_base::paths::display_path;
+use bindery_emit as emit;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::report;
-use crate::diagnostic::{Code, Fatal};
+use bindery_base::diagnostic::{Code, Fatal};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -8,11 +8,12 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{SiteArguments, report};
 use crate::check;
-use crate::config::{Options, named_file};
-use crate::diagnostic::{Fatal, Severity, display_path};
-use crate::emit::export::{self, FORMATS, Format};
-use crate::link::{PageId, Site};
 use crate::pipeline::Pipeline;
+use bindery_base::config::{Options, named_file};
+use bindery_base::diagnostic::{Fatal, Severity};
+use bindery_base::paths::display_path;
+use bindery_emit::export::{self, FORMATS, Format};
+use bindery_link::{PageId, Site};
 
 /// Its name starts with `_`, so it is never taken for content.
 const DEFAULT_FOLDER: &str = "_export";

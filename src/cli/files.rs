@@ -5,9 +5,10 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::config::{Bounds, named_file};
-use crate::diagnostic::{Fatal, SourceFile, Span, display_path};
-use crate::source::{Overlay, ReadError, Sources};
+use bindery_base::config::{Bounds, named_file};
+use bindery_base::diagnostic::{Fatal, SourceFile, Span};
+use bindery_base::paths::display_path;
+use bindery_base::source::{Overlay, ReadError, Sources};
 
 pub fn read(bounds: &Bounds, path: &Path) -> Result<Arc<SourceFile>, Fatal> {
     read_if_present(bounds, path)?

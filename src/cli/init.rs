@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::report;
-use crate::diagnostic::Fatal;
+use bindery_base::diagnostic::Fatal;
 
 const FILES: &[(&str, &str)] = &[
     ("site.toml", include_str!("../../assets/init/site.toml")),

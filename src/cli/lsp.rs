@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::SiteArguments;
-use crate::diagnostic::Fatal;
 use crate::lsp;
+use bindery_base::diagnostic::Fatal;
 
 #[derive(clap::Args)]
 #[command(mut_arg("root", |root| {

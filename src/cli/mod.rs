@@ -22,9 +22,9 @@ use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::config::{Options, Trust};
-use crate::diagnostic::Fatal;
-use crate::guard;
+use bindery_base::config::{Options, Trust};
+use bindery_base::diagnostic::Fatal;
+use bindery_base::guard;
 
 /// Builds, checks and serves toolchain manuals written in Markdown, AsciiDoc and reStructuredText.
 #[derive(Parser)]

@@ -5,12 +5,13 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::{SiteArguments, report};
-use crate::config::Options;
-use crate::diagnostic::{Diagnostic, Fatal, Severity, did_you_mean};
-use crate::emit::{Emitter, markdown};
-use crate::link::{Destination, PageId, Site, releases};
+use crate::check;
 use crate::pipeline::Pipeline;
-use crate::{check, url};
+use bindery_base::config::Options;
+use bindery_base::diagnostic::{Diagnostic, Fatal, Severity, did_you_mean};
+use bindery_base::url;
+use bindery_emit::{Emitter, markdown};
+use bindery_link::{Destination, PageId, Site, releases};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -7,9 +7,10 @@ use std::time::Instant;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
-use crate::diagnostic::{Diagnostic, Fatal, Severity, display_path, printable};
-use crate::import;
-use crate::link::Site;
+use bindery_base::diagnostic::{Diagnostic, Fatal, Severity, printable};
+use bindery_base::paths::display_path;
+use bindery_import as import;
+use bindery_link::Site;
 
 /// A bar that is drawn only on a terminal.
 pub fn progress_bar() -> ProgressBar {

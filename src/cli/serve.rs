@@ -4,9 +4,9 @@ use std::net::IpAddr;
 use std::process::ExitCode;
 
 use super::{SiteArguments, report};
-use crate::diagnostic::Fatal;
-use crate::emit::Editor;
 use crate::serve::{self, Event, Settings};
+use bindery_base::diagnostic::Fatal;
+use bindery_emit::Editor;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -10,10 +10,10 @@ use super::verdict::{self, Findings, Verdict};
 use super::{SiteArguments, report, seconds};
 use crate::check::examples::session::{self, Session, bless};
 use crate::check::examples::{self, Tested, Tool};
-use crate::config::ChosenBy;
-use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::link::Site;
 use crate::pipeline::Pipeline;
+use bindery_base::config::ChosenBy;
+use bindery_base::diagnostic::{Code, Diagnostic, Fatal};
+use bindery_link::Site;
 
 #[derive(clap::Args)]
 pub struct Arguments {

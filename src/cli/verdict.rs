@@ -7,9 +7,10 @@ use std::time::Instant;
 use super::{files, report};
 use crate::check::baseline::{self, Baseline};
 use crate::check::report::Report;
-use crate::config::Bounds;
-use crate::diagnostic::{self, Code, Diagnostic, Fatal, Severity, display_path};
-use crate::link::Site;
+use bindery_base::config::Bounds;
+use bindery_base::diagnostic::{self, Code, Diagnostic, Fatal, Severity};
+use bindery_base::paths::display_path;
+use bindery_link::Site;
 
 #[derive(clap::Args)]
 #[group(skip)]

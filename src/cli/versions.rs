@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{files, report};
-use crate::config::Bounds;
-use crate::diagnostic::Fatal;
-use crate::emit::versions::{MARK, Shelf};
-use crate::source::Sources;
+use bindery_base::config::Bounds;
+use bindery_base::diagnostic::Fatal;
+use bindery_base::source::Sources;
+use bindery_emit::versions::{MARK, Shelf};
 
 #[derive(clap::Args)]
 pub struct Arguments {

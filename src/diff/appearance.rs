@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::words::written;
-use crate::link::{Destination, PageId, Site};
-use crate::model::{Element, Html, HtmlValue, Kind, Listing};
+use bindery_link::{Destination, PageId, Site};
+use bindery_model::{Element, Html, HtmlValue, Kind, Listing};
 
 /// For the elements of one page.
 pub struct Appearance<'a> {

@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::appearance::{Appearance, digest};
 use super::similarity::{Bag, best_first};
 use super::words::{self, Cutter, Piece};
-use crate::model::{Element, Kind, Node, Nodes};
+use bindery_model::{Element, Kind, Node, Nodes};
 
 /// A block's counterpart is sought this far to each side of where it would be in proportion.
 const REACH: usize = 40;

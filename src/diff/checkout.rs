@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 use tempfile::TempDir;
 
 use super::git::{Entry, EntryKind, Repository};
-use crate::config::{normalize, resolve_links};
-use crate::diagnostic::Fatal;
+use bindery_base::diagnostic::Fatal;
+use bindery_base::paths::{normalize, resolve_links};
 
 /// Paths that it takes are those of the work tree.
 pub struct Checkout {

@@ -4,7 +4,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::diagnostic::{Fatal, display_path};
+use bindery_base::diagnostic::Fatal;
+use bindery_base::paths::display_path;
 
 pub struct Repository {
     /// The top of the work tree.

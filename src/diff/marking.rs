@@ -9,8 +9,8 @@ use super::appearance::Appearance;
 use super::blocks::{self, Block, Inside, Step};
 use super::report::Part;
 use super::words::{self, Cutter, Form, Piece, Token};
-use crate::html::squeeze;
-use crate::model::{Attributes, Builder, Content, Element, Kind, Nodes};
+use bindery_base::html::squeeze;
+use bindery_model::{Attributes, Builder, Content, Element, Kind, Nodes};
 
 /// The classes of marks, for `review.css` and `review.js`.
 pub const ADDED: &str = "diff-added";

@@ -20,12 +20,11 @@ pub mod summary;
 mod symbols;
 mod words;
 
-pub use revision::Revision;
-
 use crate::check::published;
-use crate::diagnostic::{Fatal, SourceFile};
-use crate::emit::Emitter;
+use bindery_base::diagnostic::{Fatal, SourceFile};
+use bindery_emit::Emitter;
 use pages::PageChange;
+pub use revision::Revision;
 use symbols::SymbolChange;
 
 const URL_LIST: &str = "urls.txt";

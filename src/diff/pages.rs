@@ -7,8 +7,8 @@ use super::blocks::{self, Step};
 use super::marking::{Edits, Marker, seen};
 use super::matching::Matching;
 use super::sections::{Edition, Section};
-use crate::link::{PageId, Site};
-use crate::model::{Builder, Content, ElementId, Kind};
+use bindery_link::{PageId, Site};
+use bindery_model::{Builder, Content, ElementId, Kind};
 
 /// A block with fewer words than this is not followed from one place to another.
 const FEWEST_WORDS: usize = 8;

@@ -4,7 +4,7 @@ use super::Comparison;
 use super::marking::{Edits, Excerpt};
 use super::pages::{Fate, PageChange, SectionChange};
 use super::symbols::{FactChange, SymbolChange};
-use crate::url;
+use bindery_base::url;
 
 const MOST_EXCERPTS: usize = 5;
 /// Of one excerpt: kept, removed and added runs of text.

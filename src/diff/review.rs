@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use super::Comparison;
 use super::pages::PageChange;
 use super::report::{Item, Part, Report};
-use crate::diagnostic::Span;
-use crate::link::{PageId, Site};
-use crate::model::{Attributes, Builder, Content, HeadingKind, Kind, Marker, Meta, Target};
-use crate::url;
+use bindery_base::diagnostic::Span;
+use bindery_base::url;
+use bindery_link::{PageId, Site};
+use bindery_model::{Attributes, Builder, Content, HeadingKind, Kind, Marker, Meta, Target};
 
 /// The list of changes. No page of the content has a name that starts with `_`.
 const LIST: &str = "_changes.html";

@@ -7,11 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::checkout::Checkout;
 use super::git::Repository;
-use crate::config::{Config, Options, resolve_links};
-use crate::diagnostic::{Fatal, SourceFile, Span, relative_path};
-use crate::emit::Emitter;
-use crate::link::Site;
 use crate::pipeline::Pipeline;
+use bindery_base::config::{Config, Options};
+use bindery_base::diagnostic::{Fatal, SourceFile, Span};
+use bindery_base::paths::{relative_path, resolve_links};
+use bindery_emit::Emitter;
+use bindery_link::Site;
 
 pub struct Revision {
     /// As the user wrote it.

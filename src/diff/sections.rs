@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::appearance::Appearance;
 use super::blocks::{self, Block};
-use crate::link::{PageId, Role, Site, Unit};
-use crate::model::{Element, HeadingKind, Kind, Nodes};
+use bindery_link::{PageId, Role, Site, Unit};
+use bindery_model::{Element, HeadingKind, Kind, Nodes};
 
 /// One revision of a site.
 pub struct Edition<'a> {

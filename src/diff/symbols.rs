@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pages::{Fate, PageChange};
-use crate::link::{PageId, Site};
-use crate::model::{Element, Kind};
-use crate::symbols::{Location, Symbol};
+use bindery_link::{PageId, Site};
+use bindery_model::{Element, Kind};
+use bindery_symbols::{Location, Symbol};
 
 pub struct SymbolChange {
     pub source: String,

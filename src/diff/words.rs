@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::appearance::{Appearance, digest};
-use crate::model::{Element, Event, Kind, Node, Nodes, Target};
+use bindery_model::{Element, Event, Kind, Node, Nodes, Target};
 
 /// Together, the pieces of some text make it up again.
 pub enum Piece<'a> {

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::position::{Encoding, Position, Range};
 use super::uri;
-use crate::config::resolve_links;
-use crate::diagnostic::{SourceFile, Span};
+use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_base::paths::resolve_links;
 
 pub struct Editor {
     pub encoding: Encoding,

@@ -11,9 +11,9 @@ use super::editor::Editor;
 use super::position::Range;
 use super::project::Project;
 use super::{names, transport};
-use crate::config::resolve_links;
-use crate::diagnostic::{Code, Diagnostic, Severity, Span};
-use crate::url;
+use bindery_base::diagnostic::{Code, Diagnostic, Severity, Span};
+use bindery_base::paths::resolve_links;
+use bindery_base::url;
 
 /// No editor shows more in one file to any purpose.
 const MOST_IN_A_FILE: usize = 1000;

@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 
 use super::editor::Editor;
 use super::names::{self, Name};
-use crate::diagnostic::{Span, relative_path};
-use crate::link::{PageId, Site};
-use crate::model::{Element, Kind};
-use crate::symbols::{Location, SymbolId};
-use crate::url;
+use bindery_base::diagnostic::Span;
+use bindery_base::paths::relative_path;
+use bindery_base::url;
+use bindery_link::{PageId, Site};
+use bindery_model::{Element, Kind};
+use bindery_symbols::{Location, SymbolId};
 
 /// In characters.
 const LONGEST_SUMMARY: usize = 400;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::names::{self, covers};
 use super::spelling::Spelling;
-use crate::config::normalize;
-use crate::diagnostic::Span;
-use crate::link::{PageId, Site, Unit};
+use bindery_base::diagnostic::Span;
+use bindery_base::paths::normalize;
+use bindery_link::{PageId, Site, Unit};
 
 pub struct Include {
     /// The path as written.

@@ -27,9 +27,9 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::config::Options;
-use crate::diagnostic::Fatal;
-use crate::guard;
+use bindery_base::config::Options;
+use bindery_base::diagnostic::Fatal;
+use bindery_base::guard;
 use editor::{Buffer, Cursor, Document, Editor};
 use position::{Encoding, Range};
 use server::{Event, Latest, Server, Task};

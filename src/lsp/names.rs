@@ -8,12 +8,12 @@ use regex::RegexBuilder;
 
 use super::includes;
 use super::spelling::Spelling;
-use crate::config::normalize;
-use crate::diagnostic::{SourceFile, Span};
-use crate::link::{Destination, PageId, Site, Unit};
-use crate::model::{Element, Kind, Reference, Target};
-use crate::symbols::{Location, SymbolId};
-use crate::url;
+use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_base::paths::normalize;
+use bindery_base::url;
+use bindery_link::{Destination, PageId, Site, Unit};
+use bindery_model::{Element, Kind, Reference, Target};
+use bindery_symbols::{Location, SymbolId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Name {

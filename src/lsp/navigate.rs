@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::editor::Editor;
 use super::names::{self, Name};
 use super::{completion, includes};
-use crate::diagnostic::Span;
-use crate::link::Site;
-use crate::source::regions;
+use bindery_base::diagnostic::Span;
+use bindery_base::source::regions;
+use bindery_link::Site;
 
 pub fn definition(site: &Site, point: &Span, editor: &Editor) -> Option<Value> {
     let mention = names::at(site, point);

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::completion::best_fits;
 use super::editor::Editor;
 use super::names::{self, Name};
-use crate::diagnostic::Span;
-use crate::link::Site;
+use bindery_base::diagnostic::Span;
+use bindery_link::Site;
 
 /// The protocol's `SymbolKind`s. Other servers give headings `String` too.
 const HEADING: u8 = 15;

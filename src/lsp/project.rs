@@ -7,11 +7,12 @@ use indicatif::ProgressBar;
 
 use super::editor::Editor;
 use crate::check;
-use crate::config::{Options, resolve_links};
-use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
-use crate::emit::Emitter;
-use crate::guard::guarded;
 use crate::pipeline::Pipeline;
+use bindery_base::config::Options;
+use bindery_base::diagnostic::{Code, Diagnostic, Fatal, Span};
+use bindery_base::guard::guarded;
+use bindery_base::paths::resolve_links;
+use bindery_emit::Emitter;
 
 pub struct Project {
     pub root: PathBuf,

@@ -14,12 +14,13 @@ use super::position::Range;
 use super::project::Project;
 use super::transport::{self, Refusal};
 use super::{completion, hover, names, navigate, outline, rename};
-use crate::config::{Options, resolve_links};
-use crate::diagnostic::Span;
-use crate::emit::Emitter;
-use crate::import::{has_settings, site_around};
-use crate::link::Site;
-use crate::source::Markup;
+use bindery_base::config::Options;
+use bindery_base::diagnostic::Span;
+use bindery_base::paths::resolve_links;
+use bindery_base::source::Markup;
+use bindery_emit::Emitter;
+use bindery_import::{has_settings, site_around};
+use bindery_link::Site;
 
 pub enum Task {
     /// With the revision that it leads to.
@@ -86,7 +87,7 @@ pub fn capabilities(editor: &Editor) -> Value {
 
 /// Answers a request, even if that panics.
 pub fn guarded(answer: impl FnOnce() -> Result<Value, Refusal>) -> Result<Value, Refusal> {
-    crate::guard::guarded(&Span::of_path("".as_ref()), answer).unwrap_or_else(|fault| {
+    bindery_base::guard::guarded(&Span::of_path("".as_ref()), answer).unwrap_or_else(|fault| {
         let cause = fault.note.unwrap_or_default();
         Err(Refusal::new(Refusal::INTERNAL_ERROR, format!("Bindery failed on this request: {cause}")))
     })

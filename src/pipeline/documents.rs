@@ -8,15 +8,16 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Memo, Run, Settings};
-use crate::diagnostic::{SourceFile, Span};
-use crate::guard::guarded;
-use crate::link::{Unit, hidden_document, page_path};
-use crate::markup::markdown::summary::{self, Summary};
-use crate::markup::{self, FrontEnd, front_matter};
-use crate::model::Document;
 use crate::preprocess::{self, Outcome};
-use crate::source::{Content, ContentFile, Found, is_hidden, is_section_index};
-use crate::url;
+use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_base::guard::guarded;
+use bindery_base::source::{Content, ContentFile, Found, is_hidden, is_section_index};
+use bindery_base::url;
+use bindery_link::{Unit, hidden_document, page_path};
+use bindery_markup as markup;
+use bindery_markup::FrontEnd;
+use bindery_markup::markdown::summary;
+use bindery_model::{Document, Summary, front_matter};
 
 #[derive(Default)]
 pub struct Documents {
@@ -211,7 +212,7 @@ impl Documents {
             .filter(|file| {
                 !self.compiled.contains_key(&file.name) && !content.is_excluded(config, &file.name)
             })
-            .filter(|file| crate::source::Markup::in_site(&file.path, config).is_some())
+            .filter(|file| bindery_base::source::Markup::in_site(&file.path, config).is_some())
             .filter(|file| is_hidden(&file.name) && run.sources.find(&file.path).is_ok_and(Found::is_file))
             .collect()
     }

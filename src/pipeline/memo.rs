@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::diagnostic::Diagnostic;
-use crate::source::{Inputs, Reader, Sources};
+use bindery_base::diagnostic::Diagnostic;
+use bindery_base::source::{Inputs, Reader, Sources};
 
 pub struct Memo<T> {
     value: Option<T>,

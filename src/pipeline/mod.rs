@@ -13,16 +13,18 @@ use std::sync::Arc;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use crate::config::{Config, Options, Release};
-use crate::diagnostic::{Diagnostic, Fatal, Span};
-use crate::emit::{Emitter, Theme};
-use crate::guard::guarded;
-use crate::import::{self, Loaded, Publishing};
-use crate::link::{Objects, Site, Unit};
-use crate::markup::{Context, asciidoc};
-use crate::model::Document;
-use crate::source::{Content, Overlay, Reader, Sources};
-use crate::symbols::{self, Table};
+use bindery_base::config::{Config, Options, Release};
+use bindery_base::diagnostic::{Diagnostic, Fatal, Span};
+use bindery_base::guard::guarded;
+use bindery_base::source::{Content, Overlay, Reader, Sources};
+use bindery_emit::{Emitter, Theme};
+use bindery_import as import;
+use bindery_import::{Loaded, Publishing};
+use bindery_link::{Objects, Site, Unit};
+use bindery_markup::{Context, asciidoc};
+use bindery_model::Document;
+use bindery_symbols as symbols;
+use bindery_symbols::Table;
 use documents::Documents;
 use memo::Memo;
 
@@ -98,7 +100,7 @@ impl Pipeline {
         let sources = Arc::new(Sources::within(config.bounds.clone(), self.overlay.clone()));
         let run = Run { settings: &settings, sources: &sources, progress };
         let Cache { theme, references, releases, documents, .. } = &mut self.cache;
-        crate::link::releases::check_settings(config)?;
+        bindery_link::releases::check_settings(config)?;
         releases.resize_with(config.site.release.len(), Memo::default);
 
         let generated = || -> Result<_, Fatal> {
@@ -168,7 +170,7 @@ impl Pipeline {
             if let Some(current) = current.filter(is_same) {
                 return Ok(current);
             }
-            crate::markup::site_components::check(&config)?;
+            bindery_markup::site_components::check(&config)?;
             let asciidoc = asciidoc::Shared::new(&config, self.incremental)?;
             Ok(Arc::new(Settings { config: Arc::new(config), publishing, asciidoc }))
         })?;
@@ -180,7 +182,13 @@ impl Pipeline {
 }
 
 fn load_references(context: Context) -> Result<References, Fatal> {
-    let loaded = match guarded(&Span::new(&context.config.file, 0..0), || symbols::load(context)) {
+    let for_symbols = symbols::Context {
+        config: context.config,
+        reader: context.reader,
+        compile_file: &|path, at| bindery_markup::file(path, at, context),
+        compile_markdown: &|source| bindery_markup::markdown::compile(source, context),
+    };
+    let loaded = match guarded(&Span::new(&context.config.file, 0..0), || symbols::load(for_symbols)) {
         Ok(loaded) => loaded?,
         Err(fault) => return Ok(References { diagnostics: vec![fault], ..References::default() }),
     };

@@ -4,12 +4,11 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::Chapters;
-use crate::config::site_path;
-use crate::diagnostic::Span;
-use crate::markup::markdown::summary::{Summary, SummaryEntry};
-use crate::model::{Reference, Target};
-use crate::source::Content;
-use crate::url;
+use bindery_base::diagnostic::Span;
+use bindery_base::paths::site_path;
+use bindery_base::source::Content;
+use bindery_base::url;
+use bindery_model::{Reference, Summary, SummaryEntry, Target};
 
 /// The chapters in the order of `SUMMARY.md`, and then those that it does not list. Their texts are left empty.
 pub fn items(content: &Content, summary: Option<&Summary>, chapters: &Chapters) -> Value {

@@ -10,12 +10,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::config::{ChosenBy, Config};
-use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
-use crate::markup::markdown::{self, summary::Summary};
-use crate::markup::{self, Context};
-use crate::model::Document;
-use crate::source::{Content, ContentFile, Expanded, Markup};
+use bindery_base::config::{ChosenBy, Config};
+use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
+use bindery_base::source::{Content, ContentFile, Expanded, Markup};
+use bindery_markup as markup;
+use bindery_markup::{Context, markdown};
+use bindery_model::{Document, Summary};
 use steps::{Program, Step};
 
 /// The release of mdBook whose protocol is spoken.
@@ -196,7 +196,7 @@ fn settings_of(config: &Config) -> (PathBuf, Value) {
     };
     // Later releases refuse the keys of earlier ones.
     let authors = settings["book"].get("authors").cloned().unwrap_or(json!([]));
-    let source = crate::diagnostic::relative_path(&root, &config.content);
+    let source = bindery_base::paths::relative_path(&root, &config.content);
     settings["book"] = json!({ "title": config.site.title, "authors": authors, "description": config.site.description, "language": config.site.language.as_deref().unwrap_or("en"), "src": source });
     settings["preprocessor"] =
         config.site.preprocessor.iter().map(|(name, table)| (name.clone(), json!(table.get_ref()))).collect();

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
 
-use crate::source::Expanded;
+use bindery_base::source::Expanded;
 
 /// Past this the comparison settles for a coarser answer, which costs only the precision of positions.
 const TIME_FOR_A_PAGE: Duration = Duration::from_secs(1);
@@ -38,7 +38,7 @@ pub fn onto(input: &Expanded, output: &str) -> Expanded {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diagnostic::{SourceFile, Span};
+    use bindery_base::diagnostic::{SourceFile, Span};
 
     #[test]
     fn lines_that_are_left_alone_keep_their_place() {

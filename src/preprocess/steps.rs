@@ -10,10 +10,10 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::config::Config;
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{self, Finished};
-use crate::source::Reader;
+use bindery_base::config::Config;
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::program::{self, Finished};
+use bindery_base::source::Reader;
 
 /// The name by which `before` and `after` refer to the expansion of includes.
 const INCLUDES: &str = "links";

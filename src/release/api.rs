@@ -8,12 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use toml::Spanned;
 
 use super::fragment::{Fragment, split_package};
-use crate::config::Globs;
-use crate::diagnostic::{Code, Diagnostic, Fatal, relative_path};
-use crate::markup::Context;
-use crate::model::{Content, Kind};
-use crate::symbols::go_api_additions;
-use crate::url;
+use bindery_base::config::Globs;
+use bindery_base::diagnostic::{Code, Diagnostic, Fatal};
+use bindery_base::paths::relative_path;
+use bindery_base::url;
+use bindery_markup::Context;
+use bindery_model::{Content, Kind};
+use bindery_symbols::go_api_additions;
 
 /// The fragment folder of one release.
 pub struct Notes<'a> {

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::fragment::Fragment;
-use crate::components::capitalize;
-use crate::config::Config;
-use crate::diagnostic::Span;
-use crate::markup::markdown::heading_anchor;
-use crate::model::{Attributes, Builder, Content, Element, HeadingKind, Kind, SymbolForm, Target};
-use crate::url;
+use bindery_base::config::Config;
+use bindery_base::diagnostic::Span;
+use bindery_base::text::capitalize;
+use bindery_base::url;
+use bindery_model::slug::heading_anchor;
+use bindery_model::{Attributes, Builder, Content, Element, HeadingKind, Kind, SymbolForm, Target};
 
 const PACKAGE_LEVEL: u8 = 4;
 

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Code, Diagnostic, Span, relative_path};
-use crate::markup::markdown::{LinkDefinitions, link_definitions};
-use crate::markup::{self, Context, front_matter};
-use crate::model::Document;
-use crate::source::{Markup, is_hidden};
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::paths::relative_path;
+use bindery_base::source::{Markup, is_hidden};
+use bindery_markup as markup;
+use bindery_markup::Context;
+use bindery_markup::markdown::{LinkDefinitions, link_definitions};
+use bindery_model::{Document, front_matter};
 
 pub struct Fragment {
     /// Its path from the fragment folder.
@@ -66,7 +68,7 @@ pub fn split_package(name: &str) -> Option<(&str, &str)> {
     let mut parts = name.splitn(3, '/');
     let (library, minor, rest) = (parts.next()?, parts.next()?, parts.next()?);
     (library.ends_with("stdlib") && minor.ends_with("minor"))
-        .then(|| (&name[..library.len() + 1 + minor.len()], crate::url::folder_of(rest)))
+        .then(|| (&name[..library.len() + 1 + minor.len()], bindery_base::url::folder_of(rest)))
 }
 
 fn shared_definitions<'a>(

@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use crate::config::{Config, Release};
-use crate::diagnostic::Fatal;
-use crate::markup::Context;
-use crate::model::{Builder, Content, Document, Element, HeadingKind, Kind, Meta, Node};
+use bindery_base::config::{Config, Release};
+use bindery_base::diagnostic::Fatal;
+use bindery_markup::Context;
+use bindery_model::{Builder, Content, Document, Element, HeadingKind, Kind, Meta, Node};
 use fragment::Fragment;
 
 /// Merges the fragments of one `[[release]]` into a document.

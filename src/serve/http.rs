@@ -16,11 +16,11 @@ use regex::bytes::Regex;
 use tokio::sync::watch::Receiver;
 
 use super::Current;
-use crate::diagnostic::Fatal;
-use crate::emit::Output;
-use crate::guard::STACK_BYTES;
-use crate::html::escape;
-use crate::url;
+use bindery_base::diagnostic::Fatal;
+use bindery_base::guard::STACK_BYTES;
+use bindery_base::html::escape;
+use bindery_base::url;
+use bindery_emit::Output;
 
 pub const NOT_FOUND: &str = "404.html";
 const EVENTS: &str = "/_bindery/events";

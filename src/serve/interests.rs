@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::config::{normalize, resolve_links};
-use crate::link::Site;
-use crate::source::Markup;
+use bindery_base::paths::{normalize, resolve_links};
+use bindery_base::source::Markup;
+use bindery_link::Site;
 
 /// What changed, from the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

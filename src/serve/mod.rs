@@ -17,11 +17,11 @@ use rustc_hash::FxHashSet;
 use tokio::sync::watch::Sender;
 
 use crate::check;
-use crate::config::Options;
-use crate::diagnostic::{self, Diagnostic, Fatal};
-use crate::emit::{Editor, Emitter, Output};
-use crate::link::{PageId, Unit};
 use crate::pipeline::Pipeline;
+use bindery_base::config::Options;
+use bindery_base::diagnostic::{self, Diagnostic, Fatal};
+use bindery_emit::{Editor, Emitter, Output};
+use bindery_link::{PageId, Unit};
 use interests::{Change, Interests};
 use status::{Fault, SHOWN_FAULTS, Status, key};
 use watch::{Method, Watcher};

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Fatal};
+use bindery_base::diagnostic::{Diagnostic, Fatal};
 
 /// The browser shows no more faults than this.
 pub const SHOWN_FAULTS: usize = 50;
@@ -49,5 +49,5 @@ impl Fault {
 
 /// Stays the same when lines are added above the fault.
 pub fn key(fault: &Diagnostic) -> String {
-    format!("{} {}", crate::diagnostic::display_path(&fault.span.file.path), fault.message)
+    format!("{} {}", bindery_base::paths::display_path(&fault.span.file.path), fault.message)
 }

@@ -13,7 +13,7 @@ use notify::{EventKind, EventKindMask, PollWatcher, RecommendedWatcher, Recursiv
 use rustc_hash::FxHashMap;
 
 use super::interests::{Change, Interests};
-use crate::diagnostic::Fatal;
+use bindery_base::diagnostic::Fatal;
 
 /// A save is several events; they are gathered until they pause for this long.
 const QUIET: Duration = Duration::from_millis(2);
@@ -194,7 +194,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::config::resolve_links;
+    use bindery_base::paths::resolve_links;
 
     /// A project of 31 folders.
     fn project() -> (tempfile::TempDir, Interests) {

@@ -13,14 +13,14 @@ use rayon::prelude::*;
 use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 
-pub use tool::Tool;
-
-use crate::diagnostic::{Code, Diagnostic, Fatal, display_path};
-use crate::emit::highlight::canonical_language;
-use crate::link::Site;
-use crate::model::{Kind, Listing};
+use bindery_base::diagnostic::{Code, Diagnostic, Fatal};
+use bindery_base::paths::display_path;
+use bindery_highlight::canonical_language;
+use bindery_link::Site;
+use bindery_model::{Kind, Listing};
 use process::{Ending, Outcome};
 use session::bless::Blessing;
+pub use tool::Tool;
 
 /// After one of these, a listing may be missing or not be what its author meant.
 const HIDING: &[Code] = &[

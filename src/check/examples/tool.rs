@@ -6,8 +6,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::process::{self, Outcome};
-use crate::diagnostic::Fatal;
-use crate::emit::highlight::canonical_language;
+use bindery_base::diagnostic::Fatal;
+use bindery_highlight::canonical_language;
 
 /// The scratch file's name, without its extension. It is an identifier, as `rustc` wants.
 pub const STEM: &str = "listing";

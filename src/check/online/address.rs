@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use ureq::http::Uri;
 
-use crate::url;
+use bindery_base::url;
 
 /// What a browser escapes, and a request line cannot hold.
 const UNSAFE: &AsciiSet =

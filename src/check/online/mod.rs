@@ -13,12 +13,11 @@ use indicatif::ProgressBar;
 use ureq::http::Uri;
 use ureq::unversioned::transport::DefaultConnector;
 
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::url;
+use bindery_link::{Destination, Site};
 pub use cache::Cache;
 pub use guard::AllowedHost;
-
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::link::{Destination, Site};
-use crate::url;
 use host::{Host, Verdict};
 
 /// Requests under way at once, over all hosts.

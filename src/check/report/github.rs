@@ -1,7 +1,7 @@
 //! The workflow commands of GitHub Actions, which it shows as annotations.
 
 use super::{Report, end_column, full_text};
-use crate::diagnostic::{Diagnostic, printable};
+use bindery_base::diagnostic::{Diagnostic, printable};
 
 impl Report<'_> {
     pub fn github(&self) -> String {

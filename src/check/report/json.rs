@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::Report;
-use crate::diagnostic::{Span, display_path};
+use bindery_base::diagnostic::Span;
+use bindery_base::paths::display_path;
 
 #[derive(Serialize)]
 struct Line<'a> {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Report, full_text};
-use crate::diagnostic::display_path;
+use bindery_base::paths::display_path;
 
 impl Report<'_> {
     pub fn junit(&self) -> String {

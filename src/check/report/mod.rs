@@ -7,7 +7,8 @@ mod sarif;
 
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, Severity, Span, display_path, relative_path};
+use bindery_base::diagnostic::{Diagnostic, Severity, Span};
+use bindery_base::paths::{display_path, relative_path};
 
 pub struct Report<'a> {
     /// The command that found the faults, such as "check".

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{Report, end_column, full_text};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -79,7 +79,7 @@ fn message(text: &str) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diagnostic::Severity;
+    use bindery_base::diagnostic::Severity;
 
     #[test]
     fn a_log_that_github_would_refuse_is_pointed_out() {

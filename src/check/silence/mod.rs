@@ -8,9 +8,9 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::link::{PageId, Site};
-use crate::model::{Content, Element, Kind};
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_link::{PageId, Site};
+use bindery_model::{Content, Element, Kind};
 use reach::Reach;
 
 const KEYWORD: &str = "bindery-allow";
@@ -145,8 +145,8 @@ fn codes(words: &Span) -> Vec<Result<Code, Diagnostic>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diagnostic::SourceFile;
-    use crate::mutation::mutate;
+    use bindery_base::diagnostic::SourceFile;
+    use bindery_mutation::mutate;
 
     #[test]
     fn any_comment_is_read_without_a_panic() {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{SourceFile, Span};
-use crate::model::{Element, Kind};
+use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_model::{Element, Kind};
 
 /// Answers for a document's comments from the last to the first, so that those in a row share one answer.
 #[derive(Default)]

@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::citations;
-use crate::components::Component;
-use crate::components::sphinx::{Directive, Role};
-use crate::diagnostic::{Span, relative_path};
-use crate::link::{Destination, PageId, Site};
 use crate::lsp::spelling::{Slot, Spelling, Typed};
 use crate::lsp::{includes, names};
-use crate::model::{Domain, Element, Reference, SymbolForm, Target};
-use crate::source::regions;
-use crate::symbols::{Lookup, SymbolId};
-use crate::url;
+use bindery_base::diagnostic::Span;
+use bindery_base::paths::relative_path;
+use bindery_base::source::regions;
+use bindery_base::url;
+use bindery_link::{Destination, PageId, Site};
+use bindery_markup::components::Component;
+use bindery_markup::components::sphinx::{Directive, Role};
+use bindery_model::{Domain, Element, Reference, SymbolForm, Target};
+use bindery_symbols::{Lookup, SymbolId};
 
 /// The protocol's `CompletionItemKind`s.
 const VARIABLE: u8 = 6;

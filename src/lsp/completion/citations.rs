@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::normalize;
-use crate::diagnostic::{SourceFile, Span};
-use crate::link::Site;
 use crate::lsp::names;
-use crate::passes::bibtex::Bibliography;
+use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_base::paths::normalize;
+use bindery_link::Site;
+use bindery_passes::bibtex::Bibliography;
 
 /// The key of each, and its authors and year.
 pub fn works(site: &Site, path: &Path) -> Vec<(String, String)> {

@@ -7,14 +7,13 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-pub use citations::cited_work;
-
 use super::names;
 use super::position::{Encoding, Position, Range};
 use super::spelling::{Slot, Spelling};
-use crate::diagnostic::{SourceFile, Span};
-use crate::link::Site;
+use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_link::Site;
 use candidates::Place;
+pub use citations::cited_work;
 
 /// The characters after which a name may start.
 pub const TRIGGERS: &[&str] = &["(", "[", "<", "{", "#", ":", "/", "`", "@", "=", "\"", "|"];

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::Plan;
-use crate::config::normalize;
-use crate::diagnostic::relative_path;
-use crate::link::{Address, PageId, Site, page_path};
 use crate::lsp::includes::{self, plain_end};
 use crate::lsp::names::{self, Name, Use, locate};
-use crate::model::Target;
-use crate::source::Markup;
-use crate::url;
+use bindery_base::paths::{normalize, relative_path};
+use bindery_base::source::Markup;
+use bindery_base::url;
+use bindery_link::{Address, PageId, Site, page_path};
+use bindery_model::Target;
 
 /// A path before the rename, and after it.
 type Move = (PathBuf, PathBuf);
@@ -194,7 +193,7 @@ impl Mover<'_> {
             index.is_some_and(|index| index != document && site.unit(index).source.is_some())
         });
         let stem = |path: &str| path.trim_end_matches(".html").to_owned();
-        let redirect = |page: &crate::link::Page| {
+        let redirect = |page: &bindery_link::Page| {
             let path = page.path.replacen(&stem(&unit.pages[0].path), &stem(&front), 1);
             let address = Address::styled(&path.into(), site.config.site.url_style);
             // The site's root always has a page.

@@ -6,16 +6,15 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::{Plan, linked};
-use crate::components::sphinx::label_name;
-use crate::diagnostic::Span;
-use crate::link::{PageId, Site, Unit};
 use crate::lsp::editor::Editor;
 use crate::lsp::names::{self, Name, Use, locate};
 use crate::lsp::project::Project;
 use crate::lsp::transport::Refusal;
-use crate::model::{Element, Reference, Target};
-use crate::source::Markup;
-use crate::url;
+use bindery_base::diagnostic::Span;
+use bindery_base::source::Markup;
+use bindery_base::url;
+use bindery_link::{PageId, Site, Unit};
+use bindery_model::{Element, Reference, Target, label_name};
 
 /// What has become of an element with an id.
 struct Renamed {

@@ -14,9 +14,9 @@ use super::editor::{self, Editor};
 use super::names::{self, Mention, Name};
 use super::project::Project;
 use super::transport::{self, Refusal};
-use crate::config::normalize;
-use crate::diagnostic::{Span, relative_path};
-use crate::link::Site;
+use bindery_base::diagnostic::Span;
+use bindery_base::paths::{normalize, relative_path};
+use bindery_link::Site;
 
 /// The id of the annotation that asks before a redirect is added.
 const REDIRECT: &str = "redirect";

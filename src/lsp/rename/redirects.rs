@@ -1,10 +1,11 @@
 //! Editing `[redirects]` in `site.toml`.
 
-use crate::config::SiteFile;
-use crate::diagnostic::{SourceFile, Span, relative_path};
-use crate::link::Site;
 use crate::lsp::names::whole_lines;
-use crate::url;
+use bindery_base::config::SiteFile;
+use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_base::paths::relative_path;
+use bindery_base::url;
+use bindery_link::Site;
 
 pub fn title(redirects: &[(String, String)]) -> String {
     match redirects {

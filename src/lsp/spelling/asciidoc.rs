@@ -1,7 +1,7 @@
 //! AsciiDoc.
 
 use super::{Slot, Spelling};
-use crate::source::Markup;
+use bindery_base::source::Markup;
 
 const STYLES: &[&str] = &[
     "NOTE",

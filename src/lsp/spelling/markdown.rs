@@ -1,7 +1,7 @@
 //! Markdown, with the dialects of mdBook, Hugo, MkDocs and MyST.
 
 use super::{Slot, Spelling};
-use crate::source::Markup;
+use bindery_base::source::Markup;
 
 pub const SPELLING: Spelling = Spelling {
     markup: Markup::Markdown,

@@ -13,8 +13,8 @@ use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
 use super::names::whole_lines;
-use crate::diagnostic::Span;
-use crate::source::Markup;
+use bindery_base::diagnostic::Span;
+use bindery_base::source::Markup;
 
 static SPELLINGS: &[Spelling] = &[markdown::SPELLING, asciidoc::SPELLING, rst::SPELLING];
 

@@ -1,7 +1,7 @@
 //! reStructuredText, with Sphinx's roles and directives.
 
 use super::{Slot, Spelling};
-use crate::source::Markup;
+use bindery_base::source::Markup;
 
 pub const SPELLING: Spelling = Spelling {
     markup: Markup::Rst,

@@ -10,9 +10,9 @@ use tempfile::NamedTempFile;
 
 use super::Shown;
 use super::align::Step;
-use crate::diagnostic::{Fatal, SourceFile, Span, printable};
-use crate::link::Site;
-use crate::symbols::shell;
+use bindery_base::diagnostic::{Fatal, SourceFile, Span, printable};
+use bindery_link::Site;
+use bindery_symbols::shell;
 
 /// Text that a markup would act on, were it written into a listing.
 const DIRECTIVES: &[&str] = &["{{#", "{{<", "{{%", "--8<--"];

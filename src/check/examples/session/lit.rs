@@ -3,9 +3,9 @@
 use super::Tester;
 use crate::check::examples::process::{Ending, Outcome};
 use crate::check::examples::{Expectation, judge, tool};
-use crate::diagnostic::Fatal;
-use crate::model::Listing;
-use crate::symbols::shell::Line;
+use bindery_base::diagnostic::Fatal;
+use bindery_model::Listing;
+use bindery_symbols::shell::Line;
 
 impl<'a> Tester<'a> {
     /// Runs a listing's `RUN:` lines in order, until one fails.

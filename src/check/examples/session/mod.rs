@@ -18,10 +18,10 @@ pub use self::program::Session;
 use self::runner::{Refusal, Runner};
 use super::process::Ending;
 use super::{Expectation, Tested, expectation};
-use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
-use crate::link::{PageId, Site};
-use crate::model::{Kind, Listing};
-use crate::symbols::shell::{self, Exchange};
+use bindery_base::diagnostic::{Code, Diagnostic, Fatal, Span};
+use bindery_link::{PageId, Site};
+use bindery_model::{Kind, Listing};
+use bindery_symbols::shell::{self, Exchange};
 
 /// How many lines of a difference a fault shows.
 const MOST_SHOWN: usize = 40;

@@ -9,8 +9,8 @@ use tempfile::TempDir;
 
 use super::Session;
 use crate::check::examples::process::{self, Ending, Outcome};
-use crate::diagnostic::Fatal;
-use crate::symbols::shell::{Command, Line, Word};
+use bindery_base::diagnostic::Fatal;
+use bindery_symbols::shell::{Command, Line, Word};
 
 /// What a line may print for the page.
 const MOST_PRINTED: usize = 1 << 20;

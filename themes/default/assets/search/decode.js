@@ -1,4 +1,4 @@
-// From a machine word to its line of assembly, by the table that `src/emit/search/instructions.rs` describes.
+// From a machine word to its line of assembly, by the table that `crates/emit/src/search/instructions.rs` describes.
 /* exported machineWordOf, decodeWord */
 
 /** Stands for the instruction's name in a line or a URL of the table. */

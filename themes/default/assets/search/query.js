@@ -5,7 +5,7 @@
 /** Left out of a query that has other words, for their lists are long and tell little. */
 const STOP_WORDS = new Set("a an and are as at be by do does for from how i in is it of on or that the this to what with".split(" "));
 const MOST_WORDS = 8;
-/** From this weight on, a name is that of a term, a heading or a symbol. See `src/emit/search/names.rs`. */
+/** From this weight on, a name is that of a term, a heading or a symbol. See `crates/emit/src/search/names.rs`. */
 const CERTAIN_WEIGHT = 35;
 const NEARLY_AS_GOOD = 0.75;
 /** A word with a digit is never corrected or left out, since a number that is nearly right is wrong. */

@@ -1,4 +1,4 @@
-// Reading the index, whose files `src/emit/search/shards.rs` describes.
+// Reading the index, whose files `crates/emit/src/search/shards.rs` describes.
 /* exported SearchIndex, eachPosting */
 
 /** @typedef {{rows: any[], stamp: string}} IndexFile */

@@ -1,4 +1,4 @@
-// Text into tokens and words. `src/emit/search/words.rs` does the same to the pages, and the two must agree.
+// Text into tokens and words. `crates/emit/src/search/words.rs` does the same to the pages, and the two must agree.
 /* exported tokensOf, wordsOf, compoundNumbersOf, isAnotherNumber, stem, isOneTypoApart */
 
 const ALPHANUMERIC = "[\\p{Alphabetic}\\p{N}]";

@@ -1,0 +1,177 @@
+//! Files that are named by resource ids, such as `2.1@acme:tools:partial$flags.adoc`, and not by paths.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::Span;
+use crate::paths::{relative_path, site_path};
+use crate::url;
+
+/// The module whose pages stand at the top of their collection.
+pub const ROOT_MODULE: &str = "ROOT";
+
+/// One version of a set of modules, which Antora calls a component.
+pub struct Collection {
+    pub name: String,
+    pub title: String,
+    /// Empty if it has none, and `None` if only its branch would tell.
+    pub version: Option<String>,
+    /// Holds `modules`.
+    pub folder: PathBuf,
+    /// Where its pages start in the site.
+    pub at: String,
+    /// The folders that hold resources.
+    pub shelves: Vec<Shelf>,
+    /// The AsciiDoc attributes of its pages.
+    pub attributes: BTreeMap<String, Preset>,
+    /// The files whose lists are its navigation, and where each was named.
+    pub navigation: Vec<(PathBuf, Span)>,
+}
+
+/// A folder with the resources of one family of one module.
+pub struct Shelf {
+    pub module: String,
+    pub family: Family,
+    pub folder: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Family {
+    Page,
+    Partial,
+    Example,
+    Image,
+    Attachment,
+}
+
+#[derive(Clone)]
+pub struct Preset {
+    /// `None` unsets.
+    pub value: Option<String>,
+    /// A page may give it another value.
+    pub is_soft: bool,
+}
+
+/// What a resource id stands for, with the parts filled in that it leaves out.
+#[derive(Clone)]
+pub struct Resource<'a> {
+    /// The collection, or else the way from this site's root to where that one would be published.
+    pub collection: Result<&'a Collection, String>,
+    pub module: String,
+    /// A navigation file has none.
+    pub family: Option<Family>,
+    /// Its path within its shelf.
+    pub path: String,
+}
+
+impl Family {
+    pub const ALL: [Family; 5] =
+        [Family::Page, Family::Partial, Family::Example, Family::Image, Family::Attachment];
+
+    /// As an id spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Family::Page => "page",
+            Family::Partial => "partial",
+            Family::Example => "example",
+            Family::Image => "image",
+            Family::Attachment => "attachment",
+        }
+    }
+
+    /// Where a module's files of this family are published, from the start of the collection.
+    pub fn place(self, module: &str) -> Option<String> {
+        let module = if module == ROOT_MODULE { "" } else { module };
+        match self {
+            Family::Page => Some(module.to_owned()),
+            Family::Image | Family::Attachment => Some(url::join(module, &format!("_{}s", self.name()))),
+            Family::Partial | Family::Example => None,
+        }
+    }
+}
+
+impl<'a> Resource<'a> {
+    /// The resource that a file is, if it lies in one of the collections.
+    pub fn of(file: &Path, collections: &'a [Collection]) -> Option<Self> {
+        let holders = collections.iter().filter(|collection| file.starts_with(&collection.folder));
+        let collection = holders.max_by_key(|collection| collection.folder.as_os_str().len())?;
+        let shelves = collection.shelves.iter().filter(|shelf| file.starts_with(&shelf.folder));
+        let (module, family, path) = match shelves.max_by_key(|shelf| shelf.folder.as_os_str().len()) {
+            Some(shelf) => (shelf.module.clone(), Some(shelf.family), relative_path(&shelf.folder, file)),
+            None => {
+                let within = relative_path(&collection.folder, file);
+                let in_module = within.strip_prefix("modules/").and_then(|rest| rest.split_once('/'));
+                let (module, path) = in_module.unwrap_or((ROOT_MODULE, &within));
+                (module.to_owned(), None, path.to_owned())
+            }
+        };
+        Some(Resource { collection: Ok(collection), module, family, path })
+    }
+
+    /// The resource that `id` names when it is written in this one. `usual` is the family if it names none.
+    pub fn follow(&self, id: &str, usual: Family, collections: &'a [Collection]) -> Option<Self> {
+        let own = *self.collection.as_ref().ok()?;
+        let (version, rest) = id.split_once('@').map_or((None, id), |(version, rest)| (Some(version), rest));
+        let mut coordinates = rest.rsplitn(3, ':');
+        let (last, module, name) = (coordinates.next()?, coordinates.next(), coordinates.next());
+        let (family, path) = match last.split_once('$') {
+            Some((family, path)) => (Family::ALL.into_iter().find(|known| known.name() == family)?, path),
+            None => (usual, last),
+        };
+        let path = site_path(if path.starts_with("./") { url::folder_of(&self.path) } else { "" }, path)?;
+        let module = match (module.filter(|module| !module.is_empty()), name) {
+            (Some(module), _) => module,
+            (None, Some(_)) => ROOT_MODULE,
+            (None, None) => &self.module,
+        };
+        // The name of a file such as `logo@2x.png` holds no version.
+        if version.is_some() && family == Family::Image && !rest.contains(':') {
+            return Some(Resource { family: Some(family), path: site_path("", id)?, ..self.clone() });
+        }
+        let version = version.map(|version| if version == "_" { "" } else { version });
+        let is_named = |other: &&Collection| {
+            other.name == name.unwrap_or(&own.name)
+                && version.is_none_or(|version| other.version.as_deref() == Some(version))
+        };
+        let collection = std::iter::once(own).chain(collections).find(is_named).ok_or_else(|| {
+            // The first collection is the site, which is published at `name/version/`.
+            let is_versioned = collections[0].version.as_deref() != Some("");
+            let top = if is_versioned { "../.." } else { ".." };
+            joined(&[top, name.unwrap_or(&own.name), version.unwrap_or("")])
+        });
+        Some(Resource { collection, module: module.to_owned(), family: Some(family), path })
+    }
+
+    /// The shortest id that names it in `page`, where `usual` is the family of an id that names none.
+    pub fn id_in(&self, page: &Resource, usual: Family) -> Option<String> {
+        let (own, other) = (self.collection.as_ref().ok()?, page.collection.as_ref().ok()?);
+        let start = match &self.module {
+            module if own.name != other.name => format!("{}:{module}:", own.name),
+            module if *module != page.module => format!("{module}:"),
+            _ => String::new(),
+        };
+        let family =
+            self.family.filter(|family| *family != usual).map(|family| format!("{}$", family.name()));
+        Some(format!("{start}{}{}", family.unwrap_or_default(), self.path))
+    }
+
+    /// Where it is stored, if its collection is part of the site.
+    pub fn file(&self) -> Option<PathBuf> {
+        let (collection, family) = (self.collection.as_ref().ok()?, self.family?);
+        let shelf =
+            collection.shelves.iter().find(|shelf| shelf.module == self.module && shelf.family == family);
+        let usual = || collection.folder.join(format!("modules/{}/{}s", self.module, family.name()));
+        Some(shelf.map_or_else(usual, |shelf| shelf.folder.clone()).join(&self.path))
+    }
+
+    /// Its name from the site's root, with the extension of its source, if its family is published.
+    pub fn name(&self) -> Option<String> {
+        let start = self.collection.as_ref().map_or_else(String::as_str, |collection| &collection.at);
+        Some(joined(&[start, &self.family?.place(&self.module)?, &self.path]))
+    }
+}
+
+/// A path of those parts that are not empty.
+pub fn joined(parts: &[&str]) -> String {
+    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
+}

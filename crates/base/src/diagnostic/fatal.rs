@@ -1,0 +1,46 @@
+//! Failures that end a run with status 2.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use super::Diagnostic;
+use crate::paths::display_path;
+
+#[derive(Debug)]
+pub enum Fatal {
+    /// A fault in `site.toml` or a template.
+    Fault(Box<Diagnostic>),
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        error: io::Error,
+    },
+    Usage(String),
+}
+
+impl Fatal {
+    /// For `map_err`: "cannot `action` `path`".
+    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Fatal {
+        move |error| Fatal::Io { action, path: path.into(), error }
+    }
+}
+
+impl From<Diagnostic> for Fatal {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Fatal::Fault(Box::new(diagnostic))
+    }
+}
+
+impl fmt::Display for Fatal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Fatal::Fault(fault) => f.write_str(&fault.render(false)),
+            Fatal::Io { action, path, error } => {
+                write!(f, "error: cannot {action} `{}`: {error}", display_path(path))
+            }
+            Fatal::Usage(message) => write!(f, "error: {message}"),
+        }
+    }
+}
+
+impl std::error::Error for Fatal {}

@@ -1,0 +1,173 @@
+//! Diagrams, drawn as inline SVG. A new kind is a file here and a row in [`KINDS`].
+//!
+//! `wavedrom` reads a description into a `register`, which lays itself out on a `canvas`. A `bytefield`
+//! description is a program that draws on the canvas as it runs. Colours and fonts are in `diagram.css`.
+//! `mermaid` draws on the same canvas. `graphviz` runs a program, whose SVG `foreign` makes fit for a page.
+
+mod bytefield;
+mod cache;
+mod canvas;
+mod foreign;
+mod graphviz;
+mod label;
+mod mermaid;
+mod outline;
+mod register;
+mod wavedrom;
+
+use bindery_base::config::{ChosenBy, Config};
+use bindery_base::diagnostic::Code;
+use label::Label;
+use register::{Caption, Register};
+
+const MAX_BITS: usize = 65_536;
+const MAX_BYTES: usize = 16 << 20;
+const MAX_NESTING: usize = 256;
+
+const KINDS: &[DiagramKind] = &[
+    DiagramKind::new("wavedrom", wavedrom::draw),
+    DiagramKind::new("bytefield", bytefield::draw),
+    DiagramKind {
+        is_wanted: Some(|config| config.site.diagrams.mermaid),
+        ..DiagramKind::new("mermaid", mermaid::draw)
+    },
+    DiagramKind {
+        is_wanted: Some(|config| config.site.diagrams.graphviz),
+        program: Some(graphviz::DOT.name),
+        ..DiagramKind::new("graphviz", graphviz::draw)
+    },
+];
+
+/// The language of a description.
+#[derive(Clone, Copy, Debug)]
+pub struct DiagramKind {
+    /// The language of its fences, and the style of its blocks.
+    name: &'static str,
+    draw: fn(&str) -> Result<Drawing, DiagramFault>,
+    /// Set for a kind that is slow, and that a site may leave to a script of its own.
+    is_wanted: Option<fn(&Config) -> bool>,
+    /// The program that drawing it runs.
+    program: Option<&'static str>,
+}
+
+impl DiagramKind {
+    const fn new(name: &'static str, draw: fn(&str) -> Result<Drawing, DiagramFault>) -> Self {
+        DiagramKind { name, draw, is_wanted: None, program: None }
+    }
+
+    /// Whether it is drawn by [`draw_if_wanted`] rather than by [`draw`].
+    pub fn is_optional(self) -> bool {
+        self.is_wanted.is_some()
+    }
+
+    fn drawing(self, source: &str) -> Drawing {
+        (self.draw)(source).unwrap_or_else(Drawing::failed)
+    }
+
+    /// The kind that a listing's language or style names, if any.
+    pub fn named(language: &str) -> Option<Self> {
+        KINDS.iter().find(|kind| language.eq_ignore_ascii_case(kind.name)).copied()
+    }
+}
+
+/// With no `svg`, the description stays a listing.
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    pub svg: Option<String>,
+    pub faults: Vec<DiagramFault>,
+}
+
+/// Something wrong in a description.
+#[derive(Clone, Debug)]
+pub struct DiagramFault {
+    pub code: Code,
+    /// In bytes, within the description.
+    pub offset: usize,
+    pub message: String,
+}
+
+/// One field of an instruction's encoding.
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub bits: u32,
+    pub content: FieldContent,
+}
+
+/// What a field of an encoding holds.
+#[derive(Clone, Debug)]
+pub enum FieldContent {
+    /// Drawn bit by bit.
+    Fixed(u64),
+    /// An operand's name, as plain text.
+    Operand(String),
+}
+
+impl Drawing {
+    fn failed(fault: DiagramFault) -> Self {
+        Drawing { svg: None, faults: vec![fault] }
+    }
+}
+
+impl DiagramFault {
+    fn malformed(offset: usize, message: impl Into<String>) -> Self {
+        Self { code: Code::BadDiagram, offset, message: message.into() }
+    }
+
+    fn past_limit(offset: usize, limit: &str) -> Self {
+        Self { code: Code::Limit, offset, message: format!("this diagram exceeds the limit of {limit}") }
+    }
+
+    fn too_many_bits(offset: usize) -> Self {
+        Self::past_limit(offset, "65,536 bits")
+    }
+
+    fn too_deep(offset: usize) -> Self {
+        Self::past_limit(offset, "256 levels of nesting")
+    }
+
+    fn too_large(offset: usize) -> Self {
+        Self::past_limit(offset, "16 MiB of SVG")
+    }
+}
+
+/// The picture that a description stands for, and its faults. An optional kind is left for later.
+pub fn draw(kind: DiagramKind, source: &str) -> Drawing {
+    if kind.is_optional() { Drawing::default() } else { kind.drawing(source) }
+}
+
+/// Like [`draw`], for an optional kind.
+pub fn draw_if_wanted(kind: DiagramKind, source: &str, config: &Config) -> Drawing {
+    if !kind.is_wanted.is_some_and(|is_wanted| is_wanted(config)) {
+        return Drawing::default();
+    }
+    match kind.program.map_or(Ok(()), |program| config.may_run(program, ChosenBy::User)) {
+        Ok(()) => cache::get_or_draw(kind, source, || kind.drawing(source)),
+        Err(message) => Drawing::failed(DiagramFault { code: Code::MissingProgram, offset: 0, message }),
+    }
+}
+
+/// A picture as a file of its own, which needs no style sheet.
+pub fn for_paper(svg: &str) -> String {
+    let (start, rest) = svg.split_once('>').unwrap_or((svg, ""));
+    let sheet = if start.contains("class=\"bitfield\"") { include_str!("paper.css") } else { "" };
+    format!("{start} xmlns=\"http://www.w3.org/2000/svg\"><style>{sheet}</style>{rest}")
+}
+
+/// The SVG of an encoding. `fields` start at bit 0.
+pub fn draw_encoding(fields: &[Field]) -> String {
+    /// The colour that sets operands off from fixed bits.
+    const OPERAND: u8 = 7;
+    let fields = fields.iter().filter(|field| field.bits > 0).map(|field| {
+        let (name, tint) = match &field.content {
+            FieldContent::Fixed(value) => (Caption::Bits((*value).into()), None),
+            FieldContent::Operand(name) => {
+                (Caption::Words(Label::plain(name)), Some(canvas::Paint::Tint(OPERAND)))
+            }
+        };
+        register::Field { bits: field.bits as usize, name: Some(name), notes: Vec::new(), paint: tint }
+    });
+    Register { fields: fields.collect(), options: Default::default() }.draw().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests;

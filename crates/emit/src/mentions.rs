@@ -1,0 +1,139 @@
+//! Which pages mention which symbols.
+
+use std::cell::LazyCell;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Emitter;
+use bindery_highlight::{self as highlight, Word};
+use bindery_link::{Destination, PageId, Site, releases};
+use bindery_model::{Html, HtmlValue, Kind, Listing, SymbolForm, Target};
+use bindery_symbols::{Lookup, SymbolId};
+
+#[derive(Default)]
+pub struct Mentions {
+    pages: FxHashMap<SymbolId, Vec<PageId>>,
+    release_notes: FxHashMap<SymbolId, Vec<PageId>>,
+}
+
+impl Mentions {
+    pub fn of(site: &Site) -> Mentions {
+        let mut mentions = Mentions::default();
+        if site.symbols.all().next().is_none() {
+            return mentions;
+        }
+        let pages: Vec<PageId> = site.pages().collect();
+        let found: Vec<Vec<SymbolId>> = pages.par_iter().map(|&page| symbols_on(site, page)).collect();
+        for (page, symbols) in pages.into_iter().zip(found) {
+            let is_note = releases::is_release_note(site, page);
+            for symbol in symbols {
+                mentions.pages.entry(symbol).or_default().push(page);
+                if is_note {
+                    mentions.release_notes.entry(symbol).or_default().push(page);
+                }
+            }
+        }
+        mentions
+    }
+
+    pub fn of_name(&self, site: &Site, name: &str) -> &[PageId] {
+        match site.symbols.lookup(name, None, &SymbolForm::Explicit) {
+            Lookup::Found(symbol) => self.pages_of(symbol),
+            Lookup::Text | Lookup::Failed => &[],
+        }
+    }
+
+    fn pages_of(&self, symbol: SymbolId) -> &[PageId] {
+        self.pages.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has(&self, symbol: SymbolId) -> bool {
+        self.pages.contains_key(&symbol)
+    }
+
+    pub fn release_notes(&self, symbol: SymbolId) -> &[PageId] {
+        self.release_notes.get(&symbol).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Emitter {
+    /// The pages that link to a symbol, from their text or from a listing.
+    pub fn pages_mentioning(&self, symbol: SymbolId) -> &[PageId] {
+        self.mentions().pages_of(symbol)
+    }
+}
+
+/// Finds the op or instruction that each word of a listing names.
+pub fn symbol_finder(site: &Site, listing: &Listing) -> impl Fn(Word) -> Option<SymbolId> {
+    let family = LazyCell::new(|| {
+        let mut mnemonics = Vec::new();
+        highlight::words(listing, &mut |word| {
+            if let Word::Mnemonic { name, .. } = word {
+                let start = name.as_ptr().addr() - listing.code.as_ptr().addr();
+                mnemonics.push(start..start + name.len());
+            }
+        });
+        site.symbols.family_of(&listing.code, &mnemonics)
+    });
+    move |word| match word {
+        Word::Op(name) => site.symbols.op(name),
+        Word::Mnemonic { name, isa } => {
+            site.symbols.mnemonic(name, listing.option("isa"), isa.or_else(|| *family))
+        }
+    }
+}
+
+/// An author's URL of a symbol is as good as its name. Those by which generated pages list each other are not.
+pub fn may_name_symbol(target: &Target, is_written: bool) -> bool {
+    match target {
+        Target::Symbol { .. } | Target::Name(_) => true,
+        Target::Url(_) | Target::DocumentUrl(_) | Target::Document { .. } => is_written,
+        _ => false,
+    }
+}
+
+/// The symbol that a link leads to.
+pub fn symbol_at(site: &Site, target: &Target, destination: &Destination) -> Option<SymbolId> {
+    match destination {
+        Destination::Symbol(symbol) => Some(*symbol),
+        // The name of a label or a document.
+        _ if matches!(target, Target::Name(_)) => None,
+        Destination::Outside(url) => site.symbols.at_url(url),
+        Destination::Page { page, id, .. } => site.symbols.on_page(&site.page(*page).path, *id),
+        _ => None,
+    }
+}
+
+/// The symbol that an author's own `<a href>` leads to.
+pub fn symbol_of_tag(site: &Site, page: PageId, html: &Html) -> Option<SymbolId> {
+    let Html::Start { name, attributes, .. } = html else { return None };
+    let href = attributes.iter().find(|attribute| name == "a" && attribute.0 == "href")?;
+    let HtmlValue::Urls(urls) = &href.1 else { return None };
+    let (reference, _) = urls.first()?;
+    symbol_at(site, &reference.target, &site.resolve(page, reference, false).ok()?)
+}
+
+fn symbols_on(site: &Site, page: PageId) -> Vec<SymbolId> {
+    // The examples of a reference use its commonest ops on nearly every page.
+    let is_written = releases::is_written(site, page);
+    let mut symbols = Vec::new();
+    site.page(page).body.elements().for_each(|element| match element.kind() {
+        Kind::Link(link) if may_name_symbol(&link.reference.target, is_written) => {
+            let destination = site.resolve(page, &link.reference, false).ok();
+            symbols.extend(
+                destination.and_then(|destination| symbol_at(site, &link.reference.target, &destination)),
+            );
+        }
+        Kind::Html(html) if is_written => symbols.extend(symbol_of_tag(site, page, html)),
+        Kind::Listing(listing) if is_written && site.symbols.links_listings() => {
+            let find = symbol_finder(site, listing);
+            highlight::words(listing, &mut |word| symbols.extend(find(word)));
+            symbols.extend(site.symbols.flags_in(listing).into_iter().map(|(_, flag)| flag));
+        }
+        _ => {}
+    });
+    symbols.sort();
+    symbols.dedup();
+    symbols
+}

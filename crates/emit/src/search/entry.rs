@@ -1,0 +1,87 @@
+//! One possible result of a search.
+
+use crate::href;
+use bindery_link::{Destination, Site};
+use bindery_symbols::{Location, SymbolId};
+
+/// Stands between the steps of [`Entry::place`].
+pub const STEP: &str = " › ";
+
+#[derive(Clone, Debug, Default)]
+pub struct Entry<'a> {
+    pub form: Form,
+    /// From the site's root, or absolute.
+    pub url: String,
+    /// Such as "2.1. ".
+    pub number: &'a str,
+    pub title: String,
+    /// The kind of a symbol; empty for anything else.
+    pub symbol_kind: &'a str,
+    pub deprecated: bool,
+    /// A symbol's other names, with spaces between.
+    pub keywords: &'a str,
+    /// The heading that defines a symbol, which need not be its name.
+    pub heading: String,
+    /// The way to it through the navigation and the headings above it.
+    pub place: String,
+    /// Where the part of `place` that is within the page starts. Those words find the entry too.
+    pub context_start: usize,
+    pub text: String,
+    /// A symbol's one line, which is shown unless the text has more of the query.
+    pub summary: &'a str,
+    /// The names that its prose defines, each with its weight.
+    pub topics: Vec<(&'a str, u8)>,
+    /// Holds the rest of a long text, and is not found by its title.
+    pub is_continuation: bool,
+}
+
+/// How an entry is written, which tells how likely it is to be the definition of its title.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    Symbol,
+    #[default]
+    Page,
+    Section,
+    /// A symbol that another site documents.
+    Elsewhere,
+    /// A term of a definition list.
+    Term,
+    /// A table's row, named by its first cell.
+    Row,
+    /// A list item that reads as a definition: `` `--flag`: what it does ``.
+    Item,
+}
+
+impl<'a> Entry<'a> {
+    /// A symbol with no more text than its summary.
+    pub fn of_symbol(site: &'a Site, id: SymbolId) -> Self {
+        let symbol = site.symbols.get(id);
+        let url = href::at_url(site, "", &Destination::Symbol(id)).unwrap_or_default();
+        let mut entry = Entry { url, text: symbol.summary.into(), ..Entry::default() };
+        entry.define(site, id);
+        if let Location::Url(_) = symbol.location {
+            (entry.form, entry.place) = (Form::Elsewhere, symbol.source.into());
+            entry.context_start = entry.place.len();
+        }
+        entry
+    }
+
+    /// Makes this the entry of a symbol.
+    pub fn define(&mut self, site: &'a Site, id: SymbolId) {
+        let symbol = site.symbols.get(id);
+        self.heading = std::mem::replace(&mut self.title, symbol.name.into());
+        (self.form, self.number, self.symbol_kind) = (Form::Symbol, "", symbol.kind);
+        (self.deprecated, self.keywords, self.summary) = (symbol.deprecated, symbol.keywords, symbol.summary);
+    }
+
+    /// What a result is labelled as.
+    pub fn kind(&self) -> &str {
+        match self.form {
+            Form::Symbol | Form::Elsewhere => self.symbol_kind,
+            Form::Page => "page",
+            Form::Section => "section",
+            Form::Term | Form::Item => "term",
+            Form::Row => "table row",
+        }
+    }
+}

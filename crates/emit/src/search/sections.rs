@@ -1,0 +1,405 @@
+//! Cutting a page into entries: its sections, and within those the terms, rows and symbols that it defines.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::entry::{Entry, Form, STEP};
+use super::names;
+use super::topics::Topics;
+use crate::href;
+use bindery_base::html::squeeze;
+use bindery_base::url;
+use bindery_link::{Destination, PageId, Site, releases};
+use bindery_model::{Element, Event, Heading, HeadingKind, Html, Kind, Link, Nodes, Target, raw_html};
+use bindery_symbols::{Location, SymbolId};
+
+/// A longer text goes on in a further entry, so that no excerpt needs a large fetch.
+const LONGEST_TEXT: usize = 8 << 10;
+
+/// The element that holds a definition.
+#[derive(Clone, Copy, PartialEq)]
+enum Block {
+    Paragraph,
+    List,
+    Row,
+    Item,
+}
+
+/// A term or a row's first cell that is being read, and may prove to be a name.
+#[derive(Default)]
+struct Candidate<'a> {
+    id: Option<&'a str>,
+    is_code: bool,
+}
+
+struct Cutter<'a, 'v> {
+    site: &'a Site,
+    page: PageId,
+    visit: &'v mut dyn FnMut(&Entry),
+    page_url: String,
+    /// The page's place in the navigation.
+    page_place: String,
+    /// Generated from a symbol source. Its own headings and terms are labels, the same on every such page.
+    is_reference: bool,
+    /// A generated list of what other pages define.
+    is_index: bool,
+    /// The symbols yet to be met, by their id; "" for the page itself.
+    symbols: FxHashMap<&'a str, SymbolId>,
+    /// The words read since some were last given to an entry.
+    words: String,
+    /// The level and title of each open section.
+    outline: Vec<(u8, String)>,
+    section: Entry<'a>,
+    /// Takes the text in place of the section, until its block ends.
+    definition: Option<(Entry<'a>, Block)>,
+    candidate: Option<Candidate<'a>>,
+    block: Block,
+    topics: Topics<'a>,
+    /// How many of the open elements hold what is beside the point: notes, tables and examples.
+    asides: u32,
+    /// The words in the section's diagrams. They follow its text, so that an excerpt opens with prose.
+    labels: String,
+}
+
+/// Visits the entries of a page, on which `symbols` are documented.
+pub fn cut(site: &Site, page: PageId, symbols: &[SymbolId], visit: &mut dyn FnMut(&Entry)) {
+    let body = &site.page(page).body;
+    // Interpreting copies the whole page, and these tags mean nothing here but their ids and gaps.
+    let has_meaning = |element: Element| match element.kind() {
+        Kind::Html(html) if let Html::Start { name, .. } = &**html => {
+            !matches!(&**name, "a" | "div" | "span")
+        }
+        _ => false,
+    };
+    let body = if body.elements().any(has_meaning) { raw_html::interpret(body) } else { Cow::Borrowed(body) };
+    let mut cutter = Cutter::new(site, page, visit);
+    cutter.is_index = cutter.is_reference && symbols.is_empty();
+    let mut unplaced = Vec::new();
+    for &symbol in symbols {
+        if let Location::Page { id, .. } = site.symbols.get(symbol).location
+            && *cutter.symbols.entry(id.unwrap_or("")).or_insert(symbol) != symbol
+        {
+            unplaced.push(symbol);
+        }
+    }
+    if let Some(symbol) = cutter.symbols.remove("") {
+        cutter.section.define(site, symbol);
+    }
+    cutter.read(body.nodes());
+    cutter.end_section();
+
+    unplaced.extend(cutter.symbols.values());
+    unplaced.sort_unstable();
+    cutter.outline.truncate(1);
+    for symbol in unplaced {
+        let Entry { place, context_start, .. } = cutter.entry(Form::Symbol, String::new(), None);
+        (cutter.visit)(&Entry { place, context_start, ..Entry::of_symbol(site, symbol) });
+    }
+}
+
+impl<'a, 'v> Cutter<'a, 'v> {
+    fn new(site: &'a Site, page: PageId, visit: &'v mut dyn FnMut(&Entry)) -> Self {
+        let navigation = &site.navigation;
+        let above = navigation.node_of(page).into_iter().flat_map(|node| navigation.ancestors(node));
+        let mut steps: Vec<&str> = above.map(|node| navigation.nodes[node].title()).collect();
+        // A book that is the whole site would open every place.
+        steps.pop_if(|top| *top == site.title());
+        steps.reverse();
+        let mut cutter = Cutter {
+            site,
+            page,
+            visit,
+            page_url: href::between("", &site.page(page).address.url),
+            page_place: steps.join(STEP),
+            is_reference: !releases::is_written(site, page),
+            is_index: false,
+            symbols: FxHashMap::default(),
+            words: String::new(),
+            outline: Vec::new(),
+            section: Entry::default(),
+            definition: None,
+            candidate: None,
+            block: Block::Paragraph,
+            topics: Topics::default(),
+            asides: 0,
+            labels: String::new(),
+        };
+        let title = squeeze(&site.page(page).title);
+        cutter.section = cutter.entry(Form::Page, title.clone(), None);
+        cutter.outline.push((0, title));
+        cutter
+    }
+
+    /// An entry under the open sections. Without an id, it leads to the innermost of them.
+    fn entry(&self, form: Form, title: String, id: Option<&str>) -> Entry<'a> {
+        let url = match id {
+            Some(id) => format!("{}#{}", self.page_url, url::encode_fragment(id)),
+            None if form == Form::Page => self.page_url.clone(),
+            None => self.section.url.clone(),
+        };
+        let mut place = self.page_place.clone();
+        let context_start = place.len();
+        for (_, title) in &self.outline {
+            place.extend([if place.is_empty() { "" } else { STEP }, title]);
+        }
+        Entry { form, url, title, place, context_start, ..Entry::default() }
+    }
+
+    fn read(&mut self, nodes: Nodes<'a>) {
+        let mut events = nodes.events();
+        while let Some(event) = events.next() {
+            match event {
+                Event::Text(text) => self.words += text,
+                Event::Open(element) => match element.kind() {
+                    Kind::Heading(heading) => {
+                        self.heading(element, heading);
+                        events.skip_element();
+                    }
+                    // A footnote's number would read as part of the word before it.
+                    Kind::FootnoteMark(_) => events.skip_element(),
+                    Kind::Diagram(_) => {
+                        self.diagram(element);
+                        events.skip_element();
+                    }
+                    _ => self.open(element),
+                },
+                Event::Close(element) => self.close(element.kind()),
+            }
+        }
+    }
+
+    fn diagram(&mut self, element: Element<'a>) {
+        element.id().into_iter().for_each(|id| self.anchor(id));
+        self.words.push(' ');
+        // A reference page says in words what its diagram shows.
+        if self.is_reference {
+            return;
+        }
+        let labels = element.children().text();
+        self.topics.diagram(labels);
+        let is_bit_number =
+            |label: &&str| label.len() <= 2 && label.bytes().all(|byte| byte.is_ascii_digit());
+        let kept = labels.split_whitespace().filter(|label| !is_bit_number(label));
+        self.labels.extend(kept.flat_map(|label| [" ", label]));
+    }
+
+    fn open(&mut self, element: Element<'a>) {
+        self.asides += u32::from(is_aside(element.kind()));
+        match element.kind() {
+            Kind::Paragraph if !self.is_reference && self.block != Block::Row => {
+                self.topics.paragraph(element, self.asides > 0)
+            }
+            Kind::IndexTerm(term) => term.levels.iter().take(1).for_each(|term| self.topics.index_term(term)),
+            // 2 to the 17th is not 217.
+            Kind::Superscript if self.words.ends_with(|c: char| c.is_ascii_digit()) => self.words.push('^'),
+            Kind::Term => self.start_candidate(Block::List),
+            Kind::Row => self.start_candidate(Block::Row),
+            Kind::Item
+                if matches!(self.block, Block::Paragraph | Block::Item)
+                    && names::opens_with_name(element) =>
+            {
+                self.start_candidate(Block::Item)
+            }
+            Kind::Code if let Some(candidate) = &mut self.candidate => {
+                candidate.is_code |= self.words.trim().is_empty()
+            }
+            Kind::Link(link)
+                if element.children().is_empty()
+                    && !matches!(link.reference.target, Target::Symbol { .. }) =>
+            {
+                self.cross_reference(link)
+            }
+            _ => {}
+        }
+        element.id().into_iter().for_each(|id| self.anchor(id));
+        element.push_own_words(&mut self.words);
+    }
+
+    fn close(&mut self, kind: &Kind) {
+        self.asides -= u32::from(is_aside(kind));
+        match kind {
+            Kind::Term | Kind::Cell(_) => self.end_candidate(kind),
+            Kind::Code if self.block == Block::Item => self.end_candidate(kind),
+            Kind::Item if self.block == Block::Item => self.end_block(Block::Item),
+            Kind::Terms => self.end_block(Block::List),
+            Kind::Row => self.end_block(Block::Row),
+            Kind::Paragraph if matches!(self.definition, Some((_, Block::Paragraph))) => {
+                self.end_block(Block::Paragraph)
+            }
+            _ => {}
+        }
+        if kind.is_block() {
+            self.words.push(' ');
+        }
+    }
+
+    /// A link with no text of its own would leave a gap in an excerpt. Its target's shortest name fills that.
+    fn cross_reference(&mut self, link: &Link) {
+        let Ok(Destination::Page { page, id, .. }) = self.site.resolve(self.page, &link.reference, false)
+        else {
+            return;
+        };
+        let Some(target) = id.and_then(|id| self.site.unit(page).element(id)) else {
+            return self.words += &self.site.page(page).title;
+        };
+        let label = target.anchor().map(|anchor| &anchor.label);
+        let reftext = label.and_then(|label| Some(label.reftext.as_ref()?.plain_text()));
+        let name =
+            reftext.or_else(|| label?.signifier.clone()).or_else(|| Some(target.title()?.plain_text()));
+        self.words.extend(name);
+    }
+
+    fn heading(&mut self, element: Element<'a>, heading: &'a Heading) {
+        let (id, title) = (element.id(), element.children().plain_text());
+        let symbol = id.and_then(|id| self.symbols.remove(id));
+        self.keep_text();
+        let opens_page = self.outline.len() == 1 && self.section.text.trim().is_empty();
+        if opens_page
+            && self.outline[0].1.strip_prefix(&heading.number).unwrap_or(&self.outline[0].1) == title
+        {
+            if self.section.form == Form::Page {
+                (self.section.number, self.section.title) = (&heading.number, title);
+            }
+        } else {
+            let generator = &self.site.unit(self.page).span.file.path;
+            let is_label =
+                self.is_reference && element.span().is_none_or(|span| span.file.path == *generator);
+            if symbol.is_none() && (is_label || id.is_none() || title.is_empty()) {
+                return self.words.extend([" ", &title, " "]);
+            }
+            self.end_section();
+            // A heading within a block stands under every section, whatever its level.
+            let own_level = if heading.kind == HeadingKind::Discrete { u8::MAX } else { heading.level };
+            self.outline.retain(|&(level, _)| level < own_level);
+            let step = format!("{}{title}", heading.number);
+            self.section =
+                Entry { number: &heading.number, ..self.entry(Form::Section, title, element.lasting_id()) };
+            self.outline.push((own_level, step));
+        }
+        symbol.into_iter().for_each(|symbol| self.section.define(self.site, symbol));
+    }
+
+    fn anchor(&mut self, id: &'a str) {
+        if let Some(symbol) = self.symbols.remove(id) {
+            self.candidate = None;
+            self.end_definition();
+            let mut entry = self.entry(Form::Symbol, String::new(), Some(id));
+            entry.define(self.site, symbol);
+            self.definition = Some((entry, self.block));
+        } else if let Some(candidate) = &mut self.candidate {
+            candidate.id.get_or_insert(id);
+        } else if self.asides == 0 {
+            self.topics.id(id);
+        }
+    }
+
+    fn start_candidate(&mut self, block: Block) {
+        self.keep_text();
+        if self.definition.as_ref().is_some_and(|(entry, _)| entry.form == Form::Symbol) {
+            self.end_block(block);
+        }
+        self.block = block;
+        self.candidate = (!self.is_reference).then(Candidate::default);
+    }
+
+    /// `end` is the element that closes.
+    fn end_candidate(&mut self, end: &Kind) {
+        let Some(Candidate { id, is_code }) = self.candidate.take() else { return };
+        let title = squeeze(&self.words);
+        self.words.clear();
+        let (form, is_name) = match end {
+            Kind::Term => (Form::Term, (1..=200).contains(&title.len())),
+            Kind::Cell(cell) => (Form::Row, (is_code || !cell.is_header) && names::is_name(&title, is_code)),
+            _ => (Form::Item, names::is_name(&title, true)),
+        };
+        match &mut self.definition {
+            _ if !is_name => self.words.extend([" ", &title, " "]),
+            // Terms that follow each other share one description.
+            Some((last, Block::List)) if last.form == form && last.text.trim().is_empty() => {
+                last.title.extend([", ", &title]);
+                last.text.clear();
+            }
+            _ => {
+                self.end_definition();
+                self.definition = Some((self.entry(form, title, id), self.block));
+            }
+        }
+    }
+
+    /// Gives the text read so far to the entry that it belongs to.
+    fn keep_text(&mut self) {
+        let entry = self.definition.as_mut().map_or(&mut self.section, |(entry, _)| entry);
+        entry.text += &self.words;
+        self.words.clear();
+    }
+
+    fn end_block(&mut self, block: Block) {
+        if self.is_index && block == Block::Row {
+            self.words.clear();
+        }
+        if self.definition.as_ref().is_some_and(|(_, own)| *own == block) {
+            self.end_definition();
+        }
+        self.block = Block::Paragraph;
+    }
+
+    fn end_definition(&mut self) {
+        self.keep_text();
+        match self.definition.take() {
+            // A row that says nothing of its name only lists it.
+            Some((row, _)) if row.form == Form::Row && row.text.trim().is_empty() => {
+                self.section.text.extend([" ", &row.title, " "])
+            }
+            Some((entry, _)) => self.finish(entry),
+            None => {}
+        }
+    }
+
+    fn end_section(&mut self) {
+        self.end_definition();
+        (self.candidate, self.block) = (None, Block::Paragraph);
+        let mut section = std::mem::take(&mut self.section);
+        section.text.extend(self.labels.drain(..));
+        section.topics = self.topics.take();
+        self.finish(section);
+    }
+
+    fn finish(&mut self, mut entry: Entry) {
+        let whole = squeeze(&entry.text);
+        let mut rest = whole.as_str();
+        // The name at a symbol's anchor is part of the text.
+        if entry.form == Form::Symbol && entry.heading.is_empty() {
+            rest = rest.strip_prefix(&entry.title).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(rest);
+        }
+        if entry.form == Form::Item {
+            rest = rest.trim_start().trim_start_matches(names::DASHES).trim_start();
+        }
+        let mut topics = std::mem::take(&mut entry.topics);
+        loop {
+            let (text, after) = rest.split_at(first_break(rest));
+            // A topic leads to the first share of the text that names it.
+            entry.topics =
+                topics.extract_if(.., |topic| after.is_empty() || text.contains(topic.0)).collect();
+            text.clone_into(&mut entry.text);
+            (self.visit)(&entry);
+            if after.is_empty() {
+                return;
+            }
+            (rest, entry.is_continuation) = (after, true);
+        }
+    }
+}
+
+fn is_aside(kind: &Kind) -> bool {
+    matches!(kind, Kind::Admonition(_) | Kind::Table(_) | Kind::Example | Kind::Sidebar | Kind::Footnotes)
+}
+
+/// The length of the first entry's share of a text. It ends between words where there are any.
+fn first_break(text: &str) -> usize {
+    if text.len() <= LONGEST_TEXT {
+        return text.len();
+    }
+    let most = text.floor_char_boundary(LONGEST_TEXT);
+    text[..most].rfind([' ', '。']).filter(|&at| at > LONGEST_TEXT / 2).unwrap_or(most)
+}

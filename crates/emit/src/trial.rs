@@ -1,0 +1,29 @@
+//! The faults that only rendering shows.
+
+use rayon::prelude::*;
+
+use super::{Emitter, Output, typst};
+use bindery_base::diagnostic::Fatal;
+use bindery_highlight as highlight;
+use bindery_model::{Element, Kind};
+
+/// Renders what depends on code that is not Bindery's: a site's own templates, and the stock grammars. A panic
+/// is kept among the emitter's failures. So are the faults met in writing the sources of a PDF that `build` makes.
+pub fn render_what_may_fail(emitter: &Emitter) -> Result<(), Fatal> {
+    if typst::published_file(&emitter.site).is_some() {
+        typst::file_name(&emitter.site, None)?;
+        (typst::SOURCE.write)(&emitter.site, None)?.faults.into_iter().for_each(|fault| emitter.fail(fault));
+    }
+    let has_stock_grammar = |element: Element| matches!(element.kind(), Kind::Listing(listing) if highlight::has_stock_grammar(&listing.language));
+    let may_fail = |output: &Output| match *output {
+        Output::Copy(_) => false,
+        _ if emitter.theme.is_customised() => true,
+        Output::Page(page) => emitter.site.page(page).body.elements().any(has_stock_grammar),
+        _ => false,
+    };
+    let outputs: Vec<Output> = emitter.outputs().into_values().filter(may_fail).collect();
+    if !outputs.is_empty() {
+        emitter.prepare();
+    }
+    outputs.into_par_iter().try_for_each(|output| emitter.render(output).map(drop))
+}

@@ -1,0 +1,214 @@
+//! Headings, lists and the blocks that hold others.
+
+use super::Writer;
+use super::order::Placement;
+use super::source::literal;
+use crate::export::has_class;
+use crate::links;
+use bindery_model::{Element, Heading, HeadingKind, Kind, List, Marker, Node, Nodes};
+
+/// The rank of the highest heading that starts no page.
+const SECTION_RANK: usize = 2;
+
+impl Writer<'_> {
+    pub(super) fn block(&mut self, element: Element) {
+        if let Some(heading) = element.heading() {
+            return self.heading(element, heading);
+        }
+        self.anchor(element);
+        let side = ["center", "right"].into_iter().find(|side| has_class(element, &format!("text-{side}")));
+        match side {
+            Some(side) => {
+                self.source.push(&format!("#align({side})"));
+                self.content(|writer| writer.plain_block(element));
+            }
+            None => self.plain_block(element),
+        }
+    }
+
+    fn plain_block(&mut self, element: Element) {
+        match element.kind() {
+            Kind::Title(_) => self.caption(element, false),
+            Kind::Figure => self.figure(element),
+            Kind::Admonition(admonition) => {
+                self.source.note_characters(&admonition.label);
+                self.call(
+                    &format!("admonition({}, {})", literal(&admonition.kind), literal(&admonition.label)),
+                    element,
+                );
+            }
+            Kind::Quote => self.call("quotation", element),
+            Kind::Attribution => self.call("attribution", element),
+            Kind::Sidebar => self.call("sidebar", element),
+            Kind::Example => self.call("example", element),
+            Kind::Term => self.call("term", element),
+            Kind::Description => self.call("description", element),
+            Kind::Tab | Kind::Folded { .. } => self.panel(element),
+            Kind::List(list) => self.list(element, *list),
+            Kind::Table(table) => self.table(element, table),
+            Kind::Listing(listing) => self.listing(listing),
+            Kind::Preformatted { .. } => self.preformatted(element),
+            Kind::Verse => self.verse(element),
+            Kind::Diagram(diagram) => self.diagram(element, diagram),
+            Kind::PageBreak if self.depth == 0 => self.source.push("#pagebreak(weak: true)"),
+            Kind::Pages(list) => self.nodes(self.site.page_list(self.origin, element, list).nodes()),
+            Kind::Rule => self.source.push("#rule()"),
+            Kind::Index => self.index(|page, origin| page.shares_document_with(origin)),
+            // The others stand at the foot of the sheet that refers to them.
+            Kind::Footnotes => {
+                let is_unused =
+                    |note: &Element| matches!(note.kind(), Kind::Footnote(note) if note.number.is_none());
+                for note in element.children().elements().filter(is_unused) {
+                    self.nodes(note.children());
+                    self.source.end_paragraph();
+                }
+            }
+            // The title page says the same.
+            Kind::Paragraph if self.placement.is_subject && has_class(element, "byline") => {}
+            // The PDF has one table of contents, and no use for lists of the pages that link here.
+            Kind::Contents { .. } | Kind::Mentions(_) => {}
+            _ => self.body(element.children()),
+        }
+    }
+
+    /// Writes a call that takes the element's children.
+    fn call(&mut self, function: &str, element: Element) {
+        self.source.push(&format!("#{function}"));
+        self.content(|writer| writer.body(element.children()));
+    }
+
+    /// Writes the children of a block. An image that is all there is, but for a title, is a block too.
+    pub(super) fn body(&mut self, nodes: Nodes) {
+        let is_shown = |node: &Node| match node {
+            Node::Text(text) => !text.trim().is_empty(),
+            Node::Element(element) => !matches!(element.kind(), Kind::Title(_) | Kind::Comment(_)),
+        };
+        let stands_alone = nodes.clone().filter(is_shown).count() == 1;
+        for node in nodes {
+            match node.element().filter(|_| stands_alone) {
+                Some(element) if self.block_image(element) => {}
+                _ => self.node(node),
+            }
+        }
+    }
+
+    fn heading(&mut self, element: Element, heading: &Heading) {
+        let Placement { depth, is_subject, is_book } = self.placement;
+        let label = self.labels.of(self.origin, None);
+        let opens_page = !self.labels.defined.contains(&label);
+        let level = usize::from(heading.level);
+        let is_title = heading.kind == HeadingKind::Title || !is_book && level == 1 && opens_page;
+        if is_title && is_subject {
+            self.define(None);
+            return self.anchor(element);
+        }
+        let (rank, nesting) = match (is_book, is_title) {
+            (true, true) => (0, depth),
+            (true, false) => (level - 1, depth + level),
+            (false, true) => (depth, depth),
+            (false, false) => (depth + level.max(2) - 1, depth + level),
+        };
+        let is_listed = heading.kind != HeadingKind::Discrete && self.depth == 0;
+        let title = links::words(self.site, self.origin, element.children());
+        self.section(
+            if is_listed { rank } else { rank.max(SECTION_RANK) },
+            is_listed.then_some(nesting),
+            &heading.number,
+            &title,
+        );
+        self.content(|writer| {
+            writer.define(None);
+            writer.anchor(element);
+        });
+        self.content(|writer| writer.nodes(element.children()));
+    }
+
+    /// Writes a heading that belongs to no page.
+    pub(super) fn divider(&mut self, title: &str, placement: Placement) {
+        self.section(placement.depth, Some(placement.depth), "", title);
+        self.source.push("[]");
+        self.content(|writer| writer.source.text(title));
+        self.source.end_paragraph();
+    }
+
+    /// Starts the call for a heading. Its level in the contents is the number of open sections around it.
+    fn section(&mut self, rank: usize, nesting: Option<usize>, number: &str, title: &str) {
+        let level = nesting.map_or("none".into(), |nesting| {
+            self.sections.retain(|&open| open < nesting);
+            self.sections.push(nesting);
+            self.sections.len().to_string()
+        });
+        self.source.push(&format!("#section({rank}, {level}, {}, {})", literal(number), literal(title)));
+    }
+
+    fn caption(&mut self, title: Element, is_below: bool) {
+        let number =
+            if let Kind::Title(Some(caption)) = title.kind() { caption.text.as_deref() } else { None };
+        self.source.push(&format!("#caption({}, below: {is_below})", literal(number.unwrap_or(""))));
+        self.content(|writer| writer.nodes(title.children()));
+    }
+
+    fn figure(&mut self, element: Element) {
+        let children = element.children();
+        let last = children.clone().elements().skip(1).last();
+        let Some(title) = last.filter(|last| matches!(last.kind(), Kind::Title(_))) else {
+            return self.body(children);
+        };
+        self.source.push("#captioned");
+        self.content(|writer| writer.body(children.before(title)));
+        self.anchor(title);
+        self.caption(title, true);
+        children.starting_at(title).skip(1).for_each(|node| self.node(node));
+    }
+
+    fn panel(&mut self, element: Element) {
+        let title = element.children().elements().find(|child| matches!(child.kind(), Kind::Title(_)));
+        self.source.push("#panel");
+        self.content(|writer| title.into_iter().for_each(|title| writer.nodes(title.children())));
+        let is_rest =
+            |node: &Node| node.element().is_none_or(|child| Some(child.place()) != title.map(Element::place));
+        self.content(|writer| element.children().filter(is_rest).for_each(|node| writer.node(node)));
+    }
+
+    fn list(&mut self, element: Element, list: List) {
+        let is_item = |node: &Node| node.element().is_some_and(|child| matches!(child.kind(), Kind::Item));
+        element.children().filter(|node| !is_item(node)).for_each(|node| self.node(node));
+        let items: Vec<Element> = element.children().filter(is_item).filter_map(Node::element).collect();
+        let starts_with = |is_kind: fn(&Kind) -> bool| {
+            items.iter().any(|item| {
+                item.children().next().and_then(Node::element).is_some_and(|first| is_kind(first.kind()))
+            })
+        };
+        let is_bibliography = has_class(element, "bibliography");
+        let marker = match list.marker {
+            _ if is_bibliography => "none",
+            Marker::None => "none",
+            Marker::Bullet if starts_with(|kind| matches!(kind, Kind::Checkbox { .. })) => "none",
+            Marker::Bullet | Marker::Disc | Marker::Circle | Marker::Square => "bullet",
+            Marker::Decimal => "1.",
+            Marker::PaddedDecimal => "01.",
+            Marker::LowerAlpha => "a.",
+            Marker::UpperAlpha => "A.",
+            Marker::LowerRoman => "i.",
+            Marker::UpperRoman => "I.",
+            Marker::LowerGreek => "α.",
+            Marker::Callout => "callout",
+        };
+        let start = list.start.map_or("auto".into(), |start| start.max(0).to_string());
+        let is_tight = !is_bibliography && !starts_with(|kind| matches!(kind, Kind::Paragraph));
+        self.source.push(&format!(
+            "#items(\"{marker}\", start: {start}, reversed: {}, tight: {is_tight},",
+            list.is_reversed
+        ));
+        for item in items {
+            self.source.push("\n");
+            item.span().into_iter().for_each(|span| self.source.locate(span));
+            self.content(|writer| {
+                writer.anchor(item);
+                writer.nodes(item.children());
+            });
+            self.source.push(",");
+        }
+        self.source.push(")");
+    }
+}

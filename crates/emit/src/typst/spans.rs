@@ -1,0 +1,199 @@
+//! What stands within a line: styled text, links, footnotes and formulas.
+
+use super::source::{WORD_BREAK, literal};
+use super::{Writer, math};
+use crate::export::has_class;
+use crate::{href, links};
+use bindery_base::url;
+use bindery_link::{Destination, PageId, Role};
+use bindery_model::raw_html::interpret;
+use bindery_model::{Element, Formula, Html, Kind, Link};
+use bindery_symbols::Location;
+
+/// The classes that the theme gives a look, and the call that gives it on paper.
+const CLASSES: &[(&str, &str)] = &[
+    ("underline", "underline"),
+    ("overline", "overline"),
+    ("line-through", "strike"),
+    ("small", "text(0.85em)"),
+    ("big", "text(1.15em)"),
+    ("red", "text(fill: rgb(\"#b3203c\"))"),
+    ("green", "text(fill: rgb(\"#1a6b32\"))"),
+    ("blue", "text(fill: rgb(\"#1456b8\"))"),
+    ("gray", "text(fill: luma(110))"),
+];
+
+/// The call that an element which only styles its text becomes.
+pub(super) fn style(element: Element) -> Option<&'static str> {
+    Some(match element.kind() {
+        Kind::Emphasis | Kind::Work => "emph",
+        Kind::Strong | Kind::Control => "strong",
+        Kind::Code => "code",
+        Kind::Deleted => "strike",
+        Kind::Inserted => "underline",
+        Kind::Marked => "marked",
+        Kind::Superscript => "super",
+        Kind::Subscript => "sub",
+        Kind::Keyboard => "keyboard",
+        Kind::Fault => "fault",
+        Kind::Span => CLASSES.iter().find(|(name, _)| has_class(element, name))?.1,
+        _ => return None,
+    })
+}
+
+impl Writer<'_> {
+    pub(super) fn span(&mut self, element: Element) {
+        if let Some(function) = style(element) {
+            return self.wrapped(function, |writer| writer.nodes(element.children()));
+        }
+        match element.kind() {
+            Kind::Link(link) => self.link(element, link),
+            Kind::Image(image) => self.image(element, image, "inline-picture"),
+            Kind::Formula(formula) => self.formula(element, formula),
+            Kind::FootnoteMark(_) => self.footnote(element),
+            Kind::LineBreak => self.source.push_break("#linebreak()"),
+            Kind::WordBreak => self.source.push(WORD_BREAK),
+            Kind::Checkbox { is_checked } => self.source.push_break(&format!("#checkbox({is_checked})")),
+            Kind::Callout(number) => self.source.push_inline(&format!("#callout({number})")),
+            Kind::Player(player) => {
+                self.export.lose(&player.source.span, "a PDF cannot play this; its address is shown instead");
+                let destination = self.site.resolve(self.origin, &player.source, true).ok();
+                self.linked(destination.as_ref(), |writer| {
+                    writer.source.text(player.source.target.written())
+                });
+            }
+            Kind::Html(html) => {
+                if let Html::Start { name, .. } = &**html {
+                    self.export
+                        .lose(&self.place(), format!("a PDF cannot show `<{name}>`; only its text is kept"));
+                }
+            }
+            _ => self.nodes(element.children()),
+        }
+    }
+
+    /// Writes a call around what `write` writes, within the current line.
+    fn wrapped(&mut self, function: &str, write: impl FnOnce(&mut Self)) {
+        self.source.push(&format!("#{function}["));
+        self.depth += 1;
+        write(self);
+        self.depth -= 1;
+        self.source.push("]");
+    }
+
+    fn link(&mut self, element: Element, link: &Link) {
+        let bound = links::bind(self.site, self.origin, element, link);
+        self.linked(bound.destination.as_ref().filter(|_| bound.is_link), |writer| {
+            let origin = std::mem::replace(&mut writer.origin, bound.origin);
+            writer.nodes(bound.text());
+            writer.origin = origin;
+        });
+    }
+
+    /// Makes what `write` writes a link, if the destination is in the PDF or has a full URL.
+    pub(super) fn linked(&mut self, destination: Option<&Destination>, write: impl FnOnce(&mut Self)) {
+        match destination.filter(|_| !self.in_link).and_then(|destination| self.target(destination)) {
+            Some(target) => {
+                self.in_link = true;
+                self.wrapped(&format!("link({target})"), write);
+                self.in_link = false;
+            }
+            None => write(self),
+        }
+    }
+
+    /// The label or URL that leads to a destination.
+    fn target(&mut self, destination: &Destination) -> Option<String> {
+        /// The most bytes that Typst takes in a URL.
+        const LONGEST_URL: usize = 8000;
+        let site = self.site;
+        let within = match destination {
+            Destination::Page { page, id, .. } => Some((*page, *id)),
+            Destination::Symbol(symbol) => match site.symbols.get(*symbol).location {
+                Location::Page { path, id } => site.page_named(path).map(|page| (page, id)),
+                Location::Url(_) => None,
+            },
+            _ => None,
+        };
+        if let Some((page, id)) = within.map(|(page, id)| self.settled(page, id))
+            && self.order.pages.contains(&page)
+        {
+            return Some(format!("<a{}>", self.labels.of(page, id)));
+        }
+        let href = href::at_url(site, "", destination)?;
+        let base = site.config.base_url.as_deref().filter(|base| url::is_absolute(base));
+        let url = match base {
+            _ if href.starts_with("//") => format!("https:{href}"),
+            _ if url::is_absolute(&href) => href,
+            Some(base) if href.starts_with('/') => {
+                base.splitn(4, '/').take(3).collect::<Vec<_>>().join("/") + &href
+            }
+            base => format!("{}{href}", base?),
+        };
+        (url.len() <= LONGEST_URL && !url.to_lowercase().starts_with("javascript:")).then(|| literal(&url))
+    }
+
+    /// The page that really holds an id. A book's print page holds none.
+    fn settled<'i>(&self, page: PageId, id: Option<&'i str>) -> (PageId, Option<&'i str>) {
+        match id.and_then(|id| self.site.unit(page).ids.get(id)) {
+            Some(place) => (page.sibling(place.page), id),
+            None if self.site.page(page).role == Role::Print => (page.sibling(0), None),
+            None => (page, None),
+        }
+    }
+
+    /// The mark holds a link to its text, which on paper stands at the mark.
+    fn footnote(&mut self, mark: Element) {
+        let site = self.site;
+        let note = mark.children().elements().find_map(|child| {
+            let Kind::Link(link) = child.kind() else { return None };
+            let Destination::Page { page, id: Some(id), .. } =
+                site.resolve(self.origin, &link.reference, false).ok()?
+            else {
+                return None;
+            };
+            Some((self.labels.of(page, Some(id)), site.unit(page).element(id)?))
+        });
+        match note {
+            None => self.nodes(mark.children()),
+            Some((label, _)) if !self.labels.defined.insert(label) => {
+                self.source.push_inline(&format!("#footnote(<a{label}>)"))
+            }
+            Some((label, note)) => {
+                let (text, place) = (note.children().to_content(), self.place());
+                let text = interpret(&text);
+                // A first paragraph stands beside the footnote's number.
+                let mut nodes = text.nodes();
+                let first = nodes
+                    .clone()
+                    .next()
+                    .and_then(|first| first.element())
+                    .filter(|first| matches!(first.kind(), Kind::Paragraph));
+                self.source.push("#footnote");
+                self.content(|writer| {
+                    if let Some(first) = first {
+                        writer.nodes(first.children());
+                        nodes.next();
+                    }
+                    writer.nodes(nodes);
+                });
+                self.source.push_inline(&format!("<a{label}>"));
+                self.source.locate(&place);
+            }
+        }
+    }
+
+    fn formula(&mut self, element: Element, formula: &Formula) {
+        let source = element.children().text();
+        let Some(mathml) = &formula.mathml else {
+            return self.wrapped("fault", |writer| writer.source.text(source));
+        };
+        self.source.note_characters(source);
+        let code = math::from_mathml(mathml);
+        if formula.is_display {
+            self.source.push_break(&format!("#equation($ {code} $)"));
+        } else {
+            self.source.push_inline(&format!("${code}$"));
+        }
+    }
+}

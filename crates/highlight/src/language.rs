@@ -1,0 +1,145 @@
+//! From a language's name to its grammar.
+
+use std::ffi::{c_int, c_ulong};
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use syntect::parsing::{SyntaxReference, SyntaxSet};
+
+use super::lexer::{LANGUAGES, Language};
+
+/// The grammars of `grammars/`, by their names and aliases.
+static OWN: LazyLock<FxHashMap<&str, &Language>> = LazyLock::new(|| {
+    let aliases =
+        LANGUAGES.iter().flat_map(|language| language.aliases.iter().map(move |&alias| (alias, language)));
+    aliases.chain(LANGUAGES.iter().map(|language| (language.name, language))).collect()
+});
+
+/// Several times slower to start and to run, so loaded only for a listing that needs one.
+static STOCK: LazyLock<SyntaxSet> = LazyLock::new(|| {
+    limit_backtracking();
+    two_face::syntax::extra_newlines()
+});
+/// In order, each with an index in [`STOCK`].
+const STOCK_NAMES: &[(&str, usize)] = include!(concat!(env!("OUT_DIR"), "/stock_names.rs"));
+
+/// How often one search may backtrack, after which it counts as no match.
+pub const MOST_RETRIES: c_ulong = 1_000_000;
+
+/// Names that ask for no colours.
+const PLAIN: &[&str] = &["text", "txt", "plain", "plaintext", "none", "nohighlight", "output"];
+
+/// Usual names for stock grammars that the grammars do not answer to themselves.
+const STOCK_ALIASES: &[(&str, &str)] = &[
+    ("batch", "bat"),
+    ("csharp", "cs"),
+    ("docker", "dockerfile"),
+    ("fortran", "f90"),
+    ("objc", "objective-c"),
+    ("objcpp", "objective-c++"),
+    ("fsharp", "f#"),
+    ("jinja", "jinja2"),
+    ("tera", "jinja2"),
+];
+
+/// Some stock patterns take time cubic in a line's length, and syntect has no setting for this.
+fn limit_backtracking() {
+    unsafe extern "C" {
+        fn onig_set_retry_limit_in_search(limit: c_ulong) -> c_int;
+    }
+    // SAFETY: this sets one of Oniguruma's globals. No search is running, since each needs a stock grammar,
+    // and finding one waits for this.
+    _ = unsafe { onig_set_retry_limit_in_search(MOST_RETRIES) };
+}
+
+/// The rules that colour one language.
+#[derive(Clone, Copy)]
+pub enum Grammar {
+    Own(&'static Language),
+    Stock(&'static SyntaxSet, &'static SyntaxReference),
+}
+
+impl Grammar {
+    /// The grammar for a name in any case, or none for plain text.
+    pub fn find(name: &str) -> Option<Grammar> {
+        let name = name.to_lowercase();
+        if name.is_empty() || PLAIN.contains(&name.as_str()) {
+            return None;
+        }
+        Grammar::find_own(&name).or_else(|| {
+            let alias = STOCK_ALIASES.iter().find(|alias| alias.0 == name);
+            let name = alias.map_or(&*name, |alias| alias.1);
+            let (_, index) = STOCK_NAMES[STOCK_NAMES.binary_search_by_key(&name, |known| known.0).ok()?];
+            let stock = Grammar::Stock(&STOCK, &STOCK.syntaxes()[index]);
+            // A rare extension of a language that we have ourselves.
+            Grammar::find_own(stock.name()).or(Some(stock))
+        })
+    }
+
+    /// Like [`Grammar::find`], but never loads the stock grammars.
+    pub fn find_own(name: &str) -> Option<Grammar> {
+        OWN.get(&*name.to_lowercase()).copied().map(Grammar::Own)
+    }
+
+    /// For our own grammars, the language's canonical name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Grammar::Own(language) => language.name,
+            Grammar::Stock(_, syntax) => &syntax.name,
+        }
+    }
+}
+
+/// One name for all the aliases of a language, in lower case. An unknown language keeps its own.
+pub fn canonical_language(name: &str) -> String {
+    let name = name.to_lowercase();
+    if PLAIN.contains(&name.as_str()) {
+        return PLAIN[0].to_owned();
+    }
+    match Grammar::find(&name) {
+        // Some stock names are phrases, such as "Fortran (Modern)", which no listing could give.
+        Some(Grammar::Stock(_, syntax)) if syntax.name.contains(' ') => {
+            syntax.file_extensions.first().unwrap_or(&syntax.name).to_lowercase()
+        }
+        Some(grammar) => grammar.name().to_lowercase(),
+        None => name,
+    }
+}
+
+/// The canonical names of the languages that have a grammar of ours.
+#[cfg(test)]
+pub fn own_languages() -> impl Iterator<Item = &'static str> {
+    LANGUAGES.iter().map(|language| language.name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn aliases_share_one_name_in_any_case() {
+        let names = ["C++", "TD", "Bash", "RV64", "TXT", "rb", "CSharp", "Mermaid", ""];
+        let canonical = ["cpp", "tablegen", "shell", "riscv", "text", "ruby", "c#", "mermaid", ""];
+        assert_eq!(names.map(canonical_language), canonical);
+    }
+
+    #[test]
+    fn a_search_that_backtracks_without_end_is_given_up() {
+        LazyLock::force(&STOCK);
+        let pattern = syntect::parsing::Regex::new(r"[ab]*[ac]*[ad]*[ae]*[xy]|\z".into());
+        let finds_the_end = |length| pattern.search(&"a".repeat(length), 0, length, None);
+        assert_eq!([10, 100].map(finds_the_end), [true, false]);
+    }
+
+    #[test]
+    fn no_alias_is_claimed_twice_or_leads_nowhere() {
+        for language in LANGUAGES {
+            for alias in language.aliases {
+                assert_eq!(canonical_language(alias), language.name);
+            }
+        }
+        for (alias, _) in STOCK_ALIASES {
+            assert!(Grammar::find(alias).is_some(), "{alias}");
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Listings as HTML.
+
+mod language;
+mod lexer;
+mod markup;
+mod style;
+#[cfg(test)]
+mod tests;
+mod token;
+mod word;
+
+use std::ops::Range;
+
+use bindery_base::diagnostic::Diagnostic;
+use bindery_base::guard::guarded;
+use bindery_model::Listing;
+use language::Grammar;
+pub use language::canonical_language;
+use style::Style;
+use token::{Token, tokens};
+use word::Vocabulary;
+pub use word::Word;
+
+/// Gives the URL of a word's page, if it has one.
+pub type WordUrl<'a> = dyn Fn(Word) -> Option<String> + 'a;
+
+/// Appends `<pre>…</pre>`, with links on the words that `link` knows and on the `linked` bytes of the code. If the
+/// highlighter fails, the code is written without colours, and the fault is returned.
+pub fn write_listing(
+    listing: &Listing,
+    link: Option<&WordUrl>,
+    linked: &[(Range<usize>, String)],
+    out: &mut String,
+) -> Option<Diagnostic> {
+    let grammar = Grammar::find(&listing.language);
+    let vocabulary = link.and(grammar).and_then(|grammar| Vocabulary::of(grammar, &listing.code));
+    let url = |token: Token| {
+        let start = token.text.as_ptr().addr().wrapping_sub(listing.code.as_ptr().addr());
+        match linked.binary_search_by_key(&start, |(range, _)| range.start) {
+            Ok(found) => Some(linked[found].1.clone()),
+            Err(_) => link?(vocabulary?.word(token)?),
+        }
+    };
+    let (tokens, fault) = styled_or_plain(listing, grammar);
+    let tokens = token::recut(tokens, &listing.code, linked.iter().map(|(range, _)| range));
+    markup::write(listing, &tokens, url, out);
+    fault
+}
+
+/// Whether the language is coloured by a grammar that is not ours.
+pub fn has_stock_grammar(language: &str) -> bool {
+    Grammar::find_own(language).is_none() && Grammar::find(language).is_some()
+}
+
+/// The code in pieces, each with the class of its style. A line break can only end a piece.
+pub fn classed_tokens(listing: &Listing) -> Vec<(&'static str, &str)> {
+    let (tokens, _) = styled_or_plain(listing, Grammar::find(&listing.language));
+    tokens.into_iter().map(|token| (token.style.class(), token.text)).collect()
+}
+
+/// Visits, in order, the words that [`write_listing`] would offer to its `link`.
+pub fn words(listing: &Listing, visit: &mut dyn FnMut(Word)) {
+    let grammar = Grammar::find_own(&listing.language);
+    if let Some(vocabulary) = grammar.and_then(|grammar| Vocabulary::of(grammar, &listing.code)) {
+        // A failure is reported when the listing is written.
+        let tokens = guarded(&listing.span, || tokens(&listing.code, grammar)).unwrap_or_default();
+        tokens.into_iter().filter_map(|token| vocabulary.word(token)).for_each(visit);
+    }
+}
+
+/// Syntect panics on a pattern that does not compile, which a back-reference can bring about.
+fn styled_or_plain(listing: &Listing, grammar: Option<Grammar>) -> (Vec<Token<'_>>, Option<Diagnostic>) {
+    match guarded(&listing.span, || styled(&listing.code, grammar)) {
+        Ok(tokens) => (tokens, None),
+        Err(fault) => {
+            let message = "the highlighter failed on this listing, which is shown without colours".into();
+            (tokens(&listing.code, None), Some(Diagnostic { message, ..fault }))
+        }
+    }
+}
+
+/// Authors label scripts and sessions alike as `sh` or `console`, so the prompts decide which it is.
+fn styled(code: &str, grammar: Option<Grammar>) -> Vec<Token<'_>> {
+    let starts_with_prompt = || {
+        let mut lines = code.lines().map(str::trim_start);
+        lines
+            .find(|line| !line.is_empty() && !line.starts_with('#'))
+            .is_some_and(|line| line.starts_with("$ "))
+    };
+    match grammar.map(Grammar::name) {
+        Some("shell") if starts_with_prompt() => tokens(code, Grammar::find_own("console")),
+        Some("console") => {
+            let mut tokens = tokens(code, grammar);
+            // These lines may be commands, and as output they could not be copied.
+            if !tokens.iter().any(|token| token.style == Style::Prompt) {
+                for token in tokens.iter_mut().filter(|token| token.style == Style::Output) {
+                    token.style = Style::Plain;
+                }
+            }
+            tokens
+        }
+        _ => tokens(code, grammar),
+    }
+}

@@ -1,0 +1,76 @@
+//! What a playbook says of the whole site: its URLs, and the extensions that it needs.
+
+use crate::Import;
+use bindery_base::config::UrlStyle;
+use bindery_base::config::resources::{Collection, joined};
+use bindery_base::diagnostic::{Diagnostic, Span};
+use bindery_base::source::Found;
+use bindery_base::tree::{self, Node};
+
+/// They are tried in the component's folder, and then in the one above it.
+pub const NAMES: [&str; 3] = ["antora-playbook.yml", "local-antora-playbook.yml", "site.yml"];
+
+/// Extensions that change no page's content, or whose work is built in.
+const HARMLESS: &[&str] = &[
+    "@antora/atlas-extension",
+    "@antora/lunr-extension",
+    "@antora/pdf-extension",
+    "@asciidoctor/tabs",
+    "@djencks/asciidoctor-mathjax",
+];
+
+/// The playbook that lies with the component whose descriptor is at `descriptor`.
+pub fn find(import: &mut Import, descriptor: &Span) -> Result<Option<Node>, Diagnostic> {
+    let paths: Vec<_> =
+        import.folder.ancestors().take(2).flat_map(|folder| NAMES.map(|name| folder.join(name))).collect();
+    for path in paths {
+        if import.reader.stat(&path).is_ok_and(Found::is_file) {
+            let playbook = tree::parse(&import.read(&path, descriptor)?)?;
+            if playbook.get("content").is_some() {
+                return Ok(Some(playbook));
+            }
+        }
+    }
+    Ok(None)
+}
+
+pub fn read(import: &mut Import, playbook: &Node, component: &Collection) -> Result<(), Diagnostic> {
+    import.out.site.url_style = match playbook.text_at("urls.html_extension_style")? {
+        Some("indexify") => UrlStyle::Folder,
+        Some("drop") => UrlStyle::Extensionless,
+        _ => UrlStyle::Html,
+    };
+    if let (Some(mut url), Some(version)) = (import.url(playbook.at("site.url"))?, &component.version) {
+        *url.get_mut() = joined(&[url.get_ref().trim_end_matches('/'), &component.name, version]);
+        import.out.site.base_url = Some(url);
+    }
+    import.out.site.edit_url = edit_url(playbook)?.map(|(url, node)| import.spanned(&node.span, url));
+    for extension in
+        ["asciidoc.extensions", "antora.extensions"].into_iter().flat_map(|key| playbook.items_at(key))
+    {
+        let named = extension.get("require").unwrap_or(extension);
+        if !HARMLESS.contains(&named.text()?) && extension.flag_at("enabled")? != Some(false) {
+            import.warn(&named.span, format!("Bindery does not run the extension `{}`", named.text()?));
+        }
+    }
+    Ok(())
+}
+
+/// The start of an `edit_url` that ends with a file's path, for the first branch that the playbook names.
+fn edit_url(playbook: &Node) -> Result<Option<(String, &Node)>, Diagnostic> {
+    let setting = |key: &str| {
+        playbook
+            .items_at("content.sources")
+            .first()
+            .and_then(|source| source.get(key))
+            .or(playbook.at(&format!("content.{key}")))
+    };
+    let Some(node) = setting("edit_url") else { return Ok(None) };
+    let branches =
+        setting("branches").map_or(&[][..], Node::items).iter().filter_map(|branch| branch.text().ok());
+    let mut named = branches.filter(|branch| *branch != "HEAD" && !branch.contains(['*', '{', '!', ',']));
+    let pattern = node.text()?.replace("{refname}", named.next().unwrap_or("{refname}"));
+    let start =
+        pattern.strip_suffix("/{path}").filter(|start| start.starts_with("http") && !start.contains('{'));
+    Ok(start.map(|start| (start.to_owned(), node)))
+}

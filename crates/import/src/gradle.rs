@@ -1,0 +1,77 @@
+//! One of Gradle's guides: a build script that applies the plugin `org.gradle.guide`. The script is never run.
+
+use std::sync::Arc;
+
+use regex::Regex;
+
+use super::{Import, Importer, Publishing};
+use bindery_base::config::Config;
+use bindery_base::diagnostic::{Diagnostic, SourceFile, Span};
+use bindery_base::source::{Content, Reader};
+use bindery_model::Meta;
+
+pub const IMPORTER: Importer = Importer { files: &["build.gradle.kts", "build.gradle"], recognizes, read };
+
+/// The attributes that the plugin gives to every guide. Paths start from `contents`.
+const ATTRIBUTES: [(&str, &str); 8] = [
+    ("samples-dir", "../samples"),
+    ("samplescodedir", "../samples/code"),
+    ("samplesoutputdir", "../samples/output"),
+    ("imagesdir", "images"),
+    ("icons", "font"),
+    ("idprefix", ""),
+    ("guides", "https://guides.gradle.org"),
+    ("user-manual-name", "User Manual"),
+];
+
+fn recognizes(file: &SourceFile) -> bool {
+    Regex::new(r#"\bid[ (]+["']org\.gradle\.guide["']"#).expect("a valid pattern").is_match(&file.text)
+}
+
+fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
+    let span = Span::new(file, 0..0);
+    import.out.site.content = Some(import.path(&span, "contents"));
+    import.out.site.title = property(file, "displayName").map(String::from);
+    let name = import.folder.file_name().unwrap_or_default().display().to_string();
+    // The plugin's default is the version that runs the build.
+    let version = property(file, "minimumGradleVersion").unwrap_or("current");
+    let manual = |part| format!("https://docs.gradle.org/{version}/{part}/");
+    let own = [
+        ("gradle-version", version.to_owned()),
+        ("user-manual", manual("userguide")),
+        ("language-reference", manual("dsl")),
+        ("api-reference", manual("javadoc")),
+        (
+            "repository-path",
+            property(file, "repositoryPath").map_or(format!("gradle-guides/{name}"), String::from),
+        ),
+        ("guide-name", name),
+    ];
+    for (name, value) in ATTRIBUTES.map(|(name, value)| (name, value.to_owned())).into_iter().chain(own) {
+        let value = import.spanned(&span, value.into());
+        import.out.site.attributes.insert(name.to_owned(), value);
+    }
+    import.out.conventions.keeps_outside_links = true;
+    import.publishing = Some(Box::new(OnePage));
+    Ok(())
+}
+
+/// The text of `name.set("text")` or `name = "text"`.
+fn property<'a>(script: &'a SourceFile, name: &str) -> Option<&'a str> {
+    let pattern = Regex::new(&format!(r#"(?m)^[^/\n]*\b{name}(?:\.set\(|\s*=)\s*(?:"([^"$]*)"|'([^']*)')"#));
+    let found = pattern.expect("a valid pattern").captures(&script.text)?;
+    Some(found.get(1).or(found.get(2))?.as_str())
+}
+
+/// A guide is its `index.adoc`. The AsciiDoc files beside that are its parts.
+struct OnePage;
+
+impl Publishing for OnePage {
+    fn choose(&self, content: &mut Content, _: &Reader) {
+        content.documents.retain(|file| file.name == "index.adoc" || !file.name.ends_with(".adoc"));
+    }
+
+    fn place(&self, _: &str, _: &Span, _: &mut Meta, _: &Config) -> bool {
+        true
+    }
+}

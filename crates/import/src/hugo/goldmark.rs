@@ -1,0 +1,105 @@
+//! How Hugo reads Markdown: the settings of Goldmark, and the render hooks that change its output.
+
+use crate::Import;
+use bindery_base::config::HeadingIds;
+use bindery_base::diagnostic::Diagnostic;
+use bindery_base::paths::relative_path;
+use bindery_base::tree::{Node, Value};
+
+/// The typographer's keys, each with the mark that it replaces. An apostrophe is a closing quote to our parser.
+const PUNCTUATION: [(&str, char); 7] = [
+    ("leftsinglequote", '‘'),
+    ("rightsinglequote", '’'),
+    ("leftdoublequote", '“'),
+    ("rightdoublequote", '”'),
+    ("endash", '–'),
+    ("emdash", '—'),
+    ("ellipsis", '…'),
+];
+
+/// Switches that Bindery does not follow, and what happens in their place.
+const UNSUPPORTED: [(&str, &str); 5] = [
+    ("renderer.hardwraps", "a line end within a paragraph stays a space"),
+    ("extensions.extras.insert.enable", "`++` is shown as text"),
+    ("extensions.extras.mark.enable", "`==` is shown as text"),
+    ("extensions.extras.subscript.enable", "text between two `~` is no subscript"),
+    ("extensions.extras.superscript.enable", "`^` is shown as text"),
+];
+
+/// The hooks that may change what a page says. The others change only how it looks.
+const HOOKS: [&str; 3] = ["render-link", "render-image", "render-codeblock-"];
+
+pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
+    let absent = Node::new(Value::Null, settings.span.clone());
+    let goldmark = settings.at("markup.goldmark").unwrap_or(&absent);
+    let is_on = |keys: &str| goldmark.flag_at(keys).map(|flag| flag == Some(true));
+    for (key, effect) in UNSUPPORTED {
+        if let Some(node) = goldmark.at(key)
+            && is_on(key)?
+        {
+            import.warn(&node.span, format!("this setting is not supported, so {effect}"));
+        }
+    }
+    let has_link_hook = report_hooks(import, settings)?;
+
+    let conventions = &mut import.out.conventions;
+    conventions.emoji = settings.flag_at("enableemoji")? == Some(true);
+    conventions.block_attributes = is_on("parser.attribute.block")?;
+    conventions.terms_have_ids = is_on("parser.autodefinitiontermid")?;
+    conventions.heading_ids =
+        match goldmark.text_at("parser.autoidtype")?.or(goldmark.text_at("parser.autoheadingidtype")?) {
+            Some("github-ascii") => HeadingIds::AsciiLettersAndDigits,
+            Some("blackfriday") => HeadingIds::Words,
+            _ => HeadingIds::LettersAndDigits,
+        };
+
+    let is_off = goldmark.flag_at("extensions.typographer").is_ok_and(|flag| flag == Some(false));
+    conventions.smart_punctuation = !is_off && !is_on("extensions.typographer.disable")?;
+    for (key, usual) in PUNCTUATION {
+        let own = goldmark.text_at(&format!("extensions.typographer.{key}"))?;
+        conventions
+            .punctuation
+            .extend(own.map(|own| (usual, html_escape::decode_html_entities(own).into_owned())));
+    }
+
+    // Without this extension a formula is ordinary text to Hugo, and a script in the browser finds it there.
+    if is_on("extensions.passthrough.enable")? {
+        let inline = goldmark.items_at("extensions.passthrough.delimiters.inline");
+        let opens_with_dollar =
+            |pair: &Node| pair.items().iter().any(|mark| mark.text().is_ok_and(|mark| mark == "$"));
+        conventions.single_dollars_are_text = !inline.iter().any(opens_with_dollar);
+        conventions.bare_bracketed_math = true;
+    } else {
+        conventions.escapes_in_math = true;
+        conventions.bracketed_math =
+            ["params.katex", "params.math", "params.mathjax"].iter().any(|key| settings.at(key).is_some());
+    }
+
+    // Hugo's own hook looks a link up as `ref` does, and so do most that sites write.
+    conventions.finds_pages_by_stem = match goldmark.text_at("renderhooks.link.useembedded")? {
+        _ if has_link_hook => true,
+        Some("always" | "fallback") => true,
+        Some("never") => false,
+        _ => is_on("renderhooks.link.enabledefault")? || !conventions.language_folders.is_empty(),
+    };
+    Ok(())
+}
+
+/// Warns of each such hook of the site's own, and says whether one is for links.
+fn report_hooks(import: &mut Import, settings: &Node) -> Result<bool, Diagnostic> {
+    let layouts = import.folder.join(settings.text_at("layoutdir")?.unwrap_or("layouts"));
+    let mut has_link_hook = false;
+    for path in
+        ["_markup", "_default/_markup"].map(|name| import.reader.files_under(&layouts.join(name))).concat()
+    {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if HOOKS.iter().any(|hook| name.starts_with(hook)) && name != "render-codeblock-mermaid.html" {
+            has_link_hook |= name.starts_with("render-link");
+            let path = relative_path(&import.folder, &path);
+            let message =
+                format!("the render hook `{path}` is not run, so what it adds or changes is missing");
+            import.warn(&settings.span.slice(0..0), message);
+        }
+    }
+    Ok(has_link_hook)
+}

@@ -1,0 +1,76 @@
+//! What a generator decides file by file, and so cannot be told from its settings alone.
+
+use serde_json::Value;
+
+use bindery_base::config::Config;
+use bindery_base::diagnostic::Span;
+use bindery_base::source::{Content, Reader};
+use bindery_model::Meta;
+
+pub trait Publishing: Send + Sync {
+    /// Leaves out, renames or adds to the files that the walk found.
+    fn choose(&self, content: &mut Content, reader: &Reader);
+
+    /// Sets the URL and aliases of the document `name`, and says whether it is published at all.
+    fn place(&self, name: &str, source: &Span, meta: &mut Meta, config: &Config) -> bool;
+}
+
+/// A value of front matter, whose keys may be written in any case.
+pub(super) fn value<'a>(meta: &'a Meta, key: &str) -> Option<&'a Value> {
+    meta.values.iter().find(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+}
+
+/// Such a value as text, if it is text or a number.
+pub(super) fn text(meta: &Meta, key: &str) -> Option<String> {
+    value(meta, key).and_then(scalar)
+}
+
+/// Such a value as a list of texts.
+pub(super) fn texts(meta: &Meta, key: &str) -> Vec<String> {
+    value(meta, key).and_then(Value::as_array).into_iter().flatten().filter_map(scalar).collect()
+}
+
+pub(super) fn is_true(meta: &Meta, key: &str) -> bool {
+    value(meta, key).is_some_and(|value| *value == true || value == "true")
+}
+
+pub(super) fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// Plain text as Markdown that shows just that text.
+pub(super) fn as_markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if "\\`*_[]<>{}&$~#!|:+=^".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(if c == '\n' { ' ' } else { c });
+    }
+    escaped
+}
+
+/// The day of a date such as `2025-02-11T09:00:00Z`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Day {
+    pub year: u16,
+    pub month: u8,
+    pub day: u8,
+}
+
+impl Day {
+    pub fn parse(text: &str) -> Option<Day> {
+        let date = text.get(..10)?.parse::<toml::value::Datetime>().ok()?.date?;
+        Some(Day { year: date.year, month: date.month, day: date.day })
+    }
+
+    pub fn month_name(self) -> &'static str {
+        const MONTHS: &str =
+            "January February March April May June July August September October November December";
+        MONTHS.split(' ').nth(usize::from(self.month) - 1).unwrap_or_default()
+    }
+}

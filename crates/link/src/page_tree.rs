@@ -1,0 +1,267 @@
+//! The tree that the lists of pages form: what each list shows, and the navigation.
+
+use globset::GlobBuilder;
+use rustc_hash::FxHashSet;
+
+use super::{Destination, PageId, Site};
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::paths::site_path;
+use bindery_base::url;
+use bindery_model::{
+    Builder, Content, Element, HeadingKind, Kind, Marker, PageEntry, PageList, Reference, Summary,
+    SummaryEntry, Target,
+};
+
+/// Pages further down are left out.
+pub(super) const DEEPEST: usize = 64;
+
+/// An entry of a list, bound.
+pub(super) struct Listed<'a> {
+    title: Option<&'a str>,
+    span: &'a Span,
+    /// A page, or else a URL.
+    pub place: Result<PageId, String>,
+}
+
+/// One line of what a list shows.
+struct Line {
+    depth: usize,
+    title: String,
+    url: String,
+}
+
+impl Site {
+    /// The document at the top of the tree.
+    pub(super) fn root_document(&self) -> Option<PageId> {
+        match &self.config.sphinx().root_doc {
+            Some(name) => self.page_named(&format!("{}.html", name.get_ref())),
+            None => Some(self.home()),
+        }
+    }
+
+    /// What a list on the page `from` names. An entry that is at fault is left out.
+    pub(super) fn listed<'a>(&'a self, from: PageId, list: &'a PageList) -> Vec<Listed<'a>> {
+        let (mut listed, mut seen) = (Vec::new(), FxHashSet::from_iter([from]));
+        for entry in &list.entries {
+            let (title, span) = (entry.title.as_deref(), &entry.reference.span);
+            if entry.is_pattern {
+                let pages = self.matching(from, entry).into_iter().filter(|page| seen.insert(*page));
+                listed.extend(pages.map(|page| Listed { title, span, place: Ok(page) }));
+                continue;
+            }
+            let place = match self.resolve(from, &entry.reference, false) {
+                Ok(Destination::Page { page, .. }) => Ok(page),
+                Ok(Destination::Outside(url)) => Err(url.into_owned()),
+                _ => continue,
+            };
+            seen.extend(place.as_ref().ok());
+            listed.push(Listed { title, span, place });
+        }
+        if list.is_reversed {
+            listed.reverse();
+        }
+        listed
+    }
+
+    /// The documents whose names, without extension, fit a pattern.
+    fn matching(&self, from: PageId, entry: &PageEntry) -> Vec<PageId> {
+        let pattern = site_path(url::folder_of(&self.unit(from).name), entry.reference.target.written())
+            .unwrap_or_default();
+        // Sphinx lets `**` stand within a name.
+        let has_slashes = pattern.contains("**");
+        let Ok(glob) = GlobBuilder::new(&pattern.replace("**", "*")).literal_separator(!has_slashes).build()
+        else {
+            return Vec::new();
+        };
+        let (glob, start) =
+            (glob.compile_matcher(), pattern.split(['*', '?', '[', '{']).next().unwrap_or(""));
+        let stem = |page: &PageId| self.unit(*page).name.rsplit_once('.').map_or("", |(stem, _)| stem);
+        let written = self.pages().filter(|page| page.page == 0 && self.unit(*page).source.is_some());
+        let mut pages: Vec<PageId> =
+            written.filter(|page| stem(page).starts_with(start) && glob.is_match(stem(page))).collect();
+        pages.sort_by_key(stem);
+        pages
+    }
+
+    /// Reports each pattern that fits nothing, and returns the pages that the list names.
+    pub(super) fn check_list(
+        &self,
+        from: PageId,
+        list: &PageList,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Vec<PageId> {
+        for entry in
+            list.entries.iter().filter(|entry| entry.is_pattern && self.matching(from, entry).is_empty())
+        {
+            let message = format!("no page fits the pattern `{}`", entry.reference.target.written());
+            faults.push(Diagnostic::new(Code::Syntax, entry.reference.span.clone(), message));
+        }
+        self.listed(from, list)
+            .into_iter()
+            .filter_map(|listed| listed.place.ok())
+            .filter(|page| *page != from)
+            .collect()
+    }
+
+    pub(super) fn lists(&self, page: PageId) -> impl Iterator<Item = &PageList> {
+        let elements = self.page(page).body.elements().take(if self.config.has_sphinx_markup() {
+            usize::MAX
+        } else {
+            0
+        });
+        elements
+            .filter_map(|element| if let Kind::Pages(list) = element.kind() { Some(&**list) } else { None })
+    }
+
+    /// The navigation, if the root document has a list of pages.
+    pub(super) fn summary_from_lists(&self) -> Option<Summary> {
+        let root =
+            self.root_document().filter(|&root| self.lists(root).any(|list| !list.entries.is_empty()))?;
+        let first = Listed { title: None, span: &self.unit(root).span, place: Ok(root) };
+        let mut entries = vec![self.summary_entry(&first, 0)];
+        self.add_to_summary(root, 0, &mut FxHashSet::from_iter([root]), &mut entries);
+        Some(Summary { entries, ..Summary::default() })
+    }
+
+    fn add_to_summary(
+        &self,
+        page: PageId,
+        depth: usize,
+        seen: &mut FxHashSet<PageId>,
+        entries: &mut Vec<SummaryEntry>,
+    ) {
+        for list in self.lists(page) {
+            let caption = list.caption.clone().filter(|_| depth == 0);
+            entries.extend(caption.map(|title| SummaryEntry {
+                title,
+                link: None,
+                is_part: true,
+                is_separated: false,
+                is_item: false,
+                depth,
+            }));
+            for listed in self.listed(page, list) {
+                if listed.place.as_ref().is_ok_and(|page| !seen.insert(*page)) {
+                    continue;
+                }
+                entries.push(self.summary_entry(&listed, depth));
+                if let Some(page) = listed.place.ok().filter(|_| depth < DEEPEST) {
+                    self.add_to_summary(page, depth + 1, seen, entries);
+                }
+            }
+        }
+    }
+
+    fn summary_entry(&self, listed: &Listed, depth: usize) -> SummaryEntry {
+        let Line { title, url, .. } = self.line(listed, depth);
+        let link = Some(Reference { target: Target::Url(url), span: listed.span.clone() });
+        SummaryEntry { title, link, is_part: false, is_separated: false, is_item: false, depth }
+    }
+
+    fn line(&self, listed: &Listed, depth: usize) -> Line {
+        let (number, title, url) = match &listed.place {
+            Ok(page) => (self.page_number(*page), &self.page(*page).title, self.url_from_root(*page)),
+            Err(url) => (None, url, url.clone()),
+        };
+        Line { depth, title: [number.unwrap_or(""), listed.title.unwrap_or(title)].concat(), url }
+    }
+
+    fn url_from_root(&self, page: PageId) -> String {
+        format!("/{}", url::encode_path(&self.page(page).path))
+    }
+
+    /// What the list `element` on the page `from` shows: its caption, and nested lists of links.
+    pub fn page_list(&self, from: PageId, element: Element, list: &PageList) -> Content {
+        let mut lines = Vec::new();
+        let mut tree =
+            Tree { site: self, outermost: list, seen: FxHashSet::from_iter([from]), lines: &mut lines };
+        match list.sections_below {
+            Some(level) => tree.add_sections(from, Some((element, level)), 0),
+            None => tree.add_list(from, list, 0),
+        }
+        let mut out = Builder::default();
+        list.caption
+            .iter()
+            .filter(|_| !lines.is_empty())
+            .for_each(|caption| out.text_in(Kind::Title(None), caption));
+        let mut open = 0;
+        for Line { depth, title, url } in lines {
+            // Each open level is a list and its item.
+            if depth < open {
+                (0..2 * (open - depth) - 1).for_each(|_| out.close());
+            } else {
+                out.open(Kind::list(Marker::Bullet));
+            }
+            open = open.min(depth) + 1;
+            out.open(Kind::Item);
+            out.text_in(Kind::link(Target::Url(url), self.unit(from).span.clone()), &title);
+        }
+        out.finish().0
+    }
+}
+
+/// Gathers the lines of one list. Each page is opened once.
+struct Tree<'a> {
+    site: &'a Site,
+    outermost: &'a PageList,
+    seen: FxHashSet<PageId>,
+    lines: &'a mut Vec<Line>,
+}
+
+impl Tree<'_> {
+    fn shows(&self, depth: usize) -> bool {
+        depth < self.outermost.shown_depth.min(DEEPEST)
+    }
+
+    fn add_list(&mut self, from: PageId, list: &PageList, depth: usize) {
+        if !self.shows(depth) {
+            return;
+        }
+        for listed in self.site.listed(from, list) {
+            self.lines.push(self.site.line(&listed, depth));
+            if let Some(page) =
+                listed.place.ok().filter(|page| self.shows(depth + 1) && self.seen.insert(*page))
+            {
+                self.add_sections(page, None, depth + 1);
+            }
+        }
+    }
+
+    /// Adds what lies under a page's title, or else under the heading of some level that precedes `start`.
+    fn add_sections(&mut self, page: PageId, start: Option<(Element, u8)>, depth: usize) {
+        let top = start.map_or(1, |(_, level)| level);
+        let elements = self.site.page(page).body.elements();
+        let (mut below, mut is_title) = (depth, start.is_none());
+        for element in
+            elements.skip_while(|element| start.is_some_and(|(start, _)| element.place() < start.place()))
+        {
+            match element.kind() {
+                Kind::Heading(heading)
+                    if heading.kind != HeadingKind::Discrete && self.outermost.shows_sections =>
+                {
+                    if start.is_some() && heading.level <= top {
+                        return;
+                    }
+                    if std::mem::take(&mut is_title) && heading.level == 1 {
+                        continue;
+                    }
+                    let own = depth + usize::from(heading.level.saturating_sub(top + 1));
+                    below = own + 1;
+                    if let Some(id) = element.id().filter(|_| self.shows(own)) {
+                        let title =
+                            [self.site.number(page, element).unwrap_or(""), &element.alone().plain_text()]
+                                .concat();
+                        let url = format!("{}#{}", self.site.url_from_root(page), url::encode_fragment(id));
+                        self.lines.push(Line { depth: own, title, url });
+                    }
+                }
+                Kind::Pages(list)
+                    if start.is_none() && (list.shown_depth > 0 || self.outermost.shows_hidden) =>
+                {
+                    self.add_list(page, list, below)
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,409 @@
+//! Binding one reference.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use super::missing::Missing;
+use super::{Entry, PageId, Role, Site};
+use bindery_base::config::{LinksFromUrl, Refusal, UrlStyle};
+use bindery_base::diagnostic::Code;
+use bindery_base::paths::{normalize, relative_path, site_path};
+use bindery_base::source::{Markup, ReadError, is_hidden};
+use bindery_base::url;
+use bindery_model::{Reference, SymbolForm, Target};
+use bindery_symbols::{Lookup, SymbolId};
+
+/// Where images from outside the content folder are copied to.
+const OUTSIDE_FILES: &str = "_files";
+
+/// What a reference leads to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Destination<'a> {
+    /// Somewhere that this site does not answer for.
+    Outside(Cow<'a, str>),
+    Page {
+        page: PageId,
+        id: Option<&'a str>,
+        /// The query and fragment as written. The query and a text directive are kept from it.
+        suffix: &'a str,
+    },
+    /// An escaped URL from this site's root that is no page and no copy. It is in a site that is published beside
+    /// this one if it starts with `../`, and is otherwise a file that the build makes, such as the sitemap.
+    Sibling(String),
+    /// A file that is copied to `name`. `suffix` is the query and fragment as written.
+    File {
+        name: String,
+        path: PathBuf,
+        suffix: &'a str,
+    },
+    Symbol(SymbolId),
+    /// Brackets that are no link after all.
+    Text,
+}
+
+type Bound<'a> = Result<Destination<'a>, Missing>;
+
+/// A URL within the site, taken apart.
+#[derive(Clone, Copy)]
+struct Parts<'a> {
+    /// The fragment without any text directive, which is for the browser to find in the text.
+    id: &'a str,
+    /// The query and fragment, as written.
+    suffix: &'a str,
+    /// Shown in the page, as an image is, rather than followed.
+    embedded: bool,
+}
+
+impl Site {
+    /// Binds a reference on the page `from`. An `embedded` one, such as an image's, needs a file.
+    pub fn resolve<'a>(&'a self, from: PageId, reference: &'a Reference, embedded: bool) -> Bound<'a> {
+        self.resolve_target(from, reference, embedded).or_else(|missing| {
+            let written = match &reference.target {
+                Target::Url(written) | Target::Id(written) if !embedded => written.trim_start_matches('#'),
+                _ => return Err(missing),
+            };
+            self.named_anywhere(from, &url::decode(written)).ok_or(missing)
+        })
+    }
+
+    fn resolve_target<'a>(&'a self, from: PageId, reference: &'a Reference, embedded: bool) -> Bound<'a> {
+        let written_in = &*reference.span.file.path;
+        let document = self.unit(from).source.as_deref();
+        match &reference.target {
+            Target::Url(url) if document.is_none() || !self.config.conventions.links_from_includer => {
+                // In a release fragment or a generated page, a link may well start from the page.
+                let from_page = document.is_none().then_some(None);
+                let bound =
+                    self.resolve_url(from, url, embedded, [Some(written_in)].into_iter().chain(from_page));
+                self.or_beyond(bound, from, url, Some(written_in))
+            }
+            Target::Url(url) | Target::DocumentUrl(url) => {
+                let bound = self.resolve_url(from, url, embedded, [document, Some(written_in)].into_iter());
+                self.or_beyond(bound, from, url, document)
+            }
+            Target::Download(url) => {
+                self.resolve_url(from, url, true, [document, Some(written_in)].into_iter())
+            }
+            Target::Name(name) => self.resolve_name(from, name).ok_or(Missing::Symbol),
+            Target::Id(id) => self
+                .anchor(from, id, "")
+                .or_else(|missing| self.anchor(from, self.unit(from).id_titled(id).ok_or(missing)?, "")),
+            Target::Document { path, id } => self.resolve_document(from, path, id.as_deref(), written_in),
+            Target::Symbol { name, scope, form } => match self.symbols.lookup(name, scope.as_deref(), form) {
+                Lookup::Found(symbol) => Ok(Destination::Symbol(symbol)),
+                _ if let Some(url) = self.symbols.unlisted_url(name) => Ok(Destination::Outside(url.into())),
+                Lookup::Text if *form == SymbolForm::Label => {
+                    let id = Some(name.trim_matches('`')).filter(|_| self.config.conventions.labels_name_ids);
+                    let found = id.and_then(|id| Some((self.document_with_id(from, id)?, id)));
+                    found.map_or(Err(Missing::Label), |(page, id)| self.anchor(page, id, ""))
+                }
+                Lookup::Text => Ok(Destination::Text),
+                Lookup::Failed => Err(Missing::Symbol),
+            },
+        }
+    }
+
+    /// Binds a URL that starts from the site's root, as those of `[redirects]` and `urls.txt` do.
+    pub fn resolve_from_root<'a>(&'a self, written: &'a str) -> Bound<'a> {
+        self.resolve_url(self.home(), written, false, [Some(&*self.config.content.join("index"))].into_iter())
+    }
+
+    /// Tries the URL from each of the files `starts`, where `None` is the page itself.
+    fn resolve_url<'a, 'p>(
+        &'a self,
+        from: PageId,
+        written: &'a str,
+        embedded: bool,
+        starts: impl Iterator<Item = Option<&'p Path>>,
+    ) -> Bound<'a> {
+        if url::is_absolute(written) {
+            return Ok(Destination::Outside(written.into()));
+        }
+        let (path, _, fragment) = url::split(written);
+        let parts = Parts { id: url::split_directive(fragment).0, suffix: &written[path.len()..], embedded };
+        if path.is_empty() {
+            return self.fragment(from, parts);
+        }
+        if self.is_external(written) {
+            return Ok(Destination::Outside(written.into()));
+        }
+        let path = url::decode(path);
+        let by_url = || {
+            let folder = url::folder_of(&self.page(from).address.url);
+            self.named(&site_path(folder, &path)?, &path, parts)
+        };
+        if let Some(bound) = self.starts_from_url(&path).then(by_url).flatten() {
+            return bound;
+        }
+        let by_name = || Some(self.fragment(self.page_by_name(from, &path)?, parts));
+        let mut first_miss = None;
+        for start in starts {
+            match self.follow(from, start, &path, parts) {
+                Err(missing @ Missing::File { .. }) => drop(first_miss.get_or_insert(missing)),
+                // The file may be a page under another name, as `a.fr.md` is.
+                Err(Missing::Unpublished) => return by_name().unwrap_or(Err(Missing::Unpublished)),
+                bound => return bound,
+            }
+        }
+        // A site that comes from a generator with folder URLs may link from the URL, not the file.
+        let under_base = || self.named(&site_path("", self.without_base_path(&path)?)?, &path, parts);
+        by_url()
+            .or_else(under_base)
+            .or_else(by_name)
+            .or_else(|| self.named(&self.last_resort(from, &path)?, &path, parts))
+            .unwrap_or(Err(first_miss.unwrap_or(Missing::File { name: None })))
+    }
+
+    fn starts_from_url(&self, path: &str) -> bool {
+        match self.config.conventions.links_from_url {
+            LinksFromUrl::None => false,
+            LinksFromUrl::WithoutExtension => Path::new(path).extension().is_none(),
+            LinksFromUrl::UnlessMarkup => Markup::of(path.as_ref()).is_none(),
+        }
+    }
+
+    /// What else a link from an imported page reaches: above the top of the host there is nothing to climb to, and a
+    /// translation shares the files of the default language.
+    fn last_resort(&self, from: PageId, path: &str) -> Option<String> {
+        let conventions = &self.config.conventions;
+        let folder = url::folder_of(&self.page(from).address.url);
+        let is_at_top = || self.config.base_url.is_some() && self.without_base_path("/") == Some("/");
+        match url::climbing(folder, path) {
+            Some(place) => (conventions.keeps_outside_links && is_at_top())
+                .then(|| site_path("", place.trim_start_matches("../")))?,
+            None => {
+                let name = site_path(url::folder_of(&self.unit(from).name), path)?;
+                conventions.split_language(&name).map(|(_, shared)| shared.to_owned())
+            }
+        }
+    }
+
+    /// What follows the path of `base-url` in a link that starts from the top of the host.
+    fn without_base_path<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let base = self.config.base_url.as_deref()?;
+        let after_scheme = base.split_once("//").map_or(base, |(_, rest)| rest);
+        let base_path = after_scheme[after_scheme.find('/')?..].trim_end_matches('/');
+        path.strip_prefix(base_path)
+            .filter(|rest| path.starts_with('/') && (rest.is_empty() || rest.starts_with('/')))
+    }
+
+    /// A link that leads to nothing in this site is kept if `external-paths` covers the place that it climbs
+    /// to, or if the site does not check such links.
+    fn or_beyond<'a>(
+        &'a self,
+        bound: Bound<'a>,
+        from: PageId,
+        written: &'a str,
+        start: Option<&Path>,
+    ) -> Bound<'a> {
+        let is_unchecked = match &bound {
+            Err(Missing::File { .. } | Missing::Unpublished) => {
+                self.config.severity(Code::UndefinedLink).is_none()
+            }
+            Err(Missing::Refused(_)) => false,
+            // It may be a file of the project, shown in the source browser.
+            Ok(Destination::Outside(_)) if written.starts_with('.') => false,
+            _ => return bound,
+        };
+        let is_kept = self.config.conventions.keeps_outside_links
+            && matches!(bound, Err(Missing::File { .. } | Missing::Refused(Refusal::Outside)));
+        match self.beyond_root(from, written, start) {
+            Some(place) if is_unchecked || is_kept || self.is_listed_as_external(&place) => {
+                // An imported book names the pages of its siblings by their sources, as it does its own.
+                let (path, ..) = url::split(&place);
+                let is_html = self.config.conventions.keeps_outside_links
+                    && self.config.site.url_style == UrlStyle::Html;
+                let page = path
+                    .strip_suffix(".md")
+                    .filter(|_| is_html)
+                    .map(|stem| format!("{stem}.html{}", &place[path.len()..]));
+                Ok(Destination::Sibling(page.unwrap_or(place)))
+            }
+            None if is_unchecked => Ok(Destination::Outside(written.into())),
+            _ => bound,
+        }
+    }
+
+    /// The URL from the site's root, if the one that is `written` in the file `start` climbs out of the site.
+    pub(super) fn beyond_root(&self, from: PageId, written: &str, start: Option<&Path>) -> Option<String> {
+        let name = match start {
+            _ if self.starts_from_url(url::split(written).0) => Some(self.page(from).address.url.to_string()),
+            start => start.and_then(|file| self.content.name_of(file)),
+        };
+        url::climbing(
+            &url::encode_path(url::folder_of(name.as_deref().unwrap_or(&self.unit(from).name))),
+            written,
+        )
+    }
+
+    fn is_external(&self, written: &str) -> bool {
+        written.starts_with('/') && self.is_listed_as_external(written)
+    }
+
+    /// Follows a decoded `path` from the file `start`.
+    fn follow<'a>(&'a self, from: PageId, start: Option<&Path>, path: &str, parts: Parts<'a>) -> Bound<'a> {
+        let unit = self.unit(from);
+        let start_name = match start {
+            Some(file) if Some(file) != unit.source.as_deref() && !path.starts_with('/') => {
+                self.content.name_of(file).map(Cow::from)
+            }
+            _ => Some(Cow::from(&*unit.name)),
+        };
+        let name = start_name.and_then(|start| site_path(url::folder_of(&start), path));
+        if let Some(bound) = name.as_ref().and_then(|name| self.named(name, path, parts)) {
+            return bound;
+        }
+        let beside = start
+            .and_then(Path::parent)
+            .filter(|_| !path.starts_with('/'))
+            .map(|folder| normalize(&folder.join(path)));
+        let in_content = name.iter().flat_map(|name| self.content.paths_of(name));
+        let on_disk = beside.into_iter().chain(in_content).find_map(|file| self.on_disk(file, path, parts));
+        on_disk.unwrap_or(Err(Missing::File { name }))
+    }
+
+    /// The page, file or redirect that `name` stands for, with or without its extension.
+    fn named<'a>(&'a self, name: &str, written: &str, parts: Parts<'a>) -> Option<Bound<'a>> {
+        let lookup = |name: &str| match self.names.get(name) {
+            Some(&Entry::Page(page)) => Some(self.fragment(page, parts)),
+            Some(&Entry::Asset(index)) => {
+                let asset = &self.content.assets[index];
+                Some(Ok(Destination::File {
+                    name: asset.name.clone(),
+                    path: asset.path.clone(),
+                    suffix: parts.suffix,
+                }))
+            }
+            None => match self.redirects.page_target(name) {
+                Some(target) => Some(self.redirected(name, target, parts)),
+                None => (self.writes_own_file(name))
+                    .then(|| Ok(Destination::Sibling(format!("{}{}", url::encode_path(name), parts.suffix)))),
+            },
+        };
+        let page = || lookup(&format!("{name}.html"));
+        let folder = || lookup(&url::join(name, "index.html"));
+        if matches!(url::name_of(written), "" | "." | "..") {
+            // MkDocs accepts a slash after the name of a source.
+            folder().or_else(page).or_else(|| Markup::of(name.as_ref()).and_then(|_| lookup(name)))
+        } else {
+            let stem = name.strip_suffix(".md").filter(|_| self.config.conventions.links_swap_extension);
+            lookup(name).or_else(page).or_else(folder).or_else(|| lookup(&format!("{}.html", stem?)))
+        }
+    }
+
+    /// A link to an old URL leads straight to the new one.
+    fn redirected<'a>(
+        &'a self,
+        file: &str,
+        target: &'a super::redirects::Moved,
+        parts: Parts<'a>,
+    ) -> Bound<'a> {
+        let target = self.redirects.anchor_target(file, &url::decode(parts.id)).unwrap_or(target);
+        match target.destination() {
+            Destination::Page { page, id: None, .. } => self.fragment(page, parts),
+            destination => Ok(destination),
+        }
+    }
+
+    /// A file that the walk passed over, or that lies outside the content.
+    fn on_disk<'a>(&'a self, file: PathBuf, written: &str, parts: Parts<'a>) -> Option<Bound<'a>> {
+        let name = self.content.name_of(&file);
+        if let Some(bound) = name.as_ref().and_then(|name| self.named(name, written, parts)) {
+            return Some(bound);
+        }
+        let is_file = match self.sources.find(&file) {
+            Ok(found) => found.is_file(),
+            // A link that climbs out of the project is more often meant for a sibling site than for a file.
+            Err(ReadError::Refused(refusal))
+                if parts.embedded || name.is_some() || refusal == Refusal::Git =>
+            {
+                return Some(Err(Missing::Refused(refusal)));
+            }
+            Err(ReadError::Refused(Refusal::Outside)) if self.sources.reader().stat(&file).is_ok() => {
+                return Some(Err(Missing::Refused(Refusal::Outside)));
+            }
+            Err(_) => return None,
+        };
+        let is_unwalked =
+            |name: &str| is_hidden(name) || is_file && self.config.conventions.publishes_only_used_files;
+        let is_output = file.starts_with(&self.config.out);
+        let name = match name {
+            _ if is_output => return None,
+            Some(name) if self.content.is_excluded(&self.config, &name) => None,
+            Some(name) if is_unwalked(&name) && Markup::in_site(&file, &self.config).is_none() => Some(name),
+            // A folder of content with no index page.
+            Some(_) if !is_file && self.config.site.repository.is_none() => return None,
+            _ if parts.embedded => Some(url::join(
+                OUTSIDE_FILES,
+                &relative_path(&self.config.project, &file).replace("../", "_up/"),
+            )),
+            _ => None,
+        };
+        if let Some(name) = name.filter(|_| is_file) {
+            return Some(Ok(Destination::File { name, path: file, suffix: parts.suffix }));
+        }
+        let browser =
+            self.config.site.repository.as_ref().and_then(|base| self.config.browser_url(base, &file));
+        Some(browser.map(|url| Destination::Outside((url + parts.suffix).into())).ok_or(Missing::Unpublished))
+    }
+
+    fn fragment<'a>(&'a self, page: PageId, parts: Parts<'a>) -> Bound<'a> {
+        let fragment = parts.id;
+        let whole_page = Ok(Destination::Page { page, id: None, suffix: parts.suffix });
+        if fragment.is_empty() {
+            return whole_page;
+        }
+        let bound = self.anchor(page, &url::decode(fragment), parts.suffix);
+        bound.or_else(|missing| match self.anchor(page, fragment, parts.suffix) {
+            Err(_) if fragment.eq_ignore_ascii_case("top") => whole_page,
+            bound => bound.map_err(|_| missing),
+        })
+    }
+
+    /// An id of the document that `page` belongs to, on whichever of its pages.
+    fn anchor<'a>(&'a self, page: PageId, id: &str, suffix: &'a str) -> Bound<'a> {
+        match self.unit(page).ids.get_key_value(id) {
+            Some((id, _)) if self.page(page).role == Role::Print => {
+                Ok(Destination::Page { page, id: Some(id), suffix })
+            }
+            Some((id, place)) => {
+                Ok(Destination::Page { page: page.sibling(place.page), id: Some(id), suffix })
+            }
+            None => match self.redirects.anchor_target(&self.page(page).address.file, id) {
+                Some(target) => Ok(target.destination()),
+                None => self.label_in(page, id).ok_or_else(|| Missing::Anchor { page, id: id.to_owned() }),
+            },
+        }
+    }
+
+    fn resolve_document<'a>(
+        &'a self,
+        from: PageId,
+        path: &str,
+        id: Option<&'a str>,
+        written_in: &Path,
+    ) -> Bound<'a> {
+        let unit = self.unit(from);
+        let starts = [unit.source.as_deref(), Some(written_in)];
+        let folders = starts.iter().flatten().filter_map(|file| file.parent());
+        let files = folders.flat_map(|folder| {
+            [path.to_owned(), format!("{path}.adoc")].map(|name| normalize(&folder.join(name)))
+        });
+        for file in files.filter(|file| unit.includes.binary_search(file).is_ok()) {
+            let (page, first_id) =
+                unit.first_headings.get(&file).map_or((0, None), |(page, id)| (*page, id.as_deref()));
+            match id.filter(|id| !id.is_empty()) {
+                None => return Ok(Destination::Page { page: from.sibling(page), id: first_id, suffix: "" }),
+                Some(id) if unit.ids.contains_key(id) => return self.anchor(from, id, ""),
+                // Only a part of the file may be included, and the rest be on its own page.
+                Some(_) => {}
+            }
+        }
+        let parts = Parts { id: id.unwrap_or(""), suffix: "", embedded: false };
+        self.follow(from, starts[0], path, parts).or_else(|missing| match missing {
+            Missing::File { .. } => self.follow(from, starts[1], path, parts).map_err(|_| missing),
+            Missing::Unpublished if id.is_some() => self.anchor(from, parts.id, ""),
+            missing => Err(missing),
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Binding every reference of the site, to find its faults and what it uses.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{Destination, PageId, Site};
+use bindery_base::diagnostic::{self, Diagnostic, Span};
+use bindery_base::url;
+use bindery_model::{Kind, Reference};
+
+#[derive(Default)]
+pub struct Report {
+    /// Every fault of the content, in order of position and at its default severity.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that pages show or link to, by their name in the site.
+    pub files: BTreeMap<String, PathBuf>,
+    /// The pages that another document links to.
+    pub linked: FxHashSet<PageId>,
+    /// The ids that links expect in copied HTML pages.
+    pub file_anchors: Vec<FileAnchor>,
+}
+
+pub struct FileAnchor {
+    /// The file's name in the site.
+    pub name: String,
+    pub path: PathBuf,
+    /// As written.
+    pub id: String,
+    pub span: Span,
+}
+
+impl Report {
+    pub(super) fn of(site: &Site) -> Report {
+        let pages: Vec<PageId> = site.pages().collect();
+        let of_pages = pages.into_par_iter().fold(Report::default, |mut report, page| {
+            site.page(page).body.elements().for_each(|element| report.check(site, page, element.kind()));
+            report
+        });
+        let mut report = of_pages.reduce(Report::default, Report::merge);
+        let units = site.units.iter().flat_map(|unit| &unit.diagnostics);
+        report.diagnostics.extend(units.chain(&site.diagnostics).chain(&site.redirects.diagnostics).cloned());
+        diagnostic::sort(&mut report.diagnostics);
+        super::siblings::warn_once(&mut report.diagnostics);
+        report
+    }
+
+    fn check(&mut self, site: &Site, page: PageId, kind: &Kind) {
+        if let Kind::Pages(list) = kind {
+            self.linked.extend(site.check_list(page, list, &mut self.diagnostics));
+        }
+        match kind {
+            Kind::Listing(listing) => self.diagnostics.extend(site.symbols.check_listing(listing)),
+            _ => kind.references(&mut |reference, embedded| self.bind(site, page, reference, embedded)),
+        }
+    }
+
+    fn bind(&mut self, site: &Site, from: PageId, reference: &Reference, embedded: bool) {
+        match site.resolve(from, reference, embedded) {
+            Ok(Destination::Outside(url)) => {
+                self.diagnostics.extend(site.symbols.check_url(&url, &reference.span))
+            }
+            Ok(Destination::Page { page, .. }) if !page.shares_document_with(from) => {
+                self.linked.insert(page);
+            }
+            Ok(Destination::File { name, path, suffix }) => {
+                let (id, _) = url::split_directive(url::split(suffix).2);
+                // `#/list`, `#!list` and `#page=2` are for a script of the page.
+                let is_id = !id.is_empty() && !id.starts_with(['/', '!']) && !id.contains('=');
+                if is_id && (name.ends_with(".html") || name.ends_with(".htm")) {
+                    let (name, path, span) = (name.clone(), path.clone(), reference.span.clone());
+                    self.file_anchors.push(FileAnchor { name, path, id: id.into(), span });
+                }
+                self.files.insert(name, path);
+            }
+            Ok(Destination::Sibling(place)) if place.starts_with("../") => {
+                self.diagnostics.extend(site.symbols.check_url(&place, &reference.span));
+                self.diagnostics.extend(site.unlisted_sibling(&place, &reference.span))
+            }
+            Ok(
+                Destination::Page { .. }
+                | Destination::Sibling(_)
+                | Destination::Symbol(_)
+                | Destination::Text,
+            ) => {}
+            Err(missing) => self.diagnostics.push(site.explain(from, reference, missing)),
+        }
+    }
+
+    fn merge(mut self, mut other: Report) -> Report {
+        self.diagnostics.append(&mut other.diagnostics);
+        self.files.append(&mut other.files);
+        self.file_anchors.append(&mut other.file_anchors);
+        self.linked.extend(other.linked);
+        self
+    }
+}

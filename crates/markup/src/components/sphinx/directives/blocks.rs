@@ -1,0 +1,266 @@
+//! Directives that set blocks apart: admonitions, topics, quotes, tabs and cards.
+
+use super::{Body, Row, argument, body_text, classes, compiled, compiled_option, malformed, shared};
+use crate::components::sphinx::text;
+use crate::components::{Argument, Call, Host};
+use bindery_base::diagnostic::{Code, Diagnostic};
+use bindery_model::{Admonition, Builder, Content, Kind, Name, NameKind, Target, label_name};
+
+const PLAIN: Row =
+    Row { names: &[], argument: Argument::None, body: Body::Blocks, options: "", write: shared };
+const TITLED: Row = Row { argument: Argument::Title, ..PLAIN };
+
+pub const ROWS: &[Row] = &[
+    Row {
+        names: &["attention", "caution", "danger", "error", "hint", "important", "note", "tip", "warning"],
+        options: "collapsible",
+        ..PLAIN
+    },
+    Row { names: &["admonition"], options: "collapsible", ..TITLED },
+    Row { names: &["seealso"], write: |call, out, _| labelled(call, "note", "See also", out), ..PLAIN },
+    Row { names: &["todo"], body: Body::Text, write: todo, ..PLAIN },
+    Row { names: &["todolist"], body: Body::None, write: todo_list, ..PLAIN },
+    Row {
+        names: &[
+            "versionadded",
+            "version-added",
+            "versionchanged",
+            "version-changed",
+            "deprecated",
+            "version-deprecated",
+            "versionremoved",
+            "version-removed",
+        ],
+        argument: Argument::Text,
+        write: version_note,
+        ..PLAIN
+    },
+    Row { names: &["topic", "sidebar"], options: "subtitle", write: sidebar, ..TITLED },
+    Row {
+        names: &["rubric", "centered"],
+        body: Body::None,
+        options: "heading-level",
+        write: rubric,
+        ..TITLED
+    },
+    Row {
+        names: &["epigraph", "highlights", "pull-quote"],
+        write: |call, out, _| call.write_as(Kind::Quote, out),
+        ..PLAIN
+    },
+    Row {
+        names: &["compound", "hlist", "acks", "header", "footer"],
+        options: "columns",
+        write: group,
+        ..PLAIN
+    },
+    Row {
+        names: &["container", "div"],
+        argument: Argument::Text,
+        options: "style",
+        write: container,
+        ..PLAIN
+    },
+    Row {
+        names: &["line-block"],
+        body: Body::Text,
+        write: |call, out, host| spans_in(Kind::Verse, call, out, host),
+        ..PLAIN
+    },
+    Row {
+        names: &["sectionauthor", "moduleauthor", "codeauthor"],
+        body: Body::None,
+        write: author,
+        ..TITLED
+    },
+    Row { names: &["only"], argument: Argument::Text, body: Body::Text, write: only, ..PLAIN },
+    Row {
+        names: &["group-tab"],
+        write: |call, out, host| Call { name: "tab".into(), ..call }.write(out, host),
+        ..TITLED
+    },
+    Row { names: &["grid", "card-carousel"], argument: Argument::Text, options: "*", write: group, ..PLAIN },
+    Row { names: &["grid-item"], options: "*", write: group, ..PLAIN },
+    Row { names: &["card", "grid-item-card"], options: "*", write: card, ..TITLED },
+];
+
+fn labelled(call: Call, kind: &str, label: &str, out: &mut Builder) {
+    call.write_as(Kind::Admonition(Box::new(Admonition { kind: kind.into(), label: label.into() })), out);
+}
+
+fn todo_list(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    if host.config().sphinx().todos == Some(true) {
+        let message = "Bindery does not gather the `todo` notes; each is shown where it stands";
+        out.report(Diagnostic::new(Code::Unsupported, call.span, message));
+    }
+}
+
+fn todo(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    if host.config().sphinx().todos == Some(true) {
+        let text = body_text(&mut call);
+        call.body = compiled(out, |out| host.blocks(&text, out));
+        labelled(call, "important", "Todo", out);
+    }
+}
+
+/// Its argument is a version, and perhaps the start of the note.
+fn version_note(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let (version, words) = argument(&call).split_once(char::is_whitespace).unwrap_or((argument(&call), ""));
+    let (class, lead) = match call.name.trim_start_matches("version").trim_start_matches('-') {
+        "added" => ("versionadded", "Added in"),
+        "changed" => ("versionchanged", "Changed in"),
+        "removed" => ("versionremoved", "Removed in"),
+        _ => ("deprecated", "Deprecated since"),
+    };
+    let first = call
+        .body
+        .nodes()
+        .elements()
+        .next()
+        .filter(|first| words.is_empty() && matches!(first.kind(), Kind::Paragraph));
+    let lead = format!(
+        "{lead} version {version}{}",
+        if words.is_empty() && call.body.is_empty() { "." } else { ": " }
+    );
+    let words = text::generated(words, &call.span);
+    call.attributes.classes.extend(["version-note".into(), class.into()]);
+    out.open_with(Kind::Group, call.attributes, Some(call.span));
+    out.open(Kind::Paragraph);
+    out.text_in(Kind::Emphasis, &lead);
+    host.spans(&words, out);
+    first.into_iter().for_each(|first| out.copy(first.children()));
+    out.close();
+    let mut rest = call.body.nodes();
+    first.and_then(|_| rest.next());
+    out.copy(rest);
+    out.close();
+}
+
+fn sidebar(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    if let Some(subtitle) = compiled_option(&call, "subtitle", out, host) {
+        call.body = Builder::build(|out| {
+            out.wrap(Kind::Paragraph, |out| out.wrap(Kind::Emphasis, |out| out.append(subtitle)));
+            out.append(call.body);
+        });
+    }
+    call.write_as(Kind::Sidebar, out);
+}
+
+fn rubric(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+    call.attributes.classes.push(if call.name == "centered" { "align-center" } else { "rubric" }.into());
+    let title = call.title.take().unwrap_or_default();
+    if let Some(anchor) = &mut call.attributes.anchor {
+        anchor.label.reftext = Some(Box::new(title.clone()));
+    }
+    call.body = Builder::build(|out| out.wrap(Kind::Strong, |out| out.append(title)));
+    call.write_as(Kind::Paragraph, out);
+}
+
+fn group(call: Call, out: &mut Builder, _: &mut dyn Host) {
+    call.write_as(Kind::Group, out);
+}
+
+fn container(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+    call.attributes.classes.extend(call.arguments.iter().flat_map(|names| classes(names)));
+    call.write_as(Kind::Group, out);
+}
+
+/// Writes the body as the inside of one element, which keeps its lines.
+pub fn spans_in(kind: Kind, mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let text = body_text(&mut call);
+    out.open_with(kind, call.attributes, Some(call.span));
+    host.spans(&text, out);
+    out.close();
+}
+
+fn author(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    if host.config().sphinx().show_authors == Some(true) {
+        out.open_at(Kind::Paragraph, call.span);
+        out.open(Kind::Emphasis);
+        out.text(&format!(
+            "{} author: ",
+            bindery_base::text::capitalize(call.name.trim_end_matches("author"))
+        ));
+        out.append(call.title.unwrap_or_default());
+        out.close();
+        out.close();
+    }
+}
+
+/// sphinx-design's card, whose title leads to its `link`.
+fn card(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+    if let Some(link) = call.option("link").map(String::from) {
+        let target = match call.option("link-type") {
+            Some("doc") => Target::Document { path: link, id: None },
+            Some("ref") => Target::Name(Name { kind: NameKind::Label, text: label_name(&link), scope: None }),
+            Some("any") => Target::Name(Name { kind: NameKind::Any, text: link, scope: None }),
+            _ => Target::DocumentUrl(link),
+        };
+        let title: Content = call.title.take().unwrap_or_default();
+        call.title = Some(Builder::build(|out| {
+            out.wrap(Kind::link(target, call.span.clone()), |out| out.append(title))
+        }));
+    }
+    call.write_as(Kind::Sidebar, out);
+}
+
+/// Its body stands as if it were written in its place, so that it may hold sections.
+fn only(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let tags = &host.config().sphinx().tags;
+    let is_set = |tag: &str| {
+        matches!(tag, "html" | "format_html" | "builder_html") || tags.iter().any(|own| own == tag)
+    };
+    let spaced = argument(&call).replace('(', " ( ").replace(')', " ) ");
+    let holds = evaluate(spaced.split_whitespace(), is_set).unwrap_or_else(|| {
+        out.report(malformed(&call, "write the condition with tags, `and`, `or`, `not` and parentheses"));
+        true
+    });
+    if holds {
+        host.blocks(&body_text(&mut call), out);
+    }
+}
+
+/// The value of a condition such as `html and not (draft or latex)`.
+fn evaluate<'w>(words: impl Iterator<Item = &'w str>, is_set: impl Fn(&str) -> bool) -> Option<bool> {
+    /// What lies between two parentheses so far: `any or (all and not?`
+    #[derive(Clone, Copy)]
+    struct Level {
+        any: bool,
+        all: bool,
+        negates: bool,
+    }
+    const START: Level = Level { any: false, all: true, negates: false };
+    let (mut level, mut outer, mut wants_operand) = (START, Vec::new(), true);
+    for word in words {
+        let mut operand = None;
+        match (word, wants_operand) {
+            ("not", true) => level.negates = !level.negates,
+            ("(", true) => outer.push(std::mem::replace(&mut level, START)),
+            ("and", false) => {}
+            ("or", false) => level = Level { any: level.any || level.all, ..START },
+            (")", false) => (operand, level) = (Some(level.any || level.all), outer.pop()?),
+            ("and" | "or" | ")", true) | (_, false) => return None,
+            (tag, true) => operand = Some(is_set(tag)),
+        }
+        wants_operand = operand.is_none();
+        if let Some(value) = operand {
+            level = Level { all: level.all && value != level.negates, negates: false, ..level };
+        }
+    }
+    (outer.is_empty() && !wants_operand).then_some(level.any || level.all)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn conditions_bind_as_in_python() {
+        let value = |text: &str| evaluate(text.split(' '), |tag| tag == "y");
+        assert_eq!(
+            ["y or y and n", "not ( n or y )", "not n and not not y"].map(value),
+            [true, false, true].map(Some)
+        );
+        assert_eq!(["y y", "( y", "y )", "y and"].map(value), [None; 4]);
+    }
+}

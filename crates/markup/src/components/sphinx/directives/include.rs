@@ -1,0 +1,220 @@
+//! `include`, `literalinclude` and `eval-rst`.
+
+use super::code::{default_language, write_listing};
+use super::{Body, Row, argument, number};
+use crate::components::sphinx::text::{self, Line};
+use crate::components::{Argument, Call, Host};
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::paths::relative_path;
+use bindery_base::source::{Expanded, Includer, Markup, Selection};
+use bindery_model::{Builder, Listing, front_matter};
+
+pub const ROWS: &[Row] = &[
+    Row {
+        names: &["eval-rst"],
+        argument: Argument::None,
+        body: Body::Text,
+        options: "",
+        write: |mut call, out, host| host.blocks_in(Markup::Rst, &super::body_text(&mut call), out),
+    },
+    Row {
+        names: &["include"],
+        argument: Argument::Text,
+        body: Body::None,
+        options: "start-line end-line start-after end-before literal code number-lines encoding tab-width parser \
+                  relative-docs relative-images",
+        write: include,
+    },
+    Row {
+        names: &["literalinclude"],
+        argument: Argument::Text,
+        body: Body::None,
+        options: "caption language lines start-after start-at end-before end-at pyobject dedent prepend append \
+                  linenos lineno-start lineno-match emphasize-lines encoding tab-width force options",
+        write: literal_include,
+    },
+];
+
+/// The file that a directive names, as a path from the file that holds the directive. Sphinx starts a path from
+/// the document, or from the top if it starts with `/`. docutils starts it from the including file.
+pub fn locate(written: &str, at: &Span, host: &dyn Host) -> String {
+    let folder_of = |span: &Span| span.file.path.parent().unwrap_or(&span.file.path).to_owned();
+    let path = match (written.strip_prefix('/'), at.include_chain().last()) {
+        (Some(rest), _) => Some(host.config().content.join(rest)),
+        (None, document) => document
+            .map(|document| folder_of(document).join(written))
+            .filter(|path| host.reader().stat(path).is_ok()),
+    };
+    path.map_or(written.to_owned(), |path| {
+        relative_path(&folder_of(at), &bindery_base::paths::normalize(&path))
+    })
+}
+
+/// The whole text of a file that is not compiled, and so may be the document itself.
+pub fn read(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
+    match Includer::path(&locate(written, at, host), at) == at.file.path {
+        true => Some(Expanded::of(&Span::whole(&at.file))),
+        false => read_markup(written, at, out, host),
+    }
+}
+
+/// The whole text of a file. A failure to read it is reported.
+fn read_markup(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
+    if out.scope.includes.is_exhausted {
+        return None;
+    }
+    let mut includer = Includer::new(host.reader());
+    includer.spent = out.scope.includes;
+    let runs = includer.include(&locate(written, at, host), &Selection::Whole, at);
+    out.scope.includes = includer.spent;
+    out.includes.extend(includer.included_files());
+    runs.map_err(|fault| out.report(fault)).ok()?.first().map(Expanded::of)
+}
+
+fn not_found(call: &Call, option: &str, wanted: &str) -> Diagnostic {
+    let message = format!("`{}` does not have the text `{wanted}` that `{option}` names", argument(call));
+    Diagnostic::new(Code::BadInclude, call.span.clone(), message)
+}
+
+fn include(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    // docutils' own files, such as `<isonum.txt>`, define the entities of HTML as substitutions.
+    if argument(&call).starts_with('<') && argument(&call).ends_with('>') {
+        out.scope.has_entities = true;
+        return;
+    }
+    let read = if call.option("code").or(call.option("literal")).is_some() { read } else { read_markup };
+    let Some(file) = read(argument(&call), &call.span, out, host) else { return };
+    let is_markdown = Markup::of(argument(&call).as_ref()) == Some(Markup::Markdown);
+    let is_whole =
+        is_markdown && call.options.iter().all(|(name, _)| name.starts_with("relative") || name == "parser");
+    let file = if is_whole {
+        Expanded::of(&front_matter::split(&file.span(0..file.text().len())).rest)
+    } else {
+        file
+    };
+    let text = match included_part(&call, &file) {
+        Ok(text) => text,
+        Err(fault) => return out.report(fault),
+    };
+    match (call.option("code").or(call.option("literal")), call.option("parser")) {
+        (Some(language), _) => {
+            let listing = text::listing_of(&text, language, call.span.clone());
+            write_listing(call, listing, out, host);
+        }
+        (None, Some("rst" | "restructuredtext")) => host.blocks_in(Markup::Rst, &text, out),
+        (None, Some(_)) => host.blocks_in(Markup::Markdown, &text, out),
+        (None, None) => host.blocks(&text, out),
+    }
+}
+
+/// Lines count from 0 here, or from the end if negative. A text to look for may stand within a line.
+fn included_part(call: &Call, file: &Expanded) -> Result<Expanded, Diagnostic> {
+    let (whole, lines) = (file.text(), text::lines(file));
+    let offset = |option: &str, otherwise: usize| -> Result<usize, Diagnostic> {
+        let Some(written) = call.option(option) else { return Ok(otherwise) };
+        let index: isize = written.parse().map_err(|_| {
+            Diagnostic::new(Code::BadInclude, call.span.clone(), format!("`{option}` must be a number"))
+        })?;
+        let index = if index < 0 { lines.len().saturating_add_signed(index) } else { index.unsigned_abs() };
+        Ok(lines.get(index).map_or(whole.len(), |line| line.at))
+    };
+    let mut start = offset("start-line", 0)?;
+    let mut end = offset("end-line", whole.len())?.max(start);
+    if let Some(wanted) = call.option("start-after") {
+        start += whole[start..end].find(wanted).ok_or_else(|| not_found(call, "start-after", wanted))?
+            + wanted.len();
+    }
+    if let Some(wanted) = call.option("end-before") {
+        end = start + whole[start..end].find(wanted).ok_or_else(|| not_found(call, "end-before", wanted))?;
+    }
+    Ok(text::part(file, start..end))
+}
+
+fn literal_include(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let Some(file) = read(argument(&call), &call.span, out, host) else { return };
+    let mut lines = match listed_lines(&call, text::lines(&file)) {
+        Ok(lines) => lines,
+        Err(fault) => return out.report(fault),
+    };
+    if call.option("dedent").is_some() {
+        text::dedent(&mut lines, number(&call, "dedent", out));
+    }
+    let extension = || argument(&call).rsplit_once('.').map_or("", |(_, extension)| extension).to_owned();
+    let language = call.option("language").map_or_else(|| default_language(out, host.config()), String::from);
+    let mut listing =
+        Listing::new(if language.is_empty() { extension() } else { language }, call.span.clone());
+    listing.first_line =
+        call.option("lineno-match").and(lines.first()).map(|line| file.span(line.range()).line());
+    listing.code.extend(call.option("prepend").into_iter().flat_map(|line| [line, "\n"]));
+    text::push_lines(&mut listing, &file, &lines);
+    listing.code.extend(call.option("append").into_iter().flat_map(|line| [line, "\n"]));
+    if call.option("caption") == Some("") {
+        call.options.insert(0, ("caption".into(), argument(&call).to_owned()));
+    }
+    write_listing(call, listing, out, host);
+}
+
+/// Each option chooses from what the one before it left.
+fn listed_lines<'t>(call: &Call, mut lines: Vec<Line<'t>>) -> Result<Vec<Line<'t>>, Diagnostic> {
+    if let Some(name) = call.option("pyobject") {
+        lines = name
+            .split('.')
+            .try_fold(lines, python_object)
+            .ok_or_else(|| not_found(call, "pyobject", name))?;
+    }
+    // For each option: whether it gives the start, how many lines it passes over first, and whether it cuts after its line.
+    for (option, is_start, skipped, is_after) in [
+        ("start-at", true, 0, false),
+        ("start-after", true, 0, true),
+        ("end-at", false, 0, true),
+        ("end-before", false, 1, false),
+    ] {
+        let Some(wanted) = call.option(option) else { continue };
+        let found = (skipped..lines.len()).find(|&at| lines[at].text.contains(wanted));
+        let cut = found.ok_or_else(|| not_found(call, option, wanted))? + usize::from(is_after);
+        lines.drain(if is_start { 0..cut } else { cut..lines.len() });
+    }
+    let Some(ranges) = call.option("lines") else { return Ok(lines) };
+    let mut chosen = Vec::new();
+    for range in ranges.split(',') {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let number = |text: &str, otherwise| {
+            if text.trim().is_empty() { Some(otherwise) } else { text.trim().parse::<usize>().ok() }
+        };
+        let run = number(first, 1)
+            .zip(number(last, lines.len()))
+            .and_then(|(first, last)| lines.get(first.checked_sub(1)?..last.min(lines.len())));
+        // A list of ranges may repeat lines, but not multiply the file.
+        chosen.extend(run.filter(|run| !run.is_empty() && chosen.len() <= 2 * lines.len()).ok_or_else(
+            || {
+                let message = format!(
+                    "`{}` is not a range within the {} lines chosen from `{}`",
+                    range.trim(),
+                    lines.len(),
+                    argument(call)
+                );
+                Diagnostic::new(Code::BadInclude, call.span.clone(), message)
+            },
+        )?);
+    }
+    Ok(chosen)
+}
+
+/// The lines of the outermost Python function or class of this name, with its decorators.
+fn python_object<'t>(lines: Vec<Line<'t>>, name: &str) -> Option<Vec<Line<'t>>> {
+    let defines = |line: &Line| {
+        let rest = ["def ", "async def ", "class "]
+            .iter()
+            .find_map(|word| line.text.trim_start().strip_prefix(word));
+        rest.and_then(|rest| rest.strip_prefix(name)).is_some_and(|rest| rest.starts_with(['(', ':', '[']))
+    };
+    let (at, head) =
+        lines.iter().enumerate().filter(|(_, line)| defines(line)).min_by_key(|(_, line)| line.indent())?;
+    let decorators =
+        lines[..at].iter().rev().take_while(|line| line.text.trim_start().starts_with('@')).count();
+    let is_inside = |line: &&Line| {
+        line.is_blank() || line.indent() > head.indent() || line.text.trim_start().starts_with(')')
+    };
+    let body = &lines[at..=at + lines[at + 1..].iter().take_while(is_inside).count()];
+    Some(lines[at - decorators..=at + body.iter().rposition(|line| !line.is_blank())?].to_vec())
+}

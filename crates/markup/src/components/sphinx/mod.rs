@@ -1,0 +1,14 @@
+//! The directives and roles of docutils and Sphinx. reStructuredText and MyST both spell them, and call these.
+
+mod directives;
+mod finish;
+mod ids;
+mod objects;
+mod roles;
+mod text;
+
+pub use directives::{Directive, compiled, default_language, inline_image};
+pub use finish::finish;
+pub use ids::{label_anchor, section_anchor};
+pub use roles::Role;
+pub use text::{Line, generated, joined, lines, part, titled};

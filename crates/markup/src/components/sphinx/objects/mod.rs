@@ -1,0 +1,278 @@
+//! Directives that describe an option, a term, a function or the like, and define it as a symbol.
+
+mod cpp_id;
+mod fields;
+mod glossary;
+mod signature;
+
+use super::directives::{Body, Row, argument, body_text, compiled, malformed, write_fields};
+use super::ids::{anchor, object_id};
+use crate::components::{Argument, Call, Host};
+use bindery_base::config::Config;
+use bindery_base::diagnostic::Span;
+use bindery_base::html::squeeze;
+use bindery_model::{Anchor, Attributes, Builder, Content, Definition, Domain, Kind};
+use signature::Signature;
+
+const OBJECT: Row =
+    Row { names: &[], argument: Argument::Text, body: Body::Text, options: "*", write: describe };
+const SCOPE: Row = Row { body: Body::None, ..OBJECT };
+
+/// A directive that `symbol-kinds` names.
+pub(super) const SITE_KIND: Row = Row { write: site_symbol, ..OBJECT };
+
+pub(super) const ROWS: &[Row] = &[
+    Row { names: &["option", "cmdoption"], write: option, ..OBJECT },
+    Row { names: &["program"], write: program, ..SCOPE },
+    Row { names: &["envvar", "confval", "describe", "object"], ..OBJECT },
+    Row { names: &["glossary"], argument: Argument::None, write: glossary::glossary, ..OBJECT },
+    Row { names: &["productionlist"], write: glossary::productions, ..OBJECT },
+    Row {
+        names: &[
+            "c:member",
+            "c:var",
+            "c:function",
+            "c:macro",
+            "c:struct",
+            "c:union",
+            "c:enum",
+            "c:enumerator",
+            "c:type",
+            "cpp:class",
+            "cpp:struct",
+            "cpp:union",
+            "cpp:function",
+            "cpp:member",
+            "cpp:var",
+            "cpp:type",
+            "cpp:concept",
+            "cpp:enum",
+            "cpp:enum-struct",
+            "cpp:enum-class",
+            "cpp:enumerator",
+            "py:function",
+            "py:data",
+            "py:class",
+            "py:exception",
+            "py:method",
+            "py:classmethod",
+            "py:staticmethod",
+            "py:attribute",
+            "py:property",
+            "py:type",
+            "py:decorator",
+            "py:decoratormethod",
+            "js:function",
+            "js:method",
+            "js:class",
+            "js:data",
+            "js:attribute",
+        ],
+        write: declare,
+        ..OBJECT
+    },
+    Row { names: &["py:module", "js:module"], write: module, ..OBJECT },
+    Row {
+        names: &[
+            "py:currentmodule",
+            "c:namespace",
+            "c:namespace-push",
+            "c:namespace-pop",
+            "cpp:namespace",
+            "cpp:namespace-push",
+            "cpp:namespace-pop",
+        ],
+        write: namespace,
+        ..SCOPE
+    },
+];
+
+/// The prefix of directives and roles that are written without one.
+pub fn default_domain<'a>(out: &'a Builder, config: &'a Config) -> &'a str {
+    out.scope.default_domain.as_ref().or(config.sphinx().primary_domain.as_ref()).map_or("py", String::as_str)
+}
+
+/// One line of what is described, and the symbols that it defines.
+struct Head {
+    shown: Content,
+    anchors: Vec<Anchor>,
+}
+
+fn code(text: &str) -> Content {
+    Builder::build(|out| out.text_in(Kind::Code, text))
+}
+
+fn symbol(id: String, name: String, kind: String, span: &Span) -> Anchor {
+    Anchor { symbol: Some(Definition { name, kind }), ..anchor(id, "symbol", span.clone()) }
+}
+
+/// A directive has one on each line, unless a backslash continues the line.
+fn signatures(call: &Call) -> Vec<String> {
+    argument(call).replace("\\\n", "").lines().map(squeeze).collect()
+}
+
+/// Writes the heads as terms, and the body as their description.
+fn write(mut call: Call, heads: Vec<Head>, out: &mut Builder, host: &mut dyn Host) {
+    if heads.is_empty() {
+        out.report(malformed(&call, format!("`{}` needs the name of what it describes", call.name)));
+    }
+    let defines = ["no-index", "noindex"].iter().all(|flag| call.option(flag).is_none());
+    let text = body_text(&mut call);
+    call.attributes.classes.push("object".into());
+    out.open_with(Kind::Terms, call.attributes, Some(call.span.clone()));
+    for Head { shown, anchors } in heads {
+        let mut anchors = anchors.into_iter().filter(|_| defines);
+        out.open_with(
+            Kind::Term,
+            Attributes { anchor: anchors.next(), ..Attributes::default() },
+            Some(call.span.clone()),
+        );
+        anchors.for_each(|anchor| out.anchor(anchor));
+        out.append(shown);
+        out.close();
+    }
+    out.open(Kind::Description);
+    call.options
+        .retain(|(name, value)| !value.is_empty() && !matches!(name.as_str(), "module" | "canonical"));
+    write_fields(&call.options, out);
+    let body = compiled(out, |out| host.blocks(&text, out));
+    fields::append_grouped(body, out);
+    out.close();
+    out.close();
+}
+
+fn program(call: Call, out: &mut Builder, _: &mut dyn Host) {
+    let name = squeeze(argument(&call)).replace(' ', "-");
+    out.scope.enclosing.insert(Domain::Option, Vec::from_iter((name != "None").then(|| name.into())));
+}
+
+/// `-o FILE, --output=FILE`
+fn option(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let program = out.scope.current(Domain::Option).unwrap_or_default();
+    let define = |spelling: &str| {
+        let name = spelling.trim().split([' ', '=']).next().filter(|name| !name.is_empty())?;
+        // The bracket of `-O[=level]` belongs to the argument.
+        let name = name.strip_suffix('[').filter(|name| !name.is_empty()).unwrap_or(name);
+        let id = object_id(&format!(
+            "cmdoption-{program}-{}-{name}",
+            if name.starts_with(['-', '/']) { "" } else { "arg" }
+        ));
+        Some(symbol(id, Domain::Option.qualified(&program, name), Domain::Option.kind(""), &call.span))
+    };
+    let heads = signatures(&call)
+        .into_iter()
+        .map(|line| Head { anchors: line.split(", ").filter_map(define).collect(), shown: code(&line) });
+    let heads = heads.collect();
+    write(call, heads, out, host);
+}
+
+/// An object whose signature is its name. `describe` defines nothing.
+fn describe(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let kind = match call.name.as_str() {
+        "envvar" => Some(Domain::Environment.kind("")),
+        "confval" => Some(Domain::Setting.kind("")),
+        _ => None,
+    };
+    let head = |line: String| {
+        let define =
+            |kind| symbol(object_id(&format!("{}-{line}", call.name)), line.clone(), kind, &call.span);
+        Head { anchors: kind.clone().map(define).into_iter().collect(), shown: code(&line) }
+    };
+    let heads = signatures(&call).into_iter().map(head).collect();
+    write(call, heads, out, host);
+}
+
+/// A flag is named without its argument, and each of several spellings is a symbol.
+fn site_symbol(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let define = |name: &str| {
+        symbol(object_id(&format!("{}-{name}", call.name)), name.into(), call.name.clone(), &call.span)
+    };
+    let head = |line: String| {
+        let flags = line.split(", ").filter_map(|flag| flag.split([' ', '=', '[']).next());
+        let anchors = if line.starts_with('-') { flags.map(define).collect() } else { vec![define(&line)] };
+        Head { anchors, shown: code(&line) }
+    };
+    let heads = signatures(&call).into_iter().map(head).collect();
+    write(call, heads, out, host);
+}
+
+/// The language of a directive such as `cpp:class`, and the rest of its name.
+fn language(call: &Call) -> (Domain, &str) {
+    let (prefix, sort) = call.name.split_once(':').unwrap_or(("py", &call.name));
+    (Domain::of_language(prefix).unwrap_or(Domain::Python), sort)
+}
+
+/// A function, class or other thing of a language. What its body declares lies within it, unless it is a function.
+fn declare(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let (domain, sort) = language(&call);
+    let scope =
+        call.option("module").map(Into::into).or_else(|| out.scope.current(domain)).unwrap_or_default();
+    let listed = match sort {
+        "var" => "member",
+        "struct" if domain == Domain::Cpp => "class",
+        "enum-struct" | "enum-class" => "enum",
+        "classmethod" | "staticmethod" | "decoratormethod" => "method",
+        "decorator" => "function",
+        sort => sort,
+    };
+    let (mut heads, mut inner, mut previous) = (Vec::new(), scope.clone(), String::new());
+    for line in signatures(&call) {
+        let Some(signature) = Signature::read(&line, domain, sort) else {
+            out.report(malformed(&call, format!("no name can be found in the signature `{line}`")));
+            heads.push(Head { shown: code(&line), anchors: Vec::new() });
+            continue;
+        };
+        let name = signature.full_name(&scope);
+        let id = match domain {
+            Domain::C => format!("c.{name}"),
+            Domain::Cpp => cpp_id::of(&name, &signature),
+            _ => object_id(&name),
+        };
+        let holder = if matches!(
+            listed,
+            "function" | "method" | "attribute" | "property" | "data" | "member" | "macro"
+        ) {
+            name.rsplit_once(domain.separator()).map_or("", |(holder, _)| holder)
+        } else {
+            &name
+        };
+        inner = holder.into();
+        // Further lines with the same name are overloads.
+        let anchors = (name != previous).then(|| symbol(id, name.clone(), domain.kind(listed), &call.span));
+        let is_outermost = out.scope.enclosing.get(&domain).is_none_or(|scopes| scopes.len() < 2);
+        let module = if domain == Domain::Python && is_outermost { &*scope } else { "" };
+        heads.push(Head { shown: signature.shown(&call, module), anchors: anchors.into_iter().collect() });
+        previous = name;
+    }
+    let scopes = out.scope.enclosing.entry(domain).or_default();
+    let outer = scopes.clone();
+    scopes.extend([scope, inner]);
+    write(call, heads, out, host);
+    out.scope.enclosing.insert(domain, outer);
+}
+
+fn module(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let (domain, name) = (language(&call).0, argument(&call).to_owned());
+    out.scope.enclosing.insert(domain, vec![name.as_str().into()]);
+    if ["no-index", "noindex"].iter().all(|flag| call.option(flag).is_none()) {
+        out.anchor(symbol(object_id(&format!("module-{name}")), name, domain.kind("module"), &call.span));
+    }
+    host.blocks(&body_text(&mut call), out);
+}
+
+fn namespace(call: Call, out: &mut Builder, _: &mut dyn Host) {
+    let (domain, sort) = language(&call);
+    let name = Some(argument(&call))
+        .filter(|name| !matches!(*name, "None" | "NULL" | "0" | "nullptr"))
+        .unwrap_or("");
+    let within = domain.qualified(&out.scope.current(domain).unwrap_or_default(), name);
+    let scopes = out.scope.enclosing.entry(domain).or_default();
+    match sort {
+        "namespace-push" if within.len() <= signature::LONGEST_NAME => scopes.push(within.into()),
+        "namespace-push" => {
+            out.report(malformed(&call, "this namespace exceeds the limit of 1,024 bytes for a name"))
+        }
+        "namespace-pop" => drop(scopes.pop()),
+        _ => *scopes = vec![name.into()],
+    }
+}

@@ -1,0 +1,172 @@
+//! Finding the name in a signature. The rest is shown as it was written.
+
+use std::ops::Range;
+
+use crate::components::Call;
+use bindery_model::{Builder, Content, Domain, Kind};
+
+pub const LONGEST_NAME: usize = 1024;
+
+/// Words that stand before a parenthesis, and are not the function's name.
+const NOT_NAMES: &[&str] =
+    &["__attribute__", "__declspec", "alignas", "decltype", "typeof", "sizeof", "explicit"];
+
+pub struct Signature<'a> {
+    pub text: &'a str,
+    domain: Domain,
+    sort: &'a str,
+    name: Range<usize>,
+}
+
+impl<'a> Signature<'a> {
+    /// `sort` is the directive's name without its language.
+    pub fn read(text: &'a str, domain: Domain, sort: &'a str) -> Option<Self> {
+        let name = match (domain, sort) {
+            (Domain::C | Domain::Cpp, "function" | "macro" | "member" | "var" | "type") => declarator(text),
+            (Domain::C | Domain::Cpp, _) => words(text).find(|word| text[word.clone()] != *"template"),
+            _ => Some(0..text.find(['(', '[', ' ', ':', '=']).unwrap_or(text.len())),
+        };
+        Some(Signature {
+            text,
+            domain,
+            sort,
+            name: name.filter(|name| (1..=LONGEST_NAME).contains(&name.len()))?,
+        })
+    }
+
+    /// Its name from the top, when it is declared within `scope`.
+    pub fn full_name(&self, scope: &str) -> String {
+        let name = &self.text[self.name.clone()];
+        // Within a Python class, a name may start with that class again.
+        let class = scope
+            .rsplit('.')
+            .next()
+            .filter(|class| self.domain == Domain::Python && class.starts_with(char::is_uppercase));
+        let name = class.and_then(|class| name.strip_prefix(class)?.strip_prefix('.')).unwrap_or(name);
+        name.strip_prefix("::").map_or_else(|| self.domain.qualified(scope, name), String::from)
+    }
+
+    /// A function's parameters and what follows them, from the opening parenthesis on.
+    pub fn parameters(&self) -> Option<&'a str> {
+        Some(self.text[self.name.end..].trim_start())
+            .filter(|rest| self.sort == "function" && rest.starts_with('('))
+    }
+
+    /// The signature with its keywords, and its name in bold. `module` is shown before a Python name.
+    pub fn shown(&self, call: &Call, module: &str) -> Content {
+        let keyword = match (self.domain, self.sort) {
+            (
+                _,
+                "class" | "exception" | "struct" | "union" | "enum" | "enumerator" | "concept" | "property"
+                | "classmethod",
+            ) => self.sort,
+            (_, "enum-class" | "enum-struct") => "enum class",
+            (_, "staticmethod") => "static",
+            (Domain::C | Domain::Cpp, "type") if self.name.start > 0 && !self.text.contains('=') => "typedef",
+            (Domain::Cpp, "type") if self.text.contains('=') => "using",
+            (_, "type") => "type",
+            _ => "",
+        };
+        let flags = ["final", "abstractmethod", "async", "classmethod", "staticmethod"]
+            .into_iter()
+            .filter(|flag| call.option(flag).is_some());
+        let (before, after) = (&self.text[..self.name.start], &self.text[self.name.end..]);
+        let (template, before) = if before.starts_with("template") && before.trim_end().ends_with('>') {
+            (before, "")
+        } else {
+            ("", before)
+        };
+        Builder::build(|out| {
+            out.open(Kind::Code);
+            out.text(template);
+            flags
+                .chain([keyword])
+                .filter(|word| !word.is_empty())
+                .for_each(|word| out.text(&format!("{word} ")));
+            out.text(if self.sort.starts_with("decorator") { "@" } else { before });
+            if !self.text[self.name.clone()].contains('.') {
+                out.text(&self.domain.qualified(module, ""));
+            }
+            out.text_in(Kind::Strong, &self.text[self.name.clone()]);
+            out.text(if after.is_empty() && (self.sort == "function" || self.sort.ends_with("method")) {
+                "()"
+            } else {
+                after
+            });
+        })
+    }
+}
+
+fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '@' | '~' | '.')
+}
+
+/// The names that stand in no brackets of any kind, each with its qualifiers.
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let (mut at, mut depth) = (0, 0usize);
+    std::iter::from_fn(move || {
+        loop {
+            let start = at;
+            while let Some(rest) = text[at..].strip_prefix(is_name_part).or(text[at..].strip_prefix("::")) {
+                at = text.len() - rest.len();
+            }
+            if at > start && depth == 0 {
+                return Some(start..at);
+            }
+            let c = text[at..].chars().next()?;
+            at += c.len_utf8();
+            match c {
+                '(' | '[' | '<' | '{' => depth += 1,
+                ')' | ']' | '>' | '}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+    })
+}
+
+/// The name that a C or C++ declaration declares: the last word before its parameters, bounds or value.
+fn declarator(text: &str) -> Option<Range<usize>> {
+    let mut last = None;
+    for word in words(text) {
+        let (name, rest) = (&text[word.clone()], text[word.end..].trim_start());
+        if name == "operator" || name.ends_with("::operator") {
+            let symbol = if rest.starts_with("()") { 2 } else { rest.find('(').unwrap_or(rest.len()) };
+            return Some(word.start..text[..text.len() - rest.len() + symbol].trim_end().len());
+        }
+        if NOT_NAMES.contains(&name) {
+            continue;
+        }
+        // In `void *(*handler)(int)` the name is within the first parentheses.
+        let group = rest.trim_start_matches(['*', '&', ' ']).strip_prefix('(');
+        if let Some(inner) = group.filter(|inner| inner.trim_start().starts_with(['*', '&', '^'])) {
+            let start = text.len() - inner.len();
+            let name = words(inner).find(|word| inner[word.clone()] != *"const")?;
+            return Some(start + name.start..start + name.end);
+        }
+        if rest.starts_with(['(', '=', '{', ':']) || rest.starts_with('[') && !rest.starts_with("[[") {
+            return Some(word);
+        }
+        last = Some(word);
+    }
+    last
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_name_is_found_in_each_kind_of_signature() {
+        for (domain, sort, text, name) in [
+            (Domain::C, "function", "static const struct a *find(int (*f)(void), char b[])", "n.find"),
+            (Domain::C, "type", "void *(*const handler)(int)", "n.handler"),
+            (Domain::C, "member", "unsigned long flags[4] = {0}", "n.flags"),
+            (Domain::Cpp, "function", "template<class T = int> std::map<T, T> A::get(T) const", "n::A::get"),
+            (Domain::Cpp, "function", "bool operator<(const A &a)", "n::operator<"),
+            (Domain::Cpp, "class", "template<class T> ::Vec : public Base<T>", "Vec"),
+            (Domain::Python, "function", "run[T](a: int = 1) -> T", "n.run"),
+        ] {
+            assert_eq!(Signature::read(text, domain, sort).unwrap().full_name("n"), name);
+        }
+    }
+}

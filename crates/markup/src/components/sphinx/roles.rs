@@ -1,0 +1,347 @@
+//! Roles: text that a name marks as a style or a reference.
+
+use std::sync::Arc;
+
+use super::text::generated;
+use crate::components::Call;
+use crate::{Context, site_components};
+use bindery_base::config::Config;
+use bindery_base::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use bindery_base::html::squeeze;
+use bindery_draw::Draw;
+use bindery_model::raw_html::Surroundings;
+use bindery_model::{Attributes, Builder, Domain, Kind, Name, NameKind, Node, Notation, Target, label_name};
+
+/// One use of a role.
+#[derive(Clone, Copy)]
+pub struct Role<'a> {
+    /// `None` for the default role.
+    pub name: Option<&'a str>,
+    pub text: &'a str,
+    /// The text with the backslashes that its markup took as escapes.
+    pub raw: &'a str,
+    pub span: &'a Span,
+}
+
+type Write = fn(Role, &mut Builder, &Config);
+
+/// The most used come first.
+const ROLES: &[(&[&str], Write)] = &[
+    (&["ref", "keyword", "eq", "math:numref"], |role, out, _| role.label(NameKind::Label, out)),
+    (&["numref"], |role, out, _| role.label(NameKind::Number, out)),
+    (&["doc"], document),
+    (&["any"], |role, out, _| {
+        role.link(name(NameKind::Any, role.parts().1, out.scope.current(Domain::Python)), out)
+    }),
+    (&["option"], |role, out, _| role.symbol(Domain::Option, out)),
+    (&["envvar"], |role, out, _| role.symbol(Domain::Environment, out)),
+    (&["confval"], |role, out, _| role.symbol(Domain::Setting, out)),
+    (&["term"], |role, out, _| role.symbol(Domain::Term, out)),
+    (&["token"], |role, out, _| role.symbol(Domain::Token, out)),
+    (&["download"], download),
+    (&["manpage"], manual_page),
+    (&["pep", "pep-reference", "rfc", "rfc-reference", "cve", "cwe"], numbered_document),
+    (&["index"], index),
+    (&["emphasis", "dfn", "mailheader", "mimetype", "newsgroup"], |role, out, _| {
+        out.text_in(Kind::Emphasis, role.text)
+    }),
+    (&["strong", "command", "makevar", "program"], |role, out, _| out.text_in(Kind::Strong, role.text)),
+    (&["literal", "regexp", "c:expr", "c:texpr", "cpp:expr", "cpp:texpr"], |role, out, _| {
+        out.text_in(Kind::Code, role.text)
+    }),
+    (&["code"], |role, out, _| out.text_in(Kind::Code, role.raw)),
+    (&["samp", "file"], sample),
+    (&["sub", "subscript"], |role, out, _| out.text_in(Kind::Subscript, role.text)),
+    (&["sup", "superscript"], |role, out, _| out.text_in(Kind::Superscript, role.text)),
+    (&["title-reference", "title", "t"], |role, out, _| out.text_in(Kind::Work, role.text)),
+    (&["kbd"], |role, out, _| out.text_in(Kind::Keyboard, role.text)),
+    (&["guilabel", "menuselection"], control),
+    (&["abbr", "abbreviation", "ab", "acronym", "ac"], abbreviation),
+    (&["math"], |role, out, _| out.math(role.raw, Notation::Latex, false, role.span.clone())),
+    // An icon of sphinx-design is decoration.
+    (&["octicon", "fa", "fab", "fas", "far", "material-regular", "material-outlined"], |_, _, _| {}),
+];
+
+/// The roles of each language. Which of them is used does not narrow the search.
+const LANGUAGE_ROLES: &[(Domain, &[&str])] = &[
+    (Domain::C, &["member", "data", "var", "func", "macro", "struct", "union", "enum", "enumerator", "type"]),
+    (
+        Domain::Cpp,
+        &[
+            "any",
+            "class",
+            "struct",
+            "union",
+            "func",
+            "member",
+            "var",
+            "type",
+            "concept",
+            "enum",
+            "enumerator",
+        ],
+    ),
+    (
+        Domain::Python,
+        &["data", "exc", "func", "deco", "class", "const", "attr", "type", "meth", "mod", "obj"],
+    ),
+    (Domain::JavaScript, &["func", "meth", "class", "data", "attr", "mod"]),
+];
+
+impl Role<'_> {
+    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+        ROLES.iter().flat_map(|(names, _)| names.iter().copied())
+    }
+
+    pub fn write(self, out: &mut Builder, context: Context) {
+        let (config, settings) = (context.config, context.config.sphinx());
+        if let Some(name) = self.name.filter(|name| site_components::defines(config, name)) {
+            return self.site_component(name, out, context);
+        }
+        let default = || out.scope.default_role.as_ref().or(settings.default_role.as_ref()).cloned();
+        let name =
+            self.name.map(str::to_lowercase).or_else(default).unwrap_or_else(|| "title-reference".into());
+        let Some(derived) = out.scope.roles.get(&name).cloned() else {
+            return Role { name: Some(settings.roles.get(&name).unwrap_or(&name)), ..self }
+                .write_named(out, config);
+        };
+        if derived.base.as_deref() == Some("raw") {
+            let around = Surroundings {
+                target: Target::DocumentUrl,
+                span: &|_| self.span.clone(),
+                is_placeholder: &|_| false,
+            };
+            return out.raw_html(if derived.is_html { self.raw } else { "" }, &around);
+        }
+        out.open_with(Kind::Span, Attributes { classes: derived.classes, ..Attributes::default() }, None);
+        match derived.base.as_deref() {
+            None => out.text(self.text),
+            name => Role { name, ..self }.write_named(out, config),
+        }
+        out.close();
+    }
+
+    /// The text is both its body and its argument. What it yields stands within the paragraph.
+    fn site_component(self, name: &str, out: &mut Builder, context: Context) {
+        let (arguments, text) = (vec![self.text.to_owned()], Some(generated(self.text, self.span)));
+        let call = Call { arguments, text, body: self.text.into(), ..Call::new(name, self.span.clone()) };
+        for node in super::compiled(out, |out| site_components::write(call, out, context)).nodes() {
+            match node {
+                Node::Element(block) if matches!(block.kind(), Kind::Paragraph) => out.copy(block.children()),
+                Node::Element(element) => out.copy(element.alone()),
+                Node::Text(text) => out.text(text),
+            }
+        }
+    }
+
+    fn write_named(self, out: &mut Builder, config: &Config) {
+        let (written, settings) = (self.name.unwrap_or(""), config.sphinx());
+        if let Some(link) = settings.extlinks.get(written) {
+            return self.external_link(link, out);
+        }
+        if settings.symbol_kinds.iter().any(|kind| kind == written) {
+            let (title, target) = self.parts();
+            return self.code_link(
+                name(NameKind::SiteSymbol, target, Some(written.into())),
+                title.unwrap_or(target),
+                out,
+            );
+        }
+        // `external:` and `external+inventory:` ask for another site's name, which a symbol source gives.
+        let own = written
+            .strip_prefix("external")
+            .and_then(|rest| rest.split_once(':'))
+            .map_or(written, |(_, own)| own);
+        let own = own.strip_prefix("std:").unwrap_or(own);
+        let role = Role { name: Some(own), ..self };
+        if let Some((_, write)) = ROLES.iter().find(|(names, _)| names.contains(&own)) {
+            return write(role, out, config);
+        }
+        let (prefix, sort) =
+            own.split_once(':').unwrap_or((super::objects::default_domain(out, config), own));
+        let language = Domain::of_language(prefix);
+        match LANGUAGE_ROLES.iter().find(|(domain, sorts)| Some(*domain) == language && sorts.contains(&sort))
+        {
+            Some(&(domain, _)) => Role { name: Some(sort), ..self }.symbol(domain, out),
+            None if matches!(sort, "expr" | "texpr") => out.text_in(Kind::Code, self.text),
+            None if own.starts_with("bdg") => out.text_in(Kind::Marked, self.parts().0.unwrap_or(self.text)),
+            None => self.unknown(written, out),
+        }
+    }
+
+    fn unknown(self, name: &str, out: &mut Builder) {
+        let help = did_you_mean(name, Role::names()).unwrap_or_else(|| {
+            "define it under `[sphinx]` in site.toml: in `symbol-kinds`, `extlinks` or `roles`".into()
+        });
+        let fault = Diagnostic::new(Code::UnknownMacro, self.span.clone(), format!("unknown role `{name}`"));
+        out.report(fault.with_help(help));
+        out.text_in(Kind::Code, self.text);
+    }
+
+    /// Its title, if it has one, and its target. The first `<` that is not escaped parts them.
+    fn parts(&self) -> (Option<&str>, &str) {
+        let is_escaped = self.raw.match_indices('<').map(|(at, _)| self.raw[..at].ends_with('\\'));
+        let mut brackets = self.text.match_indices('<').map(|(at, _)| at).zip(is_escaped);
+        match (brackets.find(|&(at, is_escaped)| at > 0 && !is_escaped), self.text.strip_suffix('>')) {
+            (Some((at, _)), Some(text)) => (Some(text[..at].trim_end()), &text[at + 1..]),
+            _ => (None, self.text),
+        }
+    }
+
+    /// A link that shows its target's title, unless it has its own.
+    fn link(self, target: Target, out: &mut Builder) {
+        match self.text.strip_prefix('!') {
+            Some(text) => out.text(text),
+            None => out.text_in(Kind::link(target, self.span.clone()), self.parts().0.unwrap_or("")),
+        }
+    }
+
+    fn label(self, kind: NameKind, out: &mut Builder) {
+        self.link(Target::Name(Name { kind, text: label_name(self.parts().1), scope: None }), out);
+    }
+
+    fn code_link(self, target: Target, shown: &str, out: &mut Builder) {
+        match self.text.starts_with('!') {
+            true => out.text_in(Kind::Code, shown.trim_start_matches('!')),
+            false => out.wrap(Kind::link(target, self.span.clone()), |out| out.text_in(Kind::Code, shown)),
+        }
+    }
+
+    fn symbol(self, domain: Domain, out: &mut Builder) {
+        let (title, written) = self.parts();
+        let bare = written.trim_start_matches('!');
+        let full = bare.strip_prefix('~').filter(|_| domain.is_language() || domain == Domain::Token);
+        let wanted = full.unwrap_or(bare);
+        let wanted = wanted.strip_suffix("()").filter(|_| domain.is_language()).unwrap_or(wanted);
+        let target = name(NameKind::Symbol(domain), wanted, out.scope.current(domain));
+        let shown = match domain {
+            Domain::Term if self.text.starts_with('!') => return out.text(bare),
+            Domain::Term => {
+                return out.text_in(Kind::link(target, self.span.clone()), title.unwrap_or(wanted));
+            }
+            _ if full.is_some() => wanted.rsplit(domain.separator()).next().unwrap_or(wanted),
+            Domain::Python | Domain::JavaScript => wanted.trim_start_matches('.'),
+            _ => wanted,
+        };
+        let is_call = matches!(self.name, Some("func" | "meth")) && !shown.ends_with(')');
+        let (before, after) =
+            (if self.name == Some("deco") { "@" } else { "" }, if is_call { "()" } else { "" });
+        self.code_link(target, title.unwrap_or(&[before, shown, after].concat()), out);
+    }
+
+    /// `link` is a URL and perhaps a caption.
+    fn external_link(self, link: &[String], out: &mut Builder) {
+        let (title, part) = self.parts();
+        let fill = |pattern: &String| {
+            pattern.split("%%").map(|run| run.replace("%s", part)).collect::<Vec<_>>().join("%")
+        };
+        let url = link.first().map(fill).unwrap_or_default();
+        let shown = title.map(String::from).or_else(|| link.get(1).map(fill)).unwrap_or_else(|| url.clone());
+        out.text_in(Kind::link(Target::DocumentUrl(url), self.span.clone()), &shown);
+    }
+}
+
+fn name(kind: NameKind, text: &str, scope: Option<Arc<str>>) -> Target {
+    Target::Name(Name { kind, text: squeeze(text), scope })
+}
+
+/// As in Sphinx, a path that climbs above the top stays at the top.
+fn document(role: Role, out: &mut Builder, config: &Config) {
+    let document = role.span.include_chain().last().unwrap_or(role.span);
+    let depth =
+        document.file.path.strip_prefix(&config.content).map_or(usize::MAX, |path| path.iter().count());
+    let mut path = role.parts().1;
+    while path.split('/').take_while(|name| *name == "..").count() >= depth.max(1) {
+        path = path.split_once('/').map_or("", |(_, rest)| rest);
+    }
+    role.link(Target::Document { path: squeeze(path), id: None }, out);
+}
+
+fn download(role: Role, out: &mut Builder, _: &Config) {
+    let (title, path) = role.parts();
+    let url =
+        if bindery_base::url::is_absolute(path) { path.into() } else { bindery_base::url::encode_path(path) };
+    role.code_link(Target::Download(url.into_owned()), title.unwrap_or(path), out);
+}
+
+/// `ld(1)` or `ld.1`
+fn manual_page(role: Role, out: &mut Builder, config: &Config) {
+    let (title, path) = role.parts();
+    let shown = title.unwrap_or(path).trim_start_matches('!');
+    let has_section = |(_, section): &(&str, &str)| section.starts_with(|c: char| c.is_ascii_digit());
+    let (page, section) =
+        path.trim_end_matches(')').rsplit_once(['(', '.']).filter(has_section).unwrap_or((path, ""));
+    out.open(Kind::Emphasis);
+    match config.sphinx().manpages_url.as_ref().filter(|_| !role.text.starts_with('!')) {
+        Some(pattern) => {
+            let url = pattern.replace("{page}", page).replace("{section}", section).replace("{path}", path);
+            out.text_in(Kind::link(Target::DocumentUrl(url), role.span.clone()), shown);
+        }
+        None => out.text(shown),
+    }
+    out.close();
+}
+
+/// A PEP, RFC, CVE or CWE, perhaps with `#` and a part of it.
+fn numbered_document(role: Role, out: &mut Builder, _: &Config) {
+    let (title, target) = role.parts();
+    let (number, fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
+    let series = &role.name.unwrap_or("rfc")[..3];
+    let url = match series {
+        "pep" => format!("https://peps.python.org/pep-{number:0>4}/{fragment}"),
+        "cve" => format!("https://www.cve.org/CVERecord?id=CVE-{number}{fragment}"),
+        "cwe" => format!("https://cwe.mitre.org/data/definitions/{number}.html{fragment}"),
+        _ => format!("https://datatracker.ietf.org/doc/html/rfc{number}.html{fragment}"),
+    };
+    let part = fragment
+        .strip_prefix("#section-")
+        .map_or(fragment.to_owned(), |section| format!(" Section {section}"));
+    let shown = title.map_or_else(|| format!("{} {number}{part}", series.to_uppercase()), String::from);
+    out.text_in(Kind::link(Target::Url(url), role.span.clone()), &shown);
+}
+
+fn index(role: Role, out: &mut Builder, _: &Config) {
+    let (title, entry) = role.parts();
+    let entry = if title.is_some() { entry.to_owned() } else { format!("single: {entry}") };
+    super::directives::index_terms(&entry, role.span, out);
+    out.text(title.unwrap_or(role.text.trim_start_matches('!')));
+}
+
+/// Code in which `{words}` stand for what the reader puts there.
+fn sample(role: Role, out: &mut Builder, _: &Config) {
+    let plain = |text: &str| text.replace("\\{", "{").replace("\\}", "}").replace("\\\\", "\\");
+    let mut rest = role.text;
+    out.open(Kind::Code);
+    while let Some((before, inner)) = rest.split_once('{')
+        && let Some((variable, after)) = inner.split_once('}')
+    {
+        if variable.is_empty() || before.ends_with('\\') {
+            out.text(&plain(&rest[..rest.len() - after.len()]));
+        } else {
+            out.text(&plain(before));
+            out.text_in(Kind::Emphasis, variable);
+        }
+        rest = after;
+    }
+    out.text(&plain(rest));
+    out.close();
+}
+
+/// An `&` marks the key that chooses it.
+fn control(role: Role, out: &mut Builder, _: &Config) {
+    let text = role.text.replace("-->", "‣").replace("& ", "&& ");
+    out.text_in(
+        Kind::Control,
+        &text.split("&&").map(|run| run.replace('&', "")).collect::<Vec<_>>().join("&"),
+    );
+}
+
+/// `ABI (application binary interface)`
+fn abbreviation(role: Role, out: &mut Builder, _: &Config) {
+    let parts = role.text.strip_suffix(')').and_then(|rest| rest.split_once('('));
+    let mut attributes = Attributes::default();
+    parts.into_iter().for_each(|(_, meaning)| attributes.set("title", squeeze(meaning)));
+    out.open_with(Kind::Abbreviation, attributes, None);
+    out.text(parts.map_or(role.text, |(short, _)| short.trim_end()));
+    out.close();
+}

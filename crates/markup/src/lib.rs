@@ -1,0 +1,73 @@
+//! The markups: each source becomes a document of the model, on its own.
+
+pub mod asciidoc;
+mod bounded;
+pub mod components;
+pub mod markdown;
+mod rst;
+pub mod site_components;
+
+use std::path::Path;
+
+use bindery_base::config::Config;
+use bindery_base::diagnostic::{Diagnostic, Span};
+use bindery_base::paths::relative_path;
+use bindery_base::source::{Markup, Reader};
+use bindery_model::{Document, front_matter, raw_html};
+
+/// What a compiler needs from outside.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub config: &'a Config,
+    pub reader: &'a Reader<'a>,
+    pub asciidoc: &'a asciidoc::Shared,
+    /// The default scope of symbol links, for a document that sets none.
+    pub scope: Option<&'a str>,
+    /// Markdown's link definitions from beyond the file, which release fragments share.
+    pub link_definitions: Option<&'a markdown::LinkDefinitions>,
+}
+
+/// Every markup.
+const FRONT_ENDS: &[FrontEnd] = &[markdown::FRONT_END, asciidoc::FRONT_END, rst::FRONT_END];
+
+/// How one markup is compiled. Its source has no front matter.
+pub struct FrontEnd {
+    pub markup: Markup,
+    pub compile: fn(&Span, Context) -> Document,
+    /// Tells a book from its start, for a markup that has books.
+    pub is_book: Option<fn(&Span, Context) -> bool>,
+}
+
+impl FrontEnd {
+    /// A file of no known markup is Markdown.
+    pub fn of(path: &Path, config: &Config) -> &'static FrontEnd {
+        let markup = Markup::in_site(path, config);
+        FRONT_ENDS.iter().find(|front_end| Some(front_end.markup) == markup).unwrap_or(&markdown::FRONT_END)
+    }
+}
+
+/// Reads and compiles a file. A failure to read it is reported at `at`.
+pub fn file(path: &Path, at: &Span, context: Context) -> Document {
+    match read(path, at, context) {
+        Ok(source) => compile(&source, context),
+        Err(fault) => Document::failed(fault),
+    }
+}
+
+/// The whole text of a source file.
+pub fn read(path: &Path, at: &Span, context: Context) -> Result<Span, Diagnostic> {
+    let file = context.reader.read(path);
+    file.map(|file| Span::whole(&file))
+        .map_err(|error| error.diagnostic(&relative_path(&context.config.root, path), at))
+}
+
+/// Compiles a source with its front matter.
+pub fn compile(source: &Span, context: Context) -> Document {
+    let front = front_matter::split(source);
+    let context = Context { scope: front.meta.scope.as_deref().or(context.scope), ..context };
+    let mut document = (FrontEnd::of(&source.file.path, context.config).compile)(&front.rest, context);
+    raw_html::close_open_elements(&mut document);
+    document.meta.overlay(front.meta);
+    document.diagnostics.extend(front.faults);
+    document
+}

@@ -1,0 +1,329 @@
+//! The shortcodes of Hugo, of Docsy and of other common themes, each as a spelling of a component or as text.
+
+use super::{Meaning, Written, shortcodes};
+use bindery_base::config::Config;
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::source::{Expanded, Markup};
+use bindery_base::text::capitalize;
+use bindery_base::url;
+use bindery_model::front_matter;
+
+type Adapter = fn(Written, &Config) -> Meaning;
+
+/// A shortcode that is not here goes to the component of its own name.
+const SHORTCODES: &[(&[&str], Adapter)] = &[
+    (&["ref", "relref"], reference),
+    (&["param", "_param"], parameter),
+    (&["comment", "blocks/link-down"], |_, _| Meaning::Text(String::new())),
+    (&["toc"], |call, _| group(call, "\n[TOC]\n", "")),
+    (&["highlight"], highlight),
+    (&["mermaid"], |call, _| fenced(call, "mermaid").into()),
+    (&["figure"], figure),
+    (&["gist", "x", "twitter", "tweet", "instagram"], post_elsewhere),
+    (&["alert", "pageinfo", "notice", "hint", "callout"], admonition),
+    (&["details", "expand"], folded),
+    (&["tabpane"], tab_pane),
+    (&["tabs"], tab_set),
+    (&["tab"], tab),
+    (&["card", "hextra/feature-card"], card),
+    (&["steps", "columns"], |call, _| group(call, "", "")),
+    (&["cardpane", "cards", "hextra/feature-grid"], |call, _| {
+        group(Written { classes: vec!["grid".into()], ..call }, "", "")
+    }),
+    (&["blocks/cover", "blocks/lead", "blocks/section", "blocks/feature"], page_block),
+    (&["conditional-text"], conditional),
+];
+
+/// With a body, a shortcode of such a name is some theme's own.
+const WITHOUT_BODY: &[&str] =
+    &["ref", "relref", "param", "_param", "gist", "x", "twitter", "tweet", "instagram"];
+
+pub fn meaning(call: Written, config: &Config) -> Meaning {
+    match SHORTCODES.iter().find(|(names, _)| names.contains(&&*call.name)) {
+        Some((_, adapt)) if call.body.is_none() || !WITHOUT_BODY.contains(&&*call.name) => {
+            adapt(call, config)
+        }
+        _ => call.into(),
+    }
+}
+
+impl From<Written> for Meaning {
+    fn from(call: Written) -> Meaning {
+        Meaning::Call(Box::new(call))
+    }
+}
+
+impl Written {
+    /// An argument, by one of its names or by its place.
+    fn argument(&self, names: &[&str], place: usize) -> Option<&str> {
+        names.iter().find_map(|name| self.option(name)).or(self.arguments.get(place).map(|text| &**text))
+    }
+
+    /// Text that is reported at the call.
+    fn generated(&self, text: &str) -> Expanded {
+        let mut generated = Expanded::default();
+        generated.push_generated(text, &self.span);
+        generated
+    }
+
+    fn fault(&self, code: Code, message: String) -> Meaning {
+        Meaning::Fault(Diagnostic::new(code, self.span.clone(), message))
+    }
+
+    fn surround_body(&mut self, before: &str, after: &str) {
+        let mut body = self.generated(before);
+        self.body.iter().for_each(|inside| body.push_from(inside, 0..inside.text().len()));
+        body.push_generated(after, &self.span);
+        self.body = Some(body);
+    }
+
+    fn fence_body(&mut self, info: &str) {
+        let code = self.body.as_ref().map_or("", Expanded::text);
+        let fence = "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        let line_end = if code.ends_with('\n') { "" } else { "\n" };
+        self.surround_body(
+            &format!("{fence}{}\n", info.replace(['`', '\n'], " ")),
+            &format!("{line_end}{fence}\n"),
+        );
+    }
+
+    /// The fence's words for the options `lang` and `highlight`, which `outer` may give too.
+    fn code_options(&self, outer: &Written) -> String {
+        let [language, options] = ["lang", "highlight"].map(|name| self.option(name).or(outer.option(name)));
+        let header = self
+            .title
+            .as_ref()
+            .map(Expanded::text)
+            .filter(|_| outer.option("langEqualsHeader") == Some("true"));
+        format!(
+            "{} {}",
+            self.option("lang").or(header).or(language).unwrap_or("text").replace(' ', "-"),
+            options.unwrap_or("")
+        )
+    }
+}
+
+/// The body alone, with some Markdown around it.
+fn group(mut call: Written, before: &str, after: &str) -> Meaning {
+    call.surround_body(before, after);
+    Written { name: "group".into(), ..call }.into()
+}
+
+fn fenced(mut call: Written, info: &str) -> Written {
+    call.fence_body(info);
+    Written { name: "group".into(), ..call }
+}
+
+fn titled(call: Written, names: &[&str]) -> Written {
+    Written { title: call.argument(names, 0).map(|title| call.generated(title)), ..call }
+}
+
+/// A link that names a source file, which the linker then finds as Hugo does.
+fn reference(call: Written, _: &Config) -> Meaning {
+    let Some(written) = call.argument(&["path"], 0) else {
+        return call.fault(Code::Syntax, format!("this `{}` names no page", call.name));
+    };
+    let (path, ..) = url::split(written);
+    let ending = match url::name_of(path) {
+        _ if path.is_empty() || Markup::of(path.as_ref()).is_some() => "",
+        "" => "_index.md",
+        "." | ".." => "/_index.md",
+        _ => ".md",
+    };
+    Meaning::Text(format!("{path}{ending}{}", &written[path.len()..]).replace(' ', "%20"))
+}
+
+/// From the page's front matter, or else from the site's `params`.
+fn parameter(call: Written, config: &Config) -> Meaning {
+    let name = call.argument(&["name"], 0).unwrap_or("");
+    // Docsy's `_param` also draws icons.
+    if call.name == "_param" && name.starts_with("FA") {
+        return Meaning::Text(String::new());
+    }
+    let page = call.span.include_chain().last().unwrap_or(&call.span);
+    let front = serde_json::Value::Object(front_matter::split(&Span::whole(&page.file)).meta.values);
+    let follow = |start| {
+        name.split('.').try_fold(start, |table: &serde_json::Value, key| {
+            Some(table.as_object()?.iter().find(|entry| entry.0.eq_ignore_ascii_case(key))?.1)
+        })
+    };
+    let own = follow(&front["params"])
+        .or(follow(&front))
+        .map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
+    let is_docsys = call.name == "_param";
+    let value =
+        (own.or_else(|| config.conventions.parameters.get(&name.to_lowercase()).cloned())).or_else(|| {
+            (is_docsys && name == "baseURL")
+                .then(|| config.base_url.as_deref().unwrap_or("").trim_end_matches('/').to_owned())
+        });
+    match value {
+        // Docsy's puts its arguments in the place of `{1}`, `{2}` and so on.
+        Some(value) if is_docsys => Meaning::Text(with_arguments(&value, &call.arguments)),
+        Some(value) => Meaning::Text(value),
+        None => call.fault(Code::UndefinedAttribute, format!("the parameter `{name}` has no value")),
+    }
+}
+
+fn with_arguments(value: &str, arguments: &[String]) -> String {
+    let mut parts = value.split('{');
+    let mut text = parts.next().unwrap_or("").to_owned();
+    for part in parts {
+        let argument =
+            |(number, rest): (&str, _)| Some([arguments.get(number.parse::<usize>().ok()?)?.as_str(), rest]);
+        text.extend(part.split_once('}').and_then(argument).unwrap_or(["{", part]));
+    }
+    text
+}
+
+fn highlight(call: Written, _: &Config) -> Meaning {
+    let info = call.arguments.join(" ");
+    if info.to_lowercase().contains("hl_inline=true") {
+        return group(call, "`` ", " ``");
+    }
+    fenced(call, &info).into()
+}
+
+fn figure(mut call: Written, _: &Config) -> Meaning {
+    let credit = call
+        .option("attr")
+        .map(|who| call.option("attrlink").map_or(who.to_owned(), |url| format!("[{who}](<{url}>)")));
+    let title = call.option("title").map(|title| format!("**{}**", title.trim()));
+    let caption: Vec<String> =
+        title.into_iter().chain(call.option("caption").map(String::from)).chain(credit).collect();
+    call.arguments.splice(0..0, call.option("src").map(String::from));
+    call.options.extend(call.option("link").map(|url| ("target".to_owned(), url.to_owned())));
+    call.options.push(("number".into(), String::new()));
+    // The paragraph below a picture is its caption.
+    call.surround_body(&(caption.join(" ") + "\n\n"), "");
+    call.into()
+}
+
+/// These embed another site's script. A link to the same place needs none.
+fn post_elsewhere(call: Written, _: &Config) -> Meaning {
+    let url = match (&*call.name, call.argument(&["user"], 0), call.argument(&["id"], 1)) {
+        ("gist", Some(user), Some(id)) => format!("gist.github.com/{user}/{id}"),
+        ("instagram", first, id) => format!("www.instagram.com/p/{}/", first.or(id).unwrap_or("")),
+        (_, Some(user), Some(id)) => format!("x.com/{user}/status/{id}"),
+        (_, first, id) => format!("x.com/i/status/{}", first.or(id).unwrap_or("")),
+    };
+    Meaning::Text(format!("<https://{}>", url::encode_path(&url)))
+}
+
+fn admonition(mut call: Written, _: &Config) -> Meaning {
+    let colour =
+        call.argument(&["color", "type", "style"], 0).and_then(|words| words.split_whitespace().next());
+    let kind = match colour.unwrap_or("note") {
+        "success" | "tip" => "tip",
+        "danger" | "error" => "danger",
+        "warning" => "warning",
+        "caution" => "caution",
+        "important" => "important",
+        _ => "note",
+    };
+    match call.argument(&["title"], 1).map(|title| call.generated(title)) {
+        Some(title) => call.title = Some(title),
+        None => call.options.push(("label".into(), capitalize(kind))),
+    }
+    call.options.insert(0, ("kind".into(), kind.into()));
+    Written { name: "admonition".into(), ..call }.into()
+}
+
+fn folded(mut call: Written, _: &Config) -> Meaning {
+    call.options.extend(
+        call.arguments.iter().skip(1).any(|word| word == "open").then(|| ("open".to_owned(), String::new())),
+    );
+    Written { name: "details".into(), ..titled(call, &["summary", "title"]) }.into()
+}
+
+fn tab(mut call: Written, _: &Config) -> Meaning {
+    if let Some(language) = call.option("codelang").map(String::from) {
+        call.fence_body(&language);
+    }
+    titled(call, &["header", "name", "title"]).into()
+}
+
+/// The labels may stand in the set, as `items="a,b"`.
+fn tab_set(mut set: Written, config: &Config) -> Meaning {
+    let Some(items) = set.option("items").map(String::from) else { return set.into() };
+    let mut labels = items.split(',');
+    with_tabs(&mut set, config, |_, mut tab| {
+        tab.title = labels.next().map(|label| tab.generated(label.trim())).or(tab.title);
+        Some(tab)
+    });
+    set.into()
+}
+
+/// Moves the tabs of a set from its body to its parts, each as `adapt` leaves it.
+fn with_tabs(
+    set: &mut Written,
+    config: &Config,
+    mut adapt: impl FnMut(&Written, Written) -> Option<Written>,
+) {
+    let Some(body) = set.body.take() else { return };
+    let (mut rest, mut copied) = (body.excerpt(0..0), 0);
+    // A set within a set is found when its tab is compiled, where the depth of calls is bounded.
+    for (range, tab) in shortcodes::calls_named(&body, "tab") {
+        rest.push_from(&body, copied..range.start);
+        copied = range.end;
+        if let Meaning::Call(tab) = meaning(tab, config) {
+            let tab = adapt(set, *tab);
+            set.parts.extend(tab);
+        }
+    }
+    rest.push_from(&body, copied..body.text().len());
+    set.body = Some(rest);
+}
+
+/// In Docsy, a tab holds code unless it or its pane says `text=true`.
+fn tab_pane(mut pane: Written, config: &Config) -> Meaning {
+    if pane.body.is_none() {
+        return Meaning::Text(String::new());
+    }
+    with_tabs(&mut pane, config, |pane, mut tab| {
+        let flag = |name| tab.option(name).or(pane.option(name));
+        let is_text = flag("text") == Some("true") || flag("code") == Some("false");
+        match tab.body.as_ref().map_or("", |body| body.text().trim()) {
+            "" if flag("disabled") == Some("true") => return None,
+            code if is_text || code.is_empty() || code.starts_with("```") => {}
+            _ => tab.fence_body(&tab.code_options(pane)),
+        }
+        Some(tab)
+    });
+    Written { name: "tabs".into(), ..pane }.into()
+}
+
+fn card(mut call: Written, _: &Config) -> Meaning {
+    if call.option("code") == Some("true") {
+        call.fence_body(&call.code_options(&call));
+    }
+    let paragraph = |name| match (call.option(name), call.option("link").or(call.option("href"))) {
+        (Some(text), Some(url)) if name == "title" => format!("\n\n[{text}](<{url}>)\n\n"),
+        (Some(text), _) => format!("\n\n{text}\n\n"),
+        (None, _) => String::new(),
+    };
+    let (before, after) = (["header", "title", "subtitle"].map(paragraph).concat(), paragraph("footer"));
+    group(Written { classes: vec!["card".into()], ..call }, &before, &after)
+}
+
+/// The bands of a Docsy landing page, as plain sections.
+fn page_block(mut call: Written, _: &Config) -> Meaning {
+    call.id = (call.name == "blocks/cover").then(|| format!("td-cover-block-{}", call.ordinal));
+    let marks = if call.name == "blocks/cover" { "#" } else { "###" };
+    let mut before = call.option("title").map(|title| format!("{marks} {title}\n\n")).unwrap_or_default();
+    before.extend(call.option("subtitle").map(|subtitle| format!("{subtitle}\n\n")));
+    let mut after: String = call.option("byline").map(|byline| format!("\n\n{byline}\n")).unwrap_or_default();
+    after.extend(
+        call.option("url")
+            .map(|url| format!("\n\n[{}](<{url}>)\n", call.option("url_text").unwrap_or("Read more"))),
+    );
+    group(call, &before, &after)
+}
+
+fn conditional(call: Written, config: &Config) -> Meaning {
+    let condition = config.conventions.parameters.get("buildcondition");
+    let holds =
+        |name| call.option(name).map(|value| condition.is_some_and(|own| own.eq_ignore_ascii_case(value)));
+    let is_shown =
+        condition.is_none() || holds("exclude-if") != Some(true) && holds("include-if") != Some(false);
+    if is_shown { group(call, "", "") } else { Meaning::Text(String::new()) }
+}

@@ -1,0 +1,176 @@
+//! MyST's blocks: directives, labels, attributes, fields and displayed formulas.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Tag};
+
+use super::lines::{ATTRIBUTES, COMMENT, LABEL};
+use crate::components::Host;
+use crate::components::sphinx::{self, Directive, Line};
+use crate::markdown::attributes;
+use crate::markdown::writer::Writer;
+use bindery_base::source::Expanded;
+use bindery_model::{Attributes, Comment, Kind, Setting};
+
+impl Writer<'_> {
+    /// Writes the block whose start was just taken, if it is one of MyST's.
+    pub(super) fn myst_block(&mut self, tag: &Tag, range: &Range<usize>) -> Option<()> {
+        let written = self.source.text()[range.clone()].trim();
+        match tag {
+            Tag::CodeBlock(CodeBlockKind::Fenced(_)) => self.fenced_directive(range),
+            Tag::HtmlBlock => self.marker(written, range),
+            Tag::Paragraph if written.starts_with("{{") => self.block_substitution(written, range),
+            Tag::Paragraph if written.trim_start_matches('\\').starts_with(':') => self.fields(range),
+            Tag::Paragraph if written.starts_with(['$', '\\']) => self.equation(written, range),
+            _ => None,
+        }
+    }
+
+    fn fenced_directive(&mut self, range: &Range<usize>) -> Option<()> {
+        let first = self.source.text()[range.clone()].lines().next()?.trim_end();
+        let info = first.trim_start().trim_start_matches(['`', '~']).trim_start();
+        let (name, argument) =
+            info.strip_prefix('{')?.split_once('}').filter(|(name, _)| super::is_name(name))?;
+        let end = range.start + first.len();
+        let span = self.span(end - info.len()..end);
+        let mut argument = sphinx::part(self.source, end - argument.trim_start().len()..end);
+        self.check_fence(range);
+        let mut text = Expanded::of(&span.slice(0..0));
+        while let Some((Event::Text(part), at)) = self.next() {
+            match self.source.text()[at.clone()] == *part {
+                true => text.push_from(self.source, at),
+                false => text.push_generated(&part, &self.span(at)),
+            }
+        }
+        let lines = sphinx::lines(&text);
+        let (options, rest) = if name == "eval-rst" { (Vec::new(), &lines[..]) } else { options(&lines) };
+        let mut body = Expanded::of(&span.slice(0..0));
+        if !Directive::takes_argument(name, &self.out, self.nested.context.config)
+            && !argument.text().is_empty()
+        {
+            body = std::mem::replace(&mut argument, body);
+            body.push_generated("\n", &span);
+        }
+        let start = rest
+            .iter()
+            .find(|line| !line.is_blank() || !body.text().is_empty())
+            .map_or(text.text().len(), |line| line.at);
+        body.push_from(&text, start..text.text().trim_end().len().max(start));
+        let directive = Directive { name: name.to_owned(), argument, options, body, span };
+        self.directive(directive);
+        Some(())
+    }
+
+    fn directive(&mut self, directive: Directive) {
+        let context = self.nested.context;
+        self.with_host(|host, out| directive.write(out, host, context));
+    }
+
+    /// A comment, a label, or attributes for the block that follows.
+    fn marker(&mut self, written: &str, range: &Range<usize>) -> Option<()> {
+        let (inside, span) = (written.strip_suffix("?>")?, self.span(range.clone()));
+        if let Some(text) = inside.strip_prefix(COMMENT) {
+            self.skip_children();
+            let comment = Comment { text: text.trim().to_owned(), is_html: false };
+            self.out.leaf_at(Kind::Comment(Box::new(comment)), span);
+            return Some(());
+        }
+        let (label, classes) = match inside.strip_prefix(LABEL) {
+            Some(label) => (Some(label.to_owned()), Vec::new()),
+            None => attributes::trailing(inside.strip_prefix(ATTRIBUTES.trim_end())?)
+                .map(|(_, found)| (found.id, found.classes))
+                .unwrap_or_default(),
+        };
+        self.skip_children();
+        label.into_iter().for_each(|label| self.out.anchor(sphinx::label_anchor(&label, span.clone())));
+        if !classes.is_empty() {
+            let marker = Kind::Setting(Box::new(Setting { name: "class".into(), value: None }));
+            self.out.open_with(marker, Attributes { classes, ..Attributes::default() }, None);
+            self.out.close();
+        }
+        Some(())
+    }
+
+    /// A paragraph of lines such as `:param count: how many`.
+    fn fields(&mut self, range: &Range<usize>) -> Option<()> {
+        let text = sphinx::part(self.source, range.clone());
+        let lines: Vec<Line> =
+            sphinx::lines(&text).into_iter().map(|line| line.after(line.indent())).collect();
+        field(*lines.first()?)
+            .filter(|_| self.nested.context.config.sphinx().has_myst_extension("fieldlist"))?;
+        self.skip_children();
+        self.out.open_with(Kind::Terms, Attributes::of_class("fields"), Some(self.span(range.clone())));
+        for entry in lines.chunk_by(|_, next| field(*next).is_none()) {
+            let Some((name, first)) = field(entry[0]) else { continue };
+            self.out.text_in(Kind::Term, name);
+            let value = sphinx::joined(&text, &[&[first], &entry[1..]].concat());
+            self.with_host(|host, out| out.wrap(Kind::Description, |out| host.spans(&value, out)));
+        }
+        self.out.close();
+        Some(())
+    }
+
+    /// `$$ … $$ (label)`, or an environment of amsmath.
+    fn equation(&mut self, written: &str, range: &Range<usize>) -> Option<()> {
+        let is_environment = written.starts_with("\\begin{") && written.ends_with('}');
+        let (formula, options) =
+            if is_environment && self.nested.context.config.sphinx().has_myst_extension("amsmath") {
+                (written, Vec::new())
+            } else {
+                let (formula, after) = written.strip_prefix("$$")?.rsplit_once("$$")?;
+                (
+                    formula,
+                    vec![("label".to_owned(), after.trim().strip_prefix('(')?.strip_suffix(')')?.to_owned())],
+                )
+            };
+        self.skip_children();
+        let span = self.span(range.clone());
+        let (argument, body) = (sphinx::generated("", &span), sphinx::generated(formula, &span));
+        self.directive(Directive { name: "math".into(), argument, options, body, span });
+        Some(())
+    }
+}
+
+/// The name in `:name: value`, and the value.
+fn field(line: Line<'_>) -> Option<(&str, Line<'_>)> {
+    let line = line.after(usize::from(line.text.starts_with('\\')));
+    let rest = line.text.strip_prefix(':').filter(|rest| rest.starts_with(char::is_alphanumeric))?;
+    let name = rest.split_once(": ").map(|(name, _)| name).or(rest.trim_end().strip_suffix(':'))?;
+    let value = line.after(name.len() + 2);
+    Some((name, value.after(value.indent())))
+}
+
+/// The options at the top of a directive, as `:name: value` or between lines of `---`, and the lines after them.
+fn options<'l, 't>(lines: &'l [Line<'t>]) -> (Vec<(String, String)>, &'l [Line<'t>]) {
+    let is_rule = |line: &Line| line.text.trim_end() == "---";
+    let ruled =
+        lines.first().filter(|first| is_rule(first)).and_then(|_| lines[1..].iter().position(is_rule));
+    let mut options: Vec<(String, String)> = Vec::new();
+    let mut taken = 0;
+    for line in ruled.map_or(lines, |count| &lines[1..=count]) {
+        let pair = match ruled {
+            Some(_) => line.text.split_once(':').filter(|_| line.indent() == 0),
+            None => field(line.after(line.indent())).map(|(name, value)| (name, value.text)),
+        };
+        match (pair, options.last_mut()) {
+            (Some((name, value)), _) => options.push((name.trim().to_lowercase(), value.trim().to_owned())),
+            (None, Some((_, value)))
+                if line.indent() > 0 && !line.is_blank() || line.text.starts_with(":  ") =>
+            {
+                value.extend(["\n", line.text.trim_start_matches(':').trim()])
+            }
+            _ if ruled.is_some() && (line.is_blank() || line.text.starts_with('#')) => {}
+            _ if ruled.is_some() => return (Vec::new(), lines),
+            _ => break,
+        }
+        taken += 1;
+    }
+    for (_, value) in &mut options {
+        let quoted = ['"', '\''].iter().find_map(|&quote| {
+            value.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote))
+        });
+        *value =
+            quoted.or(value.strip_prefix("|\n")).or(value.strip_prefix(">\n")).unwrap_or(value).to_owned();
+    }
+    (options, &lines[ruled.map_or(taken, |count| count + 2)..])
+}

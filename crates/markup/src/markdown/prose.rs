@@ -1,0 +1,151 @@
+//! Plain text, and the `[symbol]` links that stand in it.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CowStr, Event};
+
+use super::fold_label;
+use super::nested::footnote_labels;
+use super::writer::Writer;
+use bindery_base::diagnostic::{Code, Diagnostic};
+use bindery_model::{Footnote, Kind, SymbolForm};
+
+const LONGEST_SYMBOL: usize = 256;
+
+/// Whether this may stand beside a symbol's brackets: a space, punctuation or nothing.
+pub fn is_boundary(neighbour: Option<char>) -> bool {
+    // Scripts that are written without spaces.
+    neighbour.is_none_or(|c| !c.is_alphanumeric() || c >= '\u{2e80}')
+}
+
+impl<'a> Writer<'a> {
+    pub fn prose(&mut self, text: CowStr<'a>, range: Range<usize>) {
+        if let Some(fault) = Diagnostic::false_heading(&text, '#', || self.span(range.clone()))
+            && fault.span.column() == 1
+        {
+            self.out.report(fault);
+        }
+        self.report_foreign(&range);
+        if &*text == "$" && !self.nested.context.config.conventions.dollars_are_text {
+            self.mend_display_math(range.start);
+        }
+        if let Some(marks) = self.own_punctuation(&text, &range) {
+            return self.out.text(&marks);
+        }
+        let end = self.cut.min(range.end);
+        let shown = if end < range.end { text.get(..end - range.start).unwrap_or(&text) } else { &text };
+        let conventions = &self.nested.context.config.conventions;
+        if (self.is_mkdocs || conventions.block_attributes || conventions.emoji)
+            && self.material_text(shown, range.start..end)
+        {
+            return;
+        }
+        if self.unlinkable > 0 {
+            self.out.text(shown);
+        } else if shown == "[" {
+            if self.brackets(range.start).is_none() {
+                self.out.text("[");
+            }
+        } else {
+            self.text_with_urls(shown, range.start..end);
+        }
+    }
+
+    /// The site's own marks for `text`, if that is what the parser has made of plain quotes, hyphens or dots.
+    fn own_punctuation(&self, text: &str, range: &Range<usize>) -> Option<String> {
+        let marks = &self.nested.context.config.conventions.punctuation;
+        marks.first()?;
+        let is_plain = self.source.text()[range.clone()].bytes().all(|byte| b"\"'-.".contains(&byte));
+        let own =
+            |c| marks.iter().find(|(usual, _)| *usual == c).map_or(c.to_string(), |(_, own)| own.clone());
+        (is_plain && !text.is_ascii()).then(|| text.chars().map(own).collect())
+    }
+
+    /// Writes the brackets that open at `open` as a symbol link, if they have the form of one.
+    fn brackets(&mut self, open: usize) -> Option<()> {
+        let text = self.source.text();
+        let (before, rest) = (&text[..open], text[open..].strip_prefix('[')?);
+        let length = rest
+            .bytes()
+            .take(LONGEST_SYMBOL)
+            .position(|b| matches!(b, b'[' | b']' | b' ' | b'\n' | b'\\'))?;
+        let (inside, after) = (&rest[..length], rest[length..].strip_prefix(']')?);
+        let end = open + length + 2;
+        if before.ends_with('\\') {
+            return None;
+        }
+        if let Some(label) = inside.strip_prefix('^') {
+            return self.footnote_of_no_text(label, open..end);
+        }
+        let is_set_apart = is_boundary(before.chars().next_back()) && is_boundary(after.chars().next());
+        if !is_set_apart
+            || before.ends_with([']', ')'])
+            || after.starts_with(['[', '('])
+            || !inside.contains(char::is_alphabetic)
+        {
+            return None;
+        }
+
+        let mut name = String::new();
+        let mut code_spans = 0;
+        let mut events = 0;
+        loop {
+            let (event, range) = self.peek(events)?;
+            events += 1;
+            match event {
+                Event::Text(_) if *range == (end - 1..end) => break,
+                Event::Text(text) if range.end < end => name += text,
+                Event::Code(code) if range.end < end => {
+                    name += code;
+                    code_spans += 1;
+                }
+                _ => return None,
+            }
+        }
+        if code_spans > 0 && events > 2 {
+            return None;
+        }
+        self.ahead.drain(..events);
+        let target =
+            self.symbol(&name, if code_spans == 1 { SymbolForm::Code } else { SymbolForm::Brackets });
+        self.out.open(Kind::link(target, self.span(open..end)));
+        if code_spans == 1 {
+            self.out.text_in(Kind::Code, &name)
+        } else {
+            self.out.text(&name)
+        }
+        self.out.close();
+        Some(())
+    }
+
+    /// Meets `[^label]` where the parser knows no text for it. A pattern such as `[^a-z]` stays text.
+    fn footnote_of_no_text(&mut self, label: &str, range: Range<usize>) -> Option<()> {
+        let span = self.span(range.clone());
+        if self.nested.has_footnote(label) {
+            while self
+                .peek(0)
+                .is_some_and(|(event, at)| matches!(event, Event::Text(_)) && at.end <= range.end)
+            {
+                self.next();
+            }
+            let mark = Footnote { name: Some(fold_label(label)), number: None };
+            self.out.leaf_at(Kind::FootnoteMark(Box::new(mark)), span);
+            return Some(());
+        }
+        let text = self.source.text();
+        let has_footnotes = !self.footnote_labels.get_or_init(|| footnote_labels(text)).is_empty();
+        let is_word = label.len() > 3 && label.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+        let is_ranges =
+            label.trim_matches('_').as_bytes().chunks(3).all(|chunk| matches!(chunk, [_, b'-', _]));
+        let is_repeated = text[range.end..].starts_with(['*', '+', '?', '{']);
+        let follows_word =
+            text[..range.start].ends_with(|c: char| c.is_alphanumeric() || ".,;:!?)`*\"”".contains(c));
+        if label.parse::<u16>().is_ok()
+            || is_word && !is_ranges && (has_footnotes || follows_word && !is_repeated)
+        {
+            let message = format!("the footnote `{label}` has no text");
+            self.out.report(Diagnostic::new(Code::UndefinedFootnote, span, message));
+        }
+        None
+    }
+}

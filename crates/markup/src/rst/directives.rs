@@ -1,0 +1,53 @@
+//! Handing directives to their components.
+
+use super::Writer;
+use super::syntax::{self, Parts};
+use crate::components::sphinx::Directive;
+use bindery_base::html::squeeze;
+use bindery_model::{Comment, Kind};
+
+/// A directive takes several times the stack that a quote does.
+pub const DEPTH_OF_DIRECTIVE: usize = 3;
+
+impl Writer<'_, '_> {
+    pub(super) fn directive(&mut self, written: &syntax::Directive) {
+        let has_argument = Directive::takes_argument(written.name, self.out, self.compiler.context.config);
+        let directive = self.read_directive(written, has_argument);
+        if let Some((_, name)) = directive.options.iter().find(|option| option.0 == "name") {
+            self.compiler.targets.add_label(name, name);
+        }
+        self.compiler.depth += DEPTH_OF_DIRECTIVE;
+        let context = self.compiler.context;
+        directive.write(self.out, self.compiler, context);
+        self.compiler.depth -= DEPTH_OF_DIRECTIVE;
+    }
+
+    pub(super) fn read_directive(&self, written: &syntax::Directive, has_argument: bool) -> Directive {
+        let Parts { argument, options, body } = written.parts(has_argument);
+        let span = self.span_of(&[written.name, written.lines[0]]);
+        Directive {
+            name: written.name.to_owned(),
+            argument: self.excerpt(&argument, &span),
+            options: options
+                .iter()
+                .map(|option| (option.name.to_lowercase(), option.body.join("\n")))
+                .collect(),
+            body: self.excerpt(&body, &span),
+            span,
+        }
+    }
+
+    pub(super) fn comment(&mut self, lines: &[&str]) {
+        let comment = Comment { text: lines.join("\n").trim().to_owned(), is_html: false };
+        self.out.leaf_at(Kind::Comment(Box::new(comment)), self.span_of(lines));
+        // A directive with one colon, or no space after its two, is a comment, and its text would go unseen.
+        let Some((name, _)) = lines[0].split_once(':') else { return };
+        let is_meant = name != "todo" && name != "title" && !name.contains(char::is_uppercase);
+        if is_meant && Directive::is_known(name, self.out, self.compiler.context.config) {
+            self.warn(
+                lines[0],
+                format!("this is a comment; a directive is written `.. {}:: `", squeeze(name)),
+            );
+        }
+    }
+}

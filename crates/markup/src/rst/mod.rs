@@ -1,0 +1,203 @@
+//! reStructuredText, as docutils and Sphinx read it. Its directives and roles are those of [`sphinx`].
+
+mod blocks;
+mod directives;
+mod inlines;
+mod substitutions;
+mod syntax;
+mod targets;
+
+use crate::components::{Host, sphinx};
+use crate::{Context, FrontEnd, markdown};
+use bindery_base::config::Config;
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::source::{Expanded, Markup, Reader};
+use bindery_model::{Builder, Document, HeadingKind, Kind, Meta};
+use substitutions::Substitutions;
+use syntax::{TitleStyle, lines};
+use targets::Targets;
+
+pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::Rst, compile, is_book: None };
+
+/// What is known of the document being compiled.
+struct Compiler<'a> {
+    context: Context<'a>,
+    meta: Meta,
+    /// In the order of their levels.
+    title_styles: Vec<TitleStyle>,
+    /// That of the last title; 0 before the first.
+    level: usize,
+    targets: Targets,
+    substitutions: Substitutions,
+    /// How many marks, and how many texts, of the footnotes `[#]` and `[*]` there have been.
+    unnamed_footnotes: [[usize; 2]; 2],
+    /// How many blocks enclose the current one, and how many lines they hold together.
+    depth: usize,
+    open_lines: usize,
+}
+
+/// Writes one text: the document, an included file, or the body of a directive.
+struct Writer<'w, 'a> {
+    compiler: &'w mut Compiler<'a>,
+    source: &'w Expanded,
+    out: &'w mut Builder,
+}
+
+fn compile(source: &Span, context: Context) -> Document {
+    let mut compiler = Compiler::new(context, Substitutions::default());
+    let mut out = compiler.document(source, false);
+    // Most substitutions are found before they are used, but not those that a later include defines.
+    if compiler.substitutions.were_defined_late(out.scope.has_entities) {
+        compiler = Compiler::new(context, compiler.substitutions.definitions_only());
+        out = compiler.document(source, out.scope.has_entities);
+    }
+    let mut document = sphinx::finish(out, compiler.meta, source, context.config);
+    compiler.targets.bind(&mut document.body, Some(&mut document.diagnostics));
+    let first = document.body.elements_mut().find_map(|element| match &mut element.kind {
+        Kind::Heading(heading) if heading.kind == HeadingKind::Section => Some(heading),
+        _ => None,
+    });
+    first
+        .into_iter()
+        .filter(|heading| heading.level == 1)
+        .for_each(|heading| heading.kind = HeadingKind::Title);
+    document
+}
+
+/// Compiles reStructuredText that stands in another markup, `depth` blocks deep.
+pub fn embedded(text: &Expanded, depth: usize, context: Context, out: &mut Builder) {
+    // Its titles lie below that of the page.
+    let mut compiler = Compiler {
+        depth,
+        level: 1,
+        title_styles: vec![TitleStyle::NONE],
+        ..Compiler::new(context, Substitutions::default())
+    };
+    let mut content = sphinx::compiled(out, |out| compiler.between_prolog_and_epilog(text, out));
+    compiler.targets.bind(&mut content, None);
+    out.append(content);
+}
+
+impl<'a> Compiler<'a> {
+    fn new(context: Context<'a>, substitutions: Substitutions) -> Self {
+        Compiler {
+            context,
+            meta: Meta::default(),
+            title_styles: Vec::new(),
+            level: 0,
+            targets: Targets::default(),
+            substitutions,
+            unnamed_footnotes: Default::default(),
+            depth: 0,
+            open_lines: 0,
+        }
+    }
+
+    fn document(&mut self, source: &Span, has_entities: bool) -> Builder {
+        let mut out = Builder::for_source(source.text().len());
+        out.scope.has_entities = has_entities;
+        self.between_prolog_and_epilog(&Expanded::of(source), &mut out);
+        out
+    }
+
+    fn between_prolog_and_epilog(&mut self, text: &Expanded, out: &mut Builder) {
+        let config = self.context.config;
+        let settings = [&config.sphinx().prolog, &config.sphinx().epilog];
+        let [prolog, epilog] = settings
+            .map(|text| text.as_ref().map(|text| sphinx::generated(text.get_ref(), &config.span(text))));
+        // Its substitutions are needed before its turn comes.
+        if let Some(source) = &epilog {
+            let (blocks, _) = syntax::parse(&lines::split(source.text()));
+            Writer { compiler: self, source, out }.define_substitutions(&blocks);
+        }
+        [prolog.as_ref(), Some(text), epilog.as_ref()]
+            .into_iter()
+            .flatten()
+            .for_each(|text| self.blocks(text, out));
+    }
+}
+
+impl Host for Compiler<'_> {
+    fn config(&self) -> &Config {
+        self.context.config
+    }
+
+    fn reader(&self) -> &Reader<'_> {
+        self.context.reader
+    }
+
+    fn blocks(&mut self, text: &Expanded, out: &mut Builder) {
+        let spaced = without_tabs(text);
+        let source = spaced.as_ref().unwrap_or(text);
+        let mut writer = Writer { compiler: self, source, out };
+        if writer.has_room(memchr::memchr_iter(b'\n', source.text().as_bytes()).count(), source.text()) {
+            writer.body(&lines::split(source.text()));
+        }
+    }
+
+    fn spans(&mut self, text: &Expanded, out: &mut Builder) {
+        let lines = lines::split(text.text());
+        Writer { compiler: self, source: text, out }.inlines(lines::trimmed(&lines));
+    }
+
+    fn blocks_in(&mut self, markup: Markup, text: &Expanded, out: &mut Builder) {
+        match markup {
+            Markup::Rst => self.blocks(text, out),
+            _ => markdown::Nested::within(self.context, self.depth).write(text, out),
+        }
+    }
+}
+
+impl Writer<'_, '_> {
+    /// Where a slice of the source was written.
+    fn span(&self, part: &str) -> Span {
+        let start = lines::offset(self.source.text(), part);
+        self.source.span(start..start + part.len())
+    }
+
+    /// Where some lines were written, from the first to the last.
+    fn span_of(&self, lines: &[&str]) -> Span {
+        let (text, lines) = (self.source.text(), lines::trimmed(lines));
+        let end = lines.last().map_or(0, |last| lines::offset(text, last) + last.len());
+        self.source.span(lines.first().map_or(0, |first| lines::offset(text, first))..end)
+    }
+
+    /// Some lines as a text of their own.
+    fn excerpt(&self, lines: &[&str], otherwise: &Span) -> Expanded {
+        let mut excerpt = Expanded::of(&otherwise.slice(0..0));
+        for line in lines {
+            let start = lines::offset(self.source.text(), line);
+            let has_end = self.source.text()[start + line.len()..].starts_with('\n');
+            excerpt.push_from(self.source, start..start + line.len() + usize::from(has_end));
+            if !has_end {
+                excerpt.push_generated("\n", &self.span(&line[line.len()..]));
+            }
+        }
+        excerpt
+    }
+
+    fn warn(&mut self, at: &str, message: impl Into<String>) {
+        self.out.report(Diagnostic::new(Code::Syntax, self.span(at), message));
+    }
+}
+
+/// The text with a tab stop at every eighth column, and a space for a form feed. `None` if it needs no change.
+fn without_tabs(text: &Expanded) -> Option<Expanded> {
+    let source = text.text();
+    let mut tabs = memchr::memchr3_iter(b'\t', 0x0b, 0x0c, source.as_bytes()).peekable();
+    tabs.peek()?;
+    let mut spaced = Expanded::default();
+    let (mut copied, mut column) = (0, 0);
+    for at in tabs {
+        let before = &source[copied..at];
+        column = before
+            .rfind('\n')
+            .map_or(column + before.chars().count(), |end| before[end + 1..].chars().count());
+        let width = if source.as_bytes()[at] == b'\t' { 8 - column % 8 } else { 1 };
+        spaced.push_from(text, copied..at);
+        spaced.push_generated(&"        "[..width], &text.span(at..at + 1));
+        (copied, column) = (at + 1, column + width);
+    }
+    spaced.push_from(text, copied..source.len());
+    Some(spaced)
+}

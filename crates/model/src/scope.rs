@@ -1,0 +1,88 @@
+//! What Sphinx's directives have set for the rest of the document being written.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Domain;
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::source::Includes;
+
+#[derive(Clone, Default)]
+pub struct Scope {
+    /// The language of listings that name none.
+    pub language: Option<String>,
+    pub default_role: Option<String>,
+    /// The prefix of directives and roles that are written without one.
+    pub default_domain: Option<String>,
+    /// The current program, module, class or namespace in each domain, after those to go back to.
+    pub enclosing: BTreeMap<Domain, Vec<Arc<str>>>,
+    /// The roles that the document defines.
+    pub roles: BTreeMap<String, DerivedRole>,
+    /// How many equations have a number.
+    pub equations: usize,
+    /// How many levels of sections have a number, if any have.
+    pub numbered_depth: Option<usize>,
+    pub title: Option<String>,
+    /// `<meta>` tags, as name and content.
+    pub tags: Vec<(String, String)>,
+    pub includes: Includes,
+    pub substitutions: Substitutions,
+    /// The entities of HTML are substitutions.
+    pub has_entities: bool,
+}
+
+#[derive(Clone)]
+pub struct DerivedRole {
+    /// A role that is built in, if any.
+    pub base: Option<String>,
+    pub classes: Vec<String>,
+    /// For `raw`, whether the text is HTML.
+    pub is_html: bool,
+}
+
+impl Scope {
+    /// The current program, module, class or namespace, if there is one.
+    pub fn current(&self, domain: Domain) -> Option<Arc<str>> {
+        self.enclosing.get(&domain)?.last().filter(|scope| !scope.is_empty()).cloned()
+    }
+}
+
+/// Keeps the substitutions of a document within the limits.
+#[derive(Clone, Default)]
+pub struct Substitutions {
+    /// Those that the front matter defines.
+    pub values: Arc<BTreeMap<String, String>>,
+    /// Those being written, outermost first.
+    open: Vec<String>,
+    /// What all of them have stood for so far.
+    bytes: usize,
+}
+
+impl Substitutions {
+    /// Starts one that stands for so many bytes. Once a limit is passed, the error holds no further fault.
+    pub fn enter(&mut self, name: &str, bytes: usize, at: &Span) -> Result<(), Option<Diagnostic>> {
+        const MOST_BYTES: usize = 16 << 20;
+        const MOST_NESTED: usize = 16;
+        /// About what compiling an empty one costs, in bytes of text.
+        const OVERHEAD: usize = 64;
+        let fault = |code, message: &str| Err(Some(Diagnostic::new(code, at.clone(), message)));
+        if self.bytes > MOST_BYTES {
+            return Err(None);
+        }
+        self.bytes += bytes + OVERHEAD;
+        if self.bytes > MOST_BYTES {
+            fault(Code::Limit, "this exceeds the limit of 16 MiB for the substitutions of a document")
+        } else if self.open.iter().any(|open| open == name) {
+            fault(Code::IncludeCycle, &format!("the substitution `{name}` stands for itself"))
+        } else if self.open.len() == MOST_NESTED {
+            fault(Code::Limit, "this exceeds the limit of 16 nested substitutions")
+        } else {
+            self.open.push(name.to_owned());
+            Ok(())
+        }
+    }
+
+    pub fn leave(&mut self) {
+        self.open.pop();
+    }
+}

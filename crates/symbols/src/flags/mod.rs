@@ -1,0 +1,175 @@
+//! A program's flags, whichever source they were read from: their symbols and pages, and the check of listings.
+
+mod defined;
+mod listing;
+mod matching;
+mod pages;
+
+use std::collections::BTreeMap;
+
+use super::index::{Entry, Rank};
+use super::loader::Loader;
+use bindery_base::diagnostic::Span;
+pub use defined::DefinedFlags;
+use matching::Parser;
+
+/// The kind of a flag's symbol.
+pub const FLAG: &str = "flag";
+
+/// How a flag is given its value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Value {
+    /// Any text may follow in the same word, as in `-Llib`. Every flag takes `=VALUE`.
+    pub is_joined: bool,
+    /// How many further words it takes when it stands alone.
+    pub words: usize,
+    /// It takes them after joined text too, as `-Xarch_arm -O2` does.
+    pub always_takes_words: bool,
+}
+
+impl Value {
+    /// For a flag that takes the rest of the line.
+    pub const REST: Value = Value { is_joined: false, words: usize::MAX, always_takes_words: false };
+}
+
+/// A flag with its aliases, as one entry of a help text gives it.
+pub struct Flag {
+    /// Never empty. Each has its dashes and no `=`.
+    pub spellings: Vec<(String, Value)>,
+    /// With its arguments, such as `-o FILE, --output FILE`.
+    pub synopsis: String,
+    /// Plain text, with a blank line between paragraphs.
+    pub description: String,
+    /// The heading that it stands under.
+    pub group: String,
+    pub span: Span,
+}
+
+impl Flag {
+    /// The first long spelling, or else the longest.
+    fn name(&self) -> &str {
+        let names = self.spellings.iter().map(|(name, _)| name.as_str());
+        names
+            .clone()
+            .find(|name| name.starts_with("--"))
+            .or(names.rev().max_by_key(|name| name.len()))
+            .unwrap_or("")
+    }
+}
+
+/// What a program's parser of options allows, beyond the flags that it lists.
+#[derive(Clone, Debug, Default)]
+pub struct Habits {
+    /// The start of a long flag stands for it.
+    pub abbreviates: bool,
+    /// A long flag takes one dash or two.
+    pub ignores_dashes: bool,
+    /// `-ab` is `-a -b`.
+    pub groups_letters: bool,
+    /// The starts after which `no-` may be put in or left out, such as `--` or `-f`.
+    pub negatable: &'static [&'static str],
+    /// Starts of flags that the source lists only some of, such as GCC's `-f`.
+    pub open_families: Vec<&'static str>,
+    /// Flags that work though the source does not list them.
+    pub unlisted: Vec<(String, Value)>,
+    /// What follows the first operand is for a subcommand or another program.
+    pub stops_at_operand: bool,
+    /// The flag that would list what this help text hides.
+    pub fuller_help: Option<&'static str>,
+}
+
+/// A program or one of its subcommands, as a reader makes it.
+pub struct Command {
+    /// The words after the program's name, with spaces between; empty for the program itself.
+    pub subcommand: String,
+    pub usage: String,
+    pub flags: Vec<Flag>,
+    pub habits: Habits,
+    pub span: Span,
+}
+
+/// What is kept of a source of flags to read command lines with.
+pub struct Program {
+    pub name: String,
+    /// By subcommand.
+    parsers: BTreeMap<String, Parser>,
+}
+
+/// Defines the flags of the commands, and generates their pages if the source has `pages`.
+pub fn publish(commands: Vec<Command>, loader: &mut Loader) {
+    let name = loader.program_name();
+    let name = name.split(' ').next().unwrap_or(name);
+    let mut merged = BTreeMap::<String, Command>::new();
+    for mut command in commands {
+        match merged.get_mut(&command.subcommand) {
+            Some(first) => first.flags.append(&mut command.flags),
+            None => drop(merged.insert(command.subcommand.clone(), command)),
+        }
+    }
+    let paths = pages::paths(merged.keys(), loader);
+    let mut program = Program { name: name.into(), parsers: BTreeMap::new() };
+    let mut entries = Vec::new();
+    // A command sorts before its subcommands, which take its flags too.
+    for (command, page) in merged.values().zip(&paths) {
+        let mut parser = Parser::new(&command.habits, loader.settings.abbreviations);
+        let define = |flag| define(flag, &program.name, command, page, &mut parser, loader);
+        entries.push(command.flags.iter().map(define).collect());
+        let above =
+            command.subcommand.rmatch_indices(' ').map(|(at, _)| &command.subcommand[..at]).chain([""]);
+        parser.finish(above.filter_map(|above| program.parsers.get(above)).next());
+        program.parsers.insert(command.subcommand.clone(), parser);
+    }
+    if loader.settings.pages.is_some() {
+        pages::write(&program.name, merged.into_values().zip(entries).collect(), &paths, loader);
+    }
+    loader.program = Some(program);
+}
+
+/// Returns the flag's entry. One that adds no spelling, as `-z now` after `-z defs`, shares the earlier one's.
+fn define(
+    flag: &Flag,
+    program: &str,
+    command: &Command,
+    page: &str,
+    parser: &mut Parser,
+    loader: &mut Loader,
+) -> u32 {
+    let new: Vec<&str> = flag
+        .spellings
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .filter(|name| parser.entry(name).is_none())
+        .collect();
+    let entry = match new.iter().find(|name| **name == flag.name()).or(new.first()) {
+        None => parser.entry(flag.name()).unwrap_or_default(),
+        Some(&name) => {
+            let in_command = |name: &str| format!("{} {name}", command.subcommand).trim_start().to_owned();
+            let first_paragraph =
+                flag.description.split("\n\n").next().unwrap_or_default().replace('\n', " ");
+            let summary = first_paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end();
+            let index = &mut loader.index;
+            index.read_at(flag.span.clone());
+            let entry = index.add(Entry {
+                name: &in_command(name),
+                kind: FLAG,
+                page,
+                anchor: name,
+                summary,
+                keywords: &flag.synopsis,
+                ..Entry::default()
+            });
+            for &spelling in &new {
+                if spelling != name {
+                    index.alias(entry, &in_command(spelling), Rank::Full);
+                }
+                if !command.subcommand.is_empty() {
+                    index.alias(entry, spelling, Rank::Short);
+                }
+                index.alias(entry, &format!("{program} {}", in_command(spelling)), Rank::Full);
+            }
+            entry
+        }
+    };
+    flag.spellings.iter().for_each(|(name, value)| parser.add(name, *value, Some(entry)));
+    entry
+}

@@ -1,0 +1,79 @@
+//! MLIR's TableGen records: dialects, ops, types, attributes, interfaces and passes. Also LLVM's option tables.
+
+mod catalog;
+mod description;
+mod dump;
+mod op_page;
+mod options;
+mod pages;
+mod places;
+mod tool;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use self::catalog::Catalog;
+use self::dump::Dump;
+use self::places::Places;
+use super::Kind;
+use crate::flags;
+use crate::loader::Loader;
+use bindery_base::diagnostic::{SourceFile, Span};
+
+pub const KIND: Kind =
+    Kind { keys: &["pages", "include", "prose", "program", "abbreviations"], ..Kind::new("tablegen", read) };
+
+fn read(loader: &mut Loader) {
+    let (context, at) = (loader.context, loader.span());
+    let includes: Vec<PathBuf> =
+        loader.settings.include.iter().map(|folder| context.config.path(folder)).collect();
+    let paths = loader.files("*.td");
+    let is_source =
+        |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("td"));
+    let outputs: Vec<_> = paths
+        .par_iter()
+        .map(|path| is_source(path).then(|| tool::run(path, &includes, &at, context)))
+        .collect();
+    let mut dumps = Vec::new();
+    for (path, output) in paths.into_iter().zip(outputs) {
+        let (file, files) = match output {
+            Some(Ok(output)) => (Some(SourceFile::new(&path, output.json)), output.files),
+            Some(Err(fault)) => {
+                loader.diagnostics.push(fault);
+                continue;
+            }
+            None => (loader.read(&path), Vec::new()),
+        };
+        let Some(file) = file else { continue };
+        match serde_json::from_str(&file.text).map(|records| Dump { records, path, files }) {
+            Ok(dump) if dump.is_whole() => dumps.push(dump),
+            Ok(_) => loader.fault(
+                Span::new(&file, 0..1),
+                "expected the output of `llvm-tblgen --dump-json`, which has `!instanceof`",
+            ),
+            Err(error) => {
+                loader.json_fault(&file, &file.text, "the output of `llvm-tblgen --dump-json`", &error)
+            }
+        }
+    }
+    let places = Places::new(&dumps, context);
+    if let Some(command) = options::command(&dumps, &places) {
+        return flags::publish(vec![command], loader);
+    }
+    if (loader.settings.program.is_some() || loader.settings.prose.is_some()) && loader.diagnostics.is_empty()
+    {
+        return loader
+            .fault(at, "`program` and `prose` are for option tables, and these files define no option");
+    }
+    let catalog = Catalog::new(&dumps, &places, loader);
+    if catalog.items.is_empty() && loader.diagnostics.is_empty() {
+        loader.fault(
+            at,
+            "these files define no MLIR dialect, op, type, attribute, interface or pass, and no option",
+        );
+    }
+    if loader.url.is_none() {
+        loader.pages = pages::write(&catalog, &places, loader);
+    }
+}

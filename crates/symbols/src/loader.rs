@@ -1,0 +1,302 @@
+//! Checks the `[[symbols]]` tables and runs each kind's reader.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::flags::Program;
+use super::index::Index;
+use super::isa::Decoder;
+use super::kinds::{KINDS, Kind};
+use super::listing_links::is_code;
+use super::page::{Page, index_of};
+use super::table::{SITE, Source, Table};
+use super::{GeneratedPage, Loaded};
+use bindery_base::config::{Config, SymbolSource};
+use bindery_base::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, did_you_mean};
+use bindery_base::paths::relative_path;
+use bindery_base::source::{ReadError, Reader};
+use bindery_base::url;
+use bindery_base::words::{Labels, Words};
+use bindery_model::Document;
+
+/// A file with more faults than this is of another format, and the rest would say nothing new.
+const MOST_FAULTS: usize = 20;
+
+/// What loading needs from outside.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub config: &'a Config,
+    pub reader: &'a Reader<'a>,
+    /// Compiles an author's file of any markup. A failure to read it is reported at the span.
+    pub compile_file: &'a (dyn Fn(&Path, &Span) -> Document + Sync),
+    /// Compiles Markdown that has no front matter, such as an op's description.
+    pub compile_markdown: &'a (dyn Fn(&Span) -> Document + Sync),
+}
+
+/// Reads every symbol source of the site.
+pub fn load(context: Context) -> Result<Loaded, Fatal> {
+    let settings = &context.config.site.symbols;
+    let labels = Arc::new(Words::read(context.config)?.in_reference);
+    let mut loaders = (0..settings.len())
+        .map(|number| Loader::new(context, number, labels.clone()))
+        .collect::<Result<Vec<_>, _>>()?;
+    loaders.par_iter_mut().for_each(|loader| (loader.kind.read)(loader));
+    let (mut table, mut pages, mut diagnostics) =
+        (Table { sources: Vec::new(), labels }, Vec::new(), Vec::new());
+    for mut loader in loaders {
+        if loader.index.overflowed {
+            let message = "the symbols of this source exceed the limit of 4 GiB";
+            loader.diagnostics.push(Diagnostic::new(Code::Limit, loader.span(), message));
+        }
+        diagnostics.append(&mut loader.diagnostics);
+        if loader.url.is_none() {
+            pages.append(&mut loader.pages);
+        }
+        let Loader { settings, kind, url, index, decoder, program, described, .. } = loader;
+        let has_code = index.entries().any(|entry| is_code(entry.kind));
+        let name = settings.name.get_ref().clone();
+        table.sources.push(Source {
+            name,
+            kind: Some(kind),
+            url,
+            index,
+            decoder,
+            program,
+            wants_coverage: settings.coverage,
+            described,
+            has_code,
+            ..Source::default()
+        });
+    }
+    Ok(Loaded { table: Arc::new(table), pages, diagnostics })
+}
+
+/// What a kind's reader reads from and writes to.
+pub struct Loader<'a> {
+    pub context: Context<'a>,
+    pub labels: Arc<Labels>,
+    pub settings: &'a SymbolSource,
+    kind: &'static Kind,
+    /// Where the symbols are documented, when that is elsewhere.
+    pub url: Option<String>,
+    /// The site's folder for the generated pages. Empty with `url`.
+    pub folder: String,
+    /// The files and folders that `path` names.
+    pub paths: Vec<PathBuf>,
+    pub index: Index,
+    pub decoder: Option<Decoder>,
+    pub program: Option<Program>,
+    /// The entries that have prose.
+    pub described: FxHashSet<u32>,
+    pub pages: Vec<GeneratedPage>,
+    pub diagnostics: Vec<Diagnostic>,
+    faults: usize,
+}
+
+impl<'a> Loader<'a> {
+    /// A generated page that stands for no one place in the source.
+    pub fn page(&self, path: &str, title: &str) -> Page {
+        Page::new(path, title, &self.span(), &self.labels)
+    }
+
+    /// The source's front page. Its title is `usual` unless the settings give one.
+    pub fn overview(&self, usual: &str) -> Page {
+        self.page(&index_of(&self.folder), self.settings.title.as_deref().unwrap_or(self.labels.get(usual)))
+    }
+
+    fn new(context: Context<'a>, number: usize, labels: Arc<Labels>) -> Result<Self, Fatal> {
+        let config = context.config;
+        let settings = &config.site.symbols[number];
+        check_name(config, number)?;
+        let kind = checked_kind(config, settings)?;
+        let url = checked_url(config, settings, kind)?;
+        let folder =
+            settings.pages.as_ref().map(|pages| config.site_path(pages)).transpose()?.unwrap_or_default();
+        let mut loader = Loader {
+            context,
+            labels,
+            settings,
+            kind,
+            url,
+            folder,
+            paths: Vec::new(),
+            index: Index::default(),
+            decoder: None,
+            program: None,
+            described: FxHashSet::default(),
+            pages: Vec::new(),
+            diagnostics: Vec::new(),
+            faults: 0,
+        };
+        for pattern in settings.path.get_ref().patterns() {
+            let found = context.reader.glob(&config.folder, pattern);
+            let found = found.map_err(|error| config.fault(&settings.path, error.to_string()))?;
+            if found.is_empty() {
+                let reason =
+                    if pattern.contains("://") { "; a build uses no network, so keep a copy" } else { "" };
+                loader.fault(loader.span(), format!("`{pattern}` names no file{reason}"));
+            }
+            loader.paths.extend(found);
+        }
+        let mut seen = FxHashSet::default();
+        loader.paths.retain(|path| seen.insert(path.clone()));
+        Ok(loader)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.settings.name.get_ref()
+    }
+
+    /// The name by which listings call the program whose flags the source holds.
+    pub fn program_name(&self) -> &'a str {
+        let named = self.settings.program.as_deref().map(str::trim).filter(|name| !name.is_empty());
+        named.unwrap_or(self.name())
+    }
+
+    /// Where `site.toml` gives the source's `path`.
+    pub fn span(&self) -> Span {
+        self.context.config.span(&self.settings.path)
+    }
+
+    /// Reports that a file is malformed.
+    pub fn fault(&mut self, span: Span, message: impl Into<String>) {
+        self.faults += 1;
+        if self.faults <= MOST_FAULTS {
+            let note = (self.faults == MOST_FAULTS)
+                .then(|| "further faults of this source are not shown".to_owned());
+            self.diagnostics.push(Diagnostic::new(Code::BadSymbolSource, span, message).with_note(note));
+        }
+    }
+
+    /// Reports an error in `json`, a slice of the file's text that should have been `expected`.
+    pub fn json_fault(
+        &mut self,
+        file: &Arc<SourceFile>,
+        json: &str,
+        expected: &str,
+        error: &serde_json::Error,
+    ) {
+        let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
+        let span = span_of(file, line).slice(error.column().saturating_sub(1)..error.column());
+        let reason = error.to_string();
+        let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
+        self.fault(span, format!("expected {expected} in JSON: {reason}"));
+    }
+
+    /// A file's name for a message: its path from `site.toml`.
+    pub fn shown(&self, path: &Path) -> String {
+        relative_path(&self.context.config.folder, path)
+    }
+
+    /// Reads a text file, or reports why it cannot.
+    pub fn read(&mut self, path: &Path) -> Option<Arc<SourceFile>> {
+        self.context.reader.read_configured(path).map_err(|error| self.unreadable(path, error)).ok()
+    }
+
+    pub fn unreadable(&mut self, path: &Path, error: ReadError) {
+        let mut fault = error.diagnostic(&self.shown(path), &self.span());
+        if fault.code == Code::Unreadable {
+            fault.code = Code::BadSymbolSource;
+        }
+        self.diagnostics.push(fault);
+    }
+
+    /// The files that `path` names, where a folder stands for those in it that match `glob`.
+    pub fn files(&mut self, glob: &str) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for path in std::mem::take(&mut self.paths) {
+            if !path.is_dir() {
+                files.push(path);
+                continue;
+            }
+            let found = self.context.reader.glob(&path, glob).unwrap_or_default();
+            if found.is_empty() {
+                self.fault(self.span(), format!("the folder `{}` holds no `{glob}`", self.shown(&path)));
+            }
+            files.extend(found);
+        }
+        files
+    }
+}
+
+/// The lines of a file that are neither blank nor `#` comments, trimmed.
+pub fn records(file: &SourceFile) -> impl Iterator<Item = &str> {
+    file.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// The span of `part`, which is a slice of the file's text.
+pub fn span_of(file: &Arc<SourceFile>, part: &str) -> Span {
+    let start = part.as_ptr().addr().saturating_sub(file.text.as_ptr().addr());
+    Span::new(file, start..start.saturating_add(part.len()))
+}
+
+fn check_name(config: &Config, number: usize) -> Result<(), Fatal> {
+    let (earlier, name) = (&config.site.symbols[..number], &config.site.symbols[number].name);
+    let text = name.get_ref();
+    let message = if text.is_empty() || text.contains(|c: char| c == ':' || c.is_whitespace()) {
+        "the name of a symbol source must be one word with no `:`".to_owned()
+    } else if text == SITE {
+        format!("the name `{SITE}` is kept for the symbols that pages define")
+    } else if earlier.iter().any(|other| other.name.get_ref() == text) {
+        format!("two symbol sources are named `{text}`")
+    } else {
+        return Ok(());
+    };
+    Err(config.fault(name, message).into())
+}
+
+fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<&'static Kind, Fatal> {
+    let written = settings.kind.get_ref();
+    let Some(kind) = KINDS.iter().find(|kind| kind.name == written) else {
+        let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
+        let help = did_you_mean(written, names.iter().copied())
+            .unwrap_or(format!("the kinds are {}", names.join(", ")));
+        let message = format!("`{written}` is not a kind of symbol source");
+        return Err(config.fault(&settings.kind, message).with_help(help).into());
+    };
+    let given = [
+        ("pages", settings.pages.is_some()),
+        ("include", !settings.include.is_empty()),
+        ("prose", settings.prose.is_some()),
+        ("unratified", settings.unratified),
+        ("program", settings.program.is_some()),
+        ("abbreviations", settings.abbreviations.is_some()),
+    ];
+    match given.iter().find(|(key, is_given)| *is_given && !kind.keys.contains(key)) {
+        Some((key, _)) => {
+            Err(config.fault(&settings.kind, format!("a `{written}` source takes no `{key}`")).into())
+        }
+        None => Ok(kind),
+    }
+}
+
+fn checked_url(config: &Config, settings: &SymbolSource, kind: &Kind) -> Result<Option<String>, Fatal> {
+    let name = &settings.name;
+    let repository = config.site.repository.as_ref().filter(|_| kind.links_to_repository);
+    let message = match (settings.url.as_ref(), &settings.pages) {
+        (None, Some(_)) => return Ok(None),
+        (Some(_), Some(_)) => format!("the symbol source `{name}` takes `url` or `pages`, not both"),
+        (url, None) => match url.or(repository.map(|url| url.get_ref())) {
+            Some(url) if url.starts_with('/') || url.starts_with("../") || url::is_absolute(url) => {
+                let template = url.split_once("{path}").filter(|_| kind.links_to_repository);
+                return Ok(Some(
+                    template.map_or(format!("{}/", url.trim_end_matches('/')), |(start, _)| start.into()),
+                ));
+            }
+            Some(url) => format!("the URL `{url}` must start with `https://`, `http://`, `/` or `../`"),
+            // Flags are worth having for the check of listings alone.
+            None if (kind.name == "help" || settings.program.is_some()) && settings.prose.is_none() => {
+                return Ok(None);
+            }
+            None if kind.keys.contains(&"pages") => format!(
+                "the symbol source `{name}` needs `url`, where its symbols are documented, \
+                 or `pages`, a folder to generate their pages in"
+            ),
+            None => format!("the symbol source `{name}` needs `url`, where its symbols are documented"),
+        },
+    };
+    Err(config.fault(name, message).into())
+}

@@ -1,0 +1,246 @@
+//! The symbols of all sources, and those that pages define.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::flags::{DefinedFlags, Program};
+use super::index::{Entry, Index, Rank};
+use super::isa::Decoder;
+use super::kinds::{Kind, UnknownUrl};
+use super::listing_links::is_code;
+use super::lookup::Crowds;
+use super::{Location, PageSymbol, Symbol};
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::url;
+use bindery_base::words::Labels;
+
+/// The name of the source that holds the symbols that pages define.
+pub const SITE: &str = "site";
+
+/// The symbols of all `[[symbols]]` tables.
+#[derive(Default)]
+pub struct Table {
+    pub(super) sources: Vec<Source>,
+    pub(super) labels: Arc<Labels>,
+}
+
+/// What one `[[symbols]]` table yields.
+#[derive(Default)]
+pub(super) struct Source {
+    pub name: String,
+    pub kind: Option<&'static Kind>,
+    /// What precedes each entry's `page`, when the symbols are documented elsewhere.
+    pub url: Option<String>,
+    pub index: Index,
+    /// An instruction set has one.
+    pub decoder: Option<Decoder>,
+    /// A source of flags has one.
+    pub program: Option<Program>,
+    /// Each symbol needs a mention.
+    pub wants_coverage: bool,
+    /// The entries that have prose.
+    pub described: FxHashSet<u32>,
+    /// Holds an op or an instruction.
+    pub has_code: bool,
+    /// Each entry's `page`, and its `page#anchor`, unescaped, with the entry that is documented just there.
+    /// Made when first needed.
+    pub targets: OnceLock<FxHashMap<String, Option<u32>>>,
+}
+
+impl Source {
+    /// What stands between a qualifier and a name.
+    pub fn separators(&self) -> &'static [&'static str] {
+        self.kind.map_or(&["."], |kind| kind.separators)
+    }
+
+    /// Whether some symbol is documented on this page, and at this anchor unless that is empty.
+    pub fn has_target(&self, page: &str, anchor: &str) -> bool {
+        self.target(page, anchor).is_some()
+    }
+
+    fn target(&self, page: &str, anchor: &str) -> Option<Option<u32>> {
+        let key = |page: &str, anchor: &str| [&url::decode(page), "#", &url::decode(anchor)].concat();
+        let targets = self.targets.get_or_init(|| {
+            let (mut targets, mut last_page) = (FxHashMap::default(), None);
+            for (number, entry) in (0..).zip(self.index.entries()) {
+                if last_page.replace(entry.page) != Some(entry.page) {
+                    targets.entry(key(entry.page, "")).or_insert(None);
+                }
+                // A promoted method is documented at the anchor of the method that it comes from.
+                let owner = targets.entry(key(entry.page, entry.anchor)).or_insert(None);
+                if owner.is_none_or(|first| {
+                    entry.name.ends_with(entry.anchor) && !self.index.get(first).name.ends_with(entry.anchor)
+                }) {
+                    *owner = Some(number);
+                }
+            }
+            targets
+        });
+        targets.get(&key(page, anchor)).copied()
+    }
+
+    fn url_of(base: &str, entry: &Entry) -> String {
+        [base, entry.page, if entry.anchor.is_empty() { "" } else { "#" }, entry.anchor].concat()
+    }
+}
+
+/// Names a symbol within one [`Symbols`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SymbolId {
+    pub(super) source: u32,
+    pub(super) entry: u32,
+}
+
+/// The loaded table and the symbols that pages define. Made anew, cheaply, for each link.
+pub struct Symbols {
+    pub(super) table: Arc<Table>,
+    site: Source,
+    pub(super) crowds: Crowds,
+    defined_flags: DefinedFlags,
+}
+
+impl Symbols {
+    pub fn new(table: Arc<Table>, defined: Vec<PageSymbol>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut index = Index::default();
+        for PageSymbol { definition, path, id, span } in &defined {
+            let (name, kind) = (definition.name.as_str(), definition.kind.as_str());
+            if let Some(first) = index.named(name, Some(kind)).and_then(|first| index.origin(first)) {
+                // A file that several pages include defines its symbols but once.
+                let is_same_file = first.file.path == span.file.path;
+                // Each form of an option may have a description of its own.
+                if !is_same_file || first.range() != span.range() && kind != "option" {
+                    let message = format!("the {kind} `{name}` is defined twice");
+                    let fault = Diagnostic::new(Code::DuplicateSymbol, span.clone(), message);
+                    diagnostics.push(fault.with_note(format!("it is first defined at {first}")));
+                }
+                continue;
+            }
+            index.read_at(span.clone());
+            let entry = index.add(Entry {
+                name,
+                kind,
+                page: path,
+                anchor: id.as_deref().unwrap_or(""),
+                ..Entry::default()
+            });
+            spellings(name).for_each(|spelling| index.alias(entry, spelling, Rank::Short));
+            super::exact::other_names(name, kind)
+                .iter()
+                .for_each(|other| index.alias(entry, other, Rank::Marked));
+        }
+        let has_code = index.entries().any(|entry| is_code(entry.kind));
+        let site = Source { name: SITE.into(), index, has_code, ..Source::default() };
+        let symbols =
+            Symbols { table, site, crowds: Crowds::default(), defined_flags: DefinedFlags::default() };
+        Symbols { defined_flags: DefinedFlags::new(&symbols, diagnostics), ..symbols }
+    }
+
+    /// Each source with its number. The site's own comes last.
+    pub(super) fn sources(&self) -> impl Iterator<Item = (u32, &Source)> + Clone {
+        (0..).zip(self.table.sources.iter().chain([&self.site]))
+    }
+
+    pub(super) fn source(&self, id: SymbolId) -> &Source {
+        self.table.sources.get(id.source as usize).unwrap_or(&self.site)
+    }
+
+    pub(super) fn entry(&self, id: SymbolId) -> Entry<'_> {
+        self.source(id).index.get(id.entry)
+    }
+
+    pub fn get(&self, id: SymbolId) -> Symbol<'_> {
+        let (source, entry) = (self.source(id), self.entry(id));
+        let Entry { name, kind, summary, deprecated, keywords, .. } = entry;
+        let location = match &source.url {
+            Some(base) => Location::Url(Source::url_of(base, &entry)),
+            None => {
+                let own = self.defined_flags.of(id).filter(|_| entry.page.is_empty());
+                let Entry { page, anchor, .. } = own.map_or(entry, |own| self.entry(own));
+                Location::Page { path: page, id: Some(anchor).filter(|id| !id.is_empty()) }
+            }
+        };
+        let since = Some(entry.since).filter(|since| !since.is_empty());
+        Symbol { name, kind, source: &source.name, location, summary, deprecated, since, keywords }
+    }
+
+    /// Where a symbol is defined: its line in its source's file, or in a page.
+    pub fn definition(&self, id: SymbolId) -> Option<Span> {
+        self.source(id).index.origin(id.entry).cloned()
+    }
+
+    /// Every symbol, in a stable order. A flag that no page documents has a location with an empty path.
+    pub fn all(&self) -> impl Iterator<Item = SymbolId> {
+        self.documented(false).chain(self.documented(true))
+    }
+
+    pub(super) fn defined_by_pages(&self) -> impl Iterator<Item = SymbolId> {
+        (0..self.site.index.count()).map(|entry| SymbolId { source: self.table.sources.len() as u32, entry })
+    }
+
+    /// Every symbol that is documented in this site, in a stable order.
+    pub fn local(&self) -> impl Iterator<Item = SymbolId> {
+        self.documented(false).filter(|&id| !self.entry(id).page.is_empty())
+    }
+
+    /// Every symbol of the sources that have a `url`, in a stable order.
+    pub fn elsewhere(&self) -> impl Iterator<Item = SymbolId> {
+        self.documented(true)
+    }
+
+    fn documented(&self, elsewhere: bool) -> impl Iterator<Item = SymbolId> {
+        self.sources()
+            .filter(move |(_, source)| source.url.is_some() == elsewhere)
+            .flat_map(|(source, found)| (0..found.index.count()).map(move |entry| SymbolId { source, entry }))
+    }
+
+    /// The symbol that a hand-written URL of another site leads to.
+    pub fn at_url(&self, url: &str) -> Option<SymbolId> {
+        self.sources().find_map(|(number, source)| {
+            let (page, _, anchor) = url::split(url.strip_prefix(source.url.as_deref()?)?);
+            let at = |page: &str| source.target(page, anchor).flatten();
+            Some(SymbolId { source: number, entry: at(page).or_else(|| at(page.strip_suffix('/')?))? })
+        })
+    }
+
+    /// The symbol that this site documents on the page with this path, at an id or as the whole page.
+    pub fn on_page(&self, path: &str, id: Option<&str>) -> Option<SymbolId> {
+        let mut local = self.sources().filter(|(_, source)| source.url.is_none() && source.index.count() > 0);
+        local.find_map(|(number, source)| {
+            Some(SymbolId { source: number, entry: source.target(path, id.unwrap_or(""))?? })
+        })
+    }
+
+    /// Checks a hand-written URL, if it lies under a source's `url`. One source that has it is enough.
+    pub fn check_url(&self, url: &str, span: &Span) -> Option<Diagnostic> {
+        let mut fault = None;
+        for source in &self.table.sources {
+            let Some(base) = &source.url else { continue };
+            let Some(rest) = url.strip_prefix(base) else { continue };
+            let (page, _, anchor) = url::split(rest);
+            let UnknownUrl { what, nearest } = (source.kind?.check_url)(source, page, anchor)?;
+            let help = nearest.map(|entry| Source::url_of(base, &source.index.get(entry)));
+            let message =
+                format!("`{url}` names {what}, which the symbol source `{}` does not list", source.name);
+            fault.get_or_insert(
+                Diagnostic::new(Code::UnknownSymbolUrl, span.clone(), message)
+                    .with_help(help.map(|url| format!("did you mean `{url}`?"))),
+            );
+        }
+        fault
+    }
+}
+
+/// The other names in a definition such as `-o FILE, --output=FILE`.
+pub(super) fn spellings(name: &str) -> impl Iterator<Item = &str> {
+    let parts = name.split(", ").map(|part| match part.find(['=', ' ', '[', '<']) {
+        Some(argument) if part.starts_with('-') => &part[..argument],
+        // An option with its program, such as `ld -o`.
+        Some(space) if part[space..].starts_with(" -") && !part[space + 1..].contains(' ') => {
+            &part[space + 1..]
+        }
+        _ => part,
+    });
+    // The commas of `f(int, int)` part no names.
+    parts.filter(move |part| *part != name && (name.starts_with('-') || !name.contains(['(', '<'])))
+}
