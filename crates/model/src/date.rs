@@ -1,33 +1,27 @@
 //! The date of a release or a page.
 
-use toml::value::{Datetime, Offset};
-
-const DAYS_TO_1970: i64 = 719_469;
+use jiff::Timestamp;
+use jiff::civil::Time;
+use jiff::fmt::temporal::{Pieces, PiecesOffset};
+use jiff::tz::Offset;
 
 /// A day and time, in the form that RFC 3339 gives them.
 #[derive(Clone, Debug)]
 pub struct Date {
     text: String,
-    /// Seconds since the start of 1970, in UTC.
-    pub instant: i64,
+    pub instant: Timestamp,
 }
 
 impl Date {
     /// Reads `2025-02-11`, with a time and an offset if there are any. The default is midnight UTC.
     pub fn parse(text: &str) -> Option<Date> {
-        let Datetime { date, time, offset } = text.trim().parse().ok()?;
-        let date = date?;
-        let (hour, minute, second) = time.map_or((0, 0, 0), |t| (t.hour, t.minute, t.second.unwrap_or(0)));
-        let offset = offset.unwrap_or(Offset::Z);
-        let ahead = if let Offset::Custom { minutes } = offset { i64::from(minutes) } else { 0 };
-        // Years start in March here, so that a leap day is the last of its year.
-        let months = i64::from(date.year) * 12 + i64::from(date.month) - 3;
-        let (year, month) = (months / 12, months % 12);
-        let days =
-            year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + i64::from(date.day);
-        let minutes = ((days - DAYS_TO_1970) * 24 + i64::from(hour)) * 60 + i64::from(minute) - ahead;
-        let text = format!("{date}T{hour:02}:{minute:02}:{second:02}{offset}");
-        Some(Date { text, instant: minutes * 60 + i64::from(second) })
+        // ISO 8601 would take a bare number, such as the version 20250211, for a day.
+        let pieces = Pieces::parse(text.trim()).ok().filter(|_| text.trim().find('-') == Some(4))?;
+        let time = pieces.date().to_datetime(pieces.time().unwrap_or(Time::midnight()));
+        let time = time.with().subsec_nanosecond(0).build().ok()?;
+        let written = Pieces::from(time).with_offset(pieces.offset().unwrap_or(PiecesOffset::Zulu));
+        let instant = pieces.to_numeric_offset().unwrap_or(Offset::UTC).to_timestamp(time).ok()?;
+        Some(Date { text: written.to_string(), instant })
     }
 
     /// Such as `2025-02-11`.
@@ -49,7 +43,7 @@ mod tests {
     fn offsets_and_leap_days_count() {
         let date = |text| Date::parse(text).unwrap();
         assert_eq!(date("2024-02-29").timestamp(), "2024-02-29T00:00:00Z");
-        assert_eq!(date("1970-01-02").instant, 86_400);
+        assert_eq!(date("1970-01-02").instant.as_second(), 86_400);
         assert_eq!(date("2024-03-01 01:30:00+02:00").timestamp(), "2024-03-01T01:30:00+02:00");
         assert_eq!(date("2024-03-01T01:30:00+02:00").instant, date("2024-02-29T23:30:00Z").instant);
         assert!(["2023-02-29", "12:00:00", "soon"].iter().all(|text| Date::parse(text).is_none()));

@@ -167,7 +167,7 @@ mod tests {
 
     #[test]
     fn every_file_of_the_default_theme_is_built_in() {
-        let theme = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../themes/default");
+        let theme = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../themes/default");
         let sources = Sources::default();
         for (folder, lists) in
             [("templates", &[TEMPLATES][..]), ("assets", &[STYLES, SCRIPTS, SEARCH, EARLY, OTHERS])]

@@ -1,7 +1,5 @@
 //! The dates between which a page is published.
 
-use std::time::UNIX_EPOCH;
-
 use crate::publishing::text;
 use bindery_base::diagnostic::Diagnostic;
 use bindery_base::tree::Node;
@@ -41,7 +39,7 @@ impl Schedule {
             // Hugo knows many ways to write a time after the day.
             written.find_map(|text| Date::parse(&text).or_else(|| Date::parse(text.get(..10)?)))
         };
-        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64;
+        let now = jiff::Timestamp::now();
         time(&self.start).is_some_and(|start| start.instant > now)
             || time(&self.end).is_some_and(|end| end.instant < now)
     }
