@@ -12,7 +12,7 @@ use bindery_link::Site;
 
 /// The extensions of markups that other generators make pages of.
 const FOREIGN_MARKUPS: &[(&str, &str, &str)] = &[
-    ("rst", "reStructuredText", "add `[sphinx]` to site.toml to build it"),
+    ("rst", "reStructuredText", "add its suffix to `suffixes.rst` under `[files]` in site.toml to build it"),
     ("mdx", "MDX", "convert it"),
     ("qmd", "Quarto's Markdown", "convert it"),
     ("rmd", "R Markdown", "convert it"),

@@ -26,8 +26,7 @@ fn row(code: Code) -> String {
 
 fn explanation(name: &str) -> Result<String, Fatal> {
     let code = Code::named(name).ok_or_else(|| {
-        let help = Code::suggestion(name);
-        let help = help.as_deref().unwrap_or("`bindery explain` lists them");
+        let help = Code::suggestion(name).unwrap_or("`bindery explain` lists them".into());
         Fatal::Usage(format!("`{name}` is not a diagnostic code; {help}"))
     })?;
     let mut text = format!("{name} ({} by default)\n\n{}\n", code.default_level(), code.explanation());

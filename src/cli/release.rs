@@ -54,7 +54,7 @@ fn no_such_page(site: &Site, name: &str) -> Fatal {
     };
     let notes: Vec<String> = releases::notes(site).iter().map(address).collect();
     let help = did_you_mean(name, notes.iter().map(String::as_str))
-        .or_else(|| Some(format!("the newest release note is `{}`", notes.first()?)))
+        .or_else(|| Some(format!("the newest release note is `{}`", notes.first()?).into()))
         .map(|help| format!("; {help}"));
     Fatal::Usage(format!("the site has no page or section `{name}`{}", help.unwrap_or_default()))
 }

@@ -64,10 +64,7 @@ pub fn folders(site: &Site, file: &Path) -> Vec<PathBuf> {
     let document = names::document_of(site, file).and_then(|page| site.unit(page).source.as_deref());
     let beside = [Some(file), document].into_iter().flatten().filter_map(Path::parent).map(PathBuf::from);
     let config = &site.config;
-    beside
-        .chain(config.conventions.snippets.folders.iter().cloned())
-        .chain([config.content.clone()])
-        .collect()
+    beside.chain(config.snippet_folders()).chain([config.content.clone()]).collect()
 }
 
 /// The files that a path may name. One that starts with `/` starts from the content.

@@ -102,10 +102,7 @@ pub fn uses(site: &Site) -> Vec<Use<'_>> {
     });
     let listed =
         site.summary.iter().flat_map(|summary| &summary.entries).filter_map(|entry| entry.link.as_ref());
-    let imported = site.config.conventions.navigation.iter().flatten().filter_map(|entry| entry.link.clone());
-    let imported =
-        imported.map(|(url, span)| Cow::Owned(Reference { target: Target::DocumentUrl(url), span }));
-    let from_home = listed.map(Cow::Borrowed).chain(imported).chain(redirects);
+    let from_home = listed.map(Cow::Borrowed).chain(redirects);
     uses.extend(from_home.map(|reference| Use {
         page: site.home(),
         reference,

@@ -79,7 +79,7 @@ impl Project {
         self.failure = linked.as_ref().err().cloned();
         // While the settings are being edited, the pages are checked under the last that were whole.
         if let (Err(_), Some(former)) = (&linked, &self.emitter) {
-            let files = former.site.config.files.iter();
+            let files = former.site.config.settings_files.iter();
             let settings =
                 files.filter(|file| !file.text.is_empty()).map(|file| (file.path.clone(), file.text.clone()));
             linked = self.trial(settings.collect(), editor);

@@ -9,11 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Memo, Run, Settings};
 use crate::preprocess::{self, Outcome};
-use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use bindery_base::guard::guarded;
-use bindery_base::source::{Content, ContentFile, Found, is_hidden, is_section_index};
+use bindery_base::source::{ContentFile, ContentTree, Found};
 use bindery_base::url;
-use bindery_link::{Unit, hidden_document, page_path};
+use bindery_link::{Unit, linked_document, page_path};
 use bindery_markup as markup;
 use bindery_markup::FrontEnd;
 use bindery_markup::markdown::summary;
@@ -49,21 +49,23 @@ struct Source {
     is_book: Memo<bool>,
     /// `None` for a draft.
     unit: Memo<Option<Arc<Unit>>>,
+    /// Why it is withheld, if that is for want of a decision.
+    doubts: Vec<Diagnostic>,
 }
 
 pub struct Compiled {
     /// In order of name.
     pub units: Vec<Arc<Unit>>,
     pub summary: Option<Arc<Summary>>,
+    /// The errors of the pages that are withheld for want of a decision.
+    pub doubts: Vec<Diagnostic>,
 }
 
 impl Documents {
-    pub fn compile(&mut self, content: &mut Content, run: Run) -> Compiled {
+    pub fn compile(&mut self, content: &mut ContentTree, run: Run) -> Compiled {
         let summary = self.summary(content.summary(), run);
         let listed_files = summary.as_deref().map(listed_files);
-        if let Some(listed) =
-            listed_files.as_ref().filter(|_| run.settings.config.conventions.publishes_listed_only)
-        {
+        if let Some(listed) = listed_files.as_ref().filter(|_| run.settings.config.site.files.listed_only) {
             content
                 .documents
                 .retain(|file| file.is_summary() || file.name == "404.md" || listed.contains_key(&file.path));
@@ -78,9 +80,11 @@ impl Documents {
         let files: Vec<_> = content.documents.iter().filter(|file| !file.is_summary()).collect();
         let listed =
             summary.iter().flat_map(|summary| &summary.entries).filter_map(|entry| entry.link.as_ref());
-        let imported = run.settings.config.conventions.navigation.iter().flatten().rev();
-        let navigation_titles: FxHashMap<&str, &str> =
-            imported.filter_map(|entry| Some((&*entry.link.as_ref()?.0, &*entry.title))).collect();
+        let config = &run.settings.config;
+        let items = config.site.navigation.all_items().into_iter().rev();
+        let navigation_titles: FxHashMap<&str, &str> = items
+            .filter_map(|(_, item)| Some((item.link.as_ref()?.get_ref().as_str(), &*item.title)))
+            .collect();
         let indexed: FxHashSet<&str> = files
             .iter()
             .filter(|file| url::name_of(&file.name).starts_with("index."))
@@ -91,18 +95,20 @@ impl Documents {
         self.compiled.reserve(files.len());
         let mut units = Vec::with_capacity(files.len());
         let mut batch: Vec<ContentFile> = files.into_iter().cloned().collect();
-        let mut hidden: Vec<PathBuf> =
-            listed.clone().filter_map(|link| hidden_document(link, None)).collect();
-        // A file whose name hides it from the walk is built when a page links to it.
+        let walked: FxHashSet<&OsStr> = content.documents.iter().map(|file| file.path.as_os_str()).collect();
+        let is_hidden = |path: &&PathBuf| !walked.contains(path.as_os_str()) && content.is_hidden(path);
+        let listed: Vec<PathBuf> = listed.filter_map(|link| linked_document(link, None)).collect();
+        let mut hidden: Vec<PathBuf> = listed.iter().filter(is_hidden).cloned().collect();
+        let mut wanted: FxHashSet<PathBuf> = listed_files.iter().flat_map(FxHashMap::keys).cloned().collect();
+        // A hidden file is built when a page links to it.
         while !batch.is_empty() || !hidden.is_empty() {
             let source = |file: ContentFile| {
-                let page = page_path(&file.name, || {
-                    // The walk leaves an `_index.md` out when its folder has another page.
-                    let is_left_out = is_section_index(&file.name) && !content.has_document(&file.name);
-                    is_left_out
-                        || run.settings.config.conventions.readme_is_a_page
+                // A hidden `_index.md` is one whose folder has another page.
+                let has_index = || {
+                    !content.has_document(&file.name) && config.site.files.has_hidden_name(&file.name)
                         || indexed.contains(url::folder_of(&file.name))
-                });
+                };
+                let page = page_path(&file.name, &config.site.files, has_index);
                 let rewritten = content.rewritten.get(&file.path).cloned();
                 let listed_title = listed_files
                     .as_ref()
@@ -125,11 +131,13 @@ impl Documents {
                     listed_title,
                     is_book: Memo::default(),
                     unit: Memo::default(),
+                    doubts: Vec::new(),
                 })
             };
             let mut sources: Vec<Source> = batch.into_iter().map(source).collect();
             let compiled = compile_batch(&mut sources, run);
-            hidden.extend(compiled.iter().flat_map(|unit| unit.hidden_documents.iter().cloned()));
+            hidden.extend(compiled.iter().flat_map(|unit| &unit.linked_documents).filter(is_hidden).cloned());
+            wanted.extend(hidden.iter().cloned());
             units.extend(compiled);
             for source in sources {
                 self.compiled.entry(source.file.name.clone()).or_insert(source);
@@ -137,12 +145,10 @@ impl Documents {
             batch = self.linked_files(std::mem::take(&mut hidden), content, run);
         }
 
-        let linked = units.iter().flat_map(|unit| unit.hidden_documents.iter().cloned());
-        let wanted: FxHashSet<PathBuf> =
-            listed_files.into_iter().flat_map(FxHashMap::into_keys).chain(linked).collect();
         Compiled {
             units: without_partials(units, &wanted),
             summary: preprocessed.summary.clone().or(summary),
+            doubts: self.compiled.values().flat_map(|source| source.doubts.iter().cloned()).collect(),
         }
     }
 
@@ -157,7 +163,7 @@ impl Documents {
     /// Runs the site's preprocessors unless nothing has changed, and puts their pages in the content.
     fn preprocess(
         &mut self,
-        content: &mut Content,
+        content: &mut ContentTree,
         summary: &Option<Arc<Summary>>,
         run: Run,
     ) -> Arc<Outcome> {
@@ -182,9 +188,9 @@ impl Documents {
 
     fn summary(&mut self, file: Option<&ContentFile>, run: Run) -> Option<Arc<Summary>> {
         let kept = self.summary.take();
-        let collections = &run.settings.config.conventions.collections;
-        let listed = collections.iter().flat_map(|collection| &collection.navigation).next();
-        let path = listed.map(|(path, _)| path).or(file.map(|file| &file.path))?;
+        let collections = &run.settings.config.site.collection;
+        let listed = collections.iter().flat_map(|collection| collection.navigation()).next();
+        let path = listed.as_ref().map(|(path, _)| path).or(file.map(|file| &file.path))?;
         let (_, memo) = self
             .summary
             .insert(kept.filter(|kept| kept.0 == *path).unwrap_or((path.clone(), Memo::default())));
@@ -202,18 +208,16 @@ impl Documents {
     }
 
     /// Those of `paths` that are files of the content, and not yet compiled.
-    fn linked_files(&self, mut paths: Vec<PathBuf>, content: &Content, run: Run) -> Vec<ContentFile> {
+    fn linked_files(&self, mut paths: Vec<PathBuf>, content: &ContentTree, run: Run) -> Vec<ContentFile> {
         paths.sort();
         paths.dedup();
         let config = &run.settings.config;
         let files =
             paths.into_iter().filter_map(|path| Some(ContentFile { name: content.name_of(&path)?, path }));
         files
-            .filter(|file| {
-                !self.compiled.contains_key(&file.name) && !content.is_excluded(config, &file.name)
-            })
-            .filter(|file| bindery_base::source::Markup::in_site(&file.path, config).is_some())
-            .filter(|file| is_hidden(&file.name) && run.sources.find(&file.path).is_ok_and(Found::is_file))
+            .filter(|file| config.site.files.follow_references && !self.compiled.contains_key(&file.name))
+            .filter(|file| !config.is_private(&file.name) && config.is_page(&file.path, &file.name))
+            .filter(|file| run.sources.find(&file.path).is_ok_and(Found::is_file))
             .collect()
     }
 }
@@ -256,7 +260,7 @@ impl Source {
     }
 
     fn unit(&mut self, run: Run) -> Option<Arc<Unit>> {
-        let Source { file, page, rewritten, expansion, listed_title, unit, .. } = self;
+        let Source { file, page, rewritten, expansion, listed_title, unit, doubts, .. } = self;
         let Settings { config, publishing, .. } = run.settings;
         unit.get_or(run.sources, |reader| {
             let span = Span::of_path(&file.path);
@@ -264,7 +268,7 @@ impl Source {
             let lay_out = |document| {
                 Arc::new(Unit::written(file, page.clone(), listed_title.as_deref(), document, config))
             };
-            let compile = || {
+            let mut compile = || {
                 let source = match rewritten {
                     Some(text) => Span::whole(text),
                     None => markup::read(&file.path, &span, context)?,
@@ -275,12 +279,17 @@ impl Source {
                     document.includes = found.includes;
                     document.diagnostics.extend(found.diagnostics);
                 }
-                let is_published = publishing
-                    .as_ref()
-                    .is_none_or(|rules| rules.place(&file.name, &source, &mut document.meta, config));
+                let is_published =
+                    publishing.iter().all(|rules| rules.place(&file.name, &source, &mut document, config));
+                *doubts = document
+                    .diagnostics
+                    .extract_if(.., |diagnostic| diagnostic.code == Code::UndecidedPublication)
+                    .collect();
                 Ok(is_published.then(|| lay_out(document)))
             };
-            guarded(&span, compile).flatten().unwrap_or_else(|fault| Some(lay_out(Document::failed(fault))))
+            guarded(&span, &mut compile)
+                .flatten()
+                .unwrap_or_else(|fault| Some(lay_out(Document::failed(fault))))
         })
     }
 }

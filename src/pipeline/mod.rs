@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use bindery_base::config::{Config, Options, Release};
 use bindery_base::diagnostic::{Diagnostic, Fatal, Span};
 use bindery_base::guard::guarded;
-use bindery_base::source::{Content, Overlay, Reader, Sources};
+use bindery_base::source::{ContentTree, Overlay, Reader, Sources};
 use bindery_emit::{Emitter, Theme};
 use bindery_import as import;
 use bindery_import::{Loaded, Publishing};
@@ -41,7 +41,7 @@ pub struct Pipeline {
 
 struct Settings {
     config: Arc<Config>,
-    publishing: Option<Box<dyn Publishing>>,
+    publishing: Vec<Box<dyn Publishing>>,
     asciidoc: asciidoc::Shared,
 }
 
@@ -114,9 +114,9 @@ impl Pipeline {
             Ok((loaded_theme, loaded))
         };
         let written = || -> Result<_, Fatal> {
-            let mut content = Content::walk(config, &sources)?;
-            if let Some(publishing) = &settings.publishing {
-                publishing.choose(&mut content, &sources.reader());
+            let mut content = ContentTree::walk(config, &sources)?;
+            for publishing in &settings.publishing {
+                publishing.choose(&mut content, &sources.reader(), config);
                 content.sort();
             }
             let compiled = documents.compile(&mut content, run);
@@ -125,7 +125,8 @@ impl Pipeline {
         let (written, generated) = rayon::join(written, generated);
         let ((content, compiled), (theme, references)) = (written?, generated?);
 
-        let References { table, units: generated, diagnostics } = references;
+        let References { table, units: generated, mut diagnostics } = references;
+        diagnostics.extend(compiled.doubts);
         let units = compiled.units.into_iter().chain(generated).collect();
         let objects = Objects {
             config: config.clone(),
@@ -156,14 +157,14 @@ impl Pipeline {
         let current = self.cache.settings.clone();
         let sources = Sources::within(self.options.bounds()?, self.overlay.clone());
         let settings = self.settings.get(&sources, |reader| -> Result<_, Fatal> {
-            let Loaded { config, publishing } = import::load_config(&self.options, reader)?;
+            let Loaded { config, publishing, .. } = import::load_config(&self.options, reader)?;
             if config.site.content.is_none() {
                 reader.depend_on(&config.root.join("content"));
             }
             let is_same = |old: &Arc<Settings>| {
                 // An importer also looks for files that it does not read, such as a logo.
-                config.files.iter().count() == 1
-                    && old.config.files.iter().count() == 1
+                config.settings_files.iter().count() == 1
+                    && old.config.settings_files.iter().count() == 1
                     && old.config.file.text == config.file.text
                     && old.config.content == config.content
             };

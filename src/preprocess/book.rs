@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use super::Chapters;
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::site_path;
-use bindery_base::source::Content;
+use bindery_base::source::ContentTree;
 use bindery_base::url;
 use bindery_model::{Reference, Summary, SummaryEntry, Target};
 
 /// The chapters in the order of `SUMMARY.md`, and then those that it does not list. Their texts are left empty.
-pub fn items(content: &Content, summary: Option<&Summary>, chapters: &Chapters) -> Value {
+pub fn items(content: &ContentTree, summary: Option<&Summary>, chapters: &Chapters) -> Value {
     let name_of =
         |entry: &SummaryEntry| content.name_of(&entry.file()?).filter(|name| chapters.contains_key(name));
     let entries = summary.map_or(&[][..], |summary| &summary.entries);

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use bindery_base::config::{ChosenBy, Config};
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
-use bindery_base::source::{Content, ContentFile, Expanded, Markup};
+use bindery_base::source::{ContentFile, ContentTree, Expanded, Markup};
 use bindery_markup as markup;
 use bindery_markup::{Context, markdown};
 use bindery_model::{Document, Summary};
@@ -33,7 +33,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn apply(&self, content: &mut Content) {
+    pub fn apply(&self, content: &mut ContentTree) {
         content.diagnostics.extend(self.diagnostics.iter().cloned());
         content.rewritten.extend(self.pages.iter().map(|page| (page.file.path.clone(), page.text.clone())));
         let added = self.pages.iter().filter(|page| !content.has_document(&page.file.name));
@@ -62,7 +62,7 @@ struct Chapter {
 type Chapters = BTreeMap<String, Chapter>;
 
 /// Runs the site's programs on its Markdown documents, or says that they may not run.
-pub fn run(content: &Content, summary: Option<&Summary>, context: Context) -> Outcome {
+pub fn run(content: &ContentTree, summary: Option<&Summary>, context: Context) -> Outcome {
     let config = context.config;
     let steps = match steps::in_order(config) {
         Ok(steps) => steps,
@@ -87,8 +87,7 @@ pub fn run(content: &Content, summary: Option<&Summary>, context: Context) -> Ou
         }
     }
     removed.retain(|name| !chapters.contains_key(name));
-    let is_changed =
-        config.conventions.publishes_listed_only && book::outline(&items) != book::outline(&written);
+    let is_changed = config.site.files.listed_only && book::outline(&items) != book::outline(&written);
     let summary = is_changed.then(|| Arc::new(book::summary(&items, &first.span)));
     let page = |(name, chapter): (String, Chapter)| {
         // What a program writes after the includes were expanded is not expanded again.
@@ -117,7 +116,7 @@ fn left_out(programs: &[&Program]) -> Diagnostic {
 }
 
 /// A file that cannot be read is left to be reported when it is compiled.
-fn read(content: &Content, context: Context) -> Chapters {
+fn read(content: &ContentTree, context: Context) -> Chapters {
     let files = content
         .documents
         .iter()
@@ -190,8 +189,8 @@ fn apply(
 
 /// The folder in which programs run, and the `book.toml` that they are shown.
 fn settings_of(config: &Config) -> (PathBuf, Value) {
-    let (root, mut settings) = match &config.conventions.preprocessor_context {
-        Some((root, settings)) => (root.clone(), json!(settings)),
+    let (root, mut settings) = match &config.site.preprocessor_context {
+        Some(context) => (config.path(&context.folder), json!(context.settings)),
         None => (config.folder.clone(), json!({})),
     };
     // Later releases refuse the keys of earlier ones.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::relative_path;
-use bindery_base::source::{Markup, is_hidden};
+use bindery_base::source::{Markup, is_partial};
 use bindery_markup as markup;
 use bindery_markup::Context;
 use bindery_markup::markdown::{LinkDefinitions, link_definitions};
@@ -31,7 +31,7 @@ pub fn compile_all(folder: &Path, files: &[PathBuf], context: Context) -> (Vec<F
     let mut sources = Vec::new();
     for path in files.iter().filter(|path| Markup::in_site(path, context.config).is_some()) {
         let name = relative_path(folder, path);
-        if !is_hidden(&name) {
+        if !is_partial(&name) {
             match markup::read(path, &Span::of_path(path), context) {
                 Ok(source) => sources.push((name, front_matter::split(&source).rest, source)),
                 Err(fault) => faults.push(fault),

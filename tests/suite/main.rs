@@ -1,5 +1,8 @@
 //! Tests of the `bindery` command: a few small files, a command, and what the reader sees.
 
+// A test sets up and reads its own files.
+#![allow(clippy::disallowed_methods)]
+
 mod asciidoc;
 mod books;
 mod check;
@@ -8,6 +11,7 @@ mod commands;
 mod confinement;
 mod diagrams;
 mod diff;
+mod differential;
 mod export;
 mod includes;
 mod limits;

@@ -273,7 +273,7 @@ fn a_document_in_another_markup_is_not_copied_in_silence() {
     let site =
         Site::new("-- a.md --\n```\n{{#include example.mdx}}\n```\n-- example.mdx --\n-- guide.mdx --\n");
     assert_eq!(site.fault_places(), ["guide.mdx:1 foreign-syntax"]);
-    let site = Site::new("-- site.toml --\n-- a.md --\n-- guide.rst --\nWords\n");
+    let site = Site::new("-- site.toml --\nfiles.suffixes.rst = []\n-- a.md --\n-- guide.rst --\nWords\n");
     assert_eq!(site.fault_places(), ["guide.rst:1 foreign-syntax"]);
     assert_eq!(site.build().read("public/guide.rst"), "Words\n");
 }

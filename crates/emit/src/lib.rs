@@ -214,7 +214,7 @@ impl Emitter {
 
 fn inventory(site: &Site) -> Vec<u8> {
     let pages: Vec<(&str, &str)> =
-        site.pages().map(|page| site.page(page)).map(|page| (&*page.path, &*page.title)).collect();
+        site.listed_pages().map(|page| site.page(page)).map(|page| (&*page.path, &*page.title)).collect();
     let version = site.config.site.version.as_ref().map_or("", |version| &version.name);
     let url = |path: &str| {
         site.page_named(path).map_or(path.into(), |page| href::between("", &site.page(page).address.url))

@@ -23,7 +23,7 @@ impl Mentions {
         if site.symbols.all().next().is_none() {
             return mentions;
         }
-        let pages: Vec<PageId> = site.pages().collect();
+        let pages: Vec<PageId> = site.listed_pages().collect();
         let found: Vec<Vec<SymbolId>> = pages.par_iter().map(|&page| symbols_on(site, page)).collect();
         for (page, symbols) in pages.into_iter().zip(found) {
             let is_note = releases::is_release_note(site, page);

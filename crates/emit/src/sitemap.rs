@@ -1,15 +1,15 @@
 //! The sitemap. One that would exceed the limits of sitemaps.org is an index of several.
 
-use super::theme::{absolute_base, listed_pages, published_url};
+use super::theme::{absolute_base, crawled_pages, published_url};
 use bindery_base::html::escape;
-use bindery_link::Site;
+use bindery_link::{PageId, Site};
 
 const FILE: &str = "sitemap.xml";
 const MOST_URLS: usize = 50_000;
 
 /// Each file's name and its number, which is 0 for `sitemap.xml`. None without a host, since its URLs need one.
 pub fn files(site: &Site) -> impl Iterator<Item = (String, usize)> + use<> {
-    let count = absolute_base(site).map_or(0, |_| 1 + parts(listed_pages(site).count()));
+    let count = absolute_base(site).map_or(0, |_| 1 + parts(mapped_pages(site).count()));
     (0..count).map(|number| (name(number), number))
 }
 
@@ -19,9 +19,13 @@ pub fn number(site: &Site, name: &str) -> Option<usize> {
 }
 
 pub fn render(site: &Site, number: usize) -> String {
-    let mut urls: Vec<String> = listed_pages(site).map(|page| published_url(site, page)).collect();
+    let mut urls: Vec<String> = mapped_pages(site).map(|page| published_url(site, page)).collect();
     urls.sort_unstable();
     text(absolute_base(site).unwrap_or_default(), &urls, number)
+}
+
+fn mapped_pages(site: &Site) -> impl Iterator<Item = PageId> {
+    crawled_pages(site).filter(|&page| !site.unit(page).meta.is_unmapped)
 }
 
 /// How many files the index lists; 0 if `sitemap.xml` holds every URL itself.

@@ -9,7 +9,7 @@ pub const FILE: &str = "urls.txt";
 pub fn render(site: &Site) -> String {
     let mut lines = Vec::new();
     let with_id = |page: &str, id: &str| format!("{}#{}", url::relative("", page), url::encode_fragment(id));
-    for id in site.pages() {
+    for id in site.listed_pages() {
         let (unit, page) = (site.unit(id), site.page(id));
         lines.push(url::relative("", &page.address.url));
         if matches!(page.role, Role::Article | Role::Front) {

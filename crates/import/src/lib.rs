@@ -1,10 +1,12 @@
 //! Reading a site's settings: `site.toml`, and those of another generator, which are turned into ours.
 //!
-//! To import from one more generator, write a module with an [`Importer`] and add it to [`IMPORTERS`].
+//! To import from one more generator, write a folder with an [`Importer`] and add it to [`IMPORTERS`].
 
 mod antora;
 mod gradle;
 mod hugo;
+mod import;
+mod keys;
 mod mdbook;
 mod mkdocs;
 mod publishing;
@@ -13,13 +15,13 @@ mod sphinx;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use toml::Spanned;
-
-use bindery_base::config::{Config, Imported, Mount, Options, SiteFile, Trust};
-use bindery_base::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span};
-use bindery_base::paths::{normalize, relative_path, resolve_links};
+use bindery_base::config::{Config, Options, SettingsFiles, SiteFile, Trust, stack};
+use bindery_base::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, did_you_mean};
+use bindery_base::paths::{normalize, resolve_links};
 use bindery_base::source::{Overlay, ReadError, Reader, Sources};
-use bindery_base::tree::Node;
+use bindery_base::tree::{self, Node, Value};
+use bindery_base::url;
+use import::Import;
 pub use publishing::Publishing;
 
 /// Where several generators have a file in one folder, the first is taken.
@@ -33,32 +35,28 @@ const IMPORTERS: &[Importer] = &[
 ];
 
 struct Importer {
+    /// The name of its preset.
+    name: &'static str,
+    /// The generator's defaults, as `site.toml` would give them.
+    preset: &'static str,
     /// Paths from the site's folder at which the generator keeps its settings, in the order that it tries them.
     files: &'static [&'static str],
     /// Whether a file that is found there is the generator's: other programs have a `config.toml` too.
     recognizes: fn(&SourceFile) -> bool,
-    /// An error stops the run. Lesser faults go to [`Import::warn`].
+    /// An error stops the run. Lesser diagnostics go to [`Import::warn`].
     read: fn(&mut Import, &Arc<SourceFile>) -> Result<(), Diagnostic>,
+    /// The top-level tables of `site.toml` that decide file by file, each with the function that reads it.
+    tables: &'static [(&'static str, ReadTable)],
 }
 
-/// What an importer reads with, and writes to.
-struct Import<'a> {
-    reader: &'a Reader<'a>,
-    /// Where the generator's paths start. At first it is the folder of the imported file.
-    folder: PathBuf,
-    /// Where the paths of `site.toml` start.
-    own_folder: PathBuf,
-    /// The mounts of `site.toml`. An importer takes out those that it reads in its own way.
-    own_mounts: Vec<Mount>,
-    trust: Trust,
-    out: Imported,
-    publishing: Option<Box<dyn Publishing>>,
-}
+type ReadTable = fn(&Node, &Config) -> Result<Box<dyn Publishing>, Diagnostic>;
 
 pub struct Loaded {
     pub config: Config,
-    /// `None` where Bindery's own rules hold.
-    pub publishing: Option<Box<dyn Publishing>>,
+    /// What decides file by file, in order.
+    pub publishing: Vec<Box<dyn Publishing>>,
+    /// What an importer yielded, with `site.toml` laid over it. It lacks the values of the preset.
+    pub written: Node,
 }
 
 /// Reads `site.toml` and what it imports. With no `site.toml`, another generator's settings are looked for.
@@ -69,32 +67,43 @@ pub fn load_config(options: &Options, reader: &Reader) -> Result<Loaded, Fatal> 
         Err(ReadError::Missing) => (SourceFile::new(path, ""), find(&root, reader)?),
         Err(error) => return Err(error.diagnostic("site.toml", &Span::of_path(&path)).into()),
     };
-    let mut site = SiteFile::parse(&file)?;
-    // A site that has settings, and no `[sphinx]` among them, copies its `.rst` files.
-    if found.is_none() && reader.stat(&file.path).is_err() {
-        site.sphinx = Some(Default::default());
+    let folder = file.path.parent().unwrap_or(&root).to_owned();
+    let mut written = tree::parse_toml(&Span::whole(&file))?;
+    let (mut files, mut diagnostics, mut publishing) = (SettingsFiles::new(&file), Vec::new(), Vec::new());
+    let named = written.get("import").map(|name| named(name, &folder, reader)).transpose()?;
+    if let Some((importer, theirs)) = named.or(found) {
+        files.add(&theirs);
+        let mut import = Import::new(&theirs, written, &folder, &mut files, reader, options.trust);
+        import.set("preset", &Span::new(&theirs, 0..0), importer.name);
+        (importer.read)(&mut import, &theirs)?;
+        publishing.extend(import.publishing);
+        (written, diagnostics) = (stack(import.settings, import.own), import.diagnostics);
     }
-    let own_folder = file.path.parent().unwrap_or(&root).to_owned();
-    let named = site.import.as_ref().map(|name| named(&file, name, &own_folder, reader)).transpose()?;
-    let (mut imported, mut publishing) = (None, None);
-    if let Some((importer, settings)) = named.or(found) {
-        let folder = settings.path.parent().unwrap_or(&root).to_owned();
-        let mut import = Import {
-            reader,
-            folder,
-            own_folder,
-            own_mounts: std::mem::take(&mut site.mount),
-            trust: options.trust,
-            out: Imported::default(),
-            publishing: None,
-        };
-        import.out.files.add(&file);
-        import.out.files.add(&settings);
-        (importer.read)(&mut import, &settings)?;
-        site.mount = import.own_mounts;
-        (imported, publishing) = (Some(import.out), import.publishing);
+    let mut settings = match written.get("preset") {
+        Some(name) => stack(preset(name)?, written.clone()),
+        None => written.clone(),
+    };
+    let tables = IMPORTERS.iter().flat_map(|importer| importer.tables);
+    let tables: Vec<_> = tables.filter_map(|(key, read)| Some((settings.remove(key)?, read))).collect();
+    let mut site: SiteFile = files.deserialize(&settings)?;
+    site.collection.iter_mut().for_each(|collection| collection.locate(&folder, reader));
+    let mut config = Config::new(options, root, file, site, files)?;
+    config.diagnostics = diagnostics;
+    for (table, read) in tables {
+        publishing.push(read(&table, &config)?);
     }
-    Ok(Loaded { config: Config::new(options, root, file, site, imported)?, publishing })
+    Ok(Loaded { config, publishing, written })
+}
+
+/// The settings of the preset `name`, each of which is reported where that is named.
+fn preset(name: &Node) -> Result<Node, Diagnostic> {
+    let wanted = name.text()?;
+    let Some(importer) = IMPORTERS.iter().find(|importer| importer.name == wanted) else {
+        let help = did_you_mean(wanted, IMPORTERS.iter().map(|importer| importer.name));
+        return Err(name.fault(format!("there is no preset `{wanted}`")).with_help(help));
+    };
+    let settings = tree::parse_toml(&Span::whole(&SourceFile::new("preset.toml", importer.preset)))?;
+    Ok(Node::from_json(settings.to_json(), &name.span))
 }
 
 /// The folder itself if it has settings, or else the usual place for a manual within it that has.
@@ -127,112 +136,22 @@ fn find(root: &Path, reader: &Reader) -> Result<Option<Found>, Diagnostic> {
 }
 
 /// The file that `import` names. It may be a variant of the usual name, such as `mkdocs.release.yml`.
-fn named(
-    site: &Arc<SourceFile>,
-    written: &Spanned<String>,
-    folder: &Path,
-    reader: &Reader,
-) -> Result<Found, Diagnostic> {
-    let (span, name) = (Span::new(site, written.span()), bindery_base::url::name_of(written.get_ref()));
+fn named(setting: &Node, folder: &Path, reader: &Reader) -> Result<Found, Diagnostic> {
+    let Value::Text(written) = &setting.value else { return Err(setting.fault("expected a path")) };
     let is_like = |usual: &&str| {
-        let (stem, extension) = bindery_base::url::name_of(usual).rsplit_once('.').unwrap_or((usual, ""));
-        name.starts_with(stem) && name.ends_with(extension)
+        let (stem, extension) = url::name_of(usual).rsplit_once('.').unwrap_or((usual, ""));
+        url::name_of(written).starts_with(stem) && written.ends_with(extension)
     };
     let Some(importer) = IMPORTERS.iter().find(|importer| importer.files.iter().any(is_like)) else {
         let known: Vec<String> =
             IMPORTERS.iter().map(|importer| format!("`{}`", importer.files[0])).collect();
-        return Err(Diagnostic::new(
-            Code::Config,
-            span,
-            format!("`{written}` is no file that Bindery imports"),
-        )
-        .with_help(format!("it imports {}", known.join(", "))));
+        let help = format!("it imports {}", known.join(", "));
+        return Err(setting.fault(format!("`{written}` is no file that Bindery imports")).with_help(help));
     };
-    let file = reader.read_configured(&normalize(&folder.join(written.get_ref())));
-    Ok((importer, file.map_err(|error| unreadable(error, written.get_ref(), &span))?))
+    let file = reader.read_configured(&normalize(&folder.join(written)));
+    Ok((importer, file.map_err(|error| unreadable(error, written, &setting.span))?))
 }
 
 fn unreadable(error: ReadError, name: &str, at: &Span) -> Diagnostic {
     Diagnostic { code: Code::Config, ..error.diagnostic(name, at) }
-}
-
-impl Import<'_> {
-    /// A value for [`SiteFile`], whose faults are reported at `span`.
-    fn spanned<T>(&mut self, span: &Span, value: T) -> Spanned<T> {
-        self.out.files.spanned(span, value)
-    }
-
-    /// A path of the generator's, as `site.toml` would give it.
-    fn path(&mut self, span: &Span, written: impl AsRef<Path>) -> Spanned<String> {
-        let path = relative_path(&self.own_folder, &normalize(&self.folder.join(written)));
-        self.spanned(span, path)
-    }
-
-    /// Like [`Import::path`], if a file is there.
-    fn existing_file(&mut self, span: &Span, written: &str) -> Option<Spanned<String>> {
-        let found = self.reader.stat(&normalize(&self.folder.join(written)));
-        found.is_ok_and(|found| found.is_file()).then(|| self.path(span, written))
-    }
-
-    /// A setting that is a URL. Other generators take placeholders too, such as `""` or `"."`, which say nothing.
-    fn url(&mut self, node: Option<&Node>) -> Result<Option<Spanned<String>>, Diagnostic> {
-        let Some(node) = node else { return Ok(None) };
-        let url = node.text()?.trim();
-        let is_url = url != "/" && ["/", "http://", "https://"].iter().any(|start| url.starts_with(start));
-        Ok(is_url.then(|| self.spanned(&node.span, url.to_owned())))
-    }
-
-    /// The content folder, once the importer has set it.
-    fn content(&self) -> PathBuf {
-        let written = self.out.site.content.as_ref();
-        written.map_or(self.folder.clone(), |written| normalize(&self.own_folder.join(written.get_ref())))
-    }
-
-    /// The name that a path of the generator's has within the content, if it lies there.
-    fn within_content(&self, written: &str) -> Option<String> {
-        let (content, path) = (self.content(), normalize(&self.folder.join(written)));
-        (path.starts_with(&content) && path != content).then(|| relative_path(&content, &path))
-    }
-
-    /// Adds a style sheet of the site's own, which is a URL or a path from `folder`.
-    fn add_style_sheet(&mut self, sheet: &Node, folder: &str) -> Result<(), Diagnostic> {
-        let found = self.linked_file(sheet, folder, "style sheet")?;
-        self.out.site.theme.css.extend(found);
-        Ok(())
-    }
-
-    /// A file for every page to load. One that is absent gets a warning, which calls it a `kind`.
-    fn linked_file(
-        &mut self,
-        file: &Node,
-        folder: &str,
-        kind: &str,
-    ) -> Result<Option<Spanned<String>>, Diagnostic> {
-        let name = file.text()?;
-        let found = if bindery_base::url::is_absolute(name) {
-            Some(self.spanned(&file.span, name.to_owned())).filter(|_| name.starts_with("http"))
-        } else {
-            self.existing_file(
-                &file.span,
-                &bindery_base::url::join(folder, bindery_base::url::split(name).0.trim_start_matches('/')),
-            )
-        };
-        if found.is_none() {
-            self.warn(&file.span, format!("there is no {kind} `{name}`, so it is left out"));
-        }
-        Ok(found)
-    }
-
-    /// Reads a further file of settings, which is named at `at`.
-    fn read(&mut self, path: &Path, at: &Span) -> Result<Arc<SourceFile>, Diagnostic> {
-        let name = relative_path(&self.folder, path);
-        let file = self.reader.read_configured(path).map_err(|error| unreadable(error, &name, at))?;
-        self.out.files.add(&file);
-        Ok(file)
-    }
-
-    /// Reports a plugin or setting that would change the content, and that Bindery does not have.
-    fn warn(&mut self, span: &Span, message: impl Into<String>) {
-        self.out.diagnostics.push(Diagnostic::new(Code::Unsupported, span.clone(), message));
-    }
 }

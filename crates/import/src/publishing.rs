@@ -4,15 +4,16 @@ use serde_json::Value;
 
 use bindery_base::config::Config;
 use bindery_base::diagnostic::Span;
-use bindery_base::source::{Content, Reader};
-use bindery_model::Meta;
+use bindery_base::source::{ContentTree, Reader};
+use bindery_model::{Document, Meta};
 
 pub trait Publishing: Send + Sync {
     /// Leaves out, renames or adds to the files that the walk found.
-    fn choose(&self, content: &mut Content, reader: &Reader);
+    fn choose(&self, content: &mut ContentTree, reader: &Reader, config: &Config);
 
-    /// Sets the URL and aliases of the document `name`, and says whether it is published at all.
-    fn place(&self, name: &str, source: &Span, meta: &mut Meta, config: &Config) -> bool;
+    /// Sets the URL and aliases of the document `name`, and says whether it is published at all. Of one that is
+    /// not, only the `undecided-publication` errors are reported.
+    fn place(&self, name: &str, source: &Span, document: &mut Document, config: &Config) -> bool;
 }
 
 /// A value of front matter, whose keys may be written in any case.

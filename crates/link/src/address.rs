@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use bindery_base::config::UrlStyle;
+use bindery_base::config::{Files, UrlStyle};
 use bindery_base::paths::site_path;
 use bindery_base::url;
 
@@ -59,14 +59,8 @@ impl Address {
     }
 }
 
-/// The path of the page that a source becomes. A README or `_index` is its folder's page unless
-/// there is an index.
-pub fn page_path(name: &str, folder_has_index: impl FnOnce() -> bool) -> String {
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let own = url::name_of(stem);
-    if (own.eq_ignore_ascii_case("readme") || own == "_index") && !folder_has_index() {
-        url::join(url::folder_of(name), "index.html")
-    } else {
-        format!("{stem}.html")
-    }
+/// The path of the page that a source becomes. A README or its like is its folder's page unless there is an index.
+pub fn page_path(name: &str, files: &Files, folder_has_index: impl FnOnce() -> bool) -> String {
+    let stem = if files.is_folder_page(name) && !folder_has_index() { "index" } else { url::stem_of(name) };
+    url::join(url::folder_of(name), &format!("{stem}.html"))
 }

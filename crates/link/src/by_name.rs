@@ -1,4 +1,4 @@
-//! Finding a page by its source's name, in any case and from any folder, as Hugo's `ref` does.
+//! Finding a page by its source's name, in any case and from any folder, for the lookups `name` and `stem`.
 
 use rustc_hash::FxHashMap;
 
@@ -37,18 +37,17 @@ impl Index {
 impl Site {
     /// The page that the source's name `written` stands for: from the folder of the page `from`, from that page
     /// taken as a folder, from the top of its language or of the content, or as the only one of that name.
-    pub(super) fn page_by_name(&self, from: PageId, written: &str) -> Option<PageId> {
-        let conventions = &self.config.conventions;
+    pub(super) fn page_by_name(&self, from: PageId, written: &str, has_extension: bool) -> Option<PageId> {
         let name = match Markup::of(written.as_ref()) {
-            Some(_) if conventions.finds_pages_by_name => written.to_owned(),
-            None if conventions.finds_pages_by_stem => format!("{}.md", written.trim_end_matches('/')),
+            Some(_) if has_extension => written.to_owned(),
+            None if !has_extension => format!("{}.md", written.trim_end_matches('/')),
             _ => return None,
         };
         let written = name.as_str();
         let index = self.by_name.get_or_init(|| Index::of(self));
         let own = &*self.unit(from).name;
         let (own_path, rooted) = (logical_path(own), written.trim_start_matches('/'));
-        let language = conventions.split_language(own).map(|(language, _)| language);
+        let language = self.config.site.files.split_language(own).map(|(language, _)| language);
         let tries =
             [(url::folder_of(own), written), (url::folder_of(&own_path), written), (&own_path, written)];
         let tries = tries

@@ -28,11 +28,11 @@ pub use address::{Address, page_path};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::relative_path;
-use bindery_base::source::{Content, Sources};
+use bindery_base::source::{ContentTree, Sources};
 use bindery_base::url;
 use bindery_model::{Document, Meta, Summary};
 use bindery_symbols::{PageSymbol, Symbols, Table};
-pub use layout::{Page, Role, Section, Unit, hidden_document};
+pub use layout::{Page, Role, Section, Unit, linked_document};
 pub use names::generated_page_title;
 pub use navigation::{Navigation, Node, NodeId};
 pub use redirects::{Moved, Redirects};
@@ -58,7 +58,7 @@ impl PageId {
 
 /// What a name in the site stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Entry {
+enum Published {
     Page(PageId),
     /// In `content.assets`.
     Asset(usize),
@@ -68,7 +68,7 @@ enum Entry {
 pub struct Objects {
     pub config: Arc<Config>,
     pub sources: Arc<Sources>,
-    pub content: Content,
+    pub content: ContentTree,
     pub units: Vec<Arc<Unit>>,
     pub summary: Option<Arc<Summary>>,
     pub table: Arc<Table>,
@@ -78,10 +78,10 @@ pub struct Objects {
 
 pub struct Site {
     pub config: Arc<Config>,
-    pub content: Content,
+    pub content: ContentTree,
     pub symbols: Symbols,
     pub navigation: Navigation,
-    /// What the navigation was made from, if not from folders or imported settings.
+    /// What the navigation was made from, if not from folders.
     pub summary: Option<Arc<Summary>>,
     pub redirects: Redirects,
     /// What to show in place of a page's body, in a site whose changes are marked.
@@ -93,7 +93,7 @@ pub struct Site {
     shown_as_front: Option<PageId>,
     units: Vec<Arc<Unit>>,
     /// Every name by which a link may reach a page or file, from the site's root.
-    names: FxHashMap<Arc<str>, Entry>,
+    names: FxHashMap<Arc<str>, Published>,
     /// Which page is stored in which output file.
     files: FxHashMap<Arc<str>, PageId>,
     diagnostics: Vec<Diagnostic>,
@@ -108,8 +108,11 @@ impl Site {
     pub fn link(objects: Objects) -> Site {
         let Objects { config, sources, mut content, units, summary, table, mut diagnostics } = objects;
         diagnostics.append(&mut content.diagnostics);
-        let symbols =
-            Symbols::new(table, units.iter().flat_map(|unit| page_symbols(unit)).collect(), &mut diagnostics);
+        let symbols = Symbols::new(
+            table,
+            units.iter().filter(|unit| !unit.meta.is_unlisted).flat_map(|unit| page_symbols(unit)).collect(),
+            &mut diagnostics,
+        );
         let mut site = Site {
             names: FxHashMap::with_capacity_and_hasher(
                 2 * units.len() + content.assets.len(),
@@ -118,7 +121,7 @@ impl Site {
             files: FxHashMap::with_capacity_and_hasher(units.len(), Default::default()),
             units: Vec::with_capacity(units.len()),
             navigation: Navigation::default(),
-            summary: summary.clone(),
+            summary: navigation::summary_of_settings(&config).map(Arc::new).or(summary.clone()),
             redirects: Redirects::default(),
             marked: FxHashMap::default(),
             suggestions: OnceLock::new(),
@@ -145,7 +148,7 @@ impl Site {
         site.labels = labels;
         site.diagnostics.extend(faults);
         site.redirects = Redirects::collect(&site);
-        let summary = summary.or_else(|| site.summary_from_lists().map(Arc::new));
+        let summary = site.summary.clone().or_else(|| site.summary_from_lists().map(Arc::new));
         let (navigation, faults) = Navigation::build(&site, summary.as_deref());
         site.navigation = navigation;
         site.diagnostics.extend(faults);
@@ -170,6 +173,11 @@ impl Site {
         })
     }
 
+    /// The pages that a list, an index or a map of the site may name.
+    pub fn listed_pages(&self) -> impl Iterator<Item = PageId> {
+        self.pages().filter(|&page| !self.unit(page).meta.is_unlisted)
+    }
+
     pub fn page(&self, id: PageId) -> &Page {
         &self.unit(id).pages[id.page as usize]
     }
@@ -182,8 +190,8 @@ impl Site {
     /// The page with this source name, path or output file.
     pub fn page_named(&self, name: &str) -> Option<PageId> {
         match self.names.get(name)? {
-            Entry::Page(page) => Some(*page),
-            Entry::Asset(_) => None,
+            Published::Page(page) => Some(*page),
+            Published::Asset(_) => None,
         }
     }
 
@@ -195,8 +203,8 @@ impl Site {
     /// The file of the content that is copied to `name`.
     pub fn asset_named(&self, name: &str) -> Option<&std::path::Path> {
         match self.names.get(name)? {
-            Entry::Asset(index) => Some(&self.content.assets[*index].path),
-            Entry::Page(_) => None,
+            Published::Asset(index) => Some(&self.content.assets[*index].path),
+            Published::Page(_) => None,
         }
     }
 
@@ -220,14 +228,14 @@ impl Site {
             self.diagnostics.push(fault);
             self.diagnostics.extend(unit.diagnostics.iter().cloned());
             // Links to it are not at fault too.
-            self.names.entry(unit.name.clone()).or_insert(Entry::Page(other));
+            self.names.entry(unit.name.clone()).or_insert(Published::Page(other));
             return;
         }
         let first = PageId { unit: self.units.len() as u32, page: 0 };
-        self.names.insert(unit.name.clone(), Entry::Page(first));
+        self.names.insert(unit.name.clone(), Published::Page(first));
         for (index, page) in unit.pages.iter().enumerate() {
             self.files.insert(page.address.file.clone(), first.sibling(index));
-            self.names.insert(page.address.file.clone(), Entry::Page(first.sibling(index)));
+            self.names.insert(page.address.file.clone(), Published::Page(first.sibling(index)));
         }
         self.units.push(unit);
     }
@@ -249,7 +257,7 @@ impl Site {
 
     /// Has each file that lies beside an `index` page follow that page, where it is published in another folder.
     fn move_bundled_files(&mut self) {
-        if !self.config.conventions.bundles_files {
+        if !self.config.site.files.bundles {
             return;
         }
         let fronts = self
@@ -259,18 +267,18 @@ impl Site {
         let folders =
             fronts.map(|unit| (url::folder_of(&unit.name), url::folder_of(&unit.pages[0].address.url)));
         let folders: FxHashMap<&str, &str> = folders.filter(|(source, _)| !source.is_empty()).collect();
-        let copied = &self.config.conventions.copied_folders;
+        let copied = self.content.roots[1 + self.config.site.mount.len()..].to_vec();
         for (index, asset) in self.content.assets.iter_mut().enumerate() {
             let mut above = asset
                 .name
                 .rmatch_indices('/')
                 .map(|(slash, _)| (&asset.name[..slash], &asset.name[slash + 1..]));
             let moved = above.find_map(|(folder, rest)| Some(url::join(folders.get(folder)?, rest)));
-            let is_copied = copied.iter().any(|(folder, _)| asset.path.starts_with(folder));
+            let is_copied = copied.iter().any(|root| asset.path.starts_with(&root.path));
             if let Some(name) = moved.filter(|name| *name != asset.name && !is_copied) {
                 self.names
                     .entry(std::mem::replace(&mut asset.name, name).into())
-                    .or_insert(Entry::Asset(index));
+                    .or_insert(Published::Asset(index));
             }
         }
     }
@@ -278,10 +286,10 @@ impl Site {
     fn add_assets(&mut self) {
         for (index, asset) in self.content.assets.iter().enumerate() {
             let other = match self.names.get(&*asset.name) {
-                Some(&Entry::Page(page)) => self.unit(page).span.clone(),
-                Some(&Entry::Asset(other)) => Span::of_path(&self.content.assets[other].path),
+                Some(&Published::Page(page)) => self.unit(page).span.clone(),
+                Some(&Published::Asset(other)) => Span::of_path(&self.content.assets[other].path),
                 None => {
-                    self.names.insert(asset.name.as_str().into(), Entry::Asset(index));
+                    self.names.insert(asset.name.as_str().into(), Published::Asset(index));
                     continue;
                 }
             };
@@ -295,7 +303,7 @@ impl Site {
         for (unit, index) in self.units.iter().zip(0..) {
             let first = PageId { unit: index, page: 0 };
             let mut add = |name: Arc<str>, page| {
-                self.names.entry(name).or_insert(Entry::Page(first.sibling(page)));
+                self.names.entry(name).or_insert(Published::Page(first.sibling(page)));
             };
             for (index, page) in
                 unit.pages.iter().enumerate().filter(|(_, page)| page.path != page.address.file)
@@ -316,7 +324,7 @@ impl Site {
     fn collision(&self, file: &str, source: &Span, other: &Span) -> Diagnostic {
         let name = |span: &Span| relative_path(&self.config.root, &span.file.path);
         let message = format!("`{}` and `{}` would both be published as `{file}`", name(other), name(source));
-        Diagnostic::new(Code::DuplicatePage, source.slice(0..0), message)
+        Diagnostic::new(Code::DuplicatePage, source.slice(0..0), message).about(file)
     }
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{PageId, Site};
 use bindery_base::config::Refusal;
 use bindery_base::config::resources::{Family, Resource};
-use bindery_base::diagnostic::{Code, Diagnostic, Vocabulary, did_you_mean, nearest};
+use bindery_base::diagnostic::{Code, Diagnostic, Help, Vocabulary, did_you_mean, nearest};
 use bindery_base::source::Markup;
 use bindery_base::url;
 use bindery_model::{Reference, Target};
@@ -96,7 +96,7 @@ impl Site {
         };
         let resource_id = self.resource_id(reference).filter(|_| written.starts_with('/'));
         let written = resource_id.unwrap_or(written);
-        let fault = |code, message| Diagnostic::new(code, reference.span.clone(), message);
+        let fault = |code, message| Diagnostic::new(code, reference.span.clone(), message).about(written);
         match missing {
             Missing::File { name } if resource_id.is_some() => {
                 fault(Code::UndefinedLink, format!("there is no page or file `{written}`"))
@@ -107,8 +107,9 @@ impl Site {
                     .with_help(self.file_help(from, reference, written, name))
             }
             Missing::Unpublished => {
+                let help = "set `repository` in site.toml to link to it in the source browser, or mount or move it to publish it";
                 fault(Code::UndefinedLink, format!("`{written}` exists, but is not part of the site"))
-                    .with_help("set `repository` in site.toml to link to it in the source browser".to_owned())
+                    .with_help(help)
             }
             Missing::Refused(refusal) => refusal.diagnostic(written, &reference.span),
             Missing::Anchor { page, id } => {
@@ -116,7 +117,9 @@ impl Site {
                 let is_own = written.is_empty() || matches!(reference.target, Target::Id(_));
                 let place = if is_own { "this document".into() } else { format!("`{written}`") };
                 let help = did_you_mean(&id, ids.clone()).or_else(|| reworded(&id, ids));
-                fault(Code::UndefinedAnchor, format!("{place} has no id `{id}`")).with_help(help)
+                fault(Code::UndefinedAnchor, format!("{place} has no id `{id}`"))
+                    .about(format!("{}#{id}", if is_own { "" } else { written }))
+                    .with_help(help)
             }
             Missing::Symbol => self.symbols.explain(written, scope, &reference.span),
             Missing::Label => {
@@ -128,7 +131,7 @@ impl Site {
 
     /// The resource id that a reference was written with. The front end has made a path of it.
     fn resource_id<'a>(&self, reference: &'a Reference) -> Option<&'a str> {
-        Resource::of(&reference.span.file.path, &self.config.conventions.collections)?;
+        Resource::of(&reference.span.file.path, &self.config.site.collection)?;
         let written = reference.span.text();
         let rest =
             ["xref:", "<<", "image::", "image:"].iter().find_map(|start| written.strip_prefix(start))?;
@@ -136,8 +139,8 @@ impl Site {
     }
 
     /// Suggests a resource whose name is like `wanted`, and whose file is of the same kind.
-    fn resource_help(&self, from: PageId, reference: &Reference, wanted: &str) -> Option<String> {
-        let collections = &self.config.conventions.collections;
+    fn resource_help(&self, from: PageId, reference: &Reference, wanted: &str) -> Option<Help> {
+        let collections = &self.config.site.collection;
         let found = self.suggestions.get_or_init(|| Suggestions::of(self)).nearest(wanted)?;
         let file =
             self.asset_named(found).or_else(|| self.unit(self.page_named(found)?).source.as_deref())?;
@@ -148,7 +151,7 @@ impl Site {
         let page = self.unit(from).source.as_ref().filter(|_| written_in.family.is_some());
         let start = page.and_then(|page| Resource::of(page, collections)).unwrap_or(written_in);
         let usual = if reference.span.text().starts_with("image:") { Family::Image } else { Family::Page };
-        Some(format!("did you mean `{}`?", found.id_in(&start, usual)?))
+        Some(Help::replace(self.resource_id(reference)?, &found.id_in(&start, usual)?))
     }
 
     fn file_help(
@@ -157,7 +160,7 @@ impl Site {
         reference: &Reference,
         written: &str,
         name: Option<String>,
-    ) -> Option<String> {
+    ) -> Option<Help> {
         let suggestions = self.suggestions.get_or_init(|| Suggestions::of(self));
         let wanted = name.unwrap_or_else(|| url::decode(written).into_owned());
         if suggestions.folders.contains_key(&wanted) {
@@ -170,7 +173,7 @@ impl Site {
         });
         let Some(found) = suggestions.nearest(&wanted) else {
             let help = "if another site serves this path, add it to `external-paths` in site.toml";
-            return sibling.or(written.starts_with('/').then(|| help.into()));
+            return sibling.or(written.starts_with('/').then(|| help.into())).map(Help::from);
         };
         let writer = self
             .content
@@ -178,17 +181,15 @@ impl Site {
             .filter(|_| matches!(reference.target, Target::Url(_)));
         let start = writer.as_deref().unwrap_or(&self.unit(from).name);
         let path = if written.starts_with('/') { format!("/{found}") } else { url::relative(start, found) };
-        Some(format!(
-            "did you mean `{path}`?{}",
-            sibling.map(|help| format!(" Or, {help}")).unwrap_or_default()
-        ))
+        let help = Help::replace(written, &path);
+        Some(Help { text: sibling.map(|other| format!("{help} Or, {other}")).or(help.text), ..help })
     }
 }
 
 /// An id that gained or lost words at its end, as when a heading is reworded.
-fn reworded<'a>(wrong: &str, ids: impl Iterator<Item = &'a str>) -> Option<String> {
+fn reworded<'a>(wrong: &str, ids: impl Iterator<Item = &'a str>) -> Option<Help> {
     let is_like =
         |id: &&str| id.len().min(wrong.len()) >= 6 && (id.starts_with(wrong) || wrong.starts_with(id));
     let like = ids.filter(is_like).min_by_key(|id| (id.len().abs_diff(wrong.len()), *id));
-    like.map(|id| format!("did you mean `{id}`?"))
+    like.map(|id| Help::replace(wrong, id))
 }

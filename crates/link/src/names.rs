@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Destination, PageId, Site, Unit};
+use super::{Destination, PageId, Site};
 use bindery_base::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
 use bindery_base::source::Markup;
 use bindery_model::{Document, Domain, Meta, Name, NameKind, label_name};
@@ -33,15 +32,11 @@ impl Labels {
         let span = |page: PageId, id: &str| {
             site.unit(page).element(id).and_then(|element| Some(&element.anchor()?.span))
         };
-        let documents =
-            Vec::from_iter(site.pages().filter(|page| page.page == 0 && site.config.has_sphinx_markup()));
-        let found: Vec<_> = documents.par_iter().map(|&document| labels_in(site.unit(document))).collect();
-        for (document, found) in documents.into_iter().zip(found) {
-            for (name, id) in found {
+        for document in site.pages().filter(|page| page.page == 0) {
+            for (name, id) in &site.unit(document).labels {
                 let places = labels.places.entry(name.to_owned()).or_default();
                 let is_in_document = places.last().is_some_and(|last| last.0 == document);
-                let first =
-                    places.first().filter(|_| is_in_document || site.config.conventions.labels_are_unique);
+                let first = places.first().filter(|_| is_in_document || site.config.site.links.unique_labels);
                 // A file that several pages include defines its labels but once.
                 if let Some((first, own)) =
                     first.and_then(|(page, id)| span(*page, id)).zip(span(document, id))
@@ -61,17 +56,6 @@ impl Labels {
     }
 }
 
-/// The name and id of each label, in the order of the document.
-fn labels_in(unit: &Unit) -> impl Iterator<Item = (&str, &str)> {
-    let labelled = unit.ids.iter().filter_map(|(id, place)| {
-        let anchor = unit.pages[place.page].body.element(place.element).anchor()?;
-        Some((place.order, anchor.label.name.as_deref()?, id.as_str()))
-    });
-    let mut labels: Vec<_> = labelled.collect();
-    labels.sort_unstable();
-    labels.into_iter().map(|(_, name, id)| (name, id))
-}
-
 /// What a link to one of Sphinx's generated pages shows where the site has no such page.
 pub fn generated_page_title(label: &str) -> Option<&'static str> {
     GENERATED_PAGES.iter().find(|page| page.0 == label).map(|page| page.1)
@@ -81,12 +65,14 @@ impl Site {
     /// The page that Sphinx makes of the index entries of all pages, if there are any.
     pub(super) fn index_page(&self, span: &Span) -> Option<GeneratedPage> {
         const PATH: &str = "genindex.html";
-        if !self.config.has_sphinx_markup() || self.page_in_file(PATH).is_some() {
+        if self.page_in_file(PATH).is_some() {
             return None;
         }
         // The terms of an AsciiDoc document are for its own index.
         let markup = |page: PageId| Markup::of(self.unit(page).source.as_ref()?);
-        let pages = self.pages().filter(|&page| markup(page) != Some(Markup::AsciiDoc));
+        let pages = self
+            .listed_pages()
+            .filter(|&page| self.unit(page).has_index_terms && markup(page) != Some(Markup::AsciiDoc));
         let pages = pages.map(|page| self.page(page)).map(|page| (&*page.path, &*page.title, &page.body));
         let body = bindery_passes::index::of_pages(pages)?;
         let meta = Meta { title: Some("Index".into()), ..Meta::default() };
@@ -99,13 +85,17 @@ impl Site {
 
     /// Each label's name, page, id and title, in order of name.
     pub fn labels(&self) -> Vec<(&str, PageId, &str, String)> {
-        let labels = self.labels.places.iter().map(|(name, places)| {
-            let (page, id) = &places[0];
-            let element = self.unit(*page).element(id);
-            let reftext = element.and_then(|element| Some(element.anchor()?.label.reftext.as_ref()?.nodes()));
-            let title = reftext.or_else(|| element?.title()).map(|title| title.plain_text());
-            (name.as_str(), *page, id.as_str(), title.unwrap_or_default())
-        });
+        let labels =
+            self.labels.places.iter().filter(|(_, places)| !self.unit(places[0].0).meta.is_unlisted).map(
+                |(name, places)| {
+                    let (page, id) = &places[0];
+                    let element = self.unit(*page).element(id);
+                    let reftext =
+                        element.and_then(|element| Some(element.anchor()?.label.reftext.as_ref()?.nodes()));
+                    let title = reftext.or_else(|| element?.title()).map(|title| title.plain_text());
+                    (name.as_str(), *page, id.as_str(), title.unwrap_or_default())
+                },
+            );
         let mut labels: Vec<_> = labels.collect();
         labels.sort_unstable();
         labels
@@ -138,11 +128,11 @@ impl Site {
         }
     }
 
-    /// The label that a link in any markup means, when no id or file is called as it was `written`. In MyST it may
-    /// mean a symbol too.
+    /// The label that a link in any markup means, when no id or file is called as it was `written`. With
+    /// `any-name` it may mean a document or a symbol too.
     pub(super) fn named_anywhere(&self, from: PageId, written: &str) -> Option<Destination<'_>> {
         let name = || Name { kind: NameKind::Any, text: written.to_owned(), scope: None };
-        match self.config.has_dialect(bindery_base::config::Dialect::Myst) {
+        match self.config.site.links.any_name {
             true => self.resolve_name(from, &name()),
             false => self.label(from, &label_name(written)),
         }
@@ -158,7 +148,7 @@ impl Site {
     pub(super) fn resolve_name(&self, from: PageId, name: &Name) -> Option<Destination<'_>> {
         self.resolve_whole_name(from, name).or_else(|| {
             let (inventory, rest) = name.text.split_once(':')?;
-            if self.config.sphinx().missing_inventories.iter().any(|missing| missing == inventory) {
+            if self.config.site.sphinx.missing_inventories.iter().any(|missing| missing == inventory) {
                 return Some(Destination::Text);
             }
             self.symbols.in_source(inventory, rest).map(Destination::Symbol)
@@ -243,10 +233,10 @@ impl Site {
     /// The fault of a name that [`Site::resolve_name`] could not bind.
     pub(super) fn undefined_name(&self, name: &Name, span: &Span) -> Diagnostic {
         let (text, scope) = (&name.text, name.scope.as_deref().unwrap_or(""));
-        let fault = |code, message: String| Diagnostic::new(code, span.clone(), message);
+        let fault = |code, message: String| Diagnostic::new(code, span.clone(), message).about(text);
         let symbol = |kind: &str, full: &str| {
             fault(Code::UndefinedSymbol, format!("undefined {kind} `{full}`"))
-                .with_help(self.symbols.explain(full, None, span).help)
+                .with_help(self.symbols.explain(full, None, span).into_help())
         };
         let labels =
             self.labels.vocabulary.get_or_init(|| Vocabulary::new(self.labels.places.keys().cloned()));

@@ -5,9 +5,10 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::{Destination, PageId, Role, Site};
-use bindery_base::config::NavigationEntry;
+use bindery_base::config::{Config, NavigationItem};
 use bindery_base::diagnostic::Diagnostic;
 use bindery_base::order::natural;
+use bindery_base::text::capitalize;
 use bindery_base::url;
 use bindery_model::{Reference, Summary, SummaryEntry, Target};
 
@@ -59,11 +60,10 @@ impl Navigation {
     pub(super) fn build(site: &Site, summary: Option<&Summary>) -> (Navigation, Vec<Diagnostic>) {
         let mut navigation = Navigation { nodes: vec![Node::default()], ..Navigation::default() };
         let mut faults = Vec::new();
-        let documents = site.pages().filter(|&page| {
+        let documents = site.listed_pages().filter(|&page| {
             page.page == 0 && &*site.page(page).path != "404.html" && Some(page) != site.print_page
         });
-        let imported = site.config.conventions.navigation.as_deref().map(summary_of);
-        match imported.as_ref().or(summary) {
+        match summary {
             None => navigation.add_folders(site, documents),
             Some(summary) => {
                 let listed = navigation.add_summary(site, summary, &mut faults);
@@ -143,7 +143,7 @@ impl Navigation {
             let title = Some(entry.title.clone()).filter(|title| !title.is_empty());
             let mut node = Node { title, is_part: entry.is_part && entry.link.is_none(), ..Node::default() };
             node.is_separated = entry.is_separated;
-            if entry.is_item && site.config.conventions.numbers_chapters {
+            if entry.is_item && site.config.site.navigation.numbered {
                 counts.resize(entry.depth + 1, 0);
                 counts[entry.depth] += 1;
                 node.number = Some(counts.iter().map(|count| format!("{count}.")).collect());
@@ -262,16 +262,22 @@ impl Navigation {
     }
 }
 
-fn summary_of(entries: &[NavigationEntry]) -> Summary {
-    let entry = |entry: &NavigationEntry| SummaryEntry {
-        title: entry.title.clone(),
-        link: entry.link.clone().map(|(url, span)| Reference { target: Target::DocumentUrl(url), span }),
-        is_part: entry.is_part,
+/// The summary that `[navigation]` gives, if it has items.
+pub(super) fn summary_of_settings(config: &Config) -> Option<Summary> {
+    let navigation = &config.site.navigation;
+    let entry = |(depth, item): (usize, &NavigationItem)| SummaryEntry {
+        title: item.title.clone(),
+        link: (item.link.as_ref()).map(|link| Reference {
+            target: Target::DocumentUrl(link.get_ref().clone()),
+            span: config.span(link),
+        }),
+        is_part: false,
         is_separated: false,
-        is_item: !entry.is_part,
-        depth: entry.depth,
+        is_item: true,
+        depth,
     };
-    Summary { entries: entries.iter().map(entry).collect(), ..Summary::default() }
+    let entries = navigation.all_items().into_iter().map(entry).collect();
+    navigation.items.is_some().then(|| Summary { entries, ..Summary::default() })
 }
 
 /// Weighted pages come first.
@@ -287,7 +293,5 @@ fn is_within_reference(site: &Site, folder: &str) -> bool {
 
 /// `code-gen` is shown as "Code gen".
 fn folder_title(name: &str) -> String {
-    let words = name.replace(['-', '_'], " ");
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    capitalize(&name.replace(['-', '_'], " "))
 }

@@ -46,7 +46,7 @@ impl Site {
                 section: Vec::new(),
                 captions: FxHashMap::default(),
             };
-            if self.config.sphinx().numfig == Some(true) || self.pages().any(is_numbered) {
+            if self.config.site.sphinx.numfig == Some(true) || self.pages().any(is_numbered) {
                 self.root_document()
                     .into_iter()
                     .chain(self.pages())
@@ -91,7 +91,7 @@ impl Site {
             Kind::Title(_) => ("code-block", "Listing %s"),
             _ => ("section", "Section %s"),
         };
-        self.config.sphinx().numfig_format.get(key).map_or(usual, String::as_str)
+        self.config.site.sphinx.numfig_format.get(key).map_or(usual, String::as_str)
     }
 }
 
@@ -127,7 +127,7 @@ impl Counter<'_> {
                         .insert((page, element.place()), (number.clone(), format!("{number}. ")));
                 }
                 Kind::Title(Some(caption))
-                    if caption.text.is_none() && site.config.sphinx().numfig == Some(true) =>
+                    if caption.text.is_none() && site.config.site.sphinx.numfig == Some(true) =>
                 {
                     let chapter = numbered.and(self.section.first().copied());
                     let count = self.captions.entry((caption.counter, chapter)).or_default();

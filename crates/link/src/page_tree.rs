@@ -33,7 +33,7 @@ struct Line {
 impl Site {
     /// The document at the top of the tree.
     pub(super) fn root_document(&self) -> Option<PageId> {
-        match &self.config.sphinx().root_doc {
+        match &self.config.site.sphinx.root_doc {
             Some(name) => self.page_named(&format!("{}.html", name.get_ref())),
             None => Some(self.home()),
         }
@@ -104,11 +104,8 @@ impl Site {
     }
 
     pub(super) fn lists(&self, page: PageId) -> impl Iterator<Item = &PageList> {
-        let elements = self.page(page).body.elements().take(if self.config.has_sphinx_markup() {
-            usize::MAX
-        } else {
-            0
-        });
+        let bodies = self.unit(page).has_page_lists.then(|| self.page(page).body.elements());
+        let elements = bodies.into_iter().flatten();
         elements
             .filter_map(|element| if let Kind::Pages(list) = element.kind() { Some(&**list) } else { None })
     }

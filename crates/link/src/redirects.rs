@@ -78,7 +78,7 @@ impl Redirects {
                     redirects.refuse(&rule, "is redirected twice");
                 }
                 Ok((address, id)) => drop(rules.insert((address.file.clone(), id), (address, rule))),
-                Err(STILL_EXISTS) if site.config.conventions.ignores_needless_redirects => {}
+                Err(STILL_EXISTS) if site.config.site.links.ignore_needless_redirects => {}
                 Err(reason) => redirects.refuse(&rule, reason),
             }
         }
@@ -111,11 +111,10 @@ impl Redirects {
     }
 
     fn refuse(&mut self, rule: &Rule, reason: &str) {
-        self.diagnostics.push(Diagnostic::new(
-            Code::BadRedirect,
-            rule.span.clone(),
-            format!("`{}` {reason}", rule.written),
-        ));
+        self.diagnostics.push(
+            Diagnostic::new(Code::BadRedirect, rule.span.clone(), format!("`{}` {reason}", rule.written))
+                .about(rule.written),
+        );
     }
 }
 
@@ -168,8 +167,8 @@ fn follow(site: &Site, rules: &Rules, rule: &Rule, ends: &mut Ends) -> Result<Mo
 fn existing(site: &Site, target: &str) -> Option<Moved> {
     let is_external =
         |place: &String| site.config.site.external_paths.iter().any(|prefix| url::is_under(place, prefix));
-    if let Some(place) = url::climbing("", target)
-        .filter(|place| site.config.conventions.keeps_outside_links || is_external(place))
+    if let Some(place) =
+        url::climbing("", target).filter(|place| site.config.site.links.keep_outside || is_external(place))
     {
         return Some(Moved::Sibling(place));
     }

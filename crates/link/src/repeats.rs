@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Entry, PageId, Role, Site, Unit};
+use super::{PageId, Published, Role, Site, Unit};
 use bindery_base::diagnostic::Span;
 use bindery_model::{Content, Document, Meta, Summary};
 
@@ -23,16 +23,16 @@ impl Site {
         let config = self.config.clone();
         let mut listed = summary.iter().flat_map(|summary| &summary.entries);
         let first = listed.find_map(|entry| self.page_named(&self.content.name_of(&entry.file()?)?));
-        let named = config.conventions.front_page.as_ref().and_then(|name| self.page_named(name));
-        let Some(first) = named.or(first.filter(|_| config.conventions.publishes_listed_only)) else {
+        let named = config.site.navigation.front_page.as_ref().and_then(|name| self.page_named(name));
+        let Some(first) = named.or(first.filter(|_| config.site.files.listed_only)) else {
             return;
         };
         if self.add_empty_page("index.html", &self.page(first).title.clone(), Role::Article).is_some() {
             // Links to the front page may name the ids of the page that it shows.
-            self.names.insert("index.html".into(), Entry::Page(first));
+            self.names.insert("index.html".into(), Published::Page(first));
             self.shown_as_front = Some(first);
         }
-        if config.conventions.has_print_page {
+        if config.site.navigation.print_page {
             let title = self.title().to_owned();
             self.print_page = self.add_empty_page("print.html", &title, Role::Print);
         }

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::missing::Missing;
-use super::{Entry, PageId, Role, Site};
-use bindery_base::config::{LinksFromUrl, Refusal, UrlStyle};
+use super::{PageId, Published, Role, Site};
+use bindery_base::config::{Lookup, Refusal, UrlStyle};
 use bindery_base::diagnostic::Code;
 use bindery_base::paths::{normalize, relative_path, site_path};
-use bindery_base::source::{Markup, ReadError, is_hidden};
+use bindery_base::source::{Markup, ReadError};
 use bindery_base::url;
 use bindery_model::{Reference, SymbolForm, Target};
-use bindery_symbols::{Lookup, SymbolId};
+use bindery_symbols::{self as symbols, SymbolId};
 
 /// Where images from outside the content folder are copied to.
 const OUTSIDE_FILES: &str = "_files";
@@ -70,7 +70,7 @@ impl Site {
         let written_in = &*reference.span.file.path;
         let document = self.unit(from).source.as_deref();
         match &reference.target {
-            Target::Url(url) if document.is_none() || !self.config.conventions.links_from_includer => {
+            Target::Url(url) if document.is_none() || !self.config.site.links.from_includer => {
                 // In a release fragment or a generated page, a link may well start from the page.
                 let from_page = document.is_none().then_some(None);
                 let bound =
@@ -90,15 +90,15 @@ impl Site {
                 .or_else(|missing| self.anchor(from, self.unit(from).id_titled(id).ok_or(missing)?, "")),
             Target::Document { path, id } => self.resolve_document(from, path, id.as_deref(), written_in),
             Target::Symbol { name, scope, form } => match self.symbols.lookup(name, scope.as_deref(), form) {
-                Lookup::Found(symbol) => Ok(Destination::Symbol(symbol)),
+                symbols::Lookup::Found(symbol) => Ok(Destination::Symbol(symbol)),
                 _ if let Some(url) = self.symbols.unlisted_url(name) => Ok(Destination::Outside(url.into())),
-                Lookup::Text if *form == SymbolForm::Label => {
-                    let id = Some(name.trim_matches('`')).filter(|_| self.config.conventions.labels_name_ids);
+                symbols::Lookup::Text if *form == SymbolForm::Label => {
+                    let id = Some(name.trim_matches('`')).filter(|_| self.config.site.links.labels_name_ids);
                     let found = id.and_then(|id| Some((self.document_with_id(from, id)?, id)));
                     found.map_or(Err(Missing::Label), |(page, id)| self.anchor(page, id, ""))
                 }
-                Lookup::Text => Ok(Destination::Text),
-                Lookup::Failed => Err(Missing::Symbol),
+                symbols::Lookup::Text => Ok(Destination::Text),
+                symbols::Lookup::Failed => Err(Missing::Symbol),
             },
         }
     }
@@ -128,63 +128,67 @@ impl Site {
             return Ok(Destination::Outside(written.into()));
         }
         let path = url::decode(path);
-        let by_url = || {
-            let folder = url::folder_of(&self.page(from).address.url);
-            self.named(&site_path(folder, &path)?, &path, parts)
-        };
-        if let Some(bound) = self.starts_from_url(&path).then(by_url).flatten() {
-            return bound;
+        let mut starts = Some(starts);
+        let mut miss = Missing::File { name: None };
+        for &lookup in &self.config.site.links.lookup {
+            let bound = match lookup {
+                Lookup::Source => {
+                    match self.follow_each(from, starts.take().into_iter().flatten(), &path, parts) {
+                        Err(missing @ (Missing::File { .. } | Missing::Unpublished)) => {
+                            miss = missing;
+                            None
+                        }
+                        bound => Some(bound),
+                    }
+                }
+                Lookup::Name | Lookup::Stem => self
+                    .page_by_name(from, &path, lookup == Lookup::Name)
+                    .map(|page| self.fragment(page, parts)),
+                _ => self.name_by(lookup, from, &path).and_then(|name| self.named(&name, &path, parts)),
+            };
+            if let Some(bound) = bound {
+                return bound;
+            }
         }
-        let by_name = || Some(self.fragment(self.page_by_name(from, &path)?, parts));
+        Err(miss)
+    }
+
+    /// Follows `path` from each of the files `starts`, until something is there.
+    fn follow_each<'a, 'p>(
+        &'a self,
+        from: PageId,
+        starts: impl Iterator<Item = Option<&'p Path>>,
+        path: &str,
+        parts: Parts<'a>,
+    ) -> Bound<'a> {
         let mut first_miss = None;
         for start in starts {
-            match self.follow(from, start, &path, parts) {
+            match self.follow(from, start, path, parts) {
                 Err(missing @ Missing::File { .. }) => drop(first_miss.get_or_insert(missing)),
-                // The file may be a page under another name, as `a.fr.md` is.
-                Err(Missing::Unpublished) => return by_name().unwrap_or(Err(Missing::Unpublished)),
                 bound => return bound,
             }
         }
-        // A site that comes from a generator with folder URLs may link from the URL, not the file.
-        let under_base = || self.named(&site_path("", self.without_base_path(&path)?)?, &path, parts);
-        by_url()
-            .or_else(under_base)
-            .or_else(by_name)
-            .or_else(|| self.named(&self.last_resort(from, &path)?, &path, parts))
-            .unwrap_or(Err(first_miss.unwrap_or(Missing::File { name: None })))
+        Err(first_miss.unwrap_or(Missing::File { name: None }))
     }
 
-    fn starts_from_url(&self, path: &str) -> bool {
-        match self.config.conventions.links_from_url {
-            LinksFromUrl::None => false,
-            LinksFromUrl::WithoutExtension => Path::new(path).extension().is_none(),
-            LinksFromUrl::UnlessMarkup => Markup::of(path.as_ref()).is_none(),
-        }
-    }
-
-    /// What else a link from an imported page reaches: above the top of the host there is nothing to climb to, and a
-    /// translation shares the files of the default language.
-    fn last_resort(&self, from: PageId, path: &str) -> Option<String> {
-        let conventions = &self.config.conventions;
+    /// The name in the site that `path` stands for, under a way of looking up that needs no file.
+    fn name_by(&self, lookup: Lookup, from: PageId, path: &str) -> Option<String> {
         let folder = url::folder_of(&self.page(from).address.url);
-        let is_at_top = || self.config.base_url.is_some() && self.without_base_path("/") == Some("/");
-        match url::climbing(folder, path) {
-            Some(place) => (conventions.keeps_outside_links && is_at_top())
-                .then(|| site_path("", place.trim_start_matches("../")))?,
-            None => {
-                let name = site_path(url::folder_of(&self.unit(from).name), path)?;
-                conventions.split_language(&name).map(|(_, shared)| shared.to_owned())
+        match lookup {
+            Lookup::BasePath => {
+                let rest = path.strip_prefix(self.config.base_path()?.trim_end_matches('/'))?;
+                site_path("", rest)
+                    .filter(|_| path.starts_with('/') && (rest.is_empty() || rest.starts_with('/')))
             }
+            Lookup::TopOfHost if self.config.base_path() == Some("/") => {
+                site_path("", url::climbing(folder, path)?.trim_start_matches("../"))
+            }
+            Lookup::DefaultLanguage => {
+                let name = site_path(url::folder_of(&self.unit(from).name), path)?;
+                self.config.site.files.split_language(&name).map(|(_, shared)| shared.to_owned())
+            }
+            _ => starts_from_url(lookup, path).then(|| site_path(folder, path))?,
         }
-    }
-
-    /// What follows the path of `base-url` in a link that starts from the top of the host.
-    fn without_base_path<'p>(&self, path: &'p str) -> Option<&'p str> {
-        let base = self.config.base_url.as_deref()?;
-        let after_scheme = base.split_once("//").map_or(base, |(_, rest)| rest);
-        let base_path = after_scheme[after_scheme.find('/')?..].trim_end_matches('/');
-        path.strip_prefix(base_path)
-            .filter(|rest| path.starts_with('/') && (rest.is_empty() || rest.starts_with('/')))
     }
 
     /// A link that leads to nothing in this site is kept if `external-paths` covers the place that it climbs
@@ -205,14 +209,14 @@ impl Site {
             Ok(Destination::Outside(_)) if written.starts_with('.') => false,
             _ => return bound,
         };
-        let is_kept = self.config.conventions.keeps_outside_links
+        let is_kept = self.config.site.links.keep_outside
             && matches!(bound, Err(Missing::File { .. } | Missing::Refused(Refusal::Outside)));
         match self.beyond_root(from, written, start) {
             Some(place) if is_unchecked || is_kept || self.is_listed_as_external(&place) => {
                 // An imported book names the pages of its siblings by their sources, as it does its own.
                 let (path, ..) = url::split(&place);
-                let is_html = self.config.conventions.keeps_outside_links
-                    && self.config.site.url_style == UrlStyle::Html;
+                let is_html =
+                    self.config.site.links.keep_outside && self.config.site.url_style == UrlStyle::Html;
                 let page = path
                     .strip_suffix(".md")
                     .filter(|_| is_html)
@@ -226,8 +230,11 @@ impl Site {
 
     /// The URL from the site's root, if the one that is `written` in the file `start` climbs out of the site.
     pub(super) fn beyond_root(&self, from: PageId, written: &str, start: Option<&Path>) -> Option<String> {
+        let first = self.config.site.links.lookup.first();
         let name = match start {
-            _ if self.starts_from_url(url::split(written).0) => Some(self.page(from).address.url.to_string()),
+            _ if first.is_some_and(|&lookup| starts_from_url(lookup, url::split(written).0)) => {
+                Some(self.page(from).address.url.to_string())
+            }
             start => start.and_then(|file| self.content.name_of(file)),
         };
         url::climbing(
@@ -265,8 +272,8 @@ impl Site {
     /// The page, file or redirect that `name` stands for, with or without its extension.
     fn named<'a>(&'a self, name: &str, written: &str, parts: Parts<'a>) -> Option<Bound<'a>> {
         let lookup = |name: &str| match self.names.get(name) {
-            Some(&Entry::Page(page)) => Some(self.fragment(page, parts)),
-            Some(&Entry::Asset(index)) => {
+            Some(&Published::Page(page)) => Some(self.fragment(page, parts)),
+            Some(&Published::Asset(index)) => {
                 let asset = &self.content.assets[index];
                 Some(Ok(Destination::File {
                     name: asset.name.clone(),
@@ -286,7 +293,7 @@ impl Site {
             // MkDocs accepts a slash after the name of a source.
             folder().or_else(page).or_else(|| Markup::of(name.as_ref()).and_then(|_| lookup(name)))
         } else {
-            let stem = name.strip_suffix(".md").filter(|_| self.config.conventions.links_swap_extension);
+            let stem = name.strip_suffix(".md").filter(|_| self.config.site.links.swap_extension);
             lookup(name).or_else(page).or_else(folder).or_else(|| lookup(&format!("{}.html", stem?)))
         }
     }
@@ -324,19 +331,26 @@ impl Site {
             }
             Err(_) => return None,
         };
-        let is_unwalked =
-            |name: &str| is_hidden(name) || is_file && self.config.conventions.publishes_only_used_files;
-        let is_output = file.starts_with(&self.config.out);
+        let config = &self.config;
         let name = match name {
-            _ if is_output => return None,
-            Some(name) if self.content.is_excluded(&self.config, &name) => None,
-            Some(name) if is_unwalked(&name) && Markup::in_site(&file, &self.config).is_none() => Some(name),
+            _ if file.starts_with(&config.out) => return None,
             // A folder of content with no index page.
-            Some(_) if !is_file && self.config.site.repository.is_none() => return None,
-            _ if parts.embedded => Some(url::join(
-                OUTSIDE_FILES,
-                &relative_path(&self.config.project, &file).replace("../", "_up/"),
-            )),
+            Some(name)
+                if !is_file
+                    && config.site.repository.is_none()
+                    && !self.content.is_hidden(&file)
+                    && !config.is_private(&name) =>
+            {
+                return None;
+            }
+            _ if !config.site.files.follow_references => None,
+            Some(name) if config.is_private(&name) => None,
+            Some(name) if self.content.is_hidden(&file) && Markup::in_site(&file, config).is_none() => {
+                Some(name)
+            }
+            _ if parts.embedded => {
+                Some(url::join(OUTSIDE_FILES, &relative_path(&config.project, &file).replace("../", "_up/")))
+            }
             _ => None,
         };
         if let Some(name) = name.filter(|_| is_file) {
@@ -405,5 +419,15 @@ impl Site {
             Missing::Unpublished if id.is_some() => self.anchor(from, parts.id, ""),
             missing => Err(missing),
         })
+    }
+}
+
+/// Whether this way of looking up follows `path` from the page's URL.
+fn starts_from_url(lookup: Lookup, path: &str) -> bool {
+    match lookup {
+        Lookup::Url => true,
+        Lookup::UrlWithoutExtension => Path::new(path).extension().is_none(),
+        Lookup::UrlUnlessSource => Markup::of(path.as_ref()).is_none(),
+        _ => false,
     }
 }

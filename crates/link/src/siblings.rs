@@ -25,23 +25,23 @@ impl Site {
     /// The warning for a link to `place` that an imported site keeps, unless `external-paths` covers it.
     pub(super) fn unlisted_sibling(&self, place: &str, span: &Span) -> Option<Diagnostic> {
         let config = &self.config;
-        if !config.conventions.keeps_outside_links || self.is_listed_as_external(place) {
+        if !config.site.links.keep_outside || self.is_listed_as_external(place) {
             return None;
         }
         let site = site_of(place);
         let mut help =
             format!("if a site is published there, add `external-paths = [{site:?}]` to site.toml");
-        if let Some(imported) = config.files.iter().nth(1).filter(|_| config.site.import.is_none()) {
+        if let Some(imported) = config.settings_files.iter().nth(1).filter(|_| config.site.import.is_none()) {
             help += &format!(", with `import = {:?}`", relative_path(&config.folder, &imported.path));
         }
         let message =
             format!("links to `{site}` point above the site's root, so they are kept and not checked");
-        Some(Diagnostic::new(Code::OutsideLink, span.clone(), message).with_help(help))
+        Some(Diagnostic::new(Code::OutsideLink, span.clone(), message).about(site).with_help(help))
     }
 }
 
 /// Keeps the first warning for each sibling site.
 pub fn warn_once(diagnostics: &mut Vec<Diagnostic>) {
     let mut seen = FxHashSet::default();
-    diagnostics.retain(|fault| fault.code != Code::OutsideLink || seen.insert(fault.message.clone()));
+    diagnostics.retain(|fault| fault.code != Code::OutsideLink || seen.insert(fault.subject.clone()));
 }

@@ -12,15 +12,15 @@ use bindery_base::url;
 use bindery_model::{Builder, Document, Kind, ListPage, Marker, Meta, Target, Term};
 
 /// The text and URL of a link.
-type Entry<'a> = (&'a str, String);
+type ListedLink<'a> = (&'a str, String);
 
 impl Site {
     /// A page or file that an author has put at one of these URLs takes the place of the list.
     pub(super) fn add_term_pages(&mut self) {
         let mut units: Vec<&Arc<Unit>> =
-            self.units.iter().filter(|unit| !unit.meta.terms.is_empty()).collect();
+            self.units.iter().filter(|unit| !unit.meta.terms.is_empty() && !unit.meta.is_unlisted).collect();
         units.sort_by_key(|unit| Reverse(unit.meta.text("date")));
-        let mut lists: BTreeMap<&str, (&ListPage, Vec<Entry>)> = BTreeMap::new();
+        let mut lists: BTreeMap<&str, (&ListPage, Vec<ListedLink>)> = BTreeMap::new();
         let mut taxonomies = BTreeMap::new();
         for unit in units {
             let page = &unit.pages[0];
@@ -47,7 +47,7 @@ impl Site {
         }
     }
 
-    fn list(&self, page: &ListPage, mut entries: Vec<Entry>) -> Unit {
+    fn list(&self, page: &ListPage, mut entries: Vec<ListedLink>) -> Unit {
         let span = Span::new(&self.config.file, 0..0);
         entries.dedup();
         let body = Builder::build(|out| {

@@ -68,6 +68,12 @@ pub struct Meta {
     pub aliases: Vec<(String, Span)>,
     /// Is cut into a page for each chapter.
     pub is_book: bool,
+    /// The page is for those who know its URL: no navigation, list, sitemap, index or export names it.
+    pub is_unlisted: bool,
+    /// The search index leaves the page out.
+    pub is_unsearched: bool,
+    /// The sitemap leaves the page out.
+    pub is_unmapped: bool,
     /// `<meta>` tags, as name and content.
     pub tags: Vec<(String, String)>,
     /// The tags, categories and the like under which the page is listed.

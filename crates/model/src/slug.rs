@@ -6,56 +6,46 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Anchor, Repeats};
-use bindery_base::config::HeadingIds;
+use bindery_base::config::{IdStyle, Slug};
 use bindery_base::diagnostic::Span;
 
 /// The id of a heading with this text. The linker numbers repeats.
 pub fn heading_anchor(text: &str, span: Span) -> Anchor {
-    styled_anchor(text, &HeadingIds::GitHub, span)
+    styled_anchor(text, &IdStyle::default(), span)
 }
 
-pub fn styled_anchor(text: &str, style: &HeadingIds, span: Span) -> Anchor {
-    const PYTHON: Repeats = Repeats { separator: Some('_'), first: 1 };
-    let (when_empty, repeats) = match style {
-        HeadingIds::GitHub | HeadingIds::Alphanumeric => ("section", Repeats::GITHUB),
-        HeadingIds::LettersAndDigits | HeadingIds::AsciiLettersAndDigits | HeadingIds::Words => {
-            ("heading", Repeats::GITHUB)
+pub fn styled_anchor(text: &str, ids: &IdStyle, span: Span) -> Anchor {
+    let (when_empty, repeats) = match ids.style {
+        Slug::Github | Slug::Mdbook => ("section", Repeats::GITHUB),
+        Slug::Hugo | Slug::HugoAscii | Slug::Blackfriday => ("heading", Repeats::GITHUB),
+        Slug::Python | Slug::PythonUnicode | Slug::Pymdownx | Slug::PymdownxCased => {
+            ("_1", Repeats { separator: Some('_'), first: 1 })
         }
-        HeadingIds::Ascii { .. } | HeadingIds::Unicode { .. } => ("_1", PYTHON),
     };
-    let stem = Some(slug(text, style)).filter(|slug| !slug.is_empty());
+    let stem = Some(slug(text, ids.style, &ids.separator)).filter(|slug| !slug.is_empty());
     Anchor::generated(stem.unwrap_or_else(|| when_empty.into()), repeats, span)
 }
 
-fn slug(text: &str, style: &HeadingIds) -> String {
+fn slug(text: &str, style: Slug, separator: &str) -> String {
     static MARK: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"[\p{M}\p{Nd}\p{Pc}]").expect("a valid pattern"));
     static LETTER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\p{L}\p{Nd}]").expect("a valid pattern"));
     let is_in = |class: &Regex, c: char| class.is_match(c.encode_utf8(&mut [0; 4]));
-    let lower = || text.to_lowercase();
+    let lower = text.to_lowercase();
     match style {
-        HeadingIds::GitHub => keep(&lower(), |c| c.is_alphabetic() || is_in(&MARK, c)).replace(' ', "-"),
-        HeadingIds::Alphanumeric => keep(lower().trim(), char::is_alphanumeric).replace(' ', "-"),
-        HeadingIds::LettersAndDigits => keep(lower().trim(), |c| is_in(&LETTER, c)).replace(' ', "-"),
-        HeadingIds::AsciiLettersAndDigits => {
-            keep(&lower().trim().nfd().collect::<String>(), |_| false).replace(' ', "-")
+        Slug::Github => keep(&lower, |c| c.is_alphabetic() || is_in(&MARK, c)).replace(' ', "-"),
+        Slug::Mdbook => keep(lower.trim(), char::is_alphanumeric).replace(' ', "-"),
+        Slug::Hugo => keep(lower.trim(), |c| is_in(&LETTER, c)).replace(' ', "-"),
+        Slug::HugoAscii => keep(&lower.trim().nfd().collect::<String>(), |_| false).replace(' ', "-"),
+        Slug::Blackfriday => {
+            let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            words.collect::<Vec<_>>().join("-")
         }
-        HeadingIds::Words => lower()
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .collect::<Vec<_>>()
-            .join("-"),
-        HeadingIds::Ascii { separator } if text.is_ascii() => {
-            join_gaps(&keep(&lower(), |_| false), separator)
-        }
-        HeadingIds::Ascii { separator } => {
-            join_gaps(&keep(&lower().nfkd().collect::<String>(), |_| false), separator)
-        }
-        HeadingIds::Unicode { separator, keeps_case, joins_gaps } => {
-            let kept =
-                keep(if *keeps_case { text.to_owned() } else { lower() }.trim(), char::is_alphanumeric);
-            if *joins_gaps { join_gaps(&kept, separator) } else { kept.replace(' ', separator) }
-        }
+        Slug::Python if text.is_ascii() => join_gaps(&keep(&lower, |_| false), separator),
+        Slug::Python => join_gaps(&keep(&lower.nfkd().collect::<String>(), |_| false), separator),
+        Slug::PythonUnicode => join_gaps(&keep(lower.trim(), char::is_alphanumeric), separator),
+        Slug::Pymdownx => keep(lower.trim(), char::is_alphanumeric).replace(' ', separator),
+        Slug::PymdownxCased => keep(text.trim(), char::is_alphanumeric).replace(' ', separator),
     }
 }
 
@@ -88,25 +78,23 @@ mod tests {
 
     #[test]
     fn keeps_what_github_keeps() {
-        assert_eq!(slug("-ObjC++ & R_X: v1.2", &HeadingIds::GitHub), "-objc--r_x-v12");
-        assert_eq!(slug("Größe, 寄存器 🚀 x² हिन्दी", &HeadingIds::GitHub), "größe-寄存器--x-हिन्दी");
+        assert_eq!(slug("-ObjC++ & R_X: v1.2", Slug::Github, "-"), "-objc--r_x-v12");
+        assert_eq!(slug("Größe, 寄存器 🚀 x² हिन्दी", Slug::Github, "-"), "größe-寄存器--x-हिन्दी");
     }
 
     #[test]
     fn keeps_what_each_generator_keeps() {
-        let unicode =
-            |keeps_case, joins_gaps| HeadingIds::Unicode { separator: "-".into(), keeps_case, joins_gaps };
-        for (style, id) in [
-            (HeadingIds::Alphanumeric, "--café--x²-寄"),
-            (HeadingIds::LettersAndDigits, "--café--x-寄"),
-            (HeadingIds::AsciiLettersAndDigits, "--cafe--x-"),
-            (HeadingIds::Words, "café-x²-寄"),
-            (HeadingIds::Ascii { separator: "-".into() }, "-cafe-x2"),
-            (HeadingIds::Ascii { separator: "_".into() }, "--cafe_x2"),
-            (unicode(false, true), "-café-x²-寄"),
-            (unicode(true, false), "--Café--x²-寄"),
+        for (style, separator, id) in [
+            (Slug::Mdbook, "-", "--café--x²-寄"),
+            (Slug::Hugo, "-", "--café--x-寄"),
+            (Slug::HugoAscii, "-", "--cafe--x-"),
+            (Slug::Blackfriday, "-", "café-x²-寄"),
+            (Slug::Python, "-", "-cafe-x2"),
+            (Slug::Python, "_", "--cafe_x2"),
+            (Slug::PythonUnicode, "-", "-café-x²-寄"),
+            (Slug::PymdownxCased, "-", "--Café--x²-寄"),
         ] {
-            assert_eq!(slug("--Café & x² 寄", &style), id, "{style:?}");
+            assert_eq!(slug("--Café & x² 寄", style, separator), id, "{style:?}");
         }
     }
 }

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use bindery_base::diagnostic::Span;
-use bindery_model::{Anchor, Builder, Content, Document, Element, Kind, Marker, Target};
+use bindery_model::{Anchor, Builder, Content, Document, Kind, Marker, Target};
 
 #[derive(Default)]
 struct Entry {
@@ -34,9 +32,7 @@ impl Entry {
 /// The index of several pages, each given with its path and title. `None` if they have no terms.
 pub fn of_pages<'a>(pages: impl Iterator<Item = (&'a str, &'a str, &'a Content)>) -> Option<Content> {
     let mut index = Entry::default();
-    let is_term = |element: Element| matches!(element.kind(), Kind::IndexTerm(_));
-    let with_terms = Vec::from_iter(pages).into_par_iter().filter(|(.., body)| body.elements().any(is_term));
-    for (section, (path, title, body)) in with_terms.collect::<Vec<_>>().into_iter().enumerate() {
+    for (section, (path, title, body)) in pages.enumerate() {
         for element in body.elements() {
             let (Kind::IndexTerm(term), Some(anchor)) = (element.kind(), element.anchor()) else { continue };
             let uses = &mut index.at(&term.levels).uses;

@@ -6,10 +6,11 @@ use std::io::Write;
 use flate2::write::ZlibEncoder;
 
 use super::{Context, Lookup, Symbols, load};
-use bindery_base::config::{Config, Options, SiteFile};
+use bindery_base::config::{Config, Options, SettingsFiles};
 use bindery_base::diagnostic::{SourceFile, Span};
 use bindery_base::paths::resolve_links;
 use bindery_base::source::Sources;
+use bindery_base::tree;
 use bindery_markup::asciidoc;
 use bindery_model::{Listing, SymbolForm};
 use bindery_mutation::mutate;
@@ -99,8 +100,9 @@ fn damaged_sources_load_or_are_reported() {
         let settings = format!("[[symbols]]\nname = 'x'\nkind = '{kind}'\npath = '{path}'\n{place}");
         let root = resolve_links(folder.path());
         let file = SourceFile::new(root.join("site.toml"), settings);
-        let site = SiteFile::parse(&file).unwrap();
-        let config = Config::new(&Options::default(), root, file, site, None).unwrap();
+        let mut settings_files = SettingsFiles::new(&file);
+        let site = settings_files.deserialize(&tree::parse(&file).unwrap()).unwrap();
+        let config = Config::new(&Options::default(), root, file, site, settings_files).unwrap();
         let (sources, shared) = (Sources::new(&config), asciidoc::Shared::new(&config, false).unwrap());
         let mut reported = 0;
         for round in 0..80 {

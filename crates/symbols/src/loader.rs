@@ -253,7 +253,7 @@ fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<&'static Kin
     let Some(kind) = KINDS.iter().find(|kind| kind.name == written) else {
         let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
         let help = did_you_mean(written, names.iter().copied())
-            .unwrap_or(format!("the kinds are {}", names.join(", ")));
+            .unwrap_or(format!("the kinds are {}", names.join(", ")).into());
         let message = format!("`{written}` is not a kind of symbol source");
         return Err(config.fault(&settings.kind, message).with_help(help).into());
     };

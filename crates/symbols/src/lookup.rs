@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::index::{Key, Rank};
 use super::suggest::Suggestion;
 use super::table::{SITE, Source, SymbolId, Symbols};
-use bindery_base::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use bindery_base::diagnostic::{Code, Diagnostic, Help, Span, did_you_mean};
 use bindery_model::SymbolForm;
 
 /// An ambiguous name's message lists this many of its candidates.
@@ -94,6 +94,7 @@ impl Symbols {
                 scope.filter(|_| !query.name.contains(['.', ':'])).map(|scope| format!(" in `{scope}`"));
             let message = format!("undefined symbol `{name}`{}", place.unwrap_or_default());
             return Diagnostic::new(Code::UndefinedSymbol, span.clone(), message)
+                .about(name)
                 .with_help(self.help(name, query));
         }
         let mut names: Vec<String> = ids.iter().map(|&id| self.spelling(id)).collect();
@@ -257,19 +258,20 @@ impl Symbols {
         spellings.iter().find(is_unique).unwrap_or(&spellings[1]).clone()
     }
 
-    fn help(&self, written: &str, query: Query) -> Option<String> {
+    fn help(&self, written: &str, query: Query) -> Option<Help> {
         let name = undecorated(query.name);
         if query.source.is_some() {
             let elsewhere = self.resolve(Query { source: None, ..query }).ids;
             if let Some(&id) = elsewhere.first() {
-                return Some(format!("did you mean `{}:{name}`?", self.source(id).name));
+                return Some(Help::replace(written, &format!("{}:{name}", self.source(id).name)));
             }
         } else if let Some((wrong, rest)) = name.split_once(':').filter(|(_, rest)| !rest.starts_with(':'))
             && let Some(&id) = self.resolve(Query { name: rest, ..query }).ids.first()
         {
             let sources = self.sources().map(|(_, source)| source.name.as_str());
-            let help = did_you_mean(wrong, sources).unwrap_or(format!("it is in `{}`", self.source(id).name));
-            return Some(format!("there is no symbol source `{wrong}`; {help}"));
+            let help =
+                did_you_mean(wrong, sources).unwrap_or(format!("it is in `{}`", self.source(id).name).into());
+            return Some(Help { text: Some(format!("there is no symbol source `{wrong}`; {help}")), ..help });
         }
         let readings = self.searched(query).flat_map(|(_, source)| {
             let separators = source.separators().iter().filter(|_| !query.scope.is_empty());
@@ -288,7 +290,7 @@ impl Symbols {
             .or_else(|| nearest(|source, name| source.index.with_other_qualifier(name)))
             .or_else(|| nearest(|source, name| source.index.two_slips_from(name)))?;
         let source = written.trim().strip_suffix(query.name).unwrap_or("");
-        Some(format!("did you mean `{source}{right}`?"))
+        Some(Help::replace(&format!("{source}{name}"), &format!("{source}{right}")))
     }
 }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::loader::Loader;
 use bindery_base::diagnostic::{Code, Diagnostic, Span, did_you_mean};
-use bindery_base::source::{Markup, is_hidden};
+use bindery_base::source::{Markup, is_partial};
 use bindery_model::{Content, Document};
 
 /// The compiled files of a source's `prose` folder that no page has taken yet.
@@ -43,7 +43,7 @@ impl Prose {
         let is_part: Vec<bool> = paths.iter().map(|path| included.contains(&path)).collect();
         for ((path, document), is_part) in paths.into_iter().zip(documents).zip(is_part) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-            prose.asked_for.extend((is_part || is_hidden(&name)).then(|| name.clone()));
+            prose.asked_for.extend((is_part || is_partial(&name)).then(|| name.clone()));
             prose.files.entry(name).or_default().push((path, document));
         }
         prose

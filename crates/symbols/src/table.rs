@@ -11,7 +11,7 @@ use super::kinds::{Kind, UnknownUrl};
 use super::listing_links::is_code;
 use super::lookup::Crowds;
 use super::{Location, PageSymbol, Symbol};
-use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::diagnostic::{Code, Diagnostic, Help, Span};
 use bindery_base::url;
 use bindery_base::words::Labels;
 
@@ -224,7 +224,8 @@ impl Symbols {
                 format!("`{url}` names {what}, which the symbol source `{}` does not list", source.name);
             fault.get_or_insert(
                 Diagnostic::new(Code::UnknownSymbolUrl, span.clone(), message)
-                    .with_help(help.map(|url| format!("did you mean `{url}`?"))),
+                    .about(url)
+                    .with_help(help.map(|right| Help::replace(url, &right))),
             );
         }
         fault

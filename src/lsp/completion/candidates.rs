@@ -8,7 +8,7 @@ use crate::lsp::spelling::{Slot, Spelling, Typed};
 use crate::lsp::{includes, names};
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::relative_path;
-use bindery_base::source::regions;
+use bindery_base::source::{Markup, regions};
 use bindery_base::url;
 use bindery_link::{Destination, PageId, Site};
 use bindery_markup::components::Component;
@@ -254,13 +254,15 @@ impl<'a> Place<'a> {
         let mut all: Vec<_> = configured
             .chain(entries.map(|entry| (entry.name.text().to_owned(), entry.value, Some(entry.name))))
             .collect();
-        if config.has_sphinx_markup() {
+        if config.has_dialect(bindery_base::config::Dialect::Myst)
+            || Markup::of(self.path()) == Some(Markup::Rst)
+        {
             let predefined =
                 ["release", "version"].map(|name| Some((name, config.predefined_substitution(name)?)));
             all.extend(
                 predefined.into_iter().flatten().map(|(name, value)| (name.into(), value.into(), None)),
             );
-            let own = config.sphinx().myst_substitutions.iter();
+            let own = config.site.sphinx.myst_substitutions.iter();
             all.extend(
                 own.map(|(name, value)| (name.clone(), value.get_ref().clone(), Some(config.span(value)))),
             );

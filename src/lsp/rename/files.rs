@@ -40,7 +40,7 @@ pub fn rename(site: &Site, moves: &[Move]) -> Plan {
     for include in includes::around(site, |path| mover.is_moved(path)) {
         let file = &include.written.file.path;
         let mut folders = mover.folders([Some(file), site.unit(include.document).source.as_ref()]);
-        folders.extend(site.config.conventions.snippets.folders.iter().map(|folder| mover.follow(folder)));
+        folders.extend(site.config.snippet_folders().map(|folder| mover.follow(&folder)));
         match mover.respell(include.written.text(), &folders, &[mover.follow(&include.path)]) {
             Some(new) => plan.edits.push((include.written, new)),
             None if mover.is_moved(&include.path) => plan.unmended.push(include.written),
@@ -130,8 +130,11 @@ impl Mover<'_> {
         let mut forms = vec![real, (old.clone(), new.clone())];
         if Markup::of(target).is_some() {
             let is_index = |path: &Path| {
-                url::name_of(&page_path(&path.file_name().unwrap_or_default().to_string_lossy(), || false))
-                    == "index.html"
+                url::name_of(&page_path(
+                    &path.file_name().unwrap_or_default().to_string_lossy(),
+                    &self.site.config.site.files,
+                    || false,
+                )) == "index.html"
             };
             let page = |path: &Path| {
                 if is_index(path) { path.with_file_name("index.html") } else { path.with_extension("html") }
@@ -189,7 +192,7 @@ impl Mover<'_> {
         let new = source.map(|source| self.follow(source).1).filter(|new| Markup::of(new).is_some());
         let Some(name) = new.and_then(|new| site.content.name_of(&new)) else { return Vec::new() };
         let index = site.page_named(&url::join(url::folder_of(&name), "index.html"));
-        let front = page_path(&name, || {
+        let front = page_path(&name, &self.site.config.site.files, || {
             index.is_some_and(|index| index != document && site.unit(index).source.is_some())
         });
         let stem = |path: &str| path.trim_end_matches(".html").to_owned();

@@ -1,10 +1,9 @@
 //! Editing `[redirects]` in `site.toml`.
 
 use crate::lsp::names::whole_lines;
-use bindery_base::config::SiteFile;
 use bindery_base::diagnostic::{SourceFile, Span};
 use bindery_base::paths::relative_path;
-use bindery_base::url;
+use bindery_base::{tree, url};
 use bindery_link::Site;
 
 pub fn title(redirects: &[(String, String)]) -> String {
@@ -28,8 +27,11 @@ pub fn addition(site: &Site, redirects: &[(String, String)]) -> Option<(Span, St
         Some(header) => (header.range().end, lines),
         None if file.text.is_empty() => {
             // Once there is a `site.toml`, another generator's settings are read only if it names them.
-            let imported =
-                config.files.iter().find(|other| other.path != file.path).filter(|_| !file.path.exists());
+            let imported = config
+                .settings_files
+                .iter()
+                .find(|other| other.path != file.path)
+                .filter(|_| !file.path.exists());
             let import = imported
                 .map(|other| format!("import = {}\n\n", quoted(&relative_path(&config.folder, &other.path))));
             (0, format!("{}[redirects]\n{lines}", import.unwrap_or_default()))
@@ -40,7 +42,8 @@ pub fn addition(site: &Site, redirects: &[(String, String)]) -> Option<(Span, St
         text.insert(0, '\n');
     }
     let edited = SourceFile::new(&file.path, [&file.text[..at], &text, &file.text[at..]].concat());
-    (!redirects.is_empty() && SiteFile::parse(&edited).is_ok()).then(|| (Span::new(file, at..at), text))
+    (!redirects.is_empty() && tree::parse_toml(&Span::whole(&edited)).is_ok())
+        .then(|| (Span::new(file, at..at), text))
 }
 
 /// The lines of the redirects that start from a URL which a rename brings back into use. `redirects` keeps only

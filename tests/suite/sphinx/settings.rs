@@ -41,13 +41,13 @@ fn a_conf_py_that_python_would_refuse_is_an_error_at_its_place() {
 }
 
 #[test]
-fn a_site_with_its_own_settings_copies_rst_files_until_it_asks_for_pages() {
+fn rst_files_are_pages_unless_the_site_says_otherwise() {
     let site = Site::new(
-        "-- site.toml --\n-- index.md --\n[a](a.rst) [b](_b.rst)\n-- a.rst --\nA\n=\n-- _b.rst --\nB\n=\n",
+        "-- site.toml --\nfiles.suffixes.rst = []\n-- index.md --\n[a](a.rst) [b](_b.rst)\n-- a.rst --\nA\n=\n-- _b.rst --\nB\n=\n",
     );
     site.build().page("index.html").links_to("a", "a.rst").links_to("b", "_b.rst");
     assert_eq!(site.read("public/a.rst"), "A\n=\n");
-    site.write("site.toml", "[sphinx]\n");
+    site.write("site.toml", "");
     site.build().page("index.html").links_to("a", "a.html");
 }
 

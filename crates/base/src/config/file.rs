@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::export::{Diagrams, ManPage, Pdf};
+use super::links::{Links, Navigation};
+use super::resources::Collection;
+use super::{Files, Markdown, Sphinx};
 
 /// `site.toml` as written. Paths in it start from its own folder.
 #[derive(Debug, Default, Deserialize)]
@@ -13,6 +16,8 @@ use super::export::{Diagrams, ManPage, Pdf};
 pub struct SiteFile {
     /// Another generator's settings file, to which these keys add.
     pub import: Option<Spanned<String>>,
+    /// The generator whose defaults lie under these keys.
+    pub preset: Option<String>,
     pub dialects: Vec<Dialect>,
     pub title: Option<String>,
     pub description: Option<String>,
@@ -36,6 +41,13 @@ pub struct SiteFile {
     pub components: BTreeMap<String, Spanned<String>>,
     /// Programs that rewrite the Markdown pages, by name. Each is given its own table.
     pub preprocessor: BTreeMap<String, Spanned<toml::Table>>,
+    pub preprocessor_context: Option<PreprocessorContext>,
+    pub files: Files,
+    pub markdown: Markdown,
+    pub links: Links,
+    pub navigation: Navigation,
+    /// Files that resource ids name. The first is the site's own.
+    pub collection: Vec<Collection>,
     pub symbols: Vec<SymbolSource>,
     pub release: Vec<Release>,
     pub releases: Option<Releases>,
@@ -43,7 +55,7 @@ pub struct SiteFile {
     pub redirects: BTreeMap<String, Spanned<String>>,
     pub check: BTreeMap<Spanned<String>, Level>,
     pub version: Option<Version>,
-    pub sphinx: Option<super::Sphinx>,
+    pub sphinx: Sphinx,
     pub theme: Theme,
     pub diagrams: Diagrams,
     pub pdf: Pdf,
@@ -140,7 +152,17 @@ pub struct Releases {
     pub pages: Vec<Spanned<String>>,
 }
 
-/// One `[[mount]]` table: the folder `path` appears in the content at `at`.
+/// What preprocessors that were written for mdBook expect around them.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PreprocessorContext {
+    /// The folder in which they run.
+    pub folder: String,
+    /// The `book.toml` that they are shown.
+    pub settings: toml::Table,
+}
+
+/// One `[[mount]]` table: the folder or file `path` appears in the content at `at`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Mount {
@@ -152,11 +174,8 @@ pub struct Mount {
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
-    #[serde(alias = "allow", alias = "ignore")]
     Off,
-    #[serde(alias = "warn")]
     Warning,
-    #[serde(alias = "deny")]
     Error,
 }
 

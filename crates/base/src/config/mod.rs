@@ -1,11 +1,14 @@
 //! A site's settings: `site.toml` and the command line, checked and with paths made absolute.
 
 mod bounds;
-mod conventions;
 mod export;
 mod file;
-mod imported;
+mod files;
+mod layers;
+mod links;
+mod markdown;
 mod options;
+mod patterns;
 pub mod resources;
 mod sphinx;
 mod trust;
@@ -17,14 +20,18 @@ use std::sync::Arc;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
-use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Fatal, Severity, SourceFile, Span};
 use crate::paths::{normalize, relative_path, site_path};
+use crate::source::Markup;
 pub use bounds::{Bounds, NamedBy, Refusal, enters_git};
-pub use conventions::{Conventions, HeadingIds, LinksFromUrl, NavigationEntry, TabIds};
 pub use export::ManPage;
 pub use file::{Dialect, Globs, Level, Mount, Release, SiteFile, SymbolSource, UrlStyle};
-pub use imported::{Imported, SettingsFiles};
+pub use files::Files;
+pub use layers::{SettingsFiles, stack};
+pub use links::{Lookup, NavigationItem};
+pub use markdown::{IdStyle, Markdown, MathMark, Slug, TabIds};
 pub use options::{Options, named_file};
+pub use patterns::Patterns;
 pub use sphinx::{SectionLabels, Sphinx};
 pub use trust::{ChosenBy, Trust};
 
@@ -33,8 +40,7 @@ pub struct Config {
     /// The text of `site.toml`; empty when there is none.
     pub file: Arc<SourceFile>,
     /// That file, and those of the generator that it imports.
-    pub files: SettingsFiles,
-    pub conventions: Conventions,
+    pub settings_files: SettingsFiles,
     /// What the importer could not follow.
     pub diagnostics: Vec<Diagnostic>,
     pub root: PathBuf,
@@ -50,25 +56,22 @@ pub struct Config {
     pub base_url: Option<String>,
     /// These win over a document's own values. `None` unsets.
     pub attributes: BTreeMap<String, Option<String>>,
-    pub exclude: GlobSet,
+    exclude: GlobSet,
+    private: Patterns,
+    pub not_pages: Patterns,
     levels: BTreeMap<Code, Level>,
 }
 
 impl Config {
-    /// `site` is what `file` says.
+    /// `site` is what the `settings_files` say, of which `file` is the first.
     pub fn new(
         options: &Options,
         root: PathBuf,
         file: Arc<SourceFile>,
         mut site: SiteFile,
-        imported: Option<Imported>,
+        settings_files: SettingsFiles,
     ) -> Result<Config, Fatal> {
-        let Imported { site: theirs, conventions, mut files, diagnostics } = imported.unwrap_or_default();
-        files.add(&file);
-        if !toml::de::DeTable::parse(&file.text).is_ok_and(|keys| keys.get_ref().contains_key("url-style")) {
-            site.url_style = theirs.url_style;
-        }
-        site.add_imported(theirs);
+        site.links.any_name |= site.dialects.contains(&Dialect::Myst);
         let folder = file.path.parent().unwrap_or(&root).to_owned();
         let out = options.out.clone().unwrap_or_else(|| root.join("public"));
         let bounds = options.bounds_around(&root);
@@ -84,9 +87,10 @@ impl Config {
             levels: BTreeMap::new(),
             site,
             file,
-            files,
-            conventions,
-            diagnostics,
+            settings_files,
+            diagnostics: Vec::new(),
+            private: Patterns::default(),
+            not_pages: Patterns::default(),
             root,
             folder,
         };
@@ -95,6 +99,8 @@ impl Config {
             config.content = config.existing_folder(content)?;
         }
         config.exclude = config.glob_set(&config.site.exclude)?;
+        config.private = Patterns::new(&config.site.files.private, &config)?;
+        config.not_pages = Patterns::new(&config.site.files.not_pages, &config)?;
         config.base_url = config.checked_base_url(options)?;
         config.attributes = config.merged_attributes(options)?;
         config.levels = config.checked_levels()?;
@@ -110,13 +116,41 @@ impl Config {
         self.site.title.as_deref().filter(|title| !title.trim().is_empty())
     }
 
+    /// Whether the file `name` may never be published.
+    pub fn is_private(&self, name: &str) -> bool {
+        self.private.covers(name) || Path::new(name).ancestors().any(|path| self.exclude.is_match(path))
+    }
+
+    /// Whether the file at `path`, which is called `name` in the site, is a document.
+    pub fn is_page(&self, path: &Path, name: &str) -> bool {
+        Markup::in_site(path, self).is_some() && !self.not_pages.covers(name)
+    }
+
+    /// Whether nothing that the folder `name` holds may be published.
+    pub fn is_private_folder(&self, name: &str) -> bool {
+        self.private.covers_folder(name) || self.exclude.is_match(name)
+    }
+
+    /// The folders in which `--8<--` looks for a file, in order.
+    pub fn snippet_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.site.markdown.snippets.folders.iter().map(|folder| self.path(folder))
+    }
+
+    /// The path of `base-url`, with a `/` at each end.
+    pub fn base_path(&self) -> Option<&str> {
+        let base = self.base_url.as_deref()?;
+        let after_scheme =
+            base.split_once("//").filter(|_| !base.starts_with('/')).map_or(base, |(_, rest)| rest);
+        Some(&after_scheme[after_scheme.find('/')?..])
+    }
+
     pub fn has_dialect(&self, dialect: Dialect) -> bool {
         self.site.dialects.contains(&dialect)
     }
 
     /// Where a value stands in `site.toml`, or in the file that it was imported from.
     pub fn span<T>(&self, value: &Spanned<T>) -> Span {
-        self.files.span(value.span())
+        self.settings_files.span(value.span())
     }
 
     /// A fault in a value of `site.toml`.
@@ -185,7 +219,7 @@ impl Config {
             .chain(site.mount.iter().map(|mount| &mount.path))
             .chain(site.release.iter().map(|release| &release.fragments))
             .chain(site.symbols.iter().filter_map(|source| source.prose.as_ref()));
-        let collections = self.conventions.collections.iter().map(|collection| collection.folder.clone());
+        let collections = site.collection.iter().map(|collection| collection.folder.clone());
         let outside = folders
             .map(|path| self.path(path.get_ref()))
             .chain(collections)
@@ -238,6 +272,9 @@ impl Config {
 
     fn checked_levels(&self) -> Result<BTreeMap<Code, Level>, Fatal> {
         let level = |(name, level): (&Spanned<String>, &Level)| match Code::named(name.get_ref()) {
+            Some(code) if code.is_fatal() => {
+                Err(self.fault(name, format!("`{name}` stops the run, so it has no level")).into())
+            }
             Some(code) => Ok((code, *level)),
             None => Err(Fatal::from(
                 self.fault(name, format!("`{name}` is not a diagnostic code"))
@@ -262,25 +299,4 @@ impl Config {
         }
         Some(format!("{}/{}", base.get_ref().trim_end_matches('/'), crate::url::encode_path(&within)))
     }
-}
-
-impl SiteFile {
-    pub fn parse(file: &Arc<SourceFile>) -> Result<SiteFile, Diagnostic> {
-        toml::from_str(&file.text).map_err(|error| toml_fault(file, &error))
-    }
-}
-
-fn toml_fault(file: &Arc<SourceFile>, error: &toml::de::Error) -> Diagnostic {
-    let span = Span::new(file, error.span().unwrap_or(0..0));
-    // Serde words these as: unknown field `wrong`, expected one of `a`, `b`
-    let mut quoted = error.message().split('`').skip(1).step_by(2);
-    if error.message().starts_with("unknown ")
-        && let Some(wrong) = quoted.next()
-        && let Some(help) = did_you_mean(wrong, quoted)
-    {
-        let message = error.message().split(", expected").next().unwrap_or_default();
-        return Diagnostic::new(Code::Config, span, message.replace("unknown field", "unknown key"))
-            .with_help(help);
-    }
-    Diagnostic::new(Code::Config, span, error.message().trim()).noting_spaces()
 }

@@ -3,32 +3,84 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Span;
-use crate::paths::{relative_path, site_path};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::paths::{normalize, relative_path, site_path};
+use crate::source::Reader;
 use crate::url;
 
 /// The module whose pages stand at the top of their collection.
 pub const ROOT_MODULE: &str = "ROOT";
 
-/// One version of a set of modules, which Antora calls a component.
+/// One `[[collection]]` table: a version of a set of modules, which Antora calls a component.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Collection {
     pub name: String,
     pub title: String,
-    /// Empty if it has none, and `None` if only its branch would tell.
+    /// It is empty if the collection has none, and `None` if only its branch would tell.
     pub version: Option<String>,
-    /// Holds `modules`.
-    pub folder: PathBuf,
+    /// The folder that holds `modules`, as written.
+    path: String,
     /// Where its pages start in the site.
     pub at: String,
-    /// The folders that hold resources.
+    /// The AsciiDoc attributes of its pages. A page may replace `false`, or a value that ends in `@`.
+    attributes: BTreeMap<String, toml::Value>,
+    /// The attributes that no page may set.
+    unset: Vec<String>,
+    /// The files whose lists are its navigation, from its folder.
+    navigation: Vec<Spanned<String>>,
+    /// What `path` names.
+    #[serde(skip)]
+    pub folder: PathBuf,
+    #[serde(skip)]
     pub shelves: Vec<Shelf>,
-    /// The AsciiDoc attributes of its pages.
-    pub attributes: BTreeMap<String, Preset>,
-    /// The files whose lists are its navigation, and where each was named.
-    pub navigation: Vec<(PathBuf, Span)>,
+}
+
+impl Collection {
+    /// Finds its folders. `start` is the folder of `site.toml`.
+    pub fn locate(&mut self, start: &Path, reader: &Reader) {
+        self.folder = normalize(&start.join(&self.path));
+        self.shelves = shelves(&self.folder.join("modules"), reader);
+    }
+
+    /// The name and value of each attribute, and whether it is fixed. `None` unsets.
+    pub fn attributes(&self) -> impl Iterator<Item = (&str, Option<&str>, bool)> {
+        let set = self.attributes.iter().map(|(name, value)| match value.as_str() {
+            Some(text) => (name.as_str(), Some(text.strip_suffix('@').unwrap_or(text)), !text.ends_with('@')),
+            None => (name.as_str(), value.as_bool().is_some_and(|is_set| is_set).then_some(""), false),
+        });
+        set.chain(self.unset.iter().map(|name| (name.as_str(), None, true)))
+    }
+
+    /// Each navigation file, and the setting that names it.
+    pub fn navigation(&self) -> impl Iterator<Item = (PathBuf, &Spanned<String>)> {
+        self.navigation.iter().map(|name| (normalize(&self.folder.join(name.get_ref())), name))
+    }
+}
+
+/// The folders that hold resources, in the modules under `modules`.
+pub fn shelves(modules: &Path, reader: &Reader) -> Vec<Shelf> {
+    let mut shelves = Vec::new();
+    for folder in reader.folders_in(modules) {
+        let module = folder.file_name().unwrap_or_default().display().to_string();
+        let mut found = reader.folders_in(&folder);
+        // Older components keep some families one folder further down.
+        found.extend(reader.folders_in(&folder.join("assets")));
+        found.extend(Some(folder.join("pages/_partials")).filter(|older| reader.stat(older).is_ok()));
+        for folder in found {
+            let name =
+                folder.file_name().and_then(|name| name.to_str()?.trim_start_matches('_').strip_suffix('s'));
+            let family = Family::ALL.into_iter().find(|family| Some(family.name()) == name);
+            shelves.extend(family.map(|family| Shelf { module: module.clone(), family, folder }));
+        }
+    }
+    shelves
 }
 
 /// A folder with the resources of one family of one module.
+#[derive(Debug)]
 pub struct Shelf {
     pub module: String,
     pub family: Family,
@@ -42,14 +94,6 @@ pub enum Family {
     Example,
     Image,
     Attachment,
-}
-
-#[derive(Clone)]
-pub struct Preset {
-    /// `None` unsets.
-    pub value: Option<String>,
-    /// A page may give it another value.
-    pub is_soft: bool,
 }
 
 /// What a resource id stands for, with the parts filled in that it leaves out.

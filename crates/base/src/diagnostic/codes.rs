@@ -1,7 +1,7 @@
 //! The one table of diagnostic codes. It drives `explain`, `[check]` levels and the manual's list.
 //! A released code keeps its name and meaning.
 
-use super::{Severity, did_you_mean};
+use super::{Help, Severity, did_you_mean};
 
 macro_rules! codes {
     ($($variant:ident $name:literal $level:ident $explanation:literal)*) => {
@@ -39,7 +39,7 @@ impl Code {
     }
 
     /// The help for a name that is no code, if one is near it.
-    pub fn suggestion(name: &str) -> Option<String> {
+    pub fn suggestion(name: &str) -> Option<Help> {
         did_you_mean(name, Code::ALL.iter().map(|code| code.name()))
     }
 
@@ -65,6 +65,9 @@ codes! {
     "`site.toml` cannot be used. Fix the key or value shown. The run stops with status 2."
     Template "template" ERROR
     "A template of the theme does not parse or render. Fix the line shown. The run stops with status 2."
+    UndecidedPublication "undecided-publication" ERROR
+    "Another generator's settings decide what is published in a way that Bindery cannot follow, so what is in doubt \
+     is not written. The help names the key of `site.toml` that settles it."
     Unreadable "unreadable" ERROR
     "A file cannot be read. Check its permissions, and that no symbolic link is dangling or forms a loop."
     NotUtf8 "not-utf8" ERROR
@@ -194,6 +197,26 @@ codes! {
     "With `bindery export`: Typst rejected what is written here, or a man page has no valid name or \
      section."
 
+    LostPage "lost-page" ERROR
+    "With `bindery compare`: the old site has a page at a URL where this one has none. Restore it or add it to `[redirects]`."
+    LostId "lost-id" ERROR
+    "With `bindery compare`: the old page has an id that this one lacks, so links to it from elsewhere would break."
+    LostText "lost-text" ERROR
+    "With `bindery compare`: a passage of the old page is missing from this one, or has other words."
+    LostLink "lost-link" ERROR
+    "With `bindery compare`: a link of the old page is missing from this one, or leads to another place."
+    LostImage "lost-image" ERROR
+    "With `bindery compare`: the old page shows an image that this one does not."
+    LostHighlighting "lost-highlighting" ERROR
+    "With `bindery compare`: a listing was highlighted and is now plain. Name a language that Bindery knows."
+    ChangedOrder "changed-order" ERROR
+    "With `bindery compare`: another page comes next than in the old site, or a page's passages are in another order."
+    ShownMarkup "shown-markup" ERROR
+    "With `bindery compare`: readers would see source markup that the old page does not show."
+    ExtraFile "extra-file" ERROR
+    "With `bindery compare`: only this site would publish the page or file. If it is private, add it to `exclude`."
+    ExtraText "extra-text" ERROR
+    "With `bindery compare`: only this site would show the passage. It may be a draft or a comment that the old generator left out."
     UnknownAllowance "unknown-code" WARNING
     "A `bindery-allow` comment names no diagnostic code, so it has no effect. A reason goes after a colon."
     BadBaseline "bad-baseline" ERROR

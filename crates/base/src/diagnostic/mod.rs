@@ -11,7 +11,7 @@ pub use codes::Code;
 pub use fatal::Fatal;
 pub use render::printable;
 pub use span::{SourceFile, Span};
-pub use suggest::{Vocabulary, did_you_mean, nearest, neighbours};
+pub use suggest::{Help, Suggestion, Vocabulary, did_you_mean, nearest, neighbours};
 
 /// Whether a fault fails the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,10 +34,13 @@ impl Severity {
 pub struct Diagnostic {
     pub code: Code,
     pub severity: Severity,
-    /// Holds no position and no absolute path, so that a baseline can match it later.
+    /// It is for people, and may be reworded. No code reads it.
     pub message: String,
     pub span: Span,
+    /// The name, path or URL that it is about. With none, that is the text of the span.
+    pub subject: Option<String>,
     pub help: Option<String>,
+    pub suggestion: Option<Box<Suggestion>>,
     /// Further detail, such as a tool's output or another position.
     pub note: Option<String>,
 }
@@ -51,14 +54,28 @@ impl Diagnostic {
             severity,
             message: message.into(),
             span: span.into_written(),
+            subject: None,
             help: None,
+            suggestion: None,
             note: None,
         }
     }
 
-    pub fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
-        self.help = help.into();
+    /// Names the subject, by which a baseline knows the diagnostic. It must hold no path of this machine.
+    pub fn about(mut self, subject: impl Into<String>) -> Self {
+        self.subject = Some(subject.into());
         self
+    }
+
+    pub fn with_help(mut self, help: impl Into<Help>) -> Self {
+        let Help { text, suggestion } = help.into();
+        (self.help, self.suggestion) = (text, suggestion.map(Box::new));
+        self
+    }
+
+    /// Its help, to pass on to another diagnostic.
+    pub fn into_help(self) -> Help {
+        Help { text: self.help, suggestion: self.suggestion.map(|suggestion| *suggestion) }
     }
 
     pub fn with_note(mut self, note: impl Into<Option<String>>) -> Self {

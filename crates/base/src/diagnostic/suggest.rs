@@ -4,6 +4,7 @@
 //! the number of names, narrow the candidates first, with a [`Vocabulary`] or with [`neighbours`].
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Bound::{Excluded, Included, Unbounded};
 
 /// Names longer than this are not typed by hand, and comparing them is quadratic.
@@ -29,9 +30,56 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .map(|(_, name)| name)
 }
 
-/// The help line for [`nearest`].
-pub fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    nearest(wrong, candidates).map(|name| format!("did you mean `{name}`?"))
+/// What an editor may put in place of a wrong name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suggestion {
+    pub wrong: String,
+    /// The likeliest is first.
+    pub replacements: Vec<String>,
+}
+
+/// Advice on a diagnostic: words for a person, and perhaps a suggestion for an editor.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Help {
+    pub text: Option<String>,
+    pub suggestion: Option<Suggestion>,
+}
+
+impl Help {
+    /// Asks whether `right` was meant.
+    pub fn replace(wrong: &str, right: &str) -> Help {
+        let suggestion = Suggestion { wrong: wrong.to_owned(), replacements: vec![right.to_owned()] };
+        Help { text: Some(format!("did you mean `{right}`?")), suggestion: Some(suggestion) }
+    }
+}
+
+impl From<String> for Help {
+    fn from(text: String) -> Help {
+        Help { text: Some(text), suggestion: None }
+    }
+}
+
+impl From<&str> for Help {
+    fn from(text: &str) -> Help {
+        text.to_owned().into()
+    }
+}
+
+impl<T: Into<Help>> From<Option<T>> for Help {
+    fn from(help: Option<T>) -> Help {
+        help.map(T::into).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Help {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.text.as_deref().unwrap_or(""))
+    }
+}
+
+/// The help that suggests the [`nearest`] candidate.
+pub fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<Help> {
+    nearest(wrong, candidates).map(|right| Help::replace(wrong, right))
 }
 
 /// The edits between two names. What they share at either end costs none, and is left out for speed.

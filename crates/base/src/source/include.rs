@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::included::Included;
 use super::{Expanded, ReadError, Reader};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Help, Span};
 use crate::paths::normalize;
 
 const MAX_DEPTH: usize = 64;
@@ -128,6 +128,7 @@ impl<'a> Includer<'a> {
             ReadError::Missing => {
                 let message = format!("cannot include `{target}`: there is no such file");
                 Diagnostic::new(Code::MissingInclude, at.clone(), message)
+                    .about(target)
                     .with_help(self.similar_file(path, target))
             }
             error => error.diagnostic(target, at),
@@ -136,11 +137,11 @@ impl<'a> Includer<'a> {
         Ok(file)
     }
 
-    fn similar_file(&self, path: &Path, target: &str) -> Option<String> {
+    fn similar_file(&self, path: &Path, target: &str) -> Option<Help> {
         let siblings = self.reader.glob(path.parent()?, "*").ok()?;
         let names = siblings.iter().filter_map(|sibling| sibling.file_name()?.to_str());
         let name = crate::diagnostic::nearest(path.file_name()?.to_str()?, names)?;
-        Some(format!("did you mean `{}`?", crate::url::join(crate::url::folder_of(target), name)))
+        Some(Help::replace(target, &crate::url::join(crate::url::folder_of(target), name)))
     }
 
     fn too_large(&mut self, at: &Span) -> Diagnostic {

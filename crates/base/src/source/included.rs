@@ -81,7 +81,8 @@ impl Included {
                     Vec::from_iter(regions.names().take(10).map(|name| format!("`{name}`"))).join(", ");
                 let listed = (!listed.is_empty()).then(|| format!("it has {listed}"));
                 fault(format!("`{target}` has no region `{name}`"))
-                    .with_help(did_you_mean(name, known.around(name)).or(listed))
+                    .about(name)
+                    .with_help(did_you_mean(name, known.around(name)).or(listed.map(Into::into)))
             }
             RegionError::Unclosed { name, opened_at } => {
                 fault(format!("the region `{name}` of `{target}` is never closed"))

@@ -1,22 +1,26 @@
 //! The first stage: finding files, reading them, and including one in another.
 
+mod content;
 mod expanded;
 mod include;
 mod included;
 mod inputs;
+mod markup;
 mod overlay;
 mod reader;
 mod region;
 mod text;
 mod walk;
 
+pub use content::{ContentFile, ContentTree};
 pub use expanded::Expanded;
 pub use include::{Includer, Includes, LineRange, Selection};
 pub use inputs::Inputs;
+pub use markup::Markup;
 pub use overlay::Overlay;
 pub use reader::{Found, ReadError, Reader, Sources};
 pub use region::{is_marker, regions};
-pub use walk::{Content, ContentFile, MANIFEST, Markup, is_hidden, is_section_index};
+pub use walk::{MANIFEST, is_partial};
 
 /// Blocks or inline spans may nest this deep.
 pub const MAX_NESTING: usize = 256;

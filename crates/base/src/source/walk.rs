@@ -1,264 +1,196 @@
-//! Finding the files of the content folder and of the folders mounted in it.
+//! Finding the files of the content folder, of the folders mounted in it, and of the static ones.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Expanded, Sources};
-use crate::config::Config;
-use crate::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span};
-use crate::paths::relative_path;
+use super::{ContentFile, ContentTree, Markup, Sources};
+use crate::config::{Config, Mount, enters_git};
+use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
 use crate::url;
 
 /// An output folder holds this file, which tells it from a folder of content.
 pub const MANIFEST: &str = ".bindery-manifest";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Markup {
-    Markdown,
-    AsciiDoc,
-    Rst,
-}
-
-impl Markup {
-    /// The markup of a file, from its extension in any case.
-    pub fn of(path: &Path) -> Option<Markup> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "md" | "markdown" => Some(Markup::Markdown),
-            "adoc" | "asciidoc" => Some(Markup::AsciiDoc),
-            "rst" => Some(Markup::Rst),
-            _ => None,
-        }
-    }
-
-    /// Like [`Markup::of`], for a file of a site, which reads reStructuredText only if it has `[sphinx]` settings.
-    pub fn in_site(path: &Path, config: &Config) -> Option<Markup> {
-        let Some(sphinx) = &config.site.sphinx else {
-            return Markup::of(path).filter(|&markup| markup != Markup::Rst);
-        };
-        let has_suffix = |suffix: &String| path.as_os_str().as_encoded_bytes().ends_with(suffix.as_bytes());
-        Markup::of(path).or_else(|| sphinx.suffixes.iter().any(has_suffix).then_some(Markup::Rst))
-    }
-}
-
-/// Whether a name on this path starts with `.` or `_`. Such a file is published only if a page refers to it.
-pub fn is_hidden(path: impl AsRef<Path>) -> bool {
+/// Whether a name on this path starts with `.` or `_`, which marks a part of another file.
+pub fn is_partial(path: impl AsRef<Path>) -> bool {
     path.as_ref().iter().any(|name| matches!(name.as_encoded_bytes().first(), Some(b'.' | b'_')))
 }
 
-/// Whether this is `_index.md` or its like, which is its folder's page where there is no other.
-pub fn is_section_index(name: &str) -> bool {
-    let name = Path::new(url::name_of(name));
-    name.file_stem().is_some_and(|stem| stem == "_index") && Markup::of(name).is_some()
+struct Walk<'a> {
+    config: &'a Config,
+    sources: &'a Sources,
+    /// The inputs of other kinds, and the output.
+    reserved: Vec<PathBuf>,
+    found: ContentTree,
 }
 
-#[derive(Clone, Debug)]
-pub struct ContentFile {
-    pub path: PathBuf,
-    /// Its path from the content folder, with `/` between names.
-    pub name: String,
+/// A folder or file at which the walk starts.
+struct Root<'a> {
+    top: &'a ContentFile,
+    /// Every file in it is copied as it is.
+    is_static: bool,
+    /// What Git does not ignore in it, if all else is hidden.
+    shown_by_git: Option<FxHashSet<PathBuf>>,
 }
 
-impl ContentFile {
-    pub fn is_summary(&self) -> bool {
-        self.name == "SUMMARY.md"
+impl ContentTree {
+    pub fn walk(config: &Config, sources: &Sources) -> Result<ContentTree, Fatal> {
+        let (site, mut roots) =
+            (&config.site, vec![ContentFile { path: config.content.clone(), name: String::new() }]);
+        for mount in site.mount.iter().chain(&site.files.copied) {
+            roots.push(mounted(mount, config)?);
+        }
+        let (walked, copied) = roots.split_at(1 + site.mount.len());
+        let mut walk =
+            Walk { config, sources, reserved: reserved_paths(config), found: ContentTree::default() };
+        let hides_ignored = site.files.hide_git_ignored.unwrap_or(config.content == config.root);
+        for (index, top) in walked.iter().enumerate() {
+            let shown_by_git = (hides_ignored && index == 0).then(|| shown_by_git(&top.path));
+            walk.visit(&Root { top, is_static: false, shown_by_git });
+        }
+        walk.hide_needless_folder_pages();
+        for top in copied {
+            let taken: FxHashSet<String> = walk.found.assets.iter().map(|file| file.name.clone()).collect();
+            let earlier = walk.found.assets.len();
+            walk.visit(&Root { top, is_static: true, shown_by_git: None });
+            walk.found.assets.extract_if(earlier.., |file| taken.contains(&file.name)).for_each(drop);
+        }
+        walk.found.sort();
+        Ok(ContentTree { roots, ..walk.found })
     }
 }
 
-/// The files that a site builds or copies.
-#[derive(Default)]
-pub struct Content {
-    /// The files of markup, by name.
-    pub documents: Vec<ContentFile>,
-    /// All others, by name.
-    pub assets: Vec<ContentFile>,
-    /// By a document's path, the text that a plugin or preprocessor has put in its place.
-    pub rewritten: FxHashMap<PathBuf, Arc<SourceFile>>,
-    /// Each folder of content, and its name in the site: the content folder, then the mounts.
-    pub roots: Vec<ContentFile>,
-    /// Every folder walked.
-    pub folders: Vec<PathBuf>,
-    /// The symbolic links that the walk met, dangling ones too.
-    pub links: Vec<PathBuf>,
-    pub diagnostics: Vec<Diagnostic>,
+/// A file that is mounted with no `at` keeps its name.
+fn mounted(mount: &Mount, config: &Config) -> Result<ContentFile, Fatal> {
+    let path = config.path(mount.path.get_ref());
+    let name = mount.at.as_ref().map(|at| config.site_path(at)).transpose()?.unwrap_or_default();
+    if !path.is_file() {
+        return Ok(ContentFile { path: config.existing_folder(&mount.path)?, name });
+    }
+    let name = if name.is_empty() { url::name_of(mount.path.get_ref()).to_owned() } else { name };
+    Ok(ContentFile { path, name })
 }
 
-impl Content {
-    /// The file that gives the navigation, if the site has one.
-    pub fn summary(&self) -> Option<&ContentFile> {
-        self.documents.iter().find(|file| file.is_summary())
-    }
+fn reserved_paths(config: &Config) -> Vec<PathBuf> {
+    let site = &config.site;
+    let written = (site.release.iter().map(|release| &release.fragments))
+        .chain(site.symbols.iter().filter_map(|source| source.prose.as_ref()))
+        .chain(site.mount.iter().map(|mount| &mount.path));
+    let own = [config.out.clone(), config.file.path.clone(), config.root.join("site.toml"), config.themes()];
+    own.into_iter().chain(written.map(|path| config.path(path.get_ref()))).collect()
+}
 
-    pub fn walk(config: &Config, sources: &Sources) -> Result<Content, Fatal> {
-        let mut roots = vec![ContentFile { path: config.content.clone(), name: String::new() }];
-        for mount in &config.site.mount {
-            let name = mount.at.as_ref().map(|at| config.site_path(at)).transpose()?.unwrap_or_default();
-            roots.push(ContentFile { path: config.existing_folder(&mount.path)?, name });
-        }
-        let mut content = Content::default();
-        for root in &roots {
-            content.walk_root(root, config, sources);
-        }
-        if !config.conventions.publishes_underscored {
-            content.hide_needless_section_indexes();
-        }
-        for (path, name) in &config.conventions.copied_folders {
-            roots.push(ContentFile { path: path.clone(), name: name.clone() });
-            content.copy_root(&roots[roots.len() - 1], config, sources);
-        }
-        content.sort();
-        Ok(Content { roots, ..content })
-    }
+/// The files and folders under `folder` that Git does not ignore.
+fn shown_by_git(folder: &Path) -> FxHashSet<PathBuf> {
+    let listed = |heeds_parents| {
+        let mut walk = ignore::WalkBuilder::new(folder);
+        walk.hidden(false).ignore(false).require_git(false).follow_links(true);
+        walk.parents(heeds_parents).git_exclude(heeds_parents).git_global(heeds_parents);
+        let entries = walk.filter_entry(|entry| !enters_git(entry.file_name().as_ref())).build();
+        entries.flatten().filter(|entry| entry.depth() > 0).map(ignore::DirEntry::into_path).collect()
+    };
+    // A site that is ignored as a whole, as a generated one is, has only its own rules.
+    Some(listed(true)).filter(|paths: &FxHashSet<PathBuf>| !paths.is_empty()).unwrap_or_else(|| listed(false))
+}
 
-    /// Restores the order of names, after files were added or renamed.
-    pub fn sort(&mut self) {
-        self.documents.sort_by(|a, b| a.name.cmp(&b.name));
-        self.assets.sort_by(|a, b| a.name.cmp(&b.name));
-    }
-
-    /// Has `text` compiled in place of the document at `path`.
-    pub fn rewrite(&mut self, path: &Path, text: Expanded) {
-        self.rewritten.insert(path.to_owned(), text.into_file(path));
-    }
-
-    /// Adds a document that has no file, unless an author has written one of that name.
-    pub fn add_generated(&mut self, name: &str, text: &str) {
-        if !self.documents.iter().any(|file| file.name == name) {
-            let path = self.roots[0].path.join(name);
-            self.rewritten.insert(path.clone(), SourceFile::new(&path, text));
-            self.documents.push(ContentFile { path, name: name.to_owned() });
-        }
-    }
-
-    /// The name that a path has, or would have, in the site.
-    pub fn name_of(&self, path: &Path) -> Option<String> {
-        let root = self.roots.iter().rev().find(|root| path.starts_with(&root.path))?;
-        Some(name_under(root, path))
-    }
-
-    /// The paths that a name in the site may stand for.
-    pub fn paths_of(&self, name: &str) -> impl Iterator<Item = PathBuf> {
-        self.roots
-            .iter()
-            .filter_map(move |root| Some(root.path.join(Path::new(name).strip_prefix(&root.name).ok()?)))
-    }
-
-    /// Whether `exclude` covers the name, or a folder above it.
-    pub fn is_excluded(&self, config: &Config, name: &str) -> bool {
-        Path::new(name).ancestors().any(|path| config.exclude.is_match(path))
-    }
-
-    /// Whether the walk found a document of this name.
-    pub fn has_document(&self, name: &str) -> bool {
-        self.documents.binary_search_by(|file| file.name.as_str().cmp(name)).is_ok()
-    }
-
-    fn hide_needless_section_indexes(&mut self) {
-        let is_front = |file: &&ContentFile| {
-            let stem = Path::new(&file.name).file_stem().unwrap_or_default();
-            stem == "index" || stem.eq_ignore_ascii_case("readme")
-        };
-        let copied = self.assets.iter().filter(|file| url::name_of(&file.name) == "index.html");
-        let fronts = self.documents.iter().filter(is_front).chain(copied);
-        let taken: FxHashSet<String> = fronts.map(|file| url::folder_of(&file.name).into()).collect();
-        self.documents
-            .retain(|file| !is_section_index(&file.name) || !taken.contains(url::folder_of(&file.name)));
-    }
-
-    fn add_file(&mut self, path: PathBuf, name: String, config: &Config) {
-        if Markup::in_site(&path, config).is_some() {
-            self.documents.push(ContentFile { path, name });
-        } else if !config.conventions.publishes_only_used_files {
-            self.assets.push(ContentFile { path, name });
-        }
-    }
-
-    /// Adds every file of a folder as an asset, unless its name is taken.
-    fn copy_root(&mut self, root: &ContentFile, config: &Config, sources: &Sources) {
-        let mut found = Content::default();
-        found.walk_root(root, config, sources);
-        let taken: FxHashSet<String> = self.assets.iter().map(|file| file.name.clone()).collect();
-        self.assets.extend(
-            found.documents.into_iter().chain(found.assets).filter(|file| !taken.contains(&file.name)),
-        );
-        self.folders.append(&mut found.folders);
-        self.links.append(&mut found.links);
-        self.diagnostics.append(&mut found.diagnostics);
-    }
-
-    fn walk_root(&mut self, root: &ContentFile, config: &Config, sources: &Sources) {
-        let site = &config.site;
-        // These are inputs of other kinds, or output.
-        let reserved: Vec<PathBuf> =
-            [config.out.clone(), config.file.path.clone(), config.root.join("site.toml"), config.themes()]
-                .into_iter()
-                .chain(site.release.iter().map(|release| config.path(release.fragments.get_ref())))
-                .chain(
-                    site.symbols
-                        .iter()
-                        .filter_map(|source| Some(config.path(source.prose.as_ref()?.get_ref()))),
-                )
-                .chain(site.mount.iter().map(|mount| config.path(mount.path.get_ref())))
-                .collect();
-        let is_skipped = |path: &Path, name: &str| {
-            let is_wanted = is_section_index(name)
-                || config.conventions.publishes_underscored && url::name_of(name).starts_with('_');
-            is_hidden(url::name_of(name)) && !is_wanted
-                || reserved.iter().any(|other| other.as_os_str() == path.as_os_str())
-                || config.exclude.is_match(name)
-        };
-        let mut entries = WalkDir::new(&root.path).follow_links(true).into_iter();
+impl Walk<'_> {
+    fn visit(&mut self, root: &Root) {
+        let mut entries = WalkDir::new(&root.top.path).follow_links(true).into_iter();
         while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    let path = error.path().unwrap_or(&root.path);
-                    let name = name_under(root, path);
-                    if !is_skipped(path, &name) {
-                        self.links.extend(path.is_symlink().then(|| path.to_owned()));
-                        let cause =
-                            error.io_error().map_or("symbolic links form a loop".into(), ToString::to_string);
-                        let message = format!("cannot read `{name}`: {cause}");
-                        self.diagnostics.push(Diagnostic::new(
-                            Code::Unreadable,
-                            Span::of_path(path),
-                            message,
-                        ));
-                    }
+                    self.report(root, &error);
                     continue;
                 }
             };
-            let name = name_under(root, entry.path());
-            let is_folder = entry.file_type().is_dir();
-            let skipped = entry.depth() > 0
-                && (is_skipped(entry.path(), &name) || is_folder && entry.path().join(MANIFEST).exists());
-            if !skipped && entry.path_is_symlink() {
-                self.links.push(entry.path().to_owned());
+            let (name, is_folder) = (root.top.name_under(entry.path()), entry.file_type().is_dir());
+            let is_top = entry.depth() == 0 && is_folder;
+            let is_wanted = is_top
+                || self.wants(root, entry.path(), &name, is_folder)
+                    && !self.hides_ignored(root, entry.path());
+            if is_wanted && entry.path_is_symlink() {
+                self.found.links.push(entry.path().to_owned());
             }
-            if skipped || !self.admits(&entry, &name, sources) {
+            if !is_wanted || !self.admits(&entry, &name) {
                 if is_folder {
                     entries.skip_current_dir();
                 }
             } else if is_folder {
-                for path in sources.overlay.new_files_in(entry.path()) {
-                    let name = name_under(root, &path);
-                    if Markup::in_site(&path, config).is_some() && !is_skipped(&path, &name) {
-                        self.add_file(path, name, config);
+                for path in self.sources.overlay.new_files_in(entry.path()) {
+                    let name = root.top.name_under(&path);
+                    if Markup::in_site(&path, self.config).is_some() && self.wants(root, &path, &name, false)
+                    {
+                        self.add(root, ContentFile { path, name });
                     }
                 }
-                self.folders.push(entry.into_path());
+                self.found.folders.push(entry.into_path());
             } else if entry.file_type().is_file() {
-                self.add_file(entry.into_path(), name, config);
+                self.add(root, ContentFile { path: entry.into_path(), name });
             }
         }
     }
 
-    fn admits(&mut self, entry: &DirEntry, name: &str, sources: &Sources) -> bool {
+    /// Whether a file or folder is walked. One that is merely hidden is recorded.
+    fn wants(&mut self, root: &Root, path: &Path, name: &str, is_folder: bool) -> bool {
+        let (config, files) = (self.config, &self.config.site.files);
+        let is_reserved =
+            path != root.top.path && self.reserved.iter().any(|other| other.as_os_str() == path.as_os_str());
+        let is_private = if is_folder { config.is_private_folder(name) } else { config.is_private(name) };
+        if is_reserved
+            || is_private
+            || enters_git(url::name_of(name).as_ref())
+            || is_folder && path.join(MANIFEST).exists()
+        {
+            return false;
+        }
+        let is_folder_page =
+            || !is_folder && files.is_folder_page(name) && Markup::in_site(path, config).is_some();
+        let holds_nothing = is_folder && !files.copy_unused && config.not_pages.covers_folder(name);
+        let is_hidden =
+            !root.is_static && (files.has_hidden_name(name) && !is_folder_page() || holds_nothing);
+        self.found.hidden.extend(is_hidden.then(|| path.to_owned()));
+        !is_hidden
+    }
+
+    fn hides_ignored(&mut self, root: &Root, path: &Path) -> bool {
+        let is_ignored = root.shown_by_git.as_ref().is_some_and(|shown| !shown.contains(path));
+        self.found.hidden.extend(is_ignored.then(|| path.to_owned()));
+        is_ignored
+    }
+
+    fn add(&mut self, root: &Root, file: ContentFile) {
+        if !root.is_static && self.config.is_page(&file.path, &file.name) {
+            self.found.documents.push(file);
+        } else if root.is_static || self.config.site.files.copy_unused {
+            self.found.assets.push(file);
+        } else {
+            self.found.hidden.insert(file.path);
+        }
+    }
+
+    /// Hides an `_index.md` or its like after all, if its folder has another page.
+    fn hide_needless_folder_pages(&mut self) {
+        let (files, found) = (&self.config.site.files, &mut self.found);
+        let is_front = |file: &&ContentFile| {
+            url::stem_of(&file.name) == "index"
+                || files.is_folder_page(&file.name) && !files.has_hidden_name(&file.name)
+        };
+        let copied = found.assets.iter().filter(|file| url::name_of(&file.name) == "index.html");
+        let fronts = found.documents.iter().filter(is_front).chain(copied);
+        let taken: FxHashSet<String> = fronts.map(|file| url::folder_of(&file.name).into()).collect();
+        let is_needless = |file: &mut ContentFile| {
+            files.has_hidden_name(&file.name) && taken.contains(url::folder_of(&file.name))
+        };
+        found.hidden.extend(found.documents.extract_if(.., is_needless).map(|file| file.path));
+    }
+
+    fn admits(&mut self, entry: &DirEntry, name: &str) -> bool {
         let span = || Span::of_path(entry.path());
-        let fault = if entry.path_is_symlink()
-            && let Err(error) = sources.admit(entry.path())
+        let diagnostic = if (entry.path_is_symlink() || entry.depth() == 0 && !entry.file_type().is_dir())
+            && let Err(error) = self.sources.admit(entry.path())
         {
             error.diagnostic(if name.is_empty() { "content" } else { name }, &span())
         } else if entry.file_name().to_str().is_none() {
@@ -266,20 +198,18 @@ impl Content {
         } else {
             return true;
         };
-        self.diagnostics.push(fault);
+        self.found.diagnostics.push(diagnostic);
         false
     }
-}
 
-fn name_under(root: &ContentFile, path: &Path) -> String {
-    // The walk meets every file, and most are a plain suffix of their root.
-    let suffix = path
-        .to_str()
-        .zip(root.path.to_str())
-        .and_then(|(path, root)| path.strip_prefix(root)?.strip_prefix('/'));
-    match suffix {
-        Some(suffix) => url::join(&root.name, suffix),
-        None if path == root.path => root.name.clone(),
-        None => url::join(&root.name, &relative_path(&root.path, path)),
+    fn report(&mut self, root: &Root, error: &walkdir::Error) {
+        let path = error.path().unwrap_or(&root.top.path);
+        let name = root.top.name_under(path);
+        if self.wants(root, path, &name, false) {
+            self.found.links.extend(path.is_symlink().then(|| path.to_owned()));
+            let cause = error.io_error().map_or("symbolic links form a loop".into(), ToString::to_string);
+            let message = format!("cannot read `{name}`: {cause}");
+            self.found.diagnostics.push(Diagnostic::new(Code::Unreadable, Span::of_path(path), message));
+        }
     }
 }

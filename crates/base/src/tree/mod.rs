@@ -5,8 +5,9 @@ mod yaml;
 
 use std::sync::Arc;
 
+pub use self::toml::parse as parse_toml;
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
-pub use yaml::{literal as yaml_literal, parse as parse_yaml};
+pub use yaml::parse as parse_yaml;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -24,11 +25,12 @@ pub enum Value {
     Literal(String),
     List(Vec<Node>),
     /// In the order written.
-    Table(Vec<Entry>),
+    Table(Vec<Pair>),
 }
 
+/// A key of a table, with its value.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct Pair {
     pub key: String,
     pub key_span: Span,
     pub node: Node,
@@ -57,6 +59,48 @@ impl Node {
     /// Follows keys with dots between them.
     pub fn at(&self, keys: &str) -> Option<&Node> {
         keys.split('.').try_fold(self, Node::get)
+    }
+
+    pub fn at_mut(&mut self, keys: &str) -> Option<&mut Node> {
+        keys.split('.').try_fold(self, |node, key| match &mut node.value {
+            Value::Table(pairs) => {
+                pairs.iter_mut().rev().find(|pair| pair.key == key).map(|pair| &mut pair.node)
+            }
+            _ => None,
+        })
+    }
+
+    /// Takes a key out of a table, and returns its value.
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        let Value::Table(pairs) = &mut self.value else { return None };
+        pairs.extract_if(.., |pair| pair.key == key).last().map(|pair| pair.node)
+    }
+
+    /// Data that has no text of its own, and whose every part is reported at `span`.
+    pub fn from_json(data: serde_json::Value, span: &Span) -> Node {
+        use serde_json::Value as Json;
+        let pair = |(key, data)| Pair { key, key_span: span.clone(), node: Node::from_json(data, span) };
+        let value = match data {
+            Json::Null => Value::Null,
+            Json::String(text) => Value::Text(text),
+            Json::Bool(_) | Json::Number(_) => Value::Literal(data.to_string()),
+            Json::Array(items) => {
+                Value::List(items.into_iter().map(|item| Node::from_json(item, span)).collect())
+            }
+            Json::Object(pairs) => Value::Table(pairs.into_iter().map(pair).collect()),
+        };
+        Node::new(value, span.clone())
+    }
+
+    /// The data alone. A literal that is no number or truth value, such as a date, becomes text.
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Literal(text) if let Some(data) = yaml::literal(text) => data,
+            Value::Text(text) | Value::Literal(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Node::to_json).collect(),
+            Value::Table(pairs) => pairs.iter().map(|pair| (pair.key.clone(), pair.node.to_json())).collect(),
+        }
     }
 
     pub fn text(&self) -> Result<&str, Diagnostic> {
@@ -95,7 +139,7 @@ impl Node {
         self.at(keys).map_or(&[], Node::items)
     }
 
-    pub fn entries(&self) -> Result<&[Entry], Diagnostic> {
+    pub fn entries(&self) -> Result<&[Pair], Diagnostic> {
         match &self.value {
             Value::Table(entries) => Ok(entries),
             Value::Null => Ok(&[]),
@@ -104,7 +148,7 @@ impl Node {
     }
 
     /// The entries at [`Node::at`], if there are any.
-    pub fn entries_at(&self, keys: &str) -> Result<&[Entry], Diagnostic> {
+    pub fn entries_at(&self, keys: &str) -> Result<&[Pair], Diagnostic> {
         self.at(keys).map_or(Ok(&[]), Node::entries)
     }
 

@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, Node, Value};
+use super::{Node, Pair, Value};
 use crate::diagnostic::{Code, Diagnostic, Span};
 
 pub fn parse(source: &Span) -> Result<Node, Diagnostic> {
@@ -15,12 +15,12 @@ pub fn parse(source: &Span) -> Result<Node, Diagnostic> {
 }
 
 fn table(table: &DeTable, source: &Span) -> Value {
-    let entries = table.iter().map(|(key, value)| Entry {
+    let entries = table.iter().map(|(key, value)| Pair {
         key: key.get_ref().to_string(),
         key_span: source.slice(key.span()),
         node: node(value, source),
     });
-    let mut entries: Vec<Entry> = entries.collect();
+    let mut entries: Vec<Pair> = entries.collect();
     entries.sort_by_key(|entry| entry.key_span.range().start);
     Value::Table(entries)
 }

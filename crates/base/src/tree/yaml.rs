@@ -3,7 +3,7 @@
 use granit_parser::{Event, Marker, Options, Parser, ScalarStyle, StrInput};
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Node, Value};
+use super::{Node, Pair, Value};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::source::MAX_NESTING;
 
@@ -102,7 +102,7 @@ impl<'a> Loader<'a> {
         Ok(node)
     }
 
-    fn entries(&mut self, depth: usize) -> Result<Vec<Entry>, Diagnostic> {
+    fn entries(&mut self, depth: usize) -> Result<Vec<Pair>, Diagnostic> {
         let (mut merged, mut own) = (Vec::new(), Vec::new());
         loop {
             let (key, key_span) = match self.next()? {
@@ -120,7 +120,7 @@ impl<'a> Loader<'a> {
                     merged.extend_from_slice(table.entries()?);
                 }
             } else {
-                own.push(Entry { key, key_span, node });
+                own.push(Pair { key, key_span, node });
             }
         }
         merged.append(&mut own);

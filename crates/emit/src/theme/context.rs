@@ -86,7 +86,7 @@ impl View<'_> {
             _ => local(target),
         };
         let translation =
-            self.page.and_then(|page| config.conventions.split_language(&self.site.unit(page).name));
+            self.page.and_then(|page| config.site.files.split_language(&self.site.unit(page).name));
         let language = translation.map(|(language, _)| language).or(config.site.language.as_deref());
         map! {
             "title": self.site.title(),

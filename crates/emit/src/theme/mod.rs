@@ -22,7 +22,7 @@ use context::Subject;
 pub use context::absolute_base;
 use files::Files;
 use settings::Settings;
-pub use site_files::{listed_pages, published_url, site_files};
+pub use site_files::{crawled_pages, published_url, site_files};
 use templates::Templates;
 use translations::Edition;
 

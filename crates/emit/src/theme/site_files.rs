@@ -37,8 +37,8 @@ fn all_pages(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
 }
 
 /// The pages worth a crawler's while.
-pub fn listed_pages(site: &Site) -> impl Iterator<Item = PageId> {
-    site.pages().filter(|&id| site.page(id).role != Role::Print && &*site.page(id).path != NOT_FOUND)
+pub fn crawled_pages(site: &Site) -> impl Iterator<Item = PageId> {
+    site.listed_pages().filter(|&id| site.page(id).role != Role::Print && &*site.page(id).path != NOT_FOUND)
 }
 
 /// As llmstxt.org has it: a title, a summary in a quote, and lists of links under level-2 headings.
@@ -55,7 +55,7 @@ fn llms(emitter: &Emitter) -> Result<Vec<u8>, Fatal> {
         .filter(|node| node.is_part || node.is_separated)
         .peekable();
     let mut heading = Some("Pages");
-    let unlisted = listed_pages(site).filter(|&page| navigation.node_of(page).is_none());
+    let unlisted = crawled_pages(site).filter(|&page| navigation.node_of(page).is_none());
     for page in unlisted.chain(navigation.order.iter().copied()) {
         let top = navigation.node_of(page).map(|node| navigation.ancestors(node).last().unwrap_or(node));
         let position = top.map_or(0, |top| navigation.nodes[top].position);

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use bindery_base::config::resources::Preset;
 use bindery_base::diagnostic::Diagnostic;
-use bindery_base::tree::{Entry, Node, Value};
+use bindery_base::tree::{Node, Pair, Value};
 
 /// Pages test for these to tell that they are part of a site.
 const OF_ANTORA: [(&str, &str); 6] = [
@@ -15,6 +14,14 @@ const OF_ANTORA: [(&str, &str); 6] = [
     ("partialsdir", "partial$"),
     ("examplesdir", "example$"),
 ];
+
+#[derive(Clone)]
+pub struct Preset {
+    /// `None` unsets.
+    pub value: Option<String>,
+    /// A page may give it another value.
+    pub is_soft: bool,
+}
 
 pub fn fixed(value: &str) -> Preset {
     Preset { value: Some(value.to_owned()), is_soft: false }
@@ -35,10 +42,10 @@ pub fn of_site(playbook: Option<&Node>) -> Result<BTreeMap<String, Preset>, Diag
 /// Takes entries in order. With `yields`, they replace only what was set softly before.
 pub fn add(
     attributes: &mut BTreeMap<String, Preset>,
-    entries: &[Entry],
+    entries: &[Pair],
     yields: bool,
 ) -> Result<(), Diagnostic> {
-    for Entry { key, node, .. } in entries {
+    for Pair { key, node, .. } in entries {
         let name = key.to_lowercase();
         if yields && attributes.get(&name).is_some_and(|earlier| !earlier.is_soft) {
             continue;

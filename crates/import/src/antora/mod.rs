@@ -9,19 +9,28 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde_json::json;
+
 use super::{Import, Importer, Publishing};
-use bindery_base::config::resources::{Collection, Family, Preset, ROOT_MODULE, Resource, Shelf, joined};
-use bindery_base::config::{Config, Mount};
+use attributes::Preset;
+use bindery_base::config::Config;
+use bindery_base::config::resources::{Collection, Family, ROOT_MODULE, Resource, Shelf, joined, shelves};
 use bindery_base::diagnostic::{Diagnostic, SourceFile, Span};
 use bindery_base::paths::normalize;
-use bindery_base::source::{Content, Found, Reader};
-use bindery_base::tree::{self, Node, Value};
-use bindery_model::Meta;
+use bindery_base::source::{ContentTree, Found, Reader};
+use bindery_base::tree::{self, Node, Pair, Value};
+use bindery_model::Document;
 
 const DESCRIPTOR: &str = "antora.yml";
 
-pub const IMPORTER: Importer =
-    Importer { files: &[DESCRIPTOR, playbook::NAMES[0], playbook::NAMES[1]], recognizes: |_| true, read };
+pub const IMPORTER: Importer = Importer {
+    name: "antora",
+    preset: include_str!("preset.toml"),
+    files: &[DESCRIPTOR, playbook::NAMES[0], playbook::NAMES[1]],
+    recognizes: |_| true,
+    read,
+    tables: &[],
+};
 
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let settings = tree::parse(file)?;
@@ -35,32 +44,41 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let descriptor = &descriptors[0];
     let mut collections = vec![collection(import, descriptor, String::new(), &attributes)?];
     for further in &descriptors[1..] {
-        let mut further = collection(import, further, name(further)?.to_owned(), &attributes)?;
-        if collections.iter().any(|earlier| earlier.name == further.name) {
-            further.at = joined(&[&further.name, further.version.as_deref().unwrap_or("")]);
-        }
-        collections.push(further);
+        let is_repeated = collections.iter().any(|earlier| Some(&*earlier.name) == name(further).ok());
+        let version = version(further)?.filter(|_| is_repeated).unwrap_or("");
+        collections.push(collection(import, further, joined(&[name(further)?, version]), &attributes)?);
     }
-    for mount in std::mem::take(&mut import.own_mounts) {
-        let path = normalize(&import.own_folder.join(mount.path.get_ref())).join(DESCRIPTOR);
+    // A mount of `site.toml` that is a component is read as one.
+    let (mounts, mut plain) = (import.own.remove("mount"), Vec::new());
+    for mount in mounts.iter().flat_map(Node::items) {
+        let path = normalize(&import.own_folder.join(mount.text_at("path")?.unwrap_or(""))).join(DESCRIPTOR);
         if import.reader.stat(&path).is_ok_and(Found::is_file) {
-            let mounted = tree::parse(&import.read(&path, &import.out.files.span(mount.path.span()))?)?;
-            let at = mount.at.as_ref().map_or(name(&mounted)?, |at| at.get_ref().trim_matches('/'));
+            let mounted = tree::parse(&import.read(&path, &mount.span)?)?;
+            let at = mount.text_at("at")?.map_or(name(&mounted)?, |at| at.trim_matches('/'));
             collections.push(collection(import, &mounted, at.to_owned(), &attributes)?);
         } else {
-            import.own_mounts.push(mount);
+            plain.push(mount.clone());
         }
     }
+
     let pages = publish(import, &collections, descriptor)?;
-    import.out.conventions.front_page = start_page(&collections, descriptor)?;
+    plain.into_iter().for_each(|mount| import.push_node("mount", mount));
+    import.set("navigation.front-page", &descriptor.span, start_page(&collections, descriptor)?);
     if let Some(playbook) = &playbook {
         playbook::read(import, playbook, &collections[0])?;
     }
-    import.out.site.title = Some(collections[0].title.clone());
-    import.out.conventions.keeps_outside_links = true;
-    import.out.conventions.collections = collections;
+    import.set("title", &descriptor.span, &*collections[0].title);
     import.publishing = Some(Box::new(pages));
     Ok(())
+}
+
+/// It is empty if the component has none, and `None` if only its branch would tell.
+fn version(descriptor: &Node) -> Result<Option<&str>, Diagnostic> {
+    Ok(match descriptor.get("version").map(|node| &node.value) {
+        Some(Value::Literal(flag)) if flag == "true" => None,
+        Some(Value::Table(_)) => None,
+        _ => Some(descriptor.text_at("version")?.filter(|version| *version != "false").unwrap_or("")),
+    })
 }
 
 fn name(descriptor: &Node) -> Result<&str, Diagnostic> {
@@ -76,16 +94,10 @@ fn collection(
     let folder = descriptor.span.file.path.parent().unwrap_or(&import.folder).to_owned();
     let name = name(descriptor)?;
     let title = descriptor.text_at("title")?.unwrap_or(name);
-    let version = match descriptor.get("version").map(|node| &node.value) {
-        Some(Value::Literal(flag)) if flag == "true" => None,
-        Some(Value::Table(_)) => None,
-        _ => Some(
-            descriptor.text_at("version")?.filter(|version| *version != "false").unwrap_or("").to_owned(),
-        ),
-    };
+    let version = version(descriptor)?;
     let mut attributes = of_site.clone();
     attributes::add(&mut attributes, descriptor.entries_at("asciidoc.attributes")?, true)?;
-    let number = version.as_deref().unwrap_or("");
+    let number = version.unwrap_or("");
     let shown =
         descriptor.text_at("display_version")?.unwrap_or(if number.is_empty() { "default" } else { number });
     let own = [
@@ -103,38 +115,28 @@ fn collection(
         );
         import.warn(&extension.key_span, message);
     }
-    let navigation = descriptor
-        .items_at("nav")
-        .iter()
-        .map(|file| Ok((normalize(&folder.join(file.text()?)), file.span.clone())));
-    Ok(Collection {
-        name: name.to_owned(),
-        title: title.to_owned(),
-        version,
-        at,
-        shelves: shelves(&folder.join("modules"), import.reader),
-        attributes,
-        navigation: navigation.collect::<Result<_, Diagnostic>>()?,
-        folder,
-    })
-}
-
-fn shelves(modules: &Path, reader: &Reader) -> Vec<Shelf> {
-    let mut shelves = Vec::new();
-    for folder in reader.folders_in(modules) {
-        let module = folder.file_name().unwrap_or_default().display().to_string();
-        let mut found = reader.folders_in(&folder);
-        // Older components keep some families one folder further down.
-        found.extend(reader.folders_in(&folder.join("assets")));
-        found.extend(Some(folder.join("pages/_partials")).filter(|older| reader.stat(older).is_ok()));
-        for folder in found {
-            let name =
-                folder.file_name().and_then(|name| name.to_str()?.trim_start_matches('_').strip_suffix('s'));
-            let family = Family::ALL.into_iter().find(|family| Some(family.name()) == name);
-            shelves.extend(family.map(|family| Shelf { module: module.clone(), family, folder }));
+    let (mut set, mut unset) = (serde_json::Map::new(), Vec::new());
+    for (name, Preset { value, is_soft }) in attributes {
+        match value {
+            Some(text) => drop(set.insert(name, (text + if is_soft { "@" } else { "" }).into())),
+            None if is_soft => drop(set.insert(name, false.into())),
+            None => unset.push(name),
         }
     }
-    shelves
+    let path = import.path(&folder);
+    let table = json!({ "name": name, "title": title, "version": version, "path": path, "at": at, "attributes": set, "unset": unset });
+    let mut table = Node::from_json(table, &descriptor.span);
+    if let (Value::Table(pairs), Some(files)) = (&mut table.value, descriptor.get("nav")) {
+        let node = Node::new(Value::List(files.items().to_vec()), files.span.clone());
+        pairs.push(Pair { key: "navigation".into(), key_span: files.span.clone(), node });
+    }
+    import.push_node("collection", table);
+    let mut collection = Collection::default();
+    (collection.name, collection.title, collection.at) = (name.to_owned(), title.to_owned(), at);
+    collection.version = version.map(String::from);
+    collection.shelves = shelves(&folder.join("modules"), import.reader);
+    collection.folder = folder;
+    Ok(collection)
 }
 
 /// Makes content of the folders of pages, images and attachments.
@@ -147,25 +149,27 @@ fn publish(import: &mut Import, collections: &[Collection], descriptor: &Node) -
             };
             if *family != Family::Page {
                 pages.copied.push(folder.clone());
-                import.out.conventions.copied_folders.push((folder.clone(), place));
+                import.push(
+                    "files.static",
+                    &descriptor.span,
+                    json!({ "path": import.path(folder), "at": place }),
+                );
                 continue;
             }
             pages.folders.push(folder.clone());
-            let path = import.path(&descriptor.span, folder);
             if index == 0 && module == ROOT_MODULE {
-                import.out.site.content = Some(path);
+                import.set("content", &descriptor.span, import.path(folder));
             } else {
-                let at = (!place.is_empty()).then(|| import.spanned(&descriptor.span, place));
-                import.out.site.mount.push(Mount { path, at });
+                import.push("mount", &descriptor.span, json!({ "path": import.path(folder), "at": place }));
             }
         }
     }
     if pages.folders.is_empty() {
         return Err(descriptor.fault("this component has no folder `modules/NAME/pages`"));
     }
-    if import.out.site.content.is_none() {
+    if import.settings.get("content").is_none() {
         let modules = collections[0].folder.join("modules");
-        import.out.site.content = Some(import.path(&descriptor.span, &modules));
+        import.set("content", &descriptor.span, import.path(&modules));
         pages.stand_in = Some(modules);
     }
     Ok(pages)
@@ -195,7 +199,7 @@ struct Pages {
 
 impl Publishing for Pages {
     /// A folder of pages holds nothing else that is published.
-    fn choose(&self, content: &mut Content, _: &Reader) {
+    fn choose(&self, content: &mut ContentTree, _: &Reader, _: &Config) {
         let is_in = |folders: &[PathBuf], file: &Path| folders.iter().any(|folder| file.starts_with(folder));
         let is_other = |file: &Path| !is_in(&self.folders, file) && !is_in(self.stand_in.as_slice(), file);
         content.documents.retain(|file| {
@@ -209,7 +213,8 @@ impl Publishing for Pages {
     }
 
     /// Each source is one page, and a `README` is a page like any other.
-    fn place(&self, name: &str, source: &Span, meta: &mut Meta, _: &Config) -> bool {
+    fn place(&self, name: &str, source: &Span, document: &mut Document, _: &Config) -> bool {
+        let meta = &mut document.meta;
         if let Some(stem) = name.strip_suffix(".adoc") {
             meta.is_book = false;
             if bindery_base::url::name_of(stem).eq_ignore_ascii_case("readme") {

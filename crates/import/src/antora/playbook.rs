@@ -1,11 +1,10 @@
 //! What a playbook says of the whole site: its URLs, and the extensions that it needs.
 
 use crate::Import;
-use bindery_base::config::UrlStyle;
 use bindery_base::config::resources::{Collection, joined};
 use bindery_base::diagnostic::{Diagnostic, Span};
 use bindery_base::source::Found;
-use bindery_base::tree::{self, Node};
+use bindery_base::tree::{self, Node, Value};
 
 /// They are tried in the component's folder, and then in the one above it.
 pub const NAMES: [&str; 3] = ["antora-playbook.yml", "local-antora-playbook.yml", "site.yml"];
@@ -35,16 +34,19 @@ pub fn find(import: &mut Import, descriptor: &Span) -> Result<Option<Node>, Diag
 }
 
 pub fn read(import: &mut Import, playbook: &Node, component: &Collection) -> Result<(), Diagnostic> {
-    import.out.site.url_style = match playbook.text_at("urls.html_extension_style")? {
-        Some("indexify") => UrlStyle::Folder,
-        Some("drop") => UrlStyle::Extensionless,
-        _ => UrlStyle::Html,
+    let style = match playbook.text_at("urls.html_extension_style")? {
+        Some("indexify") => Some("folder"),
+        Some("drop") => Some("extensionless"),
+        _ => None,
     };
-    if let (Some(mut url), Some(version)) = (import.url(playbook.at("site.url"))?, &component.version) {
-        *url.get_mut() = joined(&[url.get_ref().trim_end_matches('/'), &component.name, version]);
-        import.out.site.base_url = Some(url);
+    import.set("url-style", &playbook.span, style);
+    if let Some(version) = &component.version {
+        import.set_url("base-url", playbook.at("site.url"))?;
+        if let Some(Value::Text(url)) = import.settings.at_mut("base-url").map(|node| &mut node.value) {
+            *url = joined(&[url.trim_end_matches('/'), &component.name, version]);
+        }
     }
-    import.out.site.edit_url = edit_url(playbook)?.map(|(url, node)| import.spanned(&node.span, url));
+    edit_url(playbook)?.into_iter().for_each(|(url, node)| import.set("edit-url", &node.span, url));
     for extension in
         ["asciidoc.extensions", "antora.extensions"].into_iter().flat_map(|key| playbook.items_at(key))
     {

@@ -1,7 +1,6 @@
 //! How Hugo reads Markdown: the settings of Goldmark, and the render hooks that change its output.
 
 use crate::Import;
-use bindery_base::config::HeadingIds;
 use bindery_base::diagnostic::Diagnostic;
 use bindery_base::paths::relative_path;
 use bindery_base::tree::{Node, Value};
@@ -42,24 +41,30 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
     }
     let has_link_hook = report_hooks(import, settings)?;
 
-    let conventions = &mut import.out.conventions;
-    conventions.emoji = settings.flag_at("enableemoji")? == Some(true);
-    conventions.block_attributes = is_on("parser.attribute.block")?;
-    conventions.terms_have_ids = is_on("parser.autodefinitiontermid")?;
-    conventions.heading_ids =
-        match goldmark.text_at("parser.autoidtype")?.or(goldmark.text_at("parser.autoheadingidtype")?) {
-            Some("github-ascii") => HeadingIds::AsciiLettersAndDigits,
-            Some("blackfriday") => HeadingIds::Words,
-            _ => HeadingIds::LettersAndDigits,
-        };
+    let at = &settings.span;
+    import.set("markdown.emoji", at, settings.flag_at("enableemoji")?);
+    import.set("markdown.block-attributes", at, goldmark.flag_at("parser.attribute.block")?);
+    import.set("markdown.term-ids", at, goldmark.flag_at("parser.autodefinitiontermid")?);
+    let style = match goldmark.text_at("parser.autoidtype")?.or(goldmark.text_at("parser.autoheadingidtype")?)
+    {
+        Some("github-ascii") => Some("hugo-ascii"),
+        style => style.filter(|style| *style == "blackfriday"),
+    };
+    import.set("markdown.heading-ids.style", at, style);
 
     let is_off = goldmark.flag_at("extensions.typographer").is_ok_and(|flag| flag == Some(false));
-    conventions.smart_punctuation = !is_off && !is_on("extensions.typographer.disable")?;
+    if is_off || is_on("extensions.typographer.disable")? {
+        import.set("markdown.smart-punctuation", at, false);
+    }
     for (key, usual) in PUNCTUATION {
-        let own = goldmark.text_at(&format!("extensions.typographer.{key}"))?;
-        conventions
-            .punctuation
-            .extend(own.map(|own| (usual, html_escape::decode_html_entities(own).into_owned())));
+        if let Some(own) = goldmark.text_at(&format!("extensions.typographer.{key}"))? {
+            import.insert(
+                "markdown.punctuation",
+                &usual.to_string(),
+                at,
+                html_escape::decode_html_entities(own),
+            );
+        }
     }
 
     // Without this extension a formula is ordinary text to Hugo, and a script in the browser finds it there.
@@ -67,21 +72,37 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
         let inline = goldmark.items_at("extensions.passthrough.delimiters.inline");
         let opens_with_dollar =
             |pair: &Node| pair.items().iter().any(|mark| mark.text().is_ok_and(|mark| mark == "$"));
-        conventions.single_dollars_are_text = !inline.iter().any(opens_with_dollar);
-        conventions.bare_bracketed_math = true;
-    } else {
-        conventions.escapes_in_math = true;
-        conventions.bracketed_math =
-            ["params.katex", "params.math", "params.mathjax"].iter().any(|key| settings.at(key).is_some());
+        import.set("markdown.escaped-math", at, false);
+        import.set("markdown.math", at, ["$$", r"\("]);
+        if inline.iter().any(opens_with_dollar) {
+            import.push("markdown.math", at, "$");
+        }
+    } else if ["params.katex", "params.math", "params.mathjax"].iter().any(|key| settings.at(key).is_some()) {
+        import.set("markdown.math", at, ["$", "$$", r"\\("]);
     }
 
     // Hugo's own hook looks a link up as `ref` does, and so do most that sites write.
-    conventions.finds_pages_by_stem = match goldmark.text_at("renderhooks.link.useembedded")? {
+    let finds_stems = match goldmark.text_at("renderhooks.link.useembedded")? {
         _ if has_link_hook => true,
         Some("always" | "fallback") => true,
         Some("never") => false,
-        _ => is_on("renderhooks.link.enabledefault")? || !conventions.language_folders.is_empty(),
+        _ => {
+            is_on("renderhooks.link.enabledefault")? || import.settings.at("files.language-folders").is_some()
+        }
     };
+    if finds_stems {
+        let ways = [
+            "url-unless-source",
+            "source",
+            "url",
+            "base-path",
+            "name",
+            "stem",
+            "top-of-host",
+            "default-language",
+        ];
+        import.set("links.lookup", at, ways);
+    }
     Ok(())
 }
 

@@ -8,16 +8,15 @@ mod schedule;
 mod settings;
 mod taxonomies;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use regex::Regex;
+use serde_json::json;
 
 use super::{Import, Importer};
-use bindery_base::config::{Dialect, LinksFromUrl, Mount, UrlStyle};
 use bindery_base::diagnostic::{Diagnostic, SourceFile, Span};
-use bindery_base::paths::{normalize, site_path};
-use bindery_base::source::{ContentFile, Found};
+use bindery_base::paths::site_path;
+use bindery_base::source::Found;
 use bindery_base::tree::{Node, Value};
 use bindery_base::url;
 use pages::{Language, Pages};
@@ -26,6 +25,8 @@ use schedule::Schedule;
 use taxonomies::Taxonomies;
 
 pub const IMPORTER: Importer = Importer {
+    name: "hugo",
+    preset: include_str!("preset.toml"),
     files: &[
         "hugo.toml",
         "hugo.yaml",
@@ -46,6 +47,7 @@ pub const IMPORTER: Importer = Importer {
     ],
     recognizes,
     read,
+    tables: &[],
 };
 
 /// Settings that change URLs or content in ways that Bindery does not follow.
@@ -71,24 +73,18 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
         .into_iter()
         .for_each(|language| own.merge(language.clone()));
 
-    import.out.site.base_url = import.url(own.get("baseurl"))?;
-    let site = &mut import.out.site;
-    site.dialects.push(Dialect::Hugo);
-    site.title = own.text_at("title")?.map(String::from);
-    site.description = own.at("params.description").and_then(|node| node.text().ok()).map(String::from);
-    site.language = Some(own.text_at("locale")?.or(own.text_at("languagecode")?).unwrap_or(&code).to_owned());
-    let is_ugly = own.flag_at("uglyurls").is_ok_and(|flag| flag == Some(true));
-    site.url_style = if is_ugly { UrlStyle::Html } else { UrlStyle::Folder };
-
-    let conventions = &mut import.out.conventions;
-    conventions.publishes_underscored = true;
-    conventions.keeps_outside_links = true;
-    conventions.links_from_includer = true;
-    conventions.ignores_needless_redirects = true;
-    conventions.bundles_files = true;
-    conventions.finds_pages_by_name = true;
-    conventions.links_from_url = LinksFromUrl::UnlessMarkup;
-    own.get("params").into_iter().for_each(|params| add_parameters("", params, &mut conventions.parameters));
+    import.set_url("base-url", own.get("baseurl"))?;
+    import.set_text("title", own.get("title"))?;
+    import.set_text("description", own.at("params.description").filter(|node| node.text().is_ok()))?;
+    import.set(
+        "language",
+        &own.span,
+        own.text_at("locale")?.or(own.text_at("languagecode")?).unwrap_or(&code),
+    );
+    if own.flag_at("uglyurls").is_ok_and(|flag| flag == Some(true)) {
+        import.set("url-style", &own.span, "html");
+    }
+    own.get("params").into_iter().for_each(|params| add_parameters("", params, import));
 
     for key in UNSUPPORTED {
         let entry = own.entries()?.iter().find(|entry| entry.key.eq_ignore_ascii_case(key));
@@ -100,11 +96,10 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let cascade = own
         .get("cascade")
         .map(|node| cascade::rules(&json(node)).map_err(|error| node.fault(error.to_string())));
-    let (languages, mounted_files) = read_content(import, &settings, &own, &code)?;
-    import.out.conventions.language_folders =
-        languages[1..].iter().map(|language| language.folder.clone()).collect();
-    import.out.conventions.mounted_files =
-        mounted_files.iter().map(|file| (file.name.clone(), file.path.clone())).collect();
+    let languages = read_content(import, &settings, &own, &code)?;
+    languages[1..]
+        .iter()
+        .for_each(|language| import.push("files.language-folders", &own.span, &*language.folder));
     goldmark::read(import, &own)?;
     read_static(import, &own)?;
     read_edit_link(import, &own);
@@ -115,7 +110,6 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let ugly_sections = own.entries_at("uglyurls").unwrap_or(&[]).iter();
     let pages = Pages {
         languages,
-        mounted_files,
         ignored: ignored.collect::<Result<_, _>>()?,
         permalinks: Permalinks::read(import, &own)?,
         keeps_case: own.flag_at("disablepathtolower")? == Some(true),
@@ -133,13 +127,13 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
 }
 
 /// Sets the content folder, and mounts those of other languages and of `module.mounts`. Returns the languages, with the
-/// default one first, and the mounts that are single files.
+/// default one first.
 fn read_content(
     import: &mut Import,
     settings: &Node,
     own: &Node,
     code: &str,
-) -> Result<(Vec<Language>, Vec<ContentFile>), Diagnostic> {
+) -> Result<Vec<Language>, Diagnostic> {
     let in_folder = own.flag_at("defaultcontentlanguageinsubdir")? == Some(true);
     let mut languages = vec![Language {
         code: code.to_owned(),
@@ -190,22 +184,16 @@ fn read_content(
         folders.push((folder.map_or(Ok("content"), Node::text)?, String::new(), &folder.unwrap_or(own).span));
     }
     folders.sort_by_key(|(_, at, _)| !at.is_empty());
-    let mut files = Vec::new();
     for (folder, at, span) in folders {
-        let (path, whole) = (import.path(span, folder), normalize(&import.folder.join(folder)));
-        let found = import.reader.stat(&whole).ok();
-        if at.is_empty() && import.out.site.content.is_none() {
-            import.out.site.content = Some(path);
-        } else if found.is_some_and(Found::is_file) {
-            files.push(ContentFile { path: whole, name: at });
-        } else if found == Some(Found::Folder) {
-            let at = Some(import.spanned(span, at));
-            import.out.site.mount.push(Mount { path, at });
+        if at.is_empty() && import.settings.get("content").is_none() {
+            import.set("content", span, import.path(folder));
+        } else if import.find(folder).is_some() {
+            import.push("mount", span, json!({ "path": import.path(folder), "at": at }));
         } else {
             import.warn(span, format!("`{folder}` is no folder, so it is left out"));
         }
     }
-    Ok((languages, files))
+    Ok(languages)
 }
 
 /// The site's `static`, and after it that of each theme, whose pictures the pages may show.
@@ -224,23 +212,21 @@ fn read_static(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
         folders.push((format!("{themes}/{}/static", theme.text()?), ""));
     }
     for (folder, at) in folders {
-        let path = normalize(&import.folder.join(folder));
-        if import.reader.stat(&path).is_ok_and(|found| found == Found::Folder) {
-            import.out.conventions.copied_folders.push((path, site_path("", at).unwrap_or_default()));
+        if import.find(&folder) == Some(Found::Folder) {
+            import.push(
+                "files.static",
+                &settings.span,
+                json!({ "path": import.path(folder), "at": site_path("", at) }),
+            );
         }
     }
-    let mut first_of =
-        |names: &[&str]| names.iter().find_map(|name| import.existing_file(&settings.span, name));
-    let favicon = first_of(&[
-        "static/favicon.svg",
-        "static/favicon.ico",
-        "static/favicon.png",
-        "static/favicons/favicon.ico",
-    ]);
-    import.out.site.theme.favicon = favicon;
-    let mut logos = ["params.logo", "params.booklogo"].into_iter().filter_map(|key| settings.at(key));
-    import.out.site.theme.logo =
-        logos.find_map(|node| import.existing_file(&node.span, &format!("static/{}", node.text().ok()?)));
+    let icons = ["favicon.svg", "favicon.ico", "favicon.png", "favicons/favicon.ico"];
+    let in_static = |name: &str| import.existing_file(&format!("static/{name}"));
+    let logos =
+        ["params.logo", "params.booklogo"].into_iter().filter_map(|key| settings.at(key)?.text().ok());
+    let (icon, logo) = (icons.into_iter().find_map(in_static), logos.into_iter().find_map(in_static));
+    import.set("theme.favicon", &settings.span, icon);
+    import.set("theme.logo", &settings.span, logo);
     Ok(())
 }
 
@@ -274,7 +260,7 @@ fn read_edit_link(import: &mut Import, settings: &Node) {
         (format!("{}/{{path}}", start.trim_end_matches("${FilePath}").trim_end_matches('/')), node)
     });
     let link = docsy.or(relearn).filter(|(url, _)| url.starts_with("http://") || url.starts_with("https://"));
-    import.out.site.edit_url = link.map(|(url, node)| import.spanned(&node.span, url));
+    link.into_iter().for_each(|(url, node)| import.set("edit-url", &node.span, url));
 }
 
 /// A setting as front matter would hold it. A number stays as it was typed.
@@ -288,16 +274,14 @@ fn json(node: &Node) -> serde_json::Value {
     }
 }
 
-fn add_parameters(name: &str, node: &Node, parameters: &mut BTreeMap<String, String>) {
+fn add_parameters(name: &str, node: &Node, import: &mut Import) {
     match &node.value {
-        Value::Text(text) | Value::Literal(text) => drop(parameters.insert(name.to_owned(), text.clone())),
+        Value::Text(text) | Value::Literal(text) => {
+            import.insert("markdown.parameters", name, &node.span, &**text)
+        }
         Value::Table(entries) => {
             for entry in entries {
-                add_parameters(
-                    format!("{name}.{}", entry.key).trim_start_matches('.'),
-                    &entry.node,
-                    parameters,
-                );
+                add_parameters(format!("{name}.{}", entry.key).trim_start_matches('.'), &entry.node, import);
             }
         }
         Value::List(_) | Value::Null => {}

@@ -15,15 +15,14 @@ use crate::publishing::{as_markdown, is_true, text, value};
 use bindery_base::config::{Config, UrlStyle};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::site_path;
-use bindery_base::source::{Content, ContentFile, Markup, Reader};
+use bindery_base::source::{ContentFile, ContentTree, Reader};
 use bindery_base::text::capitalize;
 use bindery_base::url;
-use bindery_model::{Meta, front_matter};
+use bindery_model::{Document, Meta, front_matter};
 
 pub struct Pages {
     /// The default one is first.
     pub languages: Vec<Language>,
-    pub mounted_files: Vec<ContentFile>,
     /// Of a file's absolute path.
     pub ignored: Vec<Regex>,
     pub permalinks: Permalinks,
@@ -46,18 +45,13 @@ pub struct Language {
 }
 
 impl Publishing for Pages {
-    fn choose(&self, content: &mut Content, reader: &Reader) {
+    fn choose(&self, content: &mut ContentTree, reader: &Reader, _: &Config) {
         let is_kept = |file: &ContentFile| {
             let (name, path) = (url::name_of(&file.name), file.path.to_string_lossy());
             !name.starts_with('#')
                 && !name.ends_with('~')
                 && !self.ignored.iter().any(|pattern| pattern.is_match(&path))
         };
-        // One that the site may not reach is reported when it is read or copied.
-        for file in self.mounted_files.iter().cloned() {
-            if Markup::of(&file.path).is_some() { &mut content.documents } else { &mut content.assets }
-                .push(file);
-        }
         content.assets.retain(is_kept);
         content.documents.retain(is_kept);
         // Of the files that mounts put in one place, the first hides the others.
@@ -88,7 +82,8 @@ impl Publishing for Pages {
         self.add_section_pages(content);
     }
 
-    fn place(&self, name: &str, source: &Span, meta: &mut Meta, config: &Config) -> bool {
+    fn place(&self, name: &str, source: &Span, document: &mut Document, config: &Config) -> bool {
+        let meta = &mut document.meta;
         if self.is_unpublished(meta) {
             return false;
         }
@@ -156,7 +151,7 @@ impl Pages {
     }
 
     /// Adds to the front matter of each page what the sections above it, and the settings, pass down.
-    fn pass_down(&self, content: &mut Content, reader: &Reader) {
+    fn pass_down(&self, content: &mut ContentTree, reader: &Reader) {
         // A file that cannot be read is reported when it is compiled.
         let read = |file: &ContentFile| reader.read(&file.path).ok().map(|source| Span::whole(&source));
         let mut of_sections = FxHashMap::default();
@@ -214,7 +209,7 @@ impl Pages {
     }
 
     /// Each folder at the top is a section, and has a page that lists it even if it has no `_index.md`.
-    fn add_section_pages(&self, content: &mut Content) {
+    fn add_section_pages(&self, content: &mut ContentTree) {
         let section_of = |file: &ContentFile| {
             let (language, name) = self.split(&file.name);
             Some(url::join(&language.folder, name.split_once('/')?.0))
@@ -261,7 +256,7 @@ impl Pages {
 }
 
 /// Warns of the files that Hugo makes pages of, and Bindery does not.
-fn report_unbuilt(content: &mut Content, bundles: &FxHashSet<String>) {
+fn report_unbuilt(content: &mut ContentTree, bundles: &FxHashSet<String>) {
     let is_content = |file: &ContentFile| file.path.starts_with(&content.roots[0].path);
     let is_resource = |file: &ContentFile| folders_above(&file.name).any(|folder| bundles.contains(folder));
     let mut has_met_html = false;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Import;
 use bindery_base::diagnostic::{Diagnostic, SourceFile};
-use bindery_base::tree::{self, Entry, Node, Value};
+use bindery_base::tree::{self, Node, Pair, Value};
 
 /// Every key is in lower case, since Hugo takes them in any.
 pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<Node, Diagnostic> {
@@ -50,7 +50,7 @@ fn under(keys: &[String], part: Node) -> Node {
     };
     keys.iter().rev().fold(part, |node, key| {
         let span = node.span.clone();
-        Node::new(Value::Table(vec![Entry { key: key.clone(), key_span: span.clone(), node }]), span)
+        Node::new(Value::Table(vec![Pair { key: key.clone(), key_span: span.clone(), node }]), span)
     })
 }
 
@@ -59,7 +59,7 @@ fn lower_case(mut node: Node) -> Node {
         Value::List(items) => Value::List(items.into_iter().map(lower_case).collect()),
         Value::Table(entries) => {
             let entry =
-                |entry: Entry| Entry { key: entry.key.to_lowercase(), node: lower_case(entry.node), ..entry };
+                |entry: Pair| Pair { key: entry.key.to_lowercase(), node: lower_case(entry.node), ..entry };
             Value::Table(entries.into_iter().map(entry).collect())
         }
         scalar => scalar,

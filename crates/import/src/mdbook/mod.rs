@@ -2,14 +2,22 @@
 
 use std::sync::Arc;
 
+use serde_json::json;
+
 use super::{Import, Importer};
-use bindery_base::config::{Dialect, HeadingIds};
 use bindery_base::diagnostic::{Diagnostic, SourceFile};
 use bindery_base::paths::site_path;
-use bindery_base::tree::{self, Node};
+use bindery_base::tree::{self, Node, Value};
 use bindery_base::url;
 
-pub const IMPORTER: Importer = Importer { files: &["book.toml"], recognizes: |_| true, read };
+pub const IMPORTER: Importer = Importer {
+    name: "mdbook",
+    preset: include_str!("preset.toml"),
+    files: &["book.toml"],
+    recognizes: |_| true,
+    read,
+    tables: &[],
+};
 
 /// Preprocessors whose work Bindery does itself.
 const BUILT_IN: &[&str] = &["index", "alerts", "katex", "mermaid"];
@@ -20,47 +28,43 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let book = settings.get("book").unwrap_or(&settings);
     let source = book.get("src").or(settings.get("source"));
     let folder = source.map_or(Ok("src"), Node::text)?;
-    import.out.site.content = Some(import.path(&source.unwrap_or(book).span, folder));
-
-    let site = &mut import.out.site;
-    site.dialects.push(Dialect::MdBook);
-    site.title = book.text_at("title")?.map(String::from);
-    site.description = book.text_at("description")?.map(String::from);
-    site.language = book.text_at("language")?.map(String::from);
-
-    let conventions = &mut import.out.conventions;
-    conventions.publishes_underscored = true;
-    conventions.publishes_listed_only = true;
-    conventions.keeps_outside_links = true;
-    conventions.links_from_includer = true;
-    conventions.links_swap_extension = true;
-    conventions.ignores_needless_redirects = true;
-    conventions.dollars_are_text = !mentions_maths(file);
-    conventions.heading_ids = HeadingIds::Alphanumeric;
-    conventions.has_print_page = settings.flag_at("output.html.print.enable")? != Some(false);
-    conventions.numbers_chapters = settings.flag_at("output.html.no-section-label")? != Some(true);
+    import.set("content", &source.unwrap_or(book).span, import.path(folder));
+    for key in ["title", "description", "language"] {
+        import.set_text(key, book.get(key))?;
+    }
+    let start = &settings.span;
+    import.set("navigation.print-page", start, settings.flag_at("output.html.print.enable")?);
+    import.set(
+        "navigation.numbered",
+        start,
+        settings.flag_at("output.html.no-section-label")?.map(|is_off| !is_off),
+    );
     let smart = settings.flag_at("output.html.smart-punctuation")?;
-    conventions.smart_punctuation = smart.or(settings.flag_at("output.html.curly-quotes")?).unwrap_or(true);
-    conventions.bracketed_math = settings.flag_at("output.html.mathjax-support")? == Some(true);
-    // MathJax reads what Markdown has left of a formula, and mdbook-katex the source.
-    conventions.escapes_in_math = conventions.bracketed_math && settings.at("preprocessor.katex").is_none();
+    import.set("markdown.smart-punctuation", start, smart.or(settings.flag_at("output.html.curly-quotes")?));
+    if mentions_maths(file) {
+        import.set("markdown.math", start, ["$", "$$"]);
+    }
+    if settings.flag_at("output.html.mathjax-support")? == Some(true) {
+        import.push("markdown.math", start, r"\\(");
+        // MathJax reads what Markdown has left of a formula, and mdbook-katex the source.
+        import.set("markdown.escaped-math", start, settings.at("preprocessor.katex").is_none());
+    }
     for entry in settings.entries_at("output.html.code.hidelines")? {
-        conventions.hidden_line_marks.insert(entry.key.clone(), entry.node.text()?.to_owned());
+        import.insert("markdown.hidden-lines", &entry.key, &entry.node.span, entry.node.text()?);
     }
 
     let output = settings.at("build.build-dir").or(settings.at("output.html.destination"));
     if let Some(within) = import.within_content(output.map_or(Ok("book"), Node::text)?) {
-        let excluded = import.spanned(&output.unwrap_or(book).span, globset::escape(&within));
-        import.out.site.exclude.push(excluded);
+        import.push("exclude", &output.unwrap_or(book).span, globset::escape(&within));
     }
     if let Some(html) = settings.at("output.html") {
         read_html(import, html, folder)?;
     }
     let theme = settings.text_at("output.html.theme")?.unwrap_or("theme");
     let mut icons = ["svg", "png"].into_iter().map(|kind| format!("{theme}/favicon.{kind}"));
-    import.out.site.theme.favicon = icons.find_map(|icon| import.existing_file(&settings.span, &icon));
+    import.set("theme.favicon", start, icons.find_map(|icon| import.existing_file(&icon)));
     report_unused(import, &settings, theme)?;
-    read_preprocessors(import, &settings, file)
+    read_preprocessors(import, &settings)
 }
 
 /// Warns of each setting that adds something to mdBook's output, and nothing to ours.
@@ -76,7 +80,7 @@ fn report_unused(import: &mut Import, settings: &Node, theme: &str) -> Result<()
         }
     }
     let mut templates = ["index", "head", "header"].into_iter().map(|name| format!("{theme}/{name}.hbs"));
-    if let Some(template) = templates.find(|path| import.existing_file(&settings.span, path).is_some()) {
+    if let Some(template) = templates.find(|path| import.existing_file(path).is_some()) {
         let span =
             settings.at("output.html.theme").map_or(settings.span.slice(0..0), |node| node.span.clone());
         import
@@ -92,26 +96,24 @@ fn mentions_maths(file: &SourceFile) -> bool {
 }
 
 fn read_html(import: &mut Import, html: &Node, source_folder: &str) -> Result<(), Diagnostic> {
-    import.out.site.base_url = import.url(html.get("site-url"))?;
-    import.out.site.edit_url = import.url(html.get("edit-url-template"))?;
-    if let Some(template) = &mut import.out.site.edit_url {
-        let path = url::join(&site_path("", source_folder).unwrap_or_default(), "{path}");
-        *template.get_mut() = template.get_ref().replace("{path}", &path);
+    import.set_url("base-url", html.get("site-url"))?;
+    import.set_url("edit-url", html.get("edit-url-template"))?;
+    if let Some(Value::Text(template)) = import.settings.at_mut("edit-url").map(|node| &mut node.value) {
+        *template = template
+            .replace("{path}", &url::join(&site_path("", source_folder).unwrap_or_default(), "{path}"));
     }
     for sheet in html.items_at("additional-css") {
-        import.add_style_sheet(sheet, "")?;
+        import.push_linked_file("theme.css", sheet, "")?;
     }
     for script in html.items_at("additional-js") {
         // These would draw the diagrams that Bindery has drawn already.
         if !matches!(url::name_of(script.text()?), "mermaid.min.js" | "mermaid-init.js") {
-            let found = import.linked_file(script, "", "script")?;
-            import.out.site.theme.scripts.extend(found);
+            import.push_linked_file("theme.scripts", script, "")?;
         }
     }
     for entry in html.entries_at("redirect")? {
         let old = entry.key.trim_start_matches('/');
-        let target = import.spanned(&entry.node.span, from_root(old, entry.node.text()?));
-        import.out.site.redirects.insert(old.to_owned(), target);
+        import.insert("redirects", old, &entry.node.span, from_root(old, entry.node.text()?));
     }
     Ok(())
 }
@@ -131,20 +133,16 @@ fn from_root(old: &str, target: &str) -> String {
     url::join(&folders.join("/"), rest)
 }
 
-fn read_preprocessors(
-    import: &mut Import,
-    settings: &Node,
-    file: &Arc<SourceFile>,
-) -> Result<(), Diagnostic> {
-    let whole: toml::Table = toml::from_str(&file.text).map_err(|error| settings.fault(error.message()))?;
+fn read_preprocessors(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
     for entry in settings.entries_at("preprocessor")?.iter().filter(|entry| !BUILT_IN.contains(&&*entry.key))
     {
-        let table = whole["preprocessor"][&entry.key].as_table();
-        let table = table.ok_or_else(|| entry.node.fault("expected keys with values"))?;
-        let table = import.spanned(&entry.key_span, table.clone());
-        import.out.site.preprocessor.insert(entry.key.clone(), table);
+        entry.node.entries()?;
+        import.insert("preprocessor", &entry.key, &entry.key_span, entry.node.to_json());
     }
-    import.out.conventions.preprocessor_context = Some((import.folder.clone(), whole));
+    if import.settings.get("preprocessor").or(import.own.get("preprocessor")).is_some() {
+        let context = json!({ "folder": import.path("."), "settings": settings.to_json() });
+        import.set("preprocessor-context", &settings.span, context);
+    }
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use crate::publishing::{Day, as_markdown, is_true, text, texts, value};
 use bindery_base::config::UrlStyle;
 use bindery_base::diagnostic::Diagnostic;
 use bindery_base::paths::site_path;
-use bindery_base::source::{Content, Expanded};
+use bindery_base::source::{ContentTree, Expanded};
 use bindery_base::tree::Node;
 use bindery_base::url;
 use bindery_model::Meta;
@@ -88,7 +88,7 @@ impl Blog {
     }
 
     /// Lists the posts on the blog's front page, and on a page for each year and category.
-    pub fn add_lists(&self, sources: &[Source], content: &mut Content) {
+    pub fn add_lists(&self, sources: &[Source], content: &mut ContentTree) {
         let posts = sources.iter().filter(|source| self.is_post(&source.name));
         let mut posts: Vec<(Day, &Source)> = posts.filter_map(|post| Some((day_of(post)?, post))).collect();
         posts.sort_by_key(|(day, _)| std::cmp::Reverse(*day));
@@ -133,7 +133,7 @@ impl Blog {
     }
 
     /// Adds the further pages of the list that starts on the page `name`, and returns the text for that one.
-    fn paginate(&self, name: &str, title: &str, entries: &[String], content: &mut Content) -> String {
+    fn paginate(&self, name: &str, title: &str, entries: &[String], content: &mut ContentTree) -> String {
         let stem = name.trim_end_matches(".md");
         let folder = if url::name_of(stem) == "index" { url::folder_of(stem) } else { stem };
         let page = |number: usize| url::join(folder, &format!("page/{number}.md"));

@@ -1,10 +1,9 @@
 //! `markdown_extensions`: the options of those that the dialect has, and a warning for any other.
 
-use std::path::PathBuf;
+use serde_json::{Value as Json, json};
 
 use super::{Part, parts};
 use crate::Import;
-use bindery_base::config::{HeadingIds, TabIds};
 use bindery_base::diagnostic::Diagnostic;
 use bindery_base::paths::normalize;
 use bindery_base::tree::Node;
@@ -18,24 +17,28 @@ const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fence
     pymdownx.smartsymbols pymdownx.superfences pymdownx.tasklist pymdownx.tilde pymdownx.striphtml";
 
 pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
-    import.out.conventions.heading_ids = HeadingIds::Ascii { separator: "-".into() };
-    import.out.conventions.snippets.folders = vec![import.folder.clone()];
+    import.set("markdown.snippets.folders", &settings.span, [import.path(".")]);
     let parts = parts(settings, "markdown_extensions")?;
     let scripts = settings
         .items_at("extra_javascript")
         .iter()
         .filter_map(|script| script.get("path").unwrap_or(script).text().ok());
     let mut names = parts.iter().map(|part| part.name).chain(scripts).map(str::to_lowercase);
-    import.out.conventions.dollars_are_text =
-        !names.any(|name| ["math", "katex", "arithmatex"].iter().any(|word| name.contains(word)));
+    if names.any(|name| ["math", "katex", "arithmatex"].iter().any(|word| name.contains(word))) {
+        import.set("markdown.math", &settings.span, ["$", "$$"]);
+    }
     for part in parts {
         match part.name.trim_start_matches("markdown.extensions.") {
-            "smarty" => import.out.conventions.smart_punctuation = true,
-            "pymdownx.arithmatex" => import.out.conventions.bare_bracketed_math = true,
+            "smarty" => import.set("markdown.smart-punctuation", part.span, true),
+            "pymdownx.arithmatex" => import.push("markdown.math", part.span, r"\("),
             "pymdownx.snippets" => read_snippets(import, part.options)?,
-            "toc" => import.out.conventions.heading_ids = id_style(import, &part)?,
+            "toc" => {
+                let style = id_style(import, &part)?;
+                import.set("markdown.heading-ids", part.span, style)
+            }
             "pymdownx.tabbed" | "pymdownx.blocks.tab" => {
-                import.out.conventions.tab_ids = Some(tab_ids(import, &part)?)
+                let ids = tab_ids(import, &part)?;
+                import.set("markdown.tab-ids", part.span, ids)
             }
             name if COVERED.split_whitespace().any(|covered| covered == name) => {}
             name => import.warn(
@@ -60,19 +63,20 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
         Ok(normalize(&start))
     };
     let folders = options.items_at("base_path").iter().map(folder).collect::<Result<Vec<_>, Diagnostic>>()?;
-    let snippets = &mut import.out.conventions.snippets;
-    if !folders.is_empty() {
-        snippets.folders = folders;
-    }
-    snippets.dedents = options.flag_at("dedent_subsections")? == Some(true);
+    let folders = if folders.is_empty() { vec![import.folder.clone()] } else { folders };
+    import.set(
+        "markdown.snippets.folders",
+        &options.span,
+        Vec::from_iter(folders.iter().map(|folder| import.path(folder))),
+    );
+    import.set("markdown.snippets.dedent", &options.span, options.flag_at("dedent_subsections")?);
     for file in options.items_at("auto_append") {
         let name = file.text()?;
-        let snippets = &mut import.out.conventions.snippets;
-        let is_there = |folder: &PathBuf| {
-            import.reader.stat(&folder.join(name.split(':').next().unwrap_or(name))).is_ok()
-        };
-        if snippets.folders.iter().any(is_there) {
-            snippets.appended.push((name.to_owned(), file.span.clone()));
+        if folders
+            .iter()
+            .any(|folder| import.find(folder.join(name.split(':').next().unwrap_or(name))).is_some())
+        {
+            import.push("markdown.snippets.append", &file.span, name);
         } else {
             import
                 .warn(&file.span, format!("there is no file `{name}`, so nothing is appended to the pages"));
@@ -81,37 +85,33 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
     Ok(())
 }
 
-fn tab_ids(import: &mut Import, tabs: &Part) -> Result<TabIds, Diagnostic> {
+fn tab_ids(import: &mut Import, tabs: &Part) -> Result<Json, Diagnostic> {
     if function(tabs).is_none() {
-        return Ok(TabIds::Numbered);
+        return Ok(json!({}));
     }
-    let separator = tabs.options.text_at("separator")?.unwrap_or("-").to_owned();
-    let after_heading = (tabs.options.flag_at("combine_header_slug")? == Some(true)).then_some(separator);
-    Ok(TabIds::FromLabel { style: id_style(import, tabs)?, after_heading })
+    Ok(
+        json!({ "from-label": id_style(import, tabs)?, "after-heading": tabs.options.flag_at("combine_header_slug")? }),
+    )
 }
 
 /// What the options `slugify` and `separator` say.
-fn id_style(import: &mut Import, part: &Part) -> Result<HeadingIds, Diagnostic> {
-    let separator = part.options.text_at("separator")?.unwrap_or("-").to_owned();
+fn id_style(import: &mut Import, part: &Part) -> Result<Json, Diagnostic> {
     let function = function(part);
-    let name = function.and_then(|node| node.tag.as_deref()?.rsplit(':').next());
-    let unicode =
-        |keeps_case, joins_gaps| HeadingIds::Unicode { separator: separator.clone(), keeps_case, joins_gaps };
-    Ok(match name {
-        None | Some("markdown.extensions.toc.slugify") => HeadingIds::Ascii { separator },
-        Some("markdown.extensions.toc.slugify_unicode") => unicode(false, true),
-        Some("pymdownx.slugs.uslugify" | "pymdownx.slugs.gfm") => unicode(false, false),
-        Some("pymdownx.slugs.uslugify_cased") => unicode(true, false),
-        Some("pymdownx.slugs.slugify") => {
-            unicode(part.options.text_at("slugify.kwds.case")?.is_none_or(|case| case == "none"), false)
-        }
+    let keeps_case = part.options.text_at("slugify.kwds.case")?.is_none_or(|case| case == "none");
+    let style = match function.and_then(|node| node.tag.as_deref()?.rsplit(':').next()) {
+        None | Some("markdown.extensions.toc.slugify") => "python",
+        Some("markdown.extensions.toc.slugify_unicode") => "python-unicode",
+        Some("pymdownx.slugs.uslugify_cased") => "pymdownx-cased",
+        Some("pymdownx.slugs.slugify") if keeps_case => "pymdownx-cased",
+        Some("pymdownx.slugs.uslugify" | "pymdownx.slugs.gfm" | "pymdownx.slugs.slugify") => "pymdownx",
         Some(name) => {
             let span = function.map_or(part.span, |node| &node.span);
             import
                 .warn(span, format!("the function `{name}` is not run, so the ids that it makes may differ"));
-            HeadingIds::Ascii { separator }
+            "python"
         }
-    })
+    };
+    Ok(json!({ "style": style, "separator": part.options.text_at("separator")? }))
 }
 
 /// YAML names a Python function by a tag, most often on an empty value.

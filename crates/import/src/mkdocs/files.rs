@@ -8,19 +8,17 @@ use super::blog::Blog;
 use super::ignore::IgnoreList;
 use super::tags::Tags;
 use crate::Publishing;
-use bindery_base::config::{Config, NavigationEntry};
+use bindery_base::config::Config;
 use bindery_base::diagnostic::{Diagnostic, Span};
-use bindery_base::source::{Content, Reader};
+use bindery_base::source::{ContentTree, Reader};
 use bindery_base::tree::Node;
 use bindery_base::url;
-use bindery_model::{Meta, front_matter};
+use bindery_model::{Document, Meta, front_matter};
 
 pub struct Files {
     pub excluded: IgnoreList,
     pub blogs: Vec<Blog>,
     pub tags: Option<Tags>,
-    /// What `nav` calls each page.
-    titles: FxHashMap<String, String>,
 }
 
 /// A document that a plugin looks at before it is compiled.
@@ -33,20 +31,18 @@ pub struct Source {
 }
 
 impl Files {
-    pub fn new(settings: &Node, navigation: &[NavigationEntry]) -> Result<Files, Diagnostic> {
+    pub fn new(settings: &Node) -> Result<Files, Diagnostic> {
         let mut excluded = IgnoreList::default();
         excluded.add_lines("/templates/", settings)?;
         for list in ["exclude_docs", "draft_docs"].into_iter().flat_map(|key| settings.items_at(key)) {
             excluded.add_lines(list.text()?, list)?;
         }
-        let titled = navigation.iter().filter(|entry| !entry.title.is_empty());
-        let titles = titled.filter_map(|entry| Some((entry.link.clone()?.0, entry.title.clone()))).collect();
-        Ok(Files { excluded, blogs: Vec::new(), tags: None, titles })
+        Ok(Files { excluded, blogs: Vec::new(), tags: None })
     }
 }
 
 impl Publishing for Files {
-    fn choose(&self, content: &mut Content, reader: &Reader) {
+    fn choose(&self, content: &mut ContentTree, reader: &Reader, config: &Config) {
         content.assets.retain(|file| !self.excluded.covers(&file.name));
         content.documents.retain(|file| !self.excluded.covers(&file.name));
         let indexes = content.documents.iter().filter(|file| url::name_of(&file.name) == "index.md");
@@ -61,14 +57,19 @@ impl Publishing for Files {
             .filter_map(|file| Some(Source::new(&file.name, Span::whole(&reader.read(&file.path).ok()?))));
         let mut sources: Vec<Source> = sources.collect();
         sources.retain(|source| !self.blogs.iter().any(|blog| blog.is_draft(&source.name, &source.meta)));
+        let titled =
+            config.site.navigation.all_items().into_iter().filter(|(_, item)| !item.title.is_empty());
+        let titles: FxHashMap<_, _> =
+            titled.filter_map(|(_, item)| Some((item.link.as_ref()?.get_ref(), &item.title))).collect();
         for source in &mut sources {
-            source.meta.title = self.titles.get(&source.name).cloned().or(source.meta.title.take());
+            source.meta.title = titles.get(&source.name).copied().cloned().or(source.meta.title.take());
         }
         self.blogs.iter().for_each(|blog| blog.add_lists(&sources, content));
         self.tags.iter().for_each(|tags| tags.add_lists(&sources, content));
     }
 
-    fn place(&self, name: &str, source: &Span, meta: &mut Meta, config: &Config) -> bool {
+    fn place(&self, name: &str, source: &Span, document: &mut Document, config: &Config) -> bool {
+        let meta = &mut document.meta;
         // These keys mean nothing to MkDocs, so a site may use them for ends of its own.
         (meta.url, meta.weight) = (None, None);
         meta.aliases.clear();

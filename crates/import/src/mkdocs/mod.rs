@@ -11,7 +11,7 @@ mod tags;
 use std::sync::Arc;
 
 use super::{Import, Importer};
-use bindery_base::config::{Dialect, LinksFromUrl, Trust, UrlStyle};
+use bindery_base::config::Trust;
 use bindery_base::diagnostic::{Diagnostic, SourceFile};
 use bindery_base::paths::normalize;
 use bindery_base::tree::{self, Node, Value};
@@ -19,9 +19,12 @@ use bindery_base::url;
 use files::Files;
 
 pub const IMPORTER: Importer = Importer {
+    name: "mkdocs",
+    preset: include_str!("preset.toml"),
     files: &["mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml"],
     recognizes: |_| true,
     read,
+    tables: &[],
 };
 
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
@@ -29,31 +32,25 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     apply_environment(&mut settings, import.trust);
     let docs = settings.get("docs_dir");
     let folder = docs.map_or(Ok("docs"), Node::text)?;
-    import.out.site.content = Some(import.path(&docs.unwrap_or(&settings).span, folder));
-    import.out.site.base_url = import.url(settings.get("site_url"))?;
-    import.out.site.edit_url = edit_url(&settings)?.map(|(url, node)| import.spanned(&node.span, url));
-
-    let site = &mut import.out.site;
-    site.dialects.push(Dialect::MkDocs);
-    site.title = settings.text_at("site_name")?.map(String::from);
-    site.description = settings.text_at("site_description")?.map(String::from);
-    let language = settings.text_at("theme.language")?.or(settings.text_at("theme.locale")?);
-    site.language = language.map(|language| language.replace('_', "-"));
-    if settings.flag_at("use_directory_urls")? != Some(false) {
-        site.url_style = UrlStyle::Folder;
+    import.set("content", &docs.unwrap_or(&settings).span, import.path(folder));
+    import.set_url("base-url", settings.get("site_url"))?;
+    if let Some((url, node)) = edit_url(&settings)? {
+        import.set("edit-url", &node.span, url);
     }
-
-    let conventions = &mut import.out.conventions;
-    conventions.publishes_underscored = true;
-    conventions.keeps_outside_links = true;
-    conventions.links_from_includer = true;
-    conventions.links_from_url = LinksFromUrl::WithoutExtension;
-    conventions.navigation =
-        settings.get("nav").or(settings.get("pages")).map(navigation::entries).transpose()?;
+    import.set_text("title", settings.get("site_name"))?;
+    import.set_text("description", settings.get("site_description"))?;
+    let language = settings.text_at("theme.language")?.or(settings.text_at("theme.locale")?);
+    import.set("language", &settings.span, language.map(|language| language.replace('_', "-")));
+    if settings.flag_at("use_directory_urls")? == Some(false) {
+        import.set("url-style", &settings.span, "html");
+    }
+    if let Some(nav) = settings.get("nav").or(settings.get("pages")) {
+        import.set_node("navigation.items", navigation::items(nav));
+    }
 
     read_theme(import, &settings, folder)?;
     extensions::read(import, &settings)?;
-    let mut files = Files::new(&settings, import.out.conventions.navigation.as_deref().unwrap_or(&[]))?;
+    let mut files = Files::new(&settings)?;
     plugins::read(import, &settings, &mut files)?;
     import.publishing = Some(Box::new(files));
     Ok(())
@@ -124,21 +121,18 @@ fn edit_url(settings: &Node) -> Result<Option<(String, &Node)>, Diagnostic> {
 
 fn read_theme(import: &mut Import, settings: &Node, docs: &str) -> Result<(), Diagnostic> {
     let overrides = settings.text_at("theme.custom_dir")?;
-    let mut picture = |key: &str| -> Result<_, Diagnostic> {
-        let Some(node) = settings.at(key) else { return Ok(None) };
+    for key in ["theme.logo", "theme.favicon"] {
+        let Some(node) = settings.at(key) else { continue };
         let name = node.text()?.trim_start_matches('/');
         let mut paths = [docs].into_iter().chain(overrides).map(|folder| format!("{folder}/{name}"));
-        Ok(import
-            .url(Some(node).filter(|_| name.starts_with("http")))?
-            .or_else(|| paths.find_map(|path| import.existing_file(&node.span, &path))))
-    };
-    let (logo, favicon) = (picture("theme.logo")?, picture("theme.favicon")?);
-    (import.out.site.theme.logo, import.out.site.theme.favicon) = (logo, favicon);
+        import.set(key, &node.span, paths.find_map(|path| import.existing_file(&path)));
+        import.set_url(key, Some(node).filter(|_| name.starts_with("http")))?;
+    }
     for sheet in settings.items_at("extra_css") {
         // One that lies beside the theme's templates serves those alone.
         let of_theme = overrides.map(|folder| format!("{folder}/{}", sheet.text().unwrap_or("")));
-        if of_theme.and_then(|path| import.existing_file(&sheet.span, &path)).is_none() {
-            import.add_style_sheet(sheet, docs)?;
+        if of_theme.and_then(|path| import.existing_file(&path)).is_none() {
+            import.push_linked_file("theme.css", sheet, docs)?;
         }
     }
     Ok(())

@@ -1,41 +1,41 @@
 //! `nav`: a list of paths, of titles with a path or URL, and of titles with a further list.
 
-use bindery_base::config::NavigationEntry;
-use bindery_base::diagnostic::Diagnostic;
-use bindery_base::tree::{Node, Value};
+use bindery_base::tree::{Node, Pair, Value};
 use bindery_base::url;
 
-pub fn entries(nav: &Node) -> Result<Vec<NavigationEntry>, Diagnostic> {
-    let mut entries = Vec::new();
-    add_list(nav, 0, &mut entries)?;
-    Ok(entries)
+/// The list as `items` under `[navigation]` spells it.
+pub fn items(nav: &Node) -> Node {
+    Node::new(Value::List(of_list(nav)), nav.span.clone())
 }
 
-fn add_list(list: &Node, depth: usize, entries: &mut Vec<NavigationEntry>) -> Result<(), Diagnostic> {
-    for item in list.items() {
-        match &item.value {
-            Value::Table(titled) => {
-                titled.iter().try_for_each(|entry| add(&entry.key, &entry.node, depth, entries))?;
-            }
-            Value::List(_) => add_list(item, depth, entries)?,
-            _ => add("", item, depth, entries)?,
-        }
-    }
-    Ok(())
+fn of_list(list: &Node) -> Vec<Node> {
+    let of_item = |node: &Node| match &node.value {
+        Value::Table(titled) => titled.iter().map(|pair| item(&pair.key, &pair.node)).collect(),
+        Value::List(_) => of_list(node),
+        _ => vec![item("", node)],
+    };
+    list.items().iter().flat_map(of_item).collect()
 }
 
-fn add(title: &str, node: &Node, depth: usize, entries: &mut Vec<NavigationEntry>) -> Result<(), Diagnostic> {
-    let link = node.text().ok().map(|target| (target.to_owned(), node.span.clone()));
-    let (own, is_section) = (entries.len(), link.is_none());
-    entries.push(NavigationEntry { title: title.to_owned(), link, is_part: false, depth });
-    if is_section {
-        add_list(node, depth + 1, entries)?;
-        // A section that starts with an index page under no title of its own stands for that page.
-        let is_index = |(target, _): &(String, _)| matches!(url::name_of(target), "index.md" | "README.md");
-        let first = entries.get(own + 1);
-        if first.is_some_and(|first| first.title.is_empty() && first.link.as_ref().is_some_and(is_index)) {
-            entries[own].link = entries.remove(own + 1).link;
-        }
+fn item(title: &str, node: &Node) -> Node {
+    let here = |value| Node::new(value, node.span.clone());
+    let mut link = node.text().ok().map(|target| here(Value::Text(target.into())));
+    let mut items = if link.is_some() { Vec::new() } else { of_list(node) };
+    // A section that starts with an index page under no title of its own stands for that page.
+    let is_index = |first: &Node| {
+        let target = first.text_at("link").ok().flatten().map(url::name_of);
+        first.get("title").is_none() && matches!(target, Some("index.md" | "README.md"))
+    };
+    if items.first().is_some_and(is_index) {
+        link = items.remove(0).remove("link");
     }
-    Ok(())
+    let parts = [
+        ("title", (!title.is_empty()).then(|| here(Value::Text(title.into())))),
+        ("link", link),
+        ("items", (!items.is_empty()).then(|| here(Value::List(items)))),
+    ];
+    let pair = |(key, part): (&str, Option<Node>)| {
+        Some(Pair { key: key.into(), key_span: node.span.clone(), node: part? })
+    };
+    here(Value::Table(parts.into_iter().filter_map(pair).collect()))
 }

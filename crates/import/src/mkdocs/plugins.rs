@@ -5,7 +5,6 @@ use super::files::Files;
 use super::parts;
 use super::tags::Tags;
 use crate::Import;
-use bindery_base::config::UrlStyle;
 use bindery_base::diagnostic::Diagnostic;
 use bindery_base::tree::Node;
 use bindery_base::url;
@@ -21,13 +20,13 @@ pub fn read(import: &mut Import, settings: &Node, files: &mut Files) -> Result<(
             continue;
         }
         // This one switches `autorefs` on.
-        import.out.conventions.labels_name_ids |= part.name == "mkdocstrings";
+        import.set("links.labels-name-ids", part.span, (part.name == "mkdocstrings").then_some(true));
         match part.name.trim_start_matches("material/") {
             "group" => read(import, part.options, files)?,
             "blog" => files.blogs.push(Blog::new(part.options)?),
             "tags" => files.tags = Some(Tags::new(part.options)?),
             "redirects" => read_redirects(import, part.options)?,
-            "autorefs" => import.out.conventions.labels_name_ids = true,
+            "autorefs" => import.set("links.labels-name-ids", part.span, true),
             "exclude" => {
                 for glob in part.options.items_at("glob") {
                     // This plugin's `*` passes over slashes.
@@ -51,13 +50,12 @@ pub fn read(import: &mut Import, settings: &Node, files: &mut Files) -> Result<(
 fn read_redirects(import: &mut Import, options: &Node) -> Result<(), Diagnostic> {
     for entry in options.entries_at("redirect_maps")? {
         let stem = entry.key.rsplit_once('.').map_or(&*entry.key, |(stem, _)| stem);
-        let old = match (url::name_of(stem), import.out.site.url_style) {
+        let old = match (url::name_of(stem), import.settings.get("url-style")) {
             ("index" | "README", _) => url::join(url::folder_of(stem), "index.html"),
-            (_, UrlStyle::Folder) => format!("{stem}/"),
+            (_, None) => format!("{stem}/"),
             _ => format!("{stem}.html"),
         };
-        let target = import.spanned(&entry.node.span, entry.node.text()?.to_owned());
-        import.out.site.redirects.insert(url::encode_path(&old).into_owned(), target);
+        import.insert("redirects", &url::encode_path(&old), &entry.node.span, entry.node.text()?);
     }
     Ok(())
 }

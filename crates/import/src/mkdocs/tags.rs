@@ -6,7 +6,7 @@ use super::blog::link;
 use super::files::{Source, slug};
 use crate::publishing::{as_markdown, texts};
 use bindery_base::diagnostic::Diagnostic;
-use bindery_base::source::{Content, Expanded};
+use bindery_base::source::{ContentTree, Expanded};
 use bindery_base::tree::Node;
 
 pub struct Tags {
@@ -19,7 +19,7 @@ impl Tags {
         Ok(Tags { file: options.text_at("tags_file")?.map(String::from) })
     }
 
-    pub fn add_lists(&self, sources: &[Source], content: &mut Content) {
+    pub fn add_lists(&self, sources: &[Source], content: &mut ContentTree) {
         let mut list = None;
         for source in sources {
             let (whole, is_named) = (&source.whole, self.file.as_ref() == Some(&source.name));

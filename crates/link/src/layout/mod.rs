@@ -14,7 +14,7 @@ use super::Address;
 use bindery_base::config::{Config, UrlStyle};
 use bindery_base::diagnostic::{Code, Diagnostic, Span, Vocabulary};
 use bindery_base::paths::normalize;
-use bindery_base::source::{ContentFile, Markup, is_hidden};
+use bindery_base::source::{ContentFile, Markup};
 use bindery_base::url;
 use bindery_model::{
     Builder, Content, Document, Element, ElementId, HeadingKind, Kind, Meta, Nodes, Reference, Target,
@@ -39,8 +39,14 @@ pub struct Unit {
     pub is_titled: bool,
     /// For each included file, the page and id of the first heading that it holds.
     pub first_headings: BTreeMap<PathBuf, (usize, Option<String>)>,
-    /// Markup files that it links to, and that the walk passes over for their names.
-    pub hidden_documents: Vec<PathBuf>,
+    /// The files of markup that it links to. One that is hidden is built for that reason.
+    pub linked_documents: Vec<PathBuf>,
+    /// The name and id of each label, in the order of the document.
+    pub labels: Vec<(String, String)>,
+    /// Whether it has terms for the index of the whole site.
+    pub has_index_terms: bool,
+    /// Whether it has a list of other pages, from which the navigation may be made.
+    pub has_page_lists: bool,
     pub symbols: Vec<PageSymbol>,
     pub diagnostics: Vec<Diagnostic>,
     ids_by_title: OnceLock<FxHashMap<String, String>>,
@@ -159,13 +165,18 @@ impl Unit {
             includes,
             is_titled,
             first_headings: BTreeMap::new(),
-            hidden_documents: Vec::new(),
+            linked_documents: Vec::new(),
+            labels: Vec::new(),
+            has_index_terms: false,
+            has_page_lists: false,
             symbols: Vec::new(),
             diagnostics,
             ids_by_title: OnceLock::new(),
             vocabulary: OnceLock::new(),
         };
         pages.into_iter().for_each(|page| unit.add(page));
+        unit.linked_documents.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        unit.linked_documents.dedup();
         unit
     }
 
@@ -197,8 +208,10 @@ impl Unit {
         page.body.shrink_to_fit();
         for element in page.body.elements() {
             element.kind().references(&mut |reference, _| {
-                self.hidden_documents.extend(hidden_document(reference, self.source.as_ref()))
+                self.linked_documents.extend(linked_document(reference, self.source.as_ref()))
             });
+            self.has_index_terms |= matches!(element.kind(), Kind::IndexTerm(_));
+            self.has_page_lists |= matches!(element.kind(), Kind::Pages(_));
             let id = element.id().map(String::from);
             if let Some(heading) = element.heading() {
                 let section = |id| Section {
@@ -219,6 +232,7 @@ impl Unit {
                 let (path, span) = (page.path.to_string(), anchor.span.clone());
                 self.symbols.push(PageSymbol { definition, path, id: id.clone(), span });
             }
+            self.labels.extend(anchor.label.name.clone().and_then(|name| Some((name, id.clone()?))));
             let place = Place {
                 page: index,
                 element: element.place(),
@@ -320,8 +334,8 @@ fn chosen_address(meta: &Meta, style: UrlStyle, diagnostics: &mut Vec<Diagnostic
     address
 }
 
-/// The markup file that a reference names, if a name on its way starts with `.` or `_`.
-pub fn hidden_document(reference: &Reference, document: Option<&PathBuf>) -> Option<PathBuf> {
+/// The markup file that a reference names.
+pub fn linked_document(reference: &Reference, document: Option<&PathBuf>) -> Option<PathBuf> {
     let (written, from) = match &reference.target {
         Target::Url(written) => (written, &reference.span.file.path),
         Target::DocumentUrl(written) | Target::Document { path: written, .. } => (written, document?),
@@ -334,8 +348,7 @@ pub fn hidden_document(reference: &Reference, document: Option<&PathBuf>) -> Opt
     if path.starts_with('/') || Markup::of(path.as_ref()).is_none() {
         return None;
     }
-    let path = normalize(&from.parent()?.join(&*url::decode(path)));
-    is_hidden(&path).then_some(path)
+    Some(normalize(&from.parent()?.join(&*url::decode(path))))
 }
 
 /// A title is set with curly quotes, and referred to with straight ones.

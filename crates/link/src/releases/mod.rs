@@ -77,7 +77,7 @@ pub fn is_release_note(site: &Site, page: PageId) -> bool {
 /// The site's releases, newest first. One with no number, such as "Unreleased", leads.
 pub fn notes(site: &Site) -> Vec<Note<'_>> {
     let mut notes = Vec::new();
-    for id in site.pages().filter(|&page| page.page == 0 && is_release_note(site, page)) {
+    for id in site.listed_pages().filter(|&page| page.page == 0 && is_release_note(site, page)) {
         let (page, meta) = (site.page(id), &site.unit(id).meta);
         let sections = changelog_sections(id, page);
         if sections.len() > 1 && meta.text("version").is_none() && site.unit(id).source.is_some() {

@@ -74,12 +74,9 @@ impl Attributes {
         preset("docdir", path.parent().and_then(Path::to_str), false);
         preset("docfilesuffix", suffix.as_deref(), false);
         if let Some(Resource { collection: Ok(collection), module, path, .. }) =
-            Resource::of(path, &config.conventions.collections)
+            Resource::of(path, &config.site.collection)
         {
-            collection
-                .attributes
-                .iter()
-                .for_each(|(name, own)| preset(name, own.value.as_deref(), !own.is_soft));
+            collection.attributes().for_each(|(name, value, is_fixed)| preset(name, value, is_fixed));
             let top = "../".repeat(path.matches('/').count());
             preset("imagesdir", Some(&format!("{top}_images")), true);
             preset("attachmentsdir", Some(&format!("{top}_attachments")), true);
@@ -209,12 +206,14 @@ pub fn faults(undefined: Vec<Undefined>, attributes: &Attributes) -> impl Iterat
     let known = LazyCell::new(|| Vocabulary::new(attributes.names().map(String::from)));
     undefined.into_iter().map(move |Undefined { name, span }| {
         let help = match name.strip_prefix("doc").or(name.strip_prefix("local")) {
-            Some("date" | "time" | "datetime" | "year") => Some(format!(
-                "builds do not use today's date, so that they are reproducible: pass `-a {name}=…`"
-            )),
+            Some("date" | "time" | "datetime" | "year") => Some(
+                format!("builds do not use today's date, so that they are reproducible: pass `-a {name}=…`")
+                    .into(),
+            ),
             _ => did_you_mean(&name, known.around(&name)),
         };
         Diagnostic::new(Code::UndefinedAttribute, span, format!("the attribute `{name}` has no value"))
+            .about(&*name)
             .with_help(help)
     })
 }

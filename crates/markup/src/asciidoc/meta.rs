@@ -64,15 +64,15 @@ pub fn of(
         aliases: aliases.unwrap_or_default(),
         is_book: attributes.is_book(),
         tags: tags.collect(),
-        terms: Vec::new(),
         values,
+        ..Meta::default()
     }
 }
 
 /// The URL that an entry of `page-aliases` stands for. It may name a page's former source file, and does so by a
 /// resource id in an Antora component. `None` if it is a URL of another site.
 fn former_url(alias: &str, source: &Span, config: &Config) -> Option<String> {
-    let collections = &config.conventions.collections;
+    let collections = &config.site.collection;
     let Some(page) = Resource::of(&source.file.path, collections) else {
         return Some(alias.strip_suffix(".adoc").map_or(alias.to_owned(), |stem| format!("{stem}.html")));
     };

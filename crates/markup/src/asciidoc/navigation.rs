@@ -15,8 +15,8 @@ pub fn summary(collections: &[Collection], context: Context) -> Summary {
                 ..entry(collection.title.clone(), 0)
             });
         }
-        for (path, named_at) in &collection.navigation {
-            let document = crate::file(path, named_at, context);
+        for (path, named_at) in collection.navigation() {
+            let document = crate::file(&path, &context.config.span(named_at), context);
             add_lists(document.body.nodes(), 0, &mut summary.entries);
             summary.diagnostics.extend(document.diagnostics);
         }

@@ -33,7 +33,7 @@ pub fn foreign(target: &str, span: &Span) -> Diagnostic {
 /// What `id` leads to from `page`, with a `fragment` unless that is empty. `None` if it names nothing that could
 /// be published.
 pub fn target(page: &Resource, id: &str, usual: Family, fragment: &str, config: &Config) -> Option<Target> {
-    let resource = page.follow(id, usual, &config.conventions.collections)?;
+    let resource = page.follow(id, usual, &config.site.collection)?;
     let name = resource.name()?;
     if resource.collection.is_ok() && resource.family == Some(Family::Page) {
         return Some(Target::Document {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Argument, Body, Call, Component, Host, figure};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
-use bindery_base::paths::relative_path;
+use bindery_base::paths::{normalize, relative_path};
 use bindery_base::source::{Expanded, Includer, Selection};
 use bindery_base::url;
 use bindery_model::{Builder, front_matter};
@@ -25,10 +25,10 @@ fn write_file(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
         let config = host.config();
         let in_mounts = config.site.mount.iter().filter_map(|mount| {
             let at = mount.at.as_ref().map_or("", |at| at.get_ref());
-            Some(config.path(mount.path.get_ref()).join(Path::new(rest).strip_prefix(at).ok()?))
+            Some(normalize(&config.path(mount.path.get_ref()).join(Path::new(rest).strip_prefix(at).ok()?)))
         });
-        let paths = [&config.root, &config.content].map(|top| top.join(rest)).into_iter().chain(in_mounts);
-        let mut paths = paths.chain(config.conventions.mounted_files.get(rest).cloned());
+        let mut paths =
+            [&config.root, &config.content].map(|top| top.join(rest)).into_iter().chain(in_mounts);
         let found = paths.find(|path| host.reader().stat(path).is_ok());
         target = relative_path(folder, &found.unwrap_or_else(|| config.root.join(rest)));
     }

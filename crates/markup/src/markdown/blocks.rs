@@ -10,7 +10,7 @@ use super::material::annotations;
 use super::nested::Mend;
 use super::writer::Writer;
 use super::{fold_label, hidden_lines};
-use bindery_base::config::{Dialect, HeadingIds};
+use bindery_base::config::{Dialect, Slug};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::text::capitalize;
 use bindery_draw::Draw;
@@ -86,12 +86,13 @@ impl<'a> Writer<'a> {
 
     fn term(&mut self, range: Range<usize>) {
         let (config, span) = (self.nested.context.config, self.span(range.clone()));
-        if !config.has_dialect(Dialect::MdBook) && !config.conventions.terms_have_ids {
+        if !config.has_dialect(Dialect::MdBook) && !config.site.markdown.term_ids {
             return self.block(Kind::Term, range);
         }
         self.out.open_at(Kind::Term, span.clone());
         self.children();
-        let anchor = slug::styled_anchor(&self.out.children().words(), &config.conventions.heading_ids, span);
+        let anchor =
+            slug::styled_anchor(&self.out.children().words(), &config.site.markdown.heading_ids, span);
         self.out.close_with(model::Attributes::of_anchor(anchor));
     }
 
@@ -123,9 +124,9 @@ impl<'a> Writer<'a> {
         let mut anchor = match id {
             Some(id) => Anchor::new(id, span),
             None => {
-                let style = &self.nested.context.config.conventions.heading_ids;
+                let style = &self.nested.context.config.site.markdown.heading_ids;
                 // Other generators take `<file>` for a tag, so it is no part of their ids.
-                let tags = self.tags_as_text.iter().filter(|_| *style != HeadingIds::GitHub).take(MOST_TAGS);
+                let tags = self.tags_as_text.iter().filter(|_| style.style != Slug::Github).take(MOST_TAGS);
                 slug::styled_anchor(
                     &tags.fold(text.words(), |words, tag| words.replacen(tag, "", 1)),
                     style,
@@ -206,7 +207,7 @@ impl<'a> Writer<'a> {
         }
         let config = self.nested.context.config;
         if config.has_dialect(Dialect::MdBook) {
-            hidden_lines::apply(&mut listing, &config.conventions);
+            hidden_lines::apply(&mut listing, &config.site.markdown);
         }
         if self.is_mkdocs && matches!(self.peek(0), Some((Event::Start(Tag::List(Some(_))), _))) {
             self.awaits_callouts = annotations::to_callouts(&mut listing);

@@ -97,9 +97,10 @@ impl Writer<'_> {
             _ if is_escaped => return,
             // The dialect has reported it, or it was quoted.
             Some(dialect) if self.nested.context.config.has_dialect(dialect) => return,
-            Some(dialect) => {
-                Some(format!("add \"{}\" to `dialects` in site.toml", format!("{dialect:?}").to_lowercase()))
-            }
+            Some(dialect) => Some(
+                format!("add \"{}\" to `dialects` in site.toml", format!("{dialect:?}").to_lowercase())
+                    .into(),
+            ),
             None => match written.trim_start_matches(['{', '#', ' ']) {
                 // Ours that failed have been reported, and the others are a template language's.
                 name if NAMES.contains(&name) || ["if", "each", "unless", "with"].contains(&name) => return,

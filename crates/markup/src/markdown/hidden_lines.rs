@@ -1,14 +1,13 @@
 //! mdBook's additions to a fenced listing: classes, and lines that are hidden at first.
 
-use bindery_base::config::Conventions;
+use bindery_base::config::Markdown;
 use bindery_model::Listing;
 
-pub fn apply(listing: &mut Listing, conventions: &Conventions) {
+pub fn apply(listing: &mut Listing, settings: &Markdown) {
     let flags = listing.options.iter().filter(|(_, value)| value.is_empty());
     listing.classes = flags.map(|(name, _)| name.clone()).collect();
-    let mark = listing
-        .option("hidelines")
-        .or(conventions.hidden_line_marks.get(&listing.language).map(String::as_str));
+    let mark =
+        listing.option("hidelines").or(settings.hidden_lines.get(&listing.language).map(String::as_str));
     let mark = match mark {
         _ if listing.language == "rust" => None,
         Some(mark) if !mark.is_empty() => Some(mark.to_owned()),
@@ -51,7 +50,7 @@ mod tests {
             let whole = Span::whole(&SourceFile::new("/a.md", &*code));
             let mut listing = Listing::new("rust", whole.clone());
             listing.push_lines(&code, whole, 1);
-            apply(&mut listing, &Conventions::default());
+            apply(&mut listing, &Markdown::default());
             assert_eq!(listing.with_hidden_lines().code, code.replace("# ", ""));
             for (line, number) in listing.code.lines().zip(1..) {
                 assert_eq!(listing.line_span(number).text(), line);

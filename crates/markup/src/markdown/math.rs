@@ -6,13 +6,14 @@ use std::ops::Range;
 use super::directives::container_prefix;
 use super::nested::Mend;
 use super::writer::Writer;
+use bindery_base::config::MathMark;
 use bindery_draw::Draw;
 use bindery_model::Notation;
 
 impl Writer<'_> {
     pub fn inline_math(&mut self, formula: &str, range: Range<usize>) {
         let text = self.source.text();
-        if self.nested.context.config.conventions.single_dollars_are_text
+        if !self.nested.context.config.site.markdown.has_math(MathMark::Dollar)
             || is_text(&text[..range.start], formula, &text[range.end..])
         {
             if formula.contains(['`', '*', '_', '[', ']', '<', '&', '\\', '~']) {
@@ -30,7 +31,7 @@ impl Writer<'_> {
     }
 
     fn latex<'f>(&self, written: &'f str) -> Cow<'f, str> {
-        let is_escaped = self.nested.context.config.conventions.escapes_in_math;
+        let is_escaped = self.nested.context.config.site.markdown.escaped_math;
         if is_escaped { without_escapes(written).into() } else { written.into() }
     }
 

@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 use pulldown_cmark::{Options, Parser};
 
 use crate::{Context, FrontEnd};
-use bindery_base::config::{Conventions, Dialect};
+use bindery_base::config::{Dialect, Markdown};
 use bindery_base::diagnostic::Span;
 use bindery_base::source::Markup;
 use bindery_model::{Builder, Document};
@@ -42,10 +42,10 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_DEFINITION_LIST);
 
-fn options(conventions: &Conventions) -> Options {
+fn options(settings: &Markdown) -> Options {
     let mut options = OPTIONS;
-    options.set(Options::ENABLE_SMART_PUNCTUATION, conventions.smart_punctuation);
-    options.set(Options::ENABLE_MATH, !conventions.dollars_are_text);
+    options.set(Options::ENABLE_SMART_PUNCTUATION, settings.smart_punctuation);
+    options.set(Options::ENABLE_MATH, settings.has_dollar_math());
     options
 }
 

@@ -66,7 +66,7 @@ impl<'a> Nested<'a> {
         let config = self.context.config;
         let myst = config
             .has_dialect(bindery_base::config::Dialect::Myst)
-            .then(|| super::myst::rewritten(text, config.sphinx()))
+            .then(|| super::myst::rewritten(text, &config.site.sphinx))
             .flatten();
         let text = myst.as_ref().unwrap_or(text);
         let (mut mended, lifted) = calls::lift(text, self.context.config, out).unzip();

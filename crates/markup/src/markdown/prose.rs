@@ -26,7 +26,7 @@ impl<'a> Writer<'a> {
             self.out.report(fault);
         }
         self.report_foreign(&range);
-        if &*text == "$" && !self.nested.context.config.conventions.dollars_are_text {
+        if &*text == "$" && self.nested.context.config.site.markdown.has_dollar_math() {
             self.mend_display_math(range.start);
         }
         if let Some(marks) = self.own_punctuation(&text, &range) {
@@ -34,8 +34,8 @@ impl<'a> Writer<'a> {
         }
         let end = self.cut.min(range.end);
         let shown = if end < range.end { text.get(..end - range.start).unwrap_or(&text) } else { &text };
-        let conventions = &self.nested.context.config.conventions;
-        if (self.is_mkdocs || conventions.block_attributes || conventions.emoji)
+        let settings = &self.nested.context.config.site.markdown;
+        if (self.is_mkdocs || settings.block_attributes || settings.emoji)
             && self.material_text(shown, range.start..end)
         {
             return;
@@ -53,11 +53,10 @@ impl<'a> Writer<'a> {
 
     /// The site's own marks for `text`, if that is what the parser has made of plain quotes, hyphens or dots.
     fn own_punctuation(&self, text: &str, range: &Range<usize>) -> Option<String> {
-        let marks = &self.nested.context.config.conventions.punctuation;
-        marks.first()?;
+        let marks = &self.nested.context.config.site.markdown.punctuation;
+        marks.first_key_value()?;
         let is_plain = self.source.text()[range.clone()].bytes().all(|byte| b"\"'-.".contains(&byte));
-        let own =
-            |c| marks.iter().find(|(usual, _)| *usual == c).map_or(c.to_string(), |(_, own)| own.clone());
+        let own = |c: char| marks.get(&c).cloned().unwrap_or_else(|| c.to_string());
         (is_plain && !text.is_ascii()).then(|| text.chars().map(own).collect())
     }
 

@@ -70,7 +70,7 @@ impl<'a> Writer<'a> {
             source,
             parser: Parser::new_with_broken_link_callback(
                 text,
-                options(&nested.context.config.conventions),
+                options(&nested.context.config.site.markdown),
                 Some(callback),
             )
             .into_offset_iter(),

@@ -15,7 +15,7 @@ impl Writer<'_, '_> {
     pub(super) fn joined_inlines(&mut self, lines: &[&str], gap: &str) {
         let joined = Joined::new(lines, gap);
         let is_verbatim = matches!(self.out.open_kinds().next(), Some(Kind::Preformatted { .. }));
-        let is_smart = !is_verbatim && self.compiler.context.config.sphinx().smart_quotes == Some(true);
+        let is_smart = !is_verbatim && self.compiler.context.config.site.sphinx.smart_quotes == Some(true);
         let mut tokens = inline::parse(joined.text()).into_iter().peekable();
         let (mut previous, mut trims_next) = (None, false);
         while let Some((token, mut written)) = tokens.next() {

@@ -102,7 +102,7 @@ impl<'a> Compiler<'a> {
 
     fn between_prolog_and_epilog(&mut self, text: &Expanded, out: &mut Builder) {
         let config = self.context.config;
-        let settings = [&config.sphinx().prolog, &config.sphinx().epilog];
+        let settings = [&config.site.sphinx.prolog, &config.site.sphinx.epilog];
         let [prolog, epilog] = settings
             .map(|text| text.as_ref().map(|text| sphinx::generated(text.get_ref(), &config.span(text))));
         // Its substitutions are needed before its turn comes.

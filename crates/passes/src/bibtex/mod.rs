@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use bindery_base::diagnostic::{Code, Span, Vocabulary, did_you_mean};
+use bindery_base::diagnostic::{Code, Help, Span, Vocabulary, did_you_mean};
 use bindery_model::Content;
 
 /// How citations look, by the `bibtex-style` attribute.
@@ -77,7 +77,7 @@ impl Bibliography {
     }
 
     /// The help for a key that no entry has, if one is near it.
-    pub fn suggestion(&self, wrong: &str) -> Option<String> {
+    pub fn suggestion(&self, wrong: &str) -> Option<Help> {
         let keys = self.vocabulary.get_or_init(|| Vocabulary::new(self.by_key.keys().cloned()));
         did_you_mean(wrong, keys.around(wrong))
     }

@@ -120,7 +120,7 @@ fn an_undefined_abbreviation_is_a_warning_and_stays_as_text() {
 #[test]
 fn a_key_is_suggested_among_thousands() {
     let text: String = (0..3000).map(|number| format!("@misc{{work{number}, year = {number}}}")).collect();
-    assert_eq!(parse(&text).suggestion("wrok2718").unwrap(), "did you mean `work2718`?");
+    assert_eq!(parse(&text).suggestion("wrok2718").unwrap().to_string(), "did you mean `work2718`?");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::Program;
 use super::matching::Parser;
 use crate::shell::{self, Word};
 use crate::{SymbolId, Symbols};
-use bindery_base::diagnostic::{Code, Diagnostic};
+use bindery_base::diagnostic::{Code, Diagnostic, Help};
 use bindery_model::Listing;
 
 /// A listing with more faults than this is of another program.
@@ -173,7 +173,7 @@ impl Parser {
     pub(super) fn explain(&self, name: &str, fault: Diagnostic) -> Diagnostic {
         let hidden = |flag| format!("if the program hides this option, store what `{flag}` prints");
         fault
-            .with_help(self.suggestion(name).map(|right| format!("did you mean `{right}`?")))
+            .with_help(self.suggestion(name).map(|right| Help::replace(name, right)))
             .with_note(self.habits.fuller_help.map(hidden))
     }
 }

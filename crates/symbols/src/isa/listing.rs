@@ -3,7 +3,7 @@
 use super::operands::Statement;
 use super::{Decoder, Pattern};
 use crate::Symbols;
-use bindery_base::diagnostic::{Code, Diagnostic, did_you_mean};
+use bindery_base::diagnostic::{Code, Diagnostic, Help, did_you_mean};
 use bindery_model::Listing;
 
 /// A listing with more faults than this is of another instruction set.
@@ -87,7 +87,7 @@ impl Decoder {
     }
 
     /// The message and help for a line that is wrong.
-    fn judge(&self, line: &Line, set: &str) -> Option<(String, Option<String>)> {
+    fn judge(&self, line: &Line, set: &str) -> Option<(String, Option<Help>)> {
         let Line { word, bits, mnemonic, written, .. } = *line;
         let patterns = self.mnemonics.get(&mnemonic.to_lowercase());
         if self.allows(line) {
@@ -104,7 +104,10 @@ impl Decoder {
         let Some(patterns) = patterns else {
             let nearest = did_you_mean(mnemonic, actual)
                 .or_else(|| did_you_mean(mnemonic, self.mnemonics.keys().map(String::as_str)));
-            return Some((message, nearest.or(Some(format!("`{set}` has no instruction `{mnemonic}`")))));
+            return Some((
+                message,
+                nearest.or(Some(format!("`{set}` has no instruction `{mnemonic}`").into())),
+            ));
         };
         let swapped = word.swap_bytes() >> (64 - bits);
         let help = match patterns.iter().find(|pattern| pattern.bits == bits) {
@@ -118,7 +121,7 @@ impl Decoder {
             }
             None => format!("`{mnemonic}` is {} bits long, not {bits}", patterns[0].bits),
         };
-        Some((message, Some(help)))
+        Some((message, Some(help.into())))
     }
 
     /// Reads a line as GNU objdump, llvm-objdump, a debugger or `llvm-mc --show-encoding` prints it.

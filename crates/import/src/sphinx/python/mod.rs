@@ -5,7 +5,7 @@ mod tokens;
 use std::collections::BTreeMap;
 
 use bindery_base::diagnostic::{Diagnostic, Span};
-use bindery_base::tree::{Entry, Node, Value};
+use bindery_base::tree::{Node, Pair, Value};
 use tokens::{Kind, Token};
 
 /// The tag of a value that only running the file would give, or would change.
@@ -183,9 +183,9 @@ impl Module {
         Some(Node::new(value, span.clone()))
     }
 
-    fn entry(&mut self, key: &[Token], value: &[Token]) -> Option<Entry> {
+    fn entry(&mut self, key: &[Token], value: &[Token]) -> Option<Pair> {
         let key = self.value(key);
-        Some(Entry { key: key.text().ok()?.to_owned(), key_span: key.span, node: self.value(value) })
+        Some(Pair { key: key.text().ok()?.to_owned(), key_span: key.span, node: self.value(value) })
     }
 
     /// A formatted string is known if each of its fields is the name of a known text.

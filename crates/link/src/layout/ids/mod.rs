@@ -37,7 +37,7 @@ pub fn settle(body: &mut Content, config: &Config, diagnostics: &mut Vec<Diagnos
         anchor.id = numberer.next(anchor);
     }
     lasting::add(body, releases);
-    if let Some(rule) = &config.conventions.tab_ids {
+    if let Some(rule) = &config.site.markdown.tab_ids {
         tabs::add(body, rule);
     }
 }

@@ -22,18 +22,18 @@ pub fn add(body: &mut Content, rule: &TabIds) {
         let tabs = body.element(set).children().elements().filter(|tab| matches!(tab.kind(), Kind::Tab));
         for (tab, number) in tabs.zip(1..) {
             let Some(span) = tab.span().filter(|_| tab.id().is_none()).cloned() else { continue };
-            let mut anchor = match rule {
+            let mut anchor = match &rule.from_label {
                 // A number changes with each set that is added above, so no release is held to it.
-                TabIds::Numbered => {
+                None => {
                     Anchor { internal: true, ..Anchor::new(format!("__tabbed_{set_number}_{number}"), span) }
                 }
-                TabIds::FromLabel { style, after_heading } => {
+                Some(style) => {
                     let label = tab.title().map(|title| title.words()).unwrap_or_default();
                     // An icon is a character here, and no text to MkDocs.
                     let label = label.trim_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric());
                     let mut anchor = styled_anchor(label, style, span);
-                    if let Some((heading, separator)) = heading.zip(after_heading.as_ref()) {
-                        anchor.id = format!("{heading}{separator}{}", anchor.id);
+                    if let Some(heading) = heading.filter(|_| rule.after_heading) {
+                        anchor.id = format!("{heading}{}{}", style.separator, anchor.id);
                     }
                     anchor
                 }

@@ -134,7 +134,7 @@ impl Preprocessor<'_> {
         if target.contains("://") {
             return Err(fault(Code::BadInclude, "a build reads no URLs"));
         }
-        let collections = &self.parser.out.config.conventions.collections;
+        let collections = &self.parser.out.config.site.collection;
         let own =
             Resource::of(&at.file.path, collections).or_else(|| Resource::of(self.document, collections));
         let Some(own) = own.filter(|_| target.contains(['$', ':', '@'])) else {

@@ -44,7 +44,7 @@ pub struct Rendered {
 pub fn chunk(chunk: &Chunk, document: &Path, context: Context) -> Rendered {
     let mut renderer = Renderer {
         context,
-        page: Resource::of(document, &context.config.conventions.collections),
+        page: Resource::of(document, &context.config.site.collection),
         out: Builder::for_source(chunk.text.text().len()),
         attributes: chunk.attributes.clone(),
         undefined: Vec::new(),

@@ -50,7 +50,7 @@ fn narrow_local_contents(body: &mut Content) {
 /// Sphinx numbers the title too, which is left to the linker. The numbering pass, like docutils, leaves the top level out, so a document with several sections
 /// there, and hence no title, moves down by one.
 fn number_sections(body: &mut Content, depth: usize, config: &Config) {
-    let counts_title = config.sphinx().root_doc.is_some();
+    let counts_title = config.site.sphinx.root_doc.is_some();
     let settings: &[&str] =
         if counts_title { &[Setting::NUMBERS_FROM_TITLE] } else { &["sectnums", "sectnumlevels"] };
     if !counts_title
@@ -140,7 +140,7 @@ fn title(block: Element) -> Option<Content> {
 
 /// Gives each section a label, as Sphinx's `autosectionlabel` does.
 fn label_sections(body: &mut Content, source: &Span, config: &Config) {
-    let prefix = match config.sphinx().section_labels {
+    let prefix = match config.site.sphinx.section_labels {
         Some(SectionLabels::Title) => String::new(),
         Some(SectionLabels::DocumentAndTitle) => {
             relative_path(&config.content, &source.file.path.with_extension("")) + ":"

@@ -94,7 +94,7 @@ impl Role<'_> {
     }
 
     pub fn write(self, out: &mut Builder, context: Context) {
-        let (config, settings) = (context.config, context.config.sphinx());
+        let (config, settings) = (context.config, &context.config.site.sphinx);
         if let Some(name) = self.name.filter(|name| site_components::defines(config, name)) {
             return self.site_component(name, out, context);
         }
@@ -135,7 +135,7 @@ impl Role<'_> {
     }
 
     fn write_named(self, out: &mut Builder, config: &Config) {
-        let (written, settings) = (self.name.unwrap_or(""), config.sphinx());
+        let (written, settings) = (self.name.unwrap_or(""), &config.site.sphinx);
         if let Some(link) = settings.extlinks.get(written) {
             return self.external_link(link, out);
         }
@@ -272,7 +272,7 @@ fn manual_page(role: Role, out: &mut Builder, config: &Config) {
     let (page, section) =
         path.trim_end_matches(')').rsplit_once(['(', '.']).filter(has_section).unwrap_or((path, ""));
     out.open(Kind::Emphasis);
-    match config.sphinx().manpages_url.as_ref().filter(|_| !role.text.starts_with('!')) {
+    match config.site.sphinx.manpages_url.as_ref().filter(|_| !role.text.starts_with('!')) {
         Some(pattern) => {
             let url = pattern.replace("{page}", page).replace("{section}", section).replace("{path}", path);
             out.text_in(Kind::link(Target::DocumentUrl(url), role.span.clone()), shown);

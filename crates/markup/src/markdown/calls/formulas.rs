@@ -2,15 +2,15 @@
 
 use super::{Found, Meaning, Written, lines, stands_alone};
 use crate::markdown::math::without_escapes;
-use bindery_base::config::Config;
+use bindery_base::config::{Config, MathMark};
 use bindery_base::source::Expanded;
 
 /// No formula is longer. It bounds the search for its end.
 const LONGEST: usize = 8192;
 
 pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
-    let (is_doubled, source) = (config.conventions.bracketed_math, text.text());
-    if !is_doubled && !config.conventions.bare_bracketed_math {
+    let (is_doubled, source) = (config.site.markdown.has_math(MathMark::EscapedBracket), text.text());
+    if !is_doubled && !config.site.markdown.has_math(MathMark::Bracket) {
         return Vec::new();
     }
     let slash = if is_doubled { "\\\\" } else { "\\" };

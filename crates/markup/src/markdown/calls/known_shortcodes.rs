@@ -152,7 +152,7 @@ fn parameter(call: Written, config: &Config) -> Meaning {
         .map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
     let is_docsys = call.name == "_param";
     let value =
-        (own.or_else(|| config.conventions.parameters.get(&name.to_lowercase()).cloned())).or_else(|| {
+        (own.or_else(|| config.site.markdown.parameters.get(&name.to_lowercase()).cloned())).or_else(|| {
             (is_docsys && name == "baseURL")
                 .then(|| config.base_url.as_deref().unwrap_or("").trim_end_matches('/').to_owned())
         });
@@ -320,7 +320,7 @@ fn page_block(mut call: Written, _: &Config) -> Meaning {
 }
 
 fn conditional(call: Written, config: &Config) -> Meaning {
-    let condition = config.conventions.parameters.get("buildcondition");
+    let condition = config.site.markdown.parameters.get("buildcondition");
     let holds =
         |name| call.option(name).map(|value| condition.is_some_and(|own| own.eq_ignore_ascii_case(value)));
     let is_shown =

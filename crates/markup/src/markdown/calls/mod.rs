@@ -218,10 +218,10 @@ pub fn write(written: &Written, host: &mut Nested, out: &mut Builder) {
         site_components::write(call, out, host.context);
     } else {
         let known = Component::names().chain(config.site.components.keys().map(String::as_str));
-        let help = did_you_mean(name, known)
-            .unwrap_or_else(|| "define it under `[components]` in site.toml".to_owned());
+        let help =
+            did_you_mean(name, known).unwrap_or_else(|| "define it under `[components]` in site.toml".into());
         let message = format!("no component is named `{name}`, so only its body is shown");
-        out.report(Diagnostic::new(Code::UnknownMacro, span.clone(), message).with_help(help));
+        out.report(Diagnostic::new(Code::UnknownMacro, span.clone(), message).about(name).with_help(help));
         // Without a body, this argument most often holds the words that the sentence needs.
         out.text(written.option("text").filter(|_| written.body.is_none()).unwrap_or(""));
         out.append(call.body);

@@ -39,7 +39,7 @@ impl Expander<'_> {
         };
         let shown = if runs.is_empty() { "nothing is shown" } else { "the rest of the file is shown" };
         let warning = Diagnostic::new(Code::Syntax, at.clone(), format!("{}, so {shown}", fault.message));
-        self.document.diagnostics.push(warning.with_help(fault.help));
+        self.document.diagnostics.push(warning.with_help(fault.into_help()));
         Ok(runs)
     }
 

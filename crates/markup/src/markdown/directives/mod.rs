@@ -39,9 +39,8 @@ pub fn expand(source: &Span, context: Context) -> (Expanded, Document) {
     let (includer, out) = (Includer::new(context.reader), Expanded::of(&source.slice(0..0)));
     let mut expander = Expander { context, includer, out, document: Document::default(), owes_prefix: false };
     expander.expand(source, "");
-    for (name, at) in
-        context.config.conventions.snippets.appended.iter().filter(|_| source.included_at.is_none())
-    {
+    for name in context.config.site.markdown.snippets.append.iter().filter(|_| source.included_at.is_none()) {
+        let (at, name) = (&context.config.span(name), name.get_ref());
         expander.out.push_generated("\n\n", at);
         let fault = expander.snippet(name, at, "").err();
         expander.document.diagnostics.extend(fault);

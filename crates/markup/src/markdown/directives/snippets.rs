@@ -70,7 +70,7 @@ impl Expander<'_> {
         for file in self.includer.include(&path(name, at, self.context), &Selection::Whole, at)? {
             let is_page = matches!(part, Part::Whole) && is_markdown(&file.file.path);
             let file = if is_page { front_matter::split(&file).rest } else { file };
-            runs.extend(part.of(&file, self.context.config.conventions.snippets.dedents, name, at)?);
+            runs.extend(part.of(&file, self.context.config.site.markdown.snippets.dedent, name, at)?);
         }
         self.expand_runs(runs, at, prefix);
         Ok(())
@@ -97,11 +97,8 @@ fn split(written: &str) -> (&str, Part<'_>) {
 /// The way from the including file to the first file `name` under the site's snippet folders, or else `name`.
 fn path(name: &str, at: &Span, context: Context) -> String {
     let config = context.config;
-    let folders = &config.conventions.snippets.folders;
-    let mut paths = folders
-        .iter()
-        .chain(folders.is_empty().then_some(&config.folder))
-        .map(|folder| normalize(&folder.join(name)));
+    let own_folder = config.site.markdown.snippets.folders.is_empty().then(|| config.folder.clone());
+    let mut paths = config.snippet_folders().chain(own_folder).map(|folder| normalize(&folder.join(name)));
     let found = paths.find(|path| context.reader.stat(path).is_ok_and(|found| found.is_file()));
     found.zip(at.file.path.parent()).map_or(name.to_owned(), |(path, folder)| relative_path(folder, &path))
 }

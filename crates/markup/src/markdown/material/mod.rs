@@ -47,8 +47,8 @@ impl<'a> Writer<'a> {
         let first = bytes::find(text.as_bytes(), may_be_mark);
         let Some(first) = first.filter(|_| source.get(range.clone()) == Some(text)) else { return false };
         // Of these, a Hugo site may have the attributes of blocks, and emoji.
-        let conventions = &self.nested.context.config.conventions;
-        let marks: &[u8] = match (conventions.block_attributes, conventions.emoji) {
+        let settings = &self.nested.context.config.site.markdown;
+        let marks: &[u8] = match (settings.block_attributes, settings.emoji) {
             _ if self.is_mkdocs => b"{+=^~:",
             (true, true) => b"{:",
             (true, false) => b"{",

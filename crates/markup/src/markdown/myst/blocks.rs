@@ -97,7 +97,7 @@ impl Writer<'_> {
         let lines: Vec<Line> =
             sphinx::lines(&text).into_iter().map(|line| line.after(line.indent())).collect();
         field(*lines.first()?)
-            .filter(|_| self.nested.context.config.sphinx().has_myst_extension("fieldlist"))?;
+            .filter(|_| self.nested.context.config.site.sphinx.has_myst_extension("fieldlist"))?;
         self.skip_children();
         self.out.open_with(Kind::Terms, Attributes::of_class("fields"), Some(self.span(range.clone())));
         for entry in lines.chunk_by(|_, next| field(*next).is_none()) {
@@ -114,7 +114,7 @@ impl Writer<'_> {
     fn equation(&mut self, written: &str, range: &Range<usize>) -> Option<()> {
         let is_environment = written.starts_with("\\begin{") && written.ends_with('}');
         let (formula, options) =
-            if is_environment && self.nested.context.config.sphinx().has_myst_extension("amsmath") {
+            if is_environment && self.nested.context.config.site.sphinx.has_myst_extension("amsmath") {
                 (written, Vec::new())
             } else {
                 let (formula, after) = written.strip_prefix("$$")?.rsplit_once("$$")?;

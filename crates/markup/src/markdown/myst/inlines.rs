@@ -49,7 +49,7 @@ impl<'a> Writer<'a> {
     /// Where the braces that open at `at` in the text `range` end, if they hold a role's name, a substitution or
     /// the attributes of the span before them.
     fn end_of_braces(&self, at: usize, range: &Range<usize>) -> Option<usize> {
-        let (source, settings) = (self.source.text(), self.nested.context.config.sphinx());
+        let (source, settings) = (self.source.text(), &self.nested.context.config.site.sphinx);
         let window = &source[at..source.floor_char_boundary(at + LONGEST)];
         let (inside, after) =
             window[1..].split_once('}').filter(|(inside, _)| !inside.contains(['\n', '`', '*', '[', '<']))?;
@@ -112,7 +112,8 @@ impl<'a> Writer<'a> {
     fn substitute(&mut self, name: &str, span: Span, is_block: bool) {
         let config = self.nested.context.config;
         let own = self.out.scope.substitutions.values.get(name).map(String::as_str);
-        let of_site = || config.sphinx().myst_substitutions.get(name).map(|value| value.get_ref().as_str());
+        let of_site =
+            || config.site.sphinx.myst_substitutions.get(name).map(|value| value.get_ref().as_str());
         let value = own
             .or_else(of_site)
             .or_else(|| config.predefined_substitution(name.trim_start_matches("env.config.")));

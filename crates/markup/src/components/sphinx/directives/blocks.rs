@@ -89,14 +89,14 @@ fn labelled(call: Call, kind: &str, label: &str, out: &mut Builder) {
 }
 
 fn todo_list(call: Call, out: &mut Builder, host: &mut dyn Host) {
-    if host.config().sphinx().todos == Some(true) {
+    if host.config().site.sphinx.todos == Some(true) {
         let message = "Bindery does not gather the `todo` notes; each is shown where it stands";
         out.report(Diagnostic::new(Code::Unsupported, call.span, message));
     }
 }
 
 fn todo(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
-    if host.config().sphinx().todos == Some(true) {
+    if host.config().site.sphinx.todos == Some(true) {
         let text = body_text(&mut call);
         call.body = compiled(out, |out| host.blocks(&text, out));
         labelled(call, "important", "Todo", out);
@@ -174,7 +174,7 @@ pub fn spans_in(kind: Kind, mut call: Call, out: &mut Builder, host: &mut dyn Ho
 }
 
 fn author(call: Call, out: &mut Builder, host: &mut dyn Host) {
-    if host.config().sphinx().show_authors == Some(true) {
+    if host.config().site.sphinx.show_authors == Some(true) {
         out.open_at(Kind::Paragraph, call.span);
         out.open(Kind::Emphasis);
         out.text(&format!(
@@ -206,7 +206,7 @@ fn card(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
 
 /// Its body stands as if it were written in its place, so that it may hold sections.
 fn only(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
-    let tags = &host.config().sphinx().tags;
+    let tags = &host.config().site.sphinx.tags;
     let is_set = |tag: &str| {
         matches!(tag, "html" | "format_html" | "builder_html") || tags.iter().any(|own| own == tag)
     };

@@ -44,7 +44,7 @@ pub const ROWS: &[Row] = &[
 
 /// The language of a listing that names none.
 pub fn default_language(out: &Builder, config: &Config) -> String {
-    out.scope.language.clone().or_else(|| config.sphinx().highlight_language.clone()).unwrap_or_default()
+    out.scope.language.clone().or_else(|| config.site.sphinx.highlight_language.clone()).unwrap_or_default()
 }
 
 fn code_block(mut call: Call, out: &mut Builder, host: &mut dyn Host) {

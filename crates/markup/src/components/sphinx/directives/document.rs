@@ -56,7 +56,7 @@ fn contents(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     out.open_with(Kind::Group, call.attributes, Some(call.span.clone()));
     out.title(title, None);
     // Sphinx counts the title as a level of a list that is not local, and docutils alone does not.
-    let counts_title = !is_local && host.config().sphinx().root_doc.is_some();
+    let counts_title = !is_local && host.config().site.sphinx.root_doc.is_some();
     let attributes = if is_local { Attributes::of_class("local") } else { Attributes::default() };
     out.open_with(
         Kind::Contents { deepest: (depth + u8::from(!counts_title)).max(2) },

@@ -151,12 +151,12 @@ impl Directive {
 /// The directive that a name stands for, with the name in full.
 fn find(written: &str, out: &Builder, config: &Config) -> Option<(String, Row)> {
     let name = written.to_lowercase();
-    if config.sphinx().symbol_kinds.contains(&name) {
+    if config.site.sphinx.symbol_kinds.contains(&name) {
         return Some((name, objects::SITE_KIND));
     }
     let row = |name: &str| TABLE.iter().copied().flatten().find(|row| row.names.contains(&name)).copied();
     // Where no language is chosen, `class` is docutils' directive and not Python's.
-    let has_language = out.scope.default_domain.is_some() || config.sphinx().primary_domain.is_some();
+    let has_language = out.scope.default_domain.is_some() || config.site.sphinx.primary_domain.is_some();
     let in_language = format!("{}:{name}", objects::default_domain(out, config));
     if let Some(row) = row(&in_language).filter(|_| has_language || name != "class") {
         return Some((in_language, row));

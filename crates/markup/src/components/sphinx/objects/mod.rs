@@ -89,7 +89,11 @@ pub(super) const ROWS: &[Row] = &[
 
 /// The prefix of directives and roles that are written without one.
 pub fn default_domain<'a>(out: &'a Builder, config: &'a Config) -> &'a str {
-    out.scope.default_domain.as_ref().or(config.sphinx().primary_domain.as_ref()).map_or("py", String::as_str)
+    out.scope
+        .default_domain
+        .as_ref()
+        .or(config.site.sphinx.primary_domain.as_ref())
+        .map_or("py", String::as_str)
 }
 
 /// One line of what is described, and the symbols that it defines.

@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-use super::{Import, Importer, Publishing};
-use bindery_base::config::Config;
+use super::{Import, Importer};
 use bindery_base::diagnostic::{Diagnostic, SourceFile, Span};
-use bindery_base::source::{Content, Reader};
-use bindery_model::Meta;
 
-pub const IMPORTER: Importer = Importer { files: &["build.gradle.kts", "build.gradle"], recognizes, read };
+pub const IMPORTER: Importer = Importer {
+    name: "gradle",
+    preset: include_str!("preset.toml"),
+    files: &["build.gradle.kts", "build.gradle"],
+    recognizes,
+    read,
+    tables: &[],
+};
 
 /// The attributes that the plugin gives to every guide. Paths start from `contents`.
 const ATTRIBUTES: [(&str, &str); 8] = [
@@ -30,8 +34,8 @@ fn recognizes(file: &SourceFile) -> bool {
 
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let span = Span::new(file, 0..0);
-    import.out.site.content = Some(import.path(&span, "contents"));
-    import.out.site.title = property(file, "displayName").map(String::from);
+    import.set("content", &span, import.path("contents"));
+    import.set("title", &span, property(file, "displayName"));
     let name = import.folder.file_name().unwrap_or_default().display().to_string();
     // The plugin's default is the version that runs the build.
     let version = property(file, "minimumGradleVersion").unwrap_or("current");
@@ -48,11 +52,8 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
         ("guide-name", name),
     ];
     for (name, value) in ATTRIBUTES.map(|(name, value)| (name, value.to_owned())).into_iter().chain(own) {
-        let value = import.spanned(&span, value.into());
-        import.out.site.attributes.insert(name.to_owned(), value);
+        import.insert("attributes", name, &span, value);
     }
-    import.out.conventions.keeps_outside_links = true;
-    import.publishing = Some(Box::new(OnePage));
     Ok(())
 }
 
@@ -61,17 +62,4 @@ fn property<'a>(script: &'a SourceFile, name: &str) -> Option<&'a str> {
     let pattern = Regex::new(&format!(r#"(?m)^[^/\n]*\b{name}(?:\.set\(|\s*=)\s*(?:"([^"$]*)"|'([^']*)')"#));
     let found = pattern.expect("a valid pattern").captures(&script.text)?;
     Some(found.get(1).or(found.get(2))?.as_str())
-}
-
-/// A guide is its `index.adoc`. The AsciiDoc files beside that are its parts.
-struct OnePage;
-
-impl Publishing for OnePage {
-    fn choose(&self, content: &mut Content, _: &Reader) {
-        content.documents.retain(|file| file.name == "index.adoc" || !file.name.ends_with(".adoc"));
-    }
-
-    fn place(&self, _: &str, _: &Span, _: &mut Meta, _: &Config) -> bool {
-        true
-    }
 }

@@ -1,0 +1,97 @@
+//! The `[files]` table: which files are pages, which are copied, and which stay private.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Mount;
+use crate::url;
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Files {
+    /// [`Patterns`](super::Patterns) of the files that are never published, even if a page refers to them.
+    pub private: Vec<Spanned<String>>,
+    /// Patterns of the files that are no pages, whatever their suffix.
+    pub not_pages: Vec<Spanned<String>>,
+    /// The walk passes over each file or folder whose name starts with one of these.
+    pub hidden: Vec<String>,
+    /// Whether the walk passes over what Git ignores. By default it does if the site's folder is the content.
+    pub hide_git_ignored: Option<bool>,
+    /// A hidden file, or a picture outside the content, is published if a page refers to it.
+    pub follow_references: bool,
+    /// A file that is no page is copied even if no page refers to it.
+    pub copy_unused: bool,
+    /// A document that `SUMMARY.md` does not list is left out, and the first that it lists is the front page too.
+    pub listed_only: bool,
+    /// The stems of the documents that stand for their folder if it has no `index`.
+    pub folder_pages: Vec<String>,
+    pub suffixes: Suffixes,
+    /// The files beside an `index` page are published beside it, wherever that is.
+    pub bundles: bool,
+    /// Folders and files that are copied as they are, hidden names included. The first to have a name wins.
+    #[serde(rename = "static")]
+    pub copied: Vec<Mount>,
+    /// The folders that hold translations, each named for its language.
+    pub language_folders: Vec<String>,
+}
+
+/// The endings of the names of each markup's documents. They match in any case.
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Suffixes {
+    pub markdown: Vec<String>,
+    pub asciidoc: Vec<String>,
+    pub rst: Vec<String>,
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        Files {
+            private: Vec::new(),
+            not_pages: Vec::new(),
+            hidden: owned(&[".", "_"]),
+            hide_git_ignored: None,
+            follow_references: true,
+            copy_unused: true,
+            listed_only: false,
+            folder_pages: owned(&["readme", "_index"]),
+            suffixes: Suffixes::default(),
+            bundles: false,
+            copied: Vec::new(),
+            language_folders: Vec::new(),
+        }
+    }
+}
+
+impl Default for Suffixes {
+    fn default() -> Self {
+        Suffixes {
+            markdown: owned(&[".md", ".markdown"]),
+            asciidoc: owned(&[".adoc", ".asciidoc"]),
+            rst: owned(&[".rst"]),
+        }
+    }
+}
+
+fn owned(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|text| text.to_string()).collect()
+}
+
+impl Files {
+    /// Whether the last part of `name` starts as a hidden file's does.
+    pub fn has_hidden_name(&self, name: &str) -> bool {
+        self.hidden.iter().any(|start| url::name_of(name).starts_with(start))
+    }
+
+    /// Whether the document `name` may stand for its folder. A stem that is listed in lower case matches in any.
+    pub fn is_folder_page(&self, name: &str) -> bool {
+        let stem = url::stem_of(name);
+        let matches = |listed: &String| listed.bytes().eq(stem.bytes().map(|byte| byte.to_ascii_lowercase()));
+        self.folder_pages.iter().any(|listed| listed == stem || matches(listed))
+    }
+
+    /// If a file lies in the folder of a translation: that folder, and the rest of its name.
+    pub fn split_language<'a>(&self, name: &'a str) -> Option<(&'a str, &'a str)> {
+        name.split_once('/').filter(|(first, _)| self.language_folders.iter().any(|folder| folder == first))
+    }
+}
