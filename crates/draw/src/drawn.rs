@@ -31,8 +31,12 @@ impl Draw for Builder {
     }
 
     fn drawing(&mut self, drawing: Drawing, listing: Listing) {
-        for fault in drawing.faults {
-            self.report(Diagnostic::new(fault.code, listing.span_at(fault.offset), fault.message));
+        for diagnostic in drawing.diagnostics {
+            self.report(Diagnostic::new(
+                diagnostic.code,
+                listing.span_at(diagnostic.offset),
+                diagnostic.message,
+            ));
         }
         let span = listing.span.clone();
         match drawing.svg {

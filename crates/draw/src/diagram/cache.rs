@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::{DiagramKind, Drawing};
 
-/// Past this, all are forgotten.
+/// The size at which the cache is emptied.
 const MAX_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
 struct Cache {
-    /// By kind and description.
+    /// The drawings, by their kind and description.
     drawings: FxHashMap<(&'static str, String), Drawing>,
     bytes: usize,
 }
@@ -44,7 +44,7 @@ mod tests {
     #[test]
     fn a_picture_is_drawn_once_and_a_failure_again() {
         let kind = DiagramKind::named("graphviz").unwrap();
-        let picture = |svg: &str| Drawing { svg: Some(svg.into()), faults: Vec::new() };
+        let picture = |svg: &str| Drawing { svg: Some(svg.into()), diagnostics: Vec::new() };
         assert_eq!(get_or_draw(kind, "cached", Drawing::default).svg, None);
         assert_eq!(get_or_draw(kind, "cached", || picture("first")).svg.unwrap(), "first");
         assert_eq!(get_or_draw(kind, "cached", || picture("second")).svg.unwrap(), "first");

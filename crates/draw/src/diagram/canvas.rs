@@ -4,17 +4,28 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 use std::rc::Rc;
 
-use super::MAX_BYTES;
+use super::diagnostic::MAX_BYTES;
 use super::label::{Font, Label};
 use super::outline::{Outline, Surface};
 use bindery_base::html::{escape, push_escaped};
 
 /// A diagram whose usual text is larger than this is shown smaller, to suit the prose around it.
 const LARGEST_TEXT: f64 = 15.0;
-/// From the middle of a line of text down to its baseline, in ems.
+/// The distance from the middle of a line of text down to its baseline, in ems.
 const BASELINE: f64 = 0.35;
 
 pub(super) type Point = (f64, f64);
+
+/// The point that lies a share of the way from one point to another.
+pub(super) fn along(from: Point, to: Point, share: f64) -> Point {
+    (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
+}
+
+/// The middle point of a path, or the point halfway between its two middle ones.
+pub(super) fn middle_of(path: &[Point]) -> Point {
+    let (a, b) = (path[(path.len() - 1) / 2], path[path.len() / 2]);
+    ((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0)
+}
 
 /// What an area is filled with.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +42,12 @@ pub(super) struct Pen {
     pub dashes: Option<Rc<str>>,
     pub width: Option<Rc<str>>,
     pub colour: Option<Rc<str>>,
+}
+
+impl Pen {
+    pub fn dashed(dashes: &str) -> Pen {
+        Pen { dashes: Some(dashes.into()), ..Pen::default() }
+    }
 }
 
 /// Which part of a text stands at its point.
@@ -60,7 +77,7 @@ pub(super) struct Text {
     pub at: Point,
     pub size: f64,
     pub anchor: Anchor,
-    /// Clockwise, in degrees.
+    /// How far it is turned clockwise, in degrees.
     pub angle: f64,
     /// A width that the letters are squeezed into.
     pub squeeze: Option<f64>,
@@ -138,18 +155,15 @@ impl Canvas {
         points.windows(2).for_each(|step| self.line(step[0], step[1], pen));
     }
 
-    pub fn fill<const N: usize>(&mut self, corners: [Point; N], paint: &Paint) {
-        let corners = corners.map(|corner| {
-            self.cover(corner);
-            format!("{} {}", Px(corner.0), Px(corner.1))
-        });
-        let outline = format!("M{}Z", corners.join(" "));
+    pub fn fill(&mut self, corners: &[Point], paint: &Paint) {
+        corners.iter().for_each(|&corner| self.cover(corner));
+        let outline = Outline::polygon(corners).data;
         self.bytes += outline.len();
         *self.fills.entry(paint.clone()).or_default() += &outline;
     }
 
     pub fn fill_box(&mut self, (left, top): Point, (right, bottom): Point, paint: &Paint) {
-        self.fill([(left, top), (right, top), (right, bottom), (left, bottom)], paint);
+        self.fill(&[(left, top), (right, top), (right, bottom), (left, bottom)], paint);
     }
 
     /// Draws a shape over those so far. `fill` and the pen's colour are the author's, in place of the theme's.
@@ -190,9 +204,9 @@ impl Canvas {
         }
         let (width, half_height) = (text.width(), text.label.height() * text.size * 0.65);
         let (sin, cos) = text.angle.to_radians().sin_cos();
-        for along in [-text.anchor.share() * width, (1.0 - text.anchor.share()) * width] {
+        for ahead in [-text.anchor.share() * width, (1.0 - text.anchor.share()) * width] {
             for down in [-half_height, half_height] {
-                self.cover((text.at.0 + along * cos - down * sin, text.at.1 + along * sin + down * cos));
+                self.cover((text.at.0 + ahead * cos - down * sin, text.at.1 + ahead * sin + down * cos));
             }
         }
         self.texts.push(text);
@@ -217,13 +231,8 @@ impl Canvas {
         let mut svg = String::with_capacity(self.bytes + 256);
         put!(svg, "<svg class=\"bitfield\" role=\"img\" aria-label=\"{}\"", escape(name));
         put!(svg, " viewBox=\"{} {} {} {}\"", Px(left), Px(top), Px(width), Px(height));
-        put!(
-            svg,
-            " width=\"{}\" height=\"{}\" font-size=\"{}\">",
-            Px(width * zoom),
-            Px(height * zoom),
-            Px(size)
-        );
+        put!(svg, " width=\"{}\" height=\"{}\"", Px(width * zoom), Px(height * zoom));
+        put!(svg, " font-size=\"{}\">", Px(size));
         for (paint, path) in &self.fills {
             match paint {
                 Paint::Tint(tint @ 2..=7) => put!(svg, "<path class=\"f t{tint}\""),

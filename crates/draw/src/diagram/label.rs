@@ -5,9 +5,9 @@ use std::rc::Rc;
 /// How a run of text looks.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Font {
-    /// As a multiple of the size at which the label is placed.
+    /// Its size, as a multiple of the size at which the label is placed.
     pub scale: f64,
-    /// Below the label's baseline, in the same unit.
+    /// How far it stands below the label's baseline, in the same unit.
     pub drop: f64,
     pub bold: bool,
     pub italic: bool,
@@ -49,16 +49,9 @@ impl Font {
 
     /// The classes of `diagram.css`.
     pub fn classes(&self) -> String {
-        let flags = [
-            self.bold,
-            self.italic,
-            self.mono,
-            self.underline,
-            self.overline,
-            self.strike,
-            self.colour.is_some(),
-        ];
-        let names = ["b", "i", "m", "u", "o", "s", "k"].into_iter().zip(flags);
+        let styles = [("b", self.bold), ("i", self.italic), ("m", self.mono)];
+        let lines = [("u", self.underline), ("o", self.overline), ("s", self.strike)];
+        let names = styles.into_iter().chain(lines).chain([("k", self.colour.is_some())]);
         names.filter_map(|(name, is_set)| is_set.then_some(name)).collect::<Vec<_>>().join(" ")
     }
 }
@@ -102,7 +95,7 @@ impl Label {
         self.runs.iter().map(|(_, font)| font.scale).fold(0.0, f64::max)
     }
 
-    /// An estimate, at size 1, that errs on the wide side.
+    /// An estimate of its width at size 1, which errs on the wide side.
     pub fn width(&self) -> f64 {
         let run = |(text, font): &(String, Font)| {
             let width: f64 =
@@ -113,7 +106,7 @@ impl Label {
     }
 }
 
-/// In ems, for Arial and the fonts that share its measures, which `diagram.css` asks for.
+/// The width of a character in ems, for Arial and the fonts that share its measures, which `diagram.css` asks for.
 fn advance(c: char) -> f64 {
     match c {
         'i' | 'j' | 'l' | '\'' | '|' => 0.25,

@@ -7,6 +7,7 @@
 mod bytefield;
 mod cache;
 mod canvas;
+mod diagnostic;
 mod foreign;
 mod graphviz;
 mod label;
@@ -17,12 +18,10 @@ mod wavedrom;
 
 use bindery_base::config::{ChosenBy, Config};
 use bindery_base::diagnostic::Code;
+pub use diagnostic::DiagramDiagnostic;
+use diagnostic::{Result, diagnostic};
 use label::Label;
 use register::{Caption, Register};
-
-const MAX_BITS: usize = 65_536;
-const MAX_BYTES: usize = 16 << 20;
-const MAX_NESTING: usize = 256;
 
 const KINDS: &[DiagramKind] = &[
     DiagramKind::new("wavedrom", wavedrom::draw),
@@ -43,15 +42,15 @@ const KINDS: &[DiagramKind] = &[
 pub struct DiagramKind {
     /// The language of its fences, and the style of its blocks.
     name: &'static str,
-    draw: fn(&str) -> Result<Drawing, DiagramFault>,
-    /// Set for a kind that is slow, and that a site may leave to a script of its own.
+    draw: fn(&str) -> Result<Drawing>,
+    /// Whether a site wants it drawn. Only a kind that is slow, and may be left to a script, has this.
     is_wanted: Option<fn(&Config) -> bool>,
     /// The program that drawing it runs.
     program: Option<&'static str>,
 }
 
 impl DiagramKind {
-    const fn new(name: &'static str, draw: fn(&str) -> Result<Drawing, DiagramFault>) -> Self {
+    const fn new(name: &'static str, draw: fn(&str) -> Result<Drawing>) -> Self {
         DiagramKind { name, draw, is_wanted: None, program: None }
     }
 
@@ -70,20 +69,11 @@ impl DiagramKind {
     }
 }
 
-/// With no `svg`, the description stays a listing.
+/// The result of drawing a description. With no `svg`, the description stays a listing.
 #[derive(Clone, Debug, Default)]
 pub struct Drawing {
     pub svg: Option<String>,
-    pub faults: Vec<DiagramFault>,
-}
-
-/// Something wrong in a description.
-#[derive(Clone, Debug)]
-pub struct DiagramFault {
-    pub code: Code,
-    /// In bytes, within the description.
-    pub offset: usize,
-    pub message: String,
+    pub diagnostics: Vec<DiagramDiagnostic>,
 }
 
 /// One field of an instruction's encoding.
@@ -96,53 +86,31 @@ pub struct Field {
 /// What a field of an encoding holds.
 #[derive(Clone, Debug)]
 pub enum FieldContent {
-    /// Drawn bit by bit.
+    /// A value, which is drawn bit by bit.
     Fixed(u64),
     /// An operand's name, as plain text.
     Operand(String),
 }
 
 impl Drawing {
-    fn failed(fault: DiagramFault) -> Self {
-        Drawing { svg: None, faults: vec![fault] }
+    fn failed(diagnostic: DiagramDiagnostic) -> Self {
+        Drawing { svg: None, diagnostics: vec![diagnostic] }
     }
 }
 
-impl DiagramFault {
-    fn malformed(offset: usize, message: impl Into<String>) -> Self {
-        Self { code: Code::BadDiagram, offset, message: message.into() }
-    }
-
-    fn past_limit(offset: usize, limit: &str) -> Self {
-        Self { code: Code::Limit, offset, message: format!("this diagram exceeds the limit of {limit}") }
-    }
-
-    fn too_many_bits(offset: usize) -> Self {
-        Self::past_limit(offset, "65,536 bits")
-    }
-
-    fn too_deep(offset: usize) -> Self {
-        Self::past_limit(offset, "256 levels of nesting")
-    }
-
-    fn too_large(offset: usize) -> Self {
-        Self::past_limit(offset, "16 MiB of SVG")
-    }
-}
-
-/// The picture that a description stands for, and its faults. An optional kind is left for later.
+/// The picture that a description stands for, and its diagnostics. An optional kind is left for later.
 pub fn draw(kind: DiagramKind, source: &str) -> Drawing {
     if kind.is_optional() { Drawing::default() } else { kind.drawing(source) }
 }
 
-/// Like [`draw`], for an optional kind.
+/// Draws an optional kind, unless the site's settings leave it as a listing.
 pub fn draw_if_wanted(kind: DiagramKind, source: &str, config: &Config) -> Drawing {
     if !kind.is_wanted.is_some_and(|is_wanted| is_wanted(config)) {
         return Drawing::default();
     }
     match kind.program.map_or(Ok(()), |program| config.may_run(program, ChosenBy::User)) {
         Ok(()) => cache::get_or_draw(kind, source, || kind.drawing(source)),
-        Err(message) => Drawing::failed(DiagramFault { code: Code::MissingProgram, offset: 0, message }),
+        Err(message) => Drawing::failed(diagnostic(Code::MissingProgram, 0, message)),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::canvas::{Point, Px};
+use super::canvas::{Point, Px, along};
 
 /// What a shape stands for, which gives it its colours in `diagram.css`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +12,7 @@ pub(super) enum Surface {
     Note,
     /// A stroke with no fill.
     Line,
-    /// Filled with the colour of lines.
+    /// An area in the colour of lines.
     Ink,
     /// A stroke around the colour of the page.
     Hollow,
@@ -82,12 +82,11 @@ impl Outline {
     /// A smooth line from the first point to the last, which the others pull towards themselves: a B-spline.
     pub fn spline(points: &[Point]) -> Outline {
         let [first, second, .., last] = *points else { return Outline::path(points) };
-        let mix = |a: Point, b: Point, share: f64| (a.0 + (b.0 - a.0) * share, a.1 + (b.1 - a.1) * share);
-        let mut data = format!("M{} {}", pair(first), pair(mix(first, second, 1.0 / 6.0)));
+        let mut data = format!("M{} {}", pair(first), pair(along(first, second, 1.0 / 6.0)));
         for (index, step) in points.windows(2).enumerate() {
-            let (near, far) = (mix(step[0], step[1], 1.0 / 3.0), mix(step[0], step[1], 2.0 / 3.0));
-            let beyond = mix(step[1], *points.get(index + 2).unwrap_or(&last), 1.0 / 3.0);
-            let _ = write!(data, "C{} {} {}", pair(near), pair(far), pair(mix(far, beyond, 0.5)));
+            let (near, far) = (along(step[0], step[1], 1.0 / 3.0), along(step[0], step[1], 2.0 / 3.0));
+            let beyond = along(step[1], *points.get(index + 2).unwrap_or(&last), 1.0 / 3.0);
+            let _ = write!(data, "C{} {} {}", pair(near), pair(far), pair(along(far, beyond, 0.5)));
         }
         Outline { data: format!("{data}L{}", pair(last)), hull: points.to_vec() }
     }

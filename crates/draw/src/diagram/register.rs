@@ -10,12 +10,12 @@ use super::label::{Font, Label};
 
 /// How far a label shrinks before its field grows.
 const SMALLEST: f64 = 0.8;
-/// The size of bit numbers, beside that of names.
+/// The size of bit numbers, as a share of the size of names.
 const NUMBERS: f64 = 0.85;
 const PADDING: f64 = 4.0;
 
 pub(super) struct Register {
-    /// From bit 0 up. None is empty.
+    /// The fields from bit 0 up, each at least one bit wide.
     pub fields: Vec<Field>,
     pub options: Options,
 }
@@ -41,7 +41,7 @@ pub(super) struct Options {
     pub bits: usize,
     pub lanes: usize,
     pub width: f64,
-    /// Of a field's box.
+    /// The height of a field's box, in pixels.
     pub height: Option<f64>,
     pub font_size: f64,
     pub font: Font,
@@ -57,7 +57,7 @@ pub(super) struct Options {
     pub sparse: bool,
     /// The number of the first bit.
     pub first_bit: i64,
-    /// By lane.
+    /// The text to the left of each lane.
     pub left_labels: Vec<Label>,
     pub right_labels: Vec<Label>,
     pub legend: Vec<(Label, Paint)>,
@@ -168,12 +168,8 @@ impl Register {
             while bit < start + field.bits {
                 let column = bit % per_lane;
                 let count = (start + field.bits - bit).min(per_lane - column);
-                segments.push(Segment {
-                    field,
-                    start,
-                    lane: bit / per_lane,
-                    columns: column..column + count,
-                });
+                let columns = column..column + count;
+                segments.push(Segment { field, start, lane: bit / per_lane, columns });
                 bit += count;
             }
         }
@@ -371,7 +367,7 @@ impl Layout<'_> {
             let (left, right, top, bottom) = (x.round(), (x + size).round(), y - size / 2.0, y + size / 2.0);
             self.canvas.fill_box((left, top), (right, bottom), paint);
             let corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
-            corners.windows(2).for_each(|side| self.canvas.line(side[0], side[1], &Pen::default()));
+            self.canvas.polyline(&corners, &Pen::default());
             self.canvas
                 .text(Text { anchor: Anchor::Start, ..Text::new(label.clone(), (right + PADDING, y), size) });
             x += step(label);

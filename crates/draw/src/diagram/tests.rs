@@ -23,7 +23,7 @@ const PROGRAM: &str = r##"(def boxes-per-row 8) ; bytes
 
 fn svg(kind: DiagramKind, source: &str) -> String {
     let drawing = draw(kind, source);
-    assert!(drawing.faults.is_empty(), "{source}: {:?}", drawing.faults);
+    assert!(drawing.diagnostics.is_empty(), "{source}: {:?}", drawing.diagnostics);
     drawing.svg.unwrap()
 }
 
@@ -137,16 +137,19 @@ fn names_never_run_into_each_other() {
 fn fields_that_miss_the_stated_width_are_drawn_with_a_warning() {
     for stated in [7, 9] {
         let source = format!("{{reg: [{{bits: 8, name: 'a'}}], config: {{bits: {stated}}}}}");
-        let Drawing { svg, faults } = draw(WAVEDROM, &source);
+        let Drawing { svg, diagnostics } = draw(WAVEDROM, &source);
         assert_eq!(words(&svg.unwrap()), ["7", "0", "a"]);
-        assert_eq!((faults[0].code, faults[0].offset), (Code::DiagramWidth, source.rfind("bits").unwrap()));
+        assert_eq!(
+            (diagnostics[0].code, diagnostics[0].offset),
+            (Code::DiagramWidth, source.rfind("bits").unwrap())
+        );
     }
 }
 
 #[test]
-fn a_circuit_stays_a_listing_without_a_fault() {
+fn a_circuit_stays_a_listing_without_a_diagnostic() {
     let drawing = draw(WAVEDROM, "{assign: [['out', ['&', 'a', 'b']]]}");
-    assert!(drawing.svg.is_none() && drawing.faults.is_empty());
+    assert!(drawing.svg.is_none() && drawing.diagnostics.is_empty());
 }
 
 #[test]
@@ -168,7 +171,7 @@ fn a_clock_has_sharp_edges_and_a_level_sloped_ones() {
 
 #[test]
 fn a_timing_diagram_reports_an_unknown_node_and_too_many_cycles() {
-    let code = |source| draw(WAVEDROM, source).faults[0].code;
+    let code = |source| draw(WAVEDROM, source).diagnostics[0].code;
     assert_eq!(code("{signal: [{wave: '01', node: 'a'}], edge: ['a->b']}"), Code::BadDiagram);
     assert_eq!(code("{signal: [{wave: '01', period: 9999}]}"), Code::Limit);
 }
@@ -211,7 +214,7 @@ fn a_long_label_shrinks_between_borders_but_may_run_into_free_room() {
 }
 
 #[test]
-fn each_fault_has_its_code_and_place() {
+fn each_diagnostic_has_its_code_and_place() {
     let deep = "[".repeat(100_000);
     let lanes = format!("{{reg: [{{bits: 65536, name: '{}'}}], config: {{lanes: 65536}}}}", "x".repeat(4000));
     for (kind, source, code, at) in [
@@ -234,24 +237,24 @@ fn each_fault_has_its_code_and_place() {
         (BYTEFIELD, "(def a 1) (dotimes [_ 999] (def a [a]))", Code::Limit, "[a]"),
         (BYTEFIELD, &deep, Code::Limit, &deep[256..]),
     ] {
-        let Drawing { svg, faults } = draw(kind, source);
-        assert!(svg.is_none() && faults.len() == 1, "{source:.80}");
+        let Drawing { svg, diagnostics } = draw(kind, source);
+        assert!(svg.is_none() && diagnostics.len() == 1, "{source:.80}");
         assert!(
-            faults[0].code == code && source[faults[0].offset..].starts_with(at),
-            "{source:.80}: {faults:?}"
+            diagnostics[0].code == code && source[diagnostics[0].offset..].starts_with(at),
+            "{source:.80}: {diagnostics:?}"
         );
     }
 }
 
 #[test]
-fn mutated_descriptions_give_a_sound_picture_or_a_fault() {
+fn mutated_descriptions_give_a_sound_picture_or_a_diagnostic() {
     let mut random = fastrand::Rng::with_seed(4);
     let mut drawn = 0;
     for (kind, source) in [(WAVEDROM, REGISTER), (WAVEDROM, TIMING), (BYTEFIELD, PROGRAM)].repeat(1000) {
         let source = mutate(&mut random, source);
-        let Drawing { svg, faults } = draw(kind, &source);
-        assert!(faults.iter().all(|fault| source.is_char_boundary(fault.offset)), "{source}");
-        assert!(svg.is_some() || !faults.is_empty(), "{source}");
+        let Drawing { svg, diagnostics } = draw(kind, &source);
+        assert!(diagnostics.iter().all(|diagnostic| source.is_char_boundary(diagnostic.offset)), "{source}");
+        assert!(svg.is_some() || !diagnostics.is_empty(), "{source}");
         if let Some(svg) = svg {
             assert!(
                 !svg.contains("<img") && attribute(&svg, "width").is_some_and(|width| width > 0.0),

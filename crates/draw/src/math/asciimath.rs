@@ -127,7 +127,7 @@ impl Node {
         Self { latex, group: None }
     }
 
-    /// As an argument, where plain brackets only group.
+    /// Its LaTeX as an argument, where plain brackets only group.
     fn bare(self) -> String {
         match self.group {
             Some((open, cells)) if ["(", "[", r"\{"].contains(&open.as_str()) => cells.join(" , "),

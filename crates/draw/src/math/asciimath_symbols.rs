@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     Constant,
-    /// Such as `sin`: it stays with its argument in a fraction.
+    /// A name such as `sin`, which stays with its argument in a fraction.
     Function,
-    /// Takes one argument, which stands in the LaTeX as `#1`.
+    /// A symbol that takes one argument, which stands in the LaTeX as `#1`.
     Unary,
     Binary,
-    /// Takes the characters in the next brackets as they are.
+    /// A symbol that takes the characters in the next brackets as they are.
     Verbatim,
     Open,
     Close,

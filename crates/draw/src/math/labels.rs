@@ -7,9 +7,9 @@ use regex::Regex;
 
 /// One `\label`, `\ref` or `\eqref`.
 pub struct LabelUse<'a> {
-    /// All of it, as written.
+    /// The command and its argument, as written.
     pub text: &'a str,
-    /// Without its backslash.
+    /// The command's name, without its backslash.
     pub command: &'a str,
     pub label: &'a str,
 }

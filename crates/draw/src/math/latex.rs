@@ -38,7 +38,7 @@ struct Definition<'a> {
 
 #[derive(Default)]
 struct Rewriter<'a> {
-    /// The next token is the last.
+    /// The tokens still to read, with the next one last.
     input: Tokens<'a>,
     output: String,
     definitions: FxHashMap<&'a str, Rc<Definition<'a>>>,
@@ -103,7 +103,7 @@ fn is_word(token: &str) -> bool {
 }
 
 impl<'a> Definition<'a> {
-    /// One that takes as many arguments as its body uses.
+    /// A definition that takes as many arguments as its body uses.
     fn of(body: Tokens<'a>) -> Self {
         let arguments =
             body.windows(2).filter(|pair| pair[0] == "#").filter_map(|pair| pair[1].parse().ok()).max();

@@ -18,7 +18,7 @@ use bindery_base::{guard, html};
 use bindery_model::Notation;
 pub use labels::{Labels, label_uses};
 
-/// Bytes of one formula, before and after its macros are expanded.
+/// The most bytes in one formula, before and after its macros are expanded.
 const MAX_LENGTH: usize = 64 << 10;
 const MAX_NESTING: usize = 256;
 const TOO_LONG: &str = "it exceeds the limit of 64 KiB, with its macros expanded";
@@ -29,7 +29,7 @@ pub fn to_mathml(source: &str, notation: Notation, display: bool) -> Result<Stri
     to_numbered_mathml(source, notation, display, &Labels::default())
 }
 
-/// Like [`to_mathml`], with the numbers of the document's equations.
+/// The same as [`to_mathml`], but with the numbers of the document's equations.
 pub fn to_numbered_mathml(
     source: &str,
     notation: Notation,

@@ -109,7 +109,7 @@ fn text_stays_text() {
 }
 
 #[test]
-fn faults_and_limits_are_named() {
+fn mistakes_and_limits_are_named() {
     for (source, notation, reason) in [
         (r"\nosuch x".into(), Latex, r#"unknown command "\nosuch""#),
         (r"\boxed{x".into(), Latex, "closing brace"),

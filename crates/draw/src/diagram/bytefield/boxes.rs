@@ -5,7 +5,7 @@ use super::library::{hex, wrong_arguments};
 use super::machine::{Machine, Outcome, Stop};
 use super::value::Value;
 use crate::diagram::canvas::{Anchor, Pen, Point, Text};
-use crate::diagram::{DiagramFault, MAX_BITS};
+use crate::diagram::diagnostic::{MAX_BITS, too_large, too_many_bits};
 
 pub(super) const NAMES: &str = "draw-box text defattrs draw-column-headers draw-boxes draw-related-boxes
     draw-padding draw-gap draw-gap-inline draw-bottom draw-line draw-row-header hex-text next-row next-address
@@ -69,7 +69,7 @@ impl Machine<'_> {
             ("next-row", [height]) => self.sheet.next_row(checked_length(name, height)?),
             _ => return Err(wrong_arguments(name, arguments)),
         }
-        if self.sheet.canvas.is_full() { Err(Stop::Limit(DiagramFault::too_large)) } else { Ok(Value::Nil) }
+        if self.sheet.canvas.is_full() { Err(Stop::Limit(too_large)) } else { Ok(Value::Nil) }
     }
 
     fn global(&self, name: &str) -> Value {
@@ -82,9 +82,7 @@ impl Machine<'_> {
 
     fn columns(&self) -> Outcome<f64> {
         match self.global("boxes-per-row") {
-            Value::Number(columns) if columns > MAX_BITS as f64 => {
-                Err(Stop::Limit(DiagramFault::too_many_bits))
-            }
+            Value::Number(columns) if columns > MAX_BITS as f64 => Err(Stop::Limit(too_many_bits)),
             Value::Number(columns) if columns >= 1.0 => Ok(columns),
             _ => Err("`boxes-per-row` must be a number, 1 or more".to_owned().into()),
         }
@@ -191,7 +189,7 @@ impl Machine<'_> {
         self.sheet.used += span;
         let free = self.columns()? - column;
         if self.sheet.used > MAX_BITS as f64 {
-            return Err(Stop::Limit(DiagramFault::too_many_bits));
+            return Err(Stop::Limit(too_many_bits));
         } else if !(0.0..=free).contains(&span) {
             return Err(format!("this box spans {span} columns, but its row has {free} left").into());
         }
@@ -246,7 +244,7 @@ impl Machine<'_> {
     fn torn_piece(&mut self, [a, b, c, d]: [Point; 4], attributes: &Value, default: &str) -> Outcome<()> {
         let torn = pen(&self.resolve(attributes.attribute("gap-style").unwrap_or(&keyword(default)))?);
         let canvas = &mut self.sheet.canvas;
-        paint(attributes).inspect(|paint| canvas.fill([a, b, d, c], paint));
+        paint(attributes).inspect(|paint| canvas.fill(&[a, b, d, c], paint));
         canvas.line(a, c, &Pen::default());
         canvas.line(b, d, &Pen::default());
         canvas.line(c, d, &torn);

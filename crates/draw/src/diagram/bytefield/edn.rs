@@ -1,7 +1,7 @@
 //! Clojure's notation, read into forms that know their offsets.
 
 use super::value::Value;
-use crate::diagram::{DiagramFault, MAX_NESTING};
+use crate::diagram::diagnostic::{MAX_NESTING, Result, malformed, too_deep};
 
 pub(super) struct Form<'a> {
     pub offset: usize,
@@ -21,7 +21,7 @@ pub(super) enum Shape<'a> {
     Set(Vec<Form<'a>>),
     /// `#(…)`, around its call
     Shorthand(Box<Form<'a>>),
-    /// Well formed, but beyond us, such as `@atom`.
+    /// A form that is valid but not supported, such as `@atom`.
     Foreign(&'a str),
 }
 
@@ -31,7 +31,7 @@ struct Reader<'a> {
     depth: usize,
 }
 
-pub(super) fn read(source: &str) -> Result<Vec<Form<'_>>, DiagramFault> {
+pub(super) fn read(source: &str) -> Result<Vec<Form<'_>>> {
     Reader { source, at: 0, depth: 0 }.forms(None)
 }
 
@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The forms up to the closing bracket of the one that was just read, or else to the end.
-    fn forms(&mut self, close: Option<char>) -> Result<Vec<Form<'a>>, DiagramFault> {
+    fn forms(&mut self, close: Option<char>) -> Result<Vec<Form<'a>>> {
         let (open, mut forms) = (self.at.saturating_sub(1), Vec::new());
         loop {
             self.skip_space();
@@ -65,16 +65,10 @@ impl<'a> Reader<'a> {
                     return Ok(forms);
                 }
                 (None, Some(close)) => {
-                    return Err(DiagramFault::malformed(
-                        open,
-                        format!("this bracket has no closing `{close}`"),
-                    ));
+                    return Err(malformed(open, format!("this bracket has no closing `{close}`")));
                 }
                 (Some(found @ (')' | ']' | '}')), Some(close)) => {
-                    return Err(DiagramFault::malformed(
-                        self.at,
-                        format!("expected `{close}`, found `{found}`"),
-                    ));
+                    return Err(malformed(self.at, format!("expected `{close}`, found `{found}`")));
                 }
                 _ if self.rest().starts_with("#_") => {
                     self.at += 2;
@@ -85,19 +79,19 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn form(&mut self) -> Result<Form<'a>, DiagramFault> {
+    fn form(&mut self) -> Result<Form<'a>> {
         self.skip_space();
         let offset = self.at;
         self.depth += 1;
         if self.depth > MAX_NESTING {
-            return Err(DiagramFault::too_deep(offset));
+            return Err(too_deep(offset));
         }
         let shape = self.shape()?;
         self.depth -= 1;
         Ok(Form { offset, shape })
     }
 
-    fn shape(&mut self) -> Result<Shape<'a>, DiagramFault> {
+    fn shape(&mut self) -> Result<Shape<'a>> {
         const OPENINGS: &[&str] =
             &["(", "[", "{", "\"", "#{", "#\"", "#(", "'(", "'", "`", "~", "@", "^", "#"];
         let start = self.at;
@@ -115,7 +109,7 @@ impl<'a> Reader<'a> {
             }
             "{" => match self.forms(Some('}'))? {
                 forms if forms.len() % 2 == 0 => Shape::Map(forms),
-                _ => return Err(DiagramFault::malformed(start, "a key of this map has no value")),
+                _ => return Err(malformed(start, "a key of this map has no value")),
             },
             "\"" | "#\"" => Shape::Constant(Value::text(&self.string(opening == "\"")?)),
             _ => self.form().map(|_| Shape::Foreign(opening))?,
@@ -123,7 +117,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A pattern keeps its backslashes.
-    fn string(&mut self, has_escapes: bool) -> Result<String, DiagramFault> {
+    fn string(&mut self, has_escapes: bool) -> Result<String> {
         let (mut text, mut chars) = (String::new(), self.rest().char_indices());
         while let Some((at, c)) = chars.next() {
             match c {
@@ -142,15 +136,15 @@ impl<'a> Reader<'a> {
                         other => other.filter(|c| "\\\"".contains(*c)),
                     };
                     let message = "unknown escape; for a backslash write `\\\\`";
-                    text.push(escaped.ok_or_else(|| DiagramFault::malformed(self.at + at, message))?);
+                    text.push(escaped.ok_or_else(|| malformed(self.at + at, message))?);
                 }
                 _ => text.push(c),
             }
         }
-        Err(DiagramFault::malformed(self.at - 1, "this string has no closing quote"))
+        Err(malformed(self.at - 1, "this string has no closing quote"))
     }
 
-    fn word(&mut self) -> Result<Shape<'a>, DiagramFault> {
+    fn word(&mut self) -> Result<Shape<'a>> {
         let (start, rest) = (self.at, self.rest());
         let quoted = if rest.starts_with('\\') { rest.ceil_char_boundary(2) } else { 0 };
         let length = rest[quoted..].find(|c| is_space(c) || "()[]{}\";".contains(c));
@@ -159,23 +153,22 @@ impl<'a> Reader<'a> {
         let is_number =
             word.strip_prefix(['-', '+']).unwrap_or(word).starts_with(|c: char| c.is_ascii_digit());
         Ok(Shape::Constant(match word {
-            "" if rest.is_empty() => return Err(DiagramFault::malformed(start, "expected a value")),
-            "" => return Err(DiagramFault::malformed(start, format!("unexpected `{}`", &rest[..1]))),
+            "" if rest.is_empty() => return Err(malformed(start, "expected a value")),
+            "" => return Err(malformed(start, format!("unexpected `{}`", &rest[..1]))),
             "nil" => Value::Nil,
             "true" | "false" => Value::Bool(word == "true"),
             "\\space" => Value::text(" "),
             _ if quoted > 0 => Value::text(&word[1..]),
             _ if let Some(name) = word.strip_prefix(':') => Value::Keyword(name.into()),
             _ if is_number => Value::Number(
-                number(word)
-                    .ok_or_else(|| DiagramFault::malformed(start, format!("`{word}` is not a number")))?,
+                number(word).ok_or_else(|| malformed(start, format!("`{word}` is not a number")))?,
             ),
             _ => return Ok(Shape::Symbol(word)),
         }))
     }
 }
 
-/// Decimal, `0x1f`, `017`, `2r101` or `1/2`.
+/// Reads a number such as `31`, `0x1f`, `017`, `2r101` or `1/2`.
 fn number(word: &str) -> Option<f64> {
     let (sign, digits) =
         word.strip_prefix('-').map_or((1.0, word.trim_start_matches('+')), |rest| (-1.0, rest));

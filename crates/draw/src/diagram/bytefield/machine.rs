@@ -6,7 +6,9 @@ use super::edn::{Form, Shape};
 use super::sheet::Sheet;
 use super::value::{Items, Value};
 use super::{boxes, library};
-use crate::diagram::{DiagramFault, MAX_NESTING};
+use crate::diagram::diagnostic::{
+    DiagramDiagnostic, MAX_NESTING, Result, diagnostic, malformed, past_limit, too_deep,
+};
 use bindery_base::diagnostic::Code;
 
 /// A step is a form evaluated, or an element or character handled.
@@ -16,8 +18,8 @@ const MAX_STEPS: usize = 4_000_000;
 pub(super) enum Stop {
     Malformed(String),
     Unsupported(String),
-    Limit(fn(usize) -> DiagramFault),
-    Placed(DiagramFault),
+    Limit(fn(usize) -> DiagramDiagnostic),
+    Placed(DiagramDiagnostic),
 }
 
 impl From<String> for Stop {
@@ -27,17 +29,19 @@ impl From<String> for Stop {
 }
 
 impl Stop {
-    pub fn at(self, offset: usize) -> DiagramFault {
+    pub fn at(self, offset: usize) -> DiagramDiagnostic {
         match self {
-            Stop::Malformed(message) => DiagramFault::malformed(offset, message),
-            Stop::Unsupported(what) => {
-                let message = format!("Bindery does not know {what}, so this diagram is shown as its source");
-                DiagramFault { code: Code::Unsupported, offset, message }
-            }
-            Stop::Limit(fault) => fault(offset),
-            Stop::Placed(fault) => fault,
+            Stop::Malformed(message) => malformed(offset, message),
+            Stop::Unsupported(what) => unknown(offset, &what),
+            Stop::Limit(limit) => limit(offset),
+            Stop::Placed(placed) => placed,
         }
     }
+}
+
+fn unknown(offset: usize, what: &str) -> DiagramDiagnostic {
+    let message = format!("Bindery does not know {what}, so this diagram is shown as its source");
+    diagnostic(Code::Unsupported, offset, message)
 }
 
 pub(super) type Outcome<T = Value> = Result<T, Stop>;
@@ -45,7 +49,7 @@ type Locals<'a> = Vec<(&'a str, Value)>;
 
 #[derive(Clone)]
 struct Closure<'a> {
-    /// `None` for `#(…)`.
+    /// The list of parameters, which `#(…)` lacks.
     parameters: Option<&'a Form<'a>>,
     body: &'a [Form<'a>],
     captured: Locals<'a>,
@@ -66,8 +70,8 @@ pub(super) struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub fn spend(&mut self, steps: usize) -> Outcome<()> {
         self.steps = self.steps.saturating_add(steps);
-        let fault = |offset| DiagramFault::past_limit(offset, "4,000,000 steps of evaluation");
-        if self.steps > MAX_STEPS { Err(Stop::Limit(fault)) } else { Ok(()) }
+        let limit = |offset| past_limit(offset, "4,000,000 steps of evaluation");
+        if self.steps > MAX_STEPS { Err(Stop::Limit(limit)) } else { Ok(()) }
     }
 
     /// The value of the last form.
@@ -78,7 +82,7 @@ impl<'a> Machine<'a> {
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         self.spend(1)?;
         if self.depth >= MAX_NESTING {
-            return Err(Stop::Limit(DiagramFault::too_deep));
+            return Err(Stop::Limit(too_deep));
         }
         self.depth += 1;
         let outcome = work(self);
@@ -88,7 +92,7 @@ impl<'a> Machine<'a> {
 
     fn evaluate(&mut self, form: &'a Form<'a>) -> Outcome {
         let outcome = match self.nested(|machine| machine.shape(&form.shape)) {
-            Ok(value) if value.depth() > MAX_NESTING => Err(Stop::Limit(DiagramFault::too_deep)),
+            Ok(value) if value.depth() > MAX_NESTING => Err(Stop::Limit(too_deep)),
             outcome => outcome,
         };
         outcome.map_err(|stop| Stop::Placed(stop.at(form.offset)))
@@ -127,11 +131,8 @@ impl<'a> Machine<'a> {
             return Ok(value.clone());
         }
         let short = name.strip_prefix("clojure.string/").map_or(name.into(), |name| format!("str/{name}"));
-        match library::NAMES
-            .split_whitespace()
-            .chain(boxes::NAMES.split_whitespace())
-            .any(|known| known == short)
-        {
+        let mut builtins = library::NAMES.split_whitespace().chain(boxes::NAMES.split_whitespace());
+        match builtins.any(|known| known == short) {
             true => Ok(Value::Builtin(short.into())),
             false => Err(Stop::Unsupported(format!("`{name}`"))),
         }
@@ -207,11 +208,7 @@ impl<'a> Machine<'a> {
                     self.locals.push((key, value.attribute(key).cloned().unwrap_or_default()));
                 }
             }
-            _ => {
-                return Err(Stop::Placed(
-                    Stop::Unsupported("this kind of binding".into()).at(pattern.offset),
-                ));
-            }
+            _ => return Err(Stop::Placed(unknown(pattern.offset, "this kind of binding"))),
         }
         Ok(())
     }

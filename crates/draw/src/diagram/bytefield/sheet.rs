@@ -4,7 +4,7 @@ use crate::diagram::canvas::{Canvas, Pen, Text, spoken_name};
 
 /// A label shrinks to this share of its size, and is then squeezed.
 const SMALLEST: f64 = 0.65;
-/// Between two labels, or a label and a line.
+/// The least room between two labels, or a label and a line.
 const CLEARANCE: f64 = 3.0;
 
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub(super) struct Sheet {
     /// The top of the current row.
     pub y: f64,
     pub column: f64,
-    /// Of the start of the row, counted from the last gap if `is_after_gap`.
+    /// The address at the start of the row, counted from the last gap if `is_after_gap`.
     pub address: f64,
     pub is_after_gap: bool,
     /// The row after a gap gets its address only once it has a box.

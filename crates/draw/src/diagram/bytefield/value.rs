@@ -116,7 +116,7 @@ impl Value {
         }
     }
 
-    /// As Clojure's `str` shows it.
+    /// The value as Clojure's `str` shows it.
     pub fn shown(&self) -> String {
         match self {
             Value::Nil | Value::Builtin(_) | Value::Closure(_) => String::new(),

@@ -4,7 +4,7 @@ use super::graph::{Edge, Graph, Head, Line, NodeId};
 use super::shape::Shape;
 use super::words::Words;
 use super::{keyword, lines, not_understood, pattern, refusal};
-use crate::diagram::DiagramFault;
+use crate::diagram::diagnostic::Result;
 use crate::diagram::label::Font;
 
 /// A class's name, with its type parameters and its style.
@@ -22,7 +22,7 @@ struct Reader {
     body: Option<(NodeId, usize)>,
 }
 
-pub fn read(text: &str, start: usize) -> Result<Graph, DiagramFault> {
+pub fn read(text: &str, start: usize) -> Result<Graph> {
     let mut reader = Reader::default();
     lines(text, start).try_for_each(|(offset, line)| reader.statement(line, offset))?;
     match reader.body {
@@ -48,7 +48,7 @@ fn with_angle_brackets(text: &str) -> String {
 }
 
 impl Reader {
-    fn statement(&mut self, line: &str, offset: usize) -> Result<(), DiagramFault> {
+    fn statement(&mut self, line: &str, offset: usize) -> Result<()> {
         if let Some((class, _)) = self.body {
             self.body = self.body.filter(|_| !line.ends_with('}'));
             self.member(class, line.trim_end_matches('}'));

@@ -43,7 +43,7 @@ pub fn draw_words(canvas: &mut Canvas, edge: &Edge, centre: Point) {
 /// Where a line ends.
 struct End {
     tip: Point,
-    /// One pixel back along the line.
+    /// A step of one pixel back along the line.
     back: Point,
 }
 

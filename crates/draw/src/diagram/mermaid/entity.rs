@@ -4,10 +4,10 @@ use super::graph::{Edge, Graph, Head, Line, NodeId};
 use super::shape::Shape;
 use super::words::Words;
 use super::{keyword, lines, not_understood, pattern, refusal};
-use crate::diagram::DiagramFault;
+use crate::diagram::diagnostic::Result;
 use crate::diagram::label::Font;
 
-pub fn read(text: &str, start: usize) -> Result<Graph, DiagramFault> {
+pub fn read(text: &str, start: usize) -> Result<Graph> {
     let relation =
         pattern!(r#"^("[^"]*"|[\w-]+)\s*([|}][|o])(--|\.\.)([|o][|{])\s*("[^"]*"|[\w-]+)\s*(?::(.*))?$"#);
     let declaration = pattern!(r#"^("[^"]*"|[\w-]+)\s*(?:\[([^\]]*)\])?\s*(\{)?\s*(\})?$"#);

@@ -4,7 +4,7 @@ use super::graph::{Direction, Edge, Graph, Head, Line, NodeId, direction};
 use super::shape::Shape;
 use super::words::Words;
 use super::{keyword, not_understood, pattern, refusal};
-use crate::diagram::DiagramFault;
+use crate::diagram::diagnostic::Result;
 
 /// What opens and closes a node's text. A longer opening comes before one that it starts with.
 const BRACKETS: &[(&str, &str, Shape)] = &[
@@ -56,7 +56,7 @@ struct Reader<'a> {
     edge_names: Vec<&'a str>,
 }
 
-pub fn read(text: &str, start: usize) -> Result<Graph, DiagramFault> {
+pub fn read(text: &str, start: usize) -> Result<Graph> {
     let mut reader =
         Reader { text, at: start, graph: Graph::default(), open: Vec::new(), edge_names: Vec::new() };
     let heading = reader.take(pattern!(r"\A[ \t]+(?:T[BD]|BT|LR|RL|[v^<>])(?:[ \t;\n]|\z)"));
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
         Some(found)
     }
 
-    fn statement(&mut self) -> Result<(), DiagramFault> {
+    fn statement(&mut self) -> Result<()> {
         let offset = self.at;
         let line = pattern!(r#"\A(?:"[^"]*"|[^;\n])*"#).find(self.rest()).map_or("", |found| found.as_str());
         match keyword(line.trim_end()) {
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads `a & b --> c --> d`.
-    fn chain(&mut self) -> Result<(), DiagramFault> {
+    fn chain(&mut self) -> Result<()> {
         let offset = self.at;
         let mut sources = self.nodes()?;
         while let Some(edge) = self.link()? {
@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
         self.take(pattern!(r"\A(?:[;\n]|\z)")).map(drop).ok_or_else(|| not_understood(self.at))
     }
 
-    fn nodes(&mut self) -> Result<Vec<NodeId>, DiagramFault> {
+    fn nodes(&mut self) -> Result<Vec<NodeId>> {
         let mut nodes = Vec::from_iter(self.node()?);
         while self.take(pattern!(r"\A[ \t]*&\s*")).is_some() {
             nodes.extend(self.node()?);
@@ -180,7 +180,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` for the settings of an edge, which are written like a node's.
-    fn node(&mut self) -> Result<Option<NodeId>, DiagramFault> {
+    fn node(&mut self) -> Result<Option<NodeId>> {
         let rest = self.rest();
         let length = pattern!(r#"[\s\[\](){}<>&;|",]|--|-\.|==|~~~|:::|@\{|\z"#)
             .find(rest)
@@ -235,7 +235,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads an edge such as `-->`, `-. text .->` or `==>|text|`.
-    fn link(&mut self) -> Result<Option<Edge>, DiagramFault> {
+    fn link(&mut self) -> Result<Option<Edge>> {
         let Some(start) =
             pattern!(r"\A\s*(?:([[:word:]]+)@)?([<xo]?)(?:--|==|-\.|~~~)").captures(self.rest())
         else {

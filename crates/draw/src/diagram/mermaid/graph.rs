@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::shape::Shape;
 use super::words::Words;
 use super::{keyword, not_understood, refusal};
-use crate::diagram::DiagramFault;
 use crate::diagram::canvas::Pen;
+use crate::diagram::diagnostic::Result;
 pub use dugong::RankDir as Direction;
 
 /// As in Mermaid.
@@ -152,7 +152,7 @@ impl Graph {
     }
 
     /// `offset` is that of the statement.
-    pub fn join(&mut self, edge: Edge, offset: usize) -> Result<(), DiagramFault> {
+    pub fn join(&mut self, edge: Edge, offset: usize) -> Result<()> {
         self.edges.push(edge);
         if self.edges.len() > MAX_EDGES {
             Err(refusal(offset, "it exceeds the limit of 500 edges"))
@@ -162,12 +162,7 @@ impl Graph {
     }
 
     /// Adds a note, with a dotted line to what it is about.
-    pub fn add_note(
-        &mut self,
-        words: Words,
-        subject: Option<NodeId>,
-        offset: usize,
-    ) -> Result<(), DiagramFault> {
+    pub fn add_note(&mut self, words: Words, subject: Option<NodeId>, offset: usize) -> Result<()> {
         let parent = subject.and_then(|subject| self.nodes[subject].parent);
         let note = self.add(Node { words: words.wrapped(), shape: Shape::Note, parent, ..Node::default() });
         let edge = |subject| Edge { ends: [subject, note], line: Line::Dotted, ..Edge::default() };
@@ -196,7 +191,7 @@ impl Graph {
         statement: &str,
         group: Option<NodeId>,
         offset: usize,
-    ) -> Result<bool, DiagramFault> {
+    ) -> Result<bool> {
         let (word, rest) = keyword(statement);
         let (names, value) = keyword(rest);
         let names = names.trim_matches('"').split(',').map(str::trim);
@@ -243,7 +238,7 @@ impl Graph {
         Style::read(&declarations)
     }
 
-    pub fn check_size(&self) -> Result<(), DiagramFault> {
+    pub fn check_size(&self) -> Result<()> {
         if self.nodes.len() > MAX_NODES {
             return Err(refusal(0, "it exceeds the limit of 1,000 nodes"));
         }

@@ -9,8 +9,8 @@ use dugong::{EdgeLabel, GraphLabel, NodeLabel, WorkControl, WorkError};
 use super::graph::{Direction, Edge, Graph, Head, NodeId};
 use super::shape::{Frame, PADDING};
 use super::{edges, refusal};
-use crate::diagram::DiagramFault;
-use crate::diagram::canvas::{Canvas, Pen, Point};
+use crate::diagram::canvas::{Canvas, Pen, Point, along, middle_of};
+use crate::diagram::diagnostic::Result;
 use crate::diagram::outline::Surface;
 
 /// In the library's units, which are about one step each.
@@ -21,14 +21,14 @@ const LOOP: f64 = 30.0;
 
 #[derive(Clone, Default)]
 struct Route {
-    /// Between the two nodes.
+    /// The points between the two nodes.
     bends: Vec<Point>,
     words: Option<Point>,
     /// The group that it was arranged in.
     scope: Option<NodeId>,
 }
 
-/// Each place is from the corner of the nearest group that is arranged alone, until [`Layout::settle`].
+/// The places of nodes and edges. Each is from the corner of the nearest group that is arranged alone, until [`Layout::settle`].
 struct Layout<'a> {
     graph: &'a Graph,
     /// Whether each node is a group that is arranged with what is around it.
@@ -50,8 +50,8 @@ impl WorkControl for Budget {
 }
 
 impl Graph {
-    /// Returns the words of its nodes.
-    pub fn draw(&self, canvas: &mut Canvas) -> Result<Vec<String>, DiagramFault> {
+    /// Arranges and draws the graph. Returns the words of its nodes.
+    pub fn draw(&self, canvas: &mut Canvas) -> Result<Vec<String>> {
         self.check_size()?;
         let mut is_open = vec![false; self.nodes.len()];
         for &Edge { ends: [from, to], .. } in &self.edges {
@@ -114,7 +114,7 @@ impl Layout<'_> {
     }
 
     /// Places the members of a scope from (0, 0), and returns the room that they take.
-    fn arrange(&mut self, scope: Option<NodeId>, direction: Direction) -> Result<Point, DiagramFault> {
+    fn arrange(&mut self, scope: Option<NodeId>, direction: Direction) -> Result<Point> {
         let (graph, members) = (self.graph, self.members(scope));
         let runs_down = matches!(direction, Direction::TB | Direction::BT);
         let has_marks = graph
@@ -202,7 +202,7 @@ impl Layout<'_> {
     }
 
     /// Sizes a node, and returns the room to keep for it.
-    fn room(&mut self, id: NodeId, runs_down: bool) -> Result<Point, DiagramFault> {
+    fn room(&mut self, id: NodeId, runs_down: bool) -> Result<Point> {
         let (graph, node) = (self.graph, &self.graph.nodes[id]);
         if self.is_open[id] {
             return Ok((0.0, 0.0));
@@ -261,8 +261,8 @@ impl Layout<'_> {
         graph.edges.iter().zip(&paths).for_each(|(edge, path)| edges::draw(canvas, edge, path));
         for ((edge, route), path) in graph.edges.iter().zip(&self.routes).zip(&paths) {
             let is_free = |point: &Point| edge.ends.iter().all(|&end| !self.holds(end, *point));
-            let middle = halfway(path[(path.len() - 1) / 2], path[path.len() / 2]);
-            edges::draw_words(canvas, edge, route.words.filter(is_free).unwrap_or(middle));
+
+            edges::draw_words(canvas, edge, route.words.filter(is_free).unwrap_or(middle_of(path)));
         }
         groups.iter().for_each(|&group| self.draw_title(canvas, group, &paths));
         draw_nodes(canvas, &leaves);
@@ -277,10 +277,8 @@ impl Layout<'_> {
             .map(|x| Frame { centre: (x, top + 3.0 + size.1 / 2.0), size });
         let is_free = |frame: &Frame| {
             let mut steps = paths.iter().flat_map(|path| path.windows(2));
-            let along = |step: &[Point], share: f64| {
-                (step[0].0 + (step[1].0 - step[0].0) * share, step[0].1 + (step[1].1 - step[0].1) * share)
-            };
-            !steps.any(|step| (0..=16).any(|part| frame.holds(along(step, f64::from(part) / 16.0))))
+            !steps
+                .any(|step| (0..=16).any(|part| frame.holds(along(step[0], step[1], f64::from(part) / 16.0))))
         };
         let free = places.into_iter().find(is_free);
         if free.is_none() {
@@ -335,14 +333,10 @@ impl Layout<'_> {
         };
         let (mut inside, mut outside) = (points[first_outside - 1], points[first_outside]);
         for _ in 0..14 {
-            let middle = halfway(inside, outside);
+            let middle = middle_of(&[inside, outside]);
             *(if self.holds(node, middle) { &mut inside } else { &mut outside }) = middle;
         }
         points.splice(..first_outside, [outside]);
         points
     }
-}
-
-fn halfway(a: Point, b: Point) -> Point {
-    ((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0)
 }

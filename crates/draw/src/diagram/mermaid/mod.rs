@@ -21,8 +21,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::Drawing;
 use super::canvas::{Canvas, spoken_name};
-use super::{DiagramFault, Drawing};
+use crate::diagram::diagnostic::{DiagramDiagnostic, Result, diagnostic, too_large};
 use bindery_base::diagnostic::Code;
 use words::Words;
 
@@ -30,7 +31,7 @@ use words::Words;
 const MAX_LENGTH: usize = 50_000;
 
 /// Draws what follows a description's first word, which starts at an offset. Returns the names of its parts.
-type Draw = fn(&str, usize, &mut Canvas) -> Result<Vec<String>, DiagramFault>;
+type Draw = fn(&str, usize, &mut Canvas) -> Result<Vec<String>>;
 
 /// The words that start a description, what a screen reader calls the picture, and what draws it.
 const KINDS: &[(&[&str], &str, Draw)] = &[
@@ -57,7 +58,7 @@ macro_rules! pattern {
 }
 use pattern;
 
-pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
+pub(super) fn draw(source: &str) -> Result<Drawing> {
     if source.len() > MAX_LENGTH {
         return Err(refusal(0, "it exceeds the limit of 50,000 bytes"));
     }
@@ -82,10 +83,7 @@ pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
         [] => spoken_name(kind, parts.into_iter()),
         spoken => spoken.iter().map(|text| bindery_base::html::squeeze(text)).collect::<Vec<_>>().join(": "),
     };
-    Ok(Drawing {
-        svg: Some(canvas.finish(&name).ok_or_else(|| DiagramFault::too_large(0))?),
-        faults: Vec::new(),
-    })
+    Ok(Drawing { svg: Some(canvas.finish(&name).ok_or_else(|| too_large(0))?), diagnostics: Vec::new() })
 }
 
 /// What any kind of description may say beside its picture.
@@ -128,14 +126,10 @@ fn keyword(statement: &str) -> (&str, &str) {
 }
 
 /// Only a warning: Mermaid itself may well draw it.
-fn refusal(offset: usize, reason: &str) -> DiagramFault {
-    DiagramFault {
-        code: Code::Unsupported,
-        offset,
-        message: format!("cannot draw this Mermaid diagram: {reason}"),
-    }
+fn refusal(offset: usize, reason: &str) -> DiagramDiagnostic {
+    diagnostic(Code::Unsupported, offset, format!("cannot draw this Mermaid diagram: {reason}"))
 }
 
-fn not_understood(offset: usize) -> DiagramFault {
+fn not_understood(offset: usize) -> DiagramDiagnostic {
     refusal(offset, "this is not understood")
 }

@@ -3,7 +3,7 @@
 use super::graph::{Edge, Head, Line};
 use super::words::Words;
 use super::{keyword, lines, not_understood, pattern, refusal};
-use crate::diagram::DiagramFault;
+use crate::diagram::diagnostic::Result;
 
 #[derive(Default)]
 pub struct Sequence {
@@ -56,7 +56,7 @@ struct Reader {
     numbering: Option<(u64, u64)>,
 }
 
-pub fn read(text: &str, start: usize) -> Result<Sequence, DiagramFault> {
+pub fn read(text: &str, start: usize) -> Result<Sequence> {
     let mut reader = Reader::default();
     for (offset, line) in lines(text, start) {
         // A semicolon ends a statement, unless it ends an entity.
@@ -94,7 +94,7 @@ impl Reader {
         })
     }
 
-    fn statement(&mut self, statement: &str, offset: usize) -> Result<(), DiagramFault> {
+    fn statement(&mut self, statement: &str, offset: usize) -> Result<()> {
         let (word, rest) = keyword(statement);
         let word = word.to_lowercase();
         let in_frame = self.open.last().is_some_and(|(_, is_box)| !is_box);

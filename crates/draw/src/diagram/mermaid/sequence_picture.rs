@@ -34,7 +34,7 @@ struct Picture<'a> {
     active: Vec<Vec<f64>>,
     open: Vec<Block<'a>>,
     blocks: Vec<(Frame, Block<'a>)>,
-    /// Each with how deeply it is nested.
+    /// The bars of activations, each with how deeply it is nested.
     bars: Vec<(usize, Frame)>,
     messages: Vec<(&'a Edge, Vec<Point>)>,
     notes: Vec<(Frame, &'a Words)>,
@@ -57,7 +57,7 @@ fn tab_width(keyword: &str) -> f64 {
 }
 
 impl Sequence {
-    /// Returns the names of its participants.
+    /// Draws the sequence. Returns the names of its participants.
     pub fn draw(&self, canvas: &mut Canvas) -> Vec<String> {
         let columns = self.columns();
         let mut picture =
@@ -140,12 +140,8 @@ fn draw_head(canvas: &mut Canvas, participant: &Participant, frame: Frame) {
         canvas.shape(&frame.outline(3.0), Surface::Node, None, &pen);
         return participant.words.draw(canvas, (x, y));
     }
-    canvas.shape(
-        &Frame { centre: (x, top + 6.0), size: (12.0, 12.0) }.outline(6.0),
-        Surface::Node,
-        None,
-        &pen,
-    );
+    let head = Frame { centre: (x, top + 6.0), size: (12.0, 12.0) };
+    canvas.shape(&head.outline(6.0), Surface::Node, None, &pen);
     let limbs: [&[Point]; 3] = [
         &[(0.0, 12.0), (0.0, 24.0)],
         &[(-10.0, 17.0), (10.0, 17.0)],
@@ -241,7 +237,7 @@ impl<'a> Picture<'a> {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, bottom: f64) {
-        let (solid, dashed) = (Pen::default(), Pen { dashes: Some("4 3".into()), ..Pen::default() });
+        let (solid, dashed) = (Pen::default(), Pen::dashed("4 3"));
         for (frame, block) in self.blocks.iter().rev().filter(|(_, block)| block.keyword.is_empty()) {
             canvas.shape(&frame.outline(0.0), Surface::Group, block.fill, &solid);
         }

@@ -6,7 +6,7 @@ use super::graph::{Node, Style};
 use crate::diagram::canvas::{Anchor, Canvas, Pen, Point};
 use crate::diagram::outline::{Outline, Surface};
 
-/// Between a node's text and its outline.
+/// The room between a node's text and its outline.
 pub const PADDING: Point = (14.0, 9.0);
 /// How far the ends of a cylinder bulge.
 const BULGE: f64 = 7.0;
@@ -49,7 +49,7 @@ impl Frame {
         Frame { centre: ((left + right) / 2.0, (top + bottom) / 2.0), size: (right - left, bottom - top) }
     }
 
-    /// Left, top, right and bottom.
+    /// Its left, top, right and bottom sides.
     pub fn sides(self) -> [f64; 4] {
         let ((x, y), (width, height)) = (self.centre, self.size);
         [x - width / 2.0, y - height / 2.0, x + width / 2.0, y + height / 2.0]
@@ -138,7 +138,7 @@ fn compartment_height(words: &super::Words) -> f64 {
 }
 
 impl Node {
-    /// A bar lies across the direction of the graph.
+    /// The width and height of the node. A bar lies across the direction of the graph.
     pub fn size(&self, style: &Style, runs_down: bool) -> Point {
         let words = style.apply(&self.words);
         let width =
@@ -150,13 +150,8 @@ impl Node {
         match self.shape {
             _ if style.is_point => (0.0, 0.0),
             Shape::Start | Shape::End => (16.0, 16.0),
-            Shape::Bar => {
-                if runs_down {
-                    (70.0, 7.0)
-                } else {
-                    (7.0, 70.0)
-                }
-            }
+            Shape::Bar if runs_down => (70.0, 7.0),
+            Shape::Bar => (7.0, 70.0),
             Shape::Circle => (diameter, diameter),
             Shape::DoubleCircle => (diameter + 10.0, diameter + 10.0),
             Shape::Diamond if words.is_empty() => (28.0, 28.0),

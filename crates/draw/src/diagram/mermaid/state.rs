@@ -4,7 +4,7 @@ use super::graph::{Edge, Graph, Head, Node, NodeId};
 use super::shape::Shape;
 use super::words::Words;
 use super::{keyword, lines, not_understood, pattern, refusal};
-use crate::diagram::DiagramFault;
+use crate::diagram::diagnostic::Result;
 
 #[derive(Default)]
 struct Reader {
@@ -15,7 +15,7 @@ struct Reader {
     described: Vec<NodeId>,
 }
 
-pub fn read(text: &str, start: usize) -> Result<Graph, DiagramFault> {
+pub fn read(text: &str, start: usize) -> Result<Graph> {
     let mut reader = Reader::default();
     let mut lines = lines(text, start);
     while let Some((offset, line)) = lines.next() {
@@ -47,7 +47,7 @@ impl Reader {
         self.open.last().map(|open| open.2)
     }
 
-    fn statement(&mut self, line: &str, offset: usize) -> Result<(), DiagramFault> {
+    fn statement(&mut self, line: &str, offset: usize) -> Result<()> {
         let transition =
             pattern!(r"^([^\s:]+?(?::::[\w-]+?)?)\s*-->\s*([^\s:]+(?::::[\w-]+)?)\s*(?::(.*))?$");
         let declaration = pattern!(

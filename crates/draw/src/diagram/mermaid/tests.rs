@@ -74,7 +74,7 @@ const SEQUENCE: &str = "sequenceDiagram
 ";
 
 fn svg(source: &str) -> String {
-    draw(source).unwrap_or_else(|fault| panic!("{fault:?}")).svg.unwrap()
+    draw(source).unwrap_or_else(|diagnostic| panic!("{diagnostic:?}")).svg.unwrap()
 }
 
 /// Where the text that reads `words` stands.
@@ -195,22 +195,22 @@ fn what_is_not_understood_is_refused_where_it_stands() {
         ("stateDiagram\n a -> b", "a -> b"),
         (&many, "n0"),
     ] {
-        let fault = draw(source).unwrap_err();
+        let diagnostic = draw(source).unwrap_err();
         assert!(
-            fault.code == Code::Unsupported && source[fault.offset..].starts_with(culprit),
-            "{source}: {fault:?}"
+            diagnostic.code == Code::Unsupported && source[diagnostic.offset..].starts_with(culprit),
+            "{source}: {diagnostic:?}"
         );
     }
 }
 
 #[test]
-fn mutated_descriptions_give_a_sound_picture_or_a_fault() {
+fn mutated_descriptions_give_a_sound_picture_or_a_diagnostic() {
     let mut random = fastrand::Rng::with_seed(7);
     for source in [FLOWCHART, STATES, CLASSES, ENTITIES, SEQUENCE].repeat(150) {
         let source = mutate(&mut random, source);
         match draw(&source) {
             Ok(drawing) => assert!(!drawing.svg.unwrap().contains("<img"), "{source}"),
-            Err(fault) => assert!(source.is_char_boundary(fault.offset), "{source}"),
+            Err(diagnostic) => assert!(source.is_char_boundary(diagnostic.offset), "{source}"),
         }
     }
 }

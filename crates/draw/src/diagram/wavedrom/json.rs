@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use crate::diagram::{DiagramFault, MAX_NESTING};
+use crate::diagram::diagnostic::{DiagramDiagnostic, MAX_NESTING, Result, malformed, too_deep};
 
 const TOO_DEEP: &str = "too deep";
 
@@ -23,14 +23,14 @@ pub(super) enum Json<'a> {
 #[derive(Debug)]
 pub(super) struct Member<'a> {
     pub key: Cow<'a, str>,
-    /// Of the key, in bytes.
+    /// The position of the key, in bytes.
     pub offset: usize,
     pub value: Json<'a>,
 }
 
 impl<'a> Json<'a> {
-    pub fn parse(source: &'a str) -> Result<Self, DiagramFault> {
-        let Document(mut json) = json5::from_str(source).map_err(|error| fault(source, &error))?;
+    pub fn parse(source: &'a str) -> Result<Self> {
+        let Document(mut json) = json5::from_str(source).map_err(|error| parse_error(source, &error))?;
         json.locate(source);
         Ok(json)
     }
@@ -47,7 +47,12 @@ impl<'a> Json<'a> {
             .filter(|member| !matches!(member.value, Json::Null))
     }
 
-    /// As in JavaScript, a string of digits will do.
+    /// The value of a member, which is `null` if there is none.
+    pub fn value(&self, key: &str) -> &Json<'a> {
+        self.get(key).map_or(&Json::Null, |member| &member.value)
+    }
+
+    /// Its finite number. As in JavaScript, a string of digits will do.
     pub fn number(&self) -> Option<f64> {
         match self {
             Json::Integer(number) => Some(*number as f64),
@@ -84,18 +89,18 @@ impl<'a> Json<'a> {
     }
 }
 
-fn fault(source: &str, error: &json5::Error) -> DiagramFault {
+fn parse_error(source: &str, error: &json5::Error) -> DiagramDiagnostic {
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
     if let Some(part) = message.strip_prefix("EOF parsing ") {
         let message = format!("the description ends before its last {part} does");
-        return DiagramFault::malformed(source.trim_end().len(), message);
+        return malformed(source.trim_end().len(), message);
     }
     let offset = error.position().map_or(0, |position| offset_of(source, position));
     if message == TOO_DEEP {
-        DiagramFault::too_deep(offset)
+        too_deep(offset)
     } else {
-        DiagramFault::malformed(offset, format!("invalid JSON5: {message}"))
+        malformed(offset, format!("invalid JSON5: {message}"))
     }
 }
 

@@ -11,6 +11,11 @@ pub(super) fn label(json: &Json, font: &Font) -> Label {
     label
 }
 
+/// The label of a string, which may hold tags.
+pub(super) fn tagged(text: &str, font: &Font) -> Label {
+    label(&Json::Text(text.into()), font)
+}
+
 fn append(label: &mut Label, json: &Json, font: &Font) {
     let Json::List(items) = json else {
         return append_tagged(label, &json.text().unwrap_or_default(), font);

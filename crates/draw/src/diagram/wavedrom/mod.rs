@@ -7,17 +7,18 @@ mod wave;
 
 use std::ops::RangeInclusive;
 
+use super::Drawing;
 use super::canvas::Paint;
 use super::label::Label;
 use super::register::{Caption, Field, Options, Register};
-use super::{DiagramFault, Drawing, MAX_BITS};
+use crate::diagram::diagnostic::{MAX_BITS, Result, diagnostic, malformed, too_large, too_many_bits};
 use bindery_base::diagnostic::Code;
 use json::{Json, Member};
 
-/// Past this a length is a mistake, and coordinates would lose their precision.
+/// The largest length, in pixels. A larger one is a mistake, and coordinates would lose their precision.
 const LARGEST: f64 = 1e6;
 
-pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
+pub(super) fn draw(source: &str) -> Result<Drawing> {
     let json = Json::parse(source)?;
     if let Some(signal) = json.get("signal") {
         return timing::draw(&json, signal);
@@ -29,33 +30,30 @@ pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
     let (items, offset) = match (&json, json.get("reg")) {
         (Json::List(items), _) => (items, start),
         (_, Some(Member { value: Json::List(items), offset, .. })) => (items, *offset),
-        (_, Some(reg)) => return Err(DiagramFault::malformed(reg.offset, "`reg` must be a list of fields")),
+        (_, Some(reg)) => return Err(malformed(reg.offset, "`reg` must be a list of fields")),
         _ => {
-            return Err(DiagramFault::malformed(
-                start,
-                "expected `{reg: […]}`, `{signal: […]}` or `{assign: […]}`",
-            ));
+            return Err(malformed(start, "expected `{reg: […]}`, `{signal: […]}` or `{assign: […]}`"));
         }
     };
-    let config = json.get("config").map_or(&Json::Null, |config| &config.value);
+    let config = json.value("config");
     let mut options = options(config)?;
     let trim = setting(config, "trim", 0.1..=LARGEST)?;
-    let (mut fields, mut total, mut faults) = (Vec::new(), 0, Vec::new());
+    let (mut fields, mut total, mut diagnostics) = (Vec::new(), 0, Vec::new());
     for item in items {
         let field = field(item, offset, &options)?;
         total += field.bits;
         if total > MAX_BITS {
-            return Err(DiagramFault::too_many_bits(item.get("bits").map_or(offset, |bits| bits.offset)));
+            return Err(too_many_bits(item.get("bits").map_or(offset, |bits| bits.offset)));
         }
         if field.bits > 0 {
             fields.push(field);
         } else if let Some(name) = item.get("name") {
-            let message = "this field has no bits, so its name is not shown".into();
-            faults.push(DiagramFault { code: Code::DiagramWidth, offset: name.offset, message });
+            let message = "this field has no bits, so its name is not shown";
+            diagnostics.push(diagnostic(Code::DiagramWidth, name.offset, message));
         }
     }
     if total == 0 {
-        return Err(DiagramFault::malformed(offset, "`reg` has no fields"));
+        return Err(malformed(offset, "`reg` has no fields"));
     }
     if let Some(char_width) = trim {
         let bit_width = options.width / total.max(options.bits).div_ceil(options.lanes) as f64;
@@ -65,63 +63,55 @@ pub(super) fn draw(source: &str) -> Result<Drawing, DiagramFault> {
     }
     let notes = fields.iter().map(|field| field.notes.len()).max().unwrap_or(0) as f64;
     options.height = lane_height(config, &options, notes)?;
-    let mismatch =
-        config.get("bits").filter(|_| ![0, total].contains(&options.bits)).map(|stated| DiagramFault {
-            code: Code::DiagramWidth,
-            offset: stated.offset,
-            message: format!(
-                "the fields add up to {total} bits, but the register is said to have {}",
-                options.bits
-            ),
-        });
-    let svg = Register { fields, options }.draw().ok_or_else(|| DiagramFault::too_large(offset))?;
-    faults.extend(mismatch);
-    Ok(Drawing { svg: Some(svg), faults })
+    if let Some(stated) = config.get("bits").filter(|_| ![0, total].contains(&options.bits)) {
+        let message =
+            format!("the fields add up to {total} bits, but the register is said to have {}", options.bits);
+        diagnostics.push(diagnostic(Code::DiagramWidth, stated.offset, message));
+    }
+    let svg = Register { fields, options }.draw().ok_or_else(|| too_large(offset))?;
+
+    Ok(Drawing { svg: Some(svg), diagnostics })
 }
 
-fn number(object: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, DiagramFault> {
+fn number(object: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>> {
     let Some(member) = object.get(key) else { return Ok(None) };
     let message = || format!("`{key}` must be a number from {} to {}", range.start(), range.end());
     let number = member.value.number().filter(|number| range.contains(number));
-    number.map(Some).ok_or_else(|| DiagramFault::malformed(member.offset, message()))
+    number.map(Some).ok_or_else(|| malformed(member.offset, message()))
 }
 
 /// A number that `false` or 0 switches off.
-fn setting(config: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, DiagramFault> {
-    match config.get(key).map(|member| &member.value) {
-        Some(Json::Bool(on)) => Ok(on.then_some(1.0)),
-        Some(value) if value.number() == Some(0.0) => Ok(None),
+fn setting(config: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>> {
+    match config.value(key) {
+        Json::Bool(on) => Ok(on.then_some(1.0)),
+        value if value.number() == Some(0.0) => Ok(None),
         _ => number(config, key, range),
     }
 }
 
 /// As in WaveDrom, a value that is no number or is below the least leaves the default.
-fn rounded(config: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, DiagramFault> {
-    let value = config.get(key).and_then(|member| member.value.number()).map(f64::round);
+fn rounded(config: &Json, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>> {
+    let value = config.value(key).number().map(f64::round);
     match value.filter(|value| value >= range.start()) {
         Some(value) if value > *range.end() => number(config, key, range),
         value => Ok(value),
     }
 }
 
-fn count(object: &Json, key: &str) -> Result<Option<usize>, DiagramFault> {
+fn count(object: &Json, key: &str) -> Result<Option<usize>> {
     let Some(member) = object.get(key) else { return Ok(None) };
     match member.value.number() {
-        Some(count) if count > MAX_BITS as f64 => Err(DiagramFault::too_many_bits(member.offset)),
+        Some(count) if count > MAX_BITS as f64 => Err(too_many_bits(member.offset)),
         Some(count) if count >= 0.0 && count.fract() == 0.0 => Ok(Some(count as usize)),
-        _ => {
-            Err(DiagramFault::malformed(member.offset, format!("`{key}` must be a whole number, 0 or more")))
-        }
+        _ => Err(malformed(member.offset, format!("`{key}` must be a whole number, 0 or more"))),
     }
 }
 
-fn options(config: &Json) -> Result<Options, DiagramFault> {
-    let text = |key| config.get(key).and_then(|member| member.value.text()).unwrap_or_default();
+fn options(config: &Json) -> Result<Options> {
+    let text = |key| config.value(key).text().unwrap_or_default();
     let flag = |key| !["", "false", "0"].contains(&&*text(key));
     let whole = |key| match (rounded(config, key, 1.0..=f64::MAX)?, config.get(key)) {
-        (Some(count), Some(member)) if count > MAX_BITS as f64 => {
-            Err(DiagramFault::too_many_bits(member.offset))
-        }
+        (Some(count), Some(member)) if count > MAX_BITS as f64 => Err(too_many_bits(member.offset)),
         (count, _) => Ok(count.map(|count| count as usize)),
     };
     let mut options = Options {
@@ -139,25 +129,22 @@ fn options(config: &Json) -> Result<Options, DiagramFault> {
     options.font.set_family(&text("fontfamily"));
     options.font.set_weight(&text("fontweight"));
     let width = rounded(config, "hspace", 40.0..=LARGEST)?.unwrap_or(800.0);
-    let label = |side| config.get("label").and_then(|label| label.value.get(side)).map(|side| &side.value);
+    let label = |side| config.value("label").get(side).map(|side| &side.value);
     let side_margin = |side| Ok(margin(config, side)?.unwrap_or(label(side).map_or(4.0, |_| width / 10.0)));
     options.width = width - side_margin("left")? - side_margin("right")? - 1.0;
     options.left_labels = lane_labels(label("left"), &options);
     options.right_labels = lane_labels(label("right"), &options);
-    let legend = config.get("legend").map_or(&[][..], |legend| legend.value.members());
-    let item = |member: &Member| {
-        (markup::label(&Json::Text(member.key.clone()), &options.font), tint(&member.value))
-    };
-    options.legend = legend.iter().map(item).collect();
+    let item = |member: &Member| (markup::tagged(&member.key, &options.font), tint(&member.value));
+    options.legend = config.value("legend").members().iter().map(item).collect();
     Ok(options)
 }
 
-fn margin(config: &Json, side: &str) -> Result<Option<f64>, DiagramFault> {
-    config.get("margin").map_or(Ok(None), |margin| number(&margin.value, side, -LARGEST..=LARGEST))
+fn margin(config: &Json, side: &str) -> Result<Option<f64>> {
+    number(config.value("margin"), side, -LARGEST..=LARGEST)
 }
 
 /// `vspace` is the height of a lane with its margins, which hold the bit numbers and the notes.
-fn lane_height(config: &Json, options: &Options, notes: f64) -> Result<Option<f64>, DiagramFault> {
+fn lane_height(config: &Json, options: &Options, notes: f64) -> Result<Option<f64>> {
     let Some(lane) = setting(config, "vspace", 1.0..=LARGEST)? else { return Ok(None) };
     let (top, size) = (margin(config, "top")?, options.font_size);
     let bottom = margin(config, "bottom")?.unwrap_or(if top.is_some() { 4.0 } else { notes * size + 4.0 });
@@ -189,10 +176,9 @@ fn tint(json: &Json) -> Paint {
     Paint::Tint(json.number().unwrap_or(0.0) as u8)
 }
 
-fn field(json: &Json, list_offset: usize, options: &Options) -> Result<Field, DiagramFault> {
+fn field(json: &Json, list_offset: usize, options: &Options) -> Result<Field> {
     let offset = json.members().first().map_or(list_offset, |first| first.offset);
-    let lacks_bits =
-        || DiagramFault::malformed(offset, "a field needs its width, as in `{bits: 5, name: 'rd'}`");
+    let lacks_bits = || malformed(offset, "a field needs its width, as in `{bits: 5, name: 'rd'}`");
     let bits = count(json, "bits")?.ok_or_else(lacks_bits)?;
     let value = |key| json.get(key).map(|member| &member.value);
     let caption = |json: &Json| match json {
@@ -212,9 +198,9 @@ fn field(json: &Json, list_offset: usize, options: &Options) -> Result<Field, Di
     Ok(Field { bits, name, notes, paint })
 }
 
-/// From `rect: {fill: 'red'}` or `rect: {style: 'fill: red'}`.
+/// The colour of `rect: {fill: 'red'}` or `rect: {style: 'fill: red'}`.
 fn own_fill(rect: &Json) -> Option<Paint> {
-    let text = |key| rect.get(key)?.value.text();
+    let text = |key| rect.value(key).text();
     let style = text("style").unwrap_or_default();
     let styled =
         style.split(';').filter_map(|rule| rule.split_once(':')).find(|(name, _)| name.trim() == "fill");

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use super::json::{Json, Member};
 use super::wave::{Edge, State, Stretch, Wave};
 use super::{LARGEST, markup, number};
-use crate::diagram::canvas::{Anchor, Canvas, Paint, Pen, Point, Text, spoken_name};
+use crate::diagram::Drawing;
+use crate::diagram::canvas::{Anchor, Canvas, Paint, Pen, Point, Text, middle_of, spoken_name};
+use crate::diagram::diagnostic::{DiagramDiagnostic, Result, diagnostic, malformed, past_limit, too_large};
 use crate::diagram::label::{Font, Label};
-use crate::diagram::{DiagramFault, Drawing};
 use bindery_base::diagnostic::Code;
 
 const MAX_CYCLES: f64 = 4096.0;
-/// In pixels, as WaveDrom has them.
+/// The width of a cycle. This and the next lengths are in pixels, as WaveDrom has them.
 const CYCLE: f64 = 40.0;
 const LANE: f64 = 32.0;
 const SWING: f64 = 20.0;
@@ -46,20 +47,20 @@ struct Chart<'a> {
     cycle: f64,
 }
 
-pub(super) fn draw<'a>(json: &'a Json<'a>, signal: &'a Member<'a>) -> Result<Drawing, DiagramFault> {
+pub(super) fn draw<'a>(json: &'a Json<'a>, signal: &'a Member<'a>) -> Result<Drawing> {
     let Json::List(items) = &signal.value else {
-        return Err(DiagramFault::malformed(signal.offset, "`signal` must be a list of lanes"));
+        return Err(malformed(signal.offset, "`signal` must be a list of lanes"));
     };
-    let config = value(json, "config");
+    let config = json.value("config");
     let scale = number(config, "hscale", 0.0..=100.0)?.unwrap_or(1.0).round().max(1.0);
     let mut chart = Chart { lanes: Vec::new(), groups: Vec::new(), window: (0.0, 0.0), cycle: CYCLE * scale };
     chart.add(items)?;
     if chart.lanes.is_empty() {
-        return Err(DiagramFault::malformed(signal.offset, "`signal` has no lanes"));
+        return Err(malformed(signal.offset, "`signal` has no lanes"));
     }
     let ends = chart.lanes.iter().filter_map(|lane| lane.wave.stretches.last());
     chart.window.1 = ends.map(|stretch| stretch.end).fold(0.0, f64::max);
-    if let Json::List(bounds) = value(config, "hbounds")
+    if let Json::List(bounds) = config.value("hbounds")
         && let [Some(first), Some(last)] = bounds.iter().map(Json::number).collect::<Vec<_>>()[..]
         && first < last
     {
@@ -67,36 +68,34 @@ pub(super) fn draw<'a>(json: &'a Json<'a>, signal: &'a Member<'a>) -> Result<Dra
         chart.window = (first, last.ceil().clamp(first, chart.window.1));
     }
     if chart.window.1 > MAX_CYCLES {
-        return Err(DiagramFault::past_limit(signal.offset, "4,096 cycles"));
+        return Err(past_limit(signal.offset, "4,096 cycles"));
     }
     chart.widen_for_data();
 
     let mut canvas = Canvas::default();
-    if !matches!(value(config, "marks"), Json::Bool(false)) {
+    if !matches!(config.value("marks"), Json::Bool(false)) {
         chart.grid(&mut canvas);
     }
     for (row, lane) in chart.lanes.iter().enumerate() {
         chart.lane(&mut canvas, lane, row as f64 * LANE);
         if canvas.is_full() {
-            return Err(DiagramFault::too_large(lane.json.members().first().map_or(0, |key| key.offset)));
+            return Err(too_large(lane.json.members().first().map_or(0, |key| key.offset)));
         }
     }
     chart.brackets(&mut canvas);
-    chart.margin(&mut canvas, value(json, "head"), -SWING / 2.0 - 4.0, -1.0);
-    chart.margin(&mut canvas, value(json, "foot"), chart.bottom() + 8.0, 1.0);
-    let mut faults = chart.arrows(&mut canvas, json.get("edge"));
-    faults.extend(json.get("gaps").map(|gaps| DiagramFault {
-        code: Code::Unsupported,
-        offset: gaps.offset,
-        message: "`gaps` is not drawn; put `|` in each `wave`".into(),
-    }));
+    chart.margin(&mut canvas, json.value("head"), -SWING / 2.0 - 4.0, -1.0);
+    chart.margin(&mut canvas, json.value("foot"), chart.bottom() + 8.0, 1.0);
+    let mut diagnostics = chart.arrows(&mut canvas, json.get("edge"));
+    if let Some(gaps) = json.get("gaps") {
+        diagnostics.push(diagnostic(
+            Code::Unsupported,
+            gaps.offset,
+            "`gaps` is not drawn; put `|` in each `wave`",
+        ));
+    }
     let names = chart.lanes.iter().filter(|lane| !lane.name.is_blank()).map(|lane| lane.name.text());
     let svg = canvas.finish(&spoken_name("Timing diagram", names));
-    Ok(Drawing { svg: Some(svg.ok_or_else(|| DiagramFault::too_large(signal.offset))?), faults })
-}
-
-fn value<'a>(object: &'a Json<'a>, key: &str) -> &'a Json<'a> {
-    object.get(key).map_or(&Json::Null, |member| &member.value)
+    Ok(Drawing { svg: Some(svg.ok_or_else(|| too_large(signal.offset))?), diagnostics })
 }
 
 fn label(json: &Json) -> Label {
@@ -105,24 +104,16 @@ fn label(json: &Json) -> Label {
 
 /// A list, or the words of a string.
 fn labels(json: &Json) -> Vec<Label> {
-    match json {
-        Json::List(items) => items.iter().map(label).collect(),
-        _ => json
-            .text()
-            .unwrap_or_default()
-            .split_whitespace()
-            .map(|word| label(&Json::Text(word.into())))
-            .collect(),
+    if let Json::List(items) = json {
+        return items.iter().map(label).collect();
     }
-}
-
-fn dashed(dashes: &str) -> Pen {
-    Pen { dashes: Some(dashes.into()), ..Pen::default() }
+    let text = json.text().unwrap_or_default();
+    text.split_whitespace().map(|word| markup::tagged(word, &Font::default())).collect()
 }
 
 impl<'a> Chart<'a> {
     /// Adds lanes and the groups among them. Returns how many levels of groups there are.
-    fn add(&mut self, items: &'a [Json<'a>]) -> Result<usize, DiagramFault> {
+    fn add(&mut self, items: &'a [Json<'a>]) -> Result<usize> {
         let mut levels = 0;
         for item in items {
             match item {
@@ -137,12 +128,12 @@ impl<'a> Chart<'a> {
                 Json::Object(_) => {
                     let period = number(item, "period", 0.01..=LARGEST)?.unwrap_or(1.0);
                     let phase = number(item, "phase", -LARGEST..=LARGEST)?.unwrap_or(0.0);
-                    let text = |key| value(item, key).text().unwrap_or_default();
+                    let text = |key| item.value(key).text().unwrap_or_default();
                     let times = (0..).map(|place| f64::from(place) * period - phase);
                     self.lanes.push(Lane {
-                        name: label(value(item, "name")),
+                        name: label(item.value("name")),
                         wave: Wave::parse(&text("wave"), period, phase),
-                        data: labels(value(item, "data")),
+                        data: labels(item.value("data")),
                         nodes: text("node").chars().zip(times).filter(|node| node.0 != '.').collect(),
                         json: item,
                     });
@@ -176,7 +167,7 @@ impl<'a> Chart<'a> {
     }
 
     fn grid(&self, canvas: &mut Canvas) {
-        let pen = Pen { width: Some("0.5".into()), colour: Some("#888".into()), ..dashed("1 3") };
+        let pen = Pen { width: Some("0.5".into()), colour: Some("#888".into()), ..Pen::dashed("1 3") };
         for cycle in 0..=(self.window.1 - self.window.0) as usize {
             let x = cycle as f64 * self.cycle;
             canvas.line((x, -5.0), (x, self.bottom()), &pen);
@@ -252,7 +243,7 @@ impl<'a> Chart<'a> {
         }
         if let Some(y) = level(own) {
             let is_weak = matches!(own.state, State::Level { is_weak: true, .. });
-            canvas.line((settled, y), (end, y), &if is_weak { dashed("2 2") } else { solid.clone() });
+            canvas.line((settled, y), (end, y), &if is_weak { Pen::dashed("2 2") } else { solid.clone() });
             if own.edge == Edge::Marked && before.and_then(level) != Some(y) {
                 let middle = top + SWING / 2.0;
                 arrowhead(canvas, (start, middle), (start, middle + (y - middle) * 0.4), &solid);
@@ -271,7 +262,7 @@ impl<'a> Chart<'a> {
         let closed = end + after.map_or(0.0, |after| slope(own, after));
         let first = before.and_then(level).map_or(crossing(start, settled), |y| (start, y));
         let last = after.and_then(level).map_or(crossing(end, closed), |y| (closed, y));
-        canvas.fill([first, (settled, top), (end, top), last, (end, bottom), (settled, bottom)], paint);
+        canvas.fill(&[first, (settled, top), (end, top), last, (end, bottom), (settled, bottom)], paint);
     }
 
     fn brackets(&self, canvas: &mut Canvas) {
@@ -291,7 +282,7 @@ impl<'a> Chart<'a> {
     /// The `head` or `foot`: numbers of cycles at `y`, and a title further `outwards`.
     fn margin(&self, canvas: &mut Canvas, json: &Json, mut y: f64, outwards: f64) {
         let cycles = (self.window.1 - self.window.0) as usize;
-        let every = value(json, "every").number().filter(|every| *every >= 1.0).unwrap_or(1.0);
+        let every = json.value("every").number().filter(|every| *every >= 1.0).unwrap_or(1.0);
         for (key, shift, count) in [("tick", 0.0, cycles + 1), ("tock", 0.5, cycles)] {
             let Some(ticks) = json.get(key) else { continue };
             let first = ticks.value.number().map(|first| first + self.window.0);
@@ -301,25 +292,22 @@ impl<'a> Chart<'a> {
                     Some(number) => (number % every == 0.0).then(|| Label::plain(&number.to_string())),
                     None => written.get(index).cloned(),
                 };
-                canvas.text(Text::new(
-                    label.unwrap_or_default(),
-                    ((index as f64 + shift) * self.cycle, y),
-                    SMALL_TEXT,
-                ));
+                let at = ((index as f64 + shift) * self.cycle, y);
+                canvas.text(Text::new(label.unwrap_or_default(), at, SMALL_TEXT));
             }
         }
         if json.get("tick").or(json.get("tock")).is_some() {
             y += outwards * 18.0;
         }
         canvas.text(Text::new(
-            label(value(json, "text")),
+            label(json.value("text")),
             (self.x(self.window.1) / 2.0, y + outwards * 4.0),
             TEXT,
         ));
     }
 
     /// Draws the nodes and each item of `edge`, such as `a~>b setup`.
-    fn arrows(&self, canvas: &mut Canvas, edges: Option<&Member>) -> Vec<DiagramFault> {
+    fn arrows(&self, canvas: &mut Canvas, edges: Option<&Member>) -> Vec<DiagramDiagnostic> {
         let pen = Pen { colour: Some(ARROW_COLOUR.into()), ..Pen::default() };
         let font = Font { colour: Some(ARROW_COLOUR.into()), ..Font::default() };
         let mut nodes = BTreeMap::new();
@@ -331,16 +319,14 @@ impl<'a> Chart<'a> {
             canvas.text(Text::new(Label::styled(&name.to_string(), &font), (x - 8.0, y - 3.0), SMALL_TEXT));
         }
         let Some(Member { value: Json::List(items), offset, .. }) = edges else { return Vec::new() };
-        let mut faults = Vec::new();
+        let mut diagnostics = Vec::new();
         for text in items.iter().filter_map(Json::text) {
             let (edge, words) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
             let mut letters = edge.chars();
             let ends = [letters.next(), letters.next_back()].map(|name| nodes.get(&name?).copied());
             let [Some(from), Some(to)] = ends else {
-                faults.push(DiagramFault::malformed(
-                    *offset,
-                    format!("the edge `{edge}` names a node that no lane has"),
-                ));
+                let message = format!("the edge `{edge}` names a node that no lane has");
+                diagnostics.push(malformed(*offset, message));
                 continue;
             };
             let shape = letters.as_str();
@@ -356,16 +342,12 @@ impl<'a> Chart<'a> {
                     canvas.line((end.0, end.1 - 5.0), (end.0, end.1 + 5.0), &pen);
                 }
             }
-            let (a, b) = (points[last / 2], points[last.div_ceil(2)]);
-            let (x, y) = ((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0);
+            let (x, y) = middle_of(&points);
             let (at, anchor) =
                 if from.1 == to.1 { ((x, y - 7.0), Anchor::Middle) } else { ((x + 5.0, y), Anchor::Start) };
-            canvas.text(Text {
-                anchor,
-                ..Text::new(markup::label(&Json::Text(words.into()), &font), at, SMALL_TEXT)
-            });
+            canvas.text(Text { anchor, ..Text::new(markup::tagged(words, &font), at, SMALL_TEXT) });
         }
-        faults
+        diagnostics
     }
 }
 

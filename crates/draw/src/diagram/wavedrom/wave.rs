@@ -20,11 +20,11 @@ pub(super) enum State {
 pub(super) enum Edge {
     Sloped,
     Sharp,
-    /// Sharp, with an arrow: the edge on which a clock acts.
+    /// A sharp edge with an arrow, on which a clock acts.
     Marked,
 }
 
-/// Times are in cycles.
+/// A time during which a signal keeps one state. Its start and end are in cycles.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Stretch {
     pub start: f64,
