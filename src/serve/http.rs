@@ -98,9 +98,7 @@ fn events(mut current: Receiver<Current>) -> impl IntoResponse {
 
 fn file(current: &Current, path: &str) -> Response {
     // The site answers under the path of its `base-url` too, which is where the links of its 404 page lead.
-    let base = current.emitter.site.config.base_url.as_deref().unwrap_or("/");
-    let base = base.split_once("//").map_or(base, |(_, rest)| rest);
-    let prefix = url::decode(base.split_once('/').map_or("", |(_, prefix)| prefix));
+    let prefix = url::decode(&current.emitter.site.config.base_path().unwrap_or("/")[1..]);
     if let Some(response) =
         found(current, "", path).or_else(|| found(current, &prefix, path.strip_prefix(&*prefix)?))
     {

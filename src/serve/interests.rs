@@ -95,8 +95,10 @@ impl Interests {
     pub fn change_at(&self, path: &Path) -> Option<Change> {
         let name = path.file_name()?.to_string_lossy();
         let is_input = self.is_input(path);
-        let is_editors =
-            name.starts_with(['.', '#']) || name.ends_with('~') || name.ends_with(".tmp") || name == "4913";
+        let is_editors = name.starts_with(['.', '#']) && name != ".gitignore"
+            || name.ends_with('~')
+            || name.ends_with(".tmp")
+            || name == "4913";
         let is_output = !self.out.as_os_str().is_empty() && path.starts_with(&self.out);
         let is_listed = self.listed.contains(path.parent()?.as_os_str()) && !is_editors && !is_output;
         if !is_input && !is_listed {

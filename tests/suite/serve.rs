@@ -172,7 +172,7 @@ fn a_broken_config_or_template_leaves_the_last_good_site_up() {
     server.await_text("a.html", "Second");
     server.await_status("\"total\":0");
 
-    save("themes/default/templates/page.html", "\n{{ no.such }}");
+    save("themes/templates/page.html", "\n{{ no.such }}");
     server.await_status("page.html:2");
     server.await_text("a.html", "Second");
 }

@@ -33,6 +33,12 @@ pub fn split(url: &str) -> (&str, &str, &str) {
     (path, query, fragment)
 }
 
+/// The scheme and host, which may be empty, and what follows them.
+pub fn split_origin(url: &str) -> (&str, &str) {
+    let host = url.find("//").filter(|_| is_absolute(url)).map_or(0, |slashes| slashes + 2);
+    url.split_at(if host == 0 { 0 } else { url[host..].find('/').map_or(url.len(), |slash| host + slash) })
+}
+
 /// The id that a fragment names, and the directive after it, such as `:~:text=word`. Either may be empty.
 pub fn split_directive(fragment: &str) -> (&str, &str) {
     fragment.split_at(fragment.find(":~:").unwrap_or(fragment.len()))

@@ -138,10 +138,7 @@ impl Config {
 
     /// The path of `base-url`, with a `/` at each end.
     pub fn base_path(&self) -> Option<&str> {
-        let base = self.base_url.as_deref()?;
-        let after_scheme =
-            base.split_once("//").filter(|_| !base.starts_with('/')).map_or(base, |(_, rest)| rest);
-        Some(&after_scheme[after_scheme.find('/')?..])
+        Some(crate::url::split_origin(self.base_url.as_deref()?).1)
     }
 
     pub fn has_dialect(&self, dialect: Dialect) -> bool {

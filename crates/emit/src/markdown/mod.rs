@@ -126,8 +126,7 @@ impl Converter<'_> {
         if url::is_absolute(href) {
             href.to_owned()
         } else if path.starts_with('/') {
-            let origin: Vec<&str> = self.base.splitn(4, '/').take(3).collect();
-            if url::is_absolute(self.base) { origin.join("/") + href } else { href.to_owned() }
+            format!("{}{href}", url::split_origin(self.base).0)
         } else if path.is_empty() {
             format!("{}{}{suffix}", self.base, self.page)
         } else {

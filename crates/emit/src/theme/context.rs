@@ -125,7 +125,8 @@ impl View<'_> {
             "url": url::encode_path(self.url),
             "source": unit.filter(|unit| unit.source.is_some()).map(|unit| &*unit.name),
             "canonical": self.canonical().filter(|_| kind != "not-found"),
-            "base": (kind == "not-found").then(|| self.root_path()),
+            // The base has no host, so that a copy on another host keeps to itself.
+            "base": (kind == "not-found").then(|| site.config.base_path().unwrap_or("/")),
             "edit_url": self.edit_url(),
             "print_url": print.map(|print| self.href(print)),
             "breadcrumbs": self.breadcrumbs(),
@@ -181,14 +182,6 @@ impl View<'_> {
         let newest = self.site.config.site.version.as_ref().and_then(|version| version.canonical.as_ref());
         let base = newest.map(|url| url.get_ref().as_str()).or(self.site.config.base_url.as_deref())?;
         Some(format!("{}/{}", base.trim_end_matches('/'), url::encode_path(self.url)))
-    }
-
-    /// The site's root without its host, so that a copy on another host keeps to itself.
-    fn root_path(&self) -> &str {
-        let base = self.site.config.base_url.as_deref().unwrap_or("/");
-        let rest =
-            absolute_base(self.site).and_then(|base| base.split_once("//")).map_or(base, |parts| parts.1);
-        rest.find('/').map_or("/", |slash| &rest[slash..])
     }
 
     fn edit_url(&self) -> Option<String> {

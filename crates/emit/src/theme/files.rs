@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::OWN_FOLDER;
@@ -39,24 +39,9 @@ const SEARCH: BuiltIn = built_in!("assets":
 const EARLY: BuiltIn = built_in!("assets": "say.js" "early.js");
 const OTHERS: BuiltIn = built_in!("assets": "versions.js" "favicon.svg");
 
-/// Where overrides may stand within `themes/`; a later place wins. Other folders are left alone, since
-/// they may hold another generator's themes.
-const PLACES: [(&str, Kind); 6] = [
-    ("default/templates", Kind::Templates),
-    ("default/assets", Kind::Assets),
-    ("default", Kind::Loose),
-    ("templates", Kind::Templates),
-    ("assets", Kind::Assets),
-    ("", Kind::Loose),
-];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Templates,
-    Assets,
-    /// Files alone, not folders: `.html` is a template, and anything else an asset.
-    Loose,
-}
+/// The folders of `themes/` that hold overrides. Others are left alone, since they may be another generator's themes.
+const TEMPLATE_FOLDER: &str = "templates";
+const ASSET_FOLDER: &str = "assets";
 
 /// A site's own templates, and all assets.
 pub struct Files {
@@ -70,14 +55,10 @@ impl Files {
         let assets = built_in.map(|&(name, text)| (name.to_owned(), text.as_bytes().into())).collect();
         let mut files = Files { templates: BTreeMap::new(), assets };
         let sources = Sources::new(config);
-        for (place, kind) in PLACES {
-            let folder = folder_at(config, place);
-            let paths = match kind {
-                Kind::Loose => reader.glob(&folder, "*").unwrap_or_default(),
-                Kind::Templates | Kind::Assets => reader.files_under(&folder),
-            };
+        for kind in [TEMPLATE_FOLDER, ASSET_FOLDER] {
+            let folder = config.themes().join(kind);
             // A link to a folder is listed as a file.
-            for path in paths.into_iter().filter(|path| !path.is_dir()) {
+            for path in reader.files_under(&folder).into_iter().filter(|path| !path.is_dir()) {
                 let name = relative_path(&folder, &path);
                 // Beside a `--config` file, the folder may lie outside the project; its links may not.
                 let is_own = resolve_links(&path).starts_with(config.themes());
@@ -91,10 +72,10 @@ impl Files {
         Ok(files)
     }
 
-    fn add(&mut self, name: String, kind: Kind, path: &Path, reader: &Reader) -> Result<(), ReadError> {
-        if name.ends_with('~') || name == crate::typst::TEMPLATE {
-            // An editor's backup, or the template of the PDF.
-        } else if kind == Kind::Templates || kind == Kind::Loose && name.ends_with(".html") {
+    fn add(&mut self, name: String, kind: &str, path: &Path, reader: &Reader) -> Result<(), ReadError> {
+        if name.ends_with('~') {
+            // It is an editor's backup.
+        } else if kind == TEMPLATE_FOLDER {
             self.templates.insert(name, reader.read_configured(path)?);
         } else if [STYLES, SCRIPTS, SEARCH, EARLY].into_iter().flatten().any(|part| part.0 == name) {
             // As text, since a byte-order mark in the middle of a sheet would spoil a rule.
@@ -111,8 +92,6 @@ impl Files {
             let texts: Vec<_> = (parts.iter())
                 .filter_map(|&(name, text)| match self.assets.remove(name)? {
                     Cow::Borrowed(_) => Some(without_comments(text).into_bytes()),
-                    // Nothing uses what the dialog declares, and a copy from an earlier release declares more.
-                    Cow::Owned(own) if name == "search/view.js" => Some([b"{\n", &own[..], b"\n}"].concat()),
                     Cow::Owned(own) => Some(own),
                 })
                 .collect();
@@ -146,19 +125,8 @@ fn without_comments(text: &str) -> String {
 
 /// The name in the site of a file that stands among a site's own assets.
 pub fn asset_name(config: &Config, path: &Path) -> Option<String> {
-    let holds = |(place, kind)| {
-        let folder = folder_at(config, place);
-        match kind {
-            Kind::Assets => path.starts_with(&folder).then_some(folder),
-            Kind::Loose => (path.parent() == Some(&folder)).then_some(folder),
-            Kind::Templates => None,
-        }
-    };
-    PLACES.into_iter().find_map(holds).map(|folder| format!("{OWN_FOLDER}/{}", relative_path(&folder, path)))
-}
-
-fn folder_at(config: &Config, place: &str) -> PathBuf {
-    config.themes().join(place).components().collect()
+    let folder = config.themes().join(ASSET_FOLDER);
+    path.starts_with(&folder).then(|| format!("{OWN_FOLDER}/{}", relative_path(&folder, path)))
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use super::navigation::{self, ALL_PAGES};
 use crate::{Emitter, Generator, href};
 use bindery_base::diagnostic::Fatal;
 use bindery_base::html::{escape, squeeze};
+use bindery_base::text::escape_markdown;
 use bindery_base::url;
 use bindery_link::{Navigation, PageId, Role, Site};
 
@@ -87,12 +88,5 @@ pub fn published_url(site: &Site, page: PageId) -> String {
 }
 
 fn markdown_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in squeeze(text).chars() {
-        if "\\[]<>`*".contains(character) {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-    }
-    escaped
+    escape_markdown(&squeeze(text), "")
 }

@@ -5,6 +5,7 @@ use tera::{Map, Value};
 use crate::href;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::Fatal;
+use bindery_base::paths::site_path;
 use bindery_base::url;
 use bindery_base::words::name_of_language;
 
@@ -94,17 +95,8 @@ fn resolve(base: &str, folder: &str) -> String {
     if url::is_absolute(folder) {
         return folder.into();
     }
-    let after_scheme = base.find("//").map_or(0, |at| at + 2);
-    let (host, path) =
-        base.split_at(base[after_scheme..].find('/').map_or(base.len(), |at| after_scheme + at));
-    let start = if folder.starts_with('/') { "" } else { path };
-    let mut steps = Vec::new();
-    for step in start.split('/').chain(folder.split('/')) {
-        match step {
-            "" | "." => {}
-            ".." => drop(steps.pop()),
-            _ => steps.push(step),
-        }
-    }
-    steps.iter().fold(format!("{host}/"), |url, step| url + step + "/")
+    let (origin, path) = url::split_origin(base);
+    let climbed = url::climbing(path, folder).map(|above| above.trim_start_matches("../").to_owned());
+    let within = climbed.or_else(|| site_path(path, folder)).unwrap_or_default();
+    format!("{origin}/{}", url::join(within.trim_end_matches('/'), ""))
 }
