@@ -5,6 +5,7 @@ mod mdbook;
 mod mkdocs;
 #[cfg(unix)]
 mod preprocessors;
+mod publication;
 
 use crate::support::Site;
 

@@ -1,0 +1,91 @@
+//! What is private stays out of every output, whichever setting says so.
+
+use crate::support::{Site, files_under};
+
+/// The names of the files under `folder` that hold the word.
+fn holders(site: &Site, folder: &str, word: &str) -> Vec<String> {
+    let files = files_under(&site.path(folder)).into_iter();
+    files
+        .filter(|(name, bytes)| name.contains(word) || String::from_utf8_lossy(bytes).contains(word))
+        .map(|file| file.0)
+        .collect()
+}
+
+#[test]
+fn a_plain_folder_publishes_what_git_ignores_only_if_a_page_uses_it() {
+    let site = Site::new(
+        "-- .gitignore --\n*.json\n/made/\nNOTES.md\n-- token.json --\nunready\n-- NOTES.md --\nunready\n\
+         -- tools/.gitignore --\n*.key\n-- tools/a.key --\nunready\n-- tools/a.sh --\n-- made/other.md --\nunready\n\
+         -- made/flags.md --\n# Flags\n-- schema.json --\n{}\n-- index.md --\n[a](schema.json) [b](made/flags.md)\n",
+    );
+    assert_eq!(holders(site.build(), "public", "unready"), [""; 0]);
+    assert!(
+        site.has("public/schema.json") && site.has("public/made/flags.html") && site.has("public/tools/a.sh")
+    );
+    site.write("site.toml", "files.hide-git-ignored = false\n");
+    assert!(site.build().has("public/token.json"));
+}
+
+#[test]
+fn what_git_ignores_in_a_content_folder_is_generated_content() {
+    let site = Site::new("-- .gitignore --\n/content/ops/\n-- content/ops/add.md --\n# Add\n");
+    assert!(site.build().has("public/ops/add.html"));
+}
+
+#[test]
+fn no_reference_publishes_a_private_file() {
+    let site = Site::new(
+        "-- site.toml --\nbase-url = 'https://example.org/'\n\
+         files.private = ['later/', '!later/ready.txt', '_*', 'regex:[0-9]+\\.key$']\n\
+         -- content/index.md --\n![a](later/a.svg) [b](later/b.md) [c](_c.md) <img src=\"7.key\">\n\
+         -- content/b.rst --\n:download:`later/b.md`\n-- content/later/ready.txt --\n\
+         -- content/later/a.svg --\n<svg>unready</svg>\n-- content/later/b.md --\nunready\n\
+         -- content/_c.md --\nunready\n-- content/7.key --\nunready\n",
+    );
+    let run = site.run(&["check", "--format", "json"]);
+    assert_eq!(Vec::from_iter(run.faults().iter().map(|found| found.code.clone())), ["undefined-link"; 5]);
+    site.run(&["build"]).expect_status(1);
+    site.run(&["export", "typst"]);
+    assert!(site.has("public/later/ready.txt") && site.has("_export"));
+    assert_eq!([holders(&site, "public", "unready"), holders(&site, "_export", "unready")].concat(), [""; 0]);
+}
+
+#[test]
+fn without_following_references_a_hidden_or_outside_file_stays_back() {
+    let site = Site::new(
+        "-- site.toml --\n-- content/index.md --\n![a](../a.svg) [b](.b) [c](_c.md)\n\
+         -- a.svg --\nunready\n-- content/.b --\nunready\n-- content/_c.md --\n# C\n",
+    );
+    assert!(["_files/a.svg", ".b", "_c.html"].iter().all(|name| site.build().has(&format!("public/{name}"))));
+    site.write("site.toml", "files.follow-references = false\n");
+    site.run(&["build"]).expect_status(1).says("not part of the site");
+    assert!(holders(&site, "public", "unready").is_empty() && !site.has("public/_c.html"));
+}
+
+#[test]
+fn a_static_folder_is_copied_whole() {
+    let site = Site::new(
+        "-- site.toml --\nfiles.static = [{ path = 'host' }, { path = 'NEWS.md', at = 'old/news.md' }]\n\
+         -- content/a.md --\n-- host/.well-known/a.txt --\n-- host/_headers --\n-- host/b.md --\n-- NEWS.md --\n",
+    );
+    assert!(
+        [".well-known/a.txt", "_headers", "b.md", "old/news.md"]
+            .iter()
+            .all(|name| site.build().has(&format!("public/{name}")))
+    );
+}
+
+#[test]
+fn a_site_can_name_a_preset_and_change_it() {
+    let site = Site::new(
+        "-- site.toml --\npreset = 'mkdocs'\nurl-style = 'html'\n[markdown]\nheading-ids.separator = '_'\n\
+         -- content/_a.md --\n## Warp é weft\n\n## Warp é weft\n\n!!! note\n\n    Mind it.\n",
+    );
+    site.build().page("_a.html").has_id("warp_e_weft").has_id("warp_e_weft_1").lacks("!!!");
+    site.write("site.toml", "\npreset = 'mkdcos'\n");
+    site.run(&["check"]).expect_status(2).says("site.toml:2:10").says("did you mean `mkdocs`");
+    site.write("site.toml", "[links]\nlookup = ['source', 'nmae']\n");
+    site.run(&["check"]).expect_status(2).says("site.toml:2:21").says("did you mean `name`");
+    site.write("site.toml", "[check]\nconfig = 'off'\n");
+    site.run(&["check"]).expect_status(2).says("site.toml:2:1").says("has no level");
+}
