@@ -8,6 +8,7 @@ mod hugo;
 mod import;
 mod keys;
 mod mdbook;
+mod migration;
 mod mkdocs;
 mod publishing;
 mod sphinx;
@@ -22,6 +23,7 @@ use bindery_base::source::{Overlay, ReadError, Reader, Sources};
 use bindery_base::tree::{self, Node, Value};
 use bindery_base::url;
 use import::Import;
+pub use migration::site_toml;
 pub use publishing::Publishing;
 
 /// Where several generators have a file in one folder, the first is taken.
