@@ -1,29 +1,21 @@
-//! Content as a tree of blocks with fingerprints, and lining two lists of blocks up.
+//! Content as a tree of blocks with fingerprints.
 
-use std::collections::BTreeMap;
 use std::mem::discriminant;
-use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
+use super::alignment::Aligned;
 use super::appearance::{Appearance, digest};
-use super::similarity::{Bag, best_first};
+use super::similarity::Bag;
 use super::words::{self, Cutter, Piece};
 use bindery_model::{Element, Kind, Node, Nodes};
-
-/// A block's counterpart is sought this far to each side of where it would be in proportion.
-const REACH: usize = 40;
-/// Blocks that share less than this of their words are not the same block.
-const LEAST_LIKENESS: f32 = 0.4;
 
 /// A block element, or a run of text between such elements.
 pub struct Block<'a> {
     pub nodes: Nodes<'a>,
     pub element: Option<Element<'a>>,
     pub inside: Inside<'a>,
-    /// Of the element alone.
+    /// The appearance of the element without its children.
     pub appearance: u64,
-    /// Equal for blocks that look the same throughout. `None` if nothing of it is seen.
+    /// Blocks that look the same throughout have the same one. A block of which nothing is seen has none.
     pub fingerprint: Option<u64>,
 }
 
@@ -123,79 +115,19 @@ impl<'a> Block<'a> {
     pub fn is_heading(&self) -> bool {
         self.element.is_some_and(|element| element.heading().is_some())
     }
+}
 
-    /// Whether one could be an edited form of the other.
-    fn is_comparable(&self, other: &Block) -> bool {
+impl Aligned for Block<'_> {
+    fn fingerprint(&self) -> Option<u64> {
+        self.fingerprint
+    }
+
+    fn words(&self) -> Bag {
+        Bag::of_words(&self.nodes.words())
+    }
+
+    fn is_comparable(&self, other: &Self) -> bool {
         let kind = |block: &Block| block.element.map(|element| discriminant(element.kind()));
         kind(self) == kind(other) && !matches!(self.inside, Inside::Picture)
     }
-}
-
-/// What became of a block, by its place in the old and new lists.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
-    Kept(usize),
-    Edited(usize, usize),
-    Added(usize),
-    Removed(usize),
-}
-
-/// The steps from `old` to `new`, in the order of both.
-pub fn align(old: &[&Block], new: &[&Block]) -> Vec<Step> {
-    let fingerprints = |blocks: &[&Block]| blocks.iter().map(|block| block.fingerprint).collect::<Vec<_>>();
-    let mut steps = Vec::new();
-    for operation in capture_diff_slices(Algorithm::Patience, &fingerprints(old), &fingerprints(new)) {
-        let (tag, gone, come) = operation.as_tag_tuple();
-        if tag == DiffTag::Equal {
-            steps.extend(come.map(Step::Kept));
-            continue;
-        }
-        let (mut from_old, mut from_new) = (gone.start, come.start);
-        let pairs = counterparts(&old[gone.clone()], &new[come.clone()]).into_iter();
-        for (i, j) in pairs.map(|(i, j)| (gone.start + i, come.start + j)) {
-            push_unpaired(&mut steps, (old, from_old..i), (new, from_new..j));
-            steps.push(Step::Edited(i, j));
-            (from_old, from_new) = (i + 1, j + 1);
-        }
-        push_unpaired(&mut steps, (old, from_old..gone.end), (new, from_new..come.end));
-    }
-    steps
-}
-
-fn push_unpaired(
-    steps: &mut Vec<Step>,
-    (old, gone): (&[&Block], Range<usize>),
-    (new, come): (&[&Block], Range<usize>),
-) {
-    if gone.len() == 1 && come.len() == 1 && old[gone.start].is_comparable(new[come.start]) {
-        steps.push(Step::Edited(gone.start, come.start));
-    } else {
-        steps.extend(gone.map(Step::Removed).chain(come.map(Step::Added)));
-    }
-}
-
-/// The pairs of blocks that are most alike, of which no two cross.
-fn counterparts(old: &[&Block], new: &[&Block]) -> BTreeMap<usize, usize> {
-    let mut pairs = BTreeMap::new();
-    if old.is_empty() || new.is_empty() {
-        return pairs;
-    }
-    let bags: Vec<Bag> = new.iter().map(|block| Bag::of_words(&block.nodes.words())).collect();
-    let mut scored = Vec::new();
-    for (i, block) in old.iter().enumerate() {
-        let bag = Bag::of_words(&block.nodes.words());
-        let middle = i * new.len() / old.len();
-        let near = middle.saturating_sub(REACH)..new.len().min(middle + REACH);
-        let comparable = near.filter(|&j| block.is_comparable(new[j]));
-        scored.extend(
-            comparable.map(|j| (bag.likeness(&bags[j]), i, j)).filter(|pair| pair.0 >= LEAST_LIKENESS),
-        );
-    }
-    for (i, j) in best_first(scored) {
-        let follows = pairs.range(..=i).next_back().is_none_or(|(&before, &its)| before < i && its < j);
-        if follows && pairs.range(i..).next().is_none_or(|(_, &its)| j < its) {
-            pairs.insert(i, j);
-        }
-    }
-    pairs
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use super::alignment::{Step, align};
 use super::appearance::Appearance;
-use super::blocks::{self, Block, Inside, Step};
+use super::blocks::{self, Block, Inside};
 use super::report::Part;
 use super::words::{self, Cutter, Form, Piece, Token};
 use bindery_base::html::squeeze;
@@ -56,7 +57,7 @@ impl Marker<'_> {
             .is_some_and(|cell| matches!(cell.kind(), Kind::Cell(_)));
         let steps = match is_row && was.len() == is.len() {
             true => (0..is.len()).map(|at| Step::Edited(at, at)).collect(),
-            false => blocks::align(&was, &is),
+            false => align(&was, &is),
         };
         let mut rest = new.iter();
         for step in steps {

@@ -4,6 +4,7 @@
 //! Within a pair, [`blocks`] are lined up and their [`words`] compared. The outcome is told as a [`report`], for a
 //! pull request and for the list of changes in the [`review`] site.
 
+pub mod alignment;
 mod appearance;
 mod blocks;
 mod checkout;
@@ -15,7 +16,7 @@ mod report;
 pub mod review;
 mod revision;
 mod sections;
-mod similarity;
+pub mod similarity;
 pub mod summary;
 mod symbols;
 mod words;

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blocks::{self, Step};
+use super::alignment::{Step, align};
+use super::blocks;
 use super::marking::{Edits, Marker, seen};
 use super::matching::Matching;
 use super::sections::{Edition, Section};
@@ -223,7 +224,7 @@ impl<'a> Comparer<'a> {
         }
 
         let (old_notes, new_notes) = (was.map_or(Vec::new(), |was| seen(&was.notes)), seen(&section.notes));
-        for step in blocks::align(&old_notes, &new_notes) {
+        for step in align(&old_notes, &new_notes) {
             let (Step::Edited(_, at) | Step::Added(at)) = step else {
                 // A removed footnote is shown at the end of its section.
                 if let Step::Removed(at) = step {
