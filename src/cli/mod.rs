@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod compare;
 mod diff;
 mod explain;
 mod export;
@@ -53,6 +54,8 @@ enum Command {
     Test(test::Arguments),
     /// Show what has changed in the pages since a Git revision
     Diff(diff::Arguments),
+    /// Show what differs from the HTML that another generator wrote
+    Compare(compare::Arguments),
     /// Run the language server for an editor
     Lsp(lsp::Arguments),
     /// Explain a diagnostic code
@@ -129,6 +132,7 @@ fn dispatch(command: Command) -> Result<ExitCode, Fatal> {
         Command::Init(arguments) => return init::run(arguments),
         Command::Test(arguments) => return test::run(arguments),
         Command::Diff(arguments) => return diff::run(arguments),
+        Command::Compare(arguments) => return compare::run(arguments),
         Command::Lsp(arguments) => return lsp::run(arguments),
         Command::Explain(arguments) => return explain::run(arguments),
         Command::Release(arguments) => return release::run(arguments),

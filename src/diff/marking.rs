@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::alignment::{Step, align};
 use super::appearance::Appearance;
-use super::blocks::{self, Block, Inside};
+use super::blocks::{Block, Inside};
 use super::report::Part;
 use super::words::{self, Cutter, Form, Piece, Token};
 use bindery_base::html::squeeze;

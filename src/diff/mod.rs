@@ -19,9 +19,10 @@ mod sections;
 pub mod similarity;
 pub mod summary;
 mod symbols;
-mod words;
+pub mod words;
 
 use crate::check::published;
+pub use appearance::digest;
 use bindery_base::diagnostic::{Fatal, SourceFile};
 use bindery_emit::Emitter;
 use pages::PageChange;

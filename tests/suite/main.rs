@@ -7,6 +7,7 @@ mod asciidoc;
 mod books;
 mod check;
 mod commands;
+mod compare;
 #[cfg(unix)]
 mod confinement;
 mod diagrams;

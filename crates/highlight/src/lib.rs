@@ -47,6 +47,11 @@ pub fn write_listing(
     fault
 }
 
+/// Whether listings in this language are coloured.
+pub fn has_grammar(language: &str) -> bool {
+    Grammar::find(language).is_some()
+}
+
 /// Whether the language is coloured by a grammar that is not ours.
 pub fn has_stock_grammar(language: &str) -> bool {
     Grammar::find_own(language).is_none() && Grammar::find(language).is_some()

@@ -1,0 +1,64 @@
+//! Whether one of Bindery's own diagnostics had announced a difference.
+
+use std::ops::Range;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+
+/// The diagnostics of a site, by the file and offset of each, and of each include that led to it.
+pub struct Announcements<'a>(FxHashMap<&'a Path, Vec<(usize, &'a Diagnostic)>>);
+
+impl<'a> Announcements<'a> {
+    pub fn new(diagnostics: &'a [Diagnostic]) -> Self {
+        let mut files: FxHashMap<&Path, Vec<_>> = FxHashMap::default();
+        for diagnostic in diagnostics {
+            for span in with_includes(&diagnostic.span) {
+                files.entry(&span.file.path).or_default().push((span.range().start, diagnostic));
+            }
+        }
+        files.values_mut().for_each(|file| file.sort_by_key(|(at, _)| *at));
+        Announcements(files)
+    }
+
+    /// The first diagnostic in a stretch of source that could cause a difference of this kind.
+    pub fn within(&self, stretch: &Span, difference: Code) -> Option<&'a Diagnostic> {
+        let (file, Range { start, end }) = (self.0.get(&*stretch.file.path)?, stretch.range());
+        let there =
+            file[file.partition_point(|(at, _)| *at < start)..].iter().take_while(|(at, _)| *at < end);
+        there.map(|(_, diagnostic)| *diagnostic).find(|diagnostic| explains(diagnostic.code, difference))
+    }
+}
+
+#[rustfmt::skip]
+fn explains(code: Code, difference: Code) -> bool {
+    use Code::*;
+    match code {
+        Unreadable | NotUtf8 | OutsideProject | Limit | Internal | MissingInclude | BadInclude | UndefinedRegion
+        | IncludeCycle | FrontMatter | Syntax | Unsupported | ForeignSyntax | UndefinedAttribute | UnknownMacro
+        | UnknownStyle | BadMacro | BadDiagram | BadMath | MissingProgram | UndefinedCitation | UndefinedFootnote
+        | UnusedFootnote | UndefinedLabel => true,
+        UndefinedLink | UndefinedAnchor | UndefinedSymbol | AmbiguousSymbol => {
+            matches!(difference, LostLink | LostImage | ShownMarkup)
+        }
+        DuplicateId => difference == LostId,
+        _ => difference == LostHighlighting && code.name() == "unknown-language",
+    }
+}
+
+fn with_includes(span: &Span) -> impl Iterator<Item = &Span> {
+    [span].into_iter().chain(span.include_chain())
+}
+
+/// The source from the start of one block to the start of a later one, in the innermost file that holds both.
+/// With no later one, it runs to the end of the document.
+pub fn between(from: &Span, to: Option<&Span>) -> Span {
+    let shared = |from: &Span| {
+        let is_later = |to: &&Span| to.file.path == from.file.path && to.range().start >= from.range().start;
+        let end = to.map_or(Some(usize::MAX), |to| Some(with_includes(to).find(is_later)?.range().start))?;
+        Some(Span::new(&from.file, from.range().start..end))
+    };
+    let mut stretches = with_includes(from).filter_map(shared);
+    if to.is_some() { stretches.next() } else { stretches.last() }.unwrap_or_else(|| from.clone())
+}

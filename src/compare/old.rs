@@ -1,0 +1,203 @@
+//! Reading a page that another generator wrote.
+
+use std::convert::Infallible;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use html5gum::Tokenizer;
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use regex::Regex;
+
+use super::reading::{Reading, Recorder};
+use super::tags::{OpenTags, Tag};
+use bindery_highlight::has_grammar;
+
+/// The ids that generators make for their own links and layout.
+static GENERATED_ID: LazyLock<Regex> = LazyLock::new(|| {
+    let numbered = "id|index-|cb|hl-|line-|L-?|tab-?set-?|sd-tab-item-|_tabs_|_indexterm_|CO";
+    let named = "__|fn:|fnref|fr-|footnote-|_footnote|wavedrom";
+    Regex::new(&format!("^(({numbered})[0-9]|{named}|(header|content|preamble|footnotes)$)"))
+        .expect("it is valid")
+});
+
+#[derive(Default)]
+pub struct OldPage {
+    pub reading: Reading,
+    /// The URL of the next page.
+    pub next: Option<String>,
+    /// The URL that the page sends its readers on to, if it does.
+    pub forwards_to: Option<String>,
+}
+
+/// An element that may hold the page's content and nothing else.
+struct Container {
+    is_article: bool,
+    /// How many elements lie around it while it is open.
+    depth: Option<usize>,
+    /// The passages, public ids and links within it.
+    extent: [Range<usize>; 3],
+}
+
+#[derive(Default)]
+struct Reader {
+    page: OldPage,
+    out: Recorder,
+    open: OpenTags,
+    containers: Vec<Container>,
+    /// The passages that are top-level headings.
+    titles: Vec<usize>,
+    /// The look of the first coloured word of the current listing.
+    first_colour: Option<String>,
+    /// The last tag was that of a callout's icon, after which Asciidoctor repeats the number.
+    follows_callout: bool,
+}
+
+pub fn read(html: &[u8]) -> OldPage {
+    let (mut reader, mut tag) = (Reader::default(), Tag::default());
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: html5gum::Span<()>| {
+        let text = String::from_utf8_lossy;
+        match event {
+            CallbackEvent::OpenStartTag { name } => tag = Tag { name: text(name).into(), ..Tag::default() },
+            CallbackEvent::AttributeName { name } => tag.attributes.push((text(name).into(), String::new())),
+            CallbackEvent::AttributeValue { value } => tag.attributes.last_mut()?.1 += &text(value),
+            CallbackEvent::CloseStartTag { self_closing } => {
+                reader.start(Tag { is_self_closing: self_closing, ..std::mem::take(&mut tag) })
+            }
+            CallbackEvent::EndTag { name } => reader.end(&text(name)),
+            CallbackEvent::String { value } if !reader.out.setting.is_unseen => reader.out.text(&text(value)),
+            _ => {}
+        }
+        None::<Infallible>
+    });
+    emitter.naively_switch_states(true);
+    Tokenizer::new_with_emitter(html, emitter).for_each(drop);
+    reader.finish()
+}
+
+impl Reader {
+    fn counts(&self) -> [usize; 3] {
+        let reading = &self.out.reading;
+        [reading.passages.len(), reading.public_ids.len(), reading.links.len()]
+    }
+
+    fn start(&mut self, tag: Tag) {
+        self.open.make_way(&tag, &mut self.out);
+        self.note_navigation(&tag);
+        self.note_colour(&tag);
+        let around = self.out.setting;
+        if let Some(id) = tag.get("id").or(tag.get("name").filter(|_| tag.name == "a")) {
+            let is_section = matches!(&*tag.name, "section" | "h2" | "h3" | "h4" | "h5" | "h6");
+            let is_note = tag.has_class("footnote-definition") || tag.has_class("footnote");
+            let is_own = tag.name == "input" || is_note || !is_section && GENERATED_ID.is_match(id);
+            let within = tag.setting(around);
+            self.out.id(id, !is_own && !within.is_unseen && !within.is_supplied && !id.is_empty());
+        }
+        if matches!(&*tag.name, "main" | "article") || tag.get("role") == Some("main") {
+            let (is_article, extent) = (tag.name == "article", self.counts().map(|at| at..usize::MAX));
+            self.containers.push(Container { is_article, depth: Some(self.open.depth()), extent });
+        }
+        self.titles.extend((tag.name == "h1").then(|| self.out.position()));
+        let is_display_math = tag.name == "div" && (tag.has_class("math") || tag.has_class("arithmatex"));
+        self.out.current.has_drawn_formula |= is_display_math || tag.name == "math" || tag.has_class("katex");
+
+        let is_in_note = || self.open.enclosing().next().is_some_and(|parent| parent.has_class("footnote"));
+        let leads_back = |href: &str| href.starts_with("#_footnoteref_") || href.starts_with("#fr-");
+        let is_unseen = match &*tag.name {
+            "b" => self.follows_callout,
+            "sup" => tag.has_class("footnote") || tag.has_class("footnoteref"),
+            "span" => tag.has_class("label") && is_in_note(),
+            // A sidebar repeats every page's title on every page.
+            "a" => around.is_supplied || tag.get("href").is_some_and(leads_back),
+            _ => false,
+        };
+        self.follows_callout = tag.name == "i" && tag.has_class("conum");
+        self.open.start(tag, is_unseen, &mut self.out);
+    }
+
+    fn end(&mut self, name: &str) {
+        self.open.end(name, &mut self.out);
+        let (depth, counts) = (self.open.depth(), self.counts());
+        for container in self.containers.iter_mut().rev().take(depth + 2) {
+            if container.depth.take_if(|own| *own >= depth).is_some() {
+                container.extent.iter_mut().zip(counts).for_each(|(range, end)| range.end = end);
+            }
+        }
+    }
+
+    fn note_navigation(&mut self, tag: &Tag) {
+        let is_in_next = || self.open.enclosing().next().is_some_and(|parent| parent.has_class("next"));
+        match &*tag.name {
+            "a" | "link" if self.page.next.is_none() => {
+                let is_next = tag.words("rel").any(|word| word == "next") || is_in_next();
+                self.page.next = tag.get("href").filter(|_| is_next).map(String::from);
+            }
+            "meta" if tag.get("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("refresh")) => {
+                let url = tag.get("content").and_then(|content| content.split_once('='));
+                self.page.forwards_to = url.map(|(_, url)| url.trim_matches(['\'', '"', ' ']).to_owned());
+            }
+            _ => {}
+        }
+    }
+
+    /// A listing is highlighted if its words have several looks, or if a script will colour it by its language.
+    fn note_colour(&mut self, tag: &Tag) {
+        if tag.name == "pre" {
+            self.first_colour = None;
+        } else if !self.out.setting.is_code || self.out.current.is_highlighted {
+        } else if tag.name == "code" {
+            let language = tag.words("class").find_map(|class| class.strip_prefix("language-"));
+            self.out.current.is_highlighted = language.is_some_and(has_grammar);
+        } else if let Some(look) = tag.get("class").or(tag.get("style")).filter(|_| tag.name == "span")
+            && !matches!(look, "w" | "n" | "err" | "go" | "line" | "cl" | "ln" | "hll" | "boring" | "linenos")
+            && !look.contains("display:")
+            && self.first_colour.get_or_insert_with(|| look.to_owned()) != look
+        {
+            // Sphinx guesses that a listing with no language is Python.
+            self.out.current.is_highlighted =
+                !self.open.enclosing().any(|it| it.has_class("highlight-default"));
+        }
+    }
+
+    /// Takes all that lies outside the page's content as the theme's.
+    fn finish(mut self) -> OldPage {
+        self.out.end_passage();
+        let mut content = [0, 1, 2].map(|_| 0..usize::MAX);
+        let articles = self.containers.iter().filter(|container| container.is_article).count();
+        for Container { is_article, extent, .. } in self.containers {
+            // An article without the title may be one of a list, or an author's own.
+            let title = self.titles.iter().find(|title| content[0].contains(title));
+            let is_whole = !is_article || title.map_or(articles == 1, |title| extent[0].contains(title));
+            if is_whole && content[0].contains(&extent[0].start) && !extent[0].is_empty() {
+                content = extent;
+            }
+        }
+        let ([passages, ids, links], mut reading) = (content, self.out.reading);
+        for (number, passage) in reading.passages.iter_mut().enumerate() {
+            passage.setting.is_supplied |= !passages.contains(&number);
+        }
+        reading.public_ids.truncate(ids.end);
+        reading.public_ids.drain(..ids.start);
+        reading.links.truncate(links.end);
+        reading.links.drain(..links.start);
+        OldPage { reading, ..self.page }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use bindery_mutation::mutate;
+
+    #[test]
+    fn damaged_html_is_read_and_every_place_is_a_passage_or_the_end() {
+        let mut random = fastrand::Rng::with_seed(23);
+        let sample = "<nav><a href=a>x</a></nav><main id=m><article><h1 id=t>é</h1><p>a<a href=#t>b</a><li>c\
+                      <pre><span class=k>d</span></pre></article><article><img src=i></article></main><p id=z>e";
+        for _ in 0..3000 {
+            let Reading { passages, ids, public_ids, links } =
+                read(mutate(&mut random, sample).as_bytes()).reading;
+            assert!(public_ids.iter().all(|id| ids[id] <= passages.len()));
+            assert!(links.iter().all(|link| link.passage <= passages.len()));
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! The differences between an old page and the new one.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::announced::{Announcements, between};
+use super::new::MISSING;
+use super::passages::Fate;
+use super::places::{Place, Places};
+use super::reading::{Link, Passage, key};
+use super::{Difference, Pair};
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::html::squeeze;
+use bindery_base::url;
+use bindery_link::Site;
+
+/// A message quotes this many characters of a passage.
+const QUOTED: usize = 80;
+/// Pieces of the markups that seldom stand in text.
+const MARKUP: &[&str] = &[
+    "{{",
+    "{%",
+    "!!!",
+    "???",
+    ":::",
+    "--8<--",
+    "`",
+    "=== ",
+    ":: ",
+    "::[",
+    "](",
+    "][",
+    "[!",
+    "[^",
+    "**",
+    "|-",
+    "<",
+    "xref:",
+    "link:",
+    "include::",
+    "image::",
+    "{#",
+    "{:",
+    "{.",
+    "</",
+    "[[",
+];
+
+/// What the comparison of any page needs to know of the two sites.
+pub struct Sites<'a> {
+    pub site: &'a Site,
+    pub places: Places<'a>,
+    pub announcements: Announcements<'a>,
+    /// The key of every passage of the old site.
+    pub published: FxHashSet<&'a str>,
+}
+
+struct Comparer<'a> {
+    sites: &'a Sites<'a>,
+    pair: &'a Pair<'a>,
+    old: &'a [Passage],
+    new: &'a [Passage],
+    /// For each old passage and for the end, the new passages around where it would be.
+    gaps: Vec<(Option<usize>, Option<usize>)>,
+    found: Vec<Difference>,
+}
+
+pub fn differences(sites: &Sites, pair: &Pair) -> Vec<Difference> {
+    let (old, new) = (&pair.old.reading.passages, &pair.new.passages);
+    // Only a passage that is in its place and has a source tells where its neighbours were written.
+    let in_place = |was: usize| match pair.matching.fates.get(was)? {
+        Fate::Kept(is) | Fate::Recut(is) if !old[was].setting.floats && !new[*is].setting.is_supplied => {
+            (new[*is].span.is_some() && !new[*is].shows_source).then_some(*is)
+        }
+        _ => None,
+    };
+    let mut gaps = vec![(None, None); old.len() + 1];
+    (0..old.len()).for_each(|was| gaps[was + 1].0 = in_place(was).or(gaps[was].0));
+    (0..old.len()).rev().for_each(|was| gaps[was].1 = in_place(was).or(gaps[was + 1].1));
+
+    let mut comparer = Comparer { sites, pair, old, new, gaps, found: Vec::new() };
+    comparer.passages();
+    comparer.ids();
+    comparer.links();
+    comparer.next_page();
+    comparer.found
+}
+
+impl Comparer<'_> {
+    fn passages(&mut self) {
+        let fates = &self.pair.matching.fates;
+        for (was, old) in self.old.iter().enumerate().filter(|(_, old)| !old.setting.is_supplied) {
+            let new = fates[was].counterpart().map(|is| &self.new[is]);
+            let sides = [&*old.text, new.map_or("", |new| &new.text)];
+            let text = || quote(&old.text, 0);
+            match (fates[was], new) {
+                (Fate::Edited(_), Some(new)) => {
+                    let [from, to] = first_difference(&old.text, &new.text);
+                    let code = if shows_markup(new, &old.text) { Code::ShownMarkup } else { Code::LostText };
+                    self.report(code, was, format!("the text {from} is now {to}"), sides).share =
+                        Some(Code::LostText);
+                }
+                (Fate::Moved(is), _) if was == 0 || is == 0 || fates[was - 1] != Fate::Moved(is - 1) => {
+                    self.report(Code::ChangedOrder, was, format!("the text {} has moved", text()), sides)
+                        .share = None;
+                }
+                (Fate::Kept(_), Some(new)) if old.is_highlighted && !new.is_highlighted => {
+                    let message = format!("the listing {} is no longer highlighted", text());
+                    self.report(Code::LostHighlighting, was, message, sides);
+                }
+                (Fate::Lost, _) => {
+                    _ = self.report(Code::LostText, was, format!("the text {} is lost", text()), sides)
+                }
+                _ => {}
+            }
+        }
+        for (is, new) in self.new.iter().enumerate().filter(|(is, _)| !self.pair.matching.is_taken[*is]) {
+            let (code, what) = match shows_markup(new, "") {
+                true => (Code::ShownMarkup, "markup"),
+                false if new.setting.is_supplied || self.sites.published.contains(&*new.key) => continue,
+                false => (Code::ExtraText, "text"),
+            };
+            let message = format!("only this site shows the {what} {}", quote(&new.text, 0));
+            self.push(code, self.source_of(is), None, message, ["", &new.text]);
+        }
+    }
+
+    fn ids(&mut self) {
+        let Pair { name, old, new, matching, .. } = self.pair;
+        for id in &old.reading.public_ids {
+            let was = old.reading.ids[id];
+            let heading = |at: Option<usize>| self.new.get(at?).filter(|passage| passage.setting.is_heading);
+            let counterpart = matching.fates.get(was).and_then(|fate| fate.counterpart());
+            let message = match new.ids.get(id) {
+                _ if self.sites.site.redirects.anchor_target(name, id).is_some() => continue,
+                // A browser stays at the top when it finds no id.
+                None if self.pair.passage_with(id) == Some(0) => continue,
+                None => format!("the id `{id}` is lost"),
+                Some(&is) => match (heading(counterpart), heading(Some(is))) {
+                    (Some(_), Some(now)) if counterpart != Some(is) => {
+                        format!("the id `{id}` now names another heading, {}", quote(&now.text, 0))
+                    }
+                    _ => continue,
+                },
+            };
+            self.report(Code::LostId, was, message, [&format!("#{id}"), ""]);
+        }
+    }
+
+    fn links(&mut self) {
+        let (Pair { name, old, new, matching, .. }, places) = (self.pair, &self.sites.places);
+        let counterpart = |link: &Link| matching.fates.get(link.passage).and_then(|fate| fate.counterpart());
+        let mut waiting: FxHashMap<(bool, Place), VecDeque<&Link>> = FxHashMap::default();
+        for link in &new.links {
+            let place =
+                if link.url.is_empty() { Place::Url(String::new()) } else { places.of("", &link.url) };
+            waiting.entry((link.is_image, place)).or_default().push_back(link);
+        }
+        // A link is sought in its own passage first, so that the one that is lost is the one that is named.
+        let mut missing = Vec::new();
+        for link in old.reading.links.iter().filter(|link| link.is_image || !places.was_dead(name, &link.url))
+        {
+            let key = (link.is_image, places.of(name, &link.url));
+            let take = |links: &mut VecDeque<&Link>| {
+                links.remove(links.binary_search_by_key(&counterpart(link)?, |it| it.passage).ok()?).map(drop)
+            };
+            if waiting.get_mut(&key).and_then(take).is_none() {
+                missing.push((link, key));
+            }
+        }
+        let mut left: Vec<_> =
+            waiting.values().flatten().copied().filter(|link| !link.url.is_empty()).collect();
+        left.sort_by_key(|&link| std::ptr::from_ref(link));
+        let mut others: FxHashMap<_, VecDeque<&Link>> = FxHashMap::default();
+        left.into_iter()
+            .for_each(|link| others.entry((link.passage, link.is_image)).or_default().push_back(link));
+        for (link, key) in missing {
+            let is_kept = matches!(matching.fates.get(link.passage), Some(Fate::Kept(_) | Fate::Edited(_)));
+            let own = counterpart(link).filter(|_| is_kept);
+            let own = own.and_then(|is| others.get_mut(&(is, link.is_image))?.pop_front());
+            let mut take = |key| waiting.get_mut(&key).and_then(VecDeque::pop_front).is_some();
+            let missing = || places.of("", &format!("{MISSING}{}", url::name_of(&link.url)));
+            let is_elsewhere = match link.is_image {
+                false => own.is_none() && take(key),
+                // Its file may be missing on both sides, or Bindery may draw what the old generator drew.
+                true => {
+                    take(key)
+                        || places.was_dead(name, &link.url) && take((true, missing()))
+                        || take((true, Place::Url(String::new())))
+                }
+            };
+            if is_elsewhere {
+                continue;
+            }
+            let (code, what) =
+                if link.is_image { (Code::LostImage, "image") } else { (Code::LostLink, "link to") };
+            let now = own.map_or("", |own| &own.url);
+            let message = format!("the {what} {} is lost", quote(&link.url, 0));
+            let note =
+                own.filter(|_| !now.starts_with(MISSING)).map(|_| format!("this site has `{now}` there"));
+            let difference = match link.stands_alone {
+                true => self.push(
+                    code,
+                    self.source_around(link.passage),
+                    Some(url::name_of(&link.url)),
+                    message,
+                    [&link.url, now],
+                ),
+                false => self.report(code, link.passage, message, [&link.url, now]),
+            };
+            difference.diagnostic.note = note;
+        }
+    }
+
+    fn next_page(&mut self) {
+        let (Sites { site, places, .. }, Pair { name, old, page, .. }) = (self.sites, self.pair);
+        let Some(was) = old.next.as_ref().filter(|url| !places.was_dead(name, url)) else { return };
+        let next = site.navigation.next(*page).map(|next| url::relative("", &site.page(next).address.url));
+        if next.as_ref().is_none_or(|next| places.of("", next) != places.of(name, url::split(was).0)) {
+            let now = next.as_ref().map_or("none".into(), |next| format!("`{next}`"));
+            let message = format!("the page after `{name}` was `{was}`, and is now {now}");
+            self.push(Code::ChangedOrder, None, None, message, [was, next.as_deref().unwrap_or("")]);
+        }
+    }
+
+    /// The source of a new passage. Where a block's span is only its opening, that runs on to a blank line.
+    fn source_of(&self, is: usize) -> Option<Span> {
+        let span = self.new.get(is)?.span.clone()?.into_written();
+        let next = self.new.get(is + 1).and_then(|next| next.span.clone()).map(Span::into_written);
+        let stretch = between(&span, next.as_ref());
+        let own = if self.new[is].setting.is_code { None } else { stretch.text().find("\n\n") };
+        let length = own.unwrap_or(stretch.range().len());
+        let is_longer = stretch.file.path == span.file.path && length > span.range().len();
+        Some(if is_longer { stretch.slice(0..length) } else { span })
+    }
+
+    /// The source between the kept neighbours of an old passage.
+    fn source_around(&self, was: usize) -> Option<Span> {
+        let span = |is: Option<usize>| Some(self.new[is?].span.clone()?.into_written());
+        let (before, after) = (span(self.gaps[was].0), span(self.gaps[was].1));
+        let Some(before) = before else {
+            let first = after.clone().or(span(self.new.iter().position(|passage| passage.span.is_some())))?;
+            return Some(between(&Span::new(&first.file, 0..0), after.as_ref()));
+        };
+        let stretch = between(&before, after.as_ref());
+        let is_own = stretch.file.path == before.file.path && before.range().len() < stretch.range().len();
+        Some(stretch.slice(if is_own { before.range().len() } else { 0 }..usize::MAX))
+    }
+
+    /// Reports a difference at the source of an old passage.
+    fn report(&mut self, code: Code, was: usize, message: String, sides: [&str; 2]) -> &mut Difference {
+        let own = self.pair.matching.fates.get(was).and_then(|fate| self.source_of(fate.counterpart()?));
+        let sought = self.old.get(was).filter(|_| own.is_none()).map(|old| &*old.text);
+        self.push(code, own.or_else(|| self.source_around(was)), sought, message, sides)
+    }
+
+    /// Reports a difference in a stretch of source, at the first words of `sought` if they stand there.
+    fn push(
+        &mut self,
+        code: Code,
+        stretch: Option<Span>,
+        sought: Option<&str>,
+        message: String,
+        sides: [&str; 2],
+    ) -> &mut Difference {
+        let cause = stretch.as_ref().and_then(|stretch| self.sites.announcements.within(stretch, code));
+        let span = stretch.map(|stretch| {
+            let text = &stretch.text()[..stretch.text().floor_char_boundary(1 << 14)];
+            let words = sought.and_then(|sought| sought.trim().lines().next());
+            let found = words.and_then(|words| text.find(&words[..words.floor_char_boundary(16)]));
+            if let (Some(_), None, Some(cause)) = (sought, found, cause) {
+                return cause.span.clone();
+            }
+            let start = found.unwrap_or(text.len() - text.trim_start().len());
+            stretch.slice(start..start + text[start..].lines().next().map_or(0, str::len))
+        });
+        let span = span.unwrap_or_else(|| self.sites.site.unit(self.pair.pages[0]).span.clone());
+        let mut difference = Difference::new(self.pair.name, Diagnostic::new(code, span, message), sides);
+        difference.announcement = cause.map(|cause| format!("`{}` at {}", cause.code.name(), cause.span));
+        self.found.push_mut(difference)
+    }
+}
+
+fn shows_markup(new: &Passage, old: &str) -> bool {
+    let is_new = |mark: &&str| new.text.matches(mark).count() > old.matches(mark).count();
+    let marks = if new.setting.is_code { &["{{#", "{{<", "{{%", "--8<--", "include::"] } else { MARKUP };
+    !new.setting.is_supplied && (new.shows_source || marks.iter().any(is_new))
+}
+
+/// Some of a text from the word at `start` on, on one line and in backticks.
+fn quote(text: &str, start: usize) -> String {
+    let text = squeeze(text).replace('`', "ˋ");
+    let rest = text.splitn(start + 1, ' ').last().unwrap_or("");
+    let end = rest.char_indices().nth(QUOTED).map_or(rest.len(), |(at, _)| at);
+    format!(
+        "`{}{}{}`",
+        if start > 0 { "…" } else { "" },
+        &rest[..end],
+        if end < rest.len() { "…" } else { "" }
+    )
+}
+
+/// Quotes two texts from a little before where they part.
+fn first_difference(old: &str, new: &str) -> [String; 2] {
+    let is_same = |(old, new): &(&str, &str)| key(old) == key(new);
+    let shared = old.split_ascii_whitespace().zip(new.split_ascii_whitespace()).take_while(is_same).count();
+    [old, new].map(|text| quote(text, if text.len() > QUOTED { shared.saturating_sub(3) } else { 0 }))
+}

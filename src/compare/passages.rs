@@ -1,0 +1,183 @@
+//! Which passage of the new page each of the old one is.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::reading::Passage;
+use crate::diff::alignment::{Aligned, Step, align};
+use crate::diff::similarity::Bag;
+
+/// The same text, cut into other passages, is sought among this many that have no counterpart.
+const REACH: usize = 200;
+/// A passage with fewer words than this is not said to have moved, since the page may have the like.
+const FEWEST_WORDS: usize = 4;
+
+/// What became of an old passage. The number is that of the new one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Kept(usize),
+    /// It and its neighbours have the same text as the new passages from this one on.
+    Recut(usize),
+    Moved(usize),
+    Edited(usize),
+    Lost,
+}
+
+impl Fate {
+    pub fn counterpart(self) -> Option<usize> {
+        match self {
+            Fate::Kept(new) | Fate::Recut(new) | Fate::Moved(new) | Fate::Edited(new) => Some(new),
+            Fate::Lost => None,
+        }
+    }
+}
+
+impl Aligned for Passage {
+    fn fingerprint(&self) -> Option<u64> {
+        Some(FxBuildHasher.hash_one(&self.key))
+    }
+
+    fn words(&self) -> Bag {
+        Bag::of_words(&self.text)
+    }
+
+    fn is_comparable(&self, other: &Passage) -> bool {
+        self.setting.is_heading == other.setting.is_heading
+    }
+}
+
+pub struct Matching {
+    /// The fate of each old passage.
+    pub fates: Vec<Fate>,
+    /// For each new passage, whether the old page has it in some form.
+    pub is_taken: Vec<bool>,
+}
+
+impl Matching {
+    /// Tries the surest signs first.
+    pub fn of(old: &[Passage], new: &[Passage]) -> Matching {
+        let mut matching = Matching { fates: vec![Fate::Lost; old.len()], is_taken: vec![false; new.len()] };
+        let (kept, edited) = line_up(old, new);
+        kept.into_iter().for_each(|(was, is)| matching.pair(was, Fate::Kept(is)));
+        matching.pair_recut(old, new);
+        matching.pair_out_of_order(old, new);
+        for (was, is) in edited {
+            if matching.fates[was] == Fate::Lost && !matching.is_taken[is] {
+                matching
+                    .pair(was, if old[was].has_drawn_formula { Fate::Kept(is) } else { Fate::Edited(is) });
+            }
+        }
+        for (was, fate) in old.iter().zip(&mut matching.fates) {
+            if let Fate::Kept(is) = *fate
+                && was.setting.is_code
+                && new[is].setting.is_code
+                && !code_lines(was).eq(code_lines(&new[is]))
+            {
+                *fate = Fate::Edited(is);
+            }
+        }
+        matching
+    }
+
+    fn pair(&mut self, old: usize, fate: Fate) {
+        self.fates[old] = fate;
+        fate.counterpart().into_iter().for_each(|new| self.is_taken[new] = true);
+    }
+
+    fn pair_out_of_order(&mut self, old: &[Passage], new: &[Passage]) {
+        // An author's passages go first, so that none is left over because a theme's took its counterpart.
+        let mut waiting: FxHashMap<String, VecDeque<usize>> = FxHashMap::default();
+        for is in authors_first(new).filter(|&is| !self.is_taken[is]) {
+            waiting.entry(new[is].key.to_lowercase()).or_default().push_back(is);
+        }
+        for was in authors_first(old) {
+            let namesakes =
+                waiting.get_mut(&old[was].key.to_lowercase()).filter(|_| self.fates[was] == Fate::Lost);
+            let Some(is) = namesakes.and_then(VecDeque::pop_front) else { continue };
+            let settings = [old[was].setting, new[is].setting];
+            let is_short = old[was].text.split_whitespace().nth(FEWEST_WORDS - 1).is_none();
+            let fate = match () {
+                _ if settings.iter().any(|setting| setting.is_supplied) => Fate::Kept(is),
+                _ if old[was].key != new[is].key => Fate::Edited(is),
+                _ if settings.iter().any(|setting| setting.floats) => Fate::Kept(is),
+                _ if is_short && !settings[0].is_heading => Fate::Kept(is),
+                _ => Fate::Moved(is),
+            };
+            self.pair(was, fate);
+        }
+    }
+
+    /// Pairs runs of passages whose text is the same, as when one side has a term and its meaning in one block.
+    fn pair_recut(&mut self, old: &[Passage], new: &[Passage]) {
+        let mut from = 0;
+        for was in 0..old.len() {
+            if self.fates[was] == Fate::Lost && !old[was].setting.is_supplied {
+                let run = |is| Some((is, self.run_ends(old, new, was, is)?));
+                let Some((is, (old_end, new_end))) = (from..new.len()).take(REACH).find_map(run) else {
+                    continue;
+                };
+                self.fates[was..old_end].fill(Fate::Recut(is));
+                self.is_taken[is..new_end].fill(true);
+            }
+            from = self.fates[was].counterpart().unwrap_or(from);
+        }
+    }
+
+    /// Where two runs of unpaired passages from `was` and `is` on first have the same text, if that takes several.
+    fn run_ends(&self, old: &[Passage], new: &[Passage], was: usize, is: usize) -> Option<(usize, usize)> {
+        let (mut old_end, mut new_end, mut old_rest, mut new_rest) = (was, is, &b""[..], &b""[..]);
+        loop {
+            if old_rest.is_empty() {
+                old_rest = old.get(old_end).filter(|_| self.fates[old_end] == Fate::Lost)?.key.as_bytes();
+                old_end += 1;
+            }
+            if new_rest.is_empty() {
+                new_rest = new.get(new_end).filter(|_| !self.is_taken[new_end])?.key.as_bytes();
+                new_end += 1;
+            }
+            let shared = old_rest.len().min(new_rest.len());
+            (old_rest, new_rest) = (old_rest.strip_prefix(&new_rest[..shared])?, &new_rest[shared..]);
+            if old_rest.is_empty() && new_rest.is_empty() {
+                return (old_end - was + new_end - is > 2).then_some((old_end, new_end));
+            }
+        }
+    }
+}
+
+type Pairs = Vec<(usize, usize)>;
+
+/// The equal pairs and the like pairs of the authors' passages, of which no two cross.
+fn line_up(old: &[Passage], new: &[Passage]) -> (Pairs, Pairs) {
+    fn written(passages: &[Passage]) -> (Vec<usize>, Vec<&Passage>) {
+        passages.iter().enumerate().filter(|(_, passage)| !passage.setting.is_supplied).unzip()
+    }
+    let ((old_numbers, old), (new_numbers, new)) = (written(old), written(new));
+    let (mut kept, mut edited, mut was) = (Vec::new(), Vec::new(), 0);
+    for step in align(&old, &new) {
+        match step {
+            Step::Kept(is) => kept.push((old_numbers[was], new_numbers[is])),
+            Step::Edited(_, is) => edited.push((old_numbers[was], new_numbers[is])),
+            Step::Removed(_) => {}
+            Step::Added(_) => continue,
+        }
+        was += 1;
+    }
+    (kept, edited)
+}
+
+fn authors_first(passages: &[Passage]) -> impl Iterator<Item = usize> {
+    let those =
+        move |supplied| (0..passages.len()).filter(move |&at| passages[at].setting.is_supplied == supplied);
+    those(false).chain(those(true))
+}
+
+/// In code every character and line end counts. Spaces do not, since generators expand tabs differently.
+fn code_lines(passage: &Passage) -> impl Iterator<Item = String> {
+    passage
+        .text
+        .lines()
+        .map(|line| line.split_whitespace().collect())
+        .filter(|line: &String| !line.is_empty())
+}

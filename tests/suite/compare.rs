@@ -1,0 +1,182 @@
+//! `bindery compare`
+
+use crate::support::Site;
+
+const SOURCE: &str = "\
+-- content/index.md --
+# Assembler
+
+## Sections
+
+Each section has [flags](flags.md#alloc) and a [type](https://example.org/types).
+
+Padding is 1.5 times the alignment.
+
+![Layout](layout.svg)
+
+```c
+int pad = a + b;
+```
+
+## Symbols
+
+A symbol names one address.
+-- content/flags.md --
+# Flags
+
+## Alloc
+
+It takes up memory.
+-- content/layout.svg --
+<svg>layout</svg>
+-- old/_images/layout1.svg --
+<svg>layout</svg>
+-- old/flags.html --
+<main><h1>Flags</h1><section id=alloc><span id=id7></span><h2>Alloc</h2><p>It takes up memory.</section></main>
+";
+
+const OLD: &str = r##"<!doctype html><title>Manual</title><link rel=next href=flags.html>
+<nav><a href=flags.html>Flags</a></nav><script>let a = "<p>"</script><main><p>Edit this page</p>
+<article><h1>Assembler</h1><h2 id=sections>Sections <a href="#sections">#</a></h2>
+<p>Each section has <a href="/flags.html#id7">flags</a> and a <a href="https://example.org/types">type</a>.
+<p>Padding is 1.5 times the alignment.<p><img src=_images/layout1.svg>
+<pre><span class=linenos>1</span><span class=kt>int</span> pad <span class=o>=</span> a + b;</pre>
+<h2 id=symbols>Symbols</h2><dl><dt>A symbol<dd>names one address.</dl></article></main><footer>Theme</footer>"##;
+
+fn moved() -> Site {
+    let site = Site::new(SOURCE);
+    site.write("old/index.html", OLD);
+    site
+}
+
+/// The place, code and severity of each difference.
+fn differences(site: &Site) -> Vec<String> {
+    let run = site.run(&["compare", "old", "--format", "json"]);
+    let found: Vec<_> = run.faults().iter().map(|it| format!("{} {}", it.place(), it.severity)).collect();
+    run.expect_status(i32::from(!found.is_empty()));
+    found
+}
+
+fn replace(site: &Site, file: &str, from: &str, to: &str) {
+    assert!(site.read(file).contains(from), "{from}");
+    site.write(file, site.read(file).replacen(from, to, 1));
+}
+
+#[test]
+fn the_same_content_in_other_markup_is_no_difference() {
+    let run = moved().run(&["compare", "old"]).expect_status(0).says("Differences: 0 silent, 0 announced");
+    run.says("100.0% of 11 passages").says("100.0% of 2 links").says("100.0% of 1 images");
+}
+
+#[test]
+fn each_loss_is_reported_alone_at_its_source() {
+    let padding = "Padding is 1.5 times the alignment.";
+    for (from, to, expected) in [
+        ("1.5", "15", "7 lost-text"),
+        (padding, "<!-- Padding is 1.5 times the alignment. -->", "7 lost-text"),
+        (padding, "Padding is \\*\\*1.5\\*\\* times the alignment.", "7 shown-markup"),
+        ("a + b;", "a + b", "11 lost-text"),
+        ("```c", "```text", "11 lost-highlighting"),
+        ("flags.md#alloc", "flags.md", "5 lost-link"),
+        ("[type](https://example.org/types)", "type", "5 lost-link"),
+        ("![Layout](layout.svg)", "<!-- layout1.svg -->", "9 lost-image"),
+        ("## Symbols", "## Symbols {#names}", "15 lost-id"),
+        ("## Symbols", "Our plans are secret.\n\n## Symbols", "15 extra-text"),
+    ] {
+        let site = moved();
+        replace(&site, "content/index.md", from, to);
+        assert_eq!(differences(&site), [format!("content/index.md:{expected} error")], "{to}");
+    }
+}
+
+#[test]
+fn order_counts_within_a_page_and_between_pages() {
+    let site = moved();
+    replace(&site, "content/index.md", "Padding is 1.5 times the alignment.", "");
+    replace(&site, "content/index.md", "address.", "address.\n\nPadding is 1.5 times the alignment.");
+    replace(&site, "old/flags.html", "<main>", "<a rel=next href=./>Next</a><main>");
+    let expected = ["content/flags.md:1 changed-order error", "content/index.md:19 changed-order error"];
+    assert_eq!(differences(&site), expected);
+}
+
+#[test]
+fn pages_and_files_that_one_side_lacks_are_named() {
+    let site = moved();
+    site.write("old/gone.html", "<main><p>Relaxation shortens jumps.</p></main>");
+    site.write("old/search.html", "<main><p>Search</p></main>");
+    site.write("content/plans.md", "# Draft\n");
+    site.write("content/notes.txt", "private");
+    let expected =
+        ["content/notes.txt:1 extra-file", "content/plans.md:1 extra-file", "old/gone.html:1 lost-page"];
+    assert_eq!(differences(&site), expected.map(|place| format!("{place} error")));
+    site.run(&["compare", "old"]).says("66.6% of 3 pages").says("91.6% of 12 passages (1 silent");
+}
+
+#[test]
+fn a_page_at_another_url_is_lost_until_it_has_a_redirect() {
+    let site = moved();
+    std::fs::rename(site.path("content/flags.md"), site.path("content/bits.md")).unwrap();
+    replace(&site, "content/index.md", "flags.md", "bits.md");
+    assert_eq!(differences(&site), ["content/bits.md:1 lost-page error"]);
+    site.run(&["compare", "old"]).says(r#"add `"flags.html" = "bits.html"`"#);
+    site.write("site.toml", "[redirects]\n\"flags.html\" = \"bits.html\"\n");
+    assert_eq!(differences(&site), [""; 0]);
+}
+
+#[test]
+fn a_difference_that_check_announces_is_told_from_a_silent_one_beside_it() {
+    let site = Site::new(
+        "-- content/index.rst --\nTimes\n=====\n\n.. timing:: bus\n\n   clk high\n\nRead first.\n\nOne cycle.\n\
+         -- old/index.html --\n<h1>Times</h1><img src=https://example.org/bus.svg><p>Read first.<p>Two cycles.\n",
+    );
+    let mut found = differences(&site);
+    found.sort();
+    let expected = ["10 lost-text error", "4 lost-image warning", "4 shown-markup warning"];
+    found.dedup();
+    assert_eq!(found, expected.map(|it| format!("content/index.rst:{it}")));
+    site.run(&["compare", "old"]).says("announced by `unknown-macro`").says("1 silent, 3 announced");
+}
+
+#[test]
+fn a_book_is_held_against_a_single_page() {
+    let site = Site::new(
+        "-- content/index.adoc --\n= Guide\n:doctype: book\n\n== One\n\nSee <<_two>>.\n\n== Two\n\nIt ends.\n\
+         -- old/index.html --\n<div id=header><h1>Guide</h1><div id=toc class=toc><a href=#_one>One</a></div></div>\
+         <div id=content><h2 id=_one>One</h2><p>See <a href=#_two>Two</a>.<h2 id=_two>Two</h2><p>It ends.</div>\
+         <div id=footer>Last updated today</div>\n",
+    );
+    assert_eq!(differences(&site), [""; 0]);
+    replace(&site, "old/index.html", "It ends.", "It never ends.");
+    assert_eq!(differences(&site), ["content/index.adoc:10 lost-text error"]);
+}
+
+#[test]
+fn a_baseline_accepts_known_differences_and_no_others() {
+    let site = moved();
+    replace(&site, "content/index.md", "1.5", "2");
+    site.run(&["compare", "old", "--write-baseline", "known"]).expect_status(0);
+    site.run(&["compare", "old", "--baseline", "known"]).expect_status(0);
+    replace(&site, "content/index.md", "Each section", "No section");
+    site.run(&["compare", "old", "--baseline", "known"]).expect_status(1).says("No section");
+}
+
+#[test]
+fn the_page_of_differences_keeps_old_text_as_text_and_replaces_only_itself() {
+    let site = moved();
+    replace(&site, "old/index.html", "Padding is", "Padding &lt;script&gt; is");
+    for _ in 0..2 {
+        site.run(&["compare", "old", "--out", "old/differences.html"]).expect_status(1).says("1 silent");
+    }
+    let page = site.read("old/differences.html");
+    assert!(page.contains("&lt;script&gt;") && page.contains("<del>") && !page.contains("<script"), "{page}");
+    let before = site.read("old/flags.html");
+    site.run(&["compare", "old", "--out", "old/flags.html"]).expect_status(2).says("would be overwritten");
+    assert_eq!(site.read("old/flags.html"), before);
+}
+
+#[test]
+fn a_folder_with_no_pages_is_refused() {
+    for folder in ["content", "absent", "old/index.html"] {
+        moved().run(&["compare", folder]).expect_status(2).says("no folder of HTML pages");
+    }
+}
