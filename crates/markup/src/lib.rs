@@ -50,7 +50,7 @@ impl FrontEnd {
 pub fn file(path: &Path, at: &Span, context: Context) -> Document {
     match read(path, at, context) {
         Ok(source) => compile(&source, context),
-        Err(fault) => Document::failed(fault),
+        Err(error) => Document::failed(error),
     }
 }
 
@@ -63,11 +63,11 @@ pub fn read(path: &Path, at: &Span, context: Context) -> Result<Span, Diagnostic
 
 /// Compiles a source with its front matter.
 pub fn compile(source: &Span, context: Context) -> Document {
-    let front = front_matter::split(source);
+    let front = front_matter::split_page(source, context.config);
     let context = Context { scope: front.meta.scope.as_deref().or(context.scope), ..context };
     let mut document = (FrontEnd::of(&source.file.path, context.config).compile)(&front.rest, context);
     raw_html::close_open_elements(&mut document);
     document.meta.overlay(front.meta);
-    document.diagnostics.extend(front.faults);
+    document.diagnostics.extend(front.diagnostics);
     document
 }

@@ -69,7 +69,7 @@ pub fn with_values(source: &Span, mut values: Map<String, Value>) -> Option<Expa
     for (key, _) in front.meta.values.iter().chain(parameters) {
         values.remove(&key.to_lowercase());
     }
-    if values.is_empty() || !front.faults.is_empty() {
+    if values.is_empty() || !front.diagnostics.is_empty() {
         return None;
     }
     let lines = |line: &dyn Fn(&str, &Value) -> Option<String>| -> String {

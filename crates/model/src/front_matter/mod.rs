@@ -1,78 +1,115 @@
-//! YAML, TOML and JSON front matter.
+//! The front matter that opens a source: YAML, TOML or JSON, or lines of keys with no fence.
 
-mod yaml;
+mod lines;
 
 use serde_json::Value;
 
 use crate::Meta;
+use bindery_base::config::{Config, Dialect};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::tree::{self, Pair};
 
 pub struct FrontMatter {
     pub meta: Meta,
     /// The source after the front matter.
     pub rest: Span,
-    pub faults: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The source has front matter that could not be parsed, so none of its keys is known.
+    pub is_malformed: bool,
 }
 
-/// A top-level key.
-struct Entry {
-    key: String,
-    value: Value,
-    /// A scalar as it was typed: the title `1.20` is not the number 1.2.
-    typed: Option<String>,
-    span: Span,
+/// Takes the front matter off a page, in each of the forms that the site's settings allow.
+pub fn split_page(source: &Span, config: &Config) -> FrontMatter {
+    let as_hugo = config.has_dialect(Dialect::Hugo).then(|| split_eagerly(source)).flatten();
+    let bare = || config.site.markdown.bare_front_matter.then(|| lines::bare(source)).flatten();
+    as_hugo.or_else(bare).unwrap_or_else(|| split(source))
 }
 
-/// Takes the front matter, if any, off the start of a source.
+/// Takes the front matter, if any, off the start of a source. What may as well be text is left.
 pub fn split(source: &Span) -> FrontMatter {
-    let mut front = FrontMatter { meta: Meta::default(), rest: source.clone(), faults: Vec::new() };
     let text = source.text();
-    if let Some((length, entries)) = json_object(source) {
-        front.faults.extend(entries.into_iter().filter_map(|entry| take(entry, &mut front.meta).err()));
-        front.rest = source.slice(length..text.len());
-        return front;
+    let absent = || FrontMatter::new(source, 0, Ok(Vec::new()));
+    let has_title = |pairs: &Vec<Pair>| pairs.iter().any(|pair| pair.key == "title");
+    if text.starts_with('{') {
+        return match json_object(source, 0) {
+            (end, Ok(pairs)) if has_title(&pairs) => FrontMatter::new(source, end, Ok(pairs)),
+            _ => absent(),
+        };
     }
     let mut lines = text.split_inclusive('\n').scan(0, |at, line| {
         *at += line.len();
         Some((*at - line.len()..*at, line.trim_end()))
     });
     let Some((opening, fence @ ("---" | "+++"))) = lines.find(|(_, line)| !line.is_empty()) else {
-        return front;
+        return absent();
     };
     let is_yaml = fence == "---";
     // Without a key on top, `---` is a rule.
     let announced = starts_with_key(&text[opening.end..], if is_yaml { ':' } else { '=' });
     let Some((closing, _)) = lines.find(|&(_, line)| line == fence || is_yaml && line == "...") else {
-        if announced {
-            let message = format!("this front matter has no closing `{fence}`");
-            front.faults.push(Diagnostic::new(Code::FrontMatter, source.slice(opening), message));
-        }
-        return front;
+        return if announced { unclosed(source, opening.start, fence) } else { absent() };
     };
     let block = source.slice(opening.end..closing.start);
-    match if is_yaml { yaml::entries(&block) } else { toml_entries(&block) } {
-        Ok(entries)
-            if announced
-                || is_commented_out(block.text())
-                || entries.iter().any(|entry| entry.key == "title") =>
-        {
-            for entry in entries {
-                front.faults.extend(take(entry, &mut front.meta).err());
-            }
-        }
-        Err(fault) if announced => front.faults.push(fault.noting_spaces()),
-        _ => return front,
+    let pairs = parse(&block, fence);
+    match announced || pairs.as_ref().is_ok_and(|pairs| has_title(pairs) || is_commented_out(block.text())) {
+        true => FrontMatter::new(source, closing.end, pairs),
+        false => absent(),
     }
-    front.rest = source.slice(closing.end..text.len());
-    front
 }
 
-/// The length and keys of an object that opens the source. Without a title it is more likely text.
-fn json_object(source: &Span) -> Option<(usize, Vec<Entry>)> {
-    let text = Some(source.text()).filter(|text| text.starts_with('{'))?;
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    values.next()?.ok()?.get("title")?;
-    Some((values.byte_offset(), yaml::entries(&source.slice(0..values.byte_offset())).ok()?))
+/// Takes whatever starts like front matter for it, as Hugo does.
+fn split_eagerly(source: &Span) -> Option<FrontMatter> {
+    let text = source.text().trim_ascii_start();
+    let start = source.text().len() - text.len();
+    if text.strip_prefix('{').is_some_and(|rest| rest.starts_with(['"', '}', ' ', '\t', '\r', '\n'])) {
+        let (end, pairs) = json_object(source, start);
+        return Some(FrontMatter::new(source, end, pairs));
+    }
+    let Some(fence @ ("---" | "+++")) = text.get(..3) else { return lines::org(source, start) };
+    let Some(closing) = text.find(&format!("\n{fence}")).map(|newline| start + newline + 1) else {
+        return Some(unclosed(source, start, fence));
+    };
+    let last_line = source.text()[closing + 3..].split_inclusive('\n').next();
+    let end = closing + 3 + last_line.filter(|rest| rest.trim().is_empty()).map_or(0, str::len);
+    Some(FrontMatter::new(source, end, parse(&source.slice(start + 3..closing), fence)))
+}
+
+fn unclosed(source: &Span, start: usize, fence: &str) -> FrontMatter {
+    let message = format!("this front matter has no closing `{fence}`");
+    FrontMatter::new(
+        source,
+        0,
+        Err(Diagnostic::new(Code::FrontMatter, source.slice(start..start + 3), message)),
+    )
+}
+
+/// The end and the keys of the object that opens at `start`.
+fn json_object(source: &Span, start: usize) -> (usize, Result<Vec<Pair>, Diagnostic>) {
+    let mut values = serde_json::Deserializer::from_str(&source.text()[start..]).into_iter::<Value>();
+    if let Some(Err(error)) = values.next() {
+        let message = format!("this front matter is not valid JSON: {error}");
+        return (0, Err(Diagnostic::new(Code::FrontMatter, source.slice(start..start + 1), message)));
+    }
+    let end = start + values.byte_offset();
+    (end, parse(&source.slice(start..end), "---"))
+}
+
+/// The keys of a block, whose `fence` tells TOML from YAML.
+fn parse(block: &Span, fence: &str) -> Result<Vec<Pair>, Diagnostic> {
+    let root = if fence == "+++" { tree::parse_toml(block) } else { tree::parse_yaml(block) };
+    let pairs = root.and_then(|root| match root.value {
+        tree::Value::Table(pairs) => Ok(pairs),
+        tree::Value::Null => Ok(Vec::new()),
+        _ => Err(root.fault("front matter must be lines of `key: value`")),
+    });
+    pairs.map_err(|error| Diagnostic {
+        code: if error.code == Code::Limit { Code::Limit } else { Code::FrontMatter },
+        message: error
+            .message
+            .replace("this YAML", "this front matter")
+            .replace("this is", "this front matter is"),
+        ..error
+    })
 }
 
 /// Whether every line is a comment, and a key among them. Headings between two rules have none.
@@ -91,60 +128,45 @@ fn starts_with_key(block: &str, separator: char) -> bool {
         || separator == '=' && first.starts_with('[')
 }
 
-fn toml_entries(block: &Span) -> Result<Vec<Entry>, Diagnostic> {
-    let table: std::collections::BTreeMap<String, toml::Spanned<toml::Value>> = toml::from_str(block.text())
-        .map_err(|error| {
-            let message = format!("this front matter is not valid TOML: {}", error.message().trim());
-            Diagnostic::new(Code::FrontMatter, block.slice(error.span().unwrap_or(0..0)), message)
-        })?;
-    let entry = |(key, value): (String, toml::Spanned<toml::Value>)| {
-        let span = block.slice(value.span());
-        let typed = match value.get_ref() {
-            toml::Value::String(text) => Some(text.clone()),
-            toml::Value::Array(_) | toml::Value::Table(_) => None,
-            _ => Some(span.text().to_owned()),
+impl FrontMatter {
+    /// `end` is where the front matter ends in `source`.
+    fn new(source: &Span, end: usize, pairs: Result<Vec<Pair>, Diagnostic>) -> FrontMatter {
+        let (mut meta, is_malformed) = (Meta::default(), pairs.is_err());
+        let diagnostics = match pairs {
+            Ok(pairs) => pairs.into_iter().filter_map(|pair| take(pair, source, &mut meta).err()).collect(),
+            Err(error) => vec![error],
         };
-        Entry { key, value: json(value.into_inner()), typed, span }
+        FrontMatter { meta, rest: source.slice(end..usize::MAX), diagnostics, is_malformed }
+    }
+}
+
+/// Records a key of `source`, in its own field too if Bindery reads it.
+fn take(pair: Pair, source: &Span, meta: &mut Meta) -> Result<(), Diagnostic> {
+    let Pair { key, key_span, node } = pair;
+    let line = || {
+        let rest = source.slice(key_span.range().start - source.range().start..usize::MAX);
+        // A mapping in braces may hold any number of keys on one line.
+        rest.slice(0..rest.text().bytes().take(1024).position(|byte| byte == b'\n').unwrap_or(1024))
     };
-    Ok(table.into_iter().map(entry).collect())
-}
-
-fn json(value: toml::Value) -> Value {
-    match value {
-        toml::Value::String(text) => text.into(),
-        toml::Value::Integer(number) => number.into(),
-        toml::Value::Float(number) => number.into(),
-        toml::Value::Boolean(flag) => flag.into(),
-        toml::Value::Datetime(time) => time.to_string().into(),
-        toml::Value::Array(items) => items.into_iter().map(json).collect(),
-        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, json(value))).collect(),
-    }
-}
-
-/// Records an entry, in its own field too if Bindery reads it.
-fn take(entry: Entry, meta: &mut Meta) -> Result<(), Diagnostic> {
-    let Entry { key, mut value, typed, span } = entry;
-    let wrong =
-        |kind: &str| Diagnostic::new(Code::FrontMatter, span.clone(), format!("`{key}` must be {kind}"));
-    let text = || typed.as_deref().map(|text| text.trim().to_owned()).ok_or_else(|| wrong("text"));
+    let wrong = |kind: &str| Diagnostic::new(Code::FrontMatter, line(), format!("`{key}` must be {kind}"));
+    // A scalar stays as it was typed: the title `1.20` is not the number 1.2.
+    let (mut value, typed) = (node.to_json(), node.text().ok());
+    let text = || typed.map(|text| text.trim().to_owned()).ok_or_else(|| wrong("text"));
     let name = key.to_lowercase();
-    if value.is_null() || value == "" {
-        meta.values.insert(key, value);
-        return Ok(());
-    }
     match name.as_str() {
+        _ if value.is_null() || value == "" => {}
         "title" => meta.title = Some(text()?),
         "description" => meta.description = Some(text()?),
         "scope" => meta.scope = Some(text()?.into()),
-        "url" => meta.url = Some((text()?, span.clone())),
+        "url" => meta.url = Some((text()?, line())),
         "weight" => {
-            let number = value.as_f64().or_else(|| typed.as_ref()?.trim().parse().ok());
+            let number = value.as_f64().or_else(|| typed?.trim().replace('_', "").parse().ok());
             meta.weight = Some(number.ok_or_else(|| wrong("a number"))?);
         }
         "aliases" => {
             for alias in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice) {
                 meta.aliases
-                    .push((alias.as_str().ok_or_else(|| wrong("a list of URLs"))?.to_owned(), span.clone()));
+                    .push((alias.as_str().ok_or_else(|| wrong("a list of URLs"))?.to_owned(), line()));
             }
         }
         _ => {}
@@ -177,7 +199,7 @@ mod tests {
                 (front.meta.title.as_deref(), front.meta.weight),
                 (Some("1.20"), Some(3.0)),
                 "{:?}",
-                front.faults
+                front.diagnostics
             );
             assert_eq!(front.rest.text(), "Body");
         }
@@ -192,13 +214,31 @@ mod tests {
     }
 
     #[test]
-    fn faults_have_their_line() {
+    fn for_hugo_whatever_starts_like_front_matter_is() {
+        let eager = |text| split_eagerly(&Span::whole(&SourceFile::new("/a.md", text)));
+        for text in [
+            "\n {\"draft\": \"yes\"}Body",
+            "  --- # A remark\n\ndraft: 'yes'\n--- \r\nBody",
+            "+++\n\ndraft = 'yes'\n+++Body",
+            "#+TITLE: A\n#+DRAFT: yes\nBody",
+        ] {
+            let front = eager(text).unwrap();
+            assert_eq!((front.meta.text("draft"), front.rest.text()), (Some("yes"), "Body"), "{text}");
+        }
+        for text in ["{ draft: true }", "---\n\ndraft: true\n", "---\nWords\n---\n"] {
+            assert!(eager(text).unwrap().is_malformed, "{text}");
+        }
+        assert!(["{{< toc >}}", "# Title", "- item"].into_iter().all(|text| eager(text).is_none()));
+    }
+
+    #[test]
+    fn errors_have_their_line() {
         for (text, line) in [
             ("---\na: 1\ntitle: x: y\n---\n", 3),
             ("---\na: é\nweight: heavy\n---\n", 3),
             ("---\ntitle: x\n", 1),
         ] {
-            assert_eq!(of(text).faults[0].span.line(), line, "{text}");
+            assert_eq!(of(text).diagnostics[0].span.line(), line, "{text}");
         }
     }
 
@@ -206,7 +246,7 @@ mod tests {
     fn an_alias_bomb_is_refused() {
         let levels = (1..30).map(|n| format!("a{n}: &a{n} [*a{m}, *a{m}, *a{m}]\n", m = n - 1));
         let front = of(&format!("---\na0: &a0 x\n{}---\n", levels.collect::<String>()));
-        assert_eq!(front.faults[0].code, Code::Limit);
+        assert_eq!(front.diagnostics[0].code, Code::Limit);
     }
 
     #[test]
@@ -214,12 +254,15 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         let words = [
             "---\n", "+++\n", "title", ": ", " = ", "\n", "[", "]", "&a ", "*a", "'", "é", "- ", "? ", "  ",
-            "{",
+            "{", "#+", "\"",
         ];
         for _ in 0..3000 {
             let middle: String =
                 (0..random.usize(..14)).map(|_| words[random.usize(..words.len())]).collect();
             assert!(of(&format!("---\n{middle}\n---\nend")).rest.text().ends_with("end"));
+            let source = Span::whole(&SourceFile::new("/a.md", format!("{middle}\n\nend")));
+            let mut fronts = split_eagerly(&source).into_iter().chain(lines::bare(&source));
+            assert!(fronts.all(|front| front.rest.text().ends_with("end")), "{middle}");
         }
     }
 }
