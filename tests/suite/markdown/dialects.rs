@@ -176,3 +176,29 @@ fn no_mix_of_dialects_panics_or_loses_a_word() {
         );
     }
 }
+
+#[test]
+fn without_raw_html_it_is_left_out_as_hugo_leaves_it_out() {
+    let site = site(
+        &format!("{HUGO}\n[markdown]\nraw-html = false\n[components]\nbox = '<aside>{{{{ body }}}}</aside>'"),
+        "<!-- unseen -->\n\nA <b>bold</b> <!-- unseen --> word.\n\n\
+         <div>\nunseen {{< box >}}unseen{{< /box >}}\n</div>\n\n\
+         {{< box >}}\n<u>handed over</u> <!-- unseen -->\n{{< /box >}}\n\n\
+         {{% box %}}\n<div>unseen</div>\n{{% /box %}}\n\n\
+         {{< details >}}\n<div>unseen</div>\n{{< /details >}}\n",
+    );
+    assert_eq!(site.fault_places(), [3, 5, 14, 18].map(|line| format!("a.md:{line} unsupported")));
+    let page = site.build().page("a.html");
+    page.shows("A bold word.").shows("handed over");
+    assert_eq!([page.count("b"), page.count("u"), page.count("aside")], [0, 1, 2]);
+    assert!(!page.html.contains("unseen"));
+}
+
+#[test]
+fn what_material_keeps_from_search_has_our_class_for_that() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\n-- docs/index.md --\n# A\n\n## B { data-search-exclude }\n\n\
+         Words.\n{ data-search-exclude }\n\n``` { .c data-search-exclude }\nint a;\n```\n",
+    );
+    assert_eq!(site.build().page("index.html").html.matches("no-search").count(), 3);
+}

@@ -3,6 +3,10 @@
 use bindery_base::diagnostic::Span;
 use bindery_model::Listing;
 
+/// Material's attribute for what search must not find, and our class for the same.
+const SEARCH_EXCLUDE: &str = "data-search-exclude";
+const NO_SEARCH: &str = "no-search";
+
 /// What `{…}` at the end of a heading or table cell says.
 #[derive(Debug, Default, PartialEq)]
 pub struct Attributes {
@@ -47,6 +51,9 @@ pub fn list(inside: &str) -> Option<Attributes> {
             _ => return None,
         }
     }
+    if attributes.named.iter().any(|(name, _)| name == SEARCH_EXCLUDE) {
+        attributes.classes.push(NO_SEARCH.into());
+    }
     Some(attributes)
 }
 
@@ -70,6 +77,12 @@ pub fn listing(info: &str, span: Span) -> Listing {
 pub fn fence_id(info: &str) -> Option<&str> {
     let (_, braced) = info.trim_end().strip_suffix('}')?.split_once('{')?;
     words(braced).find_map(|word| word.strip_prefix('#')).filter(|id| !id.is_empty())
+}
+
+/// The classes that a fence's attributes give to its whole block.
+pub fn fence_classes(info: &str) -> Vec<String> {
+    let is_excluded = words(info).any(|word| word.split('=').next() == Some(SEARCH_EXCLUDE));
+    Vec::from_iter(is_excluded.then(|| NO_SEARCH.into()))
 }
 
 /// Splits at spaces, commas and braces, but not within quotes or square brackets.

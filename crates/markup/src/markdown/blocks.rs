@@ -213,7 +213,8 @@ impl<'a> Writer<'a> {
             self.awaits_callouts = annotations::to_callouts(&mut listing);
         }
         let anchor = attributes::fence_id(info).map(|id| Anchor::new(id, listing.span.clone()));
-        let attributes = model::Attributes { anchor, ..model::Attributes::default() };
+        let attributes =
+            model::Attributes { anchor, classes: attributes::fence_classes(info), named: Vec::new() };
         if listing.language.eq_ignore_ascii_case("math") {
             self.out.open_with(Kind::Equation, attributes, Some(listing.span.clone()));
             self.out.math(&listing.code, Notation::Latex, true, listing.line_span(1));

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use pulldown_cmark::Event;
 use regex::Regex;
 
-use super::nested::Mend;
+use super::nested::{Mend, Nested};
 use super::writer::Writer;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_model::Target;
@@ -31,6 +31,10 @@ impl Writer<'_> {
             let (in_html, in_source) = starts[starts.partition_point(|start| start.0 <= at) - 1];
             in_source + at - in_html
         };
+        let is_call = self.lifted.find(&html).is_some_and(|(at, _)| at.len() == html.trim().len());
+        if !is_call && self.omits(&html) {
+            return self.omit_html(&html, range);
+        }
         let before_calls = &html[..self.first_call(&html).map_or(html.len(), |(at, _)| at.start)];
         if !before_calls.trim().is_empty() {
             self.mend_block(before_calls, &offset, range);
@@ -78,6 +82,9 @@ impl Writer<'_> {
             return;
         }
         let is_end = html.starts_with("</");
+        if self.omits(html) {
+            return self.omit_html(if is_end { "" } else { html }, range);
+        }
         let name = element_name(&html[if is_end { 2 } else { 1 }..]);
         if self.is_placeholder(html) {
             self.tags_as_text.push(html.to_owned());
@@ -88,6 +95,25 @@ impl Writer<'_> {
         }
         let source = self.source;
         self.raw_html(html, &|within| source.span(range.start + within.start..range.start + within.end));
+    }
+
+    /// A template may render a body that it was handed as it is, so the comments in one are left out all the same.
+    fn omits(&self, html: &str) -> bool {
+        let Nested { keeps_html, context, depth, .. } = self.nested;
+        !keeps_html || !context.config.site.markdown.raw_html && *depth > 0 && is_only_comments(html)
+    }
+
+    /// Reports HTML that is left out, unless no reader would have seen it.
+    fn omit_html(&mut self, html: &str, range: Range<usize>) {
+        if !is_only_comments(html) {
+            let first_line = self.source.text()[range.clone()].lines().next().unwrap_or("");
+            let span = self.span(range.start..range.start + first_line.len());
+            let help = "write it as Markdown or as code, or set `raw-html = true` under `[markdown]`";
+            self.out.report(
+                Diagnostic::new(Code::Unsupported, span, "this HTML is left out of the page")
+                    .with_help(help.to_owned()),
+            );
+        }
     }
 
     fn raw_html(&mut self, html: &str, span: &dyn Fn(Range<usize>) -> Span) {
@@ -169,6 +195,15 @@ impl Writer<'_> {
             && !OPEN_ELEMENTS.contains(&name)
             && !self.closed_elements.get_or_init(end_tags).contains(name)
     }
+}
+
+fn is_only_comments(html: &str) -> bool {
+    let mut rest = html.trim();
+    while rest.starts_with("<!--") {
+        let Some((_, after)) = rest[2..].split_once("-->") else { break };
+        rest = after.trim_start();
+    }
+    rest.is_empty()
 }
 
 fn is_in_comment(before: &str) -> bool {

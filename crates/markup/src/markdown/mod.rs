@@ -70,7 +70,7 @@ pub fn compile(source: &Span, context: Context) -> Document {
     if is_myst {
         myst::begin(source, &mut out);
     }
-    Nested::outermost(context).write(taken.as_ref().map_or(&text, |(rest, _)| rest), &mut out);
+    Nested::within(context, 0).write(taken.as_ref().map_or(&text, |(rest, _)| rest), &mut out);
     let mut document = if is_myst {
         myst::finish(out, expanded.meta, source, context.config)
     } else {

@@ -23,6 +23,8 @@ pub struct Nested<'a> {
     outer: Option<Outer<'a>>,
     /// How many blocks and spans enclose it.
     pub depth: usize,
+    /// Without it, HTML is left out of the page.
+    pub keeps_html: bool,
 }
 
 /// The text around a call, whose link definitions and footnotes hold in its body too.
@@ -49,13 +51,18 @@ impl Mend {
 }
 
 impl<'a> Nested<'a> {
+    /// What a template of the site yields. Its HTML is not an author's, and is always kept.
     pub fn outermost(context: Context<'a>) -> Self {
-        Nested { context, outer: None, depth: 0 }
+        Nested { keeps_html: true, ..Nested::within(context, 0) }
     }
 
-    /// Markdown within another markup, `depth` blocks deep.
+    /// An author's Markdown, `depth` blocks deep in its page.
     pub fn within(context: Context<'a>, depth: usize) -> Self {
-        Nested { context, outer: None, depth }
+        Nested { context, outer: None, depth, keeps_html: context.config.site.markdown.raw_html }
+    }
+
+    pub fn with_html(self, keeps_html: bool) -> Self {
+        Nested { keeps_html, ..self }
     }
 
     /// Compiles blocks.
@@ -159,8 +166,7 @@ impl Writer<'_> {
         let footnotes = self.footnote_labels.get_or_init(|| footnote_labels(self.source.text()));
         let definitions = self.parser.reference_definitions();
         let outer = Outer { text: self.source, definitions, footnotes, nested: self.nested };
-        let mut host =
-            Nested { context: self.nested.context, outer: Some(outer), depth: self.depth + DEPTH_OF_CALL };
+        let mut host = Nested { outer: Some(outer), depth: self.depth + DEPTH_OF_CALL, ..*self.nested };
         work(&mut host, &mut self.out)
     }
 }

@@ -41,7 +41,8 @@ const WITHOUT_BODY: &[&str] =
 pub fn meaning(call: Written, config: &Config) -> Meaning {
     match SHORTCODES.iter().find(|(names, _)| names.contains(&&*call.name)) {
         Some((_, adapt)) if call.body.is_none() || !WITHOUT_BODY.contains(&&*call.name) => {
-            adapt(call, config)
+            // These templates render their bodies as Markdown.
+            adapt(Written { keeps_html: Some(false), ..call }, config)
         }
         _ => call.into(),
     }

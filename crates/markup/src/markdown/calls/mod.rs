@@ -62,6 +62,8 @@ pub struct Written {
     pub parts: Vec<Written>,
     /// It stands on lines of its own.
     pub is_block: bool,
+    /// Whether HTML in its body is kept on a site that leaves HTML out. By default it is as around the call.
+    pub keeps_html: Option<bool>,
     /// How many shortcodes stand before it in its text.
     pub ordinal: usize,
     /// Its first line.
@@ -80,6 +82,7 @@ impl Written {
             body: None,
             parts: Vec::new(),
             is_block,
+            keeps_html: None,
             ordinal: 0,
             span,
         }
@@ -181,6 +184,8 @@ impl Writer<'_> {
 pub fn write(written: &Written, host: &mut Nested, out: &mut Builder) {
     let Written { name, span, .. } = written;
     let config = host.context.config;
+    let keeps_html = config.site.markdown.raw_html || written.keeps_html.unwrap_or(host.keeps_html);
+    let host = &mut host.with_html(keeps_html);
     let is_own = site_components::defines(config, name);
     let component = Component::named(name).filter(|_| !is_own);
     let mut call = Call::new(name, span.clone());

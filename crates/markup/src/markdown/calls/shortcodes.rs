@@ -81,6 +81,8 @@ fn as_written(text: &Expanded) -> Vec<Found> {
             Form::Start | Form::Alone => {
                 let mut call = Written::new(mark.name, stands_alone(source, &range), span);
                 call.ordinal = found.len();
+                // Hugo hands the body of `{{< >}}` to its template as it is.
+                call.keeps_html = Some(written.starts_with("{{<"));
                 read_arguments(mark.arguments, &mut call);
                 call.body = end.map(|end| body_between(text, mark.range.end..marks[end].range.start));
                 call.into()
