@@ -30,7 +30,7 @@ fn orphan_pages(site: &Site) -> Vec<Diagnostic> {
     let mut reached: FxHashSet<PageId> = site.report().linked.iter().map(|page| page.sibling(0)).collect();
     reached.insert(site.home());
     // Without `SUMMARY.md` the navigation lists every page, and so says nothing of any.
-    if site.content.summary().is_some() {
+    if site.content.summary.is_some() {
         reached.extend(site.navigation.order.iter().map(|page| page.sibling(0)));
     }
     for from in site.pages().filter(|&page| is_written(site, page)) {

@@ -63,12 +63,14 @@ pub struct Compiled {
 
 impl Documents {
     pub fn compile(&mut self, content: &mut ContentTree, run: Run) -> Compiled {
-        let summary = self.summary(content.summary(), run);
+        let summary = self.summary(content.summary.as_ref(), run);
         let listed_files = summary.as_deref().map(listed_files);
         if let Some(listed) = listed_files.as_ref().filter(|_| run.settings.config.site.files.listed_only) {
-            content
-                .documents
-                .retain(|file| file.is_summary() || file.name == "404.md" || listed.contains_key(&file.path));
+            let is_unlisted =
+                |file: &mut ContentFile| file.name != "404.md" && !listed.contains_key(&file.path);
+            let unlisted = content.documents.extract_if(.., is_unlisted);
+            content.assets.extend(unlisted.filter(|file| !file.name.ends_with(".md")));
+            content.sort();
         }
         let preprocessed = self.preprocess(content, &summary, run);
         let expansions: FxHashMap<&Path, &Arc<Document>> = preprocessed
@@ -77,7 +79,7 @@ impl Documents {
             .filter_map(|page| Some((&*page.file.path, page.expansion.as_ref()?)))
             .collect();
         let content = &*content;
-        let files: Vec<_> = content.documents.iter().filter(|file| !file.is_summary()).collect();
+        let files: Vec<_> = content.documents.iter().collect();
         let listed =
             summary.iter().flat_map(|summary| &summary.entries).filter_map(|entry| entry.link.as_ref());
         let config = &run.settings.config;
@@ -145,8 +147,12 @@ impl Documents {
             batch = self.linked_files(std::mem::take(&mut hidden), content, run);
         }
 
+        if config.site.files.omit_included {
+            drop_partials(&mut units, &wanted);
+        }
+        units.sort_by(|a, b| a.name.cmp(&b.name));
         Compiled {
-            units: without_partials(units, &wanted),
+            units,
             summary: preprocessed.summary.clone().or(summary),
             doubts: self.compiled.values().flat_map(|source| source.doubts.iter().cloned()).collect(),
         }
@@ -232,8 +238,13 @@ fn compile_batch(sources: &mut [Source], run: Run) -> Vec<Arc<Unit>> {
     run.progress.inc_length(sources.len() as u64);
     let books: Vec<Option<Arc<Unit>>> =
         sources.par_iter_mut().map(|source| source.is_book(run).then(|| source.unit(run))?).collect();
-    let in_books: FxHashSet<&OsStr> =
-        books.iter().flatten().flat_map(|book| &book.includes).map(|path| path.as_os_str()).collect();
+    let in_books: FxHashSet<&OsStr> = books
+        .iter()
+        .flatten()
+        .filter(|book| book.meta.is_book)
+        .flat_map(|book| &book.includes)
+        .map(|path| path.as_os_str())
+        .collect();
     let unit = |(source, book): (&mut Source, &Option<Arc<Unit>>)| {
         let is_page = book.is_none() && !in_books.contains(source.file.path.as_os_str());
         let unit = if is_page { source.unit(run) } else { book.clone() };
@@ -279,6 +290,7 @@ impl Source {
                     document.includes = found.includes;
                     document.diagnostics.extend(found.diagnostics);
                 }
+                document.meta.is_unsearched |= config.unsearched.covers(&file.name);
                 let is_published =
                     publishing.iter().all(|rules| rules.place(&file.name, &source, &mut document, config));
                 *doubts = document
@@ -295,7 +307,7 @@ impl Source {
 }
 
 /// Drops each file that a book includes, and each without a title that a page includes, unless it is `wanted`.
-fn without_partials(mut units: Vec<Arc<Unit>>, wanted: &FxHashSet<PathBuf>) -> Vec<Arc<Unit>> {
+fn drop_partials(units: &mut Vec<Arc<Unit>>, wanted: &FxHashSet<PathBuf>) {
     let includes_of = |is_includer: &dyn Fn(&Unit) -> bool| -> FxHashSet<PathBuf> {
         let includers = units.iter().filter(|unit| is_includer(unit));
         includers
@@ -311,6 +323,4 @@ fn without_partials(mut units: Vec<Arc<Unit>>, wanted: &FxHashSet<PathBuf>) -> V
     let in_pages = includes_of(&is_page);
     let in_books = includes_of(&|unit| unit.meta.is_book && !is_in(unit, &included));
     units.retain(|unit| !is_in(unit, &in_books) && (is_page(unit) || !is_in(unit, &in_pages)));
-    units.sort_by(|a, b| a.name.cmp(&b.name));
-    units
 }

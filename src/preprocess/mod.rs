@@ -117,10 +117,7 @@ fn left_out(programs: &[&Program]) -> Diagnostic {
 
 /// A file that cannot be read is left to be reported when it is compiled.
 fn read(content: &ContentTree, context: Context) -> Chapters {
-    let files = content
-        .documents
-        .iter()
-        .filter(|file| Markup::of(&file.path) == Some(Markup::Markdown) && !file.is_summary());
+    let files = content.documents.iter().filter(|file| Markup::of(&file.path) == Some(Markup::Markdown));
     let chapter = |file: &ContentFile| {
         let source = match content.rewritten.get(&file.path) {
             Some(text) => Span::whole(text),

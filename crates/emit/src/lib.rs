@@ -204,7 +204,10 @@ impl Emitter {
             (".nojekyll", |_| Ok(Vec::new())),
         ];
         let own = own.into_iter().map(|(name, generate)| (name.to_owned(), generate));
-        own.chain(theme::site_files())
+        let cname: Generator =
+            |emitter| Ok(format!("{}\n", emitter.site.config.site.cname.as_deref().unwrap_or("")).into());
+        own.chain(self.site.config.site.cname.as_ref().map(|_| ("CNAME".to_owned(), cname)))
+            .chain(theme::site_files())
             .chain(releases::files(&self.site))
             .chain(versions::files(&self.site))
             .chain(typst::published_file(&self.site).map(|name| (name, Emitter::pdf as Generator)))

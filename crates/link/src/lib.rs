@@ -300,6 +300,12 @@ impl Site {
     /// Names that yield to those of real files: `README.html`, a page's path when it is published at
     /// another URL, and the chapter files of a book.
     fn add_other_names(&mut self) {
+        for (index, asset) in self.content.assets.iter().enumerate() {
+            // An importer may have moved it, and pages still call it by its source's name.
+            if let Some(name) = self.content.name_of(&asset.path).filter(|name| *name != asset.name) {
+                self.names.entry(name.into()).or_insert(Published::Asset(index));
+            }
+        }
         for (unit, index) in self.units.iter().zip(0..) {
             let first = PageId { unit: index, page: 0 };
             let mut add = |name: Arc<str>, page| {

@@ -103,7 +103,8 @@ fn outside_links(site: &Site) -> BTreeMap<String, Vec<Span>> {
     for target in site.config.site.redirects.values() {
         add(target.get_ref(), &site.config.span(target));
     }
-    if let Some(summary) = site.content.summary().and_then(|file| site.sources.reader().read(&file.path).ok())
+    if let Some(summary) =
+        site.content.summary.as_ref().and_then(|file| site.sources.reader().read(&file.path).ok())
     {
         for link in site.navigation.nodes.iter().filter_map(|node| node.url.as_deref()) {
             add(link, &Span::new(&summary, summary.text.find(link).map_or(0..0, |at| at..at + link.len())));

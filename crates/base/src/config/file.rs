@@ -30,6 +30,8 @@ pub struct SiteFile {
     pub repository: Option<Spanned<String>>,
     /// Like `repository`, for "edit this page".
     pub edit_url: Option<Spanned<String>>,
+    /// The host name that the file `CNAME` gives to GitHub Pages.
+    pub cname: Option<String>,
     pub content: Option<Spanned<String>>,
     pub exclude: Vec<Spanned<String>>,
     pub external_paths: Vec<String>,

@@ -13,6 +13,8 @@ pub struct Files {
     pub private: Vec<Spanned<String>>,
     /// Patterns of the files that are no pages, whatever their suffix.
     pub not_pages: Vec<Spanned<String>>,
+    /// Patterns of the pages that the search index leaves out.
+    pub unsearched: Vec<Spanned<String>>,
     /// The walk passes over each file or folder whose name starts with one of these.
     pub hidden: Vec<String>,
     /// Whether the walk passes over what Git ignores. By default it does if the site's folder is the content.
@@ -21,6 +23,10 @@ pub struct Files {
     pub follow_references: bool,
     /// A file that is no page is copied even if no page refers to it.
     pub copy_unused: bool,
+    /// `SUMMARY.md` gives the navigation, and is no page.
+    pub summary: bool,
+    /// A document that a book includes is no page, and nor is an untitled one that a page includes.
+    pub omit_included: bool,
     /// A document that `SUMMARY.md` does not list is left out, and the first that it lists is the front page too.
     pub listed_only: bool,
     /// The stems of the documents that stand for their folder if it has no `index`.
@@ -49,10 +55,13 @@ impl Default for Files {
         Files {
             private: Vec::new(),
             not_pages: Vec::new(),
+            unsearched: Vec::new(),
             hidden: owned(&[".", "_"]),
             hide_git_ignored: None,
             follow_references: true,
             copy_unused: true,
+            summary: true,
+            omit_included: true,
             listed_only: false,
             folder_pages: owned(&["readme", "_index"]),
             suffixes: Suffixes::default(),

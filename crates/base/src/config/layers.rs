@@ -22,6 +22,7 @@ const JOINED_LISTS: &[&str] = &[
     "mount",
     "files.private",
     "files.not-pages",
+    "files.unsearched",
     "files.static",
     "sphinx.suffixes",
     "sphinx.symbol-kinds",

@@ -59,6 +59,7 @@ pub struct Config {
     exclude: GlobSet,
     private: Patterns,
     pub not_pages: Patterns,
+    pub unsearched: Patterns,
     levels: BTreeMap<Code, Level>,
 }
 
@@ -91,6 +92,7 @@ impl Config {
             diagnostics: Vec::new(),
             private: Patterns::default(),
             not_pages: Patterns::default(),
+            unsearched: Patterns::default(),
             root,
             folder,
         };
@@ -101,6 +103,7 @@ impl Config {
         config.exclude = config.glob_set(&config.site.exclude)?;
         config.private = Patterns::new(&config.site.files.private, &config)?;
         config.not_pages = Patterns::new(&config.site.files.not_pages, &config)?;
+        config.unsearched = Patterns::new(&config.site.files.unsearched, &config)?;
         config.base_url = config.checked_base_url(options)?;
         config.attributes = config.merged_attributes(options)?;
         config.levels = config.checked_levels()?;

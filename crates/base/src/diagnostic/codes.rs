@@ -96,6 +96,9 @@ codes! {
     "Markup is malformed, so the page may not show what was meant. The message says how it was read."
     Unsupported "unsupported" WARNING
     "Bindery cannot render this construct, and shows its source instead."
+    OmittedHtml "omitted-html" WARNING
+    "A page holds HTML, which this site leaves out, as Hugo does unless `unsafe` is set. Write it as Markdown, or \
+     set `raw-html = true` under `[markdown]`."
     ForeignSyntax "foreign-syntax" WARNING
     "The markup or file is meant for another generator, so readers see its source. \
      Rewrite it, or put it in code if it is meant as text."

@@ -18,10 +18,6 @@ pub struct ContentFile {
 }
 
 impl ContentFile {
-    pub fn is_summary(&self) -> bool {
-        self.name == "SUMMARY.md"
-    }
-
     /// The name in the site of a path that lies under this root.
     pub(super) fn name_under(&self, path: &Path) -> String {
         // The walk meets every file, and most are a plain suffix of their root.
@@ -42,7 +38,9 @@ impl ContentFile {
 pub struct ContentTree {
     /// The files of markup, by name.
     pub documents: Vec<ContentFile>,
-    /// All others, by name.
+    /// The file that gives the navigation, if the site has one. It is not among the documents.
+    pub summary: Option<ContentFile>,
+    /// All other files, by name.
     pub assets: Vec<ContentFile>,
     /// By a document's path, the text that a plugin or preprocessor has put in its place.
     pub rewritten: FxHashMap<PathBuf, Arc<SourceFile>>,
@@ -58,11 +56,6 @@ pub struct ContentTree {
 }
 
 impl ContentTree {
-    /// The file that gives the navigation, if the site has one.
-    pub fn summary(&self) -> Option<&ContentFile> {
-        self.documents.iter().find(|file| file.is_summary())
-    }
-
     /// Restores the order of names, after files were added or renamed.
     pub fn sort(&mut self) {
         self.documents.sort_by(|a, b| a.name.cmp(&b.name));

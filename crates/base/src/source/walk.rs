@@ -162,7 +162,9 @@ impl Walk<'_> {
     }
 
     fn add(&mut self, root: &Root, file: ContentFile) {
-        if !root.is_static && self.config.is_page(&file.path, &file.name) {
+        if !root.is_static && self.config.site.files.summary && file.name == "SUMMARY.md" {
+            self.found.summary.get_or_insert(file);
+        } else if !root.is_static && self.config.is_page(&file.path, &file.name) {
             self.found.documents.push(file);
         } else if root.is_static || self.config.site.files.copy_unused {
             self.found.assets.push(file);

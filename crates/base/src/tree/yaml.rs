@@ -154,7 +154,7 @@ impl<'a> Loader<'a> {
 
 fn scalar(text: String, is_plain: bool) -> Value {
     match &*text {
-        "" | "~" | "null" if is_plain => Value::Null,
+        "" | "~" | "null" | "Null" | "NULL" if is_plain => Value::Null,
         _ if is_plain && literal(&text).is_some() => Value::Literal(text),
         _ => Value::Text(text),
     }
