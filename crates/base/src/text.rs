@@ -1,5 +1,7 @@
 //! Small changes to plain text.
 
+use std::ops::Range;
+
 /// The word with its first letter in upper case.
 pub fn capitalize(word: &str) -> String {
     let mut letters = word.chars();
@@ -14,4 +16,20 @@ pub fn escape_markdown(text: &str, more: &str) -> String {
         escaped.push(if c == '\n' { ' ' } else { c });
     }
     escaped
+}
+
+/// Where `part`, which is a slice of `whole`, lies in it.
+pub fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// How many spaces and tabs a line starts with.
+pub fn indentation(line: &str) -> usize {
+    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
+/// The indentation that all lines but blank ones share.
+pub fn margin<'a>(lines: impl IntoIterator<Item = &'a str>) -> usize {
+    lines.into_iter().filter(|line| !line.trim().is_empty()).map(indentation).min().unwrap_or(0)
 }

@@ -110,6 +110,9 @@ pub struct SymbolSource {
     pub program: Option<String>,
     /// Whether that program takes the start of a long flag for the whole, where its help misleads.
     pub abbreviations: Option<bool>,
+    /// Flags that the program takes and its help leaves out, each written as a help text would.
+    #[serde(default)]
+    pub hidden: Vec<Spanned<String>>,
     /// Each symbol needs a mention in a written page.
     #[serde(default)]
     pub coverage: bool,

@@ -31,6 +31,15 @@ pub struct LineRange {
     pub last: Option<usize>,
 }
 
+impl LineRange {
+    /// Reads `5`, `5-10`, `5-` and `-10`, with `separator` in place of the hyphen.
+    pub fn parse(text: &str, separator: char) -> Option<LineRange> {
+        let (first, last) = text.split_once(separator).unwrap_or((text, text));
+        let number = |text: &str| if text.is_empty() { Some(None) } else { text.parse().ok().map(Some) };
+        Some(LineRange { first: number(first.trim())?.unwrap_or(1), last: number(last.trim())? })
+    }
+}
+
 /// Meets the includes of one document, within the limits.
 pub struct Includer<'a> {
     reader: &'a Reader<'a>,
