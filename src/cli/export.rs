@@ -11,11 +11,12 @@ use crate::check;
 use crate::pipeline::Pipeline;
 use bindery_base::config::{Options, named_file};
 use bindery_base::diagnostic::{Fatal, Severity};
-use bindery_base::paths::display_path;
-use bindery_emit::export::{self, FORMATS, Format};
+use bindery_base::disk::Folder;
+use bindery_base::paths::{display_path, relative_path};
+use bindery_emit::export::{self, Export, FORMATS, Format};
 use bindery_link::{PageId, Site};
 
-/// Its name starts with `_`, so it is never taken for content.
+/// The folder's name starts with `_`, so it is never taken for content.
 const DEFAULT_FOLDER: &str = "_export";
 
 #[derive(clap::Args)]
@@ -43,21 +44,30 @@ fn formats() -> impl TypedValueParser<Value = &'static Format> {
 pub fn run(Arguments { format, site, page, out, base_url }: Arguments) -> Result<ExitCode, Fatal> {
     let started = Instant::now();
     let progress = report::progress_bar();
-    let emitter = Pipeline::new(Options { base_url, ..site.options() }, false).run(&progress)?;
+    let mut pipeline = Pipeline::new(Options { base_url, ..site.options() }, false);
+    let emitter = pipeline.run(&progress)?;
     drop(progress);
     let site = &emitter.site;
-    let out = named_file(&site.config.bounds, &out.unwrap_or_else(|| site.config.root.join(DEFAULT_FOLDER)))?;
+    let written = out.unwrap_or_else(|| site.config.root.join(DEFAULT_FOLDER));
+    let folder = Folder::named(&site.config.bounds, &written)?;
+    let out = folder.path();
     let page = page.map(|file| page_of(site, &file)).transpose()?;
     let mut exported = (format.write)(site, page)?;
     let names: Vec<&String> = exported.files.keys().collect();
     let done = match names[..] {
         [] => "Exported nothing".into(),
         [name] => format!("Exported {}", display_path(&out.join(name))),
-        _ => format!("Exported {} into {}", report::counted(names.len(), "file"), display_path(&out)),
+        _ => format!("Exported {} into {}", report::counted(names.len(), "file"), display_path(out)),
     };
     let is_empty = names.is_empty();
     if !is_empty {
-        export::write(&exported, &out)?;
+        refuse_sources(&pipeline, &exported, out, written.is_symlink())?;
+        if let Some(kept) = export::write(&exported, &folder)? {
+            report::say(&format!(
+                "The files of the earlier export, with any edits, are kept in {}",
+                display_path(&kept)
+            ));
+        }
     }
 
     let mut diagnostics = check::diagnostics_with(&emitter, std::mem::take(&mut exported.faults));
@@ -72,6 +82,21 @@ pub fn run(Arguments { format, site, page, out, base_url }: Arguments) -> Result
     report::diagnostics(&diagnostics);
     report::summary(&done, &diagnostics, started);
     Ok(if is_empty { ExitCode::FAILURE } else { report::status(&diagnostics, Severity::Error) })
+}
+
+/// Refuses to replace a file that the site is made from. Whoever names a folder of sources may add to it, but a
+/// link to one may have come with a commit.
+fn refuse_sources(pipeline: &Pipeline, export: &Export, out: &Path, is_link: bool) -> Result<(), Fatal> {
+    let is_at_risk = |path: &&Path| {
+        let is_written = || export.files.contains_key(&relative_path(out, path));
+        path.starts_with(out) && (is_link || is_written()) && path.is_file()
+    };
+    let Some(source) = pipeline.inputs().filter(is_at_risk).min() else { return Ok(()) };
+    Err(Fatal::Usage(format!(
+        "the output folder `{}` holds the source `{}`; choose another with --out",
+        display_path(out),
+        display_path(source)
+    )))
 }
 
 /// The page of a file, whose path starts from the current folder, the site's folder or the content folder.

@@ -1,12 +1,11 @@
 //! The files that flags name.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use bindery_base::config::{Bounds, named_file};
 use bindery_base::diagnostic::{Fatal, SourceFile, Span};
+use bindery_base::disk::Draft;
 use bindery_base::paths::display_path;
 use bindery_base::source::{Overlay, ReadError, Sources};
 
@@ -42,15 +41,5 @@ pub fn read_own(
 
 /// Writes the file whole or not at all, and creates its folder.
 pub fn replace(bounds: &Bounds, path: &Path, text: &str) -> Result<(), Fatal> {
-    let path = named_file(bounds, path)?;
-    let folder = path.parent().unwrap_or(&path);
-    let write = || {
-        std::fs::create_dir_all(folder)?;
-        // With the permissions of an ordinary file, since a web server may have to read it.
-        let mut scratch = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        scratch.write_all(text.as_bytes())?;
-        scratch.persist(&path)?;
-        Ok(())
-    };
-    write().map_err(Fatal::io("write", &path))
+    Draft::named(bounds, path, text.as_bytes())?.commit()
 }

@@ -1,12 +1,12 @@
 //! `bindery init`
 
-use std::fs;
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::report;
+use bindery_base::config::Bounds;
 use bindery_base::diagnostic::Fatal;
+use bindery_base::disk::Folder;
 
 const FILES: &[(&str, &str)] = &[
     ("site.toml", include_str!("../../assets/init/site.toml")),
@@ -28,13 +28,8 @@ pub fn run(Arguments { dir }: Arguments) -> Result<ExitCode, Fatal> {
     {
         return Err(Fatal::Usage(format!("`{}` exists already; nothing was written", taken.display())));
     }
-    for (name, text) in FILES {
-        let path = dir.join(name);
-        let written = fs::create_dir_all(path.parent().unwrap_or(&dir))
-            .and_then(|()| fs::File::create_new(&path))
-            .and_then(|mut file| file.write_all(text.as_bytes()));
-        written.map_err(Fatal::io("write", &path))?;
-    }
+    let folder = Folder::named(&Bounds::default(), &dir)?;
+    FILES.iter().try_for_each(|(name, text)| folder.write(name, text.as_bytes()))?;
     report::say(&format!("Started a site in `{}`. Run `bindery serve` there to see it.", dir.display()));
     Ok(ExitCode::SUCCESS)
 }

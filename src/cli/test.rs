@@ -8,12 +8,13 @@ use rustc_hash::FxHashSet;
 
 use super::verdict::{self, Findings, Verdict};
 use super::{SiteArguments, report, seconds};
-use crate::check::examples::session::{self, Session, bless};
-use crate::check::examples::{self, Tested, Tool};
+use crate::check::examples::session::bless::{Blessed, Blesser};
+use crate::check::examples::session::{self, Session, Stale};
+use crate::check::examples::{self, Tool};
 use crate::pipeline::Pipeline;
 use bindery_base::config::ChosenBy;
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal};
-use bindery_link::Site;
+use bindery_base::guard::STACK_BYTES;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,19 +47,23 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Fatal> {
         .may_run(if tools.is_empty() { "--session" } else { "--run" }, ChosenBy::User)
         .map_err(Fatal::Usage)?;
     let verdict = Verdict::new(verdict, &options.bounds()?)?;
-    let site = Pipeline::new(options, false).run(&report::progress_bar())?.site;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, |jobs| jobs.get().into())).build();
+    let mut pipeline = Pipeline::new(options, false);
+    let site = pipeline.run(&report::progress_bar())?.site;
+    let threads = jobs.map_or(0, |jobs| jobs.get().into());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
     let pool = pool.map_err(|error| Fatal::Usage(error.to_string()))?;
     let mut faults = examples::hiding_faults(&site);
     let mut tested = pool.install(|| examples::test(&site, &tools, timeout, &report::progress_bar()))?;
     tested.add(pool.install(|| session::test(&site, &sessions, timeout, &report::progress_bar()))?);
     tested.notes.iter().for_each(|note| report::say(note));
     if bless && crate::check::judged(&site, faults.clone()).is_empty() {
-        bless_sessions(&site, &mut tested)?;
+        let blesser = Blesser { pipeline: &mut pipeline, site: &site, sessions: &sessions, limit: timeout };
+        faults.extend(pool.install(|| bless_sessions(blesser, &mut tested.stale))?);
     } else if bless {
-        report::say("Blessed nothing, since the faults below may have changed what was run");
+        report::say("Blessed nothing, since the errors below may have changed what was run");
     }
     faults.extend(tested.faults);
+    faults.extend(tested.stale.into_iter().map(|command| command.diagnostic));
 
     let done = format!("Ran {} and skipped {}", report::counted(tested.run, "listing"), tested.skipped);
     let faults = crate::check::judged(&site, faults);
@@ -66,26 +71,15 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Fatal> {
     verdict.give(&site, Findings { command: "test", done, faults, unchecked })
 }
 
-/// Rewrites the stale output that no comment silences, and takes back its faults.
-fn bless_sessions(site: &Site, tested: &mut Tested) -> Result<(), Fatal> {
-    let place = |fault: &Diagnostic| (fault.span.file.path.clone(), fault.span.range());
-    let stale = tested.blessings.iter().map(|(fault, _)| fault.clone());
-    let reported: FxHashSet<_> = crate::check::judged(site, stale.collect()).iter().map(place).collect();
-    tested.faults.retain(|fault| !reported.contains(&place(fault)));
-    let mut blessings = Vec::new();
-    for (fault, blessing) in tested.blessings.iter().filter(|(fault, _)| reported.contains(&place(fault))) {
-        match blessing {
-            Ok(blessing) => blessings.push(blessing),
-            Err(reason) => tested
-                .faults
-                .push(fault.clone().with_help(format!("`--bless` cannot fix this, since {reason}"))),
-        }
-    }
-    let files = bless::write(site, &blessings)?;
-    report::say(&format!(
-        "Blessed {} in {}",
-        report::counted(blessings.len(), "command"),
-        report::counted(files, "file")
-    ));
-    Ok(())
+/// Takes from `stale` the commands that no comment silences, and blesses them. Returns the diagnostics that remain.
+fn bless_sessions(mut blesser: Blesser, stale: &mut Vec<Stale>) -> Result<Vec<Diagnostic>, Fatal> {
+    let place = |diagnostic: &Diagnostic| (diagnostic.span.file.path.clone(), diagnostic.span.range());
+    let diagnostics = stale.iter().map(|command| command.diagnostic.clone()).collect();
+    let reported: FxHashSet<_> = crate::check::judged(blesser.site, diagnostics).iter().map(place).collect();
+    let chosen: Vec<Stale> =
+        stale.extract_if(.., |command| reported.contains(&place(&command.diagnostic))).collect();
+    let Blessed { files, refused } = blesser.bless(&chosen)?;
+    let commands = report::counted(chosen.len() - refused.len(), "command");
+    report::say(&format!("Blessed {commands} in {}", report::counted(files, "file")));
+    Ok(refused)
 }

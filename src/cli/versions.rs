@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use super::{files, report};
 use bindery_base::config::Bounds;
 use bindery_base::diagnostic::Fatal;
+use bindery_base::disk::{Draft, Folder};
 use bindery_base::source::Sources;
 use bindery_emit::versions::{MARK, Shelf};
 
@@ -20,13 +21,16 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { folder, latest }: Arguments) -> Result<ExitCode, Fatal> {
-    let shelf = Shelf::find(&folder, latest.as_deref(), &Sources::default().reader())?;
     let bounds = Bounds::default();
-    let lists = shelf.files().map(|(name, text)| (folder.join(name), text));
-    for (path, _) in &lists {
-        files::read_own(&bounds, path, "Bindery's list of versions", |text| text.contains(MARK))?;
+    let folder = Folder::named(&bounds, &folder)?;
+    let shelf = Shelf::find(folder.path(), latest.as_deref(), &Sources::default().reader())?;
+    let mut drafts = Vec::new();
+    for (name, text) in shelf.files() {
+        let path = folder.path().join(name);
+        files::read_own(&bounds, &path, "Bindery's list of versions", |text| text.contains(MARK))?;
+        drafts.push(folder.draft(name, text.as_bytes())?);
     }
-    lists.iter().try_for_each(|(path, text)| files::replace(&bounds, path, text))?;
+    drafts.into_iter().try_for_each(Draft::commit)?;
     let names = Vec::from_iter(shelf.names()).join(", ");
     report::say(&format!("Listed {names}; the latest is {}", shelf.latest()));
     Ok(ExitCode::SUCCESS)

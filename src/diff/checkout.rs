@@ -2,58 +2,69 @@
 //! small part of a large repository.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Seek};
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
-use tempfile::TempDir;
+use regex::bytes::{NoExpand, Regex};
+use rustc_hash::FxHashMap;
 
-use super::git::{Entry, EntryKind, Repository};
+use super::git::{FileKind, Repository, StoredFile};
 use bindery_base::diagnostic::Fatal;
+use bindery_base::disk::Folder;
 use bindery_base::paths::{normalize, resolve_links};
+use bindery_base::source::Sources;
+use bindery_emit::export::sha256;
 
-/// Paths that it takes are those of the work tree.
+/// Its methods take the paths that files have in the work tree.
 pub struct Checkout {
-    /// Stands for the root of the file system, so that a relative path out of the work tree stays within it.
-    base: PathBuf,
+    /// This stands for the root of the file system, so that a relative path out of the work tree stays within it.
+    scratch: Folder,
+    /// The files as they are now.
+    current: Sources,
     /// The repository, then the submodules that were needed.
     trees: Vec<Tree>,
-    folders: FxHashSet<PathBuf>,
-    _scratch: TempDir,
+    /// The submodules of which there is no repository.
+    unknown: Vec<PathBuf>,
 }
 
 struct Tree {
     repository: Repository,
-    unwritten: BTreeMap<PathBuf, Entry>,
+    commit: String,
+    unwritten: BTreeMap<PathBuf, StoredFile>,
+    /// What [`Repository::filtered`] found.
+    filtered: FxHashMap<PathBuf, String>,
 }
 
 impl Checkout {
-    pub fn new(repository: Repository, commit: &str) -> Result<Checkout, Fatal> {
-        let scratch =
-            TempDir::with_prefix("bindery-").map_err(Fatal::io("write in", &std::env::temp_dir()))?;
+    pub fn new(repository: Repository, commit: &str, current: Sources) -> Result<Checkout, Fatal> {
         let marker = repository.top.join(".git");
-        let mut checkout = Checkout {
-            base: resolve_links(scratch.path()),
-            trees: vec![Tree { unwritten: repository.entries(commit)?.into_iter().collect(), repository }],
-            folders: FxHashSet::default(),
-            _scratch: scratch,
-        };
-        // It tells the build how far the project reaches.
+        let trees = vec![Tree::new(repository, commit)?];
+        let checkout = Checkout { scratch: Folder::temporary()?, current, trees, unknown: Vec::new() };
+        // The marker tells the build how far the project reaches.
         checkout.create_folder(&marker)?;
         Ok(checkout)
     }
 
+    pub fn repository(&self) -> &Repository {
+        &self.trees[0].repository
+    }
+
+    /// The files and whole folders of which Git knows nothing, in the repository and in the submodules so far.
+    pub fn untracked(&self) -> Result<Vec<PathBuf>, Fatal> {
+        let ignored: Result<Vec<_>, _> = self.trees.iter().map(|tree| tree.repository.ignored()).collect();
+        Ok([ignored?.concat(), self.unknown.clone()].concat())
+    }
+
     /// Where a path of the work tree lies in the scratch folder.
     pub fn place(&self, path: &Path) -> PathBuf {
-        let mut place = self.base.clone();
-        place.extend(path.components().filter(|part| matches!(part, Component::Normal(_))));
-        place
+        self.scratch.path().join(scratch_name(path))
     }
 
     /// The reverse of [`Checkout::place`].
     pub fn original(&self, place: &Path) -> Option<PathBuf> {
-        Some(self.trees[0].repository.top.ancestors().last()?.join(place.strip_prefix(&self.base).ok()?))
+        Some(self.repository().top.ancestors().last()?.join(place.strip_prefix(self.scratch.path()).ok()?))
     }
 
     /// Writes the commit's files at and under these paths. Returns whether any was not there yet.
@@ -65,9 +76,12 @@ impl Checkout {
             let known = wanted.len();
             let mut tree = 0;
             while tree < self.trees.len() {
-                let entries = self.trees[tree].take(&wanted);
-                wrote |= !entries.is_empty();
-                self.write(tree, entries, &mut wanted)?;
+                let mut files = self.trees[tree].take(&wanted);
+                wrote |= !files.is_empty();
+                for (path, file) in files.extract_if(.., |(_, file)| file.kind == FileKind::Submodule) {
+                    self.add_submodule(tree, path, &file.object)?;
+                }
+                self.write(&self.trees[tree], &files, &mut wanted)?;
                 tree += 1;
             }
             searched = known;
@@ -85,68 +99,112 @@ impl Checkout {
         Ok(self.fill(files)? || !folders.is_empty())
     }
 
-    /// Adds a file that the commit lacks.
-    pub fn add(&mut self, path: &Path, content: &mut dyn Read) -> Result<(), Fatal> {
-        self.create_folder(path.parent().unwrap_or(path))?;
-        write_file(&self.place(path), content)
+    /// Writes a file, which the commit may lack.
+    pub fn add(&self, path: &Path, content: &mut dyn Read) -> Result<(), Fatal> {
+        let mut file = self.scratch.create(scratch_name(path))?;
+        io::copy(content, &mut file).map(drop).map_err(Fatal::io("make a scratch copy of", path))
     }
 
-    pub fn create_folder(&mut self, path: &Path) -> Result<(), Fatal> {
-        if self.folders.insert(path.to_owned()) {
-            let place = self.place(path);
-            if !resolve_links(&place).starts_with(&self.base) {
-                let error = io::Error::other("a symbolic link of the revision stands in its way");
-                return Err(Fatal::io("make a scratch copy of", path)(error));
+    pub fn create_folder(&self, path: &Path) -> Result<(), Fatal> {
+        self.scratch.create_folder(scratch_name(path)).map(drop)
+    }
+
+    fn add_submodule(&mut self, parent: usize, path: PathBuf, commit: &str) -> Result<(), Fatal> {
+        self.create_folder(&path)?;
+        // A link that has taken the submodule's place may lead to any repository.
+        let is_in_place = resolve_links(&path) == path && path.is_dir();
+        // One that is not checked out is empty for both builds.
+        if is_in_place && self.current.list(&path).is_some_and(|names| names.is_empty()) {
+            return Ok(());
+        }
+        let parent = &self.trees[parent];
+        let checked_out = Repository::at(&path).ok().filter(|_| is_in_place);
+        match checked_out.or_else(|| parent.repository.former_submodule(&parent.commit, &path)) {
+            Some(repository) => {
+                let commit = repository.commit(commit)?;
+                self.trees.push(Tree::new(repository, &commit)?);
             }
-            fs::create_dir_all(&place).map_err(Fatal::io("create", &place))?;
+            None => self.unknown.push(path),
         }
         Ok(())
     }
 
-    /// Adds to `wanted` where the symbolic links among `entries` lead.
+    /// Adds to `wanted` where the symbolic links among `files` lead.
     fn write(
-        &mut self,
-        tree: usize,
-        mut entries: Vec<(PathBuf, Entry)>,
+        &self,
+        tree: &Tree,
+        files: &[(PathBuf, StoredFile)],
         wanted: &mut Vec<PathBuf>,
     ) -> Result<(), Fatal> {
-        for (path, entry) in entries.extract_if(.., |(_, entry)| entry.kind == EntryKind::Submodule) {
-            self.create_folder(&path)?;
-            // One that is not checked out is empty for both builds.
-            if let Ok(repository) = Repository::at(&path) {
-                let unwritten = repository.entries(&repository.commit(&entry.object)?)?.into_iter().collect();
-                self.trees.push(Tree { repository, unwritten });
-            }
-        }
-        if entries.is_empty() {
+        if files.is_empty() {
             return Ok(());
         }
-        entries
-            .iter()
-            .filter_map(|(path, _)| path.parent())
-            .try_for_each(|folder| self.create_folder(folder))?;
-        let mut next = entries.iter();
-        self.trees[tree].repository.read_objects(entries.iter().map(|(_, entry)| &*entry.object), |content| {
-            let (path, entry) = next.next().expect("one answer for each object");
-            let place = self.place(path);
-            if entry.kind == EntryKind::File {
-                return write_stored(&place, path, content);
+        tree.repository.read_files(&tree.commit, files, |path, file, content| {
+            if file.kind == FileKind::SymbolicLink {
+                let target = io::read_to_string(content).map_err(Fatal::io("read the link", path))?;
+                let folder = path.parent().unwrap_or(path);
+                wanted.push(normalize(&folder.join(&target)));
+                self.create_folder(folder)?;
+                return self.scratch.link(&scratch_name(path), &target);
             }
-            let target = io::read_to_string(content).map_err(Fatal::io("read the link", path))?;
-            wanted.push(normalize(&path.with_file_name("").join(&target)));
-            write_link(&place, &target)
+            let mut start = Vec::new();
+            content.take(Sources::MAX_FILE_BYTES).read_to_end(&mut start).map_err(Fatal::io("read", path))?;
+            let is_unchanged = tree.filtered.get(path) == Some(&file.object);
+            let current = if is_unchanged { self.open(path) } else { self.large_file(path, &start) };
+            match current {
+                Some(mut current) => self.add(path, &mut current),
+                None => self.add(path, &mut self.with_current_ident(path, start).chain(content)),
+            }
+        })
+    }
+
+    fn open(&self, path: &Path) -> Option<File> {
+        self.current.find(path).ok().filter(|found| found.is_file())?;
+        self.current.open(path).ok()
+    }
+
+    /// Git LFS stores only a pointer. Returns the file that is now at `path`, if it has the pointer's hash.
+    fn large_file(&self, path: &Path, stored: &[u8]) -> Option<File> {
+        let pointer = str::from_utf8(stored.strip_prefix(b"version https://git-lfs.")?).ok()?;
+        let hash = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:"))?;
+        let mut file = self.open(path)?;
+        (sha256(&mut file).ok()? == hash && file.rewind().is_ok()).then_some(file)
+    }
+
+    /// Git's `ident` attribute fills in `$Id$` on checkout. Both sites get the same value, so that it is no change.
+    fn with_current_ident(&self, path: &Path, stored: Vec<u8>) -> io::Cursor<Vec<u8>> {
+        static IDENTS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+            [r"\$Id\$", r"\$Id: [0-9a-f]{40,64} \$"].map(|ident| Regex::new(ident).expect("a valid pattern"))
+        });
+        let [empty, filled] = &*IDENTS;
+        let current = empty.is_match(&stored).then(|| self.current.reader().read_bytes(path).ok()).flatten();
+        io::Cursor::new(match current.as_ref().and_then(|current| filled.find(current)) {
+            Some(ident) if !filled.is_match(&stored) => {
+                empty.replace_all(&stored, NoExpand(ident.as_bytes())).into_owned()
+            }
+            _ => stored,
         })
     }
 }
 
+/// The name in the scratch folder of an absolute path.
+fn scratch_name(path: &Path) -> PathBuf {
+    path.components().filter(|part| matches!(part, Component::Normal(_))).collect()
+}
+
 impl Tree {
+    fn new(repository: Repository, commit: &str) -> Result<Tree, Fatal> {
+        let (unwritten, filtered) = (repository.files(commit)?.into_iter().collect(), repository.filtered()?);
+        Ok(Tree { repository, commit: commit.into(), unwritten, filtered })
+    }
+
     fn under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
         let from = self.unwritten.range(folder.to_owned()..);
         from.map(|(path, _)| path).take_while(move |path| path.starts_with(folder))
     }
 
-    /// Removes the entries under these paths, and the links and submodules on the way to them.
-    fn take(&mut self, wanted: &[PathBuf]) -> Vec<(PathBuf, Entry)> {
+    /// Removes the files under these paths, and the links and submodules on the way to them.
+    fn take(&mut self, wanted: &[PathBuf]) -> Vec<(PathBuf, StoredFile)> {
         let mut taken = Vec::new();
         for path in wanted {
             let found: Vec<PathBuf> = self.under(path).cloned().collect();
@@ -155,40 +213,4 @@ impl Tree {
         }
         taken
     }
-}
-
-/// Git LFS stores only a pointer. Its size tells whether the file at `current` is still the one meant.
-fn write_stored(place: &Path, current: &Path, content: &mut dyn Read) -> Result<(), Fatal> {
-    const LONGEST_POINTER: u64 = 1024;
-    let mut start = Vec::new();
-    content.take(LONGEST_POINTER).read_to_end(&mut start).map_err(Fatal::io("read", current))?;
-    let pointer = str::from_utf8(&start).ok().filter(|text| text.starts_with("version https://git-lfs."));
-    let size = pointer
-        .and_then(|text| text.lines().find_map(|line| line.strip_prefix("size ")?.parse::<u64>().ok()));
-    let is_meant =
-        |size: u64| fs::symlink_metadata(current).is_ok_and(|file| file.is_file() && file.len() == size);
-    if size.is_some_and(is_meant) {
-        return write_file(place, &mut fs::File::open(current).map_err(Fatal::io("read", current))?);
-    }
-    write_file(place, &mut start.chain(content))
-}
-
-/// Never replaces a file, nor follows a link at its name. Names that differ only in case may share one.
-fn write_file(place: &Path, content: &mut dyn Read) -> Result<(), Fatal> {
-    let written = match fs::File::create_new(place) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => io::copy(content, &mut io::sink()),
-        created => created.and_then(|mut file| io::copy(content, &mut file)),
-    };
-    written.map(drop).map_err(Fatal::io("write", place))
-}
-
-#[cfg(unix)]
-fn write_link(place: &Path, target: &str) -> Result<(), Fatal> {
-    std::os::unix::fs::symlink(target, place).map_err(Fatal::io("write", place))
-}
-
-/// As Git does by default where there are no symbolic links.
-#[cfg(not(unix))]
-fn write_link(place: &Path, target: &str) -> Result<(), Fatal> {
-    write_file(place, &mut target.as_bytes())
 }

@@ -1,25 +1,33 @@
-//! Reading a repository through the `git` program. No command here changes it, or runs a hook or a filter.
+//! Reading a repository through the `git` program. No command here changes it, uses the network, or runs a hook or
+//! a filter.
 
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, UNIX_EPOCH};
 
+use rustc_hash::FxHashMap;
+
+use bindery_base::config::enters_git;
 use bindery_base::diagnostic::Fatal;
+use bindery_base::disk::is_plain;
 use bindery_base::paths::display_path;
 
 pub struct Repository {
     /// The top of the work tree.
     pub top: PathBuf,
+    /// Where Git keeps a submodule that has no work tree at `top` any more.
+    store: Option<PathBuf>,
 }
 
 /// One file of a commit.
-pub struct Entry {
-    pub kind: EntryKind,
+pub struct StoredFile {
+    pub kind: FileKind,
     pub object: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum EntryKind {
+pub enum FileKind {
     File,
     SymbolicLink,
     Submodule,
@@ -33,7 +41,20 @@ impl Repository {
                 "`{folder}` is not in a Git work tree, so it has no revisions"
             )));
         }
-        Ok(Repository { top: top.to_owned() })
+        Ok(Repository { top: top.to_owned(), store: None })
+    }
+
+    /// The submodule that `commit` had at `path`, if Git has kept it since it was moved or removed.
+    pub fn former_submodule(&self, commit: &str, path: &Path) -> Option<Repository> {
+        let settings =
+            self.output(&["config", "-z", "--list", "--blob", &format!("{commit}:.gitmodules")]).ok()?;
+        let name = settings.split('\0').find_map(|setting| {
+            let (key, value) = setting.split_once('\n')?;
+            key.strip_prefix("submodule.")?.strip_suffix(".path").filter(|_| self.top.join(value) == path)
+        });
+        let name = name.filter(|name| is_plain(name.as_ref()))?;
+        let store = self.top.join(self.line(&["rev-parse", "--git-dir"]).ok()?).join("modules").join(name);
+        store.is_dir().then(|| Repository { top: path.to_owned(), store: Some(store) })
     }
 
     /// The full name of the commit that `revision` stands for.
@@ -59,29 +80,31 @@ impl Repository {
     }
 
     /// Every file of a commit, by its path in the work tree.
-    pub fn entries(&self, commit: &str) -> Result<Vec<(PathBuf, Entry)>, Fatal> {
-        let entry = |record: &str| {
+    pub fn files(&self, commit: &str) -> Result<Vec<(PathBuf, StoredFile)>, Fatal> {
+        let file = |record: &str| {
             let (fields, name) = record.split_once('\t')?;
             let kind = match fields.split(' ').next()? {
-                "120000" => EntryKind::SymbolicLink,
-                "160000" => EntryKind::Submodule,
-                _ => EntryKind::File,
+                "120000" => FileKind::SymbolicLink,
+                "160000" => FileKind::Submodule,
+                _ => FileKind::File,
             };
             let object = fields.rsplit(' ').next()?.to_owned();
             // Git would refuse to check out any other name.
-            let is_plain =
-                |part| matches!(part, Component::Normal(part) if !part.eq_ignore_ascii_case(".git"));
-            Path::new(name).components().all(is_plain).then(|| (self.top.join(name), Entry { kind, object }))
+            (is_plain(name.as_ref()) && !enters_git(name.as_ref()))
+                .then(|| (self.top.join(name), StoredFile { kind, object }))
         };
         Ok(self
             .output(&["ls-tree", "-r", "-z", "--full-tree", commit])?
             .split('\0')
-            .filter_map(entry)
+            .filter_map(file)
             .collect())
     }
 
     /// The files and whole folders of the work tree that Git ignores.
     pub fn ignored(&self) -> Result<Vec<PathBuf>, Fatal> {
+        if self.store.is_some() {
+            return Ok(Vec::new());
+        }
         let names =
             self.output(&["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])?;
         Ok(names.split_terminator('\0').map(|name| self.top.join(name)).collect())
@@ -90,35 +113,69 @@ impl Repository {
     /// Whether the file has been added to the index.
     pub fn tracks(&self, path: &Path) -> bool {
         let name = path.strip_prefix(&self.top).ok().and_then(Path::to_str);
-        name.is_some_and(|name| self.output(&["ls-files", "--", name]).is_ok_and(|found| !found.is_empty()))
+        name.is_some_and(|name| {
+            self.output(&["--literal-pathspecs", "ls-files", "--", name]).is_ok_and(|found| !found.is_empty())
+        })
     }
 
-    /// Hands the content of each object to `receive`, in order.
-    pub fn read_objects<'a>(
+    /// The object of each file that a filter of the user's has checked out, and that nobody has touched since.
+    /// The stored form of such a file, which may be encrypted, says nothing of what a page showed.
+    pub fn filtered(&self) -> Result<FxHashMap<PathBuf, String>, Fatal> {
+        let filters =
+            self.output(&["config", "--name-only", "--get-regexp", r"^filter\."]).unwrap_or_default();
+        if self.store.is_some() || filters.lines().all(|key| key.starts_with("filter.lfs.")) {
+            return Ok(FxHashMap::default());
+        }
+        // Each record is `MODE OBJECT STAGE\tNAME\0`, and then five lines that say how Git last saw the file.
+        let index = self.output(&["ls-files", "-z", "--stage", "--debug", ":(exclude,attr:!filter)"])?;
+        let parts: Vec<&str> = index.split('\0').collect();
+        let untouched = |pair: &[&str]| {
+            let (fields, name) = pair[0].lines().last()?.split_once('\t')?;
+            let (seconds, nanoseconds) = pair[1].split_once("mtime: ")?.1.lines().next()?.split_once(':')?;
+            let seen = UNIX_EPOCH + Duration::new(seconds.parse().ok()?, nanoseconds.parse().ok()?);
+            let path = self.top.join(name);
+            let object = fields.split(' ').nth(1)?.to_owned();
+            (path.symlink_metadata().ok()?.modified().ok()? == seen).then_some((path, object))
+        };
+        Ok(parts.windows(2).filter_map(untouched).collect())
+    }
+
+    /// Hands the content of each file of `commit` to `receive`, in order.
+    pub fn read_files(
         &self,
-        objects: impl Iterator<Item = &'a str>,
-        mut receive: impl FnMut(&mut dyn Read) -> Result<(), Fatal>,
+        commit: &str,
+        files: &[(PathBuf, StoredFile)],
+        mut receive: impl FnMut(&Path, &StoredFile, &mut dyn Read) -> Result<(), Fatal>,
     ) -> Result<(), Fatal> {
         let failure = |error| Fatal::io("read a revision from", &self.top)(error);
         // From a file, so that neither side of a pipe can wait for the other.
         let mut names = tempfile::tempfile().map_err(failure)?;
-        let list: String = objects.flat_map(|object| [object, "\n"]).collect();
+        let list: String = files.iter().flat_map(|(_, file)| [&file.object, "\n"]).collect();
         names.write_all(list.as_bytes()).and_then(|()| names.rewind()).map_err(failure)?;
         let mut command = self.command(&["cat-file", "--batch", "--buffer"]);
-        let mut child = command.stdin(names).stdout(Stdio::piped()).spawn().map_err(cannot_run)?;
+        let mut child =
+            command.stdin(names).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(cannot_run)?;
         let mut answers = BufReader::with_capacity(1 << 16, child.stdout.take().expect("it is piped"));
-        let result = list.lines().try_for_each(|object| {
+        let result = files.iter().try_for_each(|(path, file)| {
             let mut header = String::new();
             answers.read_line(&mut header).map_err(failure)?;
             let size = header.split_whitespace().nth(2).and_then(|size| size.parse().ok());
-            let size =
-                size.ok_or_else(|| failure(io::Error::other(format!("the object {object} is missing"))))?;
-            receive(&mut answers.by_ref().take(size))?;
+            let mut content = answers.by_ref().take(size.ok_or_else(|| self.lacks(commit, path))?);
+            receive(path, file, &mut content)?;
+            io::copy(&mut content, &mut io::sink()).map_err(failure)?;
             answers.skip_until(b'\n').map(drop).map_err(failure)
         });
         drop(answers);
         child.wait().map_err(failure)?;
         result
+    }
+
+    fn lacks(&self, commit: &str, path: &Path) -> Fatal {
+        let (path, top) = (display_path(path), display_path(&self.top));
+        Fatal::Usage(format!(
+            "the repository lacks `{path}` as it was then, and Bindery fetches nothing; in a partial clone, run \
+             `git diff --stat {commit}` in `{top}` first, or clone without `--filter`"
+        ))
     }
 
     fn line(&self, arguments: &[&str]) -> Result<String, Fatal> {
@@ -136,11 +193,13 @@ impl Repository {
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
-        command
-            .args(["--literal-pathspecs", "-c", "core.fsmonitor=false"])
-            .arg("-C")
-            .arg(&self.top)
-            .args(arguments);
+        command.args(["-c", "core.fsmonitor=false", "-C"]).arg(self.store.as_ref().unwrap_or(&self.top));
+        if self.store.is_some() {
+            command.args(["--git-dir=.", "--work-tree=."]);
+        }
+        command.args(arguments);
+        // A partial clone would fetch what it lacks. Git before 2.45 knows only the second way to forbid that.
+        command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
         // Within a hook these name the outer repository, which is wrong for a submodule.
         command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
         command

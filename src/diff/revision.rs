@@ -11,14 +11,14 @@ use crate::pipeline::Pipeline;
 use bindery_base::config::{Config, Options};
 use bindery_base::diagnostic::{Fatal, SourceFile, Span};
 use bindery_base::paths::{relative_path, resolve_links};
+use bindery_base::source::{Overlay, Sources};
 use bindery_emit::Emitter;
 use bindery_link::Site;
 
 pub struct Revision {
-    /// As the user wrote it.
+    /// The revision as the user wrote it.
     name: String,
     pub commit: String,
-    repository: Repository,
     checkout: Checkout,
 }
 
@@ -29,10 +29,11 @@ impl Revision {
         let top = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
         let repository = Repository::at(top)?;
         let commit = repository.commit(name)?;
-        let mut checkout = Checkout::new(Repository::at(top)?, &commit)?;
+        let current = Sources::within(options.bounds()?, Overlay::default());
+        let mut checkout = Checkout::new(repository, &commit, current)?;
         checkout.fill(vec![root.clone()])?;
         checkout.create_folder(&root)?;
-        Ok(Revision { name: name.to_owned(), commit, repository, checkout })
+        Ok(Revision { name: name.to_owned(), commit, checkout })
     }
 
     /// Builds it. What the `current` site read, its `inputs`, is a good guess at what this one will.
@@ -74,7 +75,7 @@ impl Revision {
                     self.checkout.fill(read)? | self.checkout.fill_shallow(linked)?
                 }
                 // The settings may name a folder that only this revision uses.
-                Err(_) => self.checkout.fill(vec![self.repository.top.clone()])?,
+                Err(_) => self.checkout.fill(vec![self.checkout.repository().top.clone()])?,
             };
             if !is_incomplete {
                 return built.map_err(|failure| self.explain(failure));
@@ -93,15 +94,15 @@ impl Revision {
         if needed.is_empty() {
             return Ok(());
         }
-        let mut untracked: FxHashSet<PathBuf> = self.repository.ignored()?.into_iter().collect();
+        let mut untracked: FxHashSet<PathBuf> = self.checkout.untracked()?.into_iter().collect();
         let settings = &current.config.file.path;
-        untracked.extend((!self.repository.tracks(settings)).then(|| settings.clone()));
+        untracked.extend((!self.checkout.repository().tracks(settings)).then(|| settings.clone()));
         let reader = current.sources.reader();
         for path in needed {
             let real = resolve_links(&path);
             // The revision may have the link that leads there, or it may be ignored too.
             for path in [real, path] {
-                let is_untracked = !path.starts_with(&self.repository.top)
+                let is_untracked = !path.starts_with(&self.checkout.repository().top)
                     || path.ancestors().any(|path| untracked.contains(path));
                 if !is_untracked || self.checkout.place(&path).exists() {
                     continue;
@@ -119,7 +120,7 @@ impl Revision {
     /// Names the revision in place of the scratch folder, as Git's `REVISION:PATH` does.
     fn explain(&self, failure: Fatal) -> Fatal {
         let reason = format!("the site cannot be built as it was at `{}`", self.name);
-        let top = self.checkout.place(&self.repository.top);
+        let top = self.checkout.place(&self.checkout.repository().top);
         let Fatal::Fault(mut fault) = failure else {
             let cause = failure.to_string();
             return Fatal::Usage(format!("{reason}: {}", cause.trim_start_matches("error: ")));

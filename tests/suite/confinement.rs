@@ -168,3 +168,26 @@ fn untrusted_runs_no_program() {
     run(&["check"]);
     assert!(site.has("ran"));
 }
+
+#[test]
+fn an_export_reads_and_writes_through_no_link() {
+    for name in [".bindery-export", "main.typ"] {
+        let site = work_tree("", "");
+        site.link(&format!("_export/{name}"), "../../private/key");
+        site.run(&["export", "typst"]).expect_status(2).says("not a regular file");
+        assert_eq!(site.read("../private/key"), format!("{SECRET} = [\n"));
+        assert!(files_under(&site.path("_export")).is_empty());
+    }
+}
+
+#[test]
+fn an_export_replaces_no_source_whatever_its_record_says() {
+    let site = work_tree("", "```\n{{#include ../main.typ}}\n```");
+    site.write("main.typ", "Mine\n");
+    site.write(".bindery-export", "main.typ\n");
+    site.run(&["export", "typst", "--out", "."]).expect_status(2).says("holds the source `main.typ`");
+    site.write("content/a.md", "");
+    site.link("_export", ".");
+    site.run(&["export", "typst"]).expect_status(2).says("holds the source");
+    assert_eq!(site.read("main.typ"), "Mine\n");
+}

@@ -349,6 +349,95 @@ fn submodules_and_symbolic_links_are_followed_into_the_revision() {
     assert_eq!(changes_in(&site, "docs")[4], "    - <del>Old</del><ins>New</ins> words.");
 }
 
+/// A Git LFS pointer to the four bytes `old\n`.
+const POINTER: &str = "version https://git-lfs.github.com/spec/v1\n\
+    oid sha256:01d09d19c2139a46aebfb577780d123d7396e97201bc7ead210a2ebff8239dee\nsize 4";
+
+#[test]
+fn a_file_in_lfs_is_compared_by_its_hash() {
+    let Some(site) = committed(&format!("-- docs/a.md --\n# A\n\n![B](b.png)\n-- docs/b.png --\n{POINTER}"))
+    else {
+        return;
+    };
+    site.write("docs/b.png", "old\n");
+    assert_eq!(changes_in(&site, "docs"), ["No changes."]);
+    site.write("docs/b.png", "new\n");
+    assert_eq!(changes_in(&site, "docs")[0], "Pages: 1 changed. Sections: 1 changed.");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_place_of_a_folder_brings_nothing_in_from_outside() {
+    let Some(private) = committed("-- key.txt --\nold") else { return };
+    let page = "# A\n\n```\n{{#include ../data/key.txt}}\n{{#include ../module/key.txt}}\n```";
+    let Some(site) = committed(&format!("-- docs/a.md --\n{page}\n-- data/key.txt --\n{POINTER}")) else {
+        return;
+    };
+    git(&site.root(), &format!("submodule add -q {} module", private.root().display()));
+    commit(&site.root());
+    fs::remove_dir_all(site.path(".git/modules")).unwrap();
+    for folder in ["data", "module"] {
+        fs::remove_dir_all(site.path(folder)).unwrap();
+        site.link(folder, private.root().to_str().unwrap());
+    }
+    site.write("docs/a.md", "# A\n");
+    let run = site.run(&["diff", "docs", "--untrusted", "--since", "HEAD"]).expect_status(0).says("git-lfs");
+    assert!(!run.stdout.contains("old"), "{}", run.stdout);
+}
+
+#[test]
+fn what_git_does_to_a_file_on_checkout_is_no_change() {
+    let Some(site) = committed(
+        "-- .gitattributes --\na.md ident\nb.md filter=shout\n-- docs/a.md --\n# A\n\n`$Id$`\n\nOld.\n-- docs/b.md --\n# b",
+    ) else {
+        return;
+    };
+    git(&site.root(), "config filter.shout.smudge tr\tb\tB");
+    git(&site.root(), "config filter.shout.clean tr\tB\tb");
+    fs::remove_dir_all(site.path("docs")).unwrap();
+    git(&site.root(), "checkout -q docs");
+    assert!(site.read("docs/a.md").contains("$Id: ") && site.read("docs/b.md") == "# B\n");
+    assert_eq!(changes_in(&site, "docs"), ["No changes."]);
+    edit(&site, "docs/a.md", "Old", "New");
+    assert_eq!(changes_in(&site, "docs")[4..], ["    - <del>Old</del><ins>New</ins>."]);
+    site.write("docs/b.md", "# C\n");
+    assert!(changes_in(&site, "docs")[0].starts_with("Pages: 2 changed."));
+}
+
+#[test]
+fn a_submodule_that_is_generated_into_moved_or_not_checked_out_is_no_change() {
+    let Some(shared) = committed("-- .gitignore --\nbuilt.txt\n-- terms.txt --\nTerms") else { return };
+    let page =
+        "-- docs/a.md --\n# A\n\n```\n{{#include ../one/terms.txt}}\n{{#include ../one/built.txt}}\n```";
+    let Some(site) = committed(page) else { return };
+    git(&site.root(), &format!("submodule add -q {} one", shared.root().display()));
+    commit(&site.root());
+    site.write("one/built.txt", "Built");
+    assert_eq!(changes_in(&site, "docs"), ["No changes."]);
+    edit(&site, "docs/a.md", "{{#include ../one/built.txt}}\n", "");
+    git(&site.root(), "commit -qam Save");
+    git(&site.root(), "mv one two");
+    edit(&site, "docs/a.md", "one", "two");
+    assert_eq!(changes_in(&site, "docs"), ["No changes."]);
+    git(&site.root(), "commit -qam Save");
+    git(&site.root(), "submodule -q deinit -f two");
+    assert_eq!(changes_in(&site, "docs"), ["No changes."]);
+}
+
+#[test]
+fn a_partial_clone_fetches_nothing() {
+    let Some(site) = committed("-- a.md --\n# Old") else { return };
+    site.write("a.md", "# New\n");
+    commit(&site.root());
+    git(&site.root(), "config uploadpack.allowFilter true");
+    git(&site.root(), &format!("clone -q --filter=blob:none file://{} partial", site.root().display()));
+    let (before, diff) = (files_under(&site.path("partial")), ["diff", "partial", "--since", "HEAD~1"]);
+    site.run(&diff).expect_status(2).says("lacks `partial/a.md`").says("git diff --stat");
+    assert!(files_under(&site.path("partial")) == before);
+    git(&site.path("partial"), "diff --stat HEAD~1");
+    site.run(&diff).expect_status(0).says("1 changed");
+}
+
 #[test]
 fn an_authors_text_stays_text_and_a_long_summary_fits_a_comment() {
     let Some(site) = committed("-- a.md --\n# A\n\nOld.") else { return };

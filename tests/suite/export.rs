@@ -243,6 +243,31 @@ fn an_export_replaces_only_its_own_files() {
     holds(&site.read("_export/settings.typ"), &["Changed"]);
 }
 
+#[test]
+fn an_export_that_would_replace_an_edit_writes_nothing() {
+    let site = Site::new("-- a.md --\n# A\n");
+    site.run(&["export", "typst"]).expect_status(0);
+    site.write("_export/settings.typ", "Mine\n");
+    site.write("a.md", "# A\n\nMore.\n");
+    let before = crate::support::files_under(&site.path("_export"));
+    site.run(&["export", "typst"]).expect_status(2).says("settings.typ` has changed since Bindery wrote it");
+    assert!(crate::support::files_under(&site.path("_export")) == before);
+}
+
+#[test]
+fn a_record_of_names_alone_opens_whole_and_loses_no_file() {
+    let site = Site::new(
+        "-- a.md --\n# A\n\nNew.\n-- _export/.bindery-export --\na.pdf\nmain.typ\n-- _export/main.typ --\nOld\n",
+    );
+    site.run(&["export", "typst"]).expect_status(0).says("kept in _export/.bindery-replaced");
+    holds(&site.read("_export/main.typ"), &["New."]);
+    let kept = crate::support::files_under(&site.path("_export/.bindery-replaced"));
+    assert_eq!(Vec::from_iter(kept.into_values()), [b"Old\n"]);
+    holds(&site.read("_export/.bindery-export"), &["\"version\": 1", "\"a.pdf\""]);
+    site.write("_export/.bindery-export", r#"{"version": 2, "files": []}"#);
+    site.run(&["export", "typst"]).expect_status(2).says("a later Bindery");
+}
+
 /// The page as `man` shows it, on one line. It must have no error.
 fn typeset(site: &Site, name: &str) -> String {
     let lint = Run::of(Command::new("mandoc").args(["-Tlint", "-Wwarning"]).arg(site.path(name)));

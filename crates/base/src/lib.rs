@@ -1,8 +1,11 @@
-//! What every stage needs: positions and diagnostics, settings, reading files, and helpers for text and paths.
+//! What every stage needs: positions and diagnostics, settings, reading and writing files, and helpers for text and
+//! paths.
+#![cfg_attr(test, allow(clippy::disallowed_methods))]
 
 pub mod bytes;
 pub mod config;
 pub mod diagnostic;
+pub mod disk;
 pub mod guard;
 pub mod html;
 pub mod order;

@@ -5,6 +5,7 @@
 //! are read by later Binderys and earlier themes: their fields may grow, but never change.
 
 use std::cmp::Reverse;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -19,10 +20,10 @@ use bindery_link::releases::Version;
 use bindery_link::{Address, Destination, Site};
 
 const DESCRIPTION: &str = "_bindery/version.json";
-/// Read by `versions.js` of the theme.
+/// The list of a version's pages, which the theme's `versions.js` reads.
 const PAGES: &str = "_bindery/pages.js";
 
-/// Stands at the start of each file that `bindery versions` writes.
+/// The text at the start of each file that `bindery versions` writes.
 pub const MARK: &str = "Written by `bindery versions`.";
 
 /// One built version.
@@ -59,7 +60,7 @@ fn description(site: &Site) -> String {
 /// Redirects count, so that switching follows a page that has moved.
 fn pages(site: &Site) -> String {
     let moved = site.redirects.pages.values().map(|(address, _)| address);
-    let addresses = site.pages().map(|page| &site.page(page).address).chain(moved);
+    let addresses = site.listed_pages().map(|page| &site.page(page).address).chain(moved);
     let urls: Vec<_> = addresses.map(|address| url::encode_path(&address.url)).collect();
     format!(
         "(window.binderyPages ??= {{}})[{}] = {};\nwindow.binderyMoves = {};\n",
@@ -83,7 +84,9 @@ fn moves(site: &Site) -> Vec<(String, String)> {
         anchors.iter().filter_map(move |(id, moved)| Some((written(address?, Some(id)), moved)))
     });
     let within_site = anchors.chain(pages).filter_map(|(from, moved)| match moved.destination() {
-        Destination::Page { page, id, .. } => Some((from, written(&site.page(page).address, id))),
+        Destination::Page { page, id, .. } if !site.unit(page).meta.is_unlisted => {
+            Some((from, written(&site.page(page).address, id)))
+        }
         _ => None,
     });
     within_site.collect()
@@ -91,7 +94,7 @@ fn moves(site: &Site) -> Vec<(String, String)> {
 
 /// The versions in one folder, newest first.
 pub struct Shelf {
-    /// Each with the name of its folder.
+    /// Each version, with the name of its folder.
     versions: Vec<(String, Built)>,
     latest: usize,
 }
@@ -100,17 +103,16 @@ impl Shelf {
     /// Looks in each folder of `folder`. Unless one is named, the latest is the highest that is no preview.
     pub fn find(folder: &Path, latest: Option<&str>, reader: &Reader) -> Result<Shelf, Fatal> {
         let mut versions = Vec::new();
-        for entry in folder.read_dir().map_err(Fatal::io("open", folder))? {
-            let entry = entry.map_err(Fatal::io("read", folder))?;
-            let path = entry.path().join(DESCRIPTION);
-            let Some(name) = entry.file_name().into_string().ok().filter(|_| path.is_file()) else {
+        for inner in reader.folders_in(folder) {
+            let path = inner.join(DESCRIPTION);
+            let Some(name) = inner.file_name().and_then(OsStr::to_str).filter(|_| path.is_file()) else {
                 continue;
             };
             let built =
                 reader.read_configured(&path).ok().and_then(|file| serde_json::from_str(&file.text).ok());
             let damaged = || Fatal::Usage(format!("`{}` is unreadable or damaged", display_path(&path)));
             let built: Built = built.ok_or_else(damaged)?;
-            versions.push((name, built));
+            versions.push((name.to_owned(), built));
         }
         // A name with no number, such as `main`, is ahead of every release. Of several folders with one
         // version, such as `2.0` and a link `latest`, the one named after it is kept.

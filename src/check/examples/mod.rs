@@ -1,6 +1,5 @@
 //! Handing listings to the real toolchain.
 
-mod process;
 pub mod session;
 mod tool;
 
@@ -15,11 +14,11 @@ use rustc_hash::FxHashSet;
 
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal};
 use bindery_base::paths::display_path;
+use bindery_base::program::Ending;
 use bindery_highlight::canonical_language;
 use bindery_link::Site;
 use bindery_model::{Kind, Listing};
-use process::{Ending, Outcome};
-use session::bless::Blessing;
+use session::Stale;
 pub use tool::Tool;
 
 /// After one of these, a listing may be missing or not be what its author meant.
@@ -35,6 +34,15 @@ const HIDING: &[Code] = &[
     Code::IncludeCycle,
 ];
 
+/// The most that a program may write to a stream.
+const MOST_RECORDED: usize = 64 << 20;
+
+/// How a program ended, and what it had to say.
+struct Outcome {
+    ending: Ending,
+    output: String,
+}
+
 #[derive(Default)]
 pub struct Tested {
     pub faults: Vec<Diagnostic>,
@@ -42,8 +50,8 @@ pub struct Tested {
     pub skipped: usize,
     /// Why lines that call a given program were not run.
     pub notes: Vec<String>,
-    /// For each fault of stale output, the changes that fix it, or why there are none.
-    pub blessings: Vec<(Diagnostic, Result<Blessing, String>)>,
+    /// The commands whose output is stale. Their diagnostics are not among the others.
+    pub stale: Vec<Stale>,
 }
 
 impl Tested {
@@ -52,7 +60,7 @@ impl Tested {
         self.run += other.run;
         self.skipped += other.skipped;
         self.notes.append(&mut other.notes);
-        self.blessings.append(&mut other.blessings);
+        self.stale.append(&mut other.stale);
     }
 }
 
@@ -151,13 +159,13 @@ fn judge(
     limit: Duration,
 ) -> Option<Diagnostic> {
     let message = match (ending, expectation) {
-        (Ending::Accepted, Expectation::Pass) | (Ending::Rejected, Expectation::Fail) => return None,
+        (Ending::Accepted, Expectation::Pass) | (Ending::Rejected(_), Expectation::Fail) => return None,
         (Ending::Accepted, _) => format!("`{program}` accepted this listing, which is marked to fail"),
-        (Ending::Rejected, _) => format!("`{program}` rejected this listing"),
+        (Ending::Rejected(_), _) => format!("`{program}` rejected this listing"),
         _ => abnormal(program, ending, limit)?,
     };
     let (line, output) = in_source(&output, listing);
-    let line = line.filter(|_| ending == Ending::Rejected);
+    let line = line.filter(|_| matches!(ending, Ending::Rejected(_)));
     let span = line.map_or_else(|| listing.span.clone(), |line| listing.line_span(line));
     let output = Some(output.trim_end().to_owned()).filter(|output| !output.is_empty());
     Some(Diagnostic::new(Code::FailedExample, span, message).with_note(output))
@@ -166,7 +174,7 @@ fn judge(
 /// The message for a program that did not end by itself.
 fn abnormal(program: &str, ending: Ending, limit: Duration) -> Option<String> {
     Some(match ending {
-        Ending::Accepted | Ending::Rejected => return None,
+        Ending::Accepted | Ending::Rejected(_) => return None,
         Ending::Crashed(status) => format!("`{program}` crashed on this listing ({status})"),
         Ending::TimedOut => format!("`{program}` exceeded the time limit of {} s", limit.as_secs_f64()),
         Ending::Flooded(bytes) => format!("`{program}` printed more than the limit of {} MiB", bytes >> 20),

@@ -1,17 +1,20 @@
 //! A command from `--run`, and how a listing gets to it.
 
-use std::fs::{self, File};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::process::{self, Outcome};
+use super::{MOST_RECORDED, Outcome};
 use bindery_base::diagnostic::Fatal;
+use bindery_base::disk::Folder;
+use bindery_base::program::{self, Limits, Streams};
 use bindery_highlight::canonical_language;
 
 /// The scratch file's name, without its extension. It is an identifier, as `rustc` wants.
 pub const STEM: &str = "listing";
 const PLACEHOLDER: &str = "{}";
+/// How much of a tool's output a diagnostic shows.
+const SHOWN_BYTES: usize = 8 << 10;
 
 /// The languages whose files do not end in their name. Compiler drivers go by the extension.
 const EXTENSIONS: &[(&str, &[&str])] = &[
@@ -38,7 +41,7 @@ const EXTENSIONS: &[(&str, &[&str])] = &[
 /// `LANGUAGE=COMMAND`
 #[derive(Clone, Debug)]
 pub struct Tool {
-    /// As written.
+    /// The language, as it was written.
     pub language: String,
     /// The program and its arguments; never empty.
     words: Vec<String>,
@@ -78,26 +81,38 @@ impl Tool {
     }
 
     /// Gives the code to the command: as a file in place of each `{}`, or else on standard input.
-    pub fn run(&self, code: &str, limit: Duration) -> Result<Outcome, Fatal> {
-        // A folder of its own, for whatever the tool writes beside the file.
-        let folder = tempfile::Builder::new().prefix("bindery-").tempdir();
-        let folder = folder.map_err(Fatal::io("create a folder in", &std::env::temp_dir()))?;
-        let path = folder.path().join(file_name(&self.language));
-        let line_end = if code.ends_with('\n') { "" } else { "\n" };
-        fs::write(&path, format!("{code}{line_end}")).map_err(Fatal::io("write", &path))?;
+    /// The outcome has its standard error, or its standard output if that was empty.
+    pub(super) fn run(&self, code: &str, time: Duration) -> Result<Outcome, Fatal> {
+        // The tool may write beside the file.
+        let (folder, name) = (Folder::temporary()?, file_name(&self.language));
+        let (code, path) = (with_line_end(code), folder.path().join(&name));
+        folder.write(name, &code)?;
 
         let (program, arguments) = (&self.words[0], &self.words[1..]);
         let mut command = Command::new(program);
         command.args(arguments.iter().map(|word| word.replace(PLACEHOLDER, &path.to_string_lossy())));
-        if arguments.iter().any(|word| word.contains(PLACEHOLDER)) {
-            command.stdin(Stdio::null());
-        } else {
-            command.stdin(File::open(&path).map_err(Fatal::io("read", &path))?);
+        let input = if arguments.iter().any(|word| word.contains(PLACEHOLDER)) { &[] } else { &code[..] };
+        let recorded =
+            program::record(&mut command, input, Streams::Apart, Limits { time, bytes: MOST_RECORDED });
+        let (ending, [output, errors]) = recorded.map_err(Fatal::io("run", program.as_ref()))?;
+        let said = if errors.trim_ascii().is_empty() { output } else { errors };
+        let mut output = plain_text(&said[..said.len().min(SHOWN_BYTES)], &folder);
+        if said.len() > SHOWN_BYTES {
+            output += "\n[the rest of the output is left out]";
         }
-        let outcome = process::run(command, limit).map_err(Fatal::io("run", program.as_ref()))?;
-        let scratch = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
-        Ok(Outcome { output: outcome.output.replace(&scratch, ""), ..outcome })
+        Ok(Outcome { ending, output })
     }
+}
+
+/// The bytes of a file that holds a listing.
+pub fn with_line_end(code: &str) -> Vec<u8> {
+    [code, if code.ends_with('\n') { "" } else { "\n" }].concat().into_bytes()
+}
+
+/// What a program printed, without colours, and with the files in `folder` named from there.
+pub fn plain_text(printed: &[u8], folder: &Folder) -> String {
+    let text = anstream::adapter::strip_str(&String::from_utf8_lossy(printed)).to_string();
+    text.replace(&format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR), "")
 }
 
 /// The name of the scratch file for a listing of this language.

@@ -119,3 +119,69 @@ fn an_example_is_checked_by_its_run_and_check_lines() {
     site.write("content/a.md", page.replace("int x;", "int y;"));
     assert_eq!(places(&test(&site, &["--session", &flag])), ["content/a.md:7 failed-example"]);
 }
+
+#[test]
+fn bless_refuses_only_the_sessions_that_would_break_their_page() {
+    let session =
+        |words: &str, shown: &str| format!("[source,console]\n----\n$ acme say {words}\n{shown}\n----\n");
+    let page = |mended: &str| {
+        let (closes, splits) = (session("x ==== y", "old"), session(r"'a \| b'", "old"));
+        let (callout, prompt) = (session("'list <1>'", "old"), session("'$ acme hang'", "old"));
+        format!(
+            "= A\n\n====\n{closes}====\n\n|===\na|\n{splits}|===\n\n{}\n{callout}\n{prompt}",
+            session("new", mended)
+        )
+    };
+    let site = with_page("a.adoc", &page("old"));
+    let run = test(&site, &["--bless"]).expect_status(1).says("Blessed 1 command in 1 file");
+    assert_eq!(run.stdout.matches("would not be read back").count(), 4);
+    assert_eq!(site.read("content/a.adoc"), page("new"));
+}
+
+#[test]
+fn bless_mends_a_session_that_two_pages_include_but_shifts_no_range_of_lines() {
+    let showing = |lines: &str| format!("```console\n{{{{#include _session.txt{lines}}}}}\n```\n");
+    let site = with_page("a.md", &showing(""));
+    site.write("content/b.md", showing(""));
+    site.write("content/c.md", showing(":3:3"));
+    let session = "$ acme say a b\nold\n$ make\n";
+    site.write("content/_session.txt", session);
+    test(&site, &["--bless"]).expect_status(1).says("would change more than this output");
+    assert_eq!(site.read("content/_session.txt"), session);
+    site.write("content/c.md", "");
+    test(&site, &["--bless"]).expect_status(0).says("Blessed 2 commands in 1 file");
+    assert_eq!(site.read("content/_session.txt"), "$ acme say a b\na\nb\n$ make\n");
+}
+
+#[test]
+fn bless_stores_no_missing_program_no_unsteady_output_and_no_empty_file() {
+    for (script, reason) in [
+        ("no-such-acme", "did not find a program"),
+        ("no-such-acme; echo done", "did not find a program"),
+        ("echo gone; exit 127", "did not find a program"),
+        ("cat input.s", "did not find a program or a file"),
+        ("echo process $$", "differs between runs"),
+        ("true", "included file empty"),
+    ] {
+        let site = with_page("a.md", "```console\n$ acme\n{{#include _out.txt}}\n```\n");
+        site.write("content/_out.txt", "old\n");
+        site.write("acme", script);
+        test(&site, &["--bless"]).expect_status(1).says(reason);
+        assert_eq!(site.read("content/_out.txt"), "old\n");
+    }
+}
+
+#[test]
+fn bless_writes_tabs_as_spaces_only_where_the_markup_cannot_hold_them() {
+    let site = with_page(
+        "index.rst",
+        "A\n=\n\n.. code-block:: console\n\n   $ acme\n   old\n\n.. literalinclude:: _a.txt\n   :language: console\n",
+    );
+    site.write("site.toml", "[sphinx]");
+    site.write("content/_a.txt", "$ acme\nold\n");
+    site.write("acme", r"printf '\tli\ta0\n'");
+    test(&site, &["--bless"]).expect_status(0);
+    assert!(site.read("content/index.rst").contains("   $ acme\n           li      a0\n\n"));
+    assert_eq!(site.read("content/_a.txt"), "$ acme\n\tli\ta0\n");
+    test(&site, &[]).expect_status(0);
+}

@@ -9,7 +9,7 @@ use crate::paths::{normalize, resolve_links};
 /// The folders that a run may reach. The default reaches everything but `.git`.
 #[derive(Clone, Debug, Default)]
 pub struct Bounds {
-    /// With its links resolved. An empty path holds every file.
+    /// The work tree, with its links resolved. An empty path holds every file.
     work_tree: PathBuf,
     /// The folders beyond the work tree that `site.toml` opens to content, with their links resolved.
     roots: Vec<PathBuf>,

@@ -1,10 +1,12 @@
-//! The one door to the file system. It keeps reads inside the project, and records them.
+//! The one door for reading a site. It keeps reads inside the project, and records them.
+#![allow(clippy::disallowed_methods)]
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use globset::GlobBuilder;
@@ -19,8 +21,6 @@ use crate::config::{Bounds, Config, NamedBy, Refusal};
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use crate::paths::{normalize, resolve_links};
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
-
 /// The files that a run may read.
 #[derive(Default)]
 pub struct Sources {
@@ -34,6 +34,9 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// The size of the largest file that a [`Reader`] reads.
+    pub const MAX_FILE_BYTES: u64 = 64 << 20;
+
     pub fn new(config: &Config) -> Self {
         Sources::within(config.bounds.clone(), Overlay::default())
     }
@@ -44,7 +47,7 @@ impl Sources {
 
     /// A reader for one unit of work, which is redone when anything it read changes.
     pub fn reader(&self) -> Reader<'_> {
-        Reader { sources: self, inputs: Mutex::default() }
+        Reader { sources: self, inputs: Mutex::default(), work: AtomicUsize::new(0) }
     }
 
     /// Looks up a path that content names. It serves work that is redone for every build, such as linking,
@@ -70,6 +73,12 @@ impl Sources {
     /// Opens a file of the content that is copied as it is, whatever its size.
     pub fn open(&self, path: &Path) -> Result<File, ReadError> {
         Ok(File::open(self.bounds.check(path, NamedBy::Content)?)?)
+    }
+
+    /// The paths directly within a folder that content may reach, in no order.
+    pub fn list(&self, folder: &Path) -> Option<Vec<PathBuf>> {
+        self.admit(folder).ok()?;
+        Some(folder.read_dir().ok()?.flatten().map(|found| found.path()).collect())
     }
 
     /// Like [`resolve_links`], but follows the links in a folder's path only once.
@@ -117,26 +126,26 @@ pub enum ReadError {
     Missing,
     Refused(Refusal),
     TooLarge,
-    /// At the first bad byte.
+    /// The span is at the first bad byte.
     NotUtf8(Span),
     Io(io::Error),
 }
 
 impl ReadError {
-    /// The fault of reading the file that was called `name` at `at`.
+    /// The diagnostic for reading the file that was called `name` at `at`.
     pub fn diagnostic(self, name: &str, at: &Span) -> Diagnostic {
-        let fault = |code, message| Diagnostic::new(code, at.clone(), message);
+        let report = |code, message| Diagnostic::new(code, at.clone(), message);
         match self {
-            ReadError::Missing => fault(Code::Unreadable, format!("there is no file `{name}`")),
+            ReadError::Missing => report(Code::Unreadable, format!("there is no file `{name}`")),
             ReadError::Refused(refusal) => refusal.diagnostic(name, at),
             ReadError::TooLarge => {
-                fault(Code::Limit, format!("`{name}` exceeds the limit of 64 MiB for a source file"))
+                report(Code::Limit, format!("`{name}` exceeds the limit of 64 MiB for a source file"))
             }
             ReadError::NotUtf8(span) => {
                 Diagnostic::new(Code::NotUtf8, span, format!("`{name}` is not UTF-8 text"))
                     .with_help("save the file as UTF-8".to_owned())
             }
-            ReadError::Io(error) => fault(Code::Unreadable, format!("cannot read `{name}`: {error}")),
+            ReadError::Io(error) => report(Code::Unreadable, format!("cannot read `{name}`: {error}")),
         }
     }
 }
@@ -160,10 +169,11 @@ impl From<io::Error> for ReadError {
 pub struct Reader<'a> {
     sources: &'a Sources,
     inputs: Mutex<Inputs>,
+    work: AtomicUsize,
 }
 
 /// A path that was looked up.
-struct Entry {
+struct LookedUp {
     real: PathBuf,
     found: Found,
     stamp: Stamp,
@@ -208,18 +218,18 @@ impl Reader<'_> {
         decode(path, self.contents(&self.look_up(path, named_by)?)?)
     }
 
-    fn contents(&self, Entry { real, found, .. }: &Entry) -> Result<Vec<u8>, ReadError> {
+    fn contents(&self, LookedUp { real, found, .. }: &LookedUp) -> Result<Vec<u8>, ReadError> {
         let Found::File { length } = *found else {
             return Err(ReadError::Io(io::Error::other("it is not a regular file")));
         };
-        if length > MAX_FILE_BYTES {
+        if length > Sources::MAX_FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
         if let Some(buffer) = self.sources.overlay.get(real) {
             return Ok(buffer.text.as_bytes().to_vec());
         }
         let mut bytes = Vec::with_capacity(length as usize);
-        File::open(real)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        File::open(real)?.take(Sources::MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
@@ -257,7 +267,7 @@ impl Reader<'_> {
         shown.filter(|entry| !entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
     }
 
-    /// A folder that cannot be listed is recorded as a fault of the unit of work.
+    /// A folder that cannot be listed is recorded as a diagnostic of the unit of work.
     fn walk(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
         match self.stat(folder) {
             Ok(Found::Folder) => {}
@@ -311,13 +321,13 @@ impl Reader<'_> {
     }
 
     /// Where a path leads and what is there. Every read starts here.
-    fn look_up(&self, path: &Path, named_by: NamedBy) -> Result<Entry, ReadError> {
+    fn look_up(&self, path: &Path, named_by: NamedBy) -> Result<LookedUp, ReadError> {
         let recorded = self.record(path);
         let real = self.sources.bounds.check_resolved(path, self.sources.resolve(path), named_by)?;
         // A buffer goes by the file's real path, and so do the changes that a watcher sees.
         let (found, stamp) =
             if real.as_os_str() == path.as_os_str() { recorded? } else { self.record(&real)? };
-        Ok(Entry { real, found, stamp })
+        Ok(LookedUp { real, found, stamp })
     }
 
     fn record(&self, path: &Path) -> io::Result<(Found, Stamp)> {
@@ -333,6 +343,11 @@ impl Reader<'_> {
         };
         self.inputs().stamps.push((path.to_owned(), stamp));
         Ok((found?, stamp))
+    }
+
+    /// Counts text that the unit of work generates where it might have read it, and returns the bytes so far.
+    pub fn add_work(&self, bytes: usize) -> usize {
+        self.work.fetch_add(bytes, Ordering::Relaxed) + bytes
     }
 
     fn inputs(&self) -> MutexGuard<'_, Inputs> {

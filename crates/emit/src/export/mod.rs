@@ -9,14 +9,14 @@ use super::{man, typst};
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal, Span};
 use bindery_link::{PageId, Site};
 use bindery_model::{Element, Meta};
-pub use folder::write;
+pub use folder::{sha256, write};
 
 pub const FORMATS: &[Format] = &[typst::PDF, typst::SOURCE, man::FORMAT];
 
 pub struct Format {
-    /// Its name on the command line.
+    /// The format's name on the command line.
     pub name: &'static str,
-    /// For `--help`.
+    /// What `--help` says of it.
     pub about: &'static str,
     /// Exports one page, or else all that the format takes of the site.
     pub write: fn(&Site, Option<PageId>) -> Result<Export, Fatal>,
@@ -25,7 +25,7 @@ pub struct Format {
 /// What a writer made.
 #[derive(Default)]
 pub struct Export {
-    /// By their names in the output folder.
+    /// The bytes of each file, by its name in the output folder.
     pub files: BTreeMap<String, Vec<u8>>,
     pub faults: Vec<Diagnostic>,
 }

@@ -1,12 +1,12 @@
 //! The bytes of one output. A copied file may be larger than the memory, so it is never read whole.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
-use std::path::Path;
 
 use crate::{Emitter, Output};
 use bindery_base::diagnostic::Fatal;
+use bindery_base::disk::Folder;
 
 pub enum Contents<'a> {
     Rendered(Cow<'a, [u8]>),
@@ -21,37 +21,38 @@ impl<'a> Contents<'a> {
         })
     }
 
-    /// Whether `path` is a regular file with these bytes.
-    pub fn are_in(&self, path: &Path) -> bool {
+    /// Whether `name` is a regular file with these bytes.
+    pub fn are_in(&self, folder: &Folder, name: &str) -> bool {
+        let Ok(Some(found)) = folder.open(name) else { return false };
         let compare = || -> io::Result<bool> {
-            let found = path.symlink_metadata()?;
-            let has_length = |length: u64| found.is_file() && found.len() == length;
+            let length = found.metadata()?.len();
             Ok(match self {
-                Contents::Rendered(bytes) => has_length(bytes.len() as u64) && fs::read(path)? == **bytes,
+                Contents::Rendered(bytes) => {
+                    length == bytes.len() as u64 && starts_alike(&mut &bytes[..], &found)?
+                }
                 Contents::Copied(file) => {
-                    has_length(file.metadata()?.len()) && starts_alike(file, File::open(path)?)?
+                    length == file.metadata()?.len()
+                        && starts_alike(&mut BufReader::with_capacity(64 << 10, file), &found)?
                 }
             })
         };
         compare().unwrap_or(false)
     }
 
-    pub fn write_to(&self, path: &Path) -> io::Result<()> {
-        match self {
-            Contents::Rendered(bytes) => fs::write(path, bytes),
-            Contents::Copied(file) => {
-                let mut file: &File = file;
-                file.rewind()?;
-                io::copy(&mut file, &mut File::create(path)?).map(drop)
-            }
-        }
+    pub fn write_to(&self, folder: &Folder, name: &str) -> Result<(), Fatal> {
+        let mut file: &File = match self {
+            Contents::Rendered(bytes) => return folder.write(name, bytes),
+            Contents::Copied(file) => file,
+        };
+        let mut copy = folder.create(name)?;
+        let copied = file.rewind().and_then(|()| io::copy(&mut file, &mut copy));
+        copied.map(drop).map_err(Fatal::io("write", &folder.path().join(name)))
     }
 }
 
 /// Whether `other` starts with all of `file`.
-fn starts_alike(file: &File, mut other: File) -> io::Result<bool> {
-    const BLOCK: usize = 64 << 10;
-    let (mut file, mut block) = (BufReader::with_capacity(BLOCK, file), Vec::new());
+fn starts_alike(file: &mut dyn BufRead, mut other: &File) -> io::Result<bool> {
+    let mut block = Vec::new();
     loop {
         let own = file.fill_buf()?;
         block.resize(own.len(), 0);

@@ -1,14 +1,12 @@
-//! The list of the files in an output folder that are Bindery's.
+//! The list of the files in an output folder that are Bindery's. A built site has one, and so has an export.
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::io::ErrorKind;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use bindery_base::config::enters_git;
 use bindery_base::diagnostic::Fatal;
+use bindery_base::disk::Folder;
 use bindery_base::paths::{display_path, site_path};
 use bindery_base::source::MANIFEST;
 
@@ -18,26 +16,33 @@ const VERSION: u32 = 1;
 pub struct Manifest {
     version: u32,
     pub files: BTreeSet<String>,
+    /// The SHA-256 of each file as it was written. Only an export has these, since people edit its files.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sha256: BTreeMap<String, String>,
 }
 
 impl Manifest {
     pub fn new(files: BTreeSet<String>) -> Manifest {
-        Manifest { version: VERSION, files }
+        Manifest { version: VERSION, files, sha256: BTreeMap::new() }
     }
 
-    /// Empty for a folder that Bindery has not written to.
-    pub fn read(out: &Path) -> Result<Manifest, Fatal> {
-        let path = out.join(MANIFEST);
+    /// Reads the manifest called `name`, which is empty for a folder that Bindery has not written to.
+    pub fn read(out: &Folder, name: &str) -> Result<Manifest, Fatal> {
+        let path = out.path().join(name);
         let refuse = |why: &str| {
             Fatal::Usage(format!("`{}` {why}; empty the folder or choose another", display_path(&path)))
         };
-        match path.symlink_metadata() {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Manifest::default()),
+        let bytes = match path.symlink_metadata() {
+            Err(_) => return Ok(Manifest::default()),
             Ok(metadata) if !metadata.is_file() => return Err(refuse("is not a regular file")),
-            _ => {}
-        }
-        let bytes = fs::read(&path).map_err(Fatal::io("read", &path))?;
-        let mut manifest: Manifest = serde_json::from_slice(&bytes).map_err(|_| refuse("is damaged"))?;
+            Ok(_) => out.read(name)?,
+        };
+        // The list of an export once had no version, and was one name a line.
+        let mut manifest = if name != MANIFEST && !bytes.starts_with(b"{") {
+            Manifest::new(String::from_utf8_lossy(&bytes).lines().map(String::from).collect())
+        } else {
+            serde_json::from_slice(&bytes).map_err(|_| refuse("is damaged"))?
+        };
         if manifest.version > VERSION {
             return Err(refuse("was written by a later Bindery"));
         }

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
-use super::Folder;
 use super::contents::Contents;
 use super::manifest::Manifest;
 use crate::{Emitter, Output};
 use bindery_base::diagnostic::Fatal;
+use bindery_base::disk::Folder;
 use bindery_base::paths::{display_path, relative_path, resolve_links};
 use bindery_base::source::Markup;
 
@@ -51,7 +51,7 @@ pub fn refuse_sources<'a>(
 /// Refuses to put a folder where the user has a file, or a link that leads elsewhere.
 pub fn refuse_blocked_folders(folder: &Folder, names: &BTreeSet<&str>, old: &Manifest) -> Result<(), Fatal> {
     for name in names {
-        let path = folder.path.join(name);
+        let path = folder.path().join(name);
         // A stale file of this name is about to be removed.
         let is_free = |found: Metadata| found.is_file() && old.files.contains(*name);
         if path.symlink_metadata().map_or(true, is_free) {
@@ -72,10 +72,11 @@ pub fn refuse_blocked_folders(folder: &Folder, names: &BTreeSet<&str>, old: &Man
 /// the user's. Anything else of the user's that stands in the place of an output is refused.
 pub fn users_own<'a>(
     emitter: &Emitter,
+    folder: &Folder,
     outputs: Vec<(&'a str, Output)>,
     old: &Manifest,
 ) -> Result<BTreeSet<&'a str>, Fatal> {
-    let out = &emitter.site.config.out;
+    let out = folder.path();
     let old_names: FxHashMap<String, &String> =
         old.files.iter().map(|name| (name.to_lowercase(), name)).collect();
     // Where the file system ignores case, a renamed page finds its own old file under the new name.
@@ -89,7 +90,9 @@ pub fn users_own<'a>(
             Err(_) => Ok(None),
             Ok(found) if found.is_dir() && holds_only_old_files(out, &path, old) => Ok(None),
             Ok(found) if found.is_file() && is_renamed(name, &path) => Ok(None),
-            Ok(found) if found.is_file() && Contents::of(emitter, output)?.are_in(&path) => Ok(Some(name)),
+            Ok(found) if found.is_file() && Contents::of(emitter, output)?.are_in(folder, name) => {
+                Ok(Some(name))
+            }
             Ok(_) => Err(in_the_way(&path)),
         }
     };
@@ -105,7 +108,7 @@ fn holds_only_old_files(out: &Path, folder: &Path, old: &Manifest) -> bool {
     files.peek().is_some() && files.all(|file| old.files.contains(&relative_path(out, file.path())))
 }
 
-fn in_the_way(path: &Path) -> Fatal {
+pub fn in_the_way(path: &Path) -> Fatal {
     Fatal::Usage(format!(
         "`{}` was not written by Bindery and would be overwritten; move it away, or choose another folder with --out",
         display_path(path)

@@ -1,11 +1,11 @@
 //! Running `typst`, and tracing its complaints back to the author's lines.
 
 use std::ffi::OsStr;
+use std::io;
 use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
-use std::{fs, io};
 
 use regex::Regex;
 
@@ -16,6 +16,7 @@ use super::{MAIN, write};
 use crate::export::Export;
 use bindery_base::config::ChosenBy;
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal, Span};
+use bindery_base::disk::Folder;
 use bindery_base::program::{Finished, Program};
 use bindery_link::{PageId, Site};
 
@@ -51,12 +52,8 @@ pub fn pdf(site: &Site, page: Option<PageId>) -> Result<Export, Fatal> {
 
     let name = file_name(site, page)?;
     let (Export { files, mut faults }, source) = write(site, &Order::of(site, page)?)?;
-    let folder = tempfile::tempdir().map_err(Fatal::io("create a folder in", &std::env::temp_dir()))?;
-    for (name, bytes) in files {
-        let path = folder.path().join(name);
-        let created = path.parent().map_or(Ok(()), fs::create_dir_all);
-        created.and_then(|()| fs::write(&path, bytes)).map_err(Fatal::io("write", &path))?;
-    }
+    let folder = Folder::temporary()?;
+    files.into_iter().try_for_each(|(name, bytes)| folder.write(name, &bytes))?;
     faults.extend(missing_glyphs(&program, folder.path(), &source).map_err(failed)?);
     // Tags would make a large manual nearly three times the size.
     let finished = compile(&program, folder.path(), &["--no-pdf-tags", MAIN], "").map_err(failed)?;
@@ -72,8 +69,7 @@ pub fn pdf(site: &Site, page: Option<PageId>) -> Result<Export, Fatal> {
     faults.extend(complaints.iter().map(|complaint| complaint.diagnostic(site, &source, &line_starts)));
     let mut export = Export { faults, ..Export::default() };
     if finished.succeeded {
-        let path = folder.path().join(OUTPUT);
-        export.files.insert(name, fs::read(&path).map_err(Fatal::io("read", &path))?);
+        export.files.insert(name, folder.read(OUTPUT)?);
     }
     Ok(export)
 }

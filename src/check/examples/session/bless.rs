@@ -1,182 +1,200 @@
-//! Writing what a program printed into the files that show its output.
+//! Writing what programs printed into the files that show it.
+//!
+//! Any markup may act on a line of output. So the edits are first laid over the files, and the site is compiled and
+//! tested again. Only those are written that pass, and that leave the rest of every page as it was.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, Write};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::mem::discriminant;
 use std::path::Path;
-use std::sync::Arc;
+use std::time::Duration;
 
-use tempfile::NamedTempFile;
+use indicatif::ProgressBar;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Shown;
-use super::align::Step;
-use bindery_base::diagnostic::{Fatal, SourceFile, Span, printable};
-use bindery_link::Site;
+use super::blessing::{Blessing, Edits, edited};
+use super::{Session, Spot, Stale, test_pages};
+use crate::pipeline::Pipeline;
+use bindery_base::diagnostic::{Diagnostic, Fatal, SourceFile};
+use bindery_base::disk::Draft;
+use bindery_link::{PageId, Site};
+use bindery_model::{Event, Kind, Listing};
 use bindery_symbols::shell;
 
-/// Text that a markup would act on, were it written into a listing.
-const DIRECTIVES: &[&str] = &["{{#", "{{<", "{{%", "--8<--"];
-const ASCIIDOC_DIRECTIVES: &[&str] = &["include::", "ifdef::", "ifndef::", "ifeval::", "endif::"];
+const MISREAD: &str = "the new output would not be read back as it was printed, or would change more than this \
+    output; write `...` for the lines that are markup";
+const EMPTIED: &str = "that would leave an included file empty";
+const UNSTEADY: &str =
+    "the new output would fail the next test too; write `...` for what differs between runs";
 
-/// The changes that make one command's output true.
-pub struct Blessing {
-    changes: Vec<Change>,
+/// One set of edits, with every command that asks for it. Several pages may include one session.
+type Group<'a> = Vec<(&'a Stale, &'a Blessing)>;
+
+pub struct Blesser<'a> {
+    /// The pipeline that made `site`.
+    pub pipeline: &'a mut Pipeline,
+    pub site: &'a Site,
+    pub sessions: &'a [Session],
+    pub limit: Duration,
 }
 
-struct Change {
-    file: Arc<SourceFile>,
-    /// From 0.
-    line: usize,
-    action: Action,
+pub struct Blessed {
+    /// How many files were rewritten.
+    pub files: usize,
+    /// The diagnostic of each command that stays stale, with the reason.
+    pub refused: Vec<Diagnostic>,
 }
 
-/// In the order in which they apply at one line.
-#[derive(Clone, PartialEq)]
-enum Action {
-    InsertBefore(String),
-    Remove,
-    InsertAfter(String),
-}
+impl Blesser<'_> {
+    /// Rewrites the files, each in one step and only once all are ready.
+    pub fn bless(&mut self, stale: &[Stale]) -> Result<Blessed, Fatal> {
+        let (mut by_edits, mut refused) = (BTreeMap::<&Edits, Group>::new(), Vec::new());
+        for command in stale {
+            match &command.blessing {
+                Ok(blessing) => by_edits.entry(&blessing.edits).or_default().push((command, blessing)),
+                Err(reason) => refused.push(refusal(command, reason)),
+            }
+        }
+        let mut groups: Vec<&Group> = by_edits.values().collect();
+        loop {
+            let mut accepted = Vec::new();
+            self.sift(&groups, &mut accepted, &mut refused)?;
+            let failing = self.still_stale(&accepted)?;
+            let fails = |group: &&Group| group.iter().any(|(command, _)| failing.contains(&command.spot));
+            let unsteady: Vec<&Group>;
+            (unsteady, groups) = accepted.into_iter().partition(fails);
+            if unsteady.is_empty() {
+                break;
+            }
+            refused.extend(unsteady.into_iter().flatten().map(|(command, _)| refusal(command, UNSTEADY)));
+        }
+        let texts = self.texts(&groups)?;
+        let drafts =
+            texts.iter().map(|(path, text)| Draft::named(&self.site.config.bounds, path, text.as_bytes()));
+        drafts.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Draft::commit)?;
+        Ok(Blessed { files: texts.len(), refused })
+    }
 
-impl Blessing {
-    /// An error says why the output has to be changed by hand.
-    pub(super) fn new(shown: &Shown, steps: &[Step]) -> Result<Blessing, String> {
-        let lines: Vec<&str> = shown.listing.code.lines().collect();
-        let end = shown.listing.line_span(lines.len());
-        let fence =
-            end.file.text.lines().nth(end.line()).unwrap_or_default().trim_start_matches([' ', '\t', '>']);
-        // The place of a line of the listing, from 1, and what its file has before it, such as `> `.
-        let place = |number: usize| {
-            let (span, text) = (shown.listing.line_span(number), lines[number - 1].trim_end());
-            let written = span.file.text[span.line_start()..].lines().next().unwrap_or_default().trim_end();
-            let prefix =
-                written.strip_suffix(text).filter(|prefix| prefix.chars().all(|c| " \t>".contains(c)));
-            let prefix = prefix.ok_or("a line of it is not written as it is shown")?;
-            Ok::<_, String>((span.clone(), (!text.is_empty()).then(|| prefix.to_owned())))
+    /// Adds to `accepted` the groups that do no harm. It tries all at once, and halves them to find those that do.
+    fn sift<'g>(
+        &mut self,
+        groups: &[&'g Group<'g>],
+        accepted: &mut Vec<&'g Group<'g>>,
+        refused: &mut Vec<Diagnostic>,
+    ) -> Result<(), Fatal> {
+        match (self.harm(&[accepted, groups].concat())?, groups) {
+            (None, _) => accepted.extend(groups),
+            (Some(_), []) => {}
+            (Some(reason), [group]) => {
+                refused.extend(group.iter().map(|(command, _)| refusal(command, reason)))
+            }
+            (Some(_), _) => {
+                for half in groups.chunks(groups.len().div_ceil(2)) {
+                    self.sift(half, accepted, refused)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Why the edits must not be made, if they would do more than replace their output.
+    fn harm(&mut self, groups: &[&Group]) -> Result<Option<&'static str>, Fatal> {
+        if self.texts(groups)?.iter().any(|(_, text)| text.trim_start_matches('\u{feff}').trim().is_empty()) {
+            return Ok(Some(EMPTIED));
+        }
+        let (old, new) = (self.site, self.compile(groups)?);
+        let blessings = groups.iter().copied().flatten().map(|&(command, blessing)| (command.spot, blessing));
+        let (blessings, none) = (blessings.collect(), FxHashMap::default());
+        let is_as_meant = |page| {
+            let (before, after) = (old.unit(page), new.unit(page));
+            after.diagnostics.len() <= before.diagnostics.len()
+                && outline(old, page, &blessings) == outline(&new, page, &none)
         };
-        let (mut changes, mut last) = (Vec::new(), shown.first - 1);
-        for step in steps {
-            last = step.shown().map_or(last, |old| shown.first + old);
-            if matches!(step, Step::Keep(_)) {
-                continue;
-            }
-            // Output may be included from a file of its own, so a new first line goes before the old one.
-            let goes_before = last < shown.first && shown.required > 0;
-            let number = if goes_before { shown.first } else { last };
-            let (span, _) = place(number)?;
-            let mut change =
-                |action| changes.push(Change { file: span.file.clone(), line: span.line() - 1, action });
-            if step.shown().is_some() {
-                change(Action::Remove);
-            }
-            if let Some(text) = step.printed() {
-                check(text, fence.trim_end(), &span)?;
-                let in_file = (1..=number).rev().filter_map(|number| place(number).ok());
-                let mut prefixes = in_file.filter(|(other, _)| Arc::ptr_eq(&other.file, &span.file));
-                let prefix = prefixes.find_map(|(_, prefix)| prefix).unwrap_or_default();
-                let text = format!("{prefix}{}{text}", shown.margin).trim_end().to_owned();
-                change(if goes_before { Action::InsertBefore(text) } else { Action::InsertAfter(text) });
-            }
-        }
-        Ok(Blessing { changes })
+        let blessed: FxHashSet<PageId> =
+            groups.iter().copied().flatten().map(|(command, _)| command.spot.page).collect();
+        let mut touched = old
+            .pages()
+            .filter(|&page| blessed.contains(&page) || !std::ptr::eq(old.unit(page), new.unit(page)));
+        Ok((!old.pages().eq(new.pages()) || !touched.all(is_as_meant)).then_some(MISREAD))
     }
-}
 
-/// Refuses a line that would not be read back as output. `fence` is what follows the listing in its file.
-fn check(line: &str, fence: &str, at: &Span) -> Result<(), String> {
-    let text = line.trim();
-    let is_run_of = |c: char| text.len() >= fence.len().max(2) && text.chars().all(|other| other == c);
-    let is_asciidoc =
-        at.file.path.extension().is_some_and(|extension| extension == "adoc" || extension == "asciidoc");
-    let closes = match fence.chars().next() {
-        Some(c @ ('`' | '~')) => is_run_of(c),
-        Some('-' | '.') => text == fence,
-        _ => is_asciidoc && text.is_empty(),
-    };
-    let is_markup = DIRECTIVES.iter().any(|start| text.contains(start))
-        || is_asciidoc && ASCIIDOC_DIRECTIVES.iter().any(|start| line.starts_with(start));
-    let is_prompt = !line.starts_with(' ') && shell::prompt(line).is_some_and(|prompt| prompt != "%");
-    if closes || is_markup || is_prompt {
-        return Err(format!("the line `{line}` would not be read back as output; write `...` for it"));
+    /// Tests the edited pages again.
+    fn still_stale(&mut self, groups: &[&Group]) -> Result<FxHashSet<Spot>, Fatal> {
+        let pages: FxHashSet<_> =
+            groups.iter().copied().flatten().map(|(command, _)| command.spot.page).collect();
+        let (site, pages) = (self.compile(groups)?, pages.into_iter().collect());
+        let (tested, _) = test_pages(&site, pages, self.sessions, self.limit, &ProgressBar::hidden())?;
+        Ok(tested.stale.iter().map(|command| command.spot).collect())
     }
-    Ok(())
-}
 
-/// Rewrites the files, each in one step and only once all are ready. Returns how many there are.
-pub fn write(site: &Site, blessings: &[&Blessing]) -> Result<usize, Fatal> {
-    let mut by_file = BTreeMap::<&Path, (&SourceFile, BTreeMap<usize, Vec<&Action>>)>::new();
-    for blessing in blessings {
-        // Several pages may include one session. The first to change a line wins.
-        let is_taken = |change: &Change| {
-            by_file.get(&*change.file.path).is_some_and(|(_, lines)| lines.contains_key(&change.line))
+    /// The site as it would be after the edits.
+    fn compile(&mut self, groups: &[&Group]) -> Result<Site, Fatal> {
+        let texts = self.texts(groups)?;
+        texts.iter().for_each(|(path, text)| self.pipeline.overlay.set(path, &**text));
+        let emitter = self.pipeline.run(&ProgressBar::hidden());
+        texts.iter().for_each(|(path, _)| self.pipeline.overlay.remove(path));
+        Ok(emitter?.site)
+    }
+
+    /// The new text of each file that the groups edit.
+    fn texts<'g>(&self, groups: &[&Group<'g>]) -> Result<Vec<(&'g Path, String)>, Fatal> {
+        let blessings = || groups.iter().map(|group| group[0].1);
+        let edits: Edits = blessings().flat_map(|blessing| blessing.edits.clone()).collect();
+        let files: BTreeMap<&Path, &SourceFile> =
+            blessings().flat_map(|blessing| &blessing.files).map(|file| (&*file.path, &**file)).collect();
+        let text = |(path, tested)| {
+            let stored = self.site.sources.reader().read_bytes(path).unwrap_or_default();
+            let text = str::from_utf8(&stored).ok().and_then(|stored| edited(stored, tested, &edits));
+            let changed = || Fatal::io("bless", path)(io::Error::other("it has changed since it was read"));
+            Ok((path, text.ok_or_else(changed)?))
         };
-        if !blessing.changes.iter().any(is_taken) {
-            for Change { file, line, action } in &blessing.changes {
-                by_file
-                    .entry(&file.path)
-                    .or_insert((file, BTreeMap::new()))
-                    .1
-                    .entry(*line)
-                    .or_default()
-                    .push(action);
+        files.into_iter().map(text).collect()
+    }
+}
+
+fn refusal(command: &Stale, reason: &str) -> Diagnostic {
+    command.diagnostic.clone().with_help(format!("`--bless` cannot fix this, since {reason}"))
+}
+
+/// A hash of a page's elements, text and listings, as they are meant to be after the blessings.
+fn outline(site: &Site, page: PageId, blessings: &FxHashMap<Spot, &Blessing>) -> u64 {
+    let (mut hasher, mut listings) = (DefaultHasher::new(), 0);
+    for event in site.page(page).body.nodes().events() {
+        match event {
+            Event::Text(text) => text.hash(&mut hasher),
+            Event::Close(_) => hasher.write_u8(0),
+            Event::Open(element) => {
+                discriminant(element.kind()).hash(&mut hasher);
+                if let Kind::Listing(listing) = element.kind() {
+                    let blessing =
+                        |command| blessings.get(&Spot { page, listing: listings, command }).copied();
+                    hash_listing(listing, &blessing, &mut hasher);
+                    listings += 1;
+                }
             }
         }
     }
-    let mut ready = Vec::new();
-    for (&path, (file, actions)) in &by_file {
-        let prepared = || {
-            let bytes = site
-                .sources
-                .reader()
-                .read_bytes(path)
-                .map_err(|_| io::Error::other("it can no longer be read"))?;
-            let text = String::from_utf8(bytes).ok().and_then(|text| changed(&text, file, actions));
-            prepare(path, &text.ok_or_else(|| io::Error::other("it has changed since it was read"))?)
-        };
-        ready.push(prepared().map_err(Fatal::io("bless", path))?);
-    }
-    for (file, path) in ready {
-        file.persist(&path).map_err(|error| error.error).map_err(Fatal::io("write", &path))?;
-    }
-    Ok(by_file.len())
+    hasher.finish()
 }
 
-/// The file's own text with the changes made. `None` if that is not the text that was tested.
-fn changed(stored: &str, tested: &SourceFile, actions: &BTreeMap<usize, Vec<&Action>>) -> Option<String> {
-    let mut rest = stored.strip_prefix('\u{feff}').unwrap_or(stored);
-    let (mut text, mut line_end) = (stored[..stored.len() - rest.len()].to_owned(), "\n");
-    for (number, read) in tested.text.lines().enumerate() {
-        let line = rest.split(['\r', '\n']).next().filter(|line| printable(line) == read)?;
-        rest = &rest[line.len()..];
-        let own_end = ["\r\n", "\n", "\r"].into_iter().find(|end| rest.starts_with(end));
-        rest = &rest[own_end.map_or(0, str::len)..];
-        line_end = own_end.unwrap_or(line_end);
-        let mut lines = vec![line];
-        for action in actions.get(&number).into_iter().flatten() {
-            let original = lines.iter().position(|&other| std::ptr::eq(other, line));
-            match action {
-                Action::InsertBefore(new) => lines.insert(original.unwrap_or(0), new),
-                Action::Remove => drop(original.map(|at| lines.remove(at))),
-                Action::InsertAfter(new) => lines.push(new),
-            }
-        }
-        if !lines.is_empty() {
-            text += &(lines.join(line_end) + own_end.unwrap_or(""));
+/// Blank lines and indentation are left to the next test, which knows where they matter.
+fn hash_listing<'a>(
+    listing: &Listing,
+    blessing: &dyn Fn(usize) -> Option<&'a Blessing>,
+    hasher: &mut DefaultHasher,
+) {
+    let (mut lines, mut at) = (Vec::new(), 0);
+    for (number, exchange) in shell::exchanges(listing).iter().enumerate() {
+        // A line of output must not become a command, which the next test would run.
+        exchange.prompt.map(|prompt| listing.code[prompt..exchange.output.start].trim()).hash(hasher);
+        if let Some(blessing) = blessing(number) {
+            lines.extend(listing.code[at..exchange.output.start].lines());
+            lines.extend(blessing.lines.iter().map(String::as_str));
+            at = exchange.output.end;
         }
     }
-    rest.is_empty().then_some(text)
-}
-
-/// The new file beside the old one, or beside what that links to, and the path that it is to take.
-fn prepare(path: &Path, text: &str) -> io::Result<(NamedTempFile, std::path::PathBuf)> {
-    let path = path.canonicalize()?;
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    Ok((file, path))
+    lines.extend(listing.code[at..].lines());
+    lines.into_iter().map(str::trim).filter(|line| !line.is_empty()).for_each(|line| line.hash(hasher));
+    (listing.callouts.len(), listing.hidden.len()).hash(hasher);
 }

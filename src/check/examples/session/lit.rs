@@ -1,9 +1,9 @@
 //! An example that tests itself by its `RUN:` lines, as LLVM's tests do. `FileCheck` reads its `CHECK:` lines.
 
 use super::Tester;
-use crate::check::examples::process::{Ending, Outcome};
-use crate::check::examples::{Expectation, judge, tool};
+use crate::check::examples::{Expectation, Outcome, judge, tool};
 use bindery_base::diagnostic::Fatal;
+use bindery_base::program::Ending;
 use bindery_model::Listing;
 use bindery_symbols::shell::Line;
 

@@ -2,6 +2,7 @@
 
 mod align;
 pub mod bless;
+mod blessing;
 mod lit;
 mod program;
 mod runner;
@@ -13,20 +14,36 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::align::Step;
-use self::bless::Blessing;
+use self::blessing::Blessing;
 pub use self::program::Session;
 use self::runner::{Refusal, Runner};
-use super::process::Ending;
 use super::{Expectation, Tested, expectation};
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal, Span};
+use bindery_base::source::Markup;
 use bindery_link::{PageId, Site};
 use bindery_model::{Kind, Listing};
 use bindery_symbols::shell::{self, Exchange};
 
-/// How many lines of a difference a fault shows.
+/// How many lines of a difference a diagnostic shows.
 const MOST_SHOWN: usize = 40;
 /// How many characters of a line its message quotes.
 const MOST_QUOTED: usize = 80;
+
+/// A command whose output is not what its page shows.
+pub struct Stale {
+    pub diagnostic: Diagnostic,
+    spot: Spot,
+    /// The edits that mend it, or why there are none.
+    blessing: Result<Blessing, String>,
+}
+
+/// Where a command stands. Its listing and the command itself are counted from 0.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Spot {
+    page: PageId,
+    listing: usize,
+    command: usize,
+}
 
 /// Tests each page's sessions and `RUN:` lines, on the current thread pool.
 pub fn test(
@@ -35,13 +52,38 @@ pub fn test(
     limit: Duration,
     progress: &ProgressBar,
 ) -> Result<Tested, Fatal> {
-    let pages: Vec<PageId> = site.pages().filter(|_| !sessions.is_empty()).collect();
+    let pages = site.pages().filter(|_| !sessions.is_empty()).collect();
+    let (tested, met) = test_pages(site, pages, sessions, limit, progress)?;
+    // A misspelt program must not pass for a manual with no stale session.
+    match sessions.iter().find(|session| !met.contains(&session.program)) {
+        Some(Session { program, .. }) => {
+            Err(Fatal::Usage(format!("no console listing or `RUN:` line calls `{program}`")))
+        }
+        None => Ok(tested),
+    }
+}
+
+/// Also returns the given programs that the pages call.
+fn test_pages(
+    site: &Site,
+    pages: Vec<PageId>,
+    sessions: &[Session],
+    limit: Duration,
+    progress: &ProgressBar,
+) -> Result<(Tested, FxHashSet<String>), Fatal> {
     progress.inc_length(pages.len() as u64);
     let test_page = |page| {
-        let mut tester =
-            Tester { runner: Runner::new(sessions, limit), tested: Tested::default(), met: Vec::new() };
+        let markup = site.unit(page).source.as_ref().and_then(|path| Markup::in_site(path, &site.config));
+        let mut tester = Tester {
+            runner: Runner::new(sessions, limit),
+            spot: Spot { page, listing: 0, command: 0 },
+            is_rst: markup == Some(Markup::Rst),
+            tested: Tested::default(),
+            met: Vec::new(),
+        };
         for (title, listing) in listings(site, page) {
             tester.listing(title, listing)?;
+            tester.spot.listing += 1;
         }
         progress.inc(1);
         Ok((tester.tested, tester.met))
@@ -50,15 +92,21 @@ pub fn test(
     let (mut tested, mut met) = (Tested::default(), FxHashSet::default());
     for (of_page, programs) in results? {
         tested.add(of_page);
-        met.extend(programs);
+        met.extend(programs.into_iter().map(String::from));
     }
-    // A misspelt program must not pass for a manual with no stale session.
-    match sessions.iter().find(|session| !met.contains(&*session.program)) {
-        Some(Session { program, .. }) => {
-            Err(Fatal::Usage(format!("no console listing or `RUN:` line calls `{program}`")))
-        }
-        None => Ok(tested),
+    Ok((tested, met))
+}
+
+/// A line with a tab stop at every eighth column.
+fn expand_tabs(line: &str) -> String {
+    let mut parts = line.split('\t');
+    let mut expanded = parts.next().unwrap_or_default().to_owned();
+    let mut width = expanded.chars().count();
+    for part in parts {
+        expanded.extend([&"        "[width % 8..], part]);
+        width = part.chars().count();
     }
+    expanded
 }
 
 /// The listings of a page in order, each with its title.
@@ -86,6 +134,9 @@ fn listings(site: &Site, page: PageId) -> Vec<(Option<String>, &Listing)> {
 /// Tests one page.
 struct Tester<'a> {
     runner: Runner<'a>,
+    /// The command that is being tested.
+    spot: Spot,
+    is_rst: bool,
     tested: Tested,
     /// The given programs that the page calls.
     met: Vec<&'a str>,
@@ -114,6 +165,7 @@ impl<'a> Tester<'a> {
             }
             self.met.extend(programs);
             called = true;
+            self.spot.command = number;
             if self.expectation(listing) != Expectation::Skip {
                 ran |= self.exchange(listing, exchange, number + 1 < exchanges.len())?;
             }
@@ -123,7 +175,7 @@ impl<'a> Tester<'a> {
         Ok(())
     }
 
-    /// A listing whose mark is at fault is skipped.
+    /// A listing whose mark is not valid is skipped.
     fn expectation(&mut self, listing: &Listing) -> Expectation {
         expectation(listing).map_err(|fault| self.tested.faults.push(fault)).unwrap_or(Expectation::Skip)
     }
@@ -144,7 +196,7 @@ impl<'a> Tester<'a> {
             }
         };
         let program = self.runner.programs_in(&exchange.line)[0];
-        if !matches!(outcome.ending, Ending::Accepted | Ending::Rejected) {
+        if !outcome.ending.is_normal() {
             self.tested.faults.extend(
                 super::abnormal(program, outcome.ending, self.runner.limit)
                     .map(|message| Diagnostic::new(Code::FailedExample, span, message)),
@@ -152,7 +204,13 @@ impl<'a> Tester<'a> {
             return Ok(true);
         }
         let shown = Shown::of(listing, exchange, has_next);
-        let printed: Vec<&str> = outcome.output.trim_end().lines().map(str::trim_end).collect();
+        let mut output = outcome.output;
+        // reStructuredText cannot hold a tab, though a file that a listing shows can.
+        let end = listing.line_span(shown.first + shown.required - 1);
+        if self.is_rst && end.file.path == listing.span.file.path {
+            output = output.lines().map(|line| expand_tabs(line) + "\n").collect();
+        }
+        let printed: Vec<&str> = output.trim_end().lines().map(str::trim_end).collect();
         match align::lines(&shown.lines, shown.required, &printed) {
             None => {
                 let message =
@@ -160,9 +218,9 @@ impl<'a> Tester<'a> {
                 self.tested.faults.push(Diagnostic::new(Code::Limit, span, message));
             }
             Some(steps) => {
-                if let Some(fault) = shown.fault(program, &steps, span) {
-                    self.tested.blessings.push((fault.clone(), Blessing::new(&shown, &steps)));
-                    self.tested.faults.push(fault);
+                if let Some(diagnostic) = shown.difference(program, &steps, span) {
+                    let blessing = Blessing::new(&shown, &steps, outcome.ending);
+                    self.tested.stale.push(Stale { diagnostic, spot: self.spot, blessing });
                 }
             }
         }
@@ -196,8 +254,8 @@ impl<'a> Shown<'a> {
         Shown { listing, margin, first: code[..output.start].lines().count() + 1, lines, required }
     }
 
-    /// The fault at the first line that differs, if any does. `command` is where the command stands.
-    fn fault(&self, program: &str, steps: &[Step], command: Span) -> Option<Diagnostic> {
+    /// The diagnostic at the first line that differs, if any does. `command` is where the command stands.
+    fn difference(&self, program: &str, steps: &[Step], command: Span) -> Option<Diagnostic> {
         let quoted = |line: &str| match line.char_indices().nth(MOST_QUOTED) {
             _ if line.is_empty() => "a blank line".to_owned(),
             Some((at, _)) => format!("`{}…`", &line[..at]),

@@ -1,19 +1,20 @@
 //! Running a line of shell with no shell, in a scratch folder. Only the programs that were given ever start.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Seek, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tempfile::TempDir;
-
 use super::Session;
-use crate::check::examples::process::{self, Ending, Outcome};
+use crate::check::examples::tool::{plain_text, with_line_end};
+use crate::check::examples::{MOST_RECORDED, Outcome};
 use bindery_base::diagnostic::Fatal;
+use bindery_base::disk::{self, Draft, Folder};
+use bindery_base::program::{self, Ending, Limits, Streams};
 use bindery_symbols::shell::{Command, Line, Word};
 
 /// What a line may print for the page.
 const MOST_PRINTED: usize = 1 << 20;
+/// The status with which a shell says that it found a command but could not run it. With the next, it found none.
+pub const CANNOT_RUN: i32 = 126;
 /// The starts of the variables that would make another program run.
 const CHOOSE_PROGRAMS: &[&str] = &["PATH=", "LD_", "DYLD_"];
 
@@ -24,8 +25,8 @@ pub struct Refusal(pub String);
 pub struct Runner<'a> {
     sessions: &'a [Session],
     pub limit: Duration,
-    /// Made when the first line is run.
-    folder: Option<TempDir>,
+    /// The scratch folder, which is made when the first line is run.
+    folder: Option<Folder>,
     /// The files that the next line finds there: each one's path and text, and whether it replaces another.
     inputs: Vec<(PathBuf, &'a str, bool)>,
 }
@@ -51,7 +52,7 @@ struct Stage<'a> {
     /// `not`, as in LLVM's tests, or `!` stands before it.
     is_negated: bool,
     input: Input,
-    /// For standard output and standard error.
+    /// Where standard output and standard error go.
     sinks: [Sink; 2],
     separator: &'a str,
 }
@@ -87,13 +88,13 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs the whole line or none of it. A pipeline fails if any of its commands does.
-    pub fn run(&mut self, line: &Line) -> Result<Result<Outcome, Refusal>, Fatal> {
+    pub(super) fn run(&mut self, line: &Line) -> Result<Result<Outcome, Refusal>, Fatal> {
         let stages =
             match line.commands.iter().map(|command| self.stage(command)).collect::<Result<Vec<_>, _>>() {
                 Ok(stages) => stages,
                 Err(refusal) => return Ok(Err(refusal)),
             };
-        let folder = self.folder().map_err(Fatal::io("create a folder in", &std::env::temp_dir()))?;
+        let folder = self.take_folder()?;
         let (mut printed, mut ending, mut joiner) = (Vec::new(), Ending::Accepted, "");
         let mut pipeline = Vec::new();
         for stage in stages {
@@ -103,11 +104,11 @@ impl<'a> Runner<'a> {
                 continue;
             }
             let pipeline = std::mem::take(&mut pipeline);
-            if !matches!((joiner, ending), ("&&", Ending::Rejected) | ("||", Ending::Accepted)) {
+            if !matches!((joiner, ending), ("&&", Ending::Rejected(_)) | ("||", Ending::Accepted)) {
                 ending = self.pipeline(pipeline, &folder, &mut printed)?;
             }
             joiner = separator;
-            if !matches!(ending, Ending::Accepted | Ending::Rejected) {
+            if !ending.is_normal() {
                 break;
             }
         }
@@ -115,42 +116,46 @@ impl<'a> Runner<'a> {
             ending = Ending::Flooded(MOST_PRINTED);
             printed.clear();
         }
-        Ok(Ok(Outcome { ending, output: self.as_on_any_machine(&printed, &folder) }))
+        let output = self.as_on_any_machine(&printed, &folder);
+        self.folder = Some(folder);
+        Ok(Ok(Outcome { ending, output }))
     }
 
-    fn pipeline(&self, stages: Vec<Stage>, folder: &Path, printed: &mut Vec<u8>) -> Result<Ending, Fatal> {
+    fn pipeline(&self, stages: Vec<Stage>, folder: &Folder, printed: &mut Vec<u8>) -> Result<Ending, Fatal> {
         let (mut piped, mut ending) = (Vec::new(), Ending::Accepted);
-        for stage in stages {
-            let input = match &stage.input {
-                Input::File(path) => File::open(folder.join(path)),
-                Input::Text(text) => file_of(text.as_bytes()),
-                Input::Pipe => file_of(&piped),
+        let cannot = |action: &str, path: &Path, printed: &mut Vec<u8>| {
+            printed.extend(format!("cannot {action} {}\n", path.display()).bytes());
+            Ending::Rejected(CANNOT_RUN)
+        };
+        for Stage { mut command, is_negated, input, sinks, .. } in stages {
+            let input = match (input, std::mem::take(&mut piped)) {
+                (Input::File(path), _) => match folder.read(&path) {
+                    Ok(bytes) => bytes,
+                    Err(_) => return Ok(cannot("read", &path, printed)),
+                },
+                (Input::Text(text), _) => text.into_bytes(),
+                (Input::Pipe, piped) => piped,
             };
-            piped.clear();
-            let Ok(input) = input.map_err(|error| writeln!(printed, "cannot read the input: {error}")) else {
-                return Ok(Ending::Rejected);
-            };
-            let program = PathBuf::from(stage.command.get_program());
-            let mut command = stage.command;
-            command.current_dir(folder).stdin(input);
-            let merges = stage.sinks[0] == stage.sinks[1];
-            let (own, streams) =
-                process::record(command, merges, self.limit).map_err(Fatal::io("run", &program))?;
-            if !matches!(own, Ending::Accepted | Ending::Rejected) {
-                return Ok(own);
+            let streams = if sinks[0] == sinks[1] { Streams::Merged } else { Streams::Apart };
+            let limits = Limits { time: self.limit, bytes: MOST_RECORDED };
+            let recorded = program::record(command.current_dir(folder.path()), &input, streams, limits);
+            let (own, written) = recorded.map_err(Fatal::io("run", command.get_program().as_ref()))?;
+            match (own, is_negated) {
+                (Ending::Rejected(_), false) => ending = own,
+                (Ending::Accepted, true) => ending = Ending::Rejected(1),
+                (Ending::Accepted | Ending::Rejected(_), _) => {}
+                _ => return Ok(own),
             }
-            if (own == Ending::Accepted) == stage.is_negated {
-                ending = Ending::Rejected;
-            }
-            for (sink, bytes) in stage.sinks.iter().zip(streams) {
+            let count = if streams == Streams::Merged { 1 } else { 2 };
+            for (sink, bytes) in sinks.iter().zip(written).take(count) {
                 match sink {
                     Sink::Page => printed.extend(bytes),
                     Sink::Pipe => piped.extend(bytes),
                     Sink::Nowhere => {}
                     Sink::File { path, appends } => {
-                        if let Err(error) = write(&folder.join(path), &bytes, *appends) {
-                            printed.extend(format!("cannot write {}: {error}\n", path.display()).bytes());
-                            ending = Ending::Rejected;
+                        let before = appends.then(|| folder.read(path).ok()).flatten().unwrap_or_default();
+                        if folder.draft(path, &[before, bytes].concat()).and_then(Draft::commit).is_err() {
+                            ending = cannot("write", path, printed);
                         }
                     }
                 }
@@ -208,29 +213,21 @@ impl<'a> Runner<'a> {
     }
 
     /// The scratch folder, with the files that the page has shown so far.
-    fn folder(&mut self) -> io::Result<PathBuf> {
-        let folder = match self.folder.take() {
-            Some(folder) => folder,
-            None => tempfile::Builder::new().prefix("bindery-").tempdir()?,
-        };
-        let path = self.folder.insert(folder).path().canonicalize()?;
+    fn take_folder(&mut self) -> Result<Folder, Fatal> {
+        let folder = self.folder.take().map_or_else(Folder::temporary, Ok)?;
         for (name, text, replaces) in self.inputs.drain(..) {
-            let (file, line_end) = (path.join(name), if text.ends_with('\n') { "" } else { "\n" });
-            // A title need not be a name that a file can have. The program says so if it misses the file.
-            if (replaces || !file.exists())
-                && file.parent().is_some_and(|parent| fs::create_dir_all(parent).is_ok())
-            {
-                let _ = fs::write(file, format!("{text}{line_end}"));
+            if replaces || !folder.path().join(&name).exists() {
+                // A title need not be a name that a file can have. The program says so if it misses the file.
+                let _ = folder.write(name, &with_line_end(text));
             }
         }
-        Ok(path)
+        Ok(folder)
     }
 
     /// The output without colours, the scratch folder's path, or the folders of the programs.
-    fn as_on_any_machine(&self, printed: &[u8], folder: &Path) -> String {
-        let (text, folder) = (String::from_utf8_lossy(printed), folder.display().to_string());
-        let text = anstream::adapter::strip_str(&text).to_string().replace("\r\n", "\n").replace('\r', "\n");
-        let text = text.replace(&format!("{folder}{}", std::path::MAIN_SEPARATOR), "").replace(&folder, ".");
+    fn as_on_any_machine(&self, printed: &[u8], folder: &Folder) -> String {
+        let text = plain_text(printed, folder).replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.replace(&folder.path().display().to_string(), ".");
         let paths = self.sessions.iter().filter_map(|session| Some((session.path()?, &session.program)));
         paths.fold(text, |text, (path, program)| text.replace(path, program))
     }
@@ -267,23 +264,5 @@ fn without_negation(words: &[Word]) -> &[Word] {
 
 /// A path that stays within the folder that it starts from.
 fn within_folder(name: &str) -> Option<PathBuf> {
-    let is_plain = |part: Component| matches!(part, Component::Normal(_) | Component::CurDir);
-    (!name.is_empty() && Path::new(name).components().all(is_plain)).then(|| name.into())
-}
-
-fn file_of(bytes: &[u8]) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(bytes)?;
-    file.rewind()?;
-    Ok(file)
-}
-
-fn write(path: &Path, bytes: &[u8], appends: bool) -> io::Result<()> {
-    OpenOptions::new()
-        .create(true)
-        .write(true)
-        .append(appends)
-        .truncate(!appends)
-        .open(path)?
-        .write_all(bytes)
+    (!name.is_empty() && disk::is_plain(Path::new(name))).then(|| name.into())
 }

@@ -1,14 +1,15 @@
 //! Running `llvm-tblgen --dump-json`. The program comes from the environment, never from `site.toml`.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{fs, io};
 
 use crate::Context;
 use bindery_base::config::ChosenBy;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::disk::Folder;
 use bindery_base::paths::{display_path, normalize, relative_path};
 use bindery_base::program::Program;
 use bindery_base::source::ReadError;
@@ -78,16 +79,16 @@ pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Re
 
 /// The output, or what the tool wrote when it failed.
 fn evaluate(program: &OsString, file: &Path, folders: &[&Path]) -> io::Result<Result<Output, String>> {
-    let scratch = tempfile::tempdir()?;
+    let scratch = Folder::temporary().map_err(io::Error::other)?;
     let text = |name: &str| {
-        fs::read(scratch.path().join(name)).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        scratch.read(name).map_err(io::Error::other).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     };
     let mut command = Command::new(program);
     command.args(["--dump-json", "-o", "records", "-d", "dependencies"]).arg(file);
     for folder in folders {
         command.arg("-I").arg(folder);
     }
-    let finished = PROGRAM.run(command.current_dir(&scratch), "")?;
+    let finished = PROGRAM.run(command.current_dir(scratch.path()), "")?;
     if !finished.succeeded {
         return Ok(Err(finished.errors));
     }
