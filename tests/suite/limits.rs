@@ -70,3 +70,58 @@ fn reference_links_past_the_parsers_allowance_are_not_dropped_silently() {
     site.write("a.md", format!("{}\n\n[x]: https://example.org/{}\n", "[x] ".repeat(200), "a".repeat(1000)));
     assert_eq!(codes(&site), ["limit"]);
 }
+
+#[test]
+fn components_that_multiply_are_refused_in_every_markup() {
+    let nested = |open: &dyn Fn(usize) -> String, close: &dyn Fn(usize) -> String| {
+        (0..24).map(open).chain((0..24).rev().map(close)).collect::<String>()
+    };
+    let fence = |depth: usize| format!("{}\n", "=".repeat(4 + depth));
+    let pages = [
+        ("a.md", nested(&|_| "<own>\n\nWords.\n\n".into(), &|_| "</own>\n\n".into())),
+        ("a.adoc", nested(&|depth| format!("[own]\n{}Words.\n\n", fence(depth)), &fence)),
+        (
+            "index.rst",
+            nested(&|depth| format!("{0}.. own::\n\n{0} Words.\n\n", " ".repeat(depth)), &|_| String::new()),
+        ),
+    ];
+    for (template, limit) in [
+        ("{{ body }}\n\n{{ body }}", "1 MiB of output"),
+        ("{{ body }}\n\n{% for i in range(end=50) %}<own />\n\n{% endfor %}", "4 components"),
+        (
+            "{% set s = 'x' %}{% for i in range(end=50) %}{% set_global s = s ~ s %}{% endfor %}",
+            "32 MiB of work",
+        ),
+    ] {
+        for (name, page) in &pages {
+            let site = Site::new(&format!("-- site.toml --\n[sphinx]\n[components]\nown = {template:?}"));
+            site.write(&format!("content/{name}"), page);
+            site.run(&["check"]).expect_status(1).says(limit);
+        }
+    }
+}
+
+#[test]
+fn templates_have_a_limit_for_one_call_and_for_one_document() {
+    let site = Site::new(
+        "-- site.toml --\n[macros]\ngrow = '{% set s = target %}{% for i in range(end=50) %}{% set_global s = s ~ s %}{% endfor %}'\n\
+         [components]\nmany = \"{% for i in range(end=200) %}<more />\\n\\n{% endfor %}\"\n\
+         more = \"{% for i in range(end=200) %}<leaf />\\n\\n{% endfor %}\"\nleaf = ''\n-- content/a.md --\n<many />",
+    );
+    site.write("content/b.adoc", "grow:x[]\n".repeat(1000));
+    site.run(&["check"]).expect_status(1).says("10,000 calls").says("32 MiB of work").says("128 MiB of work");
+}
+
+#[test]
+fn an_exported_table_of_mostly_empty_places_is_refused_but_keeps_its_words() {
+    let site = Site::new("-- site.toml --\n[[man]]\npage = 'a.md'\nname = 'a'\nsection = 1");
+    let rows = "<tr><td>narrow</td></tr>".repeat(500);
+    site.write("a.md", format!("# A\n\n<table><tr><td colspan=1000>wide</td></tr>{rows}</table>\n"));
+    for format in ["typst", "man"] {
+        site.run(&["export", format, "--out", &format!("_{format}")])
+            .expect_status(1)
+            .says("100 columns × rows for each cell");
+        let files = crate::support::files_under(&site.path(&format!("_{format}"))).into_values();
+        assert_eq!(String::from_utf8(files.flatten().collect()).unwrap().matches("narrow").count(), 500);
+    }
+}

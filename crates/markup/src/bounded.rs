@@ -1,41 +1,224 @@
-//! Rendering a site's template within limits. Tera itself bounds one `range`, but not loops within loops.
+//! Rendering a site's templates within limits on their output and their work.
+//!
+//! Tera has no limit on work. So a template is given calls of [`METER`] before it is parsed: one before each tag,
+//! each condition, each item of a list comprehension and each filter. A call counts the size of the values that
+//! what follows can read, which bounds the time and the memory that it can take.
 
 use std::cell::Cell;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
-use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult};
+use regex::{Captures, Match, Regex};
+use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
+use bindery_base::source::Reader;
+
+pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
+pub const TOO_MUCH_OUTPUT: &str = "it exceeds the limit of 1 MiB of output";
 const MAX_NUMBERS: usize = 100_000;
-const MAX_OUTPUT_BYTES: usize = 1 << 20;
+/// The most work of one call, in bytes of the values that it reads.
+const MAX_WORK: usize = 32 << 20;
+/// The most work of all the calls in a document.
+const MAX_DOCUMENT_WORK: usize = 128 << 20;
+/// What a step counts, and an item of a list, apart from their bytes.
+const OVERHEAD: usize = 24;
+
+/// The name of the function and the filter that count work.
+const METER: &str = "__meter";
+/// The filters that may do far more work than their input is large, each with the work that it will do.
+const COSTLY: [(&str, Estimate); 5] = [
+    ("replace", |text, arguments| {
+        let from = arguments.get("from").ok().flatten().unwrap_or("");
+        text.as_str().map_or(0, |text| text.matches(from).count()) * argument_size(arguments, "to")
+    }),
+    ("split", |text, arguments| {
+        let separator = arguments.get("pat").ok().flatten().unwrap_or("");
+        text.as_str().map_or(0, |text| text.matches(separator).count()) * OVERHEAD
+    }),
+    ("indent", |text, arguments| {
+        let width = arguments.get::<usize>("width").ok().flatten().unwrap_or(4);
+        text.as_str().map_or(0, |text| text.lines().count()) * width.min(1000)
+    }),
+    ("join", |list, arguments| list.len().unwrap_or(0) * argument_size(arguments, "sep")),
+    ("unique", |list, _| list.len().unwrap_or(0) * size(list) / OVERHEAD),
+];
+type Estimate = fn(&Value, &Kwargs) -> usize;
 
 thread_local!(
     /// How many numbers `range` has given in the rendering that this thread is at.
-    static NUMBERS: Cell<usize> = const { Cell::new(0) }
+    static NUMBERS: Cell<usize> = const { Cell::new(0) };
+    /// How much work that rendering has done.
+    static WORK: Cell<usize> = const { Cell::new(0) };
 );
 
-/// A set of templates for [`render`].
+/// An empty set of templates for [`add`] and [`render`].
 pub fn templates() -> Tera {
     let mut templates = Tera::new();
     templates.register_function("range", range);
+    templates.register_function(METER, |arguments: Kwargs, state: &State| {
+        let values =
+            arguments.must_get::<&str>("names")?.split(' ').filter_map(|name| state.get(name).ok()?);
+        spend(arguments.must_get::<usize>("bytes")?.min(MAX_WORK))?;
+        values.map(|value: Value| size(&value)).try_for_each(count).map(|()| false)
+    });
+    templates
+        .register_filter(METER, |value: Value, _: Kwargs, _: &State| spend(size(&value)).map(|()| value));
+    for (name, estimate) in COSTLY {
+        templates.register_filter(
+            format!("{METER}_{name}"),
+            move |value: Value, arguments: Kwargs, state: &State| {
+                spend(estimate(&value, &arguments))?;
+                state.call_filter(name, &value, arguments)
+            },
+        );
+    }
     templates
 }
 
-/// What a template yields, or why it yields nothing.
-pub fn render(templates: &Tera, name: &str, context: &Context) -> Result<String, String> {
+/// Adds a template, or says why it is not valid.
+pub fn add(templates: &mut Tera, name: &str, template: &str) -> Result<(), String> {
+    templates.add_raw_template(name, &metered(template)).map_err(|error| reason(&error))
+}
+
+/// What a template yields, or why it yields nothing. `reader` is that of the document that calls it.
+pub fn render(templates: &Tera, name: &str, context: &Context, reader: &Reader) -> Result<String, String> {
+    if reader.add_work(0) > MAX_DOCUMENT_WORK {
+        return Err("it exceeds the limit of 128 MiB of work for the templates of one document".into());
+    }
     NUMBERS.set(0);
+    WORK.set(0);
     let mut output = Output(Vec::new());
-    templates.render_to(name, context, &mut output).map_err(|error| match error.kind() {
-        ErrorKind::Io(_) => "it exceeds the limit of 1 MiB of output".to_owned(),
+    let rendered = templates.render_to(name, context, &mut output);
+    reader.add_work(WORK.get().min(MAX_WORK));
+    rendered.map_err(|error| match error.kind() {
+        ErrorKind::Io(_) => TOO_MUCH_OUTPUT.to_owned(),
         _ => reason(&error),
     })?;
     String::from_utf8(output.0).map_err(|error| error.to_string())
 }
 
-pub fn reason(error: &tera::Error) -> String {
+fn reason(error: &tera::Error) -> String {
     match error.kind() {
         ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => report.message().to_owned(),
         _ => error.to_string(),
     }
+}
+
+/// Counts one step, which reads so many bytes.
+fn spend(bytes: usize) -> TeraResult<()> {
+    count(OVERHEAD + bytes)
+}
+
+fn count(bytes: usize) -> TeraResult<()> {
+    WORK.set(WORK.get() + bytes);
+    match WORK.get() {
+        ..=MAX_WORK => Ok(()),
+        _ => Err(tera::Error::message("it exceeds the limit of 32 MiB of work")),
+    }
+}
+
+/// A value's bytes. A list may hold one value many times over, so the count stops past the limit.
+fn size(value: &Value) -> usize {
+    let (mut total, mut waiting) = (0, vec![value]);
+    while let Some(value) = waiting.pop().filter(|_| total <= MAX_WORK) {
+        let before = waiting.len();
+        waiting.extend(value.as_array().unwrap_or_default());
+        for (key, item) in value.as_map().into_iter().flatten() {
+            total += key.as_str().map_or(0, str::len);
+            waiting.push(item);
+        }
+        total += (waiting.len() - before) * OVERHEAD + value.as_str().map_or(0, str::len);
+    }
+    total
+}
+
+fn argument_size(arguments: &Kwargs, name: &str) -> usize {
+    arguments.get::<&Value>(name).ok().flatten().map_or(0, size)
+}
+
+/// A string in Tera's syntax.
+const STRING: &str = r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`"#;
+/// The words, strings, brackets and `|`s of a tag.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"(?s){STRING}|[A-Za-z_][A-Za-z0-9_]*|[\[\]|]")).expect("a valid pattern")
+});
+
+/// The template with its calls of [`METER`]. It finds the tags as Tera's lexer does.
+fn metered(template: &str) -> String {
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+        let tag = |name: &str| format!(r"\{{%-?(?-u:\s)*{name}(?-u:\s)*-?%\}}");
+        let (raw, end, inside) = (tag("raw"), tag("endraw"), format!(r#"(?:{STRING}|[^"'`])*?"#));
+        let pattern = format!(r"(?s)\{{#.*?#\}}|{raw}.*?{end}|(?<tag>\{{\{{{inside}\}}\}}|\{{%{inside}%\}})");
+        Regex::new(&pattern).expect("a valid pattern")
+    });
+    // This variable holds all the others.
+    let dumped = if template.contains("__tera_context") { template } else { "" };
+    let mut counted = 0;
+    let replace = |found: &Captures| {
+        let Some(tag) = found.name("tag") else { return found[0].to_owned() };
+        let bytes = tag.end() - std::mem::replace(&mut counted, tag.end());
+        metered_tag(tag.as_str(), bytes, dumped)
+    };
+    PIECE.replace_all(template, replace).into_owned()
+}
+
+/// `bytes` is the length of the tag and of the text before it. It may read any variable that `dumped` names too.
+fn metered_tag(tag: &str, bytes: usize, dumped: &str) -> String {
+    let tokens: Vec<Match> = TOKEN.find_iter(tag).collect();
+    let call = |tokens: &[Match], bytes: usize| {
+        let words = tokens
+            .iter()
+            .map(Match::as_str)
+            .chain(dumped.split(|c: char| c != '_' && !c.is_ascii_alphanumeric()));
+        let names: Vec<&str> =
+            words.filter(|word| word.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic())).collect();
+        format!(" {METER}(names='{}', bytes={bytes}) ", names.join(" "))
+    };
+    let keyword = tokens.first().filter(|_| tag.starts_with("{%")).map_or("", Match::as_str);
+    let (mut insertions, mut brackets) = (Vec::new(), Vec::new());
+    if !matches!(keyword, "extends" | "block" | "component") {
+        let trim = if tag[2..].starts_with('-') { "-" } else { "" };
+        // A name after `set` is not read, and a condition is counted by itself.
+        let read = match keyword {
+            "set" | "set_global" => tokens.get(2..).unwrap_or_default(),
+            "if" | "elif" => &[],
+            _ => &tokens,
+        };
+        insertions.push((0, format!("{{%{trim} if{}%}}{{% endif %}}", call(read, bytes))));
+    }
+    for (index, token) in tokens.iter().enumerate() {
+        let follows = |word: &str| index > 0 && tokens[index - 1].as_str() == word;
+        match token.as_str() {
+            "[" => brackets.push(index),
+            "]" => drop(brackets.pop()),
+            "|" => insertions.push((token.start(), format!("| {METER} "))),
+            // `false or X` is X.
+            "if" | "elif" if is_keyword(tag, token) => {
+                insertions.push((token.end(), call(&tokens[index..], tag.len()) + "or "))
+            }
+            "for" if is_keyword(tag, token) && !brackets.is_empty() => {
+                let start = brackets[brackets.len() - 1];
+                insertions.push((tokens[start].end(), call(&tokens[start..index], tag.len()) + "or "));
+            }
+            name if (follows("|") || keyword == "filter" && index == 1)
+                && COSTLY.iter().any(|costly| costly.0 == name) =>
+            {
+                insertions.push((token.start(), format!("{METER}_")));
+            }
+            _ => {}
+        }
+    }
+    insertions.sort_by_key(|insertion| insertion.0);
+    let (mut metered, mut at) = (String::new(), 0);
+    for (offset, insertion) in &insertions {
+        metered.extend([&tag[std::mem::replace(&mut at, *offset)..*offset], insertion]);
+    }
+    metered + &tag[at..]
+}
+
+/// Whether a word is neither a field, as in `label.for`, nor the name of an argument.
+fn is_keyword(tag: &str, word: &Match) -> bool {
+    !tag[..word.start()].trim_end().ends_with('.') && !tag[word.end()..].trim_start().starts_with('=')
 }
 
 fn range(arguments: Kwargs, _: &State) -> TeraResult<Vec<i64>> {
@@ -51,7 +234,7 @@ fn range(arguments: Kwargs, _: &State) -> TeraResult<Vec<i64>> {
     if NUMBERS.get() > MAX_NUMBERS {
         return Err(tera::Error::message("it exceeds the limit of 100,000 numbers from `range`"));
     }
-    Ok(numbers)
+    spend(numbers.len() * OVERHEAD).map(|()| numbers)
 }
 
 struct Output(Vec<u8>);
@@ -66,5 +249,83 @@ impl Write for Output {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use bindery_base::source::Sources;
+
+    fn context() -> Context {
+        let mut context = Context::new();
+        context.insert("args", &["b", "a", "b"]);
+        context.insert("text", "one\ntwo");
+        context
+    }
+
+    fn bounded(template: &str) -> Result<String, String> {
+        let mut templates = templates();
+        add(&mut templates, "a", template)?;
+        render(&templates, "a", &context(), &Sources::default().reader())
+    }
+
+    #[test]
+    fn counting_changes_no_result() {
+        let pieces = [
+            " x \n",
+            "{",
+            "}}",
+            "{# {{ ' #}",
+            "{% raw %}{{ \"{% endraw -%}",
+            "{{- '}}|%}' ~ 'if' -}}",
+            "{{ missing | default(value=`for`) }}",
+            "{%- if missing is defined %}a {%- elif not args or 1 > 2 %}b{% else -%} c{% endif %}",
+            "{{ 1 if text else 2 }}{{ -1 | abs }}",
+            "{% for a in args | unique %}{% if a == 'a' %}{% continue %}{% endif %}{{ loop.index }}{% endfor %}",
+            "{{ [a | upper if a == 'a' else 0 for a in args if a != 'c'] | join(sep=',') }}",
+            "{{ [[0 for b in args] for a in args] }}{{ (text | split(pat='n'))[1:] }}",
+            "{% set s | replace(from='x', to='y') %}x{% endset %}{{ s }}",
+            "{% filter indent(width=1) %}{{ text }}{% endfilter %}",
+            "{% set m = {'for': [1], 'if': 2} %}{{ [m.for[0] + m.if] }}",
+        ];
+        let (mut random, mut rendered) = (fastrand::Rng::with_seed(4), 0);
+        for _ in 0..300 {
+            let template: String = (0..4).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let plain = Tera::one_off(&template, &context(), false).ok();
+            rendered += usize::from(plain.is_some());
+            assert_eq!(bounded(&template).ok(), plain, "{template}");
+        }
+        assert!(rendered > 200, "{rendered}");
+    }
+
+    #[test]
+    fn every_way_to_multiply_work_meets_the_limit() {
+        let doubling = |start: &str, next: &str| {
+            format!(
+                "{{% set s = {start} %}}{{% for i in range(end=60) %}}{{% set_global s = {next} %}}{{% endfor %}}"
+            )
+        };
+        let large = "{% set r = range(end=9000) %}{% set s = r | join(sep='\n') %}";
+        for template in [
+            doubling("'x'", "s ~ s"),
+            doubling("[1]", "[s, s]"),
+            doubling("[1]", "[...s, ...s]"),
+            doubling("1", "{'a': s, 'b': s}"),
+            doubling("1", "[__tera_context, __tera_context]"),
+            "{% set s = 'x' %}{% for i in range(end=60) %}{% set_global s %}{{ s }}{{ s }}{% endset %}{% endfor %}".into(),
+            "{% component f(s) %}{{ <f s={s ~ s ~ s ~ s} /> }}{% endcomponent %}{{ <f s='xxxx' /> }}".into(),
+            format!("{{{{ '\\\\'{} }}}}", " | split(pat='') | str".repeat(30)),
+            format!("{large}{{% for a in r %}}{{% for b in r %}}{{% continue %}}{{% endfor %}}{{% endfor %}}"),
+            format!("{large}{{% for a in r %}}{{% if false %}}{{% elif -1 in r %}}{{% endif %}}{{% endfor %}}"),
+            format!("{large}{{{{ [[0 for a in r] for b in r] | length }}}}"),
+            format!("{large}{{{{ [0 for a in r if -1 in r] | length }}}}"),
+            format!("{large}{{{{ s | replace(from='', to=s) | length }}}}"),
+            format!("{large}{{% filter replace(from='', to=s) %}}{{{{ s }}}}{{% endfilter %}}"),
+            format!("{large}{{{{ r | join(sep=s) | length }}}}"),
+            format!("{large}{{{{ r | unique | unique | length }}}}"),
+        ] {
+            assert_eq!(bounded(&template), Err("it exceeds the limit of 32 MiB of work".into()), "{template}");
+        }
     }
 }

@@ -6,6 +6,7 @@ use super::attributes::is_name;
 use crate::bounded;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::Fatal;
+use bindery_base::source::Reader;
 
 /// The inline macros that Bindery adds to AsciiDoc.
 const BUILT_IN: [&str; 4] = ["sym", "defsym", "cite", "citenp"];
@@ -23,11 +24,8 @@ impl Macros {
             if !is_name(name) || !name.is_ascii() {
                 return Err(config.fault(template, format!("`{name}` cannot be the name of a macro")).into());
             }
-            templates.add_raw_template(name, template.get_ref()).map_err(|error| {
-                config.fault(
-                    template,
-                    format!("the macro `{name}` is not a valid template: {}", bounded::reason(&error)),
-                )
+            bounded::add(&mut templates, name, template.get_ref()).map_err(|reason| {
+                config.fault(template, format!("the macro `{name}` is not a valid template: {reason}"))
             })?;
         }
         let of_site = config.site.macros.keys().chain(config.site.components.keys());
@@ -46,10 +44,16 @@ impl Macros {
     }
 
     /// The AsciiDoc that a site's macro yields.
-    pub fn expand(&self, name: &str, target: &str, arguments: &[String]) -> Result<String, String> {
+    pub fn expand(
+        &self,
+        name: &str,
+        target: &str,
+        arguments: &[String],
+        reader: &Reader,
+    ) -> Result<String, String> {
         let mut context = tera::Context::new();
         context.insert("target", target);
         context.insert("args", arguments);
-        bounded::render(&self.templates, name, &context)
+        bounded::render(&self.templates, name, &context, reader)
     }
 }

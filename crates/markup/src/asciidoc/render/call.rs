@@ -107,7 +107,8 @@ impl Renderer<'_> {
         };
         let list = arguments::split(&list.text.replace("\\]", "]").replace('\n', " "));
         let list: Vec<_> = list.iter().map(|item| substitute(item)).collect();
-        match self.context.asciidoc.macros.expand(name, &substitute(target.text), &list) {
+        match self.context.asciidoc.macros.expand(name, &substitute(target.text), &list, self.context.reader)
+        {
             Ok(output) => Some(generated(&output, &whole.span())),
             Err(reason) => {
                 self.report(Code::BadMacro, whole.span(), format!("the macro `{name}` failed: {reason}"));
