@@ -1,5 +1,6 @@
 //! Turns `grammars` into the tables of `src/lexer.rs`, so that no run pays for parsing
 //! and linking them. It also lists the names of the stock grammars, so that no run loads those to find one absent.
+#![allow(clippy::disallowed_methods)]
 
 use std::collections::BTreeMap;
 use std::error::Error;

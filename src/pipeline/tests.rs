@@ -1,4 +1,5 @@
 //! Runs with an editor's buffers laid over the disk.
+#![allow(clippy::disallowed_methods)]
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,4 +1,5 @@
 //! No damage to a symbol source, a link or a listing may panic.
+#![allow(clippy::disallowed_methods)]
 
 use std::fs;
 use std::io::Write;
