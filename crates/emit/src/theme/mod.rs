@@ -1,6 +1,5 @@
 //! Templates and assets: the built-in theme, and a site's overrides of it.
 
-mod colour;
 mod context;
 mod files;
 mod navigation;

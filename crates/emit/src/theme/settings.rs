@@ -6,7 +6,6 @@ use std::path::Path;
 use tera::Value;
 use toml::Spanned;
 
-use super::colour::is_colour;
 use super::files;
 use crate::OWN_FOLDER;
 use bindery_base::config::Config;
@@ -14,6 +13,7 @@ use bindery_base::diagnostic::{Diagnostic, Fatal};
 use bindery_base::paths::relative_path;
 use bindery_base::source::{ReadError, Reader};
 use bindery_base::url;
+use bindery_draw::is_colour;
 
 /// Each file is given as an escaped URL: from the site's root, or else absolute.
 pub struct Settings {
