@@ -168,6 +168,9 @@ impl Canvas {
 
     /// Draws a shape over those so far. `fill` and the pen's colour are the author's, in place of the theme's.
     pub fn shape(&mut self, outline: &Outline, surface: Surface, fill: Option<&str>, pen: &Pen) {
+        if self.is_full() {
+            return;
+        }
         outline.hull.iter().for_each(|&point| self.cover(point));
         let before = self.shapes.len();
         let mut path = |class: &str, colour: Option<&str>| {
@@ -197,9 +200,10 @@ impl Canvas {
 
     pub fn text(&mut self, text: Text) {
         // A blank counts too, so that the limit bounds time as well as size.
-        self.bytes +=
-            1 + text.columns.len() * 6 + text.label.runs.iter().map(|(run, _)| run.len() + 32).sum::<usize>();
-        if text.label.is_blank() {
+        let bytes =
+            |(run, font): &(String, Font)| run.len() + font.colour.as_deref().map_or(0, str::len) + 32;
+        self.bytes += 1 + text.columns.len() * 6 + text.label.runs.iter().map(bytes).sum::<usize>();
+        if text.label.is_blank() || self.is_full() {
             return;
         }
         let (width, half_height) = (text.width(), text.label.height() * text.size * 0.65);

@@ -231,6 +231,8 @@ fn each_diagnostic_has_its_code_and_place() {
         (BYTEFIELD, "(draw-box (text 1 :nosuch))", Code::BadDiagram, "(text"),
         (BYTEFIELD, "(draw-box 1) (wrap-link \"x\" (draw-box 2))", Code::Unsupported, "wrap-link"),
         (BYTEFIELD, "(def boxes-per-row 65537) (draw-box 1)", Code::Limit, "(draw-box"),
+        (BYTEFIELD, &deep.replace('[', "a"), Code::Limit, "a"),
+        (BYTEFIELD, "(str/split (apply str (repeat 9999 1)) #\"1*2|1\")", Code::Limit, "(str/split"),
         (BYTEFIELD, "(range 1e12)", Code::Limit, "(range"),
         (BYTEFIELD, "(defn f [] (f)) (f)", Code::Limit, ""),
         (BYTEFIELD, "(def a \"ab\") (dotimes [_ 99] (def a (str a a)))", Code::Limit, "(str"),

@@ -1,7 +1,7 @@
 //! The labels of equations, and their numbers.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
@@ -22,7 +22,7 @@ pub struct Labels {
 }
 
 pub(super) struct Number {
-    pub text: String,
+    pub text: Arc<str>,
     /// The author gave it with `\tag`, which shows it already.
     pub is_tag: bool,
 }
@@ -50,11 +50,14 @@ impl Labels {
         for row in rows {
             let tag = row
                 .split_once(r"\tag")
-                .and_then(|(_, rest)| Some(rest.split_once('{')?.1.split_once('}')?.0));
+                .and_then(|(_, rest)| Some(Arc::from(rest.split_once('{')?.1.split_once('}')?.0)));
             for used in labels(row) {
                 self.numbers.entry(used.label.to_owned()).or_insert_with(|| {
                     self.count += usize::from(tag.is_none());
-                    Number { text: tag.map_or(self.count.to_string(), String::from), is_tag: tag.is_some() }
+                    Number {
+                        text: tag.clone().unwrap_or_else(|| self.count.to_string().into()),
+                        is_tag: tag.is_some(),
+                    }
                 });
             }
         }
@@ -67,7 +70,7 @@ impl Labels {
     /// What `ref` or `eqref` shows for a label.
     pub fn shown(&self, command: &str, label: &str) -> Option<String> {
         let number = &self.get(label)?.text;
-        Some(if command == "eqref" { format!("({number})") } else { number.clone() })
+        Some(if command == "eqref" { format!("({number})") } else { number.to_string() })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -225,7 +225,7 @@ impl<'a> Rewriter<'a> {
 
     fn environment(&mut self, command: &str) -> Result<(), String> {
         let name = self.argument(command)?.concat();
-        let name = name.trim_end_matches('*');
+        let name = name.trim().trim_end_matches('*');
         let (begin, end) = macros::environment(name);
         if command == r"\end" {
             self.modes.pop_if(|_| !end.is_empty());
@@ -239,6 +239,10 @@ impl<'a> Rewriter<'a> {
         } else if name.ends_with("array") && name != "eqnarray" {
             self.optional();
             let columns = self.argument(command)?.concat().replace("@{}", "");
+            // The library repeats every rule in every row.
+            if columns.split(['l', 'c', 'r']).any(|rules| rules.matches(['|', ':']).count() > 4) {
+                return Err("it exceeds the limit of 4 rules between two columns".into());
+            }
             self.output += &format!("{{{columns}}}");
         }
         Ok(())

@@ -115,6 +115,7 @@ fn mistakes_and_limits_are_named() {
         (r"\boxed{x".into(), Latex, "closing brace"),
         (r"\def\a{\a}\a".into(), Latex, TOO_LONG),
         (r"\def\a#1{\a{#1#1}}\a x".into(), Latex, TOO_LONG),
+        (r"\begin{array}{c|||||c}a\end{array}".into(), Latex, "limit of 4 rules"),
         ("x".repeat(70_000), Latex, TOO_LONG),
         (r"\sqrt".repeat(3000) + " x", Latex, TOO_DEEP),
         ("(".repeat(3000), AsciiMath, TOO_DEEP),

@@ -1,7 +1,7 @@
 //! Clojure's notation, read into forms that know their offsets.
 
 use super::value::Value;
-use crate::diagram::diagnostic::{MAX_NESTING, Result, malformed, too_deep};
+use crate::diagram::diagnostic::{MAX_NESTING, Result, malformed, past_limit, too_deep};
 
 pub(super) struct Form<'a> {
     pub offset: usize,
@@ -163,6 +163,8 @@ impl<'a> Reader<'a> {
             _ if is_number => Value::Number(
                 number(word).ok_or_else(|| malformed(start, format!("`{word}` is not a number")))?,
             ),
+            // Looking a name up counts as one step, however long the name is.
+            _ if word.len() > 256 => return Err(past_limit(start, "256 bytes in a name")),
             _ => return Ok(Shape::Symbol(word)),
         }))
     }

@@ -134,11 +134,12 @@ impl Machine<'_> {
             ("cons", [first, list]) => [vec![first.clone()], list.elements()?].concat(),
             ("concat", _) => arguments.iter().map(Value::elements).collect::<Result<Vec<_>, _>>()?.concat(),
             ("str/split", [text, pattern]) => {
-                // Compiling a pattern costs as much as many steps.
-                self.spend(10_000)?;
+                // Compiling a pattern costs as much as many steps, and each search may read all that is left.
+                let text = text.shown();
+                self.spend(text.len().saturating_pow(2).saturating_add(10_000))?;
                 let pattern = regex::RegexBuilder::new(&pattern.shown()).size_limit(1 << 16).build();
                 let pattern = pattern.map_err(|_| Stop::Unsupported("this pattern".into()))?;
-                pattern.split(&text.shown()).map(Value::text).collect()
+                pattern.split(&text).map(Value::text).collect()
             }
             ("map" | "mapv" | "map-indexed" | "mapcat" | "filter", [function, lists @ ..])
                 if !lists.is_empty() =>
