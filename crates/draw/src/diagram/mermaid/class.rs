@@ -1,166 +1,141 @@
 //! `classDiagram`.
 
 use super::graph::{Edge, Graph, Head, Line, NodeId};
+use super::scanner::{CLASS, END, LABEL, Scanner, here};
 use super::shape::Shape;
-use super::words::Words;
-use super::{keyword, lines, not_understood, pattern, refusal};
+use super::words::{Words, with_angle_brackets};
+use super::{not_understood, refusal};
 use crate::diagram::diagnostic::Result;
-use crate::diagram::label::Font;
 
-/// A class's name, with its type parameters and its style.
-macro_rules! name {
-    () => {
-        r"((?:`[^`]+`|\w+(?:[.-]\w+)*)(?:~[^ ]+~)?(?::::[\w-]+)?)"
-    };
-}
+/// A class's name, with its type parameters.
+const NAME: &str = r"(?:`[^`]+`|[[:word:][:^ascii:]]+(?:[.-][[:word:]]+)*)(?:~[^~\n]+(?:~[^~\s]+~)?~)?";
+/// The `["text"]` that may follow a name, and is shown in its place.
+const TITLE: &str = r#"[ \t]*(?:\[("[^"]*")\])?"#;
+/// The multiplicity that may stand at an end of a relation.
+const COUNT: &str = r#"[ \t]*("[^"]*")?[ \t]*"#;
 
 #[derive(Default)]
 struct Reader {
     graph: Graph,
-    namespaces: Vec<NodeId>,
-    /// The class whose braces are open, and where.
-    body: Option<(NodeId, usize)>,
+    /// Each open namespace, and where it starts.
+    namespaces: Vec<(NodeId, usize)>,
+    /// The lines such as `«interface»`, which go above the names of their classes at the end.
+    annotations: Vec<(NodeId, Words)>,
 }
 
-pub fn read(text: &str, start: usize) -> Result<Graph> {
+pub fn read(mut scanner: Scanner) -> Result<Graph> {
     let mut reader = Reader::default();
-    lines(text, start).try_for_each(|(offset, line)| reader.statement(line, offset))?;
-    match reader.body {
-        Some((_, offset)) => Err(refusal(offset, "this class has no closing brace")),
+    while let Some(offset) = scanner.next_statement() {
+        reader.statement(&mut scanner, offset)?;
+    }
+    for (class, annotation) in reader.annotations.into_iter().rev() {
+        let words = &mut reader.graph.nodes[class].words;
+        let title = std::mem::replace(words, annotation);
+        words.append(title);
+    }
+    match reader.namespaces.last() {
+        Some(&(_, offset)) => Err(refusal(offset, "this namespace has no closing brace")),
         None => Ok(reader.graph),
     }
 }
 
-/// `List~int~` as `List<int>`.
-fn with_angle_brackets(text: &str) -> String {
-    let mut marks = text.match_indices('~').map(|(at, _)| at).filter(|&at| at > 0).peekable();
-    let mut shown = text.to_owned();
-    let mut depth = 0;
-    while let Some(at) = marks.next() {
-        let opens = text[at + 1..].starts_with(|c: char| c.is_alphanumeric() || "_&[(*?'".contains(c))
-            && marks.peek().is_some();
-        if opens || depth > 0 {
-            shown.replace_range(at..=at, if opens { "<" } else { ">" });
-            depth += if opens { 1 } else { -1 };
-        }
+fn head(mark: &str) -> Head {
+    match mark {
+        "<|" | "|>" => Head::Triangle,
+        "<" | ">" => Head::OpenArrow,
+        "*" => Head::Diamond,
+        "o" => Head::HollowDiamond,
+        "()" => Head::Ring,
+        _ => Head::None,
     }
-    shown
 }
 
 impl Reader {
-    fn statement(&mut self, line: &str, offset: usize) -> Result<()> {
-        if let Some((class, _)) = self.body {
-            self.body = self.body.filter(|_| !line.ends_with('}'));
-            self.member(class, line.trim_end_matches('}'));
-            return Ok(());
-        }
-        let relation = pattern!(concat!(
-            "^",
-            name!(),
-            r#"\s*("[^"]*")?\s*(<\||<|\*|o|\(\))?(--|\.\.)(\|>|>|\*|o\b|\(\))?\s*("[^"]*")?\s*"#,
-            name!(),
-            r"\s*(?::(.*)|;)?$"
-        ));
-        let declaration =
-            pattern!(concat!(r"^class\s+", name!(), r#"(?:\[("[^"]*")\])?\s*(<<.*>>)?\s*(?:(\{)(.*)|;)?$"#));
-        if let Some(found) = relation.captures(line) {
-            let part = |index| found.get(index).map_or("", |part| part.as_str());
-            let head = |mark| match mark {
-                "<|" | "|>" => Head::Triangle,
-                "<" | ">" => Head::OpenArrow,
-                "*" => Head::Diamond,
-                "o" => Head::HollowDiamond,
-                "()" => Head::Ring,
-                _ => Head::None,
-            };
+    fn statement(&mut self, scanner: &mut Scanner, offset: usize) -> Result<()> {
+        const LINE: &str = r"(<\||<|\*|o|\(\))?(--|\.\.)(\|>|>|\*|o(?-u:\b)|\(\))?";
+        const BODY: &str = r"[ \t]*(<<.*?>>)?[ \t]*(?:\{([^{}]*)\})?";
+        let relation = here!("(", NAME, CLASS, ")", COUNT, LINE, COUNT, "(", NAME, CLASS, ")", LABEL, END);
+        let declaration = here!(r"class[ \t]+(", NAME, ")", TITLE, "(", CLASS, ")", BODY, END);
+        let namespace = self.namespaces.last().map(|open| open.0);
+        if let Some([from, from_count, tail, line, tip, to_count, to, label]) = scanner.take(relation) {
             let edge = Edge {
-                ends: [self.class(part(1)), self.class(part(7))],
-                heads: [head(part(3)), head(part(5))],
-                line: if part(4) == "--" { Line::Solid } else { Line::Dotted },
-                words: Words::read(part(8)).wrapped(),
-                end_words: [Words::read(part(2)), Words::read(part(6))],
+                ends: [self.class(from), self.class(to)],
+                heads: [head(tail), head(tip)],
+                line: if line == "--" { Line::Solid } else { Line::Dotted },
+                words: Words::markdown(label).wrapped().into(),
+                end_words: [Words::read(from_count), Words::read(to_count)],
                 ..Edge::default()
             };
-            return self.graph.join(edge, offset);
-        }
-        if let Some(found) = declaration.captures(line) {
-            let class = self.class(&found[1]);
-            self.namespaces.last().into_iter().for_each(|&namespace| self.graph.enclose(class, namespace));
-            found
-                .get(2)
-                .into_iter()
-                .for_each(|label| self.graph.nodes[class].words = Words::read(label.as_str()).bold());
-            found.get(3).into_iter().for_each(|annotation| self.member(class, annotation.as_str()));
-            self.body = found.get(4).map(|_| (class, offset));
-            return found.get(5).map_or(Ok(()), |rest| self.statement(rest.as_str().trim(), offset));
-        }
-        if let Some(found) =
-            pattern!(concat!(r"^(?:", name!(), r"\s*:(.*)|(<<.*>>)\s*", name!(), ")$")).captures(line)
-        {
-            let part = |indices: [usize; 2]| {
-                indices.into_iter().find_map(|index| found.get(index)).map_or("", |part| part.as_str())
-            };
-            let class = self.class(part([1, 4]));
-            self.member(class, part([2, 3]));
-            return Ok(());
-        }
-        if let Some(found) = pattern!(r#"^note\s+(?:for\s+(\S+)\s+)?("[^"]*")$"#).captures(line) {
-            let subject = found.get(1).map(|name| self.class(name.as_str()));
-            return self.graph.add_note(Words::read(&found[2]), subject, offset);
-        }
-        match keyword(line) {
-            ("namespace", rest) if rest.ends_with('{') => {
-                let namespace = self.graph.node(rest.trim_end_matches('{').trim(), Shape::Group);
-                self.namespaces.last().into_iter().for_each(|&outer| self.graph.enclose(namespace, outer));
-                self.graph.nodes[namespace].shape = Shape::Group;
-                self.namespaces.push(namespace);
+            self.graph.join(edge, offset)?;
+        } else if let Some([name, title, style, annotation, body]) = scanner.take(declaration) {
+            let class = self.class(&[name, style].concat());
+            namespace.into_iter().for_each(|namespace| self.graph.enclose(class, namespace));
+            if !title.is_empty() {
+                self.graph.nodes[class].words = Words::markdown(title.trim_matches('"')).bold();
             }
-            ("}", "") => drop(self.namespaces.pop().ok_or_else(|| not_understood(offset))?),
-            ("cssClass", arguments) => self.graph.assign_class(arguments),
-            _ if self.graph.common_statement(line, self.namespaces.last().copied(), offset)? => {}
-            _ => return Err(not_understood(offset)),
+            [annotation].into_iter().chain(body.lines()).for_each(|member| self.member(class, member));
+        } else if scanner.skip_text("}") {
+            self.namespaces.pop().ok_or_else(|| not_understood(offset))?;
+        } else if let Some([name, member]) = scanner.take(here!("(", NAME, CLASS, r")[ \t]*:([^:\n].*)")) {
+            let class = self.class(name);
+            self.member(class, member);
+        } else if let Some([annotation, name]) = scanner.take(here!(r"(<<.*>>)[ \t]*(", NAME, ")", END)) {
+            let class = self.class(name);
+            self.member(class, annotation);
+        } else if let Some([name, text]) =
+            scanner.take(here!(r"note\s+(?:for\s+(", NAME, r#")\s*)?"([^"]*)""#))
+        {
+            let subject = (!name.is_empty()).then(|| self.class(name));
+            self.graph.add_note(Words::markdown(text), subject, offset)?;
+        } else if let Some([name, title]) = scanner.take(here!(r"namespace\s+(", NAME, ")", TITLE, r"\s*\{"))
+        {
+            // A class, or a namespace within another, may have the same name.
+            let group = self.graph.node(&format!("{namespace:?} {name}"));
+            namespace.into_iter().for_each(|outer| self.graph.enclose(group, outer));
+            let node = &mut self.graph.nodes[group];
+            let title = if title.is_empty() { name.trim_matches('`') } else { title };
+            (node.shape, node.words) = (Shape::Group, Words::read(title));
+            self.namespaces.push((group, offset));
+        } else if scanner.rest().starts_with("class ") {
+            return Err(not_understood(offset));
+        } else if !self.graph.common_statement(scanner, namespace)?
+            && !scanner.skip(here!(r#"(?:link|callback)[ \t]+\S+[ \t]+".*"#))
+        {
+            return Err(not_understood(offset));
         }
         Ok(())
     }
 
+    /// The class of a name such as `List~T~:::style`. It shows the first type parameters that it is given.
     fn class(&mut self, written: &str) -> NodeId {
-        let (title, style) =
-            written.split_once(":::").map_or((written, None), |(title, style)| (title, Some(style)));
-        let class = self.graph.node(title.split('~').next().unwrap_or(title).trim_matches('`'), Shape::Box);
+        let (title, style) = written.split_at(written.find(":::").unwrap_or(written.len()));
+        let name = title.split('~').next().unwrap_or(title).trim_matches('`');
+        let class = self.graph.node(&[name, style].concat());
         let node = &mut self.graph.nodes[class];
-        node.classes.extend(style.map(String::from));
-        if node.compartments.is_empty() || title.contains('~') && !node.words.text().contains(['<', '«']) {
-            node.words = Words::default();
-            node.words.push_line(
-                &with_angle_brackets(&title.replace('`', "")),
-                &Font { bold: true, ..Font::default() },
-            );
+        if node.compartments.is_empty() || title.contains('~') && node.words.text() == name {
+            node.words = Words::plain(&with_angle_brackets(&title.replace('`', ""))).bold();
             node.compartments.resize_with(2, Words::default);
         }
         class
     }
 
-    /// Adds an annotation, an attribute or a method. A last `$` marks it as static, and a `*` as abstract.
+    /// Adds an annotation, an attribute or a method. A `$` marks it as static, and a `*` as abstract.
     fn member(&mut self, class: NodeId, written: &str) {
-        let (node, written) = (&mut self.graph.nodes[class], written.trim());
+        const MARKS: [char; 2] = ['$', '*'];
+        let written = written.trim();
         if let Some(annotation) = written.strip_prefix("<<").and_then(|rest| rest.strip_suffix(">>")) {
-            let mut words = Words::default();
-            words.push_line(&format!("«{annotation}»"), &Font::default());
-            words.append(std::mem::take(&mut node.words));
-            node.words = words;
-        } else if !written.is_empty() {
-            let font =
-                Font { underline: written.ends_with('$'), italic: written.ends_with('*'), ..Font::default() };
-            let text = with_angle_brackets(written.strip_suffix(['$', '*']).unwrap_or(written));
-            match text.rsplit_once(')') {
-                Some((call, result)) if result.trim().is_empty() || result.trim().starts_with(':') => {
-                    node.compartments[1].push_line(&format!("{call}){result}"), &font);
-                }
-                Some((call, result)) => {
-                    node.compartments[1].push_line(&format!("{call}) : {}", result.trim()), &font)
-                }
-                None => node.compartments[0].push_line(&text, &font),
-            }
+            return self.annotations.push((class, Words::plain(&format!("«{annotation}»"))));
         }
+        let (call, rest) = written.split_at(written.rfind(')').map_or(0, |end| end + 1));
+        // The mark follows a method's brackets, or else stands last.
+        let unmarked =
+            rest.strip_prefix(MARKS).filter(|_| !call.is_empty()).map(|result| (result, &rest[..1]));
+        let last = || rest.strip_suffix(MARKS).map(|result| (result, &rest[result.len()..]));
+        let (rest, mark) = unmarked.or_else(last).unwrap_or((rest, ""));
+        let has_result = !call.is_empty() && !rest.trim().is_empty() && !rest.trim().starts_with(':');
+        let text = if has_result { format!("{call} : {}", rest.trim()) } else { format!("{call}{rest}") };
+        let words = Words::plain(&with_angle_brackets(&text));
+        let words = words.styled(|font| (font.underline, font.italic) = (mark == "$", mark == "*"));
+        self.graph.nodes[class].compartments[usize::from(!call.is_empty())].append(words);
     }
 }

@@ -1,13 +1,13 @@
 //! Drawing an edge: its line, its heads and its words.
 
-use super::graph::{Edge, Head, Line, Style};
+use super::graph::{Edge, Head, Line};
 use super::shape::Frame;
 use crate::diagram::canvas::{Canvas, Pen, Point};
 use crate::diagram::outline::{Outline, Surface};
 
 /// Draws the line and heads of an edge through two or more points.
 pub fn draw(canvas: &mut Canvas, edge: &Edge, points: &[Point]) {
-    let own = Style::read(&edge.style).pen;
+    let own = edge.style.pen();
     let pen = match edge.line {
         Line::Invisible => return,
         Line::Solid => own,
@@ -33,10 +33,10 @@ pub fn draw(canvas: &mut Canvas, edge: &Edge, points: &[Point]) {
 
 /// Draws an edge's words over the lines that pass there.
 pub fn draw_words(canvas: &mut Canvas, edge: &Edge, centre: Point) {
-    if !edge.words.is_empty() {
+    if !edge.words.is_empty() && !canvas.is_full() {
         let frame = Frame { centre, size: (edge.words.width() + 6.0, edge.words.height()) };
         canvas.shape(&frame.outline(3.0), Surface::Backdrop, None, &Pen::default());
-        Style::read(&edge.style).apply(&edge.words).draw(canvas, centre);
+        edge.style.apply(&edge.words).draw(canvas, centre);
     }
 }
 

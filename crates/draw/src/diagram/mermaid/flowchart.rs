@@ -1,9 +1,10 @@
-//! `flowchart` and `graph`. A label may run over several lines, so this reads characters rather than lines.
+//! `flowchart` and `graph`.
 
-use super::graph::{Direction, Edge, Graph, Head, Line, NodeId, direction};
+use super::graph::{Direction, Edge, Graph, Head, Line, Node, NodeId, direction};
+use super::scanner::{CLASS, END, ENTITY, Scanner, here, pattern};
 use super::shape::Shape;
 use super::words::Words;
-use super::{keyword, not_understood, pattern, refusal};
+use super::{not_understood, refusal, yaml};
 use crate::diagram::diagnostic::Result;
 
 /// What opens and closes a node's text. A longer opening comes before one that it starts with.
@@ -11,6 +12,7 @@ const BRACKETS: &[(&str, &str, Shape)] = &[
     ("(((", ")))", Shape::DoubleCircle),
     ("((", "))", Shape::Circle),
     ("([", "])", Shape::Stadium),
+    ("(-", "-)", Shape::Stadium),
     ("(", ")", Shape::Rounded),
     ("[[", "]]", Shape::Subroutine),
     ("[(", ")]", Shape::Cylinder),
@@ -47,8 +49,7 @@ const SHAPES: &[(&str, Shape)] = &[
 ];
 
 struct Reader<'a> {
-    text: &'a str,
-    at: usize,
+    scanner: Scanner<'a>,
     graph: Graph,
     /// Each open subgraph, where it starts, and the nodes that it has named.
     open: Vec<(NodeId, usize, Vec<NodeId>)>,
@@ -56,22 +57,21 @@ struct Reader<'a> {
     edge_names: Vec<&'a str>,
 }
 
-pub fn read(text: &str, start: usize) -> Result<Graph> {
-    let mut reader =
-        Reader { text, at: start, graph: Graph::default(), open: Vec::new(), edge_names: Vec::new() };
-    let heading = reader.take(pattern!(r"\A[ \t]+(?:T[BD]|BT|LR|RL|[v^<>])(?:[ \t;\n]|\z)"));
-    reader.graph.direction = heading.and_then(|word| direction(word.trim())).unwrap_or_default();
-    loop {
-        reader.take(pattern!(r"\A[\s;]+"));
-        if reader.rest().is_empty() {
-            break;
-        }
-        reader.statement()?;
+pub fn read(scanner: Scanner) -> Result<Graph> {
+    let mut reader = Reader { scanner, graph: Graph::default(), open: Vec::new(), edge_names: Vec::new() };
+    let heading = reader.scanner.take(here!(r"[ \t]+(T[BD]|BT|LR|RL|[v^<>])(?:[ \t;\n]|\z)"));
+    reader.graph.direction = heading.and_then(|[word]| direction(word)).unwrap_or_default();
+    while let Some(offset) = reader.scanner.next_statement() {
+        reader.statement(offset)?;
     }
     if let Some(&(_, offset, _)) = reader.open.last() {
         return Err(refusal(offset, "this subgraph has no `end`"));
     }
     let mut graph = reader.graph;
+    for edge in &mut graph.edges {
+        let own = std::mem::replace(&mut edge.style, graph.edge_style.clone());
+        edge.style.merge(&own);
+    }
     // As in Mermaid, a subgraph that is laid out alone runs across the direction around it.
     for group in (0..graph.nodes.len()).filter(|&node| graph.nodes[node].shape.is_group()).collect::<Vec<_>>()
     {
@@ -88,76 +88,45 @@ pub fn read(text: &str, start: usize) -> Result<Graph> {
 }
 
 impl<'a> Reader<'a> {
-    fn rest(&self) -> &'a str {
-        &self.text[self.at..]
-    }
-
-    /// Passes over what a pattern matches here. It must start with `\A`.
-    fn take(&mut self, pattern: &regex::Regex) -> Option<&'a str> {
-        let found = pattern.find(self.rest())?.as_str();
-        self.at += found.len();
-        Some(found)
-    }
-
-    fn statement(&mut self) -> Result<()> {
-        let offset = self.at;
-        let line = pattern!(r#"\A(?:"[^"]*"|[^;\n])*"#).find(self.rest()).map_or("", |found| found.as_str());
-        match keyword(line.trim_end()) {
-            ("subgraph", title) => self.open_subgraph(title),
-            ("end", "") => {
-                let (group, _, members) =
-                    self.open.pop().ok_or_else(|| refusal(offset, "this `end` closes no subgraph"))?;
-                // A node belongs to the first subgraph that ends after naming it.
-                for member in members {
-                    if self.graph.nodes[member].parent.is_none() {
-                        self.graph.enclose(member, group);
-                    }
+    fn statement(&mut self, offset: usize) -> Result<()> {
+        let subgraph = here!(r#"subgraph(?:[ \t]+((?:"[^"]*"|\[[^\]\n]*\]|"#, ENTITY, r"|[^;\n])*?))?", END);
+        if let Some([title]) = self.scanner.take(subgraph) {
+            self.open_subgraph(title, offset);
+        } else if self.scanner.skip(here!("end", END)) {
+            let (group, _, members) =
+                self.open.pop().ok_or_else(|| refusal(offset, "this `end` closes no subgraph"))?;
+            // A node belongs to the first subgraph that ends after naming it.
+            for member in members {
+                if self.graph.nodes[member].parent.is_none() {
+                    self.graph.enclose(member, group);
                 }
             }
-            ("class", arguments) if arguments.starts_with(char::is_alphanumeric) => {
-                self.graph.assign_class(arguments)
-            }
-            ("linkStyle", arguments) => {
-                let (numbers, style) = keyword(arguments);
-                let is_named = |index: usize| {
-                    numbers.split(',').any(|number| number == "default" || number.parse() == Ok(index))
-                };
-                let edges = self.graph.edges.iter_mut().enumerate().filter(|(index, _)| is_named(*index));
-                edges.for_each(|(_, edge)| edge.style += &format!("{style},"));
-            }
-            _ if self.graph.common_statement(
-                line.trim_end(),
-                self.open.last().map(|open| open.0),
-                offset,
-            )? => {}
-            _ => return self.chain(),
+        } else if !self.graph.common_statement(&mut self.scanner, self.open.last().map(|open| open.0))? {
+            self.chain(offset)?;
         }
-        self.at += line.len();
         Ok(())
     }
 
-    fn open_subgraph(&mut self, written: &str) {
-        let titled = written
-            .strip_suffix(']')
-            .and_then(|start| start.split_once('['))
-            .filter(|_| !written.starts_with('"'));
-        let (name, title) =
-            titled.map_or((written.trim_matches('"'), written), |(name, title)| (name.trim(), title));
-        let group = self.mention(&if name.is_empty() { format!(" {}", self.at) } else { name.to_owned() });
+    fn open_subgraph(&mut self, written: &str, offset: usize) {
+        let titled = written.strip_suffix(']').and_then(|start| start.split_once('['));
+        let (name, title) = titled.filter(|_| !written.starts_with('"')).unwrap_or((written, written));
+        let name = name.trim().trim_matches('"');
+        // A title of several words is no name, so two subgraphs may share it.
+        let has_name = !name.is_empty() && !name.contains(' ');
+        let group = self.mention(&if has_name { name.to_owned() } else { format!(" {offset}") });
         let node = &mut self.graph.nodes[group];
         (node.shape, node.words) = (Shape::Group, Words::read(title));
-        self.open.push((group, self.at, Vec::new()));
+        self.open.push((group, offset, Vec::new()));
     }
 
     fn mention(&mut self, name: &str) -> NodeId {
-        let node = self.graph.node(name, Shape::Box);
+        let node = self.graph.node(name);
         self.open.last_mut().into_iter().for_each(|open| open.2.push(node));
         node
     }
 
     /// Reads `a & b --> c --> d`.
-    fn chain(&mut self) -> Result<()> {
-        let offset = self.at;
+    fn chain(&mut self, offset: usize) -> Result<()> {
         let mut sources = self.nodes()?;
         while let Some(edge) = self.link()? {
             let targets = self.nodes()?;
@@ -167,103 +136,85 @@ impl<'a> Reader<'a> {
             }
             sources = targets;
         }
-        self.take(pattern!(r"\A[ \t]*"));
-        self.take(pattern!(r"\A(?:[;\n]|\z)")).map(drop).ok_or_else(|| not_understood(self.at))
+        let is_over = self.scanner.skip(here!(END));
+        let rest = self.scanner.rest().trim_start();
+        if is_over { Ok(()) } else { Err(not_understood(self.scanner.text.len() - rest.len())) }
     }
 
     fn nodes(&mut self) -> Result<Vec<NodeId>> {
         let mut nodes = Vec::from_iter(self.node()?);
-        while self.take(pattern!(r"\A[ \t]*&\s*")).is_some() {
+        while self.scanner.skip(here!(r"[ \t]*&\s*")) {
             nodes.extend(self.node()?);
         }
         Ok(nodes)
     }
 
-    /// `None` for the settings of an edge, which are written like a node's.
+    /// Reads a node. Returns `None` for the settings of an edge, which are written like a node's.
     fn node(&mut self) -> Result<Option<NodeId>> {
-        let rest = self.rest();
-        let length = pattern!(r#"[\s\[\](){}<>&;|",]|--|-\.|==|~~~|:::|@\{|\z"#)
-            .find(rest)
-            .map_or(0, |end| end.start());
-        let name =
-            Some(&rest[..length]).filter(|name| !name.is_empty()).ok_or_else(|| not_understood(self.at))?;
-        self.at += length;
-        let settings_offset = self.at;
-        let settings = self.take(pattern!(r#"\A@\{(?:"[^"]*"|[^}"])*\}"#));
-        if self.edge_names.contains(&name) {
+        let (start, rest) = (self.scanner.at, self.scanner.rest());
+        let end = pattern!(r#"[\s\[\](){}<>&;|",]|--|-\.|==|~~~|:::|@\{|%%|\z"#).find(rest);
+        let name = &rest[..end.map_or(0, |end| end.start())];
+        if name.is_empty() {
+            return Err(not_understood(start));
+        }
+        self.scanner.at += name.len();
+        let bracketed = self.bracketed();
+        let [class] = self.scanner.take(here!("(", CLASS, ")")).unwrap_or_default();
+        let offset = self.scanner.at;
+        let has_settings = self.scanner.rest().starts_with("@{");
+        let settings =
+            has_settings.then(|| self.scanner.take(here!(r#"@\{((?:"[^"]*"|[^}"])*)\}"#))).flatten();
+        if self.edge_names.contains(&name) && bracketed.is_none() {
             return Ok(None);
         }
-        let id = self.mention(name);
-        let bracketed = self.bracketed();
-        let class =
-            self.rest().starts_with(":::").then(|| self.take(pattern!(r"\A:::\w+(?:-\w+)*"))).flatten();
+        let id = self.mention(&[name, class].concat());
         let node = &mut self.graph.nodes[id];
-        node.classes.extend(class.map(|class| class[3..].to_owned()));
         if let Some((shape, text)) = bracketed.filter(|_| !node.shape.is_group()) {
             (node.shape, node.words) = (shape, Words::read(text).wrapped());
         }
-        for found in
-            pattern!(r#"([[:word:]]+)\s*:\s*("[^"]*"|[^,}\n]*)"#).captures_iter(settings.unwrap_or(""))
-        {
-            let value = found[2].trim().trim_matches(['"', '\'']);
-            match (&found[1], SHAPES.iter().find(|(names, _)| names.split(' ').any(|name| name == value))) {
-                ("label", _) => node.words = Words::read(value).wrapped(),
-                ("shape", Some(&(_, shape))) if !node.shape.is_group() => node.shape = shape,
-                _ => {
-                    return Err(refusal(settings_offset, &format!("`{}` is not supported", found[0].trim())));
-                }
-            }
-        }
+        settings.map_or(Ok(()), |[settings]| follow_settings(node, settings, offset))?;
         Ok(Some(id))
     }
 
     /// Reads a node's text within its brackets.
     fn bracketed(&mut self) -> Option<(Shape, &'a str)> {
-        let rest = self.rest().trim_start_matches([' ', '\t']);
-        let fitting = BRACKETS.iter().filter_map(|&(open, close, shape)| {
+        let rest = self.scanner.rest().trim_start_matches([' ', '\t']);
+        let (shape, text, after) = BRACKETS.iter().find_map(|&(open, close, shape)| {
             let inside = rest.strip_prefix(open)?;
-            let quoted = pattern!(r#"\A\s*"[^"]*"\s*"#).find(inside).map(|found| found.end());
-            let end = quoted.or_else(|| inside.find(close))?;
+            let quoted = here!(r#"\s*"[^"]*"\s*"#).find(inside).map(|found| found.end());
             // Text with no quotes ends at the first closing bracket of its kind.
-            let runs_on = quoted.is_none() && inside[..end].contains(&close[close.len() - 1..]);
-            (inside[end..].starts_with(close) && !runs_on)
-                .then(|| (shape, &inside[..end], &inside[end + close.len()..]))
-        });
-        let (shape, text, after) = fitting.into_iter().next()?;
-        self.at = self.text.len() - after.len();
+            let end = quoted.or_else(|| {
+                let last = close.chars().next_back()?;
+                let end = inside.find(last)?;
+                if close.starts_with(last) { Some(end) } else { end.checked_sub(close.len() - 1) }
+            })?;
+            let (text, after) = (inside.get(..end)?, inside.get(end..)?.strip_prefix(close)?);
+            // Such text would be a statement that a missing bracket swallows, or properties as in `[|a:b|text]`.
+            let is_doubtful = text.contains('\n') && text.contains(&open[..1]) || text.starts_with('|');
+            (quoted.is_some() || !is_doubtful).then_some((shape, text, after))
+        })?;
+        self.scanner.at = self.scanner.text.len() - after.len();
         Some((shape, text))
     }
 
     /// Reads an edge such as `-->`, `-. text .->` or `==>|text|`.
     fn link(&mut self) -> Result<Option<Edge>> {
-        let Some(start) =
-            pattern!(r"\A\s*(?:([[:word:]]+)@)?([<xo]?)(?:--|==|-\.|~~~)").captures(self.rest())
-        else {
-            return Ok(None);
+        let scanner = &mut self.scanner;
+        let start = here!(r"\s*(?:([[:word:]]+)@)?([<xo]?)(--|==|-\.|\.+-|~~~)");
+        let Some([name, tail, opening]) = scanner.take(start) else { return Ok(None) };
+        self.edge_names.extend((!name.is_empty()).then_some(name));
+        scanner.at -= opening.len();
+        let plain = scanner.take(here!(r"()(--+[-xo>]|==+[=xo>]|-?\.+-[xo>]?|~~~+)"));
+        let labelled = || match opening {
+            "--" => here!(r#"--(\s*"[^"]*"\s*|[^\n]+?)(--+[-xo>])"#),
+            "==" => here!(r#"==(\s*"[^"]*"\s*|[^\n]+?)(==+[=xo>])"#),
+            _ => here!(r#"-\.(\s*"[^"]*"\s*|[^\n]+?)(-?\.+-[xo>]?)"#),
         };
-        self.edge_names.extend(start.get(1).map(|name| name.as_str()));
-        let (offset, tail) = (self.at + start.get(2).map_or(0, |tail| tail.start()), &start[2]);
-        self.at = offset + tail.len();
-        let mut text = "";
-        let stroke = match self.take(pattern!(r"\A(?:--+[-xo>]|==+[=xo>]|-\.+-[xo>]?|~~~+)")) {
-            Some(stroke) => stroke,
-            None => {
-                let closing = match &self.rest()[..2] {
-                    "--" => pattern!(r#"\A--(\s*"[^"]*"\s*|[^\n]+?)(--+[-xo>])"#),
-                    "==" => pattern!(r#"\A==(\s*"[^"]*"\s*|[^\n]+?)(==+[=xo>])"#),
-                    _ => pattern!(r#"\A-\.(\s*"[^"]*"\s*|[^\n]+?)(-?\.+-[xo>]?)"#),
-                };
-                let found =
-                    closing.captures(self.rest()).ok_or_else(|| refusal(offset, "this edge has no end"))?;
-                let (whole, [words, stroke]) = found.extract();
-                (self.at, text) = (self.at + whole.len(), words);
-                stroke
-            }
-        };
-        if let Some(piped) = self.take(pattern!(r#"\A[ \t]*\|(?:"[^"]*"|[^|"])*\|"#)) {
-            text = piped.trim().trim_matches('|');
-        }
-        self.take(pattern!(r"\A\s*"));
+        let found = plain.or_else(|| scanner.take(labelled()));
+        let [text, stroke] = found.ok_or_else(|| refusal(scanner.at, "this edge has no end"))?;
+        let piped = text.is_empty().then(|| scanner.take(here!(r#"(?:[ \t]*\|((?:"[^"]*"|[^|"])*)\|)?"#)));
+        let [text] = piped.flatten().unwrap_or([text]);
+        scanner.at = scanner.text.len() - scanner.rest().trim_start().len();
         let head = |mark: Option<char>| match mark {
             Some('<' | '>') => Head::Arrow,
             Some('o') => Head::Dot,
@@ -277,12 +228,25 @@ impl<'a> Reader<'a> {
             _ => (Line::Solid, stroke.len() - 2),
         };
         let heads = [tail.chars().next(), stroke.chars().next_back()].map(head);
-        Ok(Some(Edge {
-            heads,
-            line,
-            words: Words::read(text).wrapped(),
-            extra_length: length.min(10) - 1,
-            ..Edge::default()
-        }))
+        let words = Words::read(text).wrapped().into();
+        Ok(Some(Edge { heads, line, words, extra_length: length.min(10) - 1, ..Edge::default() }))
     }
+}
+
+/// Follows the YAML within a node's `@{…}`.
+fn follow_settings(node: &mut Node, written: &str, offset: usize) -> Result<()> {
+    // As in Mermaid, a line break within quotes is kept, and settings on several lines need no commas.
+    let written = pattern!(r#""[^"]*""#)
+        .replace_all(written, |quoted: &regex::Captures| quoted[0].replace('\n', "<br>"));
+    let settings =
+        yaml(&if written.contains('\n') { written.into() } else { format!("{{{written}}}") }, offset)?;
+    for setting in settings.entries().map_err(|_| not_understood(offset))? {
+        let (key, value) = (&*setting.key, setting.node.text().unwrap_or(""));
+        match (key, SHAPES.iter().find(|(names, _)| names.split(' ').any(|name| name == value))) {
+            ("label", _) => node.words = Words::read(&format!("\"{value}\"")).wrapped(),
+            ("shape", Some(&(_, shape))) if !node.shape.is_group() => node.shape = shape,
+            _ => return Err(refusal(offset, &format!("`{key}: {value}` is not supported"))),
+        }
+    }
+    Ok(())
 }

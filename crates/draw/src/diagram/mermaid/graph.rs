@@ -1,15 +1,19 @@
 //! Nodes, the groups that hold them and the edges between them, before any has a place.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
+use super::scanner::{Scanner, here};
 use super::shape::Shape;
+use super::style::Style;
 use super::words::Words;
-use super::{keyword, not_understood, refusal};
-use crate::diagram::canvas::Pen;
+use super::{not_understood, refusal};
 use crate::diagram::diagnostic::Result;
 pub use dugong::RankDir as Direction;
 
-/// As in Mermaid.
+/// The same limit as Mermaid's.
 const MAX_EDGES: usize = 500;
 const MAX_NODES: usize = 1000;
 const MAX_NESTING: usize = 32;
@@ -21,9 +25,13 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
     pub direction: Direction,
+    /// The shape of a node that states none.
+    pub usual_shape: Shape,
+    /// The style of `linkStyle default`.
+    pub edge_style: Style,
     ids: FxHashMap<String, NodeId>,
     /// The declarations of each `classDef`.
-    classes: FxHashMap<String, String>,
+    classes: FxHashMap<String, Style>,
 }
 
 #[derive(Default)]
@@ -34,11 +42,11 @@ pub struct Node {
     pub shape: Shape,
     /// The group that holds it.
     pub parent: Option<NodeId>,
-    /// Of a group's members, if it says so.
+    /// The direction of a group's members, if it states one.
     pub direction: Option<Direction>,
-    pub classes: Vec<String>,
-    /// CSS declarations, with commas between them.
-    pub style: String,
+    /// The names of its classes. An item may hold several, with commas between them.
+    pub classes: Vec<Rc<str>>,
+    pub style: Style,
 }
 
 #[derive(Clone, Default)]
@@ -46,12 +54,13 @@ pub struct Edge {
     pub ends: [NodeId; 2],
     pub heads: [Head; 2],
     pub line: Line,
-    pub words: Words,
+    /// Its label, which all edges of `a & b --> c & d` share.
+    pub words: Rc<Words>,
     /// What stands beside each end, such as a multiplicity.
     pub end_words: [Words; 2],
     /// How many more ranks than one it spans at least.
     pub extra_length: usize,
-    pub style: String,
+    pub style: Style,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -82,50 +91,8 @@ pub enum Head {
     },
 }
 
-/// The declarations that Bindery follows.
-#[derive(Default)]
-pub struct Style {
-    pub fill: Option<String>,
-    pub pen: Pen,
-    pub text_colour: Option<String>,
-    pub is_bold: bool,
-    /// It has no width, as a node that only joins edges.
-    pub is_point: bool,
-}
-
-impl Style {
-    /// A later declaration wins.
-    pub fn read(declarations: &str) -> Style {
-        let mut style = Style::default();
-        for found in
-            super::pattern!(r"([[:word:]-]+)\s*:\s*((?:[^,;(]|\([^)]*\))*)").captures_iter(declarations)
-        {
-            let value = found[2].trim().trim_end_matches("!important").trim_end_matches('\\').trim();
-            let colour = if value == "none" { "transparent" } else { value };
-            match &found[1] {
-                "fill" => style.fill = Some(colour.into()),
-                "stroke" => style.pen.colour = Some(colour.into()),
-                "stroke-width" => style.pen.width = Some(value.into()),
-                "stroke-dasharray" => style.pen.dashes = Some(value.into()),
-                "color" => style.text_colour = Some(colour.into()),
-                "font-weight" => style.is_bold = value.starts_with("bold"),
-                "width" => style.is_point = value.trim_end_matches("px") == "0",
-                _ => {}
-            }
-        }
-        style
-    }
-
-    pub fn apply(&self, words: &Words) -> Words {
-        words.clone().styled(|font| {
-            font.bold |= self.is_bold;
-            font.colour = self.text_colour.as_deref().map(Into::into);
-        })
-    }
-}
-
 pub fn direction(word: &str) -> Option<Direction> {
-    Some(match word.trim_end_matches(';') {
+    Some(match word {
         "TB" | "TD" | "v" => Direction::TB,
         "BT" | "^" => Direction::BT,
         "LR" | ">" => Direction::LR,
@@ -135,14 +102,15 @@ pub fn direction(word: &str) -> Option<Direction> {
 }
 
 impl Graph {
-    /// The node of this name. A new one has the given shape, and shows its name.
-    pub fn node(&mut self, name: &str, shape: Shape) -> NodeId {
-        *self.ids.entry(name.to_owned()).or_insert_with(|| {
-            let mut words = Words::default();
-            words.push_line(name, &Default::default());
-            self.nodes.push(Node { words, shape, ..Node::default() });
+    /// The node of a name, which `:::class` may follow. A new one shows its name.
+    pub fn node(&mut self, written: &str) -> NodeId {
+        let (name, class) = written.split_once(":::").unwrap_or((written, ""));
+        let node = *self.ids.entry(name.to_owned()).or_insert_with(|| {
+            self.nodes.push(Node { words: Words::literal(name), shape: self.usual_shape, ..Node::default() });
             self.nodes.len() - 1
-        })
+        });
+        self.nodes[node].classes.extend((!class.is_empty()).then(|| class.into()));
+        node
     }
 
     /// Adds a node that has no name.
@@ -151,14 +119,11 @@ impl Graph {
         self.nodes.len() - 1
     }
 
-    /// `offset` is that of the statement.
+    /// Adds an edge. `offset` is the position of its statement.
     pub fn join(&mut self, edge: Edge, offset: usize) -> Result<()> {
         self.edges.push(edge);
-        if self.edges.len() > MAX_EDGES {
-            Err(refusal(offset, "it exceeds the limit of 500 edges"))
-        } else {
-            Ok(())
-        }
+        let is_allowed = self.edges.len() <= MAX_EDGES;
+        if is_allowed { Ok(()) } else { Err(refusal(offset, "it exceeds the limit of 500 edges")) }
     }
 
     /// Adds a note, with a dotted line to what it is about.
@@ -185,57 +150,62 @@ impl Graph {
         }
     }
 
-    /// Follows a statement that any kind of graph may have, within a group. False if it is no such statement.
-    pub fn common_statement(
-        &mut self,
-        statement: &str,
-        group: Option<NodeId>,
-        offset: usize,
-    ) -> Result<bool> {
-        let (word, rest) = keyword(statement);
-        let (names, value) = keyword(rest);
-        let names = names.trim_matches('"').split(',').map(str::trim);
-        match word {
-            "direction" => {
-                let direction = direction(rest).ok_or_else(|| not_understood(offset))?;
-                match group {
-                    Some(group) => self.nodes[group].direction = Some(direction),
-                    None => self.direction = direction,
-                }
-            }
-            "classDef" => {
-                names.for_each(|name| *self.classes.entry(name.into()).or_default() += &format!("{value},"))
-            }
-            "style" => {
-                for name in names {
-                    let node = self.node(name, Shape::Box);
-                    self.nodes[node].style += &format!("{value},");
-                }
-            }
+    /// Follows a statement that any kind of graph may have, within a group. Returns false if none comes next.
+    pub fn common_statement(&mut self, scanner: &mut Scanner, group: Option<NodeId>) -> Result<bool> {
+        const KEYWORD: &str = r"(direction|classDef|class|cssClass|style|linkStyle|click)[ \t]+";
+        const NAMES: &str = r#""?([[:word:][:^ascii:]][^\s,;"]*(?:[ \t]*,[ \t]*[^\s,;"]+)*)"?"#;
+        // A semicolon ends the statement, unless another declaration follows it.
+        const VALUE: &str = r#"((?:"[^"]*"|[^;\n]|;[ \t]*[[:word:]-]+:[^:\n])*)"#;
+        let offset = scanner.at;
+        let Some([keyword, list, value]) = scanner.take(here!(KEYWORD, NAMES, VALUE)) else {
+            return Ok(false);
+        };
+        let value = value.split("%%").next().unwrap_or("").trim();
+        let (names, style) = (BTreeSet::from_iter(list.split(',').map(str::trim)), Style::read(value));
+        match (keyword, direction(list).filter(|_| value.is_empty()), group) {
+            ("direction", None, _) => return Err(not_understood(offset)),
+            ("direction", direction, Some(group)) => self.nodes[group].direction = direction,
+            ("direction", Some(direction), None) => self.direction = direction,
             // A picture has no scripts or links.
-            "click" | "callback" | "link" if !value.is_empty() && rest.starts_with(char::is_alphanumeric) => {
+            ("click", ..) => {}
+            _ => {
+                let classes = Rc::from(value);
+                names.into_iter().for_each(|name| self.give_style(keyword, name, &style, &classes));
             }
-            _ => return Ok(false),
         }
         Ok(true)
     }
 
-    /// Follows `a,b name`, which gives those nodes a class.
-    pub fn assign_class(&mut self, arguments: &str) {
-        let (names, class) =
-            arguments.trim_end_matches(';').rsplit_once(char::is_whitespace).unwrap_or_default();
-        for name in names.split(',').map(|name| name.trim().trim_matches('"')) {
-            self.ids.get(name).into_iter().for_each(|&node| self.nodes[node].classes.push(class.into()));
+    /// Follows a statement about looks for one of the classes, nodes or edges that it names.
+    fn give_style(&mut self, keyword: &str, name: &str, style: &Style, classes: &Rc<str>) {
+        match keyword {
+            "classDef" => self.classes.entry(name.into()).or_default().merge(style),
+            "linkStyle" if name == "default" => self.edge_style.merge(style),
+            "linkStyle" => {
+                let edge = name.parse().ok().and_then(|number: usize| self.edges.get_mut(number));
+                edge.into_iter().for_each(|edge| edge.style.merge(style));
+            }
+            "style" => {
+                let node = self.node(name);
+                self.nodes[node].style.merge(style);
+            }
+            _ => self
+                .ids
+                .get(name)
+                .into_iter()
+                .for_each(|&node| self.nodes[node].classes.push(classes.clone())),
         }
     }
 
     pub fn style_of(&self, node: NodeId) -> Style {
-        let node = &self.nodes[node];
+        let (node, mut style) = (&self.nodes[node], Style::default());
         let default = (!node.shape.is_group()).then_some("default");
-        let classes = default.into_iter().chain(node.classes.iter().map(String::as_str));
-        let declarations: String =
-            classes.filter_map(|class| self.classes.get(class)).chain([&node.style]).cloned().collect();
-        Style::read(&declarations)
+        let classes = default.into_iter().chain(node.classes.iter().flat_map(|list| list.split(',')));
+        classes
+            .filter_map(|class| self.classes.get(class))
+            .chain([&node.style])
+            .for_each(|own| style.merge(own));
+        style
     }
 
     pub fn check_size(&self) -> Result<()> {

@@ -5,15 +5,18 @@
 
 use dugong::graphlib::{self, GraphOptions};
 use dugong::{EdgeLabel, GraphLabel, NodeLabel, WorkControl, WorkError};
+use rustc_hash::FxHashMap;
 
 use super::graph::{Direction, Edge, Graph, Head, NodeId};
 use super::shape::{Frame, PADDING};
 use super::{edges, refusal};
 use crate::diagram::canvas::{Canvas, Pen, Point, along, middle_of};
-use crate::diagram::diagnostic::Result;
+use crate::diagram::diagnostic::{DiagramDiagnostic, Result};
 use crate::diagram::outline::Surface;
 
-/// In the library's units, which are about one step each.
+/// How many ranks the edges and groups of one arrangement may span in all. The library makes a node for each.
+const MAX_SPANS: usize = 20_000;
+/// The most work that a layout may take, in the library's units, which are about one step each.
 const MAX_WORK: usize = 200_000_000;
 
 /// How far an edge from a node to itself reaches.
@@ -47,6 +50,10 @@ impl WorkControl for Budget {
         self.0 = self.0.checked_sub(units).ok_or(WorkError::Interrupted)?;
         Ok(())
     }
+}
+
+fn too_tangled(error: dugong::LayoutError) -> DiagramDiagnostic {
+    refusal(0, &format!("it is too tangled to arrange ({error})"))
 }
 
 impl Graph {
@@ -158,8 +165,8 @@ impl Layout<'_> {
                 keys.push((index, from, to));
             }
         }
-        dugong::layout_controlled(&mut ranked, &mut self.budget)
-            .map_err(|error| refusal(0, &format!("it is too tangled to arrange ({error})")))?;
+        self.check_spans(&ranked)?;
+        dugong::layout_controlled(&mut ranked, &mut self.budget).map_err(too_tangled)?;
 
         for &member in &members {
             let Some(placed) = ranked.node(&member.to_string()) else { continue };
@@ -178,6 +185,25 @@ impl Layout<'_> {
             self.routes[index] = Route { bends, words: placed.x.zip(placed.y), scope };
         }
         Ok(if members.is_empty() { (0.0, 0.0) } else { (ranked.graph().width, ranked.graph().height) })
+    }
+
+    /// Refuses a graph that is past [`MAX_SPANS`], before the library sets memory aside for it.
+    fn check_spans(&mut self, ranked: &graphlib::Graph<NodeLabel, EdgeLabel, GraphLabel>) -> Result<()> {
+        let groups = self.is_open.iter().filter(|is_open| **is_open).count();
+        let lengths: usize = self.graph.edges.iter().map(|edge| edge.extra_length + 1).sum();
+        if (self.graph.edges.len() + groups) * (lengths + 2 * groups) <= MAX_SPANS {
+            return Ok(());
+        }
+        let (mut ranks, mut spans) = (FxHashMap::default(), 0);
+        for node in dugong::rank::plan_controlled(ranked, &mut self.budget).map_err(too_tangled)?.nodes {
+            spans += node.min_rank.zip(node.max_rank).map_or(0, |(first, last)| first.abs_diff(last));
+            ranks.insert(node.id, node.rank.unwrap_or(0));
+        }
+        spans += ranked.edges().map(|edge| ranks[&edge.v].abs_diff(ranks[&edge.w])).sum::<u32>();
+        if spans as usize > MAX_SPANS {
+            return Err(refusal(0, "it exceeds the limit of 20,000 ranks that edges and groups span in all"));
+        }
+        Ok(())
     }
 
     /// The edges from a node to itself, each with the room that it takes beside the node.

@@ -9,123 +9,112 @@ mod entity;
 mod flowchart;
 mod graph;
 mod layout;
+mod scanner;
 mod sequence;
 mod sequence_picture;
 mod shape;
 mod state;
+mod style;
 #[cfg(test)]
 mod tests;
 mod words;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::Drawing;
 use super::canvas::{Canvas, spoken_name};
-use crate::diagram::diagnostic::{DiagramDiagnostic, Result, diagnostic, too_large};
-use bindery_base::diagnostic::Code;
+use super::diagnostic::{DiagramDiagnostic, Result, diagnostic, too_large};
+use bindery_base::diagnostic::{Code, SourceFile, Span};
+use bindery_base::tree;
+use scanner::{Scanner, pattern};
 use words::Words;
 
-/// As in Mermaid.
+/// The most bytes in a description, as in Mermaid.
 const MAX_LENGTH: usize = 50_000;
 
-/// Draws what follows a description's first word, which starts at an offset. Returns the names of its parts.
-type Draw = fn(&str, usize, &mut Canvas) -> Result<Vec<String>>;
+/// What a label may hold in Mermaid but not here: a formula, or HTML that is more than styled lines.
+const BEYOND_WORDS: &str = r"\$\$.+?\$\$|<(?i-u:img\s|hr\s*/?>|/(?:ul|ol|li|dl|table|h[1-6]|pre|svg|blockquote|kbd|mark|del|ins|strike)>)";
+
+/// Draws what follows a description's first word. Returns the names of its parts.
+type Draw = fn(Scanner, &mut Header, &mut Canvas) -> Result<Vec<String>>;
 
 /// The words that start a description, what a screen reader calls the picture, and what draws it.
-const KINDS: &[(&[&str], &str, Draw)] = &[
-    (&["flowchart", "graph", "flowchart-elk"], "Flowchart", |text, at, canvas| {
-        flowchart::read(text, at)?.draw(canvas)
+const KINDS: &[(&str, &str, Draw)] = &[
+    ("flowchart graph flowchart-elk", "Flowchart", |text, _, canvas| flowchart::read(text)?.draw(canvas)),
+    ("stateDiagram stateDiagram-v2", "State diagram", |text, _, canvas| state::read(text)?.draw(canvas)),
+    ("classDiagram classDiagram-v2", "Class diagram", |text, _, canvas| class::read(text)?.draw(canvas)),
+    ("erDiagram", "Entity diagram", |text, _, canvas| entity::read(text)?.draw(canvas)),
+    ("sequenceDiagram", "Sequence diagram", |text, header, canvas| {
+        Ok(sequence::read(text, header)?.draw(canvas))
     }),
-    (&["stateDiagram", "stateDiagram-v2"], "State diagram", |text, at, canvas| {
-        state::read(text, at)?.draw(canvas)
-    }),
-    (&["classDiagram", "classDiagram-v2"], "Class diagram", |text, at, canvas| {
-        class::read(text, at)?.draw(canvas)
-    }),
-    (&["erDiagram"], "Entity diagram", |text, at, canvas| entity::read(text, at)?.draw(canvas)),
-    (&["sequenceDiagram"], "Sequence diagram", |text, at, canvas| Ok(sequence::read(text, at)?.draw(canvas))),
 ];
-
-/// A pattern that is compiled once. Unicode's `\w` is slow to compile, so it stands only for names that authors choose.
-macro_rules! pattern {
-    ($text:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-use pattern;
 
 pub(super) fn draw(source: &str) -> Result<Drawing> {
     if source.len() > MAX_LENGTH {
         return Err(refusal(0, "it exceeds the limit of 50,000 bytes"));
     }
-    let (text, header) = take_header(source);
+    let (text, mut header) = take_header(source)?;
     let start = text.len() - text.trim_start().len();
     let keyword = text[start..].split(|c: char| c.is_whitespace() || c == ';').next().unwrap_or("");
-    let Some((_, kind, draw)) = KINDS.iter().find(|kind| kind.0.contains(&keyword)) else {
+    let Some((_, kind, draw)) = KINDS.iter().find(|kind| kind.0.split(' ').any(|word| word == keyword))
+    else {
         let known = "Bindery draws flowcharts, and sequence, state, class and entity diagrams";
         return Err(refusal(start, &format!("it starts with `{keyword}`, and {known}")));
     };
+    // A sequence shows its tags as text.
+    let is_shown = |found: &regex::Match| keyword != "sequenceDiagram" || found.as_str().starts_with('$');
+    if let Some(found) = pattern!(BEYOND_WORDS).find_iter(&text).find(is_shown) {
+        return Err(refusal(found.start(), "a label can hold no formula, and no HTML but simple styles"));
+    }
     let mut canvas = Canvas::default();
-    let parts = draw(&text, start + keyword.len(), &mut canvas)?;
-    if parts.is_empty() {
+    let parts = draw(Scanner { text: &text, at: start + keyword.len() }, &mut header, &mut canvas)?;
+    let ((left, top), (right, _)) = canvas.bounds();
+    if left == right {
         return Err(refusal(start, "it is empty"));
     }
-    if let Some(title) = header.title {
-        let ((left, top), (right, _)) = canvas.bounds();
-        let title = Words::read(title).bold();
-        title.draw(&mut canvas, ((left + right) / 2.0, top - 12.0 - title.height() / 2.0));
-    }
+    let title = Words::plain(&header.title.unwrap_or_default()).bold();
+    title.draw(&mut canvas, ((left + right) / 2.0, top - 12.0 - title.height() / 2.0));
     let name = match &header.spoken[..] {
         [] => spoken_name(kind, parts.into_iter()),
-        spoken => spoken.iter().map(|text| bindery_base::html::squeeze(text)).collect::<Vec<_>>().join(": "),
+        spoken => spoken.join(": "),
     };
     Ok(Drawing { svg: Some(canvas.finish(&name).ok_or_else(|| too_large(0))?), diagnostics: Vec::new() })
 }
 
 /// What any kind of description may say beside its picture.
 #[derive(Default)]
-struct Header<'a> {
-    title: Option<&'a str>,
-    /// `accTitle` and `accDescr`.
-    spoken: Vec<&'a str>,
+struct Header {
+    title: Option<String>,
+    /// The texts of `accTitle` and `accDescr`.
+    spoken: Vec<String>,
+    /// Whether the setting `showSequenceNumbers` is on.
+    shows_numbers: bool,
 }
 
-/// The description with spaces in place of its front matter, settings, comments and accessible texts.
-fn take_header(source: &str) -> (String, Header<'_>) {
-    static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
-        let front_matter = r"\A\s*---[ \t]*\n(?<front>(?s:.*?))^[ \t]*---";
-        let spoken = r"^[ \t]*acc(?:Title|Descr)[ \t]*(?::(?<line>.*)|\{(?<block>[^}]*)\})";
-        Regex::new(&format!(r"(?m){front_matter}|%%\{{(?s:.*?)\}}%%|(?:^|[ \t;])%%.*|{spoken}"))
-            .expect("the pattern is valid")
-    });
-    let mut header = Header::default();
-    let text = ASIDE.replace_all(source, |found: &regex::Captures| {
-        let part = |name| found.name(name).map(|part| &source[part.range()]);
-        let title =
-            part("front").and_then(|front| front.lines().find_map(|line| line.strip_prefix("title:")));
-        header.title = title.map(|title| title.trim().trim_matches('\'')).or(header.title);
-        header.spoken.extend(part("line").or(part("block")));
-        " ".repeat(found[0].len())
-    });
-    (text.into_owned(), header)
+/// The description with spaces in place of its front matter, settings, lines of comment and accessible texts.
+fn take_header(source: &str) -> Result<(String, Header)> {
+    const FRONT_MATTER: &str = r"\A\s*---[ \t\r]*\n(?<front>(?s:.*?))^[ \t]*---";
+    const SPOKEN: &str = r"^[ \t]*acc(?:Title|Descr)[ \t]*(?::(?<line>.*)|\{(?<block>[^}]*)\})";
+    let aside = pattern!("(?m)", FRONT_MATTER, r"|[ \t]*%%\{(?s:.*?)\}%%|^[ \t]*%%.*|", SPOKEN);
+    let (mut text, mut header) = (source.replace('\r', " "), Header::default());
+    for found in aside.captures_iter(source) {
+        let (whole, part) = (found.get_match(), |name| found.name(name).map(|part| part.as_str()));
+        if let Some(front) = part("front") {
+            header.title = yaml(front, 0)?.get("title").and_then(|title| title.text().ok()).map(String::from);
+        }
+        if let Some((_, value)) = whole.as_str().split_once("showSequenceNumbers") {
+            header.shows_numbers = value.trim_start_matches(['"', '\'', ':', ' ']).starts_with("true");
+        }
+        header.spoken.extend(part("line").or(part("block")).map(bindery_base::html::squeeze));
+        text.replace_range(whole.range(), &" ".repeat(whole.len()));
+    }
+    Ok((text, header))
 }
 
-/// The lines from an offset on that are not blank, without the white space around them, and where each starts.
-fn lines(text: &str, start: usize) -> impl Iterator<Item = (usize, &str)> {
-    let trimmed = text[start..].lines().map(str::trim).filter(|line| !line.is_empty());
-    trimmed.map(|line| (line.as_ptr().addr() - text.as_ptr().addr(), line))
+fn yaml(text: &str, offset: usize) -> Result<tree::Node> {
+    let file = SourceFile::new("", text);
+    tree::parse_yaml(&Span::whole(&file)).map_err(|error| refusal(offset, &error.message))
 }
 
-/// The first word of a statement, and the rest.
-fn keyword(statement: &str) -> (&str, &str) {
-    statement.split_once(char::is_whitespace).map_or((statement, ""), |(word, rest)| (word, rest.trim()))
-}
-
-/// Only a warning: Mermaid itself may well draw it.
+/// A refusal is only a warning, since Mermaid itself may well draw the description.
 fn refusal(offset: usize, reason: &str) -> DiagramDiagnostic {
     diagnostic(Code::Unsupported, offset, format!("cannot draw this Mermaid diagram: {reason}"))
 }

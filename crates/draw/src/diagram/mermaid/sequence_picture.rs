@@ -53,7 +53,7 @@ fn note_width(words: &Words) -> f64 {
 }
 
 fn tab_width(keyword: &str) -> f64 {
-    Words::read(keyword).bold().width() + GAP
+    Words::literal(keyword).bold().width() + GAP
 }
 
 impl Sequence {
@@ -88,8 +88,6 @@ impl Sequence {
                 draw_head(canvas, participant, Frame { centre: (x, y), size });
             }
         }
-        let ((left, top), (right, _)) = canvas.bounds();
-        self.title.draw(canvas, ((left + right) / 2.0, top - GAP - self.title.height() / 2.0));
         self.participants.iter().map(|participant| participant.words.text()).collect()
     }
 
@@ -264,7 +262,7 @@ impl<'a> Picture<'a> {
             }
             canvas.shape(&frame.outline(0.0), Surface::Line, None, &solid);
             canvas.shape(&tab.outline(0.0), Surface::Hollow, None, &solid);
-            Words::read(block.keyword).bold().draw(canvas, tab.centre);
+            Words::literal(block.keyword).bold().draw(canvas, tab.centre);
         }
         for (message, points) in &self.messages {
             edges::draw(canvas, message, points);

@@ -2,7 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use super::graph::{Node, Style};
+use super::graph::Node;
+use super::style::Style;
+use super::words::Words;
 use crate::diagram::canvas::{Anchor, Canvas, Pen, Point};
 use crate::diagram::outline::{Outline, Surface};
 
@@ -133,7 +135,7 @@ impl Shape {
     }
 }
 
-fn compartment_height(words: &super::Words) -> f64 {
+fn compartment_height(words: &Words) -> f64 {
     words.height() + PADDING.1
 }
 
@@ -148,7 +150,7 @@ impl Node {
             + self.compartments.iter().map(compartment_height).sum::<f64>();
         let diameter = words.width().hypot(words.height()) + 2.0 * PADDING.1;
         match self.shape {
-            _ if style.is_point => (0.0, 0.0),
+            _ if style.is_point() => (0.0, 0.0),
             Shape::Start | Shape::End => (16.0, 16.0),
             Shape::Bar if runs_down => (70.0, 7.0),
             Shape::Bar => (7.0, 70.0),
@@ -168,12 +170,12 @@ impl Node {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, frame: Frame, style: &Style) {
-        if style.is_point {
+        if style.is_point() {
             return;
         }
         let ([left, top, right, bottom], (x, y)) = (frame.sides(), frame.centre);
-        let mut paint =
-            |outline: Outline, surface| canvas.shape(&outline, surface, style.fill.as_deref(), &style.pen);
+        let (fill, pen) = (style.get("fill"), style.pen());
+        let mut paint = |outline: Outline, surface| canvas.shape(&outline, surface, fill, &pen);
         let mut middle = y - self.compartments.iter().map(compartment_height).sum::<f64>() / 2.0;
         match self.shape {
             Shape::Text => {}
@@ -184,9 +186,9 @@ impl Node {
             }
             Shape::Group | Shape::Region => {
                 let dashes = (self.shape == Shape::Region).then(|| "4 3".into());
-                let pen = Pen { dashes: style.pen.dashes.clone().or(dashes), ..style.pen.clone() };
+                let pen = Pen { dashes: pen.dashes.clone().or(dashes), ..pen };
                 // Its title is drawn later, where no edge crosses it.
-                return canvas.shape(&frame.outline(4.0), Surface::Group, style.fill.as_deref(), &pen);
+                return canvas.shape(&frame.outline(4.0), Surface::Group, fill, &pen);
             }
             Shape::Note => paint(frame.outline(0.0), Surface::Note),
             Shape::Rounded => paint(frame.outline(7.0), Surface::Node),
@@ -208,7 +210,7 @@ impl Node {
         style.apply(&self.words).draw(canvas, (x, middle));
         let mut rule = middle + self.words.height().max(10.0) / 2.0 + PADDING.1;
         for part in &self.compartments {
-            canvas.shape(&Outline::path(&[(left, rule), (right, rule)]), Surface::Node, None, &style.pen);
+            canvas.shape(&Outline::path(&[(left, rule), (right, rule)]), Surface::Node, None, &pen);
             style.apply(part).draw_from(
                 canvas,
                 (left + PADDING.0 / 2.0, rule + compartment_height(part) / 2.0),

@@ -1,10 +1,14 @@
 //! `stateDiagram`.
 
 use super::graph::{Edge, Graph, Head, Node, NodeId};
+use super::scanner::{CLASS, END, LABEL, Scanner, here};
 use super::shape::Shape;
 use super::words::Words;
-use super::{keyword, lines, not_understood, pattern, refusal};
+use super::{not_understood, refusal};
 use crate::diagram::diagnostic::Result;
+
+/// A state's name, which is as short as what follows it allows.
+const NAME: &str = r#"(?:[^\s:;{}"-]|-[[:word:]])+?"#;
 
 #[derive(Default)]
 struct Reader {
@@ -15,26 +19,15 @@ struct Reader {
     described: Vec<NodeId>,
 }
 
-pub fn read(text: &str, start: usize) -> Result<Graph> {
+pub fn read(mut scanner: Scanner) -> Result<Graph> {
     let mut reader = Reader::default();
-    let mut lines = lines(text, start);
-    while let Some((offset, line)) = lines.next() {
-        if let Some(note) = pattern!(r"^note\s+(?:left|right)\s+of\s+([^\s:]+)\s*(?::(.*))?$").captures(line)
-        {
-            let body = || {
-                lines
-                    .by_ref()
-                    .map(|line| line.1)
-                    .take_while(|line| *line != "end note")
-                    .collect::<Vec<_>>()
-                    .join("\n")
-            };
-            let words = Words::read(&note.get(2).map_or_else(body, |text| text.as_str().into()));
-            let subject = reader.state(&note[1], false);
-            reader.graph.add_note(words, Some(subject), offset)?;
-        } else {
-            reader.statement(line.trim_end_matches(';'), offset)?;
-        }
+    reader.graph.usual_shape = Shape::Rounded;
+    while let Some(offset) = scanner.next_statement() {
+        reader.statement(&mut scanner, offset)?;
+    }
+    // A state that holds others has room for words in its title only.
+    for group in reader.graph.nodes.iter_mut().filter(|node| node.shape.is_group()) {
+        group.compartments.drain(..).for_each(|words| group.words.append(words));
     }
     match reader.open.last() {
         Some(&(_, offset, _)) => Err(refusal(offset, "this state has no closing brace")),
@@ -47,71 +40,68 @@ impl Reader {
         self.open.last().map(|open| open.2)
     }
 
-    fn statement(&mut self, line: &str, offset: usize) -> Result<()> {
-        let transition =
-            pattern!(r"^([^\s:]+?(?::::[\w-]+?)?)\s*-->\s*([^\s:]+(?::::[\w-]+)?)\s*(?::(.*))?$");
-        let declaration = pattern!(
-            r#"^state\s+(?:("[^"]*")\s+as\s+)?([^\s{:]+(?::::[\w-]+)?)\s*(?:(?:<<|\[\[)(fork|join|choice)(?:>>|\]\]))?\s*(?::(.*)|(\{))?$"#
-        );
-        if let Some(found) = transition.captures(line) {
-            let ends = [self.state(&found[1], false), self.state(&found[2], true)];
-            let words = Words::read(found.get(3).map_or("", |text| text.as_str())).wrapped();
-            return self
-                .graph
-                .join(Edge { ends, heads: [Head::None, Head::Arrow], words, ..Edge::default() }, offset);
-        }
-        if let Some(found) = declaration.captures(line) {
-            let state = self.state(&found[2], false);
-            [found.get(1), found.get(4)]
-                .into_iter()
-                .flatten()
-                .for_each(|text| self.describe(state, text.as_str()));
+    fn statement(&mut self, scanner: &mut Scanner, offset: usize) -> Result<()> {
+        let transition = here!("(", NAME, CLASS, r")(?:[ \t]*-->[ \t]*(", NAME, CLASS, "))?", LABEL, END);
+        if let Some([from, to, label]) = scanner.take(transition) {
+            // Mermaid would end the label at the semicolon, and make a state of the semicolon itself.
+            if label.split_once("; ").is_some_and(|(_, rest)| rest.contains("-->")) {
+                return Err(refusal(offset, "each transition with a label needs a line of its own"));
+            }
+            let state = self.state(from, false);
+            if to.is_empty() {
+                self.describe(state, label);
+            } else {
+                let (ends, words) = ([state, self.state(to, true)], Words::markdown(label).wrapped().into());
+                let edge = Edge { ends, heads: [Head::None, Head::Arrow], words, ..Edge::default() };
+                self.graph.join(edge, offset)?;
+            }
+        } else if scanner.skip_text("}") {
+            self.open.pop().ok_or_else(|| not_understood(offset))?;
+        } else if let Some([title, name, kind, brace, label]) = scanner.take(declaration()) {
+            let state = self.state(name, false);
+            self.describe(state, title);
+            self.describe(state, label);
             let node = &mut self.graph.nodes[state];
-            if let Some(kind) = found.get(3) {
-                node.shape = if kind.as_str() == "choice" { Shape::Diamond } else { Shape::Bar };
+            if !kind.is_empty() {
+                node.shape = if kind.eq_ignore_ascii_case("choice") { Shape::Diamond } else { Shape::Bar };
                 node.words = Words::default();
-            } else if found.get(5).is_some() {
+            } else if !brace.is_empty() {
                 (node.shape, node.direction) = (Shape::Group, node.direction.or(Some(Default::default())));
                 self.open.push((state, offset, state));
             }
-            return Ok(());
-        }
-        match keyword(line) {
-            ("}", "") => drop(self.open.pop().ok_or_else(|| not_understood(offset))?),
-            ("--", "") => self.start_region().ok_or_else(|| not_understood(offset))?,
-            ("class", arguments) => self.graph.assign_class(arguments),
-            ("hide", "empty description") | ("", _) => {}
-            _ if self.graph.common_statement(line, self.group(), offset)? => {}
-            _ => {
-                let found = pattern!(r#"^([^\s:{}"]+(?::::[\w-]+)?)\s*(?::(.*))?$"#)
-                    .captures(line)
-                    .ok_or_else(|| not_understood(offset))?;
-                let state = self.state(&found[1], false);
-                found.get(2).into_iter().for_each(|text| self.describe(state, text.as_str()));
-            }
+        } else if let Some([name, line, lines]) = scanner.take(note()) {
+            let subject = self.state(name, false);
+            self.graph.add_note(Words::markdown(&[line, lines].concat()), Some(subject), offset)?;
+        } else if scanner.skip(here!("--", END)) {
+            self.start_region().ok_or_else(|| not_understood(offset))?;
+        } else if !self.graph.common_statement(scanner, self.group())?
+            && !scanner.skip_text("hide empty description")
+        {
+            return Err(not_understood(offset));
         }
         Ok(())
     }
 
     /// The state of a name, which belongs to the last state that names it. `[*]` is the start or end of that one.
     fn state(&mut self, written: &str, is_target: bool) -> NodeId {
-        let (name, class) =
-            written.split_once(":::").map_or((written, None), |(name, class)| (name, Some(class)));
-        let state = match name {
-            "[*]" => self.graph.node(
-                &format!("{is_target} {:?}", self.group()),
-                if is_target { Shape::End } else { Shape::Start },
-            ),
-            _ => self.graph.node(name, Shape::Rounded),
+        let state = match written.strip_prefix("[*]") {
+            Some(class) => {
+                let mark = self.graph.node(&format!("{is_target} {:?}{class}", self.group()));
+                self.graph.nodes[mark].shape = if is_target { Shape::End } else { Shape::Start };
+                mark
+            }
+            None => self.graph.node(written),
         };
-        self.graph.nodes[state].classes.extend(class.map(String::from));
         self.group().into_iter().for_each(|group| self.graph.enclose(state, group));
         state
     }
 
     /// The first description stands in place of the name, and further ones below a rule.
     fn describe(&mut self, state: NodeId, text: &str) {
-        let (node, words) = (&mut self.graph.nodes[state], Words::read(text).wrapped());
+        if text.is_empty() {
+            return;
+        }
+        let (node, words) = (&mut self.graph.nodes[state], Words::markdown(text).wrapped());
         if self.described.contains(&state) {
             node.compartments.resize_with(1, Words::default);
             node.compartments[0].append(words);
@@ -134,4 +124,15 @@ impl Reader {
         *group = self.graph.add(region());
         Some(())
     }
+}
+
+fn declaration() -> &'static regex::Regex {
+    const START: &str = r#"(?i-u:state)[ \t]+(?:"([^"]*)"\s*(?i-u:as)\s+)?"#;
+    const KIND: &str = r"[ \t]*(?:(?:<<|\[\[)((?i-u:fork|join|choice))(?:>>|\]\]))?";
+    here!(START, "(", NAME, CLASS, ")", KIND, r"(?:\s*(\{)|", LABEL, END, ")")
+}
+
+fn note() -> &'static regex::Regex {
+    const TEXT: &str = r"[ \t]*(?::(.*)|\n((?s:.*?))(?m:^)[ \t]*(?i-u:end note))";
+    here!(r"(?i-u:note[ \t]+(?:left|right)[ \t]+of)[ \t]+(", NAME, ")", TEXT, END)
 }

@@ -88,7 +88,7 @@ fn place(svg: &str, words: &str) -> (f64, f64) {
 }
 
 fn flowchart(body: &str) -> Graph {
-    flowchart::read(body, 0).unwrap()
+    flowchart::read(Scanner { text: body, at: 0 }).unwrap()
 }
 
 #[test]
@@ -164,9 +164,15 @@ fn states_classes_and_entities_show_all_their_words() {
         let picture = svg(source);
         assert!(words.iter().all(|words| picture.contains(&format!(">{words}<"))), "{picture}");
     }
-    assert_eq!(class::read(CLASSES, 12).unwrap().edges[0].heads, [Head::Triangle, Head::None]);
+    assert_eq!(
+        class::read(Scanner { text: CLASSES, at: 12 }).unwrap().edges[0].heads,
+        [Head::Triangle, Head::None]
+    );
     let count = |is_optional, is_many| Head::Count { is_optional, is_many };
-    assert_eq!(entity::read(ENTITIES, 9).unwrap().edges[0].heads, [count(false, false), count(true, true)]);
+    assert_eq!(
+        entity::read(Scanner { text: ENTITIES, at: 9 }).unwrap().edges[0].heads,
+        [count(false, false), count(true, true)]
+    );
 }
 
 #[test]
@@ -177,6 +183,88 @@ fn a_sequence_runs_down_between_its_participants() {
     let steps = ["1. run ; now", "each file", "cached", "2. reuse", "stale", "done", "4. exit"]
         .map(|words| place(&picture, words));
     assert!(steps.is_sorted_by_key(|step| step.1) && (user..main).contains(&steps[0].0), "{steps:?}");
+}
+
+/// The lines of text in a picture, in the order in which they are drawn, with `|` between them.
+fn shown(source: &str) -> String {
+    let picture = svg(source);
+    let texts = picture.split("<text").skip(1).map(|text| crate::svg_words(&format!("<text{text}")));
+    texts.map(|text| text.trim().to_owned()).collect::<Vec<_>>().join("|")
+}
+
+#[test]
+fn a_flowchart_shows_the_words_that_mermaid_does() {
+    for (body, words) in [
+        ("a[\"`2 * n * m, **bold**, \\*p, a_b_c`\"]", "2 * n * m, bold, *p, a_b_c"),
+        ("a[\"<I>in</I><Br/>Vec<S> **p\"]", "in|Vec<S> **p"),
+        ("a[<div>one</div><p>two</p>]", "one|two"),
+        ("a[\"7 %% 2\"] %% remainder\n%% b", "7 %% 2"),
+        ("a@{ label: 'it''s, a: b', shape: hex }", "it's, a: b"),
+        ("a@{\n shape: circle\n label: x, y\n}", "x, y"),
+        ("link o--o a(-oval-)", "link|oval"),
+        ("subgraph Pass one\na\nend\nsubgraph Pass one\nb\nend", "Pass one|Pass one|a|b"),
+        ("a; style a fill:red;stroke:blue", "a"),
+    ] {
+        assert_eq!(shown(&format!("graph LR\n{body}")), words);
+    }
+    assert_eq!(shown("---\ntitle: \"a: \\\"b\\\"\"\n---\ngraph LR\nn"), "n|a: \"b\"");
+}
+
+#[test]
+fn states_classes_and_entities_show_the_words_that_mermaid_does() {
+    for (source, words) in [
+        ("stateDiagram\na --> b : #lt;eof#gt;", "<eof>|a|b"),
+        ("stateDiagram\na : \"i %% 2\";\nNOTE LEFT OF a\n*odd*\nEND NOTE\nb", "\"i %% 2\"|odd|b"),
+        ("stateDiagram\nstate a\n{\nb\n}\na : one\na : two", "one|two|b"),
+        ("classDiagram\nclass A { +get(k)$ Map~K, V~ }", "A|+get(k) : Map<K, V>"),
+        ("classDiagram\nA : +~A(List~T~ x)\nA : int#91;#93; n$", "A|int[] n|+~A(List<T> x)"),
+        ("classDiagram\n<<enum>> A\nclass A[\"Kind\"]\nA~T~ : x", "«enum»|Kind|x"),
+        ("classDiagram\nnamespace A {\nclass A\n}\nA : x", "A|A|x"),
+        (
+            "erDiagram\nA:::c { set~id~ keys PK, FK \"all }\" int n }\nB",
+            "A|set<id> keys PK, FK all }|int n|B",
+        ),
+    ] {
+        assert_eq!(shown(source), words);
+    }
+}
+
+#[test]
+fn a_count_in_words_is_the_same_as_in_signs() {
+    let heads = |text| entity::read(Scanner { text, at: 0 }).unwrap().edges[0].heads;
+    assert_eq!(heads("A only one to zero or more B : x"), heads("A ||--o{ B : x"));
+    assert_eq!(heads("A one or zero optionally to many(1) B : x"), heads("A |o..|{ B : x"));
+}
+
+#[test]
+fn a_sequence_shows_the_words_that_mermaid_does() {
+    for (body, words) in [
+        ("a->>a: \"%d %% <b>\\n\" # why", "\"%d %% <b>\\n\"|a|a"),
+        (
+            "a->>a: x\nautonumber\na->>a: y\nautonumber off\na->>a: z\nautonumber\na->>a: C#",
+            "x|2. y|z|4. C#|a|a",
+        ),
+        ("autonumber 1.5 0.25\na->>a: x\na->>a:wrap: y", "1.5. x|1.75. y|a|a"),
+        ("box SteelBlue Tools\nactor a AS nowrap: As\nend %% box\nactor a", "Tools|As|As"),
+        ("%%{init: {'sequence': {'showSequenceNumbers': true}}}%%\na->>a: x", "1. x|a|a"),
+    ] {
+        assert_eq!(shown(&format!("sequenceDiagram\n{body}")), words);
+    }
+}
+
+#[test]
+fn an_edge_takes_the_default_style_under_its_own() {
+    let graph = flowchart("a --> b --> c\nlinkStyle 0, 1 stroke:red\nlinkStyle default stroke:blue\nc .-> d");
+    let colours: Vec<_> = graph.edges.iter().filter_map(|edge| edge.style.get("stroke")).collect();
+    assert_eq!(colours, ["red", "red", "blue"]);
+}
+
+#[test]
+fn edges_that_span_too_many_ranks_are_refused() {
+    let chain: String = (0..100).map(|node| format!("n{node} -----------> n{}\n", node + 1)).collect();
+    let refusal = draw(&format!("graph TB\n{chain}{}", "n0 --> n100\n".repeat(20))).unwrap_err();
+    assert!(refusal.message.contains("limit of 20,000 ranks"), "{refusal:?}");
+    assert!(draw(&format!("graph TB\n{chain}")).is_ok());
 }
 
 #[test]
@@ -193,6 +281,18 @@ fn what_is_not_understood_is_refused_where_it_stands() {
         ("graph TD\n a@{ shape: cloud }", "@{"),
         ("sequenceDiagram\n create participant B", "create"),
         ("stateDiagram\n a -> b", "a -> b"),
+        ("stateDiagram\n a-->b-->c", "a-->b"),
+        ("stateDiagram\n a --> b : go; b --> c", "a --> b"),
+        ("stateDiagram\n note left of a\n open\n a --> b", "note"),
+        ("graph TD\n a[open\n b --> c[shut]", "[open"),
+        ("graph TD\n a@{ label: 'open }", "@{"),
+        ("graph TD\n a[\"<img src='a.png'>\"]", "<img"),
+        ("graph TD\n a[\"$$x^2$$\"]", "$$"),
+        ("sequenceDiagram\n a()->>b: centre", "a()"),
+        ("sequenceDiagram\n autonumber often", "autonumber"),
+        ("sequenceDiagram\n a->>b: x\n box Late\n actor a\n end", "actor"),
+        ("classDiagram\n namespace ir {\n class Op", "namespace"),
+        ("erDiagram\n FILE {\n size\n }", "size"),
         (&many, "n0"),
     ] {
         let diagnostic = draw(source).unwrap_err();

@@ -1,12 +1,17 @@
 //! The text of a node, edge or note: its lines, and their styles.
 
-use super::pattern;
+use std::mem::{replace, take};
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use super::scanner::{ENTITY, pattern};
 use crate::diagram::canvas::{Anchor, Canvas, Point, Text};
 use crate::diagram::label::{Font, Label};
 
 pub const SIZE: f64 = 14.0;
 const LINE_HEIGHT: f64 = 18.0;
-/// A longer line wraps, as it does in Mermaid.
+/// The width past which a line wraps, as it does in Mermaid.
 const LINE_WIDTH: f64 = 220.0;
 /// Room for a machine whose sans-serif font is wider than Arial.
 const SLACK: f64 = 1.08;
@@ -17,60 +22,78 @@ pub struct Words {
 }
 
 impl Words {
-    /// Reads text with Mermaid's quotes, line breaks, entities, simple tags and Markdown strings.
+    /// Reads a flowchart's label, which may be in quotes, and is Markdown if it is also in backticks.
     pub fn read(written: &str) -> Words {
         let written = written.trim();
         let text = written.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(written);
-        let markdown =
-            text.strip_prefix('`').and_then(|text| text.strip_suffix('`')).filter(|text| !text.contains('`'));
-        let text = markdown.unwrap_or(text).trim();
-        let marks = pattern!(
-            r#"(?x) (?<break>[\ \t]*(?:\n|\\n|</?br\s*/?>)[\ \t]*) | [\#&](?<entity>\#?[[:word:]]+); | (?-u:\b)fa[bklrs]?:fa-[[:word:]-]+\ ?
-            | <(?<end>/)?(?<tag>b|strong|i|em|code|tt|u|s|sub|sup|small|span|center|a|p|div)(?:\s[^<>]*)?> | (?<stars>\*\*?|\b_|_\b)"#
-        );
-        let (mut lines, mut font, mut done) = (vec![Label::default()], Font::default(), 0);
-        let push = |lines: &mut Vec<Label>, text: &str, font: &Font| {
-            lines.last_mut().into_iter().for_each(|line| line.push(text, font))
-        };
-        for found in marks.captures_iter(text) {
-            let whole = found.get_match();
-            push(&mut lines, &text[std::mem::replace(&mut done, whole.end())..whole.start()], &font);
-            let part = |name| found.name(name).map(|part| part.as_str());
-            let is_start = part("end").is_none();
-            match (part("tag").or(part("stars").filter(|_| markdown.is_some())), part("entity")) {
-                _ if part("break").is_some() => lines.push(Label::default()),
-                (Some("**"), _) => font.bold ^= true,
-                (Some("*" | "_"), _) => font.italic ^= true,
-                (Some("b" | "strong"), _) => font.bold = is_start,
-                (Some("i" | "em"), _) => font.italic = is_start,
-                (Some("code" | "tt"), _) => font.mono = is_start,
-                (Some("u"), _) => font.underline = is_start,
-                (Some("s"), _) => font.strike = is_start,
-                (Some(tag @ ("sub" | "sup")), _) if is_start => font = font.script(tag == "sub"),
-                (Some("sub" | "sup"), _) => (font.scale, font.drop) = (1.0, 0.0),
-                (_, Some(name)) => {
-                    let entity = format!(
-                        "&{}{name};",
-                        if name.starts_with(|c: char| c.is_ascii_digit()) { "#" } else { "" }
-                    );
-                    let decoded = html_escape::decode_html_entities(&entity);
-                    push(&mut lines, if decoded == entity { whole.as_str() } else { &decoded }, &font);
-                }
-                (None, None) => push(&mut lines, part("stars").unwrap_or(""), &font),
+        match text.strip_prefix('`').and_then(|text| text.strip_suffix('`')) {
+            Some(markdown) if !markdown.contains('`') => Words::markdown(markdown),
+            _ => Words::parse(text, true),
+        }
+    }
+
+    /// Reads text with tags and with Markdown's emphasis.
+    pub fn markdown(text: &str) -> Words {
+        let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        Words::parse(&emphasis_as_tags(&lines.join("\n")), true)
+    }
+
+    /// Reads text in which only entities and `<br>` have a meaning.
+    pub fn plain(text: &str) -> Words {
+        Words::parse(text, false)
+    }
+
+    /// One line, taken as it stands.
+    pub fn literal(text: &str) -> Words {
+        Words { lines: vec![Label::plain(text)] }
+    }
+
+    fn parse(text: &str, has_markup: bool) -> Words {
+        const BREAK: &str = r"(?<break>[ \t]*(?:\n|</?(?i-u:br)(?:/|\s[^<>]*)?>|(?<escape>\\n))[ \t]*)";
+        const ICON: &str = r"(?-u:\b)fa[bklrs]?:fa-[[:word:]-]+ ?";
+        const TAG: &str = r"<(?<end>/)?(?<tag>(?i-u:b|strong|i|em|code|tt|u|s|sub|sup|small|big|font|span|center|a|p|div))(?:\s[^<>]*)?>";
+        let text = text.trim();
+        let lower_case = text.to_ascii_lowercase();
+        let (mut lines, mut line, mut font, mut done) = (Vec::new(), Label::default(), Font::default(), 0);
+        for found in pattern!(BREAK, "|(?<entity>", ENTITY, ")|", ICON, "|", TAG).captures_iter(text) {
+            let (whole, has) = (found.get_match(), |group| found.name(group).is_some());
+            let tag = found.name("tag").map_or("", |tag| &lower_case[tag.range()]);
+            // A name in capitals that nothing closes is a type parameter, as in `Vec<S>`.
+            let is_parameter = !whole.as_str().contains(tag) && !lower_case.contains(&format!("</{tag}>"));
+            let is_markup = has("escape") || !has("break") && !has("entity");
+            if is_markup && (!has_markup || is_parameter) {
+                continue;
+            }
+            line.push(&text[replace(&mut done, whole.end())..whole.start()], &font);
+            let is_start = !has("end");
+            match tag {
+                _ if has("entity") => line.push(&character(whole.as_str()), &font),
+                _ if has("break") => lines.push(take(&mut line)),
+                "p" | "div" if !line.is_blank() && done < text.len() => lines.push(take(&mut line)),
+                "b" | "strong" => font.bold = is_start,
+                "i" | "em" => font.italic = is_start,
+                "code" | "tt" => font.mono = is_start,
+                "u" => font.underline = is_start,
+                "s" => font.strike = is_start,
+                "sub" | "sup" if is_start => font = font.script(tag == "sub"),
+                "sub" | "sup" => (font.scale, font.drop) = (1.0, 0.0),
                 _ => {}
             }
         }
-        push(&mut lines, &text[done..], &font);
+        line.push(&text[done..], &font);
+        lines.push(line);
         if lines.iter().all(Label::is_blank) { Words::default() } else { Words { lines } }
-    }
-
-    /// Appends a line that is taken as it stands.
-    pub fn push_line(&mut self, text: &str, font: &Font) {
-        self.lines.push(Label::styled(text, font));
     }
 
     pub fn append(&mut self, other: Words) {
         self.lines.extend(other.lines);
+    }
+
+    /// Puts text before the first line.
+    pub fn prefix(&mut self, text: &str) {
+        self.lines.resize_with(self.lines.len().max(1), Label::default);
+        let line = replace(&mut self.lines[0], Label::plain(text));
+        line.runs.iter().for_each(|(text, font)| self.lines[0].push(text, font));
     }
 
     /// The same words with their long lines broken at spaces.
@@ -88,7 +111,7 @@ impl Words {
             {
                 let follows_space = current.runs.last().is_some_and(|run| run.0.ends_with(' '));
                 if follows_space && (current.width() + Label::styled(word, font).width()) * SIZE > room {
-                    lines.push(std::mem::take(&mut current));
+                    lines.push(take(&mut current));
                 }
                 current.push(word, font);
             }
@@ -126,11 +149,58 @@ impl Words {
         self.draw_from(canvas, centre, Anchor::Middle);
     }
 
-    /// `y` is halfway down the lines.
+    /// Draws the lines, with `y` halfway down them.
     pub fn draw_from(&self, canvas: &mut Canvas, (x, y): Point, anchor: Anchor) {
         for (index, line) in self.lines.iter().enumerate() {
             let y = y - self.height() / 2.0 + (index as f64 + 0.5) * LINE_HEIGHT;
             canvas.text(Text { anchor, ..Text::new(line.clone(), (x, y), SIZE) });
         }
     }
+}
+
+/// What an entity such as `#quot;`, `#35;` or `&lt;` stands for. An unknown one stands for itself.
+fn character(entity: &str) -> String {
+    let is_number = entity[1..].starts_with(|c: char| c.is_ascii_digit());
+    let html = format!("&{}{}", if is_number { "#" } else { "" }, &entity[1..]);
+    let decoded = html_escape::decode_html_entities(&html);
+    if decoded == html { entity.into() } else { decoded.into() }
+}
+
+/// Markdown with tags in place of its emphasis, and without its escapes. As in Mermaid, the rest stays as written.
+fn emphasis_as_tags(markdown: &str) -> String {
+    let (mut html, mut done, mut text_end) = (String::new(), 0, 0);
+    for (event, Range { start, end }) in Parser::new(markdown).into_offset_iter() {
+        let (marks, tag) = match event {
+            Event::Start(Tag::Emphasis) => (start..start + 1, "<i>"),
+            Event::Start(Tag::Strong) => (start..start + 2, "<b>"),
+            Event::End(TagEnd::Emphasis) => (end - 1..end, "</i>"),
+            Event::End(TagEnd::Strong) => (end - 2..end, "</b>"),
+            Event::Text(_) if replace(&mut text_end, end) < start && markdown[..start].ends_with('\\') => {
+                (start - 1..start, "")
+            }
+            _ => continue,
+        };
+        html.extend([&markdown[done..marks.start], tag]);
+        done = marks.end;
+    }
+    html + &markdown[done..]
+}
+
+/// Spells `List~int~` as `List&lt;int&gt;`. Any other tilde stays.
+pub fn with_angle_brackets(text: &str) -> String {
+    let mut parts = text.split('~').peekable();
+    let (mut shown, mut depth) = (parts.next().unwrap_or("").to_owned(), 0);
+    while let Some(part) = parts.next() {
+        let opens = shown.ends_with(char::is_alphanumeric)
+            && part.starts_with(|c: char| c.is_alphanumeric() || "_&[(*?'".contains(c))
+            && parts.peek().is_some();
+        let (mark, change) = match (opens, depth) {
+            (true, _) => ("&lt;", 1),
+            (false, 0) => ("~", 0),
+            (false, _) => ("&gt;", -1),
+        };
+        shown.extend([mark, part]);
+        depth += change;
+    }
+    shown
 }
