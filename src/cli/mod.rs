@@ -9,6 +9,7 @@ mod export;
 mod files;
 mod init;
 mod lsp;
+mod migrate;
 mod release;
 mod report;
 mod serve;
@@ -56,6 +57,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Show what differs from the HTML that another generator wrote
     Compare(compare::Arguments),
+    /// Write a site.toml that replaces another generator's settings
+    Migrate(migrate::Arguments),
     /// Run the language server for an editor
     Lsp(lsp::Arguments),
     /// Explain a diagnostic code
@@ -133,6 +136,7 @@ fn dispatch(command: Command) -> Result<ExitCode, Fatal> {
         Command::Test(arguments) => return test::run(arguments),
         Command::Diff(arguments) => return diff::run(arguments),
         Command::Compare(arguments) => return compare::run(arguments),
+        Command::Migrate(arguments) => return migrate::run(arguments),
         Command::Lsp(arguments) => return lsp::run(arguments),
         Command::Explain(arguments) => return explain::run(arguments),
         Command::Release(arguments) => return release::run(arguments),
