@@ -6,14 +6,14 @@ use super::words::written;
 use bindery_link::{Destination, PageId, Site};
 use bindery_model::{Element, Html, HtmlValue, Kind, Listing};
 
-/// For the elements of one page.
+/// Fingerprints the look of one page's elements.
 pub struct Appearance<'a> {
     pub site: &'a Site,
     pub page: PageId,
 }
 
 impl Appearance<'_> {
-    /// Equal for elements that look the same.
+    /// A number that elements share if they look the same.
     pub fn of(&self, element: Element) -> u64 {
         let own = match element.kind() {
             Kind::Admonition(admonition) => digest((&admonition.kind, &admonition.label)),

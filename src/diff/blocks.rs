@@ -51,11 +51,7 @@ impl Setting {
 }
 
 /// The blocks that make up `nodes`.
-pub fn of<'a>(nodes: Nodes<'a>, appearance: &Appearance) -> Vec<Block<'a>> {
-    within(nodes, appearance, Setting::default())
-}
-
-fn within<'a>(mut nodes: Nodes<'a>, appearance: &Appearance, mut setting: Setting) -> Vec<Block<'a>> {
+pub fn of<'a>(mut nodes: Nodes<'a>, appearance: &Appearance, mut setting: Setting) -> Vec<Block<'a>> {
     let mut text = |nodes: Nodes<'a>| {
         let block = (!nodes.is_empty()).then(|| Block::text(nodes, appearance, setting));
         setting.label = 0;
@@ -100,7 +96,7 @@ impl<'a> Block<'a> {
                 (Inside::Code(&listing.code), Some(digest((own, code))))
             }
             kind => {
-                let blocks = within(element.children(), appearance, Setting::of(element));
+                let blocks = of(element.children(), appearance, Setting::of(element));
                 let fingerprint = match (kind, &blocks[..]) {
                     // So the items of a tight list equal those of a loose one.
                     (Kind::Paragraph, [text]) if element.attributes().classes.is_empty() => text.fingerprint,

@@ -14,10 +14,10 @@ use bindery_base::html::squeeze;
 use bindery_model::{Attributes, Builder, Content, Element, Kind, Nodes};
 
 /// The classes of marks, for `review.css` and `review.js`.
-pub const ADDED: &str = "diff-added";
-pub const REMOVED: &str = "diff-removed";
-pub const MOVED: &str = "diff-moved";
-pub const RESTYLED: &str = "diff-restyled";
+const ADDED: &str = "diff-added";
+const REMOVED: &str = "diff-removed";
+const MOVED: &str = "diff-moved";
+const RESTYLED: &str = "diff-restyled";
 
 /// An excerpt shows this many tokens to each side of an edit.
 const CONTEXT: usize = 8;

@@ -152,7 +152,7 @@ impl<'a> Matcher<'a> {
             .for_each(|(old, new)| self.pair(old, new));
     }
 
-    /// By page, by source, and then by text, which finds a renamed file.
+    /// Pairs documents by page, by source, and then by text, which finds a renamed file.
     fn pair_documents(&mut self) {
         let unit = |this: &Self, side, section: &Section| {
             section.parent.is_none().then(|| this.edition(side).unit(section.document))
@@ -188,7 +188,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// A short section in the same place, whose title or text is still much the same.
+    /// Pairs a short section with the one in the same place, if its title or text is still much the same.
     fn pair_retitled(&mut self) {
         for new in 1..self.new.sections.len() {
             let old = self.found.old_of[new - 1].map(|before| before + 1);

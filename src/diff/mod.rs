@@ -48,7 +48,7 @@ impl Comparison {
         Ok(Comparison {
             since: revision.commit.chars().take(8).collect(),
             symbols: symbols::compare(&old.site, &new.site, &pages),
-            lost_urls: lost.iter().map(|fault| fault.span.text().trim().to_owned()).collect(),
+            lost_urls: lost.iter().map(|diagnostic| diagnostic.span.text().trim().to_owned()).collect(),
             pages,
         })
     }

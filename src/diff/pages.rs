@@ -18,18 +18,18 @@ const FEWEST_WORDS: usize = 8;
 pub enum Fate {
     Added,
     Removed,
-    /// From this URL, for a page, and from under this title, for a section.
+    /// A page has moved from this URL, or a section from under this title.
     Moved(String),
-    /// Among the sections of the same parent.
+    /// A section has moved among those of the same parent.
     Reordered,
     Changed,
 }
 
 pub struct PageChange {
-    /// In the new site.
+    /// The page in the new site, unless it was removed.
     pub page: Option<PageId>,
     pub title: String,
-    /// From the site's root, not escaped.
+    /// The URL from the site's root, not escaped.
     pub url: String,
     pub fate: Fate,
     pub sections: Vec<SectionChange>,
@@ -39,7 +39,7 @@ pub struct PageChange {
 
 pub struct SectionChange {
     pub title: String,
-    /// Its own, or for a removed section that of the one before.
+    /// The section's id, or for a removed section that of the one before.
     pub id: Option<String>,
     pub fate: Fate,
     pub edits: Edits,

@@ -7,17 +7,17 @@ use super::symbols::{FactChange, SymbolChange};
 use bindery_base::url;
 
 const MOST_EXCERPTS: usize = 5;
-/// Of one excerpt: kept, removed and added runs of text.
+/// An excerpt shows this many runs of kept, removed and added text.
 const MOST_PARTS: usize = 20;
-/// Of the values that one fact of a symbol has lost or gained.
+/// A fact of a symbol shows this many of the values that it has lost or gained.
 const MOST_VALUES: usize = 6;
-/// In characters.
+/// The length of the longest quote, in characters.
 const LONGEST_QUOTE: usize = 160;
 
 pub struct Report {
     /// Counts the changes, or says that there are none.
     pub overview: String,
-    /// Each with its heading, and none empty.
+    /// The lists that are not empty, each with its heading.
     pub lists: Vec<(&'static str, Vec<Item>)>,
 }
 
@@ -31,7 +31,7 @@ pub enum Part {
     Code(String),
     Removed(String),
     Added(String),
-    /// With its escaped URL from the site's root, if the new site has it.
+    /// A title, with its escaped URL from the site's root, if the new site has it.
     Title(String, Option<String>),
 }
 

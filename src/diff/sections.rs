@@ -6,14 +6,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::appearance::Appearance;
-use super::blocks::{self, Block};
+use super::blocks::{self, Block, Setting};
 use bindery_link::{PageId, Role, Site, Unit};
 use bindery_model::{Element, HeadingKind, Kind, Nodes};
 
 /// One revision of a site.
 pub struct Edition<'a> {
     pub site: &'a Site,
-    /// In the order of reading within each document.
+    /// The sections of all documents, each document's in the order of reading.
     pub sections: Vec<Section<'a>>,
     /// The sections of each document. The first holds its title, and is the parent of the rest.
     pub documents: Vec<Range<usize>>,
@@ -26,7 +26,7 @@ pub struct Section<'a> {
     pub document: usize,
     pub parent: Option<usize>,
     pub heading: Option<Element<'a>>,
-    /// Without its number.
+    /// The title without its number.
     pub title: String,
     pub nodes: Nodes<'a>,
     pub blocks: Vec<Block<'a>>,
@@ -115,7 +115,7 @@ fn cut<'a>(site: &'a Site, page: PageId) -> Vec<Section<'a>> {
             own.extend(notes.iter().copied().filter(is_left));
         }
         let notes: Vec<Block> = own.into_iter().map(|note| Block::element(note, &appearance)).collect();
-        let blocks = blocks::of(nodes.clone(), &appearance);
+        let blocks = blocks::of(nodes.clone(), &appearance, Setting::default());
         let title_at = blocks.iter().position(Block::is_heading);
         let body = blocks.iter().enumerate().filter(|(at, _)| Some(*at) != title_at).map(|(_, block)| block);
         sections.push(Section {

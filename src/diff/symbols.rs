@@ -1,6 +1,6 @@
 //! The symbols that were added, removed or changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,7 +17,7 @@ pub struct SymbolChange {
     pub facts: Vec<FactChange>,
 }
 
-/// Such as an instruction's mask or an op's operands: the values that it has lost, and those that it has gained.
+/// The values that one fact has lost and gained. A fact is an instruction's mask, an op's operands or the like.
 pub struct FactChange {
     pub label: String,
     pub old: Vec<String>,
@@ -124,9 +124,7 @@ fn on_page(site: &Site, symbol: &Symbol) -> Facts {
 }
 
 fn differences(mut old: Facts, mut new: Facts) -> Vec<FactChange> {
-    let mut labels: Vec<String> = old.keys().chain(new.keys()).cloned().collect();
-    labels.sort();
-    labels.dedup();
+    let labels: BTreeSet<String> = old.keys().chain(new.keys()).cloned().collect();
     let change = |label: String| {
         let (old, new) = (old.remove(&label).unwrap_or_default(), new.remove(&label).unwrap_or_default());
         let only_in = |own: &[String], other: &[String]| -> Vec<String> {

@@ -20,7 +20,7 @@ pub enum Piece<'a> {
 }
 
 pub struct Token<'a> {
-    /// Equal for tokens that look the same.
+    /// A number that tokens share if they look the same.
     pub key: u64,
     pub form: Form<'a>,
     pub is_code: bool,
