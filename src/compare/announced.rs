@@ -25,6 +25,8 @@ impl<'a> Announcements<'a> {
     /// The first diagnostic in a stretch of source that could cause a difference of this kind.
     pub fn within(&self, stretch: &Span, difference: Code) -> Option<&'a Diagnostic> {
         let (file, Range { start, end }) = (self.0.get(&*stretch.file.path)?, stretch.range());
+        // The span of a page that shows nothing of its source has no text, and stands for the whole file.
+        let end = if stretch.file.text.is_empty() { usize::MAX } else { end };
         let there =
             file[file.partition_point(|(at, _)| *at < start)..].iter().take_while(|(at, _)| *at < end);
         there.map(|(_, diagnostic)| *diagnostic).find(|diagnostic| explains(diagnostic.code, difference))

@@ -48,7 +48,7 @@ impl Folder {
     }
 
     /// Finds the files here that have the same bytes as one of `others`, and gives each set of copies one name.
-    pub fn copies_of(&self, others: &[(&str, &Path)]) -> FxHashMap<String, String> {
+    pub fn copies_of(&self, others: &[(String, &Path)]) -> FxHashMap<String, String> {
         let length = |path: &Path| path.metadata().ok().map(|metadata| metadata.len());
         let mut by_length: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for file in self.files.iter().filter(|_| !others.is_empty()) {
@@ -57,14 +57,13 @@ impl Folder {
         let mut copies = FxHashMap::default();
         let mut names: FxHashMap<u64, &String> = FxHashMap::default();
         let digest = |path: &Path| std::fs::read(path).ok().map(crate::diff::digest);
-        for &(other, path) in others {
+        for (other, path) in others {
             let Some(candidates) = by_length.get_mut(&length(path)) else { continue };
             for (name, bytes) in candidates.drain(..).filter_map(|(name, path)| Some((name, digest(path)?))) {
                 copies.insert(name.clone(), (*names.entry(bytes).or_insert(name)).clone());
             }
-            copies.extend(
-                digest(path).and_then(|bytes| Some((other.to_owned(), (*names.get(&bytes)?).clone()))),
-            );
+            copies
+                .extend(digest(path).and_then(|bytes| Some((other.clone(), (*names.get(&bytes)?).clone()))));
         }
         copies
     }

@@ -6,7 +6,7 @@ use bindery_base::diagnostic::Span;
 use bindery_base::url;
 use bindery_emit::{Emitter, href, links};
 use bindery_highlight::has_grammar;
-use bindery_link::{PageId, Site};
+use bindery_link::{Navigation, PageId, Site};
 use bindery_model::{Element, HeadingKind, Html, HtmlValue, Kind, Node, Nodes, Reference};
 
 /// This starts the URL of an image whose file Bindery did not find. The file's name follows.
@@ -39,6 +39,7 @@ pub fn read(emitter: &Emitter, pages: &[PageId]) -> (Reading, Vec<usize>) {
         start
     };
     let starts = pages.iter().map(read_page).collect();
+    reader.list_children(pages[0]);
     (reader.out.reading, starts)
 }
 
@@ -50,6 +51,19 @@ impl Reader<'_> {
                 Node::Element(element) if let Kind::Html(html) = element.kind() => self.html(element, html),
                 Node::Element(element) => self.element(element),
             }
+        }
+    }
+
+    /// Supplies the list of the pages below this one, which the theme shows after the content.
+    fn list_children(&mut self, page: PageId) {
+        let navigation = &self.site.navigation;
+        let is_front = page == self.site.home() && self.site.unit(page).source.is_none();
+        let Some(node) = is_front.then_some(Navigation::ROOT).or(navigation.node_of(page)) else { return };
+        for child in navigation.nodes[node].children.iter().filter_map(|&child| navigation.nodes[child].page)
+        {
+            let child = self.site.page(child);
+            self.out.link(&url::relative("", &child.address.url), false);
+            self.supply(&child.title);
         }
     }
 
@@ -106,6 +120,7 @@ impl Reader<'_> {
                 self.move_to(Some(&listing.span));
                 self.out.setting.is_code = true;
                 self.out.current.is_highlighted = has_grammar(&listing.language);
+                self.out.current.has_callouts = !listing.callouts.is_empty();
                 self.text(&listing.code);
             }
             Kind::Diagram(diagram) => {

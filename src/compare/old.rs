@@ -15,9 +15,9 @@ use bindery_highlight::has_grammar;
 /// The ids that generators make for their own links and layout.
 static GENERATED_ID: LazyLock<Regex> = LazyLock::new(|| {
     let numbered = "id|index-|cb|hl-|line-|L-?|tab-?set-?|sd-tab-item-|_tabs_|_indexterm_|CO";
-    let named = "__|fn:|fnref|fr-|footnote-|_footnote|wavedrom";
-    Regex::new(&format!("^(({numbered})[0-9]|{named}|(header|content|preamble|footnotes)$)"))
-        .expect("it is valid")
+    let prefixes = "__|fn:|fnref|fr-|footnote-|_footnote|wavedrom";
+    let whole = "header|content|preamble|footnotes|author|email|revnumber|revdate|revremark";
+    Regex::new(&format!("^(({numbered})[0-9]|{prefixes}|({whole})$)")).expect("it is valid")
 });
 
 #[derive(Default)]
@@ -32,8 +32,7 @@ pub struct OldPage {
 /// An element that may hold the page's content and nothing else.
 struct Container {
     is_article: bool,
-    /// How many elements lie around it while it is open.
-    depth: Option<usize>,
+
     /// The passages, public ids and links within it.
     extent: [Range<usize>; 3],
 }
@@ -44,6 +43,8 @@ struct Reader {
     out: Recorder,
     open: OpenTags,
     containers: Vec<Container>,
+    /// The number of each open container, and how many elements lie around it.
+    open_containers: Vec<(usize, usize)>,
     /// The passages that are top-level headings.
     titles: Vec<usize>,
     /// The look of the first coloured word of the current listing.
@@ -64,7 +65,7 @@ pub fn read(html: &[u8]) -> OldPage {
                 reader.start(Tag { is_self_closing: self_closing, ..std::mem::take(&mut tag) })
             }
             CallbackEvent::EndTag { name } => reader.end(&text(name)),
-            CallbackEvent::String { value } if !reader.out.setting.is_unseen => reader.out.text(&text(value)),
+            CallbackEvent::String { value } if !reader.out.setting.is_unseen => reader.text(&text(value)),
             _ => {}
         }
         None::<Infallible>
@@ -94,7 +95,8 @@ impl Reader {
         }
         if matches!(&*tag.name, "main" | "article") || tag.get("role") == Some("main") {
             let (is_article, extent) = (tag.name == "article", self.counts().map(|at| at..usize::MAX));
-            self.containers.push(Container { is_article, depth: Some(self.open.depth()), extent });
+            self.open_containers.push((self.containers.len(), self.open.depth()));
+            self.containers.push(Container { is_article, extent });
         }
         self.titles.extend((tag.name == "h1").then(|| self.out.position()));
         let is_display_math = tag.name == "div" && (tag.has_class("math") || tag.has_class("arithmatex"));
@@ -114,13 +116,18 @@ impl Reader {
         self.open.start(tag, is_unseen, &mut self.out);
     }
 
+    fn text(&mut self, text: &str) {
+        // Asciidoctor writes a checkbox as a character.
+        let is_checklist = |_: &&str| self.open.enclosing().any(|tag| tag.has_class("checklist"));
+        let text = text.strip_prefix(['✓', '❏']).filter(is_checklist).unwrap_or(text);
+        self.out.text(text);
+    }
+
     fn end(&mut self, name: &str) {
         self.open.end(name, &mut self.out);
         let (depth, counts) = (self.open.depth(), self.counts());
-        for container in self.containers.iter_mut().rev().take(depth + 2) {
-            if container.depth.take_if(|own| *own >= depth).is_some() {
-                container.extent.iter_mut().zip(counts).for_each(|(range, end)| range.end = end);
-            }
+        while let Some((number, _)) = self.open_containers.pop_if(|(_, around)| *around >= depth) {
+            self.containers[number].extent.iter_mut().zip(counts).for_each(|(range, end)| range.end = end);
         }
     }
 
@@ -163,7 +170,7 @@ impl Reader {
         self.out.end_passage();
         let mut content = [0, 1, 2].map(|_| 0..usize::MAX);
         let articles = self.containers.iter().filter(|container| container.is_article).count();
-        for Container { is_article, extent, .. } in self.containers {
+        for Container { is_article, extent } in self.containers {
             // An article without the title may be one of a list, or an author's own.
             let title = self.titles.iter().find(|title| content[0].contains(title));
             let is_whole = !is_article || title.map_or(articles == 1, |title| extent[0].contains(title));

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Difference;
 use super::announced::{Announcements, between};
+use super::files::Pair;
 use super::new::MISSING;
 use super::passages::Fate;
 use super::places::{Place, Places};
 use super::reading::{Link, Passage, key};
-use super::{Difference, Pair};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::html::squeeze;
 use bindery_base::url;
@@ -169,6 +170,10 @@ impl Comparer<'_> {
                 missing.push((link, key));
             }
         }
+        let is_supplied = |link: &Link| {
+            !link.stands_alone && self.new.get(link.passage).is_some_and(|it| it.setting.is_supplied)
+        };
+        waiting.values_mut().for_each(|links| links.retain(|link| link.is_image || !is_supplied(link)));
         let mut left: Vec<_> =
             waiting.values().flatten().copied().filter(|link| !link.url.is_empty()).collect();
         left.sort_by_key(|&link| std::ptr::from_ref(link));
@@ -202,7 +207,7 @@ impl Comparer<'_> {
             let difference = match link.stands_alone {
                 true => self.push(
                     code,
-                    self.source_around(link.passage),
+                    Some(self.source_around(link.passage)),
                     Some(url::name_of(&link.url)),
                     message,
                     [&link.url, now],
@@ -236,23 +241,24 @@ impl Comparer<'_> {
     }
 
     /// The source between the kept neighbours of an old passage.
-    fn source_around(&self, was: usize) -> Option<Span> {
+    fn source_around(&self, was: usize) -> Span {
         let span = |is: Option<usize>| Some(self.new[is?].span.clone()?.into_written());
         let (before, after) = (span(self.gaps[was].0), span(self.gaps[was].1));
         let Some(before) = before else {
-            let first = after.clone().or(span(self.new.iter().position(|passage| passage.span.is_some())))?;
-            return Some(between(&Span::new(&first.file, 0..0), after.as_ref()));
+            let first = after.clone().or(span(self.new.iter().position(|passage| passage.span.is_some())));
+            let first = first.unwrap_or_else(|| self.sites.site.unit(self.pair.pages[0]).span.clone());
+            return between(&Span::new(&first.file, 0..0), after.as_ref());
         };
         let stretch = between(&before, after.as_ref());
         let is_own = stretch.file.path == before.file.path && before.range().len() < stretch.range().len();
-        Some(stretch.slice(if is_own { before.range().len() } else { 0 }..usize::MAX))
+        stretch.slice(if is_own { before.range().len() } else { 0 }..usize::MAX)
     }
 
     /// Reports a difference at the source of an old passage.
     fn report(&mut self, code: Code, was: usize, message: String, sides: [&str; 2]) -> &mut Difference {
         let own = self.pair.matching.fates.get(was).and_then(|fate| self.source_of(fate.counterpart()?));
         let sought = self.old.get(was).filter(|_| own.is_none()).map(|old| &*old.text);
-        self.push(code, own.or_else(|| self.source_around(was)), sought, message, sides)
+        self.push(code, own.or_else(|| Some(self.source_around(was))), sought, message, sides)
     }
 
     /// Reports a difference in a stretch of source, at the first words of `sought` if they stand there.

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::reading::Passage;
@@ -69,13 +71,11 @@ impl Matching {
                     .pair(was, if old[was].has_drawn_formula { Fate::Kept(is) } else { Fate::Edited(is) });
             }
         }
-        for (was, fate) in old.iter().zip(&mut matching.fates) {
-            if let Fate::Kept(is) = *fate
-                && was.setting.is_code
+        for (was, fate) in old.iter().zip(&mut matching.fates).filter(|(was, _)| was.setting.is_code) {
+            if let Fate::Kept(is) | Fate::Edited(is) = *fate
                 && new[is].setting.is_code
-                && !code_lines(was).eq(code_lines(&new[is]))
             {
-                *fate = Fate::Edited(is);
+                *fate = if is_same_code(was, &new[is]) { Fate::Kept(is) } else { Fate::Edited(is) };
             }
         }
         matching
@@ -174,10 +174,18 @@ fn authors_first(passages: &[Passage]) -> impl Iterator<Item = usize> {
 }
 
 /// In code every character and line end counts. Spaces do not, since generators expand tabs differently.
-fn code_lines(passage: &Passage) -> impl Iterator<Item = String> {
-    passage
-        .text
-        .lines()
-        .map(|line| line.split_whitespace().collect())
-        .filter(|line: &String| !line.is_empty())
+fn is_same_code(old: &Passage, new: &Passage) -> bool {
+    static CALLOUT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(//|#|--|;+|%|/\*|<!--)?(\(\d+\)!?)*(\*/|-->)?$").expect("it is valid")
+    });
+    let [old_lines, new_lines] = [old, new].map(|passage| {
+        let lines = passage.text.lines().map(|line| line.split_whitespace().collect::<String>());
+        lines
+            .filter(|line| !(line.is_empty() || new.has_callouts && CALLOUT.is_match(line)))
+            .collect::<Vec<_>>()
+    });
+    let is_same = |(was, is): (&String, &String)| {
+        was.strip_prefix(is).is_some_and(|rest| rest.is_empty() || new.has_callouts && CALLOUT.is_match(rest))
+    };
+    old_lines.len() == new_lines.len() && old_lines.iter().zip(&new_lines).all(is_same)
 }

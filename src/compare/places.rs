@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Pair;
+use super::files::{Pair, is_generators_own};
 use super::folder::Folder;
 use bindery_base::paths::site_path;
 use bindery_base::url;
@@ -76,8 +76,8 @@ impl<'a> Places<'a> {
             !id.is_empty() && page.is_some_and(|page| !page.reading.ids.contains_key(id))
         };
         self.within(from, url).is_some_and(|(file, id)| {
-            let is_own = super::is_generators_own(&file) && !self.files.contains_key(&*file);
-            !self.old.files.contains_key(&file) || is_own && file.ends_with(".html") || lacks_id(&file, &id)
+            let is_own = is_generators_own(&file) && !self.files.contains_key(&*file);
+            !self.old.files.contains_key(&file) || is_own || lacks_id(&file, &id)
         })
     }
 

@@ -24,6 +24,8 @@ pub struct Passage {
     /// The source of its block, on Bindery's side.
     pub span: Option<Span>,
     pub is_highlighted: bool,
+    /// Bindery has taken the marks of callouts out of the code.
+    pub has_callouts: bool,
     /// It holds a formula that may be spelled in another way than in the source.
     pub has_drawn_formula: bool,
     /// Bindery shows source in it that it could not render.
@@ -120,6 +122,8 @@ pub fn key(text: &str) -> String {
             '\\' if "()[]$".contains(next) => drop(characters.next()),
             ':' if last == ':' || next == ':' => key.push(':'),
             '.' | ',' | ':' | ';' if !next.is_alphanumeric() || last == '.' => {}
+            '–' | '—' if key.is_empty() => {}
+            '→' => key.push('>'),
             '-' | '\u{2010}'..='\u{2015}' if next.is_alphanumeric() => key.push('-'),
             '-' | '\u{2000}'..='\u{2026}' | '"' | '\'' | '«' | '»' | '$' | '¶' | '↩' => {}
             // Icon fonts use these.

@@ -49,7 +49,7 @@ impl Tag {
             match name {
                 "headerlink" | "hash-link" | "linenos" | "lineno" | "lnt" | "ln" | "boring" | "conum" | "eqno"
                 | "footnote-ref" | "footnote-reference" | "footnote-backref" | "footnote-definition-label"
-                | "doc-noteref" | "doc-backlink" | "fn-backref" | "backrefs" | "viewcode-link" | "katex"
+                | "doc-noteref"  | "fn-backref" | "backrefs" | "viewcode-link" | "katex"
                 | "md-content__button" | "sr-only" | "visually-hidden" => setting.is_unseen = true,
                 "footnote" | "footnotes" | "footnote-definition" | "title" | "caption" | "code-block-caption"
                 | "filename" | "tabs-list" | "tablist" => setting.floats = true,
@@ -114,9 +114,8 @@ impl OpenTags {
         let is_permalink = |href: &str| around.is_heading && href.starts_with('#');
         match (&*tag.name, tag.get("href"), tag.get("src")) {
             ("br", ..) => out.text("\n"),
-            ("a", Some(href), _) if !is_permalink(href) && !tag.has_class("image-reference") => {
-                out.link(href, false)
-            }
+            ("a", ..) if tag.has_class("image-reference") || tag.get("role") == Some("doc-backlink") => {}
+            ("a", Some(href), _) if !is_permalink(href) => out.link(href, false),
             ("img", ..) if ["emoji", "twemoji", "gemoji", "emojione"].iter().any(|it| tag.has_class(it)) => {
                 out.text(tag.get("alt").unwrap_or(""))
             }

@@ -107,7 +107,7 @@ fn pages_and_files_that_one_side_lacks_are_named() {
     site.write("content/plans.md", "# Draft\n");
     site.write("content/notes.txt", "private");
     let expected =
-        ["content/notes.txt:1 extra-file", "content/plans.md:1 extra-file", "old/gone.html:1 lost-page"];
+        ["content/notes.txt:1 extra-file", "content/plans.md:1 extra-file", "site.toml:1 lost-page"];
     assert_eq!(differences(&site), expected.map(|place| format!("{place} error")));
     site.run(&["compare", "old"]).says("66.6% of 3 pages").says("91.6% of 12 passages (1 silent");
 }
@@ -179,4 +179,57 @@ fn a_folder_with_no_pages_is_refused() {
     for folder in ["content", "absent", "old/index.html"] {
         moved().run(&["compare", folder]).expect_status(2).says("no folder of HTML pages");
     }
+}
+
+#[test]
+fn what_generators_add_around_an_authors_words_is_no_difference() {
+    for (file, source, old) in [
+        (
+            "md",
+            "A[^n].\n\n[^n]: Note.",
+            "<p>A<sup class=footnote-reference><a href=#n>1</a></sup>.</p>\
+          <ol class=footnote-definition><li id=footnote-n>Note. <a href=#fr-n-1>↩</a> <a href=#fr-n-2>↩2</a></ol>",
+        ),
+        (
+            "adoc",
+            "----\nret; // <1>\n----\n<1> Ends.",
+            "<pre>ret; // <b class=conum>(1)</b></pre><ol><li>Ends.</ol>",
+        ),
+        ("adoc", "* [x] Done", "<ul class=checklist><li><p>&#10003; Done</ul>"),
+        ("rst", "Use\n---", "<section id=use><h2><a href=#id2 role=doc-backlink>Use</a></h2></section>"),
+    ] {
+        let title = match file {
+            "md" => "# Top",
+            "adoc" => "= Top",
+            _ => "Top\n===",
+        };
+        let site = Site::new(&format!("-- content/index.{file} --\n{title}\n\n{source}"));
+        site.write("old/index.html", format!("<main><h1>Top</h1>{old}</main>"));
+        assert_eq!(differences(&site), [""; 0], "{source}");
+    }
+}
+
+#[test]
+fn a_list_of_subpages_is_the_themes_but_a_link_in_the_text_is_not() {
+    let site = Site::new(
+        "-- content/index.md --\n# Top\n-- content/ld/index.md --\n# Linker\n\nSee maps.\n-- content/ld/maps.md --\n# Maps\n\
+         -- old/index.html --\n<h1>Top</h1>\n-- old/ld/maps.html --\n<h1>Maps</h1>\n\
+         -- old/ld/index.html --\n<h1>Linker</h1><p>See maps.<ul><li><a href=maps.html>Maps</a></ul>\n",
+    );
+    assert_eq!(differences(&site), [""; 0]);
+    site.write("old/ld/index.html", "<h1>Linker</h1><p>See <a href=maps.html>maps</a>.");
+    assert_eq!(differences(&site), ["content/ld/index.md:3 lost-link error"]);
+}
+
+#[test]
+fn what_the_old_theme_puts_on_every_page_is_reported_once() {
+    let site = Site::new("");
+    for name in ["index", "a", "b", "c", "d", "e"] {
+        site.write(&format!("content/{name}.md"), format!("# Page {name}\n"));
+        site.write(&format!("old/{name}.html"), format!("<h1>Page {name}</h1><p>Was this helpful?"));
+    }
+    site.run(&["compare", "old"])
+        .expect_status(1)
+        .says("this is so on 6 pages")
+        .says("1 silent, 0 announced");
 }
