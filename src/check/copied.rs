@@ -57,6 +57,7 @@ fn undefined_anchors(site: &Site) -> Vec<Diagnostic> {
             let is_found = ids.contains(written) || ids.contains(&*id) || id.eq_ignore_ascii_case("top");
             (!is_found).then(|| {
                 Diagnostic::new(Code::UndefinedAnchor, span.clone(), format!("`{name}` has no id `{id}`"))
+                    .about(format!("{name}#{id}"))
                     .with_help(did_you_mean(&id, vocabulary.around(&id)))
             })
         });

@@ -45,3 +45,13 @@ pub fn levelled(site: &Site, faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let level = |fault: Diagnostic| Some(Diagnostic { severity: site.config.severity(fault.code)?, ..fault });
     faults.into_iter().filter_map(level).collect()
 }
+
+/// What a diagnostic is about, whatever its line and its wording: the name that it gives, or else the start of its
+/// span's text, with each run of white space as one space.
+pub fn subject(diagnostic: &Diagnostic) -> String {
+    const MOST_CHARACTERS: usize = 200;
+    diagnostic.subject.clone().unwrap_or_else(|| {
+        let words = diagnostic.span.text().split_whitespace();
+        words.flat_map(|word| " ".chars().chain(word.chars())).skip(1).take(MOST_CHARACTERS).collect()
+    })
+}

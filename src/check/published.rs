@@ -22,10 +22,10 @@ pub fn lost_urls(emitter: &Emitter, list: &Arc<SourceFile>) -> Vec<Diagnostic> {
         if written.is_empty() || written.starts_with('#') {
             continue;
         }
-        let fault = |message: String| Diagnostic::new(Code::LostUrl, line.clone(), message);
+        let lost = |url: &str, message| Diagnostic::new(Code::LostUrl, line.clone(), message).about(url);
         let Some(within) = within_site(site, written) else {
             let help = "list URLs from the site's root, or set `base-url` to what they start with";
-            faults.push(fault(format!("`{written}` is not a URL of this site")).with_help(help.to_owned()));
+            faults.push(lost(written, format!("`{written}` is not a URL of this site")).with_help(help));
             continue;
         };
         let (page, _, fragment) = url::split(within);
@@ -36,12 +36,12 @@ pub fn lost_urls(emitter: &Emitter, list: &Arc<SourceFile>) -> Vec<Diagnostic> {
         match answering_file(emitter, &url::decode(page)) {
             None => {
                 lost_pages.insert(page.to_owned());
-                let fault = fault(format!("the published page `{page}` is gone"));
+                let fault = lost(page, format!("the published page `{page}` is gone"));
                 faults.push(fault.with_help(redirect_help(page, None)));
             }
             Some(file) if id.is_empty() || reaches(site, &file, &id) => {}
             Some(file) => {
-                let fault = fault(format!("the published anchor `{within}` is gone"));
+                let fault = lost(within, format!("the published anchor `{within}` is gone"));
                 faults.push(fault.with_help(redirect_help(within, likely_place(site, &file, &id))));
             }
         }

@@ -59,6 +59,7 @@ pub fn run(Arguments { site, verdict, published, outside }: Arguments) -> Result
     report::doubts(&emitter.site);
 
     let (mut faults, mut unchecked) = (Vec::new(), vec![Code::FailedExample]);
+    unchecked.extend(crate::compare::CODES);
     match &published {
         Some(list) => faults.extend(published::lost_urls(&emitter, list)),
         None => unchecked.push(Code::LostUrl),

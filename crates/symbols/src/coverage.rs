@@ -51,6 +51,6 @@ impl Symbols {
         let entry = self.entry(id);
         let message =
             format!("no page mentions the {} `{}` of `{}`", entry.kind, entry.name, self.source(id).name);
-        Some(Diagnostic::new(Code::UndocumentedSymbol, self.definition(id)?, message))
+        Some(Diagnostic::new(Code::UndocumentedSymbol, self.definition(id)?, message).about(entry.name))
     }
 }

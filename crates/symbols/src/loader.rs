@@ -137,7 +137,7 @@ impl<'a> Loader<'a> {
             if found.is_empty() {
                 let reason =
                     if pattern.contains("://") { "; a build uses no network, so keep a copy" } else { "" };
-                loader.fault(loader.span(), format!("`{pattern}` names no file{reason}"));
+                loader.bad_path(pattern, format!("`{pattern}` names no file{reason}"));
             }
             loader.paths.extend(found);
         }
@@ -163,11 +163,20 @@ impl<'a> Loader<'a> {
 
     /// Reports that a file is malformed.
     pub fn fault(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::new(Code::BadSymbolSource, span, message));
+    }
+
+    /// Reports a file or pattern of the source's `path`, which is `name` as `site.toml` would write it.
+    pub fn bad_path(&mut self, name: &str, message: String) {
+        self.report(Diagnostic::new(Code::BadSymbolSource, self.span(), message).about(name));
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
         self.faults += 1;
         if self.faults <= MOST_FAULTS {
             let note = (self.faults == MOST_FAULTS)
                 .then(|| "further faults of this source are not shown".to_owned());
-            self.diagnostics.push(Diagnostic::new(Code::BadSymbolSource, span, message).with_note(note));
+            self.diagnostics.push(diagnostic.with_note(note));
         }
     }
 
@@ -183,7 +192,9 @@ impl<'a> Loader<'a> {
         let span = span_of(file, line).slice(error.column().saturating_sub(1)..error.column());
         let reason = error.to_string();
         let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
-        self.fault(span, format!("expected {expected} in JSON: {reason}"));
+        let message = format!("expected {expected} in JSON: {reason}");
+        let start = &line[..line.floor_char_boundary(80)];
+        self.report(Diagnostic::new(Code::BadSymbolSource, span, message).about(start.trim()));
     }
 
     /// A file's name for a message: its path from `site.toml`.
@@ -197,7 +208,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn unreadable(&mut self, path: &Path, error: ReadError) {
-        let mut fault = error.diagnostic(&self.shown(path), &self.span());
+        let mut fault = error.diagnostic(&self.shown(path), &self.span()).about(self.shown(path));
         if fault.code == Code::Unreadable {
             fault.code = Code::BadSymbolSource;
         }
@@ -214,7 +225,8 @@ impl<'a> Loader<'a> {
             }
             let found = self.context.reader.glob(&path, glob).unwrap_or_default();
             if found.is_empty() {
-                self.fault(self.span(), format!("the folder `{}` holds no `{glob}`", self.shown(&path)));
+                let folder = self.shown(&path);
+                self.bad_path(&folder, format!("the folder `{folder}` holds no `{glob}`"));
             }
             files.extend(found);
         }

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::index::{Key, Rank};
-use super::suggest::Suggestion;
+use super::suggest::Near;
 use super::table::{SITE, Source, SymbolId, Symbols};
-use bindery_base::diagnostic::{Code, Diagnostic, Help, Span, did_you_mean};
+use bindery_base::diagnostic::{Code, Diagnostic, Help, Span, Suggestion, did_you_mean};
 use bindery_model::SymbolForm;
 
 /// An ambiguous name's message lists this many of its candidates.
@@ -97,13 +97,16 @@ impl Symbols {
                 .about(name)
                 .with_help(self.help(name, query));
         }
-        let mut names: Vec<String> = ids.iter().map(|&id| self.spelling(id)).collect();
-        let help = format!("name one of them, as in `sym:{}`", names[0]);
-        names.iter_mut().for_each(|name| *name = format!("`{name}`"));
+        let replacements: Vec<String> = ids.iter().map(|&id| self.spelling(id)).collect();
+        let mut names: Vec<String> = replacements.iter().map(|name| format!("`{name}`")).collect();
+        let help = Help {
+            text: Some(format!("name one of them, as in `sym:{}`", replacements[0])),
+            suggestion: Some(Suggestion { wrong: undecorated(name).to_owned(), replacements }),
+        };
         names.extend((count > ids.len()).then(|| format!("{} more", count - ids.len())));
         let last = names.pop().unwrap_or_default();
         let message = format!("ambiguous symbol `{name}`: it may be {} or {last}", names.join(", "));
-        Diagnostic::new(Code::AmbiguousSymbol, span.clone(), message).with_help(help)
+        Diagnostic::new(Code::AmbiguousSymbol, span.clone(), message).about(name).with_help(help)
     }
 
     /// The URL of a name that no source lists, and that one of them knows the place of all the same.
@@ -278,7 +281,7 @@ impl Symbols {
             let qualifiers = separators.map(|separator| format!("{}{separator}", query.scope));
             qualifiers.chain([String::new()]).map(move |qualifier| (source, qualifier))
         });
-        let nearest = |search: for<'a> fn(&'a Source, &str) -> Option<Suggestion<'a>>| {
+        let nearest = |search: for<'a> fn(&'a Source, &str) -> Option<Near<'a>>| {
             let found = readings.clone().filter_map(|(source, qualifier)| {
                 let found = search(source, &format!("{qualifier}{name}"))?;
                 let shown = found.key.name.strip_prefix(&qualifier).unwrap_or(found.key.name);

@@ -117,7 +117,8 @@ impl Page {
         match draw_encoding(fields) {
             svg if svg.is_empty() => {
                 let message = format!("the encoding on `{}` cannot be drawn", self.path);
-                self.out.report(Diagnostic::new(Code::BadDiagram, self.span.clone(), message));
+                self.out
+                    .report(Diagnostic::new(Code::BadDiagram, self.span.clone(), message).about(&*self.path));
             }
             svg => self.out.diagram(Diagram { svg, source: None }, self.span.clone()),
         }

@@ -25,7 +25,7 @@ struct Sorted {
 pub struct Namesakes(Vec<(u32, u32)>);
 
 /// A key that a name may be a slip for.
-pub struct Suggestion<'a> {
+pub struct Near<'a> {
     pub edits: usize,
     pub key: Key<'a>,
 }
@@ -39,7 +39,7 @@ impl Index {
     }
 
     /// The best key within one edit of `wrong`, case aside.
-    pub fn one_slip_from(&self, wrong: &str) -> Option<Suggestion<'_>> {
+    pub fn one_slip_from(&self, wrong: &str) -> Option<Near<'_>> {
         if wrong.len() > LONGEST {
             return None;
         }
@@ -50,7 +50,7 @@ impl Index {
 
     /// A key that ends as `wrong` does: the one whose qualifier extends that of `wrong`, as
     /// `big.Int.Text` does for `big.Text`, or else the only one there is.
-    pub fn with_other_qualifier(&self, wrong: &str) -> Option<Suggestion<'_>> {
+    pub fn with_other_qualifier(&self, wrong: &str) -> Option<Near<'_>> {
         let (qualifier, last) = Some(split_qualifier(wrong)).filter(|parts| !parts.0.is_empty())?;
         let hash = |name: &str| name_hash::of(&[split_qualifier(name).1]) as u32;
         let Namesakes(all) = self.namesakes.get_or_init(|| {
@@ -78,12 +78,12 @@ impl Index {
                 .min_by_key(|key| key.rank)
                 .filter(|first| keys.clone().all(|key| key.entry == first.entry))?,
         };
-        Some(Suggestion { edits: 0, key })
+        Some(Near { edits: 0, key })
     }
 
     /// The best key within two edits. The sorted names are walked as a trie would be: names that start alike
     /// share their rows of the table of distances, and a start that is already too far off is passed over whole.
-    pub fn two_slips_from(&self, wrong: &str) -> Option<Suggestion<'_>> {
+    pub fn two_slips_from(&self, wrong: &str) -> Option<Near<'_>> {
         if !(5..=LONGEST).contains(&wrong.len()) {
             return None;
         }
@@ -187,10 +187,10 @@ fn split_qualifier(name: &str) -> (&str, &str) {
     name.split_at(memchr::memrchr2(b'.', b':', name.as_bytes()).unwrap_or(0))
 }
 
-fn nearest<'a>(wrong: &str, keys: impl Iterator<Item = Key<'a>>, most: usize) -> Option<Suggestion<'a>> {
+fn nearest<'a>(wrong: &str, keys: impl Iterator<Item = Key<'a>>, most: usize) -> Option<Near<'a>> {
     let is_within = |key: &Key, edits| within(wrong.as_bytes(), key.name.as_bytes(), edits);
     keys.filter(|key| is_within(key, most) && key.name != wrong)
-        .map(|key| Suggestion { edits: (0..most).find(|&edits| is_within(&key, edits)).unwrap_or(most), key })
+        .map(|key| Near { edits: (0..most).find(|&edits| is_within(&key, edits)).unwrap_or(most), key })
         .min_by_key(|suggestion| (suggestion.edits, suggestion.key.rank, suggestion.key.name))
 }
 

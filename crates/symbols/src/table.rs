@@ -111,7 +111,7 @@ impl Symbols {
                 // Each form of an option may have a description of its own.
                 if !is_same_file || first.range() != span.range() && kind != "option" {
                     let message = format!("the {kind} `{name}` is defined twice");
-                    let fault = Diagnostic::new(Code::DuplicateSymbol, span.clone(), message);
+                    let fault = Diagnostic::new(Code::DuplicateSymbol, span.clone(), message).about(name);
                     diagnostics.push(fault.with_note(format!("it is first defined at {first}")));
                 }
                 continue;

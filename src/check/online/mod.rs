@@ -75,7 +75,10 @@ pub fn check(site: &Site, settings: Settings, cache: &mut Cache, progress: &Prog
             }
         };
         let fault = |span: &Span| {
-            Diagnostic::new(code, span.clone(), &*message).with_note(note.clone()).with_help(help.clone())
+            Diagnostic::new(code, span.clone(), &*message)
+                .about(link)
+                .with_note(note.clone())
+                .with_help(help.clone())
         };
         faults.extend(links[link].iter().map(fault));
     }

@@ -1,6 +1,7 @@
 //! One JSON object a line. A released key keeps its name and meaning.
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::Report;
 use bindery_base::diagnostic::Span;
@@ -19,6 +20,9 @@ struct Line<'a> {
     note: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     included_from: Vec<Place>,
+    subject: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -42,6 +46,11 @@ impl Report<'_> {
             help: fault.help.as_deref(),
             note: fault.note.as_deref(),
             included_from: fault.span.include_chain().map(place).collect(),
+            subject: crate::check::subject(fault),
+            suggestion: fault
+                .suggestion
+                .as_ref()
+                .map(|it| json!({ "wrong": it.wrong, "replacements": it.replacements })),
         });
         lines.map(|line| serde_json::to_string(&line).expect("text and numbers are JSON") + "\n").collect()
     }

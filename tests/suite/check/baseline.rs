@@ -14,14 +14,14 @@ fn check(site: &Site) -> Run {
 }
 
 #[test]
-fn known_faults_are_accepted_wherever_their_lines_move() {
+fn known_diagnostics_are_accepted_wherever_their_lines_move() {
     let site = adopted();
     site.write("content/a.md", "# New\n\n[2](second.md)\n\n[1](first.md)\n\n[2](second.md)\n");
     assert!(check(&site).expect_status(0).says("accepts 3 problems").faults().is_empty());
 }
 
 #[test]
-fn a_new_fault_fails_even_if_it_is_like_a_known_one() {
+fn a_new_diagnostic_fails_even_if_it_is_like_a_known_one() {
     let site = adopted();
     site.write("content/a.md", site.read("content/a.md") + "\n[more](first.md)\n");
     site.write("content/b.md", "[elsewhere](first.md)\n");
@@ -76,7 +76,7 @@ fn a_baseline_that_cannot_be_used_is_status_2() {
     check(&site).expect_status(2).says("known:4");
     site.run(&["check", "--write-baseline", "known"]).expect_status(0);
     check(&site).expect_status(0);
-    site.write("known", "{\"bindery-baseline\":2}\n");
+    site.write("known", "{\"bindery-baseline\":3}\n");
     check(&site).expect_status(2).says("later format");
 }
 
@@ -99,4 +99,52 @@ fn an_entry_outlives_the_rewording_of_a_message_that_quotes_nothing() {
 "#;
     site.write("known", entries);
     assert!(check(&site).expect_status(0).says("accepts 3 problems").faults().is_empty());
+}
+
+#[test]
+fn an_entry_holds_a_subject_that_outlives_edits_nearby_and_fits_no_other_error() {
+    let site = Site::new(
+        "-- a.md --\n# A\n\n[one](#gone) [two](b.md#gone)\n\n| a |\n| - |\n| b | lost  cell |\n-- b.md --\n",
+    );
+    site.run(&["check", "--write-baseline", "known"]).expect_status(0);
+    let written = r##"{"bindery-baseline":2}
+{"file":"a.md","code":"syntax","subject":"lost cell |","count":1}
+{"file":"a.md","code":"undefined-anchor","subject":"#gone","count":1}
+{"file":"a.md","code":"undefined-anchor","subject":"b.md#gone","count":1}
+"##;
+    assert_eq!(site.read("known"), written);
+    site.write(
+        "a.md",
+        "> | c |\n> | - |\n> | d | lost cell |\n\nSee [2](b.md#gone 'title') and\n[1](#gone).\n",
+    );
+    assert!(check(&site).expect_status(0).faults().is_empty());
+    site.write("a.md", "[1](#gone) [2](b.md#other)\n\n| a |\n| - |\n| b | another |\n");
+    let found =
+        ["a.md:1 undefined-anchor", "a.md:5 syntax", "known:2 stale-baseline", "known:4 stale-baseline"];
+    assert_eq!(places(&check(&site).expect_status(1)), found);
+}
+
+#[test]
+fn writing_again_keeps_the_entries_of_version_1_that_the_run_did_not_look_for() {
+    let site = Site::new(
+        r#"-- known --
+{"bindery-baseline":1}
+{"file":"a.md","code":"undefined-link","message":"there is no page or file `gone.md`","count":1}
+{"file":"urls","code":"lost-url","message":"the published page `gone.html` is gone","count":1}
+-- urls --
+gone.html
+-- a.md --
+[x](gone.md)
+"#,
+    );
+    site.run(&["check", "--write-baseline", "known"]).expect_status(0);
+    assert!(site.read("known").contains(r#""subject":"gone.md""#));
+    site.run(&["check", "--published", "urls", "--baseline", "known", "--deny-warnings"]).expect_status(0);
+}
+
+/// The last release with format 1 wrote this baseline, so it must never be edited.
+#[test]
+fn a_released_baseline_opens_whole() {
+    let site = Site::new(include_str!("baseline_1.txt"));
+    assert!(check(&site).expect_status(0).says("accepts 19 problems").faults().is_empty());
 }

@@ -70,7 +70,7 @@ impl Program {
 
     fn lacks(&self, name: &str, span: Span) -> Diagnostic {
         let message = format!("this defines `{name}`, but `{}` has no such option", self.name);
-        let fault = Diagnostic::new(Code::UnknownOption, span, message);
+        let fault = Diagnostic::new(Code::UnknownOption, span, message).about(name);
         match self.parsers.values().find(|parser| parser.suggestion(name).is_some()) {
             Some(parser) => parser.explain(name, fault),
             None => fault,

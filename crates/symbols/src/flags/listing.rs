@@ -60,7 +60,13 @@ impl Symbols {
                     let span = if span.text().starts_with(name) { span.slice(0..name.len()) } else { span };
                     let command = format!("{} {subcommand}", program.name);
                     let message = format!("`{}` has no option `{name}`", command.trim_end());
-                    faults.push(parser.explain(name, Diagnostic::new(Code::UnknownOption, span, message)));
+                    let subject = format!("{} {name}", command.trim_end());
+                    faults.push(
+                        parser.explain(
+                            name,
+                            Diagnostic::new(Code::UnknownOption, span, message).about(subject),
+                        ),
+                    );
                 }
             }
         });

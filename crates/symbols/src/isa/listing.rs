@@ -38,9 +38,10 @@ impl Symbols {
                 false => format!("the instruction sets are `{}`", names.join("`, `")),
             };
             let message = format!("`isa={name}` names no instruction set");
-            return vec![
-                Diagnostic::new(Code::UndefinedSymbol, listing.span.clone(), message).with_help(help),
-            ];
+            let suggestion = did_you_mean(name, names).and_then(|help| help.suggestion);
+            let help = Help { text: Some(help), suggestion };
+            let unknown = Diagnostic::new(Code::UndefinedSymbol, listing.span.clone(), message);
+            return vec![unknown.about(format!("isa={name}")).with_help(help)];
         };
         // A comment may as well hold a value or an address, so one of them must prove to be a word.
         let comments_hold_words =
@@ -54,7 +55,13 @@ impl Symbols {
             let note = actual
                 .filter(|actual| !message.contains(actual))
                 .map(|actual| format!("the word is `{actual}`"));
-            Some(Diagnostic::new(Code::WrongEncoding, span, message).with_help(help).with_note(note))
+            let subject = format!("{} {}", line.written, line.mnemonic);
+            Some(
+                Diagnostic::new(Code::WrongEncoding, span, message)
+                    .about(subject)
+                    .with_help(help)
+                    .with_note(note),
+            )
         });
         faults.take(MOST_FAULTS).collect()
     }

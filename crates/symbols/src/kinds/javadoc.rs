@@ -43,7 +43,8 @@ fn read(loader: &mut Loader) {
         let count = loader.index.count();
         read_folder(loader, folder);
         if loader.index.count() == count && loader.diagnostics.is_empty() {
-            loader.fault(loader.span(), format!("`{}` holds no Javadoc index", loader.shown(folder)));
+            let folder = loader.shown(folder);
+            loader.bad_path(&folder, format!("`{folder}` holds no Javadoc index"));
         }
     }
 }
