@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gen_lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceFolder};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::position::{Encoding, Position, Range};
+use super::position::Encoding;
 use super::uri;
 use bindery_base::diagnostic::{SourceFile, Span};
 use bindery_base::paths::resolve_links;
 
 pub struct Editor {
     pub encoding: Encoding,
-    /// By the file's path with its links resolved.
+    /// The open files, each by its path with its links resolved.
     pub buffers: BTreeMap<PathBuf, Buffer>,
     /// The folders of its workspace: with their links resolved, and as it spells them.
     pub folders: BTreeMap<PathBuf, PathBuf>,
@@ -22,41 +23,30 @@ pub struct Editor {
 }
 
 pub struct Buffer {
-    pub uri: String,
-    pub version: Option<i64>,
-    /// With the line ends and byte-order mark that the editor sent.
+    pub uri: Uri,
+    pub version: i32,
+    /// The text has the line ends and byte-order mark that the editor sent.
     pub text: Arc<str>,
 }
 
-#[derive(Deserialize)]
-pub struct Document {
-    pub uri: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Cursor {
-    pub text_document: Document,
-    pub position: Position,
-}
-
 impl Editor {
-    /// From the parameters of `initialize`.
+    /// Reads the parameters of `initialize`.
     pub fn new(params: &Value) -> Editor {
         let capabilities = params["capabilities"].clone();
         let mut offered = capabilities["general"]["positionEncodings"].as_array().into_iter().flatten();
         let encoding = offered.find_map(|name| Encoding::deserialize(name).ok()).unwrap_or_default();
         let mut editor =
             Editor { encoding, buffers: BTreeMap::new(), folders: BTreeMap::new(), capabilities };
-        editor.add_folders(&params["workspaceFolders"]);
-        if editor.folders.is_empty() {
-            editor.add_folders(&json!([{ "uri": params["rootUri"] }]));
+        editor.add_folders(&Vec::deserialize(&params["workspaceFolders"]).unwrap_or_default());
+        if let (true, Some(root)) = (editor.folders.is_empty(), params["rootUri"].as_str()) {
+            editor.add_folders(&[WorkspaceFolder::new(root.into(), String::new())]);
         }
         editor
     }
 
-    pub fn add_folders(&mut self, folders: &Value) {
-        self.folders.extend(folder_paths(folders).map(|folder| (resolve_links(&folder), folder)));
+    pub fn add_folders(&mut self, folders: &[WorkspaceFolder]) {
+        let paths = folders.iter().filter_map(|folder| uri::to_path(&folder.uri));
+        self.folders.extend(paths.map(|path| (resolve_links(&path), path)));
     }
 
     /// One of the client's capabilities, by its JSON pointer.
@@ -74,7 +64,7 @@ impl Editor {
     }
 
     /// The URI by which the editor knows a file.
-    pub fn uri(&self, path: &Path) -> String {
+    pub fn uri(&self, path: &Path) -> Uri {
         let spelled =
             |(real, spelled): (&PathBuf, &PathBuf)| Some(spelled.join(path.strip_prefix(real).ok()?));
         match self.buffer(path) {
@@ -86,15 +76,19 @@ impl Editor {
     pub fn range(&self, span: &Span) -> Range {
         let position = |offset: usize| {
             let point = Span::new(&span.file, offset..offset);
-            let line = point.line() - 1;
+            let line = point.line() as u32 - 1;
             let before = &span.file.text[point.line_start()..offset];
             Position { line, character: self.mark_width(&span.file, line) + self.encoding.width(before) }
         };
         Range { start: position(span.range().start), end: position(span.range().end) }
     }
 
-    pub fn location(&self, span: &Span) -> Value {
-        json!({ "uri": self.uri(&span.file.path), "range": self.range(span) })
+    pub fn location(&self, span: &Span) -> Location {
+        Location::new(self.uri(&span.file.path), self.range(span))
+    }
+
+    pub fn edit(&self, span: &Span, text: &str) -> TextEdit {
+        TextEdit::new(self.range(span), text.into())
     }
 
     pub fn point(&self, file: &Arc<SourceFile>, Position { line, character }: Position) -> Span {
@@ -104,19 +98,10 @@ impl Editor {
     }
 
     /// A source has no byte-order mark, but some editors keep it as a character of the first line.
-    fn mark_width(&self, file: &SourceFile, line: usize) -> usize {
+    fn mark_width(&self, file: &SourceFile, line: u32) -> u32 {
         const MARK: &str = "\u{feff}";
         let has_mark =
             line == 0 && self.buffer(&file.path).is_some_and(|buffer| buffer.text.starts_with(MARK));
         if has_mark { self.encoding.width(MARK) } else { 0 }
     }
-}
-
-pub fn folder_paths(folders: &Value) -> impl Iterator<Item = PathBuf> {
-    folders.as_array().into_iter().flatten().filter_map(|folder| uri::to_path(folder["uri"].as_str()?))
-}
-
-/// The file that a URI names, with its links resolved.
-pub fn real_path(uri: &str) -> Option<PathBuf> {
-    uri::to_path(uri).map(|path| resolve_links(&path))
 }

@@ -1,6 +1,6 @@
 //! What a name stands for, in a few lines.
 
-use serde_json::{Value, json};
+use gen_lsp_types::{Hover, MarkupContent, MarkupKind};
 
 use super::editor::Editor;
 use super::names::{self, Name};
@@ -11,7 +11,7 @@ use bindery_link::{PageId, Site};
 use bindery_model::{Element, Kind};
 use bindery_symbols::{Location, SymbolId};
 
-/// In characters.
+/// The most characters that a summary shows.
 const LONGEST_SUMMARY: usize = 400;
 
 enum Line {
@@ -19,7 +19,7 @@ enum Line {
     Text(String),
 }
 
-pub fn at(site: &Site, point: &Span, editor: &Editor) -> Option<Value> {
+pub fn at(site: &Site, point: &Span, editor: &Editor) -> Option<Hover> {
     let mention = names::at(site, point)?;
     let lines = match &mention.name {
         Name::Symbol(symbol) => of_symbol(site, *symbol),
@@ -36,8 +36,8 @@ pub fn at(site: &Site, point: &Span, editor: &Editor) -> Option<Value> {
         Line::Code(text) | Line::Text(text) => text.clone(),
     });
     let value = shown.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n\n");
-    let kind = if is_markdown { "markdown" } else { "plaintext" };
-    Some(json!({ "contents": { "kind": kind, "value": value }, "range": editor.range(&mention.span) }))
+    let kind = if is_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+    Some(Hover::new(MarkupContent { kind, value }.into(), Some(editor.range(&mention.span))))
 }
 
 fn of_symbol(site: &Site, id: SymbolId) -> Vec<Line> {

@@ -4,8 +4,8 @@
 //! again and answers in order. Only a completion may overtake it, so that typing never waits for a build.
 
 mod completion;
+mod diagnostics;
 mod editor;
-mod faults;
 mod hover;
 mod includes;
 mod names;
@@ -14,6 +14,7 @@ mod outline;
 mod position;
 mod project;
 mod rename;
+mod requests;
 mod server;
 mod spelling;
 mod transport;
@@ -23,17 +24,24 @@ use std::io;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
+use gen_lsp_types::{
+    DidChangeTextDocumentParams, DidChangeWatchedFilesParams, DidChangeWorkspaceFoldersParams,
+    DidCloseTextDocumentParams, DidOpenTextDocumentParams, DidSaveTextDocumentParams, LogMessageParams,
+    MessageType, Range, TextDocumentContentChangeEvent as Change, TextDocumentItem,
+    TextDocumentPositionParams, Uri,
+};
+use lsp_server::{ErrorCode, Message, Notification, Request};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{from_value, json};
 
 use bindery_base::config::Options;
 use bindery_base::diagnostic::Fatal;
 use bindery_base::guard;
-use editor::{Buffer, Cursor, Document, Editor};
-use position::{Encoding, Range};
+use editor::{Buffer, Editor};
+use position::Encoding;
 use server::{Event, Latest, Server, Task};
-use transport::{Message, Refusal};
+use transport::{Answer, refusal, respond};
 
 /// Serves on standard input and output until the editor says to exit, or goes. With `is_fixed`, the site is the one
 /// that `options` name; otherwise sites are found around the files that are opened.
@@ -41,48 +49,54 @@ pub fn run(options: Options, is_fixed: bool) -> Result<ExitCode, Fatal> {
     let mut input = io::stdin().lock();
     let mut session: Option<Session> = None;
     let mut is_shut_down = false;
-    while let Some(message) =
-        transport::read(&mut input).map_err(Fatal::io("read", "standard input".as_ref()))?
-    {
-        let refuse = |id, code, why: &str| transport::respond(id, Err(Refusal::new(code, why)));
+    let end = loop {
+        let message = match transport::read(&mut input) {
+            Ok(Some(message)) => message,
+            // After a message that cannot be read, nothing tells where the next one starts.
+            end => break end,
+        };
         match (message, &mut session) {
-            (Message::Malformed { id, refusal }, _) => transport::respond(id, Err(refusal)),
-            (Message::Notification { method, .. }, _) if method == "exit" => break,
-            (Message::Request { id, .. }, _) if is_shut_down => {
-                refuse(id, Refusal::INVALID_REQUEST, "the server has shut down")
+            (Message::Notification(notice), _) if notice.method == "exit" => break Ok(None),
+            (Message::Request(Request { id, .. }), _) if is_shut_down => {
+                respond(id, Err(refusal(ErrorCode::InvalidRequest, "the server has shut down")))
             }
-            (Message::Request { id, method, params }, None) if method == "initialize" => {
-                let editor = Editor::new(&params);
-                transport::respond(id, Ok(server::capabilities(&editor)));
+            (Message::Request(request), None) if request.method == "initialize" => {
+                let editor = Editor::new(&request.params);
+                respond(request.id, Ok(requests::capabilities(&editor)));
                 session = Some(Session::start(editor, options.clone(), is_fixed)?);
             }
-            (Message::Request { id, .. }, None) => {
-                refuse(id, Refusal::NOT_INITIALIZED, "send `initialize` first")
+            (Message::Request(Request { id, .. }), None) => {
+                respond(id, Err(refusal(ErrorCode::ServerNotInitialized, "send `initialize` first")))
             }
-            (Message::Request { id, method, params }, Some(session)) => {
-                is_shut_down = method == "shutdown";
-                session.request(id, method, params);
+            (Message::Request(request), Some(session)) => {
+                is_shut_down = request.method == "shutdown";
+                session.request(request);
             }
-            (Message::Notification { method, params }, Some(session)) => {
-                if let Err(error) = session.notification(&method, params) {
-                    transport::log(&format!("ignored a malformed `{method}`: {error}"));
+            (Message::Notification(notice), Some(session)) => {
+                let method = notice.method.clone();
+                if let Err(error) = session.notification(notice) {
+                    let message = format!("ignored a malformed `{method}`: {error}");
+                    transport::notify(
+                        "window/logMessage",
+                        LogMessageParams::new(MessageType::Warning, message),
+                    );
                 }
             }
-            (Message::Notification { .. } | Message::Response, _) => {}
+            _ => {}
         }
-    }
+    };
     if let Some(Session { tasks, server, .. }) = session {
         drop(tasks);
         let _ = server.join();
     }
+    end.map_err(Fatal::io("read", "standard input".as_ref()))?;
     Ok(ExitCode::from(u8::from(!is_shut_down)))
 }
 
 struct Session {
     encoding: Encoding,
-    /// By URI.
-    texts: FxHashMap<String, Arc<str>>,
-    /// Counts the notifications that may have changed a site.
+    texts: FxHashMap<Uri, Arc<str>>,
+    /// It counts the notifications that may have changed a site.
     revision: u64,
     typing: Option<Typing>,
     latest: Arc<Mutex<Latest>>,
@@ -92,16 +106,10 @@ struct Session {
 
 /// The latest changes, where they all lie within one line. They define nothing that a completion there needs.
 struct Typing {
-    uri: String,
+    uri: Uri,
     line: usize,
     /// The revision before the first of them.
     since: u64,
-}
-
-#[derive(Deserialize)]
-struct Change {
-    range: Option<Range>,
-    text: String,
 }
 
 impl Session {
@@ -123,17 +131,19 @@ impl Session {
         })
     }
 
-    fn request(&self, id: Value, method: String, params: Value) {
-        match (method == "textDocument/completion").then(|| self.complete_at_once(&params)).flatten() {
-            Some(result) => transport::respond(id, result),
-            None => drop(self.tasks.send(Task::Request { id, method, params })),
+    fn request(&self, request: Request) {
+        match self.complete_at_once(&request) {
+            Some(answer) => respond(request.id, answer),
+            None => drop(self.tasks.send(Task::Request(request))),
         }
     }
 
-    /// Answers from the last linked site, if that knows all but the line being typed.
-    fn complete_at_once(&self, params: &Value) -> Option<Result<Value, Refusal>> {
-        let Cursor { text_document: Document { uri }, position } = Cursor::deserialize(params).ok()?;
-        let typing = self.typing.as_ref().filter(|typing| typing.uri == uri && typing.line == position.line);
+    /// Answers a completion from the last linked site, if that knows all but the line being typed.
+    fn complete_at_once(&self, request: &Request) -> Option<Answer> {
+        let params = (request.method == "textDocument/completion").then_some(&request.params)?;
+        let TextDocumentPositionParams { text_document, position } = Deserialize::deserialize(params).ok()?;
+        let uri = text_document.uri;
+        let typing = self.typing_at(&uri, position.line as usize);
         let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         if latest.revision < typing.map_or(self.revision, |typing| typing.since) {
             return None;
@@ -141,48 +151,53 @@ impl Session {
         let (emitter, path) = latest.sites.get(&uri)?.clone();
         drop(latest);
         let text = self.texts.get(&uri)?;
-        Some(server::guarded(|| Ok(completion::at(&emitter.site, &path, text, position, self.encoding))))
+        Some(requests::guarded(|| {
+            Ok(json!(completion::at(&emitter.site, &path, text, position, self.encoding)))
+        }))
     }
 
-    fn notification(&mut self, method: &str, mut params: Value) -> serde_json::Result<()> {
-        let uri = || Document::deserialize(&params["textDocument"]).map(|document| document.uri);
-        let version = params["textDocument"]["version"].as_i64();
+    fn typing_at(&self, uri: &Uri, line: usize) -> Option<&Typing> {
+        self.typing.as_ref().filter(|typing| typing.uri == *uri && typing.line == line)
+    }
+
+    fn notification(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
         let mut typing = None;
-        let event = match method {
+        let event = match &*method {
             "textDocument/didOpen" => {
-                let (uri, text) = (uri()?, Arc::<str>::deserialize(&params["textDocument"]["text"])?);
+                let opened: DidOpenTextDocumentParams = from_value(params)?;
+                let TextDocumentItem { uri, version, text, .. } = opened.text_document;
+                let text = Arc::<str>::from(text);
                 self.texts.insert(uri.clone(), text.clone());
                 Event::Opened(Buffer { uri, version, text })
             }
             "textDocument/didChange" => {
-                let uri = uri()?;
-                let changes: Vec<Change> = serde_json::from_value(params["contentChanges"].take())?;
-                let Some(text) = self.texts.get_mut(&uri) else { return Ok(()) };
-                let old = text.clone();
-                *text = applied(&old, changes, self.encoding).into();
-                typing = only_changed_line(&old, text).map(|line| {
-                    let earlier =
-                        self.typing.as_ref().filter(|typing| typing.uri == uri && typing.line == line);
-                    Typing {
-                        uri: uri.clone(),
-                        line,
-                        since: earlier.map_or(self.revision, |typing| typing.since),
-                    }
+                let DidChangeTextDocumentParams { text_document, content_changes } = from_value(params)?;
+                let (uri, version) = (text_document.text_document_identifier.uri, text_document.version);
+                let Some(old) = self.texts.get(&uri) else { return Ok(()) };
+                let text = Arc::<str>::from(applied(old, content_changes, self.encoding));
+                typing = only_changed_line(old, &text).map(|line| {
+                    let since = self.typing_at(&uri, line).map_or(self.revision, |earlier| earlier.since);
+                    Typing { uri: uri.clone(), line, since }
                 });
-                Event::Changed(Buffer { uri, version, text: text.clone() })
+                self.texts.insert(uri.clone(), text.clone());
+                Event::Changed(Buffer { uri, version, text })
             }
             "textDocument/didClose" => {
-                let uri = uri()?;
+                let uri = from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri;
                 self.texts.remove(&uri);
                 Event::Closed(uri)
             }
             "initialized" => Event::Initialized,
-            "textDocument/didSave" => Event::Saved(uri()?),
+            "textDocument/didSave" => {
+                Event::Saved(from_value::<DidSaveTextDocumentParams>(params)?.text_document.uri)
+            }
             "workspace/didRenameFiles" => Event::FilesRenamed,
-            "workspace/didChangeWatchedFiles" => Event::FilesChanged(serde_json::from_value(
-                params.get_mut("changes").map_or(Value::Null, Value::take),
-            )?),
-            "workspace/didChangeWorkspaceFolders" => Event::FoldersChanged(params),
+            "workspace/didChangeWatchedFiles" => {
+                Event::FilesChanged(from_value::<DidChangeWatchedFilesParams>(params)?.changes)
+            }
+            "workspace/didChangeWorkspaceFolders" => {
+                Event::FoldersChanged(from_value::<DidChangeWorkspaceFoldersParams>(params)?.event)
+            }
             _ => return Ok(()),
         };
         self.revision += 1;
@@ -195,10 +210,14 @@ impl Session {
 fn applied(text: &str, changes: Vec<Change>, encoding: Encoding) -> String {
     let mut text = text.to_owned();
     for change in changes {
-        let range = change.range.map_or(0..text.len(), |Range { start, end }| {
-            encoding.offset(&text, start.min(end))..encoding.offset(&text, end.max(start))
-        });
-        text.replace_range(range, &change.text);
+        match change {
+            Change::TextDocumentContentChangeWholeDocument(whole) => text = whole.text,
+            Change::TextDocumentContentChangePartial(part) => {
+                let Range { start, end } = part.range;
+                let range = encoding.offset(&text, start.min(end))..encoding.offset(&text, end.max(start));
+                text.replace_range(range, &part.text);
+            }
+        }
     }
     text
 }

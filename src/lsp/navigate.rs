@@ -1,25 +1,21 @@
 //! Going to a definition, and finding references.
 
-use serde_json::Value;
-
-use super::editor::Editor;
 use super::names::{self, Name};
 use super::{completion, includes};
 use bindery_base::diagnostic::Span;
 use bindery_base::source::regions;
 use bindery_link::Site;
 
-pub fn definition(site: &Site, point: &Span, editor: &Editor) -> Option<Value> {
+pub fn definition(site: &Site, point: &Span) -> Option<Span> {
     let mention = names::at(site, point);
-    let span = match mention.as_ref().map(|mention| &mention.name) {
+    match mention.as_ref().map(|mention| &mention.name) {
         Some(name @ Name::File(_)) => region(site, point).or_else(|| names::definition(site, name)),
         Some(name @ Name::Id(_, id)) if !mention.as_ref()?.is_definition => {
             completion::cited_work(site, &point.file.path, id).or_else(|| names::definition(site, name))
         }
         Some(name) => names::definition(site, name),
         None => completion::definition_at(site, point),
-    };
-    Some(editor.location(&span?))
+    }
 }
 
 /// Where the region opens that the include under the cursor names.
@@ -30,8 +26,8 @@ fn region(site: &Site, point: &Span) -> Option<Span> {
     Some(names::whole_lines(&Span::new(&file, at..at)))
 }
 
-/// With nothing under the cursor, the references to its file.
-pub fn references(site: &Site, point: &Span, with_definition: bool, editor: &Editor) -> Option<Value> {
+/// The uses of the name under the cursor. With none there, they are the references to its file.
+pub fn references(site: &Site, point: &Span, with_definition: bool) -> Vec<Span> {
     let wanted = names::at(site, point).map_or(Name::File(point.file.path.clone()), |mention| mention.name);
     let wanted = general(site, wanted);
     let mut uses = names::uses(site);
@@ -60,7 +56,7 @@ pub fn references(site: &Site, point: &Span, with_definition: bool, editor: &Edi
         .find(|&symbol| with_definition && names::home_of(site, symbol).as_ref() == Some(&wanted));
     spans.extend(names::definition(site, &symbol.map_or(wanted, Name::Symbol)).filter(|_| with_definition));
     names::sort_distinct(&mut spans, |span| span);
-    Some(spans.iter().map(|span| editor.location(span)).collect())
+    spans
 }
 
 /// One name for all that lead a reader to the same place: a symbol and its heading, or a page and its title.

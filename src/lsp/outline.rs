@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use gen_lsp_types::SymbolKind;
 use serde_json::{Value, json};
 
 use super::completion::best_fits;
@@ -10,10 +11,8 @@ use super::names::{self, Name};
 use bindery_base::diagnostic::Span;
 use bindery_link::Site;
 
-/// The protocol's `SymbolKind`s. Other servers give headings `String` too.
-const HEADING: u8 = 15;
-const ID: u8 = 20;
-const SYMBOL: u8 = 14;
+/// Other servers give headings this kind too.
+const HEADING: SymbolKind = SymbolKind::String;
 
 pub fn of_file(site: &Site, path: &Path, editor: &Editor) -> Value {
     let mut headings: Vec<(Span, u8, String)> = names::elements(site)
@@ -66,11 +65,12 @@ pub fn search<'a>(sites: impl Iterator<Item = &'a Site>, query: &str, editor: &E
             }
             let given =
                 names::given_name(element).filter(|_| anchor.is_some_and(|anchor| anchor.symbol.is_none()));
-            candidates.extend(given.map(|given| (given.to_owned(), (site, name(), ID, within))));
+            candidates.extend(given.map(|given| (given.to_owned(), (site, name(), SymbolKind::Key, within))));
         }
         for id in site.symbols.local() {
             let symbol = site.symbols.get(id);
-            candidates.push((symbol.name.to_owned(), (site, Name::Symbol(id), SYMBOL, symbol.kind)));
+            candidates
+                .push((symbol.name.to_owned(), (site, Name::Symbol(id), SymbolKind::Constant, symbol.kind)));
         }
     }
     let found = best_fits(query, candidates.into_iter().filter(|(label, _)| !label.is_empty())).0.into_iter();

@@ -1,20 +1,7 @@
 //! Lines and columns as the protocol counts them.
 
+use gen_lsp_types::Position;
 use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Position {
-    /// From 0.
-    pub line: usize,
-    /// From 0, in the units of the [`Encoding`].
-    pub character: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Range {
-    pub start: Position,
-    pub end: Position,
-}
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
@@ -29,19 +16,20 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    pub fn width(self, text: &str) -> usize {
-        match self {
+    pub fn width(self, text: &str) -> u32 {
+        let units = match self {
             Encoding::Utf8 => text.len(),
             Encoding::Utf16 => text.chars().map(char::len_utf16).sum(),
             Encoding::Utf32 => text.chars().count(),
-        }
+        };
+        units as u32
     }
 
     /// The offset of a position. One past the end of its line, or within a character, is moved back.
     pub fn offset(self, text: &str, position: Position) -> usize {
         let breaks = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
         let starts = breaks.filter(|&at| !text[at..].starts_with("\r\n")).map(|at| at + 1);
-        let start = std::iter::once(0).chain(starts).nth(position.line).unwrap_or(text.len());
+        let start = std::iter::once(0).chain(starts).nth(position.line as usize).unwrap_or(text.len());
         let mut width = 0;
         let is_reached = |c: char| {
             width += self.width(c.encode_utf8(&mut [0; 4]));

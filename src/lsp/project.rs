@@ -13,6 +13,7 @@ use bindery_base::diagnostic::{Code, Diagnostic, Fatal, Span};
 use bindery_base::guard::guarded;
 use bindery_base::paths::resolve_links;
 use bindery_emit::Emitter;
+use bindery_link::Site;
 
 pub struct Project {
     pub root: PathBuf,
@@ -21,7 +22,7 @@ pub struct Project {
     pub emitter: Option<Arc<Emitter>>,
     /// Why the last attempt failed, as it does with a broken `site.toml`.
     pub failure: Option<Diagnostic>,
-    pub faults: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
     pub is_stale: bool,
     /// The redirects that renames have called for, as old and new URLs.
     pub offered_redirects: Vec<(String, String)>,
@@ -37,10 +38,14 @@ impl Project {
             pipeline,
             emitter: None,
             failure: None,
-            faults: Vec::new(),
+            diagnostics: Vec::new(),
             is_stale: true,
             offered_redirects: Vec::new(),
         }
+    }
+
+    pub fn site(&self) -> Option<&Site> {
+        Some(&self.emitter.as_ref()?.site)
     }
 
     /// Takes a file's text from its buffer, or else from the disk.
@@ -53,7 +58,7 @@ impl Project {
 
     /// Whether a change to the file or folder, whose links are resolved, might change the site.
     pub fn depends_on(&self, path: &Path) -> bool {
-        let Some(Emitter { site, .. }) = self.emitter.as_deref().filter(|_| self.failure.is_none()) else {
+        let Some(site) = self.site().filter(|_| self.failure.is_none()) else {
             return true;
         };
         let is_related = |other: &Path| path.starts_with(other) || other.starts_with(path);
@@ -66,7 +71,7 @@ impl Project {
 
     /// The path by which the content has a document, to which a symbolic link may lead.
     pub fn holds(&self, real: &Path) -> Option<PathBuf> {
-        let paths = self.emitter.as_ref()?.site.content.documents.iter().map(|file| &file.path);
+        let paths = self.site()?.content.documents.iter().map(|file| &file.path);
         let mut namesakes = paths.clone().filter(|path| path.file_name() == real.file_name());
         let plain = paths.clone().find(|path| path.as_os_str() == real.as_os_str());
         plain.or_else(|| namesakes.find(|path| resolve_links(path) == real)).cloned()
@@ -87,12 +92,12 @@ impl Project {
         self.emitter.replace(Arc::new(linked.ok()?))
     }
 
-    /// Binds every reference, and looks for every other fault that `check` does.
+    /// Binds every reference, and looks for every other diagnostic that `check` does.
     pub fn check(&mut self) {
         let found =
             self.emitter.as_ref().map(|emitter| guarded(&self.settings(), || check::diagnostics(emitter)));
-        self.faults = found.unwrap_or(Ok(Vec::new())).unwrap_or_else(|fault| vec![fault]);
-        self.faults.extend(self.failure.clone());
+        self.diagnostics = found.unwrap_or(Ok(Vec::new())).unwrap_or_else(|panic| vec![panic]);
+        self.diagnostics.extend(self.failure.clone());
     }
 
     /// The site as it would be if these files held these texts.
@@ -106,7 +111,7 @@ impl Project {
     fn run(&mut self) -> Result<Emitter, Diagnostic> {
         let settings = self.settings();
         guarded(&settings, || self.pipeline.run(&ProgressBar::hidden()))?.map_err(|failure| match failure {
-            Fatal::Fault(fault) => *fault,
+            Fatal::Fault(diagnostic) => *diagnostic,
             other => Diagnostic::new(Code::Config, settings, other.to_string().trim_start_matches("error: ")),
         })
     }

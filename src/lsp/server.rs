@@ -4,51 +4,47 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use gen_lsp_types::{FileEvent, RenameFilesParams, TextDocumentIdentifier, Uri, WorkspaceFoldersChangeEvent};
+use lsp_server::{ErrorCode, Request};
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::editor::{self, Buffer, Cursor, Document, Editor};
-use super::faults::{self, Published};
-use super::position::Range;
+use super::diagnostics::Published;
+use super::editor::{Buffer, Editor};
 use super::project::Project;
-use super::transport::{self, Refusal};
-use super::{completion, hover, names, navigate, outline, rename};
+use super::requests::{IN_A_FILE, Question, guarded, parse};
+use super::transport::{self, Answer, refusal};
+use super::uri::real_path;
+use super::{outline, rename};
 use bindery_base::config::Options;
-use bindery_base::diagnostic::Span;
 use bindery_base::paths::resolve_links;
 use bindery_base::source::Markup;
 use bindery_emit::Emitter;
 use bindery_import::{has_settings, site_around};
-use bindery_link::Site;
 
 pub enum Task {
-    /// With the revision that it leads to.
+    /// An event, with the revision that it leads to.
     Event(u64, Event),
-    Request {
-        id: Value,
-        method: String,
-        params: Value,
-    },
+    Request(Request),
 }
 
 pub enum Event {
     Initialized,
     Opened(Buffer),
     Changed(Buffer),
-    Closed(String),
-    Saved(String),
+    Closed(Uri),
+    Saved(Uri),
     FilesRenamed,
-    FilesChanged(Vec<Document>),
-    FoldersChanged(Value),
+    FilesChanged(Vec<FileEvent>),
+    FoldersChanged(WorkspaceFoldersChangeEvent),
 }
 
 /// What the reading thread completes from.
 #[derive(Default)]
 pub struct Latest {
     pub revision: u64,
-    /// By each buffer's URI: its site, and its path there.
-    pub sites: FxHashMap<String, (Arc<Emitter>, PathBuf)>,
+    /// The site of each buffer, and its path there.
+    pub sites: FxHashMap<Uri, (Arc<Emitter>, PathBuf)>,
 }
 
 pub struct Server {
@@ -59,38 +55,6 @@ pub struct Server {
     published: Published,
     revision: u64,
     latest: Arc<Mutex<Latest>>,
-}
-
-pub fn capabilities(editor: &Editor) -> Value {
-    let every_file = json!({ "filters": [{ "scheme": "file", "pattern": { "glob": "**/*" } }] });
-    let prepares = editor.capability("/textDocument/rename/prepareSupport") == true;
-    json!({
-        "serverInfo": { "name": "bindery", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            "positionEncoding": editor.encoding,
-            "textDocumentSync": { "openClose": true, "change": 2, "save": true },
-            "completionProvider": { "triggerCharacters": completion::TRIGGERS },
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-            "definitionProvider": true,
-            "referencesProvider": true,
-            "hoverProvider": true,
-            "documentSymbolProvider": true,
-            "workspaceSymbolProvider": true,
-            "renameProvider": if prepares { json!({ "prepareProvider": true }) } else { json!(true) },
-            "workspace": {
-                "workspaceFolders": { "supported": true, "changeNotifications": true },
-                "fileOperations": { "willRename": every_file, "didRename": every_file },
-            },
-        },
-    })
-}
-
-/// Answers a request, even if that panics.
-pub fn guarded(answer: impl FnOnce() -> Result<Value, Refusal>) -> Result<Value, Refusal> {
-    bindery_base::guard::guarded(&Span::of_path("".as_ref()), answer).unwrap_or_else(|fault| {
-        let cause = fault.note.unwrap_or_default();
-        Err(Refusal::new(Refusal::INTERNAL_ERROR, format!("Bindery failed on this request: {cause}")))
-    })
 }
 
 impl Server {
@@ -115,7 +79,7 @@ impl Server {
                         self.revision = revision;
                         self.apply(event);
                     }
-                    Task::Request { id, method, params } => {
+                    Task::Request(Request { id, method, params }) => {
                         transport::respond(id, guarded(|| self.answer(&method, &params)))
                     }
                 }
@@ -135,43 +99,41 @@ impl Server {
                         "method": "workspace/didChangeWatchedFiles",
                         "registerOptions": { "watchers": [{ "globPattern": "**/*" }] },
                     });
-                    transport::request("client/registerCapability", json!({ "registrations": [watch] }));
+                    let (id, method) = (0.into(), "client/registerCapability".into());
+                    transport::send(Request { id, method, params: json!({ "registrations": [watch] }) });
                 }
                 self.find_workspace_sites();
             }
             Event::Opened(buffer) => {
-                editor::real_path(&buffer.uri).into_iter().for_each(|path| self.find_site_of(&path));
+                real_path(&buffer.uri).into_iter().for_each(|path| self.find_site_of(&path));
                 self.apply(Event::Changed(buffer));
             }
             Event::Changed(buffer) => {
-                let Some(path) = editor::real_path(&buffer.uri) else { return };
+                let Some(path) = real_path(&buffer.uri) else { return };
                 self.published.renew(&path);
                 self.editor.buffers.insert(path.clone(), buffer);
                 self.follow(&path);
             }
             Event::Closed(uri) => {
-                let Some(path) = editor::real_path(&uri) else { return };
+                let Some(path) = real_path(&uri) else { return };
                 self.editor.buffers.remove(&path);
                 self.follow(&path);
             }
             Event::Saved(uri) => {
                 // A program such as `llvm-tblgen` reads the disk, and sees the new text only now.
-                editor::real_path(&uri).into_iter().for_each(|path| self.follow(&path));
+                real_path(&uri).into_iter().for_each(|path| self.follow(&path));
                 self.outdate_all();
             }
             Event::FilesRenamed => self.outdate_all(),
-            Event::FilesChanged(files) => files
-                .iter()
-                .filter_map(|file| editor::real_path(&file.uri))
-                .for_each(|path| self.outdate(&path)),
-            Event::FoldersChanged(params) => {
-                for folder in
-                    editor::folder_paths(&params["event"]["removed"]).map(|path| resolve_links(&path))
-                {
+            Event::FilesChanged(files) => {
+                files.iter().filter_map(|file| real_path(&file.uri)).for_each(|path| self.outdate(&path))
+            }
+            Event::FoldersChanged(WorkspaceFoldersChangeEvent { added, removed }) => {
+                for folder in removed.iter().filter_map(|folder| real_path(&folder.uri)) {
                     self.editor.folders.remove(&folder);
                     self.projects.retain(|project| !project.root.starts_with(&folder));
                 }
-                self.editor.add_folders(&params["event"]["added"]);
+                self.editor.add_folders(&added);
                 self.find_workspace_sites();
                 self.published.send(&self.projects, &self.editor);
             }
@@ -202,7 +164,8 @@ impl Server {
         roots.collect::<Vec<_>>().into_iter().for_each(|root| self.open(root));
     }
 
-    /// The nearest folder with settings. A workspace with no such site is one itself, as it is for `check`.
+    /// Opens the nearest folder with settings, up to the top of the workspace. A workspace
+    /// with no such site is one itself, as it is for `check`.
     fn find_site_of(&mut self, file: &Path) {
         if self.is_fixed {
             return self.find_workspace_sites();
@@ -212,7 +175,9 @@ impl Server {
                 && Markup::of(file).is_some()
                 && !self.projects.iter().any(|project| project.root.starts_with(folder))
         };
-        let folders = file.ancestors().skip(1);
+        let open = &self.editor.folders;
+        let is_within = |folder: &&Path| open.is_empty() || open.keys().any(|top| folder.starts_with(top));
+        let folders = file.ancestors().skip(1).take_while(is_within);
         if let Some(root) =
             folders.clone().find(|folder| has_settings(folder)).or(folders.clone().find(is_bare))
         {
@@ -228,7 +193,7 @@ impl Server {
         }
     }
 
-    /// Links the sites that are stale, and publishes their faults.
+    /// Links the sites that are stale, and publishes their diagnostics.
     fn refresh(&mut self) {
         let stale: Vec<usize> = (0..self.projects.len()).filter(|&at| self.projects[at].is_stale).collect();
         let _former: Vec<_> = stale.iter().map(|&at| self.projects[at].link(&self.editor)).collect();
@@ -251,91 +216,41 @@ impl Server {
         })
     }
 
-    fn answer(&mut self, method: &str, params: &Value) -> Result<Value, Refusal> {
+    fn answer(&mut self, method: &str, params: &Value) -> Answer {
         // An edit must fit the files as they are, whether or not the editor watches them.
         if matches!(method, "textDocument/rename" | "workspace/willRenameFiles") {
             self.outdate_all();
         }
         self.refresh();
-        let editor = &self.editor;
-        let sites = || self.projects.iter().filter_map(|project| Some(&project.emitter.as_ref()?.site));
         match method {
-            "initialize" => Err(Refusal::new(Refusal::INVALID_REQUEST, "the server is initialized already")),
+            "initialize" => Err(refusal(ErrorCode::InvalidRequest, "the server is initialized already")),
             "shutdown" => Ok(Value::Null),
-            "textDocument/completion" => {
-                let position = Cursor::deserialize(params)?.position;
-                self.in_file(params, |site, path| {
-                    let buffer = editor.buffer(path)?;
-                    Some(completion::at(site, path, &buffer.text, position, editor.encoding))
+            "workspace/symbol" => {
+                let sites = self.projects.iter().filter_map(Project::site);
+                Ok(outline::search(sites, parse(&params["query"])?, &self.editor))
+            }
+            "workspace/willRenameFiles" => {
+                let RenameFilesParams { files } = parse(params)?;
+                Ok(rename::files(&mut self.projects, &files, &self.editor))
+            }
+            _ => {
+                let Some((_, answer)) = IN_A_FILE.iter().find(|(name, _)| *name == method) else {
+                    return Err(refusal(
+                        ErrorCode::MethodNotFound,
+                        format!("the server has no method `{method}`"),
+                    ));
+                };
+                let TextDocumentIdentifier { uri } = parse(&params["textDocument"])?;
+                let Some((at, path)) = real_path(&uri).and_then(|real| self.project_of(&real)) else {
+                    return Ok(Value::Null);
+                };
+                answer(Question {
+                    project: &mut self.projects[at],
+                    path: &path,
+                    params,
+                    editor: &self.editor,
                 })
             }
-            "textDocument/definition" => {
-                self.at_cursor(params, |site, point| navigate::definition(site, point, editor))
-            }
-            "textDocument/references" => self.at_cursor(params, |site, point| {
-                navigate::references(site, point, params["context"]["includeDeclaration"] == true, editor)
-            }),
-            "textDocument/hover" => self.at_cursor(params, |site, point| hover::at(site, point, editor)),
-            "textDocument/documentSymbol" => {
-                self.in_file(params, |site, path| Some(outline::of_file(site, path, editor)))
-            }
-            "workspace/symbol" => {
-                Ok(outline::search(sites(), <&str>::deserialize(&params["query"])?, editor))
-            }
-            "textDocument/codeAction" => {
-                let range = Range::deserialize(&params["range"])?;
-                let Some((project, path)) = self.file(params)? else { return Ok(Value::Null) };
-                let project = &self.projects[project];
-                let redirects = rename::redirect_action(project, editor);
-                Ok(faults::fixes(&project.faults, &path, range, editor)
-                    .into_iter()
-                    .chain(redirects)
-                    .collect())
-            }
-            "textDocument/prepareRename" => {
-                let Some((project, point)) = self.cursor(params)? else { return Ok(Value::Null) };
-                rename::prepare(&self.projects[project], &point, editor)
-            }
-            "textDocument/rename" => {
-                let name = <&str>::deserialize(&params["newName"])?;
-                let Some((project, point)) = self.cursor(params)? else { return Ok(Value::Null) };
-                rename::at(&mut self.projects[project], &point, name, &self.editor)
-            }
-            "workspace/willRenameFiles" => rename::files(&mut self.projects, params, &self.editor),
-            _ => Err(Refusal::new(Refusal::METHOD_NOT_FOUND, format!("the server has no method `{method}`"))),
         }
-    }
-
-    fn file(&self, params: &Value) -> Result<Option<(usize, PathBuf)>, Refusal> {
-        let Document { uri } = Document::deserialize(&params["textDocument"])?;
-        Ok(editor::real_path(&uri).and_then(|real| self.project_of(&real)))
-    }
-
-    fn cursor(&self, params: &Value) -> Result<Option<(usize, Span)>, Refusal> {
-        let position = Cursor::deserialize(params)?.position;
-        Ok(self.file(params)?.and_then(|(project, path)| {
-            let file = names::read(self.site(project)?, &path)?;
-            Some((project, self.editor.point(&file, position)))
-        }))
-    }
-
-    fn site(&self, project: usize) -> Option<&Site> {
-        Some(&self.projects[project].emitter.as_ref()?.site)
-    }
-
-    fn in_file(
-        &self,
-        params: &Value,
-        answer: impl FnOnce(&Site, &Path) -> Option<Value>,
-    ) -> Result<Value, Refusal> {
-        Ok(self.file(params)?.and_then(|(project, path)| answer(self.site(project)?, &path)).into())
-    }
-
-    fn at_cursor(
-        &self,
-        params: &Value,
-        answer: impl FnOnce(&Site, &Span) -> Option<Value>,
-    ) -> Result<Value, Refusal> {
-        Ok(self.cursor(params)?.and_then(|(project, point)| answer(self.site(project)?, &point)).into())
     }
 }

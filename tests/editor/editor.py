@@ -85,11 +85,11 @@ class Editor:
         offset = self.text(name).index(place.replace("‸", "")) + place.index("‸")
         return types.TextDocumentIdentifier(self.uri(name)), self.position(self.text(name), offset)
 
-    async def faults(self) -> list[str]:
+    async def diagnostics(self) -> list[str]:
         """Each as `FILE:LINE TEXT CODE`. The server publishes what is due before it answers a request."""
         await self.client.workspace_symbol_async(types.WorkspaceSymbolParams("\0"))
-        found = [(uri, fault) for uri, faults in self.client.diagnostics.items() for fault in faults]
-        return sorted(f"{self.show(types.Location(uri, fault.range))} {fault.code}" for uri, fault in found)
+        found = [(uri, diagnostic) for uri, diagnostics in self.client.diagnostics.items() for diagnostic in diagnostics]
+        return sorted(f"{self.show(types.Location(uri, diagnostic.range))} {diagnostic.code}" for uri, diagnostic in found)
 
     async def complete(self, name: str, line: str) -> list[str]:
         """Type a last line, and return it as each completion would leave it."""

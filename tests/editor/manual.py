@@ -1,4 +1,4 @@
-"""A small manual in several markups, with no fault."""
+"""A small manual in several markups, with no diagnostic."""
 
 from editor import REPOSITORY
 

@@ -10,7 +10,7 @@ async def test_mkdocs(start: Start) -> None:
         '-- docs/index.md --\n# Home\n\n[a](guide/ld.md#scripts) [b](guide/ld/)\n\n--8<-- "parts/note.txt"\n'
         "-- docs/guide/ld.md --\n# Linker\n\n## Scripts\n\n[Home](../index.md)\n-- parts/note.txt --\nA note.\n"
     )
-    assert await editor.faults() == []
+    assert await editor.diagnostics() == []
     assert await editor.complete("docs/index.md", '--8<-- "parts/') == ['--8<-- "parts/note.txt']
     assert await editor.definition("docs/index.md", "parts/‸note") == "parts/note.txt:1"
     editor.publish()
@@ -31,7 +31,7 @@ async def test_hugo(start: Start) -> None:
         '-- content/_index.md --\n# Home\n\n[a]({{< ref "ld.md#scripts" >}}) [b](/docs/ld/)\n'
         "-- content/docs/ld.md --\n# Linker\n\n## Scripts\n"
     )
-    assert await editor.faults() == []
+    assert await editor.diagnostics() == []
     assert await editor.definition("content/_index.md", "ld.md#‸scripts") == "content/docs/ld.md:3 Scripts"
     assert await editor.complete("content/_index.md", '{{< ref "docs/ld.md#s') == [
         '{{< ref "docs/ld.md#scripts'

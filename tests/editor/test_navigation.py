@@ -44,11 +44,11 @@ async def test_an_op_leads_into_its_td_file_which_counts_once_saved(start: Start
     found = await editor.definition("content/a.md", "paper.‸glue")
     assert found and found.startswith("Paper.td:") and '"glue"' in found
     editor.replace("Paper.td", '"glue"', '"paste"')
-    await editor.faults()
+    await editor.diagnostics()
     editor.save()
     saved = types.TextDocumentIdentifier(editor.uri("Paper.td"))
     editor.client.text_document_did_save(types.DidSaveTextDocumentParams(saved))
-    assert "content/a.md:1 [paper.glue] undefined-symbol" in await editor.faults()
+    assert "content/a.md:1 [paper.glue] undefined-symbol" in await editor.diagnostics()
 
 
 async def test_references(start: Start) -> None:

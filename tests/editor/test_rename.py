@@ -138,4 +138,4 @@ async def test_a_bad_rename_is_refused(start: Start, name: str, place: str, new:
     editor = await start(MANUAL)
     with pytest.raises(JsonRpcException, match=reason):
         await editor.rename(name, place, new)
-    assert await editor.faults() == []
+    assert await editor.diagnostics() == []

@@ -65,7 +65,7 @@ HOME, LINKER, NOTES = "index.rst", "guide/ld.rst", "notes.md"
 
 async def test_faults_and_fixes(start: Start) -> None:
     editor = await start(MANUAL)
-    assert await editor.faults() == []
+    assert await editor.diagnostics() == []
     for name, right, wrong in [
         (HOME, "<maps>", "<mapz>"),
         (HOME, "literalinclude", "literalinclued"),
@@ -76,7 +76,7 @@ async def test_faults_and_fixes(start: Start) -> None:
         editor.replace(name, right, wrong)
         [fix] = await editor.actions(name, f"‸{wrong}")
         editor.apply(fix.edit)
-        assert await editor.faults() == []
+        assert await editor.diagnostics() == []
 
 
 async def test_completion(start: Start) -> None:

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use gen_lsp_types::CompletionItemKind as Kind;
+
 use super::citations;
 use crate::lsp::spelling::{Slot, Spelling, Typed};
 use crate::lsp::{includes, names};
@@ -16,14 +18,6 @@ use bindery_markup::components::sphinx::{Directive, Role};
 use bindery_model::{Domain, Element, Reference, SymbolForm, Target};
 use bindery_symbols::{Lookup, SymbolId};
 
-/// The protocol's `CompletionItemKind`s.
-const VARIABLE: u8 = 6;
-const KEYWORD: u8 = 14;
-const FILE: u8 = 17;
-const REFERENCE: u8 = 18;
-const FOLDER: u8 = 19;
-const CONSTANT: u8 = 21;
-
 /// The file in which a name is being typed.
 pub struct Place<'a> {
     site: &'a Site,
@@ -32,23 +26,23 @@ pub struct Place<'a> {
     document: Option<PageId>,
 }
 
-/// Only the few that are shown are described.
+/// What a name stands for. Only the few that are shown are described.
 pub enum Candidate {
     Page(PageId),
     Asset,
     Id(PageId),
     Symbol(SymbolId),
-    /// With its kind and a detail.
-    Plain(u8, String),
+    /// Any other name, with its kind and a detail.
+    Plain(Kind, String),
 }
 
 type Candidates<'a> = Vec<(Cow<'a, str>, Candidate)>;
 
-fn plain<'a>(kind: u8, names: impl IntoIterator<Item = (String, String)>) -> Candidates<'a> {
+fn plain<'a>(kind: Kind, names: impl IntoIterator<Item = (String, String)>) -> Candidates<'a> {
     names.into_iter().map(|(name, detail)| (name.into(), Candidate::Plain(kind, detail))).collect()
 }
 
-fn words<'a, 'w>(kind: u8, words: impl Iterator<Item = &'w str>) -> Candidates<'a> {
+fn words<'a, 'w>(kind: Kind, words: impl Iterator<Item = &'w str>) -> Candidates<'a> {
     plain(kind, words.map(|word| (word.to_owned(), String::new())))
 }
 
@@ -75,12 +69,14 @@ impl<'a> Place<'a> {
             Slot::Region => {
                 let mut paths = includes::candidates(self.site, self.path(), typed.path);
                 let file = paths.find_map(|path| self.site.sources.reader().read(&path).ok());
-                file.map_or(Vec::new(), |file| words(REFERENCE, regions(&file.text).map(|region| region.0)))
+                file.map_or(Vec::new(), |file| {
+                    words(Kind::Reference, regions(&file.text).map(|region| region.0))
+                })
             }
             Slot::Attribute => {
-                plain(VARIABLE, self.attributes().into_iter().map(|(name, value, _)| (name, value)))
+                plain(Kind::Variable, self.attributes().into_iter().map(|(name, value, _)| (name, value)))
             }
-            Slot::Citation => plain(REFERENCE, citations::works(self.site, self.path())),
+            Slot::Citation => plain(Kind::Reference, citations::works(self.site, self.path())),
             Slot::Document => {
                 let stem = |(path, page): (Cow<str>, Candidate)| {
                     (path.rsplit_once('.').map_or(&*path, |(stem, _)| stem).to_owned().into(), page)
@@ -88,26 +84,26 @@ impl<'a> Place<'a> {
                 self.pages(typed.name).into_iter().map(stem).collect()
             }
             Slot::SiteLabel => plain(
-                REFERENCE,
+                Kind::Reference,
                 self.site.labels().into_iter().map(|(name, .., title)| (name.to_owned(), title)),
             ),
             Slot::Object => self.objects(typed.path),
-            Slot::Component => words(KEYWORD, Component::names().chain(own_components)),
-            Slot::Directive => words(KEYWORD, Directive::names().chain(own_components)),
-            Slot::Role => words(KEYWORD, Role::names().chain(own_components)),
-            Slot::Word(list) => words(KEYWORD, list.iter().copied()),
+            Slot::Component => words(Kind::Keyword, Component::names().chain(own_components)),
+            Slot::Directive => words(Kind::Keyword, Directive::names().chain(own_components)),
+            Slot::Role => words(Kind::Keyword, Role::names().chain(own_components)),
+            Slot::Word(list) => words(Kind::Keyword, list.iter().copied()),
         }
     }
 
     /// The text to insert, the protocol's kind, and a detail.
-    pub fn describe(&self, name: &str, candidate: &Candidate) -> (String, u8, String) {
+    pub fn describe(&self, name: &str, candidate: &Candidate) -> (String, Kind, String) {
         let site = self.site;
         match candidate {
-            Candidate::Page(page) => (name.replace(' ', "%20"), FILE, site.page(*page).title.clone()),
-            Candidate::Asset => (name.replace(' ', "%20"), FILE, String::new()),
+            Candidate::Page(page) => (name.replace(' ', "%20"), Kind::File, site.page(*page).title.clone()),
+            Candidate::Asset => (name.replace(' ', "%20"), Kind::File, String::new()),
             Candidate::Id(document) => {
                 let title = site.unit(*document).element(name).and_then(Element::title);
-                (name.into(), REFERENCE, title.map(|title| title.plain_text()).unwrap_or_default())
+                (name.into(), Kind::Reference, title.map(|title| title.plain_text()).unwrap_or_default())
             }
             Candidate::Symbol(id) => {
                 let symbol = site.symbols.get(*id);
@@ -121,7 +117,7 @@ impl<'a> Place<'a> {
                 } else {
                     format!("{kind}: {}", symbol.summary)
                 };
-                (spellings.into_iter().find(means_it).unwrap_or(name.into()), CONSTANT, detail)
+                (spellings.into_iter().find(means_it).unwrap_or(name.into()), Kind::Constant, detail)
             }
             Candidate::Plain(kind, detail) => (name.into(), *kind, detail.clone()),
         }
@@ -176,7 +172,7 @@ impl<'a> Place<'a> {
 
     fn labels(&self) -> Candidates<'a> {
         plain(
-            REFERENCE,
+            Kind::Reference,
             self.spelling.labels(&self.text).into_iter().map(|label| (label.name.text().into(), label.value)),
         )
     }
@@ -214,7 +210,9 @@ impl<'a> Place<'a> {
         let domain = |kind| Domain::of_kind(kind).map(|found| found.0).filter(|domain| !domain.is_language());
         let symbols = self.site.symbols.all().map(|id| self.site.symbols.get(id));
         let fitting = symbols.filter(|symbol| domain(symbol.kind) == own);
-        fitting.map(|symbol| (symbol.name.into(), Candidate::Plain(CONSTANT, symbol.kind.into()))).collect()
+        fitting
+            .map(|symbol| (symbol.name.into(), Candidate::Plain(Kind::Constant, symbol.kind.into())))
+            .collect()
     }
 
     /// What lies in the folder that is typed so far.
@@ -227,7 +225,7 @@ impl<'a> Place<'a> {
         let mut found: Candidates = Vec::new();
         for path in paths.filter(|path| path != self.path()) {
             let name = relative_path(path.parent().unwrap_or(&path), &path);
-            let (end, kind) = if path.is_dir() { ("/", FOLDER) } else { ("", FILE) };
+            let (end, kind) = if path.is_dir() { ("/", Kind::Folder) } else { ("", Kind::File) };
             if !name.starts_with('.') {
                 found.push((format!("{lead}{name}{end}").into(), Candidate::Plain(kind, String::new())));
             }

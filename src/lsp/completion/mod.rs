@@ -5,10 +5,10 @@ mod citations;
 
 use std::path::Path;
 
-use serde_json::{Value, json};
+use gen_lsp_types::{CompletionItem, CompletionList, Position, Range, TextEdit};
 
 use super::names;
-use super::position::{Encoding, Position, Range};
+use super::position::Encoding;
 use super::spelling::{Slot, Spelling};
 use bindery_base::diagnostic::{SourceFile, Span};
 use bindery_link::Site;
@@ -17,13 +17,13 @@ pub use citations::cited_work;
 
 /// The characters after which a name may start.
 pub const TRIGGERS: &[&str] = &["(", "[", "<", "{", "#", ":", "/", "`", "@", "=", "\"", "|"];
-/// The editor asks again as more is typed.
+/// The most names that are offered. The editor asks again as more is typed.
 const MOST: usize = 200;
 /// Only this many bytes before the cursor can tell what is being typed.
 const LONGEST_LEAD: usize = 2000;
 
-/// `text` is the buffer's, which may be ahead of the site.
-pub fn at(site: &Site, path: &Path, text: &str, position: Position, encoding: Encoding) -> Value {
+/// The completions at a position. `text` is the buffer's, which may be ahead of the site.
+pub fn at(site: &Site, path: &Path, text: &str, position: Position, encoding: Encoding) -> CompletionList {
     let end = encoding.offset(text, position);
     let line = &text[text[..end].rfind(['\n', '\r']).map_or(0, |at| at + 1)..end];
     let lead = text[text.ceil_char_boundary(end.saturating_sub(LONGEST_LEAD))..end]
@@ -33,7 +33,7 @@ pub fn at(site: &Site, path: &Path, text: &str, position: Position, encoding: En
     let Some((spelling, typed)) =
         Spelling::of(path).and_then(|spelling| Some((spelling, spelling.typed(lead)?)))
     else {
-        return json!({ "isIncomplete": false, "items": [] });
+        return CompletionList::default();
     };
     let place = Place::new(site, spelling, Span::whole(&SourceFile::new(path, text.replace('\r', ""))));
     let (found, is_cut) = best_fits(typed.name, place.candidates(&typed).into_iter());
@@ -41,16 +41,18 @@ pub fn at(site: &Site, path: &Path, text: &str, position: Position, encoding: En
     let range = Range { start: column(&line[..line.len() - typed.name.len()]), end: column(line) };
     let items = found.iter().enumerate().map(|(rank, (name, candidate))| {
         let (inserted, kind, detail) = place.describe(name, candidate);
-        json!({
-            "label": name,
-            "kind": kind,
-            "detail": detail,
-            "sortText": format!("{rank:04}"),
-            "textEdit": { "range": range, "newText": inserted },
-        })
+        CompletionItem {
+            label: name.to_string(),
+            kind: Some(kind),
+            detail: Some(detail),
+            sort_text: Some(format!("{rank:04}")),
+            text_edit: Some(TextEdit::new(range, inserted).into()),
+            ..CompletionItem::default()
+        }
     });
     // A path's candidates depend on the folder that is typed so far.
-    json!({ "isIncomplete": is_cut || typed.slot == Slot::Include, "items": items.collect::<Value>() })
+    let is_incomplete = is_cut || typed.slot == Slot::Include;
+    CompletionList { is_incomplete, items: items.collect(), ..CompletionList::default() }
 }
 
 /// Where the attribute or citation under the cursor is defined. The model keeps only what these yield.

@@ -9,31 +9,32 @@ use super::{Plan, linked};
 use crate::lsp::editor::Editor;
 use crate::lsp::names::{self, Name, Use, locate};
 use crate::lsp::project::Project;
-use crate::lsp::transport::Refusal;
 use bindery_base::diagnostic::Span;
 use bindery_base::source::Markup;
 use bindery_base::url;
 use bindery_link::{PageId, Site, Unit};
 use bindery_model::{Element, Reference, Target, label_name};
 
+const UNREADABLE: &str = "the markup would not read the new name as a name";
+
 /// What has become of an element with an id.
 struct Renamed {
     id: String,
-    /// Each as it was and as it is, if those differ.
+    /// The title and the label, each as it was and as it is, if those differ.
     title: Option<(String, String)>,
     label: Option<(String, String)>,
 }
 
-pub fn rename_id(project: &mut Project, mark: &Span, name: &str, editor: &Editor) -> Result<Plan, Refusal> {
+pub fn rename_id(project: &mut Project, mark: &Span, name: &str, editor: &Editor) -> Result<Plan, String> {
     let site = linked(project)?;
     if name.contains(|c: char| !c.is_alphanumeric() && !"-_:.".contains(c) && !mark.text().contains(c)) {
-        return Err(Refusal::failed("an id may hold letters, digits, `-`, `_`, `:` and `.`"));
+        return Err("an id may hold letters, digits, `-`, `_`, `:` and `.`".into());
     }
     if name != mark.text() && holders(site, mark).any(|document| site.unit(document).ids.contains_key(name)) {
-        return Err(Refusal::failed(format!("the document has an id `{name}` already")));
+        return Err(format!("the document has an id `{name}` already"));
     }
     if site.labels().iter().any(|label| label.0 == label_name(name) && label.0 != label_name(mark.text())) {
-        return Err(Refusal::failed(format!("the site has a label `{name}` already")));
+        return Err(format!("the site has a label `{name}` already"));
     }
     rename(project, vec![(mark.clone(), name.to_owned())], editor)
 }
@@ -43,7 +44,7 @@ pub fn rename_heading(
     title: &Span,
     name: &str,
     editor: &Editor,
-) -> Result<Plan, Refusal> {
+) -> Result<Plan, String> {
     let (file, line) = (&title.file, names::whole_lines(title).range());
     let neighbour = |at: usize| names::whole_lines(&Span::new(file, at..at));
     let is_rule = |rule: &Span| {
@@ -74,20 +75,20 @@ fn holders<'a>(site: &'a Site, span: &'a Span) -> impl Iterator<Item = PageId> {
         .filter(move |&document| holds(site.unit(document)) || site.unit(document).source.is_none())
 }
 
-/// `edits` are those of the definition: in one file, in order.
-fn rename(project: &mut Project, edits: Vec<(Span, String)>, editor: &Editor) -> Result<Plan, Refusal> {
+/// Plans a rename. `edits` are those of the definition: in one file, in order.
+fn rename(project: &mut Project, edits: Vec<(Span, String)>, editor: &Editor) -> Result<Plan, String> {
     let definition = edits[0].0.clone();
     let mut text = definition.file.text.clone();
     edits.iter().rev().for_each(|(span, new)| text.replace_range(span.range(), new));
     let trial = project.trial(vec![(definition.file.path.clone(), text)], editor);
-    let (old, new) = (linked(project)?, &trial.map_err(|fault| Refusal::failed(fault.message))?.site);
+    let (old, new) = (linked(project)?, &trial.map_err(|failure| failure.message)?.site);
 
     let mut plan = Plan { edits, ..Plan::default() };
     let mut renamed: FxHashMap<(PageId, &str), Renamed> = FxHashMap::default();
     let mut moved_pages: FxHashMap<PageId, (&str, &str)> = FxHashMap::default();
     for document in holders(old, &definition) {
         let was = old.unit(document);
-        let is = new.page_named(&was.name).map(|page| new.unit(page)).ok_or_else(unreadable)?;
+        let is = new.page_named(&was.name).map(|page| new.unit(page)).ok_or(UNREADABLE)?;
         if std::ptr::eq(was, is) {
             continue;
         }
@@ -99,7 +100,7 @@ fn rename(project: &mut Project, edits: Vec<(Span, String)>, editor: &Editor) ->
                 plan.redirects.push((address(was, index), address(is, index)));
             }
         }
-        for (before, after) in counterparts(was, is).ok_or_else(unreadable)? {
+        for (before, after) in counterparts(was, is).ok_or(UNREADABLE)? {
             let change = |read: fn(Element) -> Option<String>| {
                 let (old, new) = (read(was.element(before)?)?, read(is.element(after)?)?);
                 (old != new).then_some((old, new))
@@ -136,10 +137,6 @@ fn rename(project: &mut Project, edits: Vec<(Span, String)>, editor: &Editor) ->
         }
     }
     Ok(plan)
-}
-
-fn unreadable() -> Refusal {
-    Refusal::failed("the markup would not read the new name as a name")
 }
 
 /// Each id before the rename, and what it has become. They are paired by their lines, which a rename leaves alone.

@@ -7,13 +7,13 @@ mod redirects;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use gen_lsp_types::{FileRename, MessageType};
 use serde_json::{Value, json};
 
-use super::editor::{self, Editor};
+use super::editor::Editor;
 use super::names::{self, Mention, Name};
 use super::project::Project;
-use super::transport::{self, Refusal};
+use super::{transport, uri};
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::{normalize, relative_path};
 use bindery_link::Site;
@@ -38,7 +38,7 @@ enum Subject {
     File(PathBuf),
 }
 
-pub fn prepare(project: &Project, point: &Span, editor: &Editor) -> Result<Value, Refusal> {
+pub fn prepare(project: &Project, point: &Span, editor: &Editor) -> Result<Value, String> {
     let (subject, span) = subject(linked(project)?, point, editor)?;
     let placeholder = match &subject {
         Subject::Id(name) | Subject::Heading(name) => name.text().to_owned(),
@@ -47,10 +47,10 @@ pub fn prepare(project: &Project, point: &Span, editor: &Editor) -> Result<Value
     Ok(json!({ "range": editor.range(&span), "placeholder": placeholder }))
 }
 
-pub fn at(project: &mut Project, point: &Span, name: &str, editor: &Editor) -> Result<Value, Refusal> {
+pub fn at(project: &mut Project, point: &Span, name: &str, editor: &Editor) -> Result<Value, String> {
     let name = name.trim();
     if name.is_empty() || name.contains(char::is_control) {
-        return Err(Refusal::failed("a name needs some text, on one line"));
+        return Err("a name needs some text, on one line".into());
     }
     let mut edit = WorkspaceEdit::new(editor);
     match subject(linked(project)?, point, editor)?.0 {
@@ -59,7 +59,7 @@ pub fn at(project: &mut Project, point: &Span, name: &str, editor: &Editor) -> R
         Subject::File(old) => {
             let (site, new) = (linked(project)?, normalize(&folder_of(point).join(name)));
             if new.symlink_metadata().is_ok() || site.sources.admit(&new).is_err() {
-                return Err(Refusal::failed(format!("`{name}` exists already, or lies outside the project")));
+                return Err(format!("`{name}` exists already, or lies outside the project"));
             }
             let rename = json!({ "kind": "rename", "oldUri": editor.uri(&old), "newUri": editor.uri(&new) });
             edit.add(files::rename(site, &[(old, new)]), project);
@@ -70,15 +70,9 @@ pub fn at(project: &mut Project, point: &Span, name: &str, editor: &Editor) -> R
 }
 
 /// The edits to make before the editor renames files or folders.
-pub fn files(projects: &mut [Project], params: &Value, editor: &Editor) -> Result<Value, Refusal> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Move {
-        old_uri: String,
-        new_uri: String,
-    }
-    let paths = |Move { old_uri, new_uri }| editor::real_path(&old_uri).zip(editor::real_path(&new_uri));
-    let moves: Vec<_> = Vec::<Move>::deserialize(&params["files"])?.into_iter().filter_map(paths).collect();
+pub fn files(projects: &mut [Project], files: &[FileRename], editor: &Editor) -> Value {
+    let paths = |file: &FileRename| uri::real_path(&file.old_uri).zip(uri::real_path(&file.new_uri));
+    let moves: Vec<_> = files.iter().filter_map(paths).collect();
     let mut edit = WorkspaceEdit::new(editor);
     // A site that moves whole keeps its links and URLs.
     for project in
@@ -88,7 +82,7 @@ pub fn files(projects: &mut [Project], params: &Value, editor: &Editor) -> Resul
             edit.add(files::rename(&emitter.site, &moves), project);
         }
     }
-    Ok(if edit.operations.is_empty() { Value::Null } else { edit.finish() })
+    if edit.operations.is_empty() { Value::Null } else { edit.finish() }
 }
 
 /// A code action that adds the redirects which earlier renames called for, and which the site still lacks.
@@ -103,9 +97,8 @@ pub fn redirect_action(project: &Project, editor: &Editor) -> Option<Value> {
     Some(json!({ "title": redirects::title(&lacking), "kind": "quickfix", "edit": edit.finish() }))
 }
 
-fn linked(project: &Project) -> Result<&Site, Refusal> {
-    let emitter = project.emitter.as_ref().filter(|_| project.failure.is_none());
-    emitter.map(|emitter| &emitter.site).ok_or(Refusal::failed("fix the site's settings first"))
+fn linked(project: &Project) -> Result<&Site, String> {
+    project.site().filter(|_| project.failure.is_none()).ok_or("fix the site's settings first".into())
 }
 
 fn folder_of(point: &Span) -> &Path {
@@ -113,19 +106,19 @@ fn folder_of(point: &Span) -> &Path {
 }
 
 /// What the cursor would rename, and the text under it.
-fn subject(site: &Site, point: &Span, editor: &Editor) -> Result<(Subject, Span), Refusal> {
+fn subject(site: &Site, point: &Span, editor: &Editor) -> Result<(Subject, Span), String> {
     let Some(Mention { name, span, is_definition }) = names::at(site, point) else {
-        return Err(Refusal::failed("put the cursor on a heading, an id, a link or an include"));
+        return Err("put the cursor on a heading, an id, a link or an include".into());
     };
     let file = |path: Option<&PathBuf>| match path {
         _ if !editor.lists("/workspace/workspaceEdit/resourceOperations", "rename") => {
-            Err(Refusal::failed("this editor cannot rename a file from a link; rename the file itself"))
+            Err("this editor cannot rename a file from a link; rename the file itself")
         }
         Some(path) => Ok(Subject::File(path.clone())),
-        None => Err(Refusal::failed("this page is generated, and has no file to rename")),
+        None => Err("this page is generated, and has no file to rename"),
     };
     let subject = match name {
-        Name::Symbol(_) => return Err(Refusal::failed("a symbol is renamed where it is defined")),
+        Name::Symbol(_) => return Err("a symbol is renamed where it is defined".into()),
         Name::File(path) => file(Some(&path))?,
         Name::Page(_) if is_definition => Subject::Heading(span.clone()),
         Name::Page(page) => file(site.unit(page).source.as_ref())?,
@@ -136,7 +129,7 @@ fn subject(site: &Site, point: &Span, editor: &Editor) -> Result<(Subject, Span)
             let is_on_title =
                 is_definition && title.as_ref().is_some_and(|title| title.range() == span.range());
             let subject = mark.filter(|_| !is_on_title).map(Subject::Id).or(title.map(Subject::Heading));
-            subject.ok_or(Refusal::failed(format!("the id `{id}` is not written out in any source")))?
+            subject.ok_or(format!("the id `{id}` is not written out in any source"))?
         }
     };
     Ok((subject, span))
@@ -172,7 +165,10 @@ impl<'a> WorkspaceEdit<'a> {
                 edits.push((addition, true));
                 self.question = Some(title);
             } else {
-                transport::inform(&format!("To keep the old URL alive, choose the code action “{title}”."));
+                transport::show(
+                    MessageType::Info,
+                    format!("To keep the old URL alive, choose the code action “{title}”."),
+                );
             }
         }
         project.offered_redirects.retain(|(old, _)| !redirects.iter().any(|redirect| redirect.0 == *old));
@@ -183,10 +179,13 @@ impl<'a> WorkspaceEdit<'a> {
         if !unmended.is_empty() {
             let places: Vec<String> = unmended.iter().take(5).map(Span::to_string).collect();
             let more = if unmended.len() > places.len() { ", and more" } else { "" };
-            transport::warn(&format!(
-                "These links do not spell the name out, so fix them by hand: {}{more}",
-                places.join(", ")
-            ));
+            transport::show(
+                MessageType::Warning,
+                format!(
+                    "These links do not spell the name out, so fix them by hand: {}{more}",
+                    places.join(", ")
+                ),
+            );
         }
     }
 
@@ -209,11 +208,11 @@ impl<'a> WorkspaceEdit<'a> {
     fn push(&mut self, edits: Vec<((Span, String), bool)>) {
         let mut by_file: BTreeMap<PathBuf, Vec<Value>> = BTreeMap::new();
         for ((span, text), asks) in edits {
-            let edit = json!({ "range": self.editor.range(&span), "newText": text });
+            let edit = json!(self.editor.edit(&span, &text));
             by_file.entry(span.file.path.clone()).or_default().push(annotated(edit, asks));
         }
         for (path, edits) in by_file {
-            let version = self.editor.buffer(&path).and_then(|buffer| buffer.version);
+            let version = self.editor.buffer(&path).map(|buffer| buffer.version);
             let document = json!({ "uri": self.editor.uri(&path), "version": version });
             self.operations.push(json!({ "textDocument": document, "edits": edits }));
         }
