@@ -11,11 +11,16 @@ use crate::href;
 use bindery_base::html::squeeze;
 use bindery_base::url;
 use bindery_link::{Destination, PageId, Site, releases};
-use bindery_model::{Element, Event, Heading, HeadingKind, Html, Kind, Link, Nodes, Target, raw_html};
+use bindery_model::{
+    Element, Event, Heading, HeadingKind, Html, HtmlValue, Kind, Link, Nodes, Target, raw_html,
+};
 use bindery_symbols::{Location, SymbolId};
 
 /// A longer text goes on in a further entry, so that no excerpt needs a large fetch.
 const LONGEST_TEXT: usize = 8 << 10;
+
+/// The class of what search leaves out. On a heading it covers all up to the next heading.
+const UNSEARCHED: &str = "no-search";
 
 /// The element that holds a definition.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +65,8 @@ struct Cutter<'a, 'v> {
     asides: u32,
     /// The words in the section's diagrams. They follow its text, so that an excerpt opens with prose.
     labels: String,
+    /// Whether the section's heading keeps it out of the index.
+    is_left_out: bool,
 }
 
 /// Visits the entries of a page, on which `symbols` are documented.
@@ -67,8 +74,12 @@ pub fn cut(site: &Site, page: PageId, symbols: &[SymbolId], visit: &mut dyn FnMu
     let body = &site.page(page).body;
     // Interpreting copies the whole page, and these tags mean nothing here but their ids and gaps.
     let has_meaning = |element: Element| match element.kind() {
-        Kind::Html(html) if let Html::Start { name, .. } = &**html => {
-            !matches!(&**name, "a" | "div" | "span")
+        Kind::Html(html) if let Html::Start { name, attributes, .. } = &**html => {
+            let marks = |(name, value): &(String, HtmlValue)| {
+                name == "data-search-exclude"
+                    || matches!(value, HtmlValue::Text(text) if text.contains(UNSEARCHED))
+            };
+            !matches!(&**name, "a" | "div" | "span") || attributes.iter().any(marks)
         }
         _ => false,
     };
@@ -124,6 +135,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
             topics: Topics::default(),
             asides: 0,
             labels: String::new(),
+            is_left_out: false,
         };
         let title = squeeze(&site.page(page).title);
         cutter.section = cutter.entry(Form::Page, title.clone(), None);
@@ -154,6 +166,10 @@ impl<'a, 'v> Cutter<'a, 'v> {
                 Event::Open(element) => match element.kind() {
                     Kind::Heading(heading) => {
                         self.heading(element, heading);
+                        events.skip_element();
+                    }
+                    _ if is_unsearched(element) => {
+                        self.words.push(' ');
                         events.skip_element();
                     }
                     // A footnote's number would read as part of the word before it.
@@ -258,6 +274,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
         if opens_page
             && self.outline[0].1.strip_prefix(&heading.number).unwrap_or(&self.outline[0].1) == title
         {
+            self.is_left_out |= is_unsearched(element);
             if self.section.form == Form::Page {
                 (self.section.number, self.section.title) = (&heading.number, title);
             }
@@ -265,17 +282,18 @@ impl<'a, 'v> Cutter<'a, 'v> {
             let generator = &self.site.unit(self.page).span.file.path;
             let is_label =
                 self.is_reference && element.span().is_none_or(|span| span.file.path == *generator);
-            if symbol.is_none() && (is_label || id.is_none() || title.is_empty()) {
+            if symbol.is_none() && (is_label || id.is_none() || title.is_empty()) && !is_unsearched(element) {
                 return self.words.extend([" ", &title, " "]);
             }
             self.end_section();
+            self.is_left_out = is_unsearched(element);
             // A heading within a block stands under every section, whatever its level.
             let own_level = if heading.kind == HeadingKind::Discrete { u8::MAX } else { heading.level };
             self.outline.retain(|&(level, _)| level < own_level);
             let step = format!("{}{title}", heading.number);
             self.section =
                 Entry { number: &heading.number, ..self.entry(Form::Section, title, element.lasting_id()) };
-            self.outline.push((own_level, step));
+            self.outline.extend((!self.is_left_out).then_some((own_level, step)));
         }
         symbol.into_iter().for_each(|symbol| self.section.define(self.site, symbol));
     }
@@ -366,6 +384,9 @@ impl<'a, 'v> Cutter<'a, 'v> {
     }
 
     fn finish(&mut self, mut entry: Entry) {
+        if self.is_left_out {
+            return;
+        }
         let whole = squeeze(&entry.text);
         let mut rest = whole.as_str();
         // The name at a symbol's anchor is part of the text.
@@ -389,6 +410,10 @@ impl<'a, 'v> Cutter<'a, 'v> {
             (rest, entry.is_continuation) = (after, true);
         }
     }
+}
+
+fn is_unsearched(element: Element) -> bool {
+    element.attributes().classes.iter().any(|class| class == UNSEARCHED)
 }
 
 fn is_aside(kind: &Kind) -> bool {
