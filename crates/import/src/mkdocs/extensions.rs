@@ -1,10 +1,12 @@
 //! `markdown_extensions`: the options of those that the dialect has, and a warning for any other.
 
+use std::path::PathBuf;
+
 use serde_json::{Value as Json, json};
 
-use super::{Part, parts};
+use super::{Part, parts, plugins};
 use crate::Import;
-use bindery_base::diagnostic::Diagnostic;
+use bindery_base::diagnostic::{Diagnostic, Span};
 use bindery_base::paths::normalize;
 use bindery_base::tree::Node;
 
@@ -14,10 +16,11 @@ const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fence
     pymdownx.blocks.admonition pymdownx.blocks.caption pymdownx.blocks.details pymdownx.blocks.html \
     pymdownx.betterem pymdownx.caret pymdownx.details pymdownx.emoji pymdownx.escapeall pymdownx.extra \
     pymdownx.highlight pymdownx.inlinehilite pymdownx.keys pymdownx.magiclink pymdownx.mark pymdownx.saneheaders \
-    pymdownx.smartsymbols pymdownx.superfences pymdownx.tasklist pymdownx.tilde pymdownx.striphtml";
+    pymdownx.smartsymbols pymdownx.superfences pymdownx.tasklist pymdownx.tilde \
+    zensical.extensions.glightbox zensical.extensions.preview material.extensions.preview";
 
 pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
-    import.set("markdown.snippets.folders", &settings.span, [import.path(".")]);
+    set_snippet_folders(import, &[import.folder.clone()], &settings.span);
     let parts = parts(settings, "markdown_extensions")?;
     let scripts = settings
         .items_at("extra_javascript")
@@ -32,6 +35,15 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
             "smarty" => import.set("markdown.smart-punctuation", part.span, true),
             "pymdownx.arithmatex" => import.push("markdown.math", part.span, r"\("),
             "pymdownx.snippets" => read_snippets(import, part.options)?,
+            "pymdownx.striphtml" | "mkdcomments" => {
+                let strips = part.options.flag_at("strip_comments")? != Some(false);
+                import.set("mkdocs.strip-comments", part.span, strips.then_some(true))
+            }
+            "zensical.extensions.macros" => plugins::withhold_conditions(import, &part)?,
+            // In its other modes it leaves out the editors' comments and one side of each change.
+            "pymdownx.critic" if part.options.text_at("mode")?.is_some_and(|mode| mode != "view") => {
+                import.push("mkdocs.withhold", part.span, r"\{(--|\+\+|~~|>>)")
+            }
             "toc" => {
                 let style = id_style(import, &part)?;
                 import.set("markdown.heading-ids", part.span, style)
@@ -64,11 +76,7 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
     };
     let folders = options.items_at("base_path").iter().map(folder).collect::<Result<Vec<_>, Diagnostic>>()?;
     let folders = if folders.is_empty() { vec![import.folder.clone()] } else { folders };
-    import.set(
-        "markdown.snippets.folders",
-        &options.span,
-        Vec::from_iter(folders.iter().map(|folder| import.path(folder))),
-    );
+    set_snippet_folders(import, &folders, &options.span);
     import.set("markdown.snippets.dedent", &options.span, options.flag_at("dedent_subsections")?);
     for file in options.items_at("auto_append") {
         let name = file.text()?;
@@ -83,6 +91,13 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
         }
     }
     Ok(())
+}
+
+/// The folder of `site.toml` alone needs no setting.
+fn set_snippet_folders(import: &mut Import, folders: &[PathBuf], at: &Span) {
+    let paths = Vec::from_iter(folders.iter().map(|folder| import.path(folder)));
+    let is_usual = folders == [import.own_folder] && import.settings.at("markdown.snippets").is_none();
+    import.set("markdown.snippets.folders", at, (!is_usual).then_some(paths));
 }
 
 fn tab_ids(import: &mut Import, tabs: &Part) -> Result<Json, Diagnostic> {

@@ -1,35 +1,40 @@
-//! MkDocs and its Material theme: `mkdocs.yml`.
+//! MkDocs and its Material theme, from `mkdocs.yml`, and their successor Zensical, from `zensical.toml`.
 
 mod blog;
+mod excerpt;
+mod exclusions;
 mod extensions;
-mod files;
-mod ignore;
+mod keys;
 mod navigation;
 mod plugins;
+mod rules;
+mod settings;
+mod source;
 mod tags;
 
 use std::sync::Arc;
 
+use serde_json::json;
+
 use super::{Import, Importer};
-use bindery_base::config::Trust;
-use bindery_base::diagnostic::{Diagnostic, SourceFile};
+use bindery_base::diagnostic::{Diagnostic, SourceFile, Span};
 use bindery_base::paths::normalize;
-use bindery_base::tree::{self, Node, Value};
+use bindery_base::tree::{Node, Value};
 use bindery_base::url;
-use files::Files;
+pub use plugins::suggests_filtering;
 
 pub const IMPORTER: Importer = Importer {
     name: "mkdocs",
     preset: include_str!("preset.toml"),
-    files: &["mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml"],
+    files: &["mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "zensical.toml"],
     recognizes: |_| true,
     read,
-    tables: &[],
+    tables: &[("mkdocs", rules::read)],
 };
 
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
-    let mut settings = with_inherited(import, file)?;
-    apply_environment(&mut settings, import.trust);
+    let settings = settings::load(import, file)?;
+    keys::SETTINGS.check(import, &settings)?;
     let docs = settings.get("docs_dir");
     let folder = docs.map_or(Ok("docs"), Node::text)?;
     import.set("content", &docs.unwrap_or(&settings).span, import.path(folder));
@@ -44,55 +49,14 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     if settings.flag_at("use_directory_urls")? == Some(false) {
         import.set("url-style", &settings.span, "html");
     }
-    if let Some(nav) = settings.get("nav").or(settings.get("pages")) {
-        import.set_node("navigation.items", navigation::items(nav));
-    }
 
     read_theme(import, &settings, folder)?;
     extensions::read(import, &settings)?;
-    let mut files = Files::new(&settings)?;
-    plugins::read(import, &settings, &mut files)?;
-    import.publishing = Some(Box::new(files));
-    Ok(())
-}
-
-/// The settings of a file, laid over those that its `INHERIT` names.
-fn with_inherited(import: &mut Import, file: &Arc<SourceFile>) -> Result<Node, Diagnostic> {
-    let mut settings = tree::parse(file)?;
-    let mut chain = vec![file.path.clone()];
-    let mut parent = settings.get("INHERIT").cloned();
-    while let Some(name) = parent {
-        let path = normalize(&name.span.file.path.with_file_name(name.text()?));
-        if chain.contains(&path) {
-            return Err(name.fault(format!("`{}` inherits from itself", name.text()?)));
-        }
-        let mut inherited = tree::parse(&import.read(&path, &name.span)?)?;
-        chain.push(path);
-        parent = inherited.get("INHERIT").cloned();
-        inherited.merge(settings);
-        settings = inherited;
-    }
-    Ok(settings)
-}
-
-/// Replaces `!ENV NAME` and `!ENV [NAME, …, default]`. An untrusted site sees no variable, since it could publish it.
-fn apply_environment(node: &mut Node, trust: Trust) {
-    if node.tag.as_deref() == Some("!ENV") {
-        let (names, default) = match node.items() {
-            [names @ .., default] if !names.is_empty() => (names, default.value.clone()),
-            names => (names, Value::Null),
-        };
-        let variable =
-            |name: &Node| std::env::var(name.text().ok()?).ok().filter(|_| trust != Trust::Untrusted);
-        node.value = names.iter().find_map(variable).map_or(default, Value::Text);
-    }
-    match &mut node.value {
-        Value::List(items) => items.iter_mut().for_each(|item| apply_environment(item, trust)),
-        Value::Table(entries) => {
-            entries.iter_mut().for_each(|entry| apply_environment(&mut entry.node, trust))
-        }
-        _ => {}
-    }
+    exclusions::read(import, &settings)?;
+    let plugins = plugins::enabled(&settings)?;
+    plugins.iter().try_for_each(|plugin| plugins::read(import, plugin))?;
+    settings.items_at("hooks").iter().try_for_each(|hook| plugins::read_hook(import, hook))?;
+    navigation::read(import, &settings, &plugins)
 }
 
 /// The template of the edit link, and the setting that it comes from.
@@ -135,13 +99,20 @@ fn read_theme(import: &mut Import, settings: &Node, docs: &str) -> Result<(), Di
             import.push_linked_file("theme.css", sheet, docs)?;
         }
     }
+    let is_apart = |folder: &&str| {
+        import.find(folder).is_some() && !import.content().starts_with(normalize(&import.folder.join(folder)))
+    };
+    if let Some(folder) = overrides.filter(is_apart).map(|folder| import.path(folder)) {
+        import.push("files.static", &settings.span, json!({ "path": folder }));
+        import.set("mkdocs.custom-dir", &settings.span, folder);
+    }
     Ok(())
 }
 
 /// A plugin or Markdown extension that the site switches on.
 struct Part<'a> {
     name: &'a str,
-    span: &'a bindery_base::diagnostic::Span,
+    span: &'a Span,
     /// Without options it is a node that has no keys.
     options: &'a Node,
 }

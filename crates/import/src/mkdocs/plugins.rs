@@ -1,61 +1,186 @@
-//! `plugins` and `hooks`: what Bindery does in place of those that it knows, and a warning for any other.
+//! `plugins` and `hooks`: the settings that stand for those that Bindery knows, and a diagnostic for any other.
 
-use super::blog::Blog;
-use super::files::Files;
-use super::parts;
-use super::tags::Tags;
+use regex::Regex;
+
+use super::exclusions::{self, PRIVATE};
+use super::{Part, keys, parts};
 use crate::Import;
+use crate::keys::{Class, Keys};
 use bindery_base::diagnostic::Diagnostic;
-use bindery_base::tree::Node;
+use bindery_base::paths::normalize;
+use bindery_base::source::ReadError;
+use bindery_base::tree::{Node, Pair, Value};
 use bindery_base::url;
 
-/// Those that leave the pages' content alone, or whose work Bindery always does.
-const COVERED: &str = "search social minify minify_html minify-html optimize offline privacy typeset info mike glightbox \
-    git-revision-date git-revision-date-localized git-authors git-committers section-index literate-nav \
-    open-in-new-tab htmlproofer mermaid2 exclude-search with-pdf rss llmstxt callouts";
+/// The plugins that choose or guard files, and whose names do not say so.
+const FILTERS: &str = "i18n same-dir simple semiliterate pub-meta pub-blog pub-obsidian";
 
-pub fn read(import: &mut Import, settings: &Node, files: &mut Files) -> Result<(), Diagnostic> {
-    for part in parts(settings, "plugins")? {
-        if part.options.flag_at("enabled").is_ok_and(|enabled| enabled == Some(false)) {
-            continue;
-        }
-        // This one switches `autorefs` on.
-        import.set("links.labels-name-ids", part.span, (part.name == "mkdocstrings").then_some(true));
-        match part.name.trim_start_matches("material/") {
-            "group" => read(import, part.options, files)?,
-            "blog" => files.blogs.push(Blog::new(part.options)?),
-            "tags" => files.tags = Some(Tags::new(part.options)?),
-            "redirects" => read_redirects(import, part.options)?,
-            "autorefs" => import.set("links.labels-name-ids", part.span, true),
-            "exclude" => {
-                for glob in part.options.items_at("glob") {
-                    // This plugin's `*` passes over slashes.
-                    files.excluded.add_glob(glob.text()?, false, false, glob)?;
-                }
-            }
-            name if COVERED.split_whitespace().any(|covered| covered == name) => {}
-            name => {
-                import.warn(part.span, format!("the plugin `{name}` is not run, so what it adds is missing"))
-            }
+/// Words in the name of a plugin or extension that tell that it keeps pages or files from readers.
+const FILTERING_WORDS: &str = "exclu filter ignore select unused prune publish unlist draft private secret hide hidden crypt password protect";
+
+/// What shows that a hook's source may choose files, or drop pages by their front matter.
+const FILTERING_HOOK: &str = concat!(
+    r"\b(on_files|on_page_read_source|exclude_docs|draft_docs|InclusionLevel|rmtree|unlink|os\.remove)\b",
+    r#"|\bimport\s+\*|["'](drafts?|private|internal|confidential|unlisted)["']"#,
+);
+
+/// The plugins that are switched on, with each group's members in its place.
+pub fn enabled(settings: &Node) -> Result<Vec<Part<'_>>, Diagnostic> {
+    let mut plugins = Vec::new();
+    for mut plugin in parts(settings, "plugins")? {
+        plugin.name = plugin.name.trim_start_matches("material/");
+        let is_group = plugin.name == "group";
+        // MkDocs refuses what is no truth value. Here the plugin then counts, since it may keep files private.
+        if plugin.options.flag_at("enabled").unwrap_or(Some(true)).unwrap_or(!is_group) {
+            plugins.extend(if is_group { enabled(plugin.options)? } else { vec![plugin] });
         }
     }
-    for hook in settings.items_at("hooks") {
-        import
-            .warn(&hook.span, format!("the hook `{}` is not run, so what it adds is missing", hook.text()?));
+    Ok(plugins)
+}
+
+pub fn read(import: &mut Import, plugin: &Part) -> Result<(), Diagnostic> {
+    let Part { name, span, options } = *plugin;
+    if let Some((_, keys)) = keys::PLUGINS.iter().find(|(known, _)| *known == name) {
+        let mut own = options.clone();
+        own.remove("enabled");
+        keys.check(import, &own)?;
+        match name {
+            "blog" | "tags" => import.push_node(&format!("mkdocs.{name}"), table_of(options, keys)),
+            "meta" => {
+                import.set("mkdocs.meta-file", span, options.text_at("meta_file")?.unwrap_or(".meta.yml"))
+            }
+            "offline" => import.set("url-style", span, "html"),
+            "exclude" => exclusions::read_plugin(import, options)?,
+            "exclude-search" => read_unsearched(import, options)?,
+            "redirects" => read_redirects(import, options)?,
+            _ => {}
+        }
+        return Ok(());
+    }
+    let is_in = |names: &str| names.split_whitespace().any(|known| known == name);
+    match name {
+        // The second switches the first on.
+        "autorefs" | "mkdocstrings" => import.set("links.labels-name-ids", span, true),
+        "minify" | "minify_html" | "minify-html" => {
+            let strips = match name {
+                "minify" => options.flag_at("htmlmin_opts.remove_comments")? == Some(true),
+                _ => options.flag_at("keep_comments")? != Some(true),
+            };
+            import.set("mkdocs.strip-comments", span, strips.then_some(true));
+            return Ok(());
+        }
+        "macros" | "markdownextradata" | "jinja2" => withhold_conditions(import, plugin)?,
+        _ if is_in(keys::HARMLESS_PLUGINS) => return Ok(()),
+        _ if is_in(FILTERS) || suggests_filtering(name) || options.at("hooks.on_files").is_some() => import
+            .require(
+            PRIVATE,
+            span,
+            format!("the plugin `{name}` decides what is published, and is not run"),
+        )?,
+        _ => {}
+    }
+    if name != "autorefs" {
+        import.warn(span, format!("the plugin `{name}` is not run, so what it adds is missing"));
     }
     Ok(())
 }
 
-/// Both sides of `redirect_maps` name Markdown files.
+pub fn suggests_filtering(name: &str) -> bool {
+    FILTERING_WORDS.split(' ').any(|word| name.to_lowercase().contains(word))
+}
+
+/// Where pages are Jinja templates, a condition or a comment may hold what is not for readers.
+pub fn withhold_conditions(import: &mut Import, plugin: &Part) -> Result<(), Diagnostic> {
+    let mark = |key, usual| plugin.options.text_at(key).map(|mark| regex::escape(mark.unwrap_or(usual)));
+    let (block, comment) = (mark("j2_block_start_string", "{%")?, mark("j2_comment_start_string", "{#")?);
+    let end = mark("j2_comment_end_string", "#}")?;
+    import.push("mkdocs.withhold", plugin.span, format!(r"{block}[-+]?\s*if\b|{comment}[^{{}}]*{end}"));
+    Ok(())
+}
+
+pub fn read_hook(import: &mut Import, hook: &Node) -> Result<(), Diagnostic> {
+    let name = hook.text()?;
+    let may_filter = match import.reader.read_configured(&normalize(&import.folder.join(name))) {
+        Ok(source) => Regex::new(FILTERING_HOOK).expect("a valid pattern").is_match(&source.text),
+        Err(error) => !matches!(error, ReadError::Missing),
+    };
+    if may_filter {
+        import.require(
+            PRIVATE,
+            &hook.span,
+            format!("the hook `{name}` may decide what is published, and is not run"),
+        )?;
+    }
+    import.warn(&hook.span, format!("the hook `{name}` is not run, so what it adds is missing"));
+    Ok(())
+}
+
+/// The options that Bindery reads, as a table of `site.toml` spells them.
+fn table_of(options: &Node, keys: &Keys) -> Node {
+    let read =
+        options.entries().unwrap_or(&[]).iter().filter(|pair| keys.class_of(&pair.key) == Some(Class::Read));
+    let pairs = read.map(|pair| Pair {
+        key: pair.key.replace('_', "-"),
+        key_span: pair.key_span.clone(),
+        node: typed(pair.node.clone()),
+    });
+    Node::new(Value::Table(pairs.collect()), options.span.clone())
+}
+
+/// A value with the types that its option has: `yes` is true, `"10"` from a variable is a number, and a list has text.
+pub fn typed(mut node: Node) -> Node {
+    let as_text =
+        |item: Node| Node::new(item.text().map_or(Value::Null, |text| Value::Text(text.into())), item.span);
+    node.value = match node.value {
+        Value::Text(text) | Value::Literal(text) => match &*text.to_ascii_lowercase() {
+            "true" | "yes" | "on" => Value::Literal("true".into()),
+            "false" | "no" | "off" => Value::Literal("false".into()),
+            number if number.parse::<u32>().is_ok() => Value::Literal(text),
+            _ => Value::Text(text),
+        },
+        Value::List(items) => Value::List(items.into_iter().map(as_text).collect()),
+        Value::Table(pairs) => {
+            Value::Table(pairs.into_iter().map(|pair| Pair { node: typed(pair.node), ..pair }).collect())
+        }
+        Value::Null => Value::Null,
+    };
+    node
+}
+
+/// The patterns of `exclude-search` match a page's URL, so `a` and `a.md` both stand for `a/index.md` too.
+fn read_unsearched(import: &mut Import, options: &Node) -> Result<(), Diagnostic> {
+    for pattern in options.items_at("exclude") {
+        let (page, id) = pattern.text()?.split_once('#').unwrap_or((pattern.text()?, ""));
+        let stem = page.trim_end_matches(".md");
+        for end in ["", "/index", "/README"].into_iter().take(if stem.ends_with('*') { 1 } else { 3 }) {
+            let name = format!("{stem}{end}.md");
+            match id {
+                "" => import.push(
+                    "files.unsearched",
+                    &pattern.span,
+                    format!("file-regex:{}", exclusions::wildcard(&name)),
+                ),
+                _ => import.push("mkdocs.unsearched-sections", &pattern.span, format!("{name}#{id}")),
+            }
+        }
+    }
+    import.set("mkdocs.search-listed-only", &options.span, options.flag_at("exclude_unreferenced")?);
+    Ok(())
+}
+
+/// Both sides of `redirect_maps` name Markdown files. A redirect takes the place of a page that is still there.
 fn read_redirects(import: &mut Import, options: &Node) -> Result<(), Diagnostic> {
-    for entry in options.entries_at("redirect_maps")? {
-        let stem = entry.key.rsplit_once('.').map_or(&*entry.key, |(stem, _)| stem);
+    for Pair { key, node, .. } in options.entries_at("redirect_maps")? {
+        let stem = key.rsplit_once('.').map_or(&**key, |(stem, _)| stem);
         let old = match (url::name_of(stem), import.settings.get("url-style")) {
             ("index" | "README", _) => url::join(url::folder_of(stem), "index.html"),
             (_, None) => format!("{stem}/"),
             _ => format!("{stem}.html"),
         };
-        import.insert("redirects", &url::encode_path(&old), &entry.node.span, entry.node.text()?);
+        import.insert("redirects", &url::encode_path(&old), &node.span, node.text()?);
+        if import.find(import.content().join(key)).is_some() {
+            import.push(PRIVATE, &node.span, exclusions::exactly(key));
+        }
     }
     Ok(())
 }

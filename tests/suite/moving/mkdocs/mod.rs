@@ -1,3 +1,6 @@
+mod navigation;
+mod publication;
+
 use crate::support::{Run, Site};
 
 #[test]
