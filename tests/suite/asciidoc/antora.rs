@@ -1,6 +1,8 @@
 //! Components that were written for Antora. The expected URLs are those of Antora 3.1, from `NAME/VERSION/` on.
 
-use crate::support::Site;
+use std::process::Command;
+
+use crate::support::{Run, Site, files_under, tool};
 
 const COMPONENT: &str = "-- antora.yml --
 name: acme
@@ -186,4 +188,83 @@ fn an_attribute_may_be_a_list_for_the_ui() {
     );
     assert_eq!(site.fault_places(), [""; 0]);
     site.build().page("index.html").shows("RV64");
+}
+
+const SMALL: &str = "-- antora.yml --\nname: acme\n-- modules/ROOT/pages/index.adoc --\n= Start\n";
+
+#[test]
+fn hidden_files_stay_private_even_if_a_page_refers_to_them() {
+    let site = Site::new(&format!(
+        "{SMALL}\nxref:_a.adoc[] xref:attachment$_b/c.csv[] image:_d.svg[]\n\ninclude::partial$.env[]\n"
+    ));
+    let hidden = "pages/_a.adoc pages/e.md attachments/_b/c.csv attachments/key attachments/f.csv~ images/_d.svg \
+                  partials/.env _images/g.svg";
+    hidden.split(' ').for_each(|name| site.write(&format!("modules/ROOT/{name}"), "walrus"));
+    site.write("modules/ROOT/attachments/f.csv", "otter");
+    site.run(&["build"]).expect_status(1);
+    let files = files_under(&site.path("public"));
+    assert_eq!(files["_attachments/f.csv"], b"otter");
+    assert!(files.values().all(|bytes| !String::from_utf8_lossy(bytes).contains("walrus")));
+}
+
+#[test]
+fn an_extension_that_may_leave_files_out_stops_the_build_until_the_site_decides() {
+    let site = Site::new(&format!(
+        "{SMALL}-- antora-playbook.yml --\ncontent: {{sources: [{{url: .}}]}}\nantora: {{extensions: [./lib/x]}}\n\
+         -- lib/x.js --\npages.forEach((page) => console.log(page.out.path))\n"
+    ));
+    site.build();
+    site.write("lib/x.js", "pages.forEach((page) => { delete page.out })");
+    site.run(&["check"]).expect_status(2).says("undecided-publication").says("`private` under `[files]`");
+    site.write("site.toml", "import = 'antora.yml'\nfiles.private = []\n");
+    site.build();
+}
+
+#[test]
+fn the_checkout_gives_the_origin_and_must_be_one_that_the_playbook_builds() {
+    let Some(git) = tool("git", "2.28") else { return };
+    let site = Site::new(
+        "-- docs/antora.yml --\nname: acme\n-- docs/modules/ROOT/pages/index.adoc --\n= Start\n\n\
+         {page-origin-url}/tree/{page-origin-refname}/{page-origin-start-path}[Sources]\n",
+    );
+    for command in [
+        "init -q -b v12.x",
+        "remote add origin https://me:key@example.org/acme",
+        "-c user.name=A -c user.email=a@example.org commit -q --allow-empty -m Start",
+    ] {
+        Run::of(Command::new(&git).current_dir(site.root()).args(command.split(' '))).expect_status(0);
+    }
+    let with = |filter: &str| {
+        site.write(
+            "antora-playbook.yml",
+            format!("content: {{sources: [{{url: ., start_path: docs, {filter}}}]}}"),
+        );
+        site.run(&["build"])
+    };
+    for filter in ["branches: main", "branches: ['v*', '!v12.x']", "branches: ~", "worktrees: false"] {
+        with(filter).expect_status(2).says("undecided-publication");
+    }
+    for filter in ["branches: HEAD", "branches: 'main, v{0..9}*'"] {
+        with(filter).expect_status(0);
+    }
+    site.page("index.html").links_to("Sources", "https://example.org/acme/tree/v12.x/docs");
+}
+
+#[test]
+fn a_reference_that_a_descriptor_cannot_resolve_is_reported() {
+    let site = Site::new(&format!("{SMALL}\n{{sources}}[Sources]\n"));
+    site.write(
+        "antora.yml",
+        "name: acme\nasciidoc:\n  attributes:\n    sources: https://example.org/{branch}\n",
+    );
+    assert_eq!(site.fault_places(), ["antora.yml:4 undefined-attribute"]);
+}
+
+#[test]
+fn a_migrated_component_publishes_the_same() {
+    let site = Site::new(COMPONENT);
+    let before = files_under(&site.build().path("public"));
+    site.run(&["migrate"]).expect_status(0);
+    std::fs::remove_file(site.path("antora.yml")).unwrap();
+    assert!(files_under(&site.build().path("public")) == before, "{}", site.read("site.toml"));
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::order::natural;
 use crate::paths::{normalize, relative_path, site_path};
 use crate::source::Reader;
 use crate::url;
@@ -13,14 +14,33 @@ use crate::url;
 /// The module whose pages stand at the top of their collection.
 pub const ROOT_MODULE: &str = "ROOT";
 
+/// The attributes by which a page tells that it is part of a site. A collection may replace them.
+pub const SITE_ATTRIBUTES: [(&str, &str); 4] =
+    [("env", "site"), ("env-site", ""), ("site-gen", "antora"), ("site-gen-antora", "")];
+
+/// The folders of a module that hold resources. The last three are where older components keep them.
+const SHELVES: [(&str, Family); 8] = [
+    ("attachments", Family::Attachment),
+    ("examples", Family::Example),
+    ("images", Family::Image),
+    ("pages", Family::Page),
+    ("partials", Family::Partial),
+    ("assets/attachments", Family::Attachment),
+    ("assets/images", Family::Image),
+    ("pages/_partials", Family::Partial),
+];
+
 /// One `[[collection]]` table: a version of a set of modules, which Antora calls a component.
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Collection {
     pub name: String,
-    pub title: String,
+    title: Option<String>,
     /// It is empty if the collection has none, and `None` if only its branch would tell.
     pub version: Option<String>,
+    display_version: Option<String>,
+    /// Where its sources come from: `url`, `start-path`, `refname` and so on.
+    origin: BTreeMap<String, String>,
     /// The folder that holds `modules`, as written.
     path: String,
     /// Where its pages start in the site.
@@ -42,7 +62,42 @@ impl Collection {
     /// Finds its folders. `start` is the folder of `site.toml`.
     pub fn locate(&mut self, start: &Path, reader: &Reader) {
         self.folder = normalize(&start.join(&self.path));
-        self.shelves = shelves(&self.folder.join("modules"), reader);
+        for module in reader.folders_in(&self.folder.join("modules")) {
+            let name = module.file_name().unwrap_or_default().display().to_string();
+            let shelves = SHELVES.map(|(folder, family)| Shelf {
+                module: name.clone(),
+                family,
+                folder: module.join(folder),
+            });
+            self.shelves.extend(shelves.into_iter().filter(|shelf| reader.stat(&shelf.folder).is_ok()));
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        self.title.as_deref().unwrap_or(&self.name)
+    }
+
+    /// What its pages are told of it, by the names of attributes without their `page-`. It is one of `all`.
+    pub fn facts<'a>(&'a self, all: &'a [Collection]) -> impl Iterator<Item = (String, &'a str)> {
+        let number = |collection: &'a Collection| collection.version.as_deref().unwrap_or("");
+        let versions = all.iter().filter(|other| other.name == self.name).map(number);
+        // No version at all counts as the latest.
+        let latest =
+            versions.max_by(|a, b| a.is_empty().cmp(&b.is_empty()).then(natural(a, b))).unwrap_or("");
+        let version = number(self);
+        let shown =
+            self.display_version.as_deref().unwrap_or(if version.is_empty() { "default" } else { version });
+        let own = [
+            ("component-name", &*self.name),
+            ("component-title", self.title()),
+            ("version", version),
+            ("component-version", version),
+            ("component-display-version", shown),
+            ("component-latest-version", latest),
+        ];
+        let own = own.into_iter().chain((version == latest).then_some(("component-version-is-latest", "")));
+        let origin = self.origin.iter().map(|(name, value)| (format!("origin-{name}"), &**value));
+        own.map(|(name, value)| (name.to_owned(), value)).chain(origin)
     }
 
     /// The name and value of each attribute, and whether it is fixed. `None` unsets.
@@ -51,7 +106,8 @@ impl Collection {
             Some(text) => (name.as_str(), Some(text.strip_suffix('@').unwrap_or(text)), !text.ends_with('@')),
             None => (name.as_str(), value.as_bool().is_some_and(|is_set| is_set).then_some(""), false),
         });
-        set.chain(self.unset.iter().map(|name| (name.as_str(), None, true)))
+        let usual = SITE_ATTRIBUTES.into_iter().map(|(name, value)| (name, Some(value), true));
+        usual.chain(set).chain(self.unset.iter().map(|name| (name.as_str(), None, true)))
     }
 
     /// Each navigation file, and the setting that names it.
@@ -60,23 +116,21 @@ impl Collection {
     }
 }
 
-/// The folders that hold resources, in the modules under `modules`.
-pub fn shelves(modules: &Path, reader: &Reader) -> Vec<Shelf> {
-    let mut shelves = Vec::new();
-    for folder in reader.folders_in(modules) {
-        let module = folder.file_name().unwrap_or_default().display().to_string();
-        let mut found = reader.folders_in(&folder);
-        // Older components keep some families one folder further down.
-        found.extend(reader.folders_in(&folder.join("assets")));
-        found.extend(Some(folder.join("pages/_partials")).filter(|older| reader.stat(older).is_ok()));
-        for folder in found {
-            let name =
-                folder.file_name().and_then(|name| name.to_str()?.trim_start_matches('_').strip_suffix('s'));
-            let family = Family::ALL.into_iter().find(|family| Some(family.name()) == name);
-            shelves.extend(family.map(|family| Shelf { module: module.clone(), family, folder }));
+/// Whether a file that the walk found as `name` lies in a collection that does not publish it.
+pub fn withholds(file: &Path, name: &str, collections: &[Collection]) -> bool {
+    let Some(resource @ Resource { collection: Ok(collection), .. }) = Resource::of(file, collections) else {
+        return false;
+    };
+    let is_hidden = resource.is_ignored() || resource.path.split('/').any(|part| part.starts_with('_'));
+    // The folder `modules` stands in for the content of a collection whose first module has no pages.
+    collection.folder.join("modules").join(name) == file
+        || match resource.family {
+            Some(Family::Page) => {
+                is_hidden || !name.ends_with(".adoc") || collection.navigation().any(|(path, _)| path == file)
+            }
+            Some(Family::Image | Family::Attachment) => is_hidden || !url::name_of(name).contains('.'),
+            _ => false,
         }
-    }
-    shelves
 }
 
 /// A folder with the resources of one family of one module.
@@ -184,6 +238,7 @@ impl<'a> Resource<'a> {
             joined(&[top, name.unwrap_or(&own.name), version.unwrap_or("")])
         });
         Some(Resource { collection, module: module.to_owned(), family: Some(family), path })
+            .filter(|found| !found.is_ignored())
     }
 
     /// The shortest id that names it in `page`, where `usual` is the family of an id that names none.
@@ -197,6 +252,11 @@ impl<'a> Resource<'a> {
         let family =
             self.family.filter(|family| *family != usual).map(|family| format!("{}$", family.name()));
         Some(format!("{start}{}{}", family.unwrap_or_default(), self.path))
+    }
+
+    /// Whether its name is that of a dot file or a backup, which no id can reach.
+    fn is_ignored(&self) -> bool {
+        self.path.ends_with('~') || self.path.split('/').any(|part| part.starts_with('.'))
     }
 
     /// Where it is stored, if its collection is part of the site.

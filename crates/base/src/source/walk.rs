@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{ContentFile, ContentTree, Markup, Sources};
+use crate::config::resources::withholds;
 use crate::config::{Config, Mount, enters_git};
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
 use crate::url;
@@ -162,6 +163,9 @@ impl Walk<'_> {
     }
 
     fn add(&mut self, root: &Root, file: ContentFile) {
+        if withholds(&file.path, &file.name, &self.config.site.collection) {
+            return;
+        }
         if !root.is_static && self.config.site.files.summary && file.name == "SUMMARY.md" {
             self.found.summary.get_or_insert(file);
         } else if !root.is_static && self.config.is_page(&file.path, &file.name) {

@@ -1,84 +1,125 @@
-//! The AsciiDoc attributes that Antora, a playbook and a component give to each page.
+//! The AsciiDoc attributes that a playbook and a component give to each page.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
-use bindery_base::diagnostic::Diagnostic;
+use regex::{Captures, Regex};
+use serde_json::{Map, Value as Json};
+
+use crate::Import;
+use bindery_base::config::resources::SITE_ATTRIBUTES;
+use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::tree::{Node, Pair, Value};
 
-/// Pages test for these to tell that they are part of a site.
-const OF_ANTORA: [(&str, &str); 6] = [
-    ("env", "site"),
-    ("env-site", ""),
-    ("site-gen", "antora"),
-    ("site-gen-antora", ""),
-    ("partialsdir", "partial$"),
-    ("examplesdir", "example$"),
-];
+/// The most bytes that the references in one value may stand for.
+const MAX_BYTES: usize = 1 << 20;
+
+/// The attributes by their names as they are written.
+#[derive(Clone)]
+pub struct Attributes(BTreeMap<String, Setting>);
 
 #[derive(Clone)]
-pub struct Preset {
-    /// `None` unsets.
-    pub value: Option<String>,
-    /// A page may give it another value.
-    pub is_soft: bool,
+enum Setting {
+    /// A page may replace it if it ends in `@`.
+    Text(String),
+    /// YAML's `false`, which a page may replace.
+    Off,
+    /// YAML's null, which no page may replace.
+    Forbidden,
 }
 
-pub fn fixed(value: &str) -> Preset {
-    Preset { value: Some(value.to_owned()), is_soft: false }
-}
-
-pub fn of_site(playbook: Option<&Node>) -> Result<BTreeMap<String, Preset>, Diagnostic> {
-    let mut attributes = BTreeMap::from(OF_ANTORA.map(|(name, value)| (name.to_owned(), fixed(value))));
-    if let Some(playbook) = playbook {
+impl Attributes {
+    pub fn of_site(import: &mut Import, playbook: Option<&Node>) -> Result<Attributes, Diagnostic> {
+        let usual = SITE_ATTRIBUTES.map(|(name, value)| (name.to_owned(), Setting::Text(value.into())));
+        let mut attributes = Attributes(usual.into());
+        let Some(playbook) = playbook else { return Ok(attributes) };
         for key in ["title", "url"] {
             let value = playbook.text_at(&format!("site.{key}"))?;
-            attributes.extend(value.map(|value| (format!("site-{key}"), fixed(value))));
+            attributes.0.extend(value.map(|value| (format!("site-{key}"), Setting::Text(value.into()))));
         }
-        add(&mut attributes, playbook.entries_at("asciidoc.attributes")?, false)?;
+        playbook
+            .entries_at("asciidoc.attributes")?
+            .iter()
+            .try_for_each(|pair| attributes.add(import, pair))?;
+        Ok(attributes)
     }
-    Ok(attributes)
-}
 
-/// Takes entries in order. With `yields`, they replace only what was set softly before.
-pub fn add(
-    attributes: &mut BTreeMap<String, Preset>,
-    entries: &[Pair],
-    yields: bool,
-) -> Result<(), Diagnostic> {
-    for Pair { key, node, .. } in entries {
-        let name = key.to_lowercase();
-        if yields && attributes.get(&name).is_some_and(|earlier| !earlier.is_soft) {
-            continue;
+    /// A component replaces only what the site has set softly.
+    pub fn with_component(&self, import: &mut Import, descriptor: &Node) -> Result<Attributes, Diagnostic> {
+        let mut attributes = self.clone();
+        for pair in descriptor.entries_at("asciidoc.attributes")? {
+            match self.0.get(&pair.key) {
+                Some(Setting::Forbidden) => {}
+                Some(Setting::Text(text)) if !text.ends_with('@') => {}
+                _ => attributes.add(import, pair)?,
+            }
         }
-        let preset = match &node.value {
-            Value::Null => Preset { value: None, is_soft: false },
-            Value::Literal(flag) if flag == "false" => Preset { value: None, is_soft: true },
+        Ok(attributes)
+    }
+
+    fn add(&mut self, import: &mut Import, Pair { key, node, .. }: &Pair) -> Result<(), Diagnostic> {
+        let setting = match &node.value {
+            Value::Null => Setting::Forbidden,
+            Value::Literal(flag) if flag.eq_ignore_ascii_case("false") => Setting::Off,
             // These are for the UI's templates, and no page can show one.
-            Value::List(_) | Value::Table(_) => fixed(""),
-            _ => {
-                let text = substitute(node.text()?, attributes);
-                Preset {
-                    value: Some(text.strip_suffix('@').unwrap_or(&text).to_owned()),
-                    is_soft: text.ends_with('@'),
+            Value::List(_) | Value::Table(_) => Setting::Text(String::new()),
+            Value::Text(text) | Value::Literal(text) => {
+                // A value that is only a reference to what is unset is unset too.
+                match text.strip_prefix('{').and_then(|text| self.0.get(text.strip_suffix('}')?)) {
+                    Some(unset @ (Setting::Off | Setting::Forbidden)) => unset.clone(),
+                    _ => Setting::Text(self.substitute(import, text, node)?),
                 }
             }
         };
-        attributes.insert(name, preset);
+        self.0.insert(key.clone(), setting);
+        Ok(())
     }
-    Ok(())
-}
 
-/// A value may refer to the attributes above it. Any other reference stays as it is.
-fn substitute(text: &str, attributes: &BTreeMap<String, Preset>) -> String {
-    const MAX_BYTES: usize = 1 << 20;
-    let mut parts = text.split('{');
-    let mut result = parts.next().unwrap_or("").to_owned();
-    for part in parts {
-        let is_escaped = result.ends_with('\\') && result.pop().is_some();
-        let known = part
-            .split_once('}')
-            .and_then(|(name, rest)| Some([attributes.get(name)?.value.as_deref()?, rest]));
-        result.extend(known.filter(|_| !is_escaped && result.len() < MAX_BYTES).unwrap_or(["{", part]));
+    /// A value may refer to the attributes above it. Any other reference stays as it is, even on a page.
+    fn substitute(&self, import: &mut Import, text: &str, node: &Node) -> Result<String, Diagnostic> {
+        static REFERENCE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(?-u)\\?\{(\w[\w-]*)\}").expect("a valid pattern"));
+        let mut bytes = 0;
+        let replaced = REFERENCE.replace_all(text, |found: &Captures| match self.0.get(&found[1]) {
+            _ if found[0].starts_with('\\') => found[0][1..].to_owned(),
+            Some(Setting::Text(value)) => {
+                bytes += value.len();
+                if bytes > MAX_BYTES { "" } else { value.strip_suffix('@').unwrap_or(value) }.to_owned()
+            }
+            _ => {
+                let message = format!("the attribute `{}` has no value here, so it stays as text", &found[1]);
+                let warning = Diagnostic::new(Code::UndefinedAttribute, node.span.clone(), message);
+                import.diagnostics.push(warning.about(&found[1]));
+                found[0].to_owned()
+            }
+        });
+        if bytes > MAX_BYTES {
+            return Err(Diagnostic::new(
+                Code::Limit,
+                node.span.clone(),
+                "this value exceeds the limit of 1 MiB",
+            ));
+        }
+        Ok(replaced.into_owned())
     }
-    result
+
+    /// The values of `attributes` and of `unset` in a `[[collection]]` table.
+    pub fn as_settings(&self) -> (Map<String, Json>, Vec<String>) {
+        let (mut set, mut unset) = (Map::new(), Vec::new());
+        for (key, setting) in &self.0 {
+            // Asciidoctor reads a `!` on a name as unsetting it, and an `@` as leaving the last word to the page.
+            let (name, is_soft) = (key.trim_matches(['!', '@']).to_lowercase(), key.ends_with('@'));
+            let value: Json = match setting {
+                Setting::Text(text) if SITE_ATTRIBUTES.contains(&(key, text)) => continue,
+                Setting::Text(text) if key.contains('!') && (is_soft || text == "@") => false.into(),
+                Setting::Text(text) if !key.contains('!') => {
+                    format!("{text}{}", if is_soft { "@" } else { "" }).into()
+                }
+                Setting::Off if !key.contains('!') => false.into(),
+                _ => Json::Null,
+            };
+            if value.is_null() { unset.push(name) } else { drop(set.insert(name, value)) }
+        }
+        (set, unset)
+    }
 }

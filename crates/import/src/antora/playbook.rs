@@ -1,8 +1,13 @@
 //! What a playbook says of the whole site: its URLs, and the extensions that it needs.
 
+use regex::Regex;
+
+use super::keys;
 use crate::Import;
+use crate::mkdocs::suggests_filtering;
 use bindery_base::config::resources::{Collection, joined};
 use bindery_base::diagnostic::{Diagnostic, Span};
+use bindery_base::paths::normalize;
 use bindery_base::source::Found;
 use bindery_base::tree::{self, Node, Value};
 
@@ -17,6 +22,12 @@ const HARMLESS: &[&str] = &[
     "@asciidoctor/tabs",
     "@djencks/asciidoctor-mathjax",
 ];
+
+/// What shows that an extension's source takes files out of the site, or out of a component before it is read.
+const FILTERING_SOURCE: &str = concat!(
+    r"(?i:unpublish)|\bremoveFile\b|\bdelete\s+[\w.\[\]]+\.(out|pub)\b|\.out\s*=\s*(undefined|null|false)",
+    r"|\b(files|contentAggregate|sources)\s*(=[^=;]*\.filter|\.splice)\(",
+);
 
 /// The playbook that lies with the component whose descriptor is at `descriptor`.
 pub fn find(import: &mut Import, descriptor: &Span) -> Result<Option<Node>, Diagnostic> {
@@ -34,6 +45,7 @@ pub fn find(import: &mut Import, descriptor: &Span) -> Result<Option<Node>, Diag
 }
 
 pub fn read(import: &mut Import, playbook: &Node, component: &Collection) -> Result<(), Diagnostic> {
+    keys::PLAYBOOK.check(import, playbook)?;
     let style = match playbook.text_at("urls.html_extension_style")? {
         Some("indexify") => Some("folder"),
         Some("drop") => Some("extensionless"),
@@ -47,15 +59,34 @@ pub fn read(import: &mut Import, playbook: &Node, component: &Collection) -> Res
         }
     }
     edit_url(playbook)?.into_iter().for_each(|(url, node)| import.set("edit-url", &node.span, url));
-    for extension in
-        ["asciidoc.extensions", "antora.extensions"].into_iter().flat_map(|key| playbook.items_at(key))
-    {
-        let named = extension.get("require").unwrap_or(extension);
-        if !HARMLESS.contains(&named.text()?) && extension.flag_at("enabled")? != Some(false) {
-            import.warn(&named.span, format!("Bindery does not run the extension `{}`", named.text()?));
+    for key in ["asciidoc.extensions", "antora.extensions"] {
+        for extension in playbook.items_at(key) {
+            let named = extension.get("require").unwrap_or(extension);
+            let name = named.text()?;
+            if HARMLESS.contains(&name) || extension.flag_at("enabled")? == Some(false) {
+                continue;
+            }
+            if key == "antora.extensions" && may_filter(import, name, playbook) {
+                let message = format!("the extension `{name}` may decide what is published, and is not run");
+                import.require("files.private", &named.span, message)?;
+            }
+            import.warn(&named.span, format!("Bindery does not run the extension `{name}`"));
         }
     }
     Ok(())
+}
+
+/// Whether the name of an extension, or its source if that is on disk, shows that it may leave files out.
+fn may_filter(import: &Import, name: &str, playbook: &Node) -> bool {
+    let folder = playbook.span.file.path.parent().unwrap_or(&import.folder);
+    let starts = [name.trim_start_matches("~+/").to_owned(), format!("node_modules/{name}")];
+    let paths = starts
+        .iter()
+        .flat_map(|start| ["", ".js", "/index.js", "/lib/index.js"].map(|end| format!("{start}{end}")));
+    let mut sources =
+        paths.filter_map(|path| import.reader.read_configured(&normalize(&folder.join(path))).ok());
+    let filtering = Regex::new(FILTERING_SOURCE).expect("a valid pattern");
+    suggests_filtering(name) || sources.any(|source| filtering.is_match(&source.text))
 }
 
 /// The start of an `edit_url` that ends with a file's path, for the first branch that the playbook names.

@@ -76,7 +76,13 @@ impl Attributes {
         if let Some(Resource { collection: Ok(collection), module, path, .. }) =
             Resource::of(path, &config.site.collection)
         {
+            preset("page-partial", Some(""), false);
             collection.attributes().for_each(|(name, value, is_fixed)| preset(name, value, is_fixed));
+            for (name, value) in collection.facts(&config.site.collection) {
+                preset(&format!("page-{name}"), Some(value), true);
+            }
+            preset("partialsdir", Some("partial$"), true);
+            preset("examplesdir", Some("example$"), true);
             let top = "../".repeat(path.matches('/').count());
             preset("imagesdir", Some(&format!("{top}_images")), true);
             preset("attachmentsdir", Some(&format!("{top}_attachments")), true);
@@ -201,7 +207,7 @@ impl Undefined {
     }
 }
 
-/// The faults of a whole document's references, with suggestions from the `attributes` that it ends with.
+/// The diagnostics of a whole document's references, with suggestions from the `attributes` that it ends with.
 pub fn faults(undefined: Vec<Undefined>, attributes: &Attributes) -> impl Iterator<Item = Diagnostic> {
     let known = LazyCell::new(|| Vocabulary::new(attributes.names().map(String::from)));
     undefined.into_iter().map(move |Undefined { name, span }| {

@@ -55,14 +55,18 @@ pub fn of(
         let keys = MAN_PAGE_ATTRIBUTES.into_iter().map(|name| (name, name)).chain([("manname", "mannames")]);
         values.extend(keys.filter_map(|(key, name)| Some((key.to_owned(), attributes.text(name)?.into()))));
     }
+    // In a collection each source is one page, at the URL of its name.
+    let is_resource =
+        Resource::of(&source.file.path, &config.site.collection).is_some_and(|own| own.family.is_some());
     Meta {
         title: title.or_else(|| attributes.text("doctitle")),
         description: attributes.text("description"),
         weight,
         scope: first(&SCOPE_ATTRIBUTES).map(|(scope, _)| scope.into()),
-        url: first(&["page-url"]),
+        url: first(&["page-url"]).filter(|_| !is_resource),
         aliases: aliases.unwrap_or_default(),
-        is_book: attributes.is_book(),
+        is_book: attributes.is_book() && !is_resource,
+        is_unsearched: is_resource && attributes.has("noindex"),
         tags: tags.collect(),
         values,
         ..Meta::default()

@@ -12,7 +12,7 @@ pub fn summary(collections: &[Collection], context: Context) -> Summary {
             summary.entries.push(SummaryEntry {
                 is_part: true,
                 is_item: false,
-                ..entry(collection.title.clone(), 0)
+                ..entry(collection.title().to_owned(), 0)
             });
         }
         for (path, named_at) in collection.navigation() {
