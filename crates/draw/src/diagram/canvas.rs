@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::diagnostic::MAX_BYTES;
 use super::label::{Font, Label};
 use super::outline::{Outline, Surface};
@@ -259,15 +261,13 @@ impl Canvas {
 
     /// The size that most characters have, which then need not be repeated.
     fn usual_size(&self) -> f64 {
-        let mut counts = BTreeMap::<i64, usize>::new();
+        let mut counts = FxHashMap::<i64, usize>::default();
         for text in &self.texts {
             *counts.entry((text.first_size() * 10.0).round() as i64).or_default() +=
                 text.label.runs[0].0.len();
         }
-        counts
-            .into_iter()
-            .max_by_key(|&(_, count)| count)
-            .map_or(LARGEST_TEXT, |(tenths, _)| tenths as f64 / 10.0)
+        let usual = counts.into_iter().max_by_key(|&(tenths, count)| (count, tenths));
+        usual.map_or(LARGEST_TEXT, |(tenths, _)| tenths as f64 / 10.0)
     }
 }
 

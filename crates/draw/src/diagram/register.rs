@@ -193,8 +193,11 @@ impl Register {
 
 /// The columns in which a field of any lane starts or ends.
 fn boundaries(segments: &[Segment]) -> impl Iterator<Item = usize> {
-    let columns = segments.iter().flat_map(|segment| [segment.columns.start, segment.columns.end - 1]);
-    columns.collect::<std::collections::BTreeSet<_>>().into_iter()
+    let mut is_boundary = vec![false; segments.iter().map(|segment| segment.columns.end).max().unwrap_or(0)];
+    for Segment { columns, .. } in segments {
+        (is_boundary[columns.start], is_boundary[columns.end - 1]) = (true, true);
+    }
+    (0..is_boundary.len()).filter(move |&column| is_boundary[column])
 }
 
 impl Layout<'_> {

@@ -1,9 +1,8 @@
 //! Nodes, the groups that hold them and the edges between them, before any has a place.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scanner::{Scanner, here};
 use super::shape::Shape;
@@ -161,7 +160,6 @@ impl Graph {
             return Ok(false);
         };
         let value = value.split("%%").next().unwrap_or("").trim();
-        let (names, style) = (BTreeSet::from_iter(list.split(',').map(str::trim)), Style::read(value));
         match (keyword, direction(list).filter(|_| value.is_empty()), group) {
             ("direction", None, _) => return Err(not_understood(offset)),
             ("direction", direction, Some(group)) => self.nodes[group].direction = direction,
@@ -169,8 +167,9 @@ impl Graph {
             // A picture has no scripts or links.
             ("click", ..) => {}
             _ => {
-                let classes = Rc::from(value);
-                names.into_iter().for_each(|name| self.give_style(keyword, name, &style, &classes));
+                let (style, classes, mut seen) = (Style::read(value), Rc::from(value), FxHashSet::default());
+                let names = list.split(',').map(str::trim).filter(|name| seen.insert(*name));
+                names.for_each(|name| self.give_style(keyword, name, &style, &classes));
             }
         }
         Ok(true)
