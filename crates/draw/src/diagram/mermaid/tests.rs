@@ -197,6 +197,7 @@ fn a_flowchart_shows_the_words_that_mermaid_does() {
     for (body, words) in [
         ("a[\"`2 * n * m, **bold**, \\*p, a_b_c`\"]", "2 * n * m, bold, *p, a_b_c"),
         ("a[\"<I>in</I><Br/>Vec<S> **p\"]", "in|Vec<S> **p"),
+        ("a[\"x &lt y &ltd\"]", "x < y &ltd"),
         ("a[<div>one</div><p>two</p>]", "one|two"),
         ("a[\"7 %% 2\"] %% remainder\n%% b", "7 %% 2"),
         ("a@{ label: 'it''s, a: b', shape: hex }", "it's, a: b"),

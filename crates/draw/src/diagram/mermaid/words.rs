@@ -55,7 +55,9 @@ impl Words {
         let text = text.trim();
         let lower_case = text.to_ascii_lowercase();
         let (mut lines, mut line, mut font, mut done) = (Vec::new(), Label::default(), Font::default(), 0);
-        for found in pattern!(BREAK, "|(?<entity>", ENTITY, ")|", ICON, "|", TAG).captures_iter(text) {
+        for found in pattern!(BREAK, "|(?<entity>", ENTITY, r"|&(?:nbsp|amp|lt|gt)(?-u:\b))|", ICON, "|", TAG)
+            .captures_iter(text)
+        {
             let (whole, has) = (found.get_match(), |group| found.name(group).is_some());
             let tag = found.name("tag").map_or("", |tag| &lower_case[tag.range()]);
             // A name in capitals that nothing closes is a type parameter, as in `Vec<S>`.
@@ -161,7 +163,8 @@ impl Words {
 /// What an entity such as `#quot;`, `#35;` or `&lt;` stands for. An unknown one stands for itself.
 fn character(entity: &str) -> String {
     let is_number = entity[1..].starts_with(|c: char| c.is_ascii_digit());
-    let html = format!("&{}{}", if is_number { "#" } else { "" }, &entity[1..]);
+    // A browser also takes the commonest ones without their semicolon.
+    let html = format!("&{}{};", if is_number { "#" } else { "" }, entity[1..].trim_end_matches(';'));
     let decoded = html_escape::decode_html_entities(&html);
     if decoded == html { entity.into() } else { decoded.into() }
 }
