@@ -96,10 +96,9 @@ impl Reader {
             let title = if title.is_empty() { name.trim_matches('`') } else { title };
             (node.shape, node.words) = (Shape::Group, Words::read(title));
             self.namespaces.push((group, offset));
-        } else if scanner.rest().starts_with("class ") {
-            return Err(not_understood(offset));
-        } else if !self.graph.common_statement(scanner, namespace)?
-            && !scanner.skip(here!(r#"(?:link|callback)[ \t]+\S+[ \t]+".*"#))
+        } else if scanner.rest().starts_with("class ")
+            || !self.graph.common_statement(scanner, namespace)?
+                && !scanner.skip(here!(r#"(?:link|callback)[ \t]+\S+[ \t]+".*"#))
         {
             return Err(not_understood(offset));
         }
