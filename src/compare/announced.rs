@@ -40,12 +40,11 @@ fn explains(code: Code, difference: Code) -> bool {
         Unreadable | NotUtf8 | OutsideProject | Limit | Internal | MissingInclude | BadInclude | UndefinedRegion
         | IncludeCycle | FrontMatter | Syntax | Unsupported | ForeignSyntax | UndefinedAttribute | UnknownMacro
         | UnknownStyle | BadMacro | BadDiagram | BadMath | MissingProgram | UndefinedCitation | UndefinedFootnote
-        | UnusedFootnote | UndefinedLabel => true,
-        UndefinedLink | UndefinedAnchor | UndefinedSymbol | AmbiguousSymbol => {
-            matches!(difference, LostLink | LostImage | ShownMarkup)
-        }
+        | UnusedFootnote | UndefinedLabel | OmittedHtml => true,
+        UndefinedLink => matches!(difference, LostLink | LostImage | ShownMarkup),
+        UndefinedAnchor | UndefinedSymbol | AmbiguousSymbol => matches!(difference, LostLink | ShownMarkup),
         DuplicateId => difference == LostId,
-        _ => difference == LostHighlighting && code.name() == "unknown-language",
+        _ => false,
     }
 }
 
