@@ -117,9 +117,13 @@ impl Reader {
     }
 
     fn text(&mut self, text: &str) {
-        // Asciidoctor writes a checkbox as a character.
-        let is_checklist = |_: &&str| self.open.enclosing().any(|tag| tag.has_class("checklist"));
-        let text = text.strip_prefix(['✓', '❏']).filter(is_checklist).unwrap_or(text);
+        // Asciidoctor writes a checkbox as a character, and adds to the title of a man page.
+        let is_in = |class| self.open.enclosing().any(|tag| tag.has_class(class));
+        let text = text.strip_prefix(['✓', '❏']).filter(|_| is_in("checklist")).unwrap_or(text);
+        let text = text
+            .strip_suffix(" Manual Page")
+            .filter(|_| self.out.setting.is_heading && is_in("manpage"))
+            .unwrap_or(text);
         self.out.text(text);
     }
 
@@ -138,7 +142,11 @@ impl Reader {
                 let is_next = tag.words("rel").any(|word| word == "next") || is_in_next();
                 self.page.next = tag.get("href").filter(|_| is_next).map(String::from);
             }
-            "meta" if tag.get("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("refresh")) => {
+            // Within a block it is an author's own, and part of the page's content.
+            "meta"
+                if !self.open.enclosing().any(|open| open.name == "div")
+                    && tag.get("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("refresh")) =>
+            {
                 let url = tag.get("content").and_then(|content| content.split_once('='));
                 self.page.forwards_to = url.map(|(_, url)| url.trim_matches(['\'', '"', ' ']).to_owned());
             }

@@ -71,7 +71,9 @@ pub fn differences(sites: &Sites, pair: &Pair) -> Vec<Difference> {
     let (old, new) = (&pair.old.reading.passages, &pair.new.passages);
     // Only a passage that is in its place and has a source tells where its neighbours were written.
     let in_place = |was: usize| match pair.matching.fates.get(was)? {
-        Fate::Kept(is) | Fate::Recut(is) | Fate::Edited(is) if !old[was].setting.floats && !new[*is].setting.is_supplied => {
+        Fate::Kept(is) | Fate::Recut(is) | Fate::Edited(is)
+            if !old[was].setting.floats && !new[*is].setting.is_supplied =>
+        {
             (new[*is].span.is_some() && !new[*is].shows_source).then_some(*is)
         }
         _ => None,

@@ -88,7 +88,8 @@ impl Recorder {
     }
 
     pub fn link(&mut self, url: &str, is_image: bool) {
-        if !self.setting.is_unseen {
+        // A link to `#` names no place.
+        if !self.setting.is_unseen && url != "#" {
             let (url, passage) = (url.trim().to_owned(), self.position());
             self.reading.links.push(Link { url, is_image, passage, stands_alone: false });
         }

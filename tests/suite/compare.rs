@@ -233,3 +233,14 @@ fn what_the_old_theme_puts_on_every_page_is_reported_once() {
         .says("this is so on 6 pages")
         .says("1 silent, 0 announced");
 }
+
+#[test]
+fn a_man_pages_title_and_an_authors_own_refresh_are_no_difference() {
+    let refresh = r#"<meta http-equiv="refresh" content="0; url=https://example.org/">"#;
+    let site =
+        Site::new(&format!("-- content/index.adoc --\n= ld(1)\n\n++++\n{refresh}\n++++\n\nIt has moved.\n"));
+    let old =
+        format!("<body class=manpage><h1>ld(1) Manual Page</h1><div>{refresh}<p>It has <a href=#>moved</a>.");
+    site.write("old/index.html", old);
+    assert_eq!(differences(&site), [""; 0]);
+}
