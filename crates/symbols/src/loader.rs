@@ -276,6 +276,7 @@ fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<&'static Kin
         ("unratified", settings.unratified),
         ("program", settings.program.is_some()),
         ("abbreviations", settings.abbreviations.is_some()),
+        ("hidden", !settings.hidden.is_empty()),
     ];
     match given.iter().find(|(key, is_given)| *is_given && !kind.keys.contains(key)) {
         Some((key, _)) => {

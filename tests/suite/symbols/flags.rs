@@ -187,3 +187,15 @@ fn llvms_option_tables_give_flags() {
     let line = site.read("Options.td").lines().position(|line| line.starts_with("def relax")).unwrap() + 1;
     assert_eq!(site.fault_places(), [format!("Options.td:{line} undocumented-symbol")]);
 }
+
+#[test]
+fn a_site_states_the_flags_that_the_help_hides() {
+    let keys =
+        "program = 'ld'\nhidden = ['--trace-all', '-mllvm <arg>', '--debug-only=<types>', '--x-<name>']";
+    let site = with_help(keys, GNU, "");
+    let commands =
+        ["ld --trace-all -mllvm --odd --debug-only=a --x-new", "ld --trace-none", "ld --trace-all --odd"];
+    assert_eq!(refused(&site, &commands), ["--trace-none", "--odd"]);
+    let wrong = with_help("hidden = ['trace']", GNU, "").faults();
+    assert!(wrong.len() == 1 && wrong[0].message.starts_with("expected a flag"));
+}

@@ -177,7 +177,9 @@ fn is_placeholder(word: &Word) -> bool {
 impl Parser {
     /// Adds what may help to the fault of an unknown flag.
     pub(super) fn explain(&self, name: &str, fault: Diagnostic) -> Diagnostic {
-        let hidden = |flag| format!("if the program hides this option, store what `{flag}` prints");
+        let hidden = |flag| {
+            format!("if the program hides this option, store what `{flag}` prints, or list it in `hidden`")
+        };
         fault
             .with_help(self.suggestion(name).map(|right| Help::replace(name, right)))
             .with_note(self.habits.fuller_help.map(hidden))

@@ -4,6 +4,7 @@ mod defined;
 mod listing;
 mod matching;
 mod pages;
+pub mod synopsis;
 
 use std::collections::BTreeMap;
 
@@ -100,7 +101,9 @@ pub fn publish(commands: Vec<Command>, loader: &mut Loader) {
     let name = loader.program_name();
     let name = name.split(' ').next().unwrap_or(name);
     let mut merged = BTreeMap::<String, Command>::new();
+    let hidden = hidden(loader);
     for mut command in commands {
+        command.habits.unlisted.extend(hidden.iter().cloned());
         match merged.get_mut(&command.subcommand) {
             Some(first) => first.flags.append(&mut command.flags),
             None => drop(merged.insert(command.subcommand.clone(), command)),
@@ -123,6 +126,21 @@ pub fn publish(commands: Vec<Command>, loader: &mut Loader) {
         pages::write(&program.name, merged.into_values().zip(entries).collect(), &paths, loader);
     }
     loader.program = Some(program);
+}
+
+/// The spellings of the flags that the source's `hidden` key lists.
+fn hidden(loader: &mut Loader) -> Vec<(String, Value)> {
+    let mut spellings = Vec::new();
+    for written in &loader.settings.hidden {
+        match synopsis::head(written.get_ref().trim()).filter(|head| head.description.is_empty()) {
+            Some(head) => spellings.extend(head.spellings),
+            None => {
+                let message = "expected a flag as a help text lists it, such as `--debug` or `-mllvm <arg>`";
+                loader.fault(loader.context.config.span(written), message);
+            }
+        }
+    }
+    spellings
 }
 
 /// Returns the flag's entry. One that adds no spelling, as `-z now` after `-z defs`, shares the earlier one's.

@@ -1,6 +1,5 @@
 //! A program's stored `--help`, with a file for each subcommand.
 
-mod entry;
 mod habits;
 #[cfg(test)]
 mod tests;
@@ -10,14 +9,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use self::entry::Head;
 use super::Kind;
+use crate::flags::synopsis::{self, Head};
 use crate::flags::{self, Command, Flag};
 use crate::loader::{Loader, span_of};
 use bindery_base::diagnostic::{SourceFile, Span};
 
 pub const KIND: Kind = Kind {
-    keys: &["pages", "prose", "program", "abbreviations"],
+    keys: &["pages", "prose", "program", "abbreviations", "hidden"],
     separators: &[" "],
     ..Kind::new("help", read)
 };
@@ -93,7 +92,7 @@ fn listed_flags(file: &Arc<SourceFile>) -> Vec<Flag> {
                     && open.column.is_none_or(|column| indent + ALIGNMENT >= column)
                     || open.column == Some(indent)
             });
-        if !is_prose && let Some(Head { spellings, synopsis, description }) = entry::head(text) {
+        if !is_prose && let Some(Head { spellings, synopsis, description }) = synopsis::head(text) {
             let column = (!description.is_empty()).then(|| width(&line[..line.len() - description.len()]));
             open = Some(Open { indent, column, follows_blank: false });
             is_indented |= indent > 0;

@@ -2,7 +2,7 @@ use super::*;
 
 /// Each spelling, with `*` if a value may be joined to it and `_` for each word that it takes; then the description.
 fn shape(line: &str) -> String {
-    let Some(head) = entry::head(line) else { return "none".into() };
+    let Some(head) = synopsis::head(line) else { return "none".into() };
     let spellings = head.spellings.iter().map(|(name, value)| {
         format!("{name}{}{} ", if value.is_joined { "*" } else { "" }, "_".repeat(value.words))
     });

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::entry;
-use crate::flags::{Flag, Habits, Value};
+use crate::flags::{Flag, Habits, Value, synopsis};
 use crate::loader::span_of;
 use bindery_base::diagnostic::SourceFile;
 
@@ -87,7 +86,7 @@ pub fn add_flags(usage: &str, file: &Arc<SourceFile>, flags: &mut Vec<Flag>, hab
             depth += i32::from("[<{(".contains(c)) - i32::from("]>})".contains(c));
             depth < 0 || depth == 0 && c == '|' || c == '\n'
         };
-        let Some(head) = usage[at..].split(is_end).next().and_then(|text| entry::head(text.trim_end()))
+        let Some(head) = usage[at..].split(is_end).next().and_then(|text| synopsis::head(text.trim_end()))
         else {
             continue;
         };

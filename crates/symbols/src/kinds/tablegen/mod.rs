@@ -19,10 +19,13 @@ use self::places::Places;
 use super::Kind;
 use crate::flags;
 use crate::loader::Loader;
+use bindery_base::config::SymbolSource;
 use bindery_base::diagnostic::{SourceFile, Span};
 
-pub const KIND: Kind =
-    Kind { keys: &["pages", "include", "prose", "program", "abbreviations"], ..Kind::new("tablegen", read) };
+pub const KIND: Kind = Kind {
+    keys: &["pages", "include", "prose", "program", "abbreviations", "hidden"],
+    ..Kind::new("tablegen", read)
+};
 
 fn read(loader: &mut Loader) {
     let (context, at) = (loader.context, loader.span());
@@ -61,10 +64,12 @@ fn read(loader: &mut Loader) {
     if let Some(command) = options::command(&dumps, &places) {
         return flags::publish(vec![command], loader);
     }
-    if (loader.settings.program.is_some() || loader.settings.prose.is_some()) && loader.diagnostics.is_empty()
-    {
-        return loader
-            .fault(at, "`program` and `prose` are for option tables, and these files define no option");
+    let SymbolSource { program, prose, hidden, .. } = loader.settings;
+    if (program.is_some() || prose.is_some() || !hidden.is_empty()) && loader.diagnostics.is_empty() {
+        return loader.fault(
+            at,
+            "`hidden`, `program` and `prose` are for option tables, and these files define no option",
+        );
     }
     let catalog = Catalog::new(&dumps, &places, loader);
     if catalog.items.is_empty() && loader.diagnostics.is_empty() {

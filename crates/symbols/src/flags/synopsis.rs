@@ -1,6 +1,6 @@
-//! The first line of an entry in a help text: its flags, their arguments, and where its description starts.
+//! The line on which a help text lists a flag: its spellings, their arguments, and where its description starts.
 
-use crate::flags::Value;
+use super::Value;
 
 /// Names of arguments that help texts join to a letter with no brackets, as in `-Idir`.
 const BARE_ARGUMENTS: &[&str] = &["dir", "directory", "file", "level", "lib", "macro", "name", "num", "path"];
@@ -107,7 +107,7 @@ fn is_argument(text: &str, ends_flags: bool, earlier: usize) -> bool {
 }
 
 /// The spellings that a token such as `--[no-]color[=WHEN]` gives; none if it is no flag.
-pub fn forms(token: &str) -> Vec<(String, Value)> {
+fn forms(token: &str) -> Vec<(String, Value)> {
     let dashes = if token.starts_with("--") { 2 } else { usize::from(token.starts_with('-')) };
     let token = token.strip_suffix("...").unwrap_or(token);
     if let Some((start, rest)) = token.split_once('[').filter(|(start, _)| dashes > 0 && !start.contains('='))
