@@ -219,9 +219,7 @@ impl<'a> Place<'a> {
     fn files(&self, typed: &str) -> Candidates<'a> {
         let lead = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
         let mut folders = includes::candidates(self.site, self.path(), lead);
-        let listing = folders
-            .find_map(|folder| self.site.sources.admit(&folder).ok().and_then(|()| folder.read_dir().ok()));
-        let paths = listing.into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = folders.find_map(|folder| self.site.sources.list(&folder)).into_iter().flatten();
         let mut found: Candidates = Vec::new();
         for path in paths.filter(|path| path != self.path()) {
             let name = relative_path(path.parent().unwrap_or(&path), &path);
