@@ -13,6 +13,7 @@ use super::uri;
 use bindery_base::diagnostic::{SourceFile, Span};
 use bindery_base::paths::resolve_links;
 
+#[derive(Default)]
 pub struct Editor {
     pub encoding: Encoding,
     /// The open files, each by its path with its links resolved.
@@ -35,8 +36,7 @@ impl Editor {
         let capabilities = params["capabilities"].clone();
         let mut offered = capabilities["general"]["positionEncodings"].as_array().into_iter().flatten();
         let encoding = offered.find_map(|name| Encoding::deserialize(name).ok()).unwrap_or_default();
-        let mut editor =
-            Editor { encoding, buffers: BTreeMap::new(), folders: BTreeMap::new(), capabilities };
+        let mut editor = Editor { encoding, capabilities, ..Editor::default() };
         editor.add_folders(&Vec::deserialize(&params["workspaceFolders"]).unwrap_or_default());
         if let (true, Some(root)) = (editor.folders.is_empty(), params["rootUri"].as_str()) {
             editor.add_folders(&[WorkspaceFolder::new(root.into(), String::new())]);

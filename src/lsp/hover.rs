@@ -6,6 +6,7 @@ use super::editor::Editor;
 use super::names::{self, Name};
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::relative_path;
+use bindery_base::text::escape_markdown;
 use bindery_base::url;
 use bindery_link::{PageId, Site};
 use bindery_model::{Element, Kind};
@@ -32,7 +33,7 @@ pub fn at(site: &Site, point: &Span, editor: &Editor) -> Option<Hover> {
     let is_markdown = editor.lists("/textDocument/hover/contentFormat", "markdown");
     let shown = lines.iter().map(|line| match line {
         Line::Code(code) if is_markdown && !code.contains('`') => format!("`{code}`"),
-        Line::Code(text) | Line::Text(text) if is_markdown => escaped(text),
+        Line::Code(text) | Line::Text(text) if is_markdown => escape_markdown(text, "_&#"),
         Line::Code(text) | Line::Text(text) => text.clone(),
     });
     let value = shown.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n\n");
@@ -82,9 +83,4 @@ fn opening(site: &Site, page: PageId, id: Option<&str>) -> String {
     };
     let text = own.filter(|text| !text.is_empty()).or_else(paragraph).unwrap_or_default();
     text.char_indices().nth(LONGEST_SUMMARY).map_or(text.clone(), |(end, _)| format!("{}…", &text[..end]))
-}
-
-fn escaped(text: &str) -> String {
-    let marks = text.chars().flat_map(|c| ["\\`*_[]<&#".contains(c).then_some('\\'), Some(c)]);
-    marks.flatten().collect()
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::names::{self, covers};
-use super::spelling::Spelling;
+use super::spelling::{Found, Spelling, found};
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::normalize;
 use bindery_link::{PageId, Site, Unit};
@@ -11,16 +11,16 @@ use bindery_link::{PageId, Site, Unit};
 pub struct Include {
     /// The path as written.
     pub written: Span,
-    pub region: Option<String>,
+    /// The region that it names, or empty.
+    pub region: String,
     pub path: PathBuf,
     pub document: PageId,
 }
 
 /// The include on the cursor's line.
 pub fn at(site: &Site, point: &Span) -> Option<Include> {
-    let mut found = within(site, names::document_of(site, &point.file.path)?, &names::whole_lines(point));
-    let nearest = found.iter().position(|include| covers(&include.written, point)).unwrap_or(0);
-    (!found.is_empty()).then(|| found.swap_remove(nearest))
+    let on_line = within(site, names::document_of(site, &point.file.path)?, &names::whole_lines(point));
+    on_line.into_iter().min_by_key(|include| !covers(&include.written, point))
 }
 
 /// Every include in the documents that have a file for which `is_wanted` holds.
@@ -41,22 +41,25 @@ pub fn around(site: &Site, is_wanted: impl Fn(&Path) -> bool) -> Vec<Include> {
 
 /// A BibTeX file is named and followed as an include is.
 fn included_by(unit: &Unit) -> Vec<PathBuf> {
-    let works = || Some(normalize(&unit.source.as_ref()?.parent()?.join(unit.meta.text("bibtex-file")?)));
-    unit.includes.iter().cloned().chain(works()).collect()
+    unit.includes.iter().cloned().chain(bibtex_file(unit)).collect()
+}
+
+pub fn bibtex_file(unit: &Unit) -> Option<PathBuf> {
+    Some(normalize(&unit.source.as_ref()?.parent()?.join(unit.meta.text("bibtex-file")?)))
 }
 
 /// Only those that the document did follow, which leaves out examples of the syntax.
 fn within(site: &Site, document: PageId, text: &Span) -> Vec<Include> {
     let Some(spelling) = Spelling::of(&text.file.path) else { return Vec::new() };
     let included = included_by(site.unit(document));
-    let include = |(written, region): (Span, Option<String>)| {
+    let include = |Found { name: written, value: region }| {
         let mut paths = candidates(site, &text.file.path, written.text());
         let by_end =
             || included.iter().find(|path| plain_end(written.text()).is_some_and(|end| path.ends_with(end)));
         let path = paths.find(|path| included.contains(path)).or_else(|| by_end().cloned())?;
         Some(Include { written: written.clone(), region, path, document })
     };
-    spelling.includes(text).into_iter().filter_map(include).collect()
+    found(spelling.includes, text).into_iter().filter_map(include).collect()
 }
 
 /// The folders from which an include's path may start, the likeliest first.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use regex::RegexBuilder;
 
 use super::includes;
-use super::spelling::Spelling;
+use super::spelling::{Spelling, found};
 use bindery_base::diagnostic::{SourceFile, Span};
 use bindery_base::paths::normalize;
 use bindery_base::url;
@@ -73,8 +73,8 @@ pub fn elements(site: &Site) -> impl Iterator<Item = (PageId, Element<'_>)> {
 }
 
 /// The first page of every document.
-pub fn documents(site: &Site) -> impl Iterator<Item = PageId> + Clone {
-    site.pages().filter(|&page| page == page.sibling(0)).collect::<Vec<_>>().into_iter()
+pub fn documents(site: &Site) -> impl Iterator<Item = PageId> {
+    site.pages().filter(|&page| page == page.sibling(0))
 }
 
 /// The document that a file is, or else the first that includes it.
@@ -103,12 +103,8 @@ pub fn uses(site: &Site) -> Vec<Use<'_>> {
     let listed =
         site.summary.iter().flat_map(|summary| &summary.entries).filter_map(|entry| entry.link.as_ref());
     let from_home = listed.map(Cow::Borrowed).chain(redirects);
-    uses.extend(from_home.map(|reference| Use {
-        page: site.home(),
-        reference,
-        whole: None,
-        is_shown: false,
-    }));
+    let page = site.home();
+    uses.extend(from_home.map(|reference| Use { page, reference, whole: None, is_shown: false }));
     uses
 }
 
@@ -133,8 +129,8 @@ pub fn at(site: &Site, point: &Span) -> Option<Mention> {
 
 fn defined_at(site: &Site, point: &Span) -> Option<Mention> {
     let line = whole_lines(point);
-    let marks: Vec<Span> = Spelling::of(&point.file.path).map_or(Vec::new(), |spelling| spelling.ids(&line));
-    let mark = marks.iter().find(|mark| covers(mark, point)).or(marks.first());
+    let mark = id_marks(&line).min_by_key(|mark| !covers(mark, point));
+    let mark = mark.as_ref();
     let in_file = elements(site).filter(|(_, element)| {
         let span =
             element.anchor().filter(|anchor| !anchor.internal).map(|anchor| &anchor.span).or(element.span());
@@ -186,11 +182,15 @@ pub fn given_name(element: Element<'_>) -> Option<&str> {
 /// Where that name is written.
 pub fn id_mark(element: Element) -> Option<Span> {
     let (name, span) = (given_name(element)?, &element.anchor()?.span);
-    let marks = Spelling::of(&span.file.path)?.ids(&Span::whole(&span.file));
     let distance = |mark: &Span| {
         (!mark.text().eq_ignore_ascii_case(name), mark.range().start.abs_diff(span.range().start))
     };
-    marks.into_iter().filter(|mark| folded(mark.text()) == folded(name)).min_by_key(distance)
+    id_marks(&Span::whole(&span.file)).filter(|mark| folded(mark.text()) == folded(name)).min_by_key(distance)
+}
+
+fn id_marks(text: &Span) -> impl Iterator<Item = Span> + use<> {
+    let patterns = Spelling::of(&text.file.path).map_or(&[][..], |spelling| spelling.ids);
+    found(patterns, text).into_iter().map(|id| id.name)
 }
 
 /// The heading that an id stands just before, as a label does, or else the id's own element.

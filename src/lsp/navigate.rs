@@ -22,7 +22,7 @@ pub fn definition(site: &Site, point: &Span) -> Option<Span> {
 fn region(site: &Site, point: &Span) -> Option<Span> {
     let include = includes::at(site, point)?;
     let file = names::read(site, &include.path)?;
-    let (_, at) = regions(&file.text).find(|(name, _)| Some(*name) == include.region.as_deref())?;
+    let (_, at) = regions(&file.text).find(|(name, _)| *name == include.region)?;
     Some(names::whole_lines(&Span::new(&file, at..at)))
 }
 

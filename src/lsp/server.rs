@@ -47,9 +47,11 @@ pub struct Latest {
     pub sites: FxHashMap<Uri, (Arc<Emitter>, PathBuf)>,
 }
 
+#[derive(Default)]
 pub struct Server {
     editor: Editor,
     options: Options,
+    /// Whether the site is the one that `options` name, and no other is sought.
     is_fixed: bool,
     projects: Vec<Project>,
     published: Published,
@@ -59,18 +61,10 @@ pub struct Server {
 
 impl Server {
     pub fn new(editor: Editor, options: Options, is_fixed: bool, latest: Arc<Mutex<Latest>>) -> Server {
-        Server {
-            editor,
-            options,
-            is_fixed,
-            projects: Vec::new(),
-            published: Published::default(),
-            revision: 0,
-            latest,
-        }
+        Server { editor, options, is_fixed, latest, ..Server::default() }
     }
 
-    /// All the edits that came during one build go into the next.
+    /// Serves until the reading thread goes. All the edits that came during one build go into the next.
     pub fn serve(mut self, tasks: &Receiver<Task>) {
         while let Ok(first) = tasks.recv() {
             for task in std::iter::once(first).chain(tasks.try_iter()) {

@@ -38,7 +38,7 @@ impl Symbols {
         let start = code.split([' ', '(', '<']).next().unwrap_or(code);
         let mut named = self.flags_named(code);
         for (source, within) in self.sources().filter(|(_, source)| source.wants_coverage) {
-            let respelled = within.kind.and_then(|kind| kind.respell?(&within.index, code));
+            let respelled = within.kind.respell.and_then(|respell| respell(&within.index, code));
             for name in [code, start].into_iter().chain(respelled.as_deref()) {
                 named.extend(within.index.find(&[name]).map(|key| SymbolId { source, entry: key.entry }));
             }

@@ -39,6 +39,17 @@ pub struct Entry<'a> {
     pub rank: Rank,
 }
 
+impl<'a> Entry<'a> {
+    pub fn new(name: &'a str, kind: &'a str, page: &'a str) -> Self {
+        Entry { name, kind, page, ..Entry::default() }
+    }
+
+    /// The id within its page, if it has one.
+    pub fn id(&self) -> Option<&'a str> {
+        Some(self.anchor).filter(|id| !id.is_empty())
+    }
+}
+
 /// One name of an entry.
 #[derive(Clone, Copy)]
 pub struct Key<'a> {
@@ -171,6 +182,15 @@ impl Index {
             let [full, its_kind, ..] = self.entries[entry as usize].texts;
             self.text(full) == name && kind.is_none_or(|kind| self.text(its_kind) == kind)
         })
+    }
+
+    /// The best of the keys that spell the name that `parts` make up.
+    pub fn best(&self, parts: &[&str]) -> Option<Key<'_>> {
+        self.find(parts).min_by_key(|key| key.rank)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.find(&[name]).next().is_some()
     }
 
     /// The keys that spell the name that `parts` make up, latest first.

@@ -18,55 +18,39 @@ impl Symbols {
         };
         let mut ids: Vec<(String, SymbolId)> = self.local().map(|id| (sort_key(id), id)).collect();
         ids.sort_unstable();
-        let mut groups: BTreeMap<String, Vec<SymbolId>> = BTreeMap::new();
+        // The letters come before "Other".
+        let mut groups: BTreeMap<(usize, String), Vec<SymbolId>> = BTreeMap::new();
         for (key, id) in &ids {
-            let initial = key.chars().next().filter(char::is_ascii_alphabetic);
-            groups
-                .entry(initial.map_or("Other".into(), |c| c.to_ascii_uppercase().into()))
-                .or_default()
-                .push(*id);
+            let letter = key.chars().next().filter(char::is_ascii_alphabetic);
+            let initial: String = letter.map_or("Other".into(), |c| c.to_ascii_uppercase().into());
+            groups.entry((initial.len(), initial)).or_default().push(*id);
         }
-        let mut groups: Vec<_> = groups.into_iter().collect();
-        groups.sort_by_key(|(initial, _)| initial.len());
         if groups.is_empty() {
             return Vec::new();
         }
         let path_of = |stem: &str, initial: &str| format!("{stem}/{}.html", initial.to_lowercase());
         let is_free = |stem: &String| {
-            let parts = groups.iter().map(|(initial, _)| path_of(stem, initial));
+            let parts = groups.keys().map(|(_, initial)| path_of(stem, initial));
             !parts.chain([index_of(stem), format!("{stem}.html")]).any(|path| is_taken(&path))
         };
         let mut stems =
             (1..).map(|n| if n == 1 { "symbol-index".into() } else { format!("symbol-index-{n}") });
         let stem = stems.find(is_free).unwrap_or_default();
         let labels = &self.table.labels;
-        let is_split = ids.len() > MOST_ON_ONE_PAGE;
-        let mut front = Page::new(
-            &if is_split { index_of(&stem) } else { format!("{stem}.html") },
-            labels.get(TITLE),
-            span,
-            labels,
-        );
+        if ids.len() <= MOST_ON_ONE_PAGE {
+            let mut page = Page::new(&format!("{stem}.html"), labels.get(TITLE), span, labels);
+            groups.iter().for_each(|((_, initial), ids)| self.list(&mut page, initial, ids));
+            return vec![page.finish()];
+        }
+        let mut front = Page::new(&index_of(&stem), labels.get(TITLE), span, labels);
         let (mut pages, mut rows) = (Vec::new(), Vec::new());
-        for (order, (initial, ids)) in groups.iter().enumerate() {
-            if is_split {
-                let path = path_of(&stem, initial);
-                rows.push([
-                    front.link_to(&path, None, Cell::text(labels.get(initial))),
-                    Cell::text(&ids.len().to_string()),
-                ]);
-                let mut page = Page::new(
-                    &path,
-                    &format!("{}: {}", labels.get("Symbols"), labels.get(initial)),
-                    span,
-                    labels,
-                );
-                page.meta.weight = Some(order as f64);
-                self.list(&mut page, "", ids);
-                pages.push(page.finish());
-            } else {
-                self.list(&mut front, initial, ids);
-            }
+        for (order, ((_, initial), ids)) in groups.iter().enumerate() {
+            let (path, initial) = (path_of(&stem, initial), labels.get(initial));
+            rows.push([front.link_to(&path, None, Cell::text(initial)), Cell::text(&ids.len().to_string())]);
+            let mut page = Page::new(&path, &format!("{}: {initial}", labels.get("Symbols")), span, labels);
+            page.meta.weight = Some(order as f64);
+            self.list(&mut page, "", ids);
+            pages.push(page.finish());
         }
         front.table("", ["Initial", "Symbols"], rows);
         pages.push(front.finish());
@@ -76,13 +60,9 @@ impl Symbols {
     fn list(&self, page: &mut Page, title: &str, ids: &[SymbolId]) {
         let row = |&id: &SymbolId| {
             let entry = self.entry(id);
-            let link = page.link_to(
-                entry.page,
-                Some(entry.anchor).filter(|id| !id.is_empty()),
-                Cell::breakable_code(entry.name),
-            );
-            let name = Cell::join(" ", [link, Cell::deprecated(entry.deprecated)]);
-            [name, Cell::text(entry.kind), Cell::text(&self.source(id).name), Cell::text(entry.summary)]
+            let link = page.link_to(entry.page, entry.id(), Cell::breakable_code(entry.name));
+            let [kind, source, summary] = [entry.kind, &self.source(id).name, entry.summary].map(Cell::text);
+            [link.deprecated_if(entry.deprecated), kind, source, summary]
         };
         let rows: Vec<_> = ids.iter().map(row).collect();
         page.table(title, ["Symbol", "Kind", "Source", "Summary"], rows);

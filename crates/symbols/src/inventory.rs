@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flags::Program;
 use super::{SymbolId, Symbols};
 use bindery_base::url;
+use bindery_model::Domain;
 
 /// The first line of an inventory.
 pub const SIGNATURE: &str = "# Sphinx inventory version 2";
@@ -59,19 +60,11 @@ impl Symbols {
             };
             let hash = if entry.anchor.is_empty() { "" } else { "#" };
             let uri = format!("{}{hash}{}", url(entry.page), url::encode_fragment(entry.anchor));
-            match bindery_model::Domain::of_kind(entry.kind).filter(|_| !entry.name.starts_with('-')) {
+            let own_kind = || format!("{DOMAIN}:{}", one_line(entry.kind).replace(' ', "-"));
+            match Domain::of_kind(entry.kind).filter(|_| !entry.name.starts_with('-')) {
                 // Sphinx puts a dot between a program and its option.
-                Some((bindery_model::Domain::Option, listed)) => {
-                    write(&name.replacen(' ', ".", 1), &listed, 1, &uri, "")
-                }
-                Some((_, listed)) => write(&name, &listed, 1, &uri, entry.summary),
-                None => write(
-                    &name,
-                    &format!("{DOMAIN}:{}", one_line(entry.kind).replace(' ', "-")),
-                    1,
-                    &uri,
-                    entry.summary,
-                ),
+                Some((Domain::Option, listed)) => write(&name.replacen(' ', ".", 1), &listed, 1, &uri, ""),
+                known => write(&name, &known.map_or_else(own_kind, |known| known.1), 1, &uri, entry.summary),
             }
             for flag in flags.get(&id).into_iter().flatten().filter(|&flag| options.insert(flag)) {
                 write(flag, "std:cmdoption", 1, &uri, "");

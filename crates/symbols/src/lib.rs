@@ -83,3 +83,14 @@ pub struct PageSymbol {
     pub id: Option<String>,
     pub span: Span,
 }
+
+/// Two parts of a command line or a name with a space between, where either may be empty.
+fn phrase(start: &str, end: &str) -> String {
+    format!("{start} {end}").trim().to_owned()
+}
+
+/// The first sentence of a plain text, on one line.
+fn first_sentence(text: &str) -> String {
+    let paragraph = text.split("\n\n").next().unwrap_or_default().replace('\n', " ");
+    paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
+}

@@ -49,14 +49,11 @@ impl Symbols {
     ) -> Option<SymbolId> {
         let mut found: Vec<(bool, Rank, SymbolId)> = Vec::new();
         for (number, source) in self.sources().filter(|(_, source)| source.has_code && is_searched(source)) {
-            let parts = [name];
-            let keys =
-                source.index.find(&parts).filter(|key| kinds.contains(&source.index.get(key.entry).kind));
-            found.extend(
-                keys.map(|key| {
-                    (source.url.is_some(), key.rank, SymbolId { source: number, entry: key.entry })
-                }),
-            );
+            for key in
+                source.index.find(&[name]).filter(|key| kinds.contains(&source.index.get(key.entry).kind))
+            {
+                found.push((source.url.is_some(), key.rank, SymbolId { source: number, entry: key.entry }));
+            }
         }
         found.sort_unstable();
         let (is_elsewhere, rank, id) = *found.first()?;

@@ -5,12 +5,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use serde_json::Error;
 
-use super::flags::Program;
 use super::index::Index;
-use super::isa::Decoder;
 use super::kinds::{KINDS, Kind};
-use super::listing_links::is_code;
 use super::page::{Page, index_of};
 use super::table::{SITE, Source, Table};
 use super::{GeneratedPage, Loaded};
@@ -18,12 +16,13 @@ use bindery_base::config::{Config, SymbolSource};
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span, did_you_mean};
 use bindery_base::paths::relative_path;
 use bindery_base::source::{ReadError, Reader};
+use bindery_base::text::range_in;
 use bindery_base::url;
 use bindery_base::words::{Labels, Words};
 use bindery_model::Document;
 
 /// A file with more faults than this is of another format, and the rest would say nothing new.
-const MOST_FAULTS: usize = 20;
+const MOST_REPORTED: usize = 20;
 
 /// What loading needs from outside.
 #[derive(Clone, Copy)]
@@ -43,35 +42,20 @@ pub fn load(context: Context) -> Result<Loaded, Fatal> {
     let mut loaders = (0..settings.len())
         .map(|number| Loader::new(context, number, labels.clone()))
         .collect::<Result<Vec<_>, _>>()?;
-    loaders.par_iter_mut().for_each(|loader| (loader.kind.read)(loader));
-    let (mut table, mut pages, mut diagnostics) =
-        (Table { sources: Vec::new(), labels }, Vec::new(), Vec::new());
+    loaders.par_iter_mut().for_each(|loader| (loader.source.kind.read)(loader));
+    let (mut loaded, mut sources) = (Loaded::default(), Vec::new());
     for mut loader in loaders {
         if loader.index.overflowed {
             let message = "the symbols of this source exceed the limit of 4 GiB";
             loader.diagnostics.push(Diagnostic::new(Code::Limit, loader.span(), message));
         }
-        diagnostics.append(&mut loader.diagnostics);
-        if loader.url.is_none() {
-            pages.append(&mut loader.pages);
+        loaded.diagnostics.append(&mut loader.diagnostics);
+        if loader.source.url.is_none() {
+            loaded.pages.append(&mut loader.pages);
         }
-        let Loader { settings, kind, url, index, decoder, program, described, .. } = loader;
-        let has_code = index.entries().any(|entry| is_code(entry.kind));
-        let name = settings.name.get_ref().clone();
-        table.sources.push(Source {
-            name,
-            kind: Some(kind),
-            url,
-            index,
-            decoder,
-            program,
-            wants_coverage: settings.coverage,
-            described,
-            has_code,
-            ..Source::default()
-        });
+        sources.push(loader.source.with_index(loader.index));
     }
-    Ok(Loaded { table: Arc::new(table), pages, diagnostics })
+    Ok(Loaded { table: Arc::new(Table { sources, labels }), ..loaded })
 }
 
 /// What a kind's reader reads from and writes to.
@@ -79,21 +63,16 @@ pub struct Loader<'a> {
     pub context: Context<'a>,
     pub labels: Arc<Labels>,
     pub settings: &'a SymbolSource,
-    kind: &'static Kind,
-    /// Where the symbols are documented, when that is elsewhere.
-    pub url: Option<String>,
+    /// What is kept of the source, but for its index.
+    pub source: Source,
     /// The site's folder for the generated pages. Empty with `url`.
     pub folder: String,
     /// The files and folders that `path` names.
     pub paths: Vec<PathBuf>,
     pub index: Index,
-    pub decoder: Option<Decoder>,
-    pub program: Option<Program>,
-    /// The entries that have prose.
-    pub described: FxHashSet<u32>,
     pub pages: Vec<GeneratedPage>,
     pub diagnostics: Vec<Diagnostic>,
-    faults: usize,
+    reported: usize,
 }
 
 impl<'a> Loader<'a> {
@@ -112,24 +91,22 @@ impl<'a> Loader<'a> {
         let settings = &config.site.symbols[number];
         check_name(config, number)?;
         let kind = checked_kind(config, settings)?;
-        let url = checked_url(config, settings, kind)?;
+        let url = checked_url(config, settings, &kind)?;
+        let (name, wants_coverage) = (settings.name.get_ref().clone(), settings.coverage);
+        let source = Source { name, kind, url, wants_coverage, ..Source::default() };
         let folder =
             settings.pages.as_ref().map(|pages| config.site_path(pages)).transpose()?.unwrap_or_default();
         let mut loader = Loader {
             context,
             labels,
             settings,
-            kind,
-            url,
+            source,
             folder,
             paths: Vec::new(),
             index: Index::default(),
-            decoder: None,
-            program: None,
-            described: FxHashSet::default(),
             pages: Vec::new(),
             diagnostics: Vec::new(),
-            faults: 0,
+            reported: 0,
         };
         for pattern in settings.path.get_ref().patterns() {
             let found = context.reader.glob(&config.folder, pattern);
@@ -172,22 +149,16 @@ impl<'a> Loader<'a> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        self.faults += 1;
-        if self.faults <= MOST_FAULTS {
-            let note = (self.faults == MOST_FAULTS)
-                .then(|| "further faults of this source are not shown".to_owned());
+        self.reported += 1;
+        if self.reported <= MOST_REPORTED {
+            let note = (self.reported == MOST_REPORTED)
+                .then(|| "further errors of this source are not shown".into());
             self.diagnostics.push(diagnostic.with_note(note));
         }
     }
 
     /// Reports an error in `json`, a slice of the file's text that should have been `expected`.
-    pub fn json_fault(
-        &mut self,
-        file: &Arc<SourceFile>,
-        json: &str,
-        expected: &str,
-        error: &serde_json::Error,
-    ) {
+    pub fn json_fault(&mut self, file: &Arc<SourceFile>, json: &str, expected: &str, error: Error) {
         let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
         let span = span_of(file, line).slice(error.column().saturating_sub(1)..error.column());
         let reason = error.to_string();
@@ -200,6 +171,14 @@ impl<'a> Loader<'a> {
     /// A file's name for a message: its path from `site.toml`.
     pub fn shown(&self, path: &Path) -> String {
         relative_path(&self.context.config.folder, path)
+    }
+
+    /// Reads the files that [`Loader::files`] lists, side by side.
+    pub fn read_all(&mut self, glob: &str) -> Vec<Arc<SourceFile>> {
+        let (paths, reader) = (self.files(glob), self.context.reader);
+        let results: Vec<_> = paths.par_iter().map(|path| reader.read_configured(path)).collect();
+        let read = paths.iter().zip(results);
+        read.filter_map(|(path, result)| result.map_err(|error| self.unreadable(path, error)).ok()).collect()
     }
 
     /// Reads a text file, or reports why it cannot.
@@ -239,10 +218,17 @@ pub fn records(file: &SourceFile) -> impl Iterator<Item = &str> {
     file.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
+/// The words of a table's line, up to any comment.
+pub fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().take_while(|word| !word.starts_with('#')).collect()
+}
+
+/// The part of a table's line that is wrong, and a message.
+pub type Malformed<'a> = (&'a str, String);
+
 /// The span of `part`, which is a slice of the file's text.
 pub fn span_of(file: &Arc<SourceFile>, part: &str) -> Span {
-    let start = part.as_ptr().addr().saturating_sub(file.text.as_ptr().addr());
-    Span::new(file, start..start.saturating_add(part.len()))
+    Span::new(file, range_in(&file.text, part))
 }
 
 fn check_name(config: &Config, number: usize) -> Result<(), Fatal> {
@@ -260,7 +246,7 @@ fn check_name(config: &Config, number: usize) -> Result<(), Fatal> {
     Err(config.fault(name, message).into())
 }
 
-fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<&'static Kind, Fatal> {
+fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<Kind, Fatal> {
     let written = settings.kind.get_ref();
     let Some(kind) = KINDS.iter().find(|kind| kind.name == written) else {
         let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
@@ -282,7 +268,7 @@ fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<&'static Kin
         Some((key, _)) => {
             Err(config.fault(&settings.kind, format!("a `{written}` source takes no `{key}`")).into())
         }
-        None => Ok(kind),
+        None => Ok(*kind),
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::index::{Key, Rank};
-use super::suggest::Near;
+use super::suggest::{SEARCHES, Search};
 use super::table::{SITE, Source, SymbolId, Symbols};
 use bindery_base::diagnostic::{Code, Diagnostic, Help, Span, Suggestion, did_you_mean};
 use bindery_model::SymbolForm;
@@ -114,7 +114,7 @@ impl Symbols {
         let query = self.query(name, None);
         let url = self.searched(query).find_map(|(_, source)| {
             let base = source.url.as_ref()?;
-            Some(format!("{base}{}", (source.kind?.unlisted)(&source.index, undecorated(query.name))?))
+            Some(format!("{base}{}", (source.kind.unlisted)(&source.index, undecorated(query.name))?))
         });
         url.filter(|_| self.resolve(query).count == 0)
     }
@@ -159,11 +159,8 @@ impl Symbols {
         if keys.len() < CROWD {
             return self.weigh(keys, query, scope, kind);
         }
-        let crowd = (
-            [query.source, query.home],
-            [query.name, query.scope, scope].map(Into::into),
-            kind.map(Into::into),
-        );
+        let names = [query.name, query.scope, scope].map(Into::into);
+        let crowd = ([query.source, query.home], names, kind.map(Into::into));
         let mut crowds = self.crowds.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let weigh_all = || self.weigh(self.keys(query, scope, usize::MAX), query, scope, kind);
         crowds.entry(crowd).or_insert_with(weigh_all).clone()
@@ -174,11 +171,11 @@ impl Symbols {
         let mut keys = Vec::new();
         for (number, source) in self.searched(query) {
             let before = keys.len();
-            for separator in if scope.is_empty() { &[""] } else { source.separators() } {
+            for separator in if scope.is_empty() { &[""] } else { source.kind.separators } {
                 let parts = [scope, separator, query.name];
                 keys.extend(source.index.find(&parts).take(most).map(|key| (number, source, key)));
                 if keys.len() == before
-                    && let Some(respell) = source.kind.and_then(|kind| kind.respell)
+                    && let Some(respell) = source.kind.respell
                     && let Some(name) = respell(&source.index, &parts.concat())
                 {
                     keys.extend(source.index.find(&[&name]).take(most).map(|key| (number, source, key)));
@@ -239,7 +236,7 @@ impl Symbols {
                 && rest.split(separator).all(is_identifier)
         };
         self.searched(query).any(|(_, source)| {
-            let mut separators = source.separators().iter();
+            let mut separators = source.kind.separators.iter();
             separators.any(|separator| {
                 name.match_indices(separator).any(|(at, _)| qualifies(source, separator, at))
             })
@@ -277,21 +274,19 @@ impl Symbols {
             return Some(Help { text: Some(format!("there is no symbol source `{wrong}`; {help}")), ..help });
         }
         let readings = self.searched(query).flat_map(|(_, source)| {
-            let separators = source.separators().iter().filter(|_| !query.scope.is_empty());
+            let separators = source.kind.separators.iter().filter(|_| !query.scope.is_empty());
             let qualifiers = separators.map(|separator| format!("{}{separator}", query.scope));
             qualifiers.chain([String::new()]).map(move |qualifier| (source, qualifier))
         });
-        let nearest = |search: for<'a> fn(&'a Source, &str) -> Option<Near<'a>>| {
+        let nearest = |search: &Search| {
             let found = readings.clone().filter_map(|(source, qualifier)| {
-                let found = search(source, &format!("{qualifier}{name}"))?;
+                let found = search(&source.index, &format!("{qualifier}{name}"))?;
                 let shown = found.key.name.strip_prefix(&qualifier).unwrap_or(found.key.name);
                 Some(((found.edits, qualifier.is_empty(), found.key.rank), shown))
             });
             found.min().map(|(_, shown)| shown)
         };
-        let right = nearest(|source, name| source.index.one_slip_from(name))
-            .or_else(|| nearest(|source, name| source.index.with_other_qualifier(name)))
-            .or_else(|| nearest(|source, name| source.index.two_slips_from(name)))?;
+        let right = SEARCHES.iter().find_map(nearest)?;
         let source = written.trim().strip_suffix(query.name).unwrap_or("");
         Some(Help::replace(&format!("{source}{name}"), &format!("{source}{right}")))
     }

@@ -47,14 +47,8 @@ impl Page {
     /// Its sections, facts and columns are named in English, and shown as `labels` has them.
     pub fn new(path: &str, title: &str, span: &Span, labels: &Arc<Labels>) -> Page {
         let meta = Meta { title: Some(title.into()), ..Meta::default() };
-        let mut page = Page {
-            out: Builder::default(),
-            labels: labels.clone(),
-            path: path.into(),
-            span: span.clone(),
-            meta,
-            taken_ids: Vec::new(),
-        };
+        let (labels, path, span) = (labels.clone(), path.into(), span.clone());
+        let mut page = Page { out: Builder::default(), labels, path, span, meta, taken_ids: Vec::new() };
         page.heading(1, None, title);
         page
     }
@@ -114,14 +108,13 @@ impl Page {
 
     /// The picture of an instruction's fields, which start at bit 0.
     pub fn encoding(&mut self, fields: &[Field]) {
-        match draw_encoding(fields) {
-            svg if svg.is_empty() => {
-                let message = format!("the encoding on `{}` cannot be drawn", self.path);
-                self.out
-                    .report(Diagnostic::new(Code::BadDiagram, self.span.clone(), message).about(&*self.path));
-            }
-            svg => self.out.diagram(Diagram { svg, source: None }, self.span.clone()),
+        let svg = draw_encoding(fields);
+        if svg.is_empty() {
+            let message = format!("the encoding on `{}` cannot be drawn", self.path);
+            let undrawn = Diagnostic::new(Code::BadDiagram, self.span.clone(), message).about(&*self.path);
+            return self.out.report(undrawn);
         }
+        self.out.diagram(Diagram { svg, source: None }, self.span.clone());
     }
 
     /// A list of labelled values. Those that are empty are left out.
@@ -210,6 +203,11 @@ impl Page {
         text.within(Kind::link(target, self.span.clone()), Attributes::default())
     }
 
+    /// Links a name, as code, to its generated page.
+    pub fn link_name(&self, path: &str, name: &str) -> Cell {
+        self.link_to(path, None, Cell::code(name))
+    }
+
     /// Gives a cell an id.
     pub fn anchored(&self, id: &str, cell: Cell) -> Cell {
         cell.within(Kind::Span, Attributes::of_anchor(Anchor::new(id, self.span.clone())))
@@ -222,7 +220,7 @@ impl Page {
 
 /// The content of a table cell or of a fact. Empty text makes an empty cell.
 #[derive(Default)]
-pub struct Cell(pub Content);
+pub struct Cell(Content);
 
 impl Cell {
     pub fn text(text: &str) -> Cell {
@@ -253,8 +251,13 @@ impl Cell {
         Cell(Builder::build(|out| out.leaf(Kind::Mentions(Box::new(mentions)))))
     }
 
-    pub fn deprecated(is_deprecated: bool) -> Cell {
-        Cell::badge(if is_deprecated { "deprecated" } else { "" })
+    /// The cell with a badge after it, unless `badge` is empty.
+    pub fn tagged(self, badge: &str) -> Cell {
+        Cell::join(" ", [self, Cell::badge(badge)])
+    }
+
+    pub fn deprecated_if(self, is_deprecated: bool) -> Cell {
+        self.tagged(if is_deprecated { "deprecated" } else { "" })
     }
 
     fn marked(text: &str, kind: Kind, attributes: Attributes) -> Cell {

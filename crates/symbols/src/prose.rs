@@ -89,12 +89,12 @@ impl Prose {
     /// Reports the files that no page took.
     pub fn finish(self, loader: &mut Loader) {
         for name in &self.taken {
-            loader.described.extend(loader.index.find(&[name]).map(|key| key.entry));
+            loader.source.described.extend(loader.index.find(&[name]).map(|key| key.entry));
         }
         for (name, files) in &self.files {
             for (path, _) in files {
                 let shown = loader.shown(path);
-                let has_twin = loader.index.find(&[name]).next().is_some();
+                let has_twin = loader.index.has(name);
                 let message = match has_twin {
                     true => format!("no page shows `{shown}`, since another file is the prose of `{name}`"),
                     false if self.asked_for.contains(name) => continue,
@@ -102,9 +102,8 @@ impl Prose {
                 };
                 let help =
                     did_you_mean(name, self.asked_for.iter().map(String::as_str)).filter(|_| !has_twin);
-                loader
-                    .diagnostics
-                    .push(Diagnostic::new(Code::UnusedProse, Span::of_path(path), message).with_help(help));
+                let unused = Diagnostic::new(Code::UnusedProse, Span::of_path(path), message);
+                loader.diagnostics.push(unused.with_help(help));
             }
         }
     }

@@ -30,16 +30,20 @@ pub struct Near<'a> {
     pub key: Key<'a>,
 }
 
+pub type Search = for<'a> fn(&'a Index, &str) -> Option<Near<'a>>;
+
+/// The ways to find what a wrong name means, the likeliest first.
+pub const SEARCHES: [Search; 3] = [Index::one_slip_from, Index::with_other_qualifier, Index::two_slips_from];
+
 impl Index {
     /// The entry that has this name, if only as a short one, or else a name near it.
     pub fn nearest_entry(&self, name: &str) -> Option<u32> {
-        let searches = [Self::one_slip_from, Self::with_other_qualifier, Self::two_slips_from];
-        let slip = || searches.iter().find_map(|search| search(self, name)).map(|found| found.key);
-        self.find(&[name]).min_by_key(|key| key.rank).or_else(slip).map(|key| key.entry)
+        let slip = || SEARCHES.iter().find_map(|search| search(self, name)).map(|found| found.key);
+        self.best(&[name]).or_else(slip).map(|key| key.entry)
     }
 
     /// The best key within one edit of `wrong`, case aside.
-    pub fn one_slip_from(&self, wrong: &str) -> Option<Near<'_>> {
+    fn one_slip_from(&self, wrong: &str) -> Option<Near<'_>> {
         if wrong.len() > LONGEST {
             return None;
         }
@@ -50,7 +54,7 @@ impl Index {
 
     /// A key that ends as `wrong` does: the one whose qualifier extends that of `wrong`, as
     /// `big.Int.Text` does for `big.Text`, or else the only one there is.
-    pub fn with_other_qualifier(&self, wrong: &str) -> Option<Near<'_>> {
+    fn with_other_qualifier(&self, wrong: &str) -> Option<Near<'_>> {
         let (qualifier, last) = Some(split_qualifier(wrong)).filter(|parts| !parts.0.is_empty())?;
         let hash = |name: &str| name_hash::of(&[split_qualifier(name).1]) as u32;
         let Namesakes(all) = self.namesakes.get_or_init(|| {
@@ -83,7 +87,7 @@ impl Index {
 
     /// The best key within two edits. The sorted names are walked as a trie would be: names that start alike
     /// share their rows of the table of distances, and a start that is already too far off is passed over whole.
-    pub fn two_slips_from(&self, wrong: &str) -> Option<Near<'_>> {
+    fn two_slips_from(&self, wrong: &str) -> Option<Near<'_>> {
         if !(5..=LONGEST).contains(&wrong.len()) {
             return None;
         }

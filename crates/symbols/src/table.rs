@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::exact::other_names;
 use super::flags::{DefinedFlags, Program};
 use super::index::{Entry, Index, Rank};
 use super::isa::Decoder;
@@ -29,7 +30,7 @@ pub struct Table {
 #[derive(Default)]
 pub(super) struct Source {
     pub name: String,
-    pub kind: Option<&'static Kind>,
+    pub kind: Kind,
     /// What precedes each entry's `page`, when the symbols are documented elsewhere.
     pub url: Option<String>,
     pub index: Index,
@@ -49,9 +50,9 @@ pub(super) struct Source {
 }
 
 impl Source {
-    /// What stands between a qualifier and a name.
-    pub fn separators(&self) -> &'static [&'static str] {
-        self.kind.map_or(&["."], |kind| kind.separators)
+    pub fn with_index(self, index: Index) -> Source {
+        let has_code = index.entries().any(|entry| is_code(entry.kind));
+        Source { index, has_code, ..self }
     }
 
     /// Whether some symbol is documented on this page, and at this anchor unless that is empty.
@@ -117,20 +118,12 @@ impl Symbols {
                 continue;
             }
             index.read_at(span.clone());
-            let entry = index.add(Entry {
-                name,
-                kind,
-                page: path,
-                anchor: id.as_deref().unwrap_or(""),
-                ..Entry::default()
-            });
+            let entry =
+                index.add(Entry { anchor: id.as_deref().unwrap_or(""), ..Entry::new(name, kind, path) });
             spellings(name).for_each(|spelling| index.alias(entry, spelling, Rank::Short));
-            super::exact::other_names(name, kind)
-                .iter()
-                .for_each(|other| index.alias(entry, other, Rank::Marked));
+            other_names(name, kind).iter().for_each(|other| index.alias(entry, other, Rank::Marked));
         }
-        let has_code = index.entries().any(|entry| is_code(entry.kind));
-        let site = Source { name: SITE.into(), index, has_code, ..Source::default() };
+        let site = Source { name: SITE.into(), ..Source::default() }.with_index(index);
         let symbols =
             Symbols { table, site, crowds: Crowds::default(), defined_flags: DefinedFlags::default() };
         Symbols { defined_flags: DefinedFlags::new(&symbols, diagnostics), ..symbols }
@@ -156,8 +149,8 @@ impl Symbols {
             Some(base) => Location::Url(Source::url_of(base, &entry)),
             None => {
                 let own = self.defined_flags.of(id).filter(|_| entry.page.is_empty());
-                let Entry { page, anchor, .. } = own.map_or(entry, |own| self.entry(own));
-                Location::Page { path: page, id: Some(anchor).filter(|id| !id.is_empty()) }
+                let place = own.map_or(entry, |own| self.entry(own));
+                Location::Page { path: place.page, id: place.id() }
             }
         };
         let since = Some(entry.since).filter(|since| !since.is_empty());
@@ -218,15 +211,13 @@ impl Symbols {
             let Some(base) = &source.url else { continue };
             let Some(rest) = url.strip_prefix(base) else { continue };
             let (page, _, anchor) = url::split(rest);
-            let UnknownUrl { what, nearest } = (source.kind?.check_url)(source, page, anchor)?;
-            let help = nearest.map(|entry| Source::url_of(base, &source.index.get(entry)));
+            let UnknownUrl { what, nearest } = (source.kind.check_url)(source, page, anchor)?;
+            let help =
+                nearest.map(|entry| Help::replace(url, &Source::url_of(base, &source.index.get(entry))));
             let message =
                 format!("`{url}` names {what}, which the symbol source `{}` does not list", source.name);
-            fault.get_or_insert(
-                Diagnostic::new(Code::UnknownSymbolUrl, span.clone(), message)
-                    .about(url)
-                    .with_help(help.map(|right| Help::replace(url, &right))),
-            );
+            let unknown = Diagnostic::new(Code::UnknownSymbolUrl, span.clone(), message);
+            fault.get_or_insert(unknown.about(url).with_help(help));
         }
         fault
     }

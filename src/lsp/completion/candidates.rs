@@ -6,7 +6,7 @@ use std::path::Path;
 use gen_lsp_types::CompletionItemKind as Kind;
 
 use super::citations;
-use crate::lsp::spelling::{Slot, Spelling, Typed};
+use crate::lsp::spelling::{Slot, Spelling, Typed, found};
 use crate::lsp::{includes, names};
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::relative_path;
@@ -171,10 +171,8 @@ impl<'a> Place<'a> {
     }
 
     fn labels(&self) -> Candidates<'a> {
-        plain(
-            Kind::Reference,
-            self.spelling.labels(&self.text).into_iter().map(|label| (label.name.text().into(), label.value)),
-        )
+        let labels = found(self.spelling.labels, &self.text).into_iter();
+        plain(Kind::Reference, labels.map(|label| (label.name.text().into(), label.value)))
     }
 
     /// Those in the page's scope are named without it.
@@ -245,8 +243,9 @@ impl<'a> Place<'a> {
             *path != self.path() && Spelling::of(path).is_some_and(|own| std::ptr::eq(own, self.spelling))
         });
         let texts = others.filter_map(|path| names::read(self.site, path)).map(|file| Span::whole(&file));
-        let entries =
-            std::iter::once(self.text.clone()).chain(texts).flat_map(|text| self.spelling.attributes(&text));
+        let entries = std::iter::once(self.text.clone())
+            .chain(texts)
+            .flat_map(|text| found(self.spelling.attributes, &text));
         let mut all: Vec<_> = configured
             .chain(entries.map(|entry| (entry.name.text().to_owned(), entry.value, Some(entry.name))))
             .collect();

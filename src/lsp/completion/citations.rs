@@ -3,21 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::lsp::names;
+use crate::lsp::{includes, names};
 use bindery_base::diagnostic::{SourceFile, Span};
-use bindery_base::paths::normalize;
 use bindery_link::Site;
 use bindery_passes::bibtex::Bibliography;
 
 /// The key of each, and its authors and year.
 pub fn works(site: &Site, path: &Path) -> Vec<(String, String)> {
     let entries = |file: Arc<SourceFile>| -> Vec<_> {
-        Bibliography::parse(&file.text)
-            .0
-            .entries()
-            .iter()
-            .map(|entry| (entry.key.clone(), entry.label()))
-            .collect()
+        let (bibliography, _) = Bibliography::parse(&file.text);
+        bibliography.entries().iter().map(|work| (work.key.clone(), work.label())).collect()
     };
     files(site, path).flat_map(entries).collect()
 }
@@ -36,13 +31,9 @@ pub fn cited_work(site: &Site, path: &Path, key: &str) -> Option<Span> {
 
 /// The file that the settings or the document name, or else those of the content.
 fn files(site: &Site, path: &Path) -> impl Iterator<Item = Arc<SourceFile>> {
-    const KEY: &str = "bibtex-file";
-    let configured =
-        site.config.attributes.get(KEY).and_then(Option::as_ref).map(|name| site.config.path(name));
-    let own = || {
-        let unit = site.unit(names::document_of(site, path)?);
-        Some(normalize(&unit.source.as_ref()?.parent()?.join(unit.meta.text(KEY)?)))
-    };
+    let configured = site.config.attributes.get("bibtex-file").cloned().flatten();
+    let configured = configured.map(|name| site.config.path(&name));
+    let own = || includes::bibtex_file(site.unit(names::document_of(site, path)?));
     let in_content =
         site.content.assets.iter().filter(|file| file.name.ends_with(".bib")).map(|file| file.path.clone());
     let paths: Vec<PathBuf> = configured.or_else(own).map_or_else(|| in_content.collect(), |path| vec![path]);

@@ -45,8 +45,8 @@ pub const SPELLING: Spelling = Spelling {
     ],
     block_slots: &[],
     includes: &[
-        r#"^include::(?<path>[^\[\n]+)\[(?:[^\]\n]*tags?="?(?<region>[^\s\];,"]+))?"#,
-        r"^:bibtex-file:[ \t]*(?<path>\S+)",
+        r#"^include::(?<name>[^\[\n]+)\[(?:[^\]\n]*tags?="?(?<value>[^\s\];,"]+))?"#,
+        r"^:bibtex-file:[ \t]*(?<name>\S+)",
     ],
     ids: &[
         r"\[\[\[?(?<name>[^\s\[\],]+)[\],]",

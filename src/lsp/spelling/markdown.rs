@@ -49,10 +49,10 @@ pub const SPELLING: Spelling = Spelling {
         r"(?:```|:::)\{toctree\}.*\n(?:(?:[^`:\n].*|:[a-z].*)?\n)*(?:[^\n<:`]*<)?(?<name>[^\s<>:`]*)",
     )],
     includes: &[
-        r"(?:```|:::)\{(?:literal)?include\}[ \t]+(?<path>\S+)",
-        r"(?:^|[^\\])\{\{\s*#(?:(?:\w+_)?include|playground)\s+(?<path>[^\s:}]+)(?::(?<region>[^\s:}]+))?",
-        r#"\[include "(?<path>[^"\n]+)"\]"#,
-        r#"--8<--\s+"(?<path>[^":\n]+)(?::(?<region>[^":\n]+))?"#,
+        r"(?:```|:::)\{(?:literal)?include\}[ \t]+(?<name>\S+)",
+        r"(?:^|[^\\])\{\{\s*#(?:(?:\w+_)?include|playground)\s+(?<name>[^\s:}]+)(?::(?<value>[^\s:}]+))?",
+        r#"\[include "(?<name>[^"\n]+)"\]"#,
+        r#"--8<--\s+"(?<name>[^":\n]+)(?::(?<value>[^":\n]+))?"#,
     ],
     ids: &[
         r"^[ \t]*\((?<name>[^()\n]+)\)=[ \t]*$",

@@ -25,12 +25,12 @@ pub struct Spelling {
     slots: &'static [(Slot, &'static str)],
     /// The same for a name that only the lines before it give away.
     block_slots: &'static [(Slot, &'static str)],
-    /// An include, with the groups `path` and perhaps `region`.
-    includes: &'static [&'static str],
+    /// An include, with its path as the group `name`, and perhaps its region as `value`.
+    pub includes: &'static [&'static str],
     /// The definitions of ids, link labels and attributes, each with the group `name`, and the last two with `value`.
-    ids: &'static [&'static str],
-    labels: &'static [&'static str],
-    attributes: &'static [&'static str],
+    pub ids: &'static [&'static str],
+    pub labels: &'static [&'static str],
+    pub attributes: &'static [&'static str],
     /// The line of a heading's words, with the group `name`. The first that fits counts.
     titles: &'static [&'static str],
 }
@@ -77,8 +77,8 @@ pub struct Typed<'a> {
     pub name: &'a str,
 }
 
-/// A name that a file defines for itself, and what it stands for.
-pub struct Defined {
+/// A name in a source, and the value that goes with it, if any.
+pub struct Found {
     pub name: Span,
     pub value: String,
 }
@@ -103,46 +103,23 @@ impl Spelling {
         })
     }
 
-    /// The path of each include in `text`, and the region that it names.
-    pub fn includes(&self, text: &Span) -> Vec<(Span, Option<String>)> {
-        matches(self.includes, text, |found| {
-            Some((
-                text.slice(found.name("path")?.range()),
-                found.name("region").map(|region| region.as_str().into()),
-            ))
-        })
-    }
-
-    pub fn ids(&self, text: &Span) -> Vec<Span> {
-        defined(self.ids, text).into_iter().map(|id| id.name).collect()
-    }
-
-    pub fn labels(&self, text: &Span) -> Vec<Defined> {
-        defined(self.labels, text)
-    }
-
-    pub fn attributes(&self, text: &Span) -> Vec<Defined> {
-        defined(self.attributes, text)
-    }
-
     /// The words of the heading at `span`, which may start with an id or an overline.
     pub fn title(&self, span: &Span) -> Option<Span> {
-        let lines = whole_lines(span);
-        defined(self.titles, &lines).into_iter().map(|title| title.name).next()
+        found(self.titles, &whole_lines(span)).into_iter().map(|title| title.name).next()
     }
 }
 
-fn defined(patterns: &[&'static str], text: &Span) -> Vec<Defined> {
-    matches(patterns, text, |found| {
-        let value = found.name("value").map_or("", |value| value.as_str()).trim().to_owned();
-        Some(Defined { name: text.slice(found.name("name")?.range()), value })
-    })
-}
-
-fn matches<T>(patterns: &[&'static str], text: &Span, read: impl Fn(Captures) -> Option<T>) -> Vec<T> {
-    let of_pattern =
-        |pattern: &&'static str| compiled(pattern, "").captures_iter(text.text()).filter_map(&read);
-    patterns.iter().flat_map(of_pattern).collect()
+/// Each match of the patterns in `text`.
+pub fn found(patterns: &[&'static str], text: &Span) -> Vec<Found> {
+    let read = |groups: Captures| {
+        let value = groups.name("value").map_or("", |value| value.as_str()).trim().to_owned();
+        Some(Found { name: text.slice(groups.name("name")?.range()), value })
+    };
+    patterns
+        .iter()
+        .flat_map(|pattern| compiled(pattern, "").captures_iter(text.text()))
+        .filter_map(read)
+        .collect()
 }
 
 /// Each pattern is compiled when it is first needed. `^` and `$` stand for the ends of a line.

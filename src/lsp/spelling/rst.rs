@@ -24,7 +24,7 @@ pub const SPELLING: Spelling = Spelling {
         Slot::Document,
         r"^ *\.\. toctree::.*\n(?:(?:[ \t]+.*)?\n)*[ \t]+(?:[^\n<:]*<)?(?<name>[^\s<>:]*)",
     )],
-    includes: &[r"\.\. (?:literal)?include::[ \t]+(?<path>\S+)"],
+    includes: &[r"\.\. (?:literal)?include::[ \t]+(?<name>\S+)"],
     ids: &[r"^[ \t]*\.\. _`?(?<name>[^\n`]+?)`?:[ \t]*$", r"^[ \t]+:(?:name|label):[ \t]+(?<name>.*\S)"],
     labels: &[r"^[ \t]*\.\. \[(?<name>[^\]\s]+)\](?<value>.*)"],
     attributes: &[r"^[ \t]*\.\. \|(?<name>[^|\n]+)\|(?:[ \t]+replace::)?(?<value>.*)"],

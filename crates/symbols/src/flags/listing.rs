@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Program;
 use super::matching::Parser;
 use crate::shell::{self, Word};
-use crate::{SymbolId, Symbols};
+use crate::{SymbolId, Symbols, phrase};
 use bindery_base::diagnostic::{Code, Diagnostic, Help};
 use bindery_model::Listing;
 
@@ -58,15 +58,10 @@ impl Symbols {
                 if !output.lines().next().is_some_and(refuses) {
                     let span = listing.span_at(word.range.start);
                     let span = if span.text().starts_with(name) { span.slice(0..name.len()) } else { span };
-                    let command = format!("{} {subcommand}", program.name);
-                    let message = format!("`{}` has no option `{name}`", command.trim_end());
-                    let subject = format!("{} {name}", command.trim_end());
-                    faults.push(
-                        parser.explain(
-                            name,
-                            Diagnostic::new(Code::UnknownOption, span, message).about(subject),
-                        ),
-                    );
+                    let command = phrase(&program.name, subcommand);
+                    let message = format!("`{command}` has no option `{name}`");
+                    let unknown = Diagnostic::new(Code::UnknownOption, span, message);
+                    faults.push(parser.explain(name, unknown.about(phrase(&command, name))));
                 }
             }
         });
@@ -128,7 +123,7 @@ impl Program {
         while let Some(word) = words.next().filter(|word| word.text != "--") {
             let (text, parser) = (&word.text, self.parsers.get_key_value(&subcommand));
             if !text.starts_with('-') || text == "-" {
-                let deeper = format!("{subcommand} {text}").trim_start().to_owned();
+                let deeper = phrase(&subcommand, text);
                 let stops = parser.is_none_or(|(_, parser)| parser.habits.stops_at_operand)
                     || self.has_commands_below(&subcommand);
                 if self.parsers.contains_key(&deeper) || self.has_commands_below(&deeper) {

@@ -49,8 +49,8 @@ impl Parser {
     }
 
     /// A spelling that is listed twice, as `-flto` and `-flto=MODE`, takes a further word only if both do.
-    pub fn add(&mut self, name: &str, value: Value, entry: Option<u32>) {
-        let known = self.known.entry(name.to_owned()).or_insert(Known { entry, value });
+    pub fn add(&mut self, name: &str, value: Value, entry: u32) {
+        let known = self.known.entry(name.to_owned()).or_insert(Known { entry: Some(entry), value });
         known.value.is_joined |= value.is_joined;
         known.value.words = known.value.words.min(value.words);
     }
@@ -124,21 +124,17 @@ impl Parser {
             from.take_while(move |(name, _)| name.starts_with(start)).map(|(_, known)| *known)
         });
         let first = fitting.next()?;
-        Some(if fitting.all(|other| other.entry == first.entry) {
-            first
-        } else {
-            Known { entry: None, ..first }
+        Some(Known {
+            entry: first.entry.filter(|_| fitting.all(|other| other.entry == first.entry)),
+            ..first
         })
     }
 
     fn joined(&self, word: &str) -> Option<Accepted> {
         (2..word.len().min(LONGEST)).rev().find_map(|length| {
             let known = *self.known.get(word.get(..length)?).filter(|known| known.value.is_joined)?;
-            Some(Accepted::one(
-                known,
-                length,
-                if known.value.always_takes_words { known.value.words } else { 0 },
-            ))
+            let values = if known.value.always_takes_words { known.value.words } else { 0 };
+            Some(Accepted::one(known, length, values))
         })
     }
 

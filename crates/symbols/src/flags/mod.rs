@@ -8,14 +8,12 @@ pub mod synopsis;
 
 use std::collections::BTreeMap;
 
-use super::index::{Entry, Rank};
+use super::index::{Entry, Index, Rank};
 use super::loader::Loader;
+use super::{first_sentence, phrase};
 use bindery_base::diagnostic::Span;
 pub use defined::DefinedFlags;
 use matching::Parser;
-
-/// The kind of a flag's symbol.
-pub const FLAG: &str = "flag";
 
 /// How a flag is given its value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,14 +45,16 @@ pub struct Flag {
 }
 
 impl Flag {
+    pub fn add_alias(&mut self, spellings: Vec<(String, Value)>, synopsis: &str) {
+        self.spellings.extend(spellings);
+        self.synopsis += &format!(", {synopsis}");
+    }
+
     /// The first long spelling, or else the longest.
     fn name(&self) -> &str {
         let names = self.spellings.iter().map(|(name, _)| name.as_str());
-        names
-            .clone()
-            .find(|name| name.starts_with("--"))
-            .or(names.rev().max_by_key(|name| name.len()))
-            .unwrap_or("")
+        let long = names.clone().find(|name| name.starts_with("--"));
+        long.or(names.rev().max_by_key(|name| name.len())).unwrap_or("")
     }
 }
 
@@ -115,7 +115,11 @@ pub fn publish(commands: Vec<Command>, loader: &mut Loader) {
     // A command sorts before its subcommands, which take its flags too.
     for (command, page) in merged.values().zip(&paths) {
         let mut parser = Parser::new(&command.habits, loader.settings.abbreviations);
-        let define = |flag| define(flag, &program.name, command, page, &mut parser, loader);
+        let define = |flag: &Flag| {
+            let entry = define(flag, name, &command.subcommand, page, &parser, &mut loader.index);
+            flag.spellings.iter().for_each(|(name, value)| parser.add(name, *value, entry));
+            entry
+        };
         entries.push(command.flags.iter().map(define).collect());
         let above =
             command.subcommand.rmatch_indices(' ').map(|(at, _)| &command.subcommand[..at]).chain([""]);
@@ -125,7 +129,7 @@ pub fn publish(commands: Vec<Command>, loader: &mut Loader) {
     if loader.settings.pages.is_some() {
         pages::write(&program.name, merged.into_values().zip(entries).collect(), &paths, loader);
     }
-    loader.program = Some(program);
+    loader.source.program = Some(program);
 }
 
 /// The spellings of the flags that the source's `hidden` key lists.
@@ -147,47 +151,29 @@ fn hidden(loader: &mut Loader) -> Vec<(String, Value)> {
 fn define(
     flag: &Flag,
     program: &str,
-    command: &Command,
+    subcommand: &str,
     page: &str,
-    parser: &mut Parser,
-    loader: &mut Loader,
+    parser: &Parser,
+    index: &mut Index,
 ) -> u32 {
-    let new: Vec<&str> = flag
-        .spellings
-        .iter()
-        .map(|(name, _)| name.as_str())
-        .filter(|name| parser.entry(name).is_none())
-        .collect();
-    let entry = match new.iter().find(|name| **name == flag.name()).or(new.first()) {
-        None => parser.entry(flag.name()).unwrap_or_default(),
-        Some(&name) => {
-            let in_command = |name: &str| format!("{} {name}", command.subcommand).trim_start().to_owned();
-            let first_paragraph =
-                flag.description.split("\n\n").next().unwrap_or_default().replace('\n', " ");
-            let summary = first_paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end();
-            let index = &mut loader.index;
-            index.read_at(flag.span.clone());
-            let entry = index.add(Entry {
-                name: &in_command(name),
-                kind: FLAG,
-                page,
-                anchor: name,
-                summary,
-                keywords: &flag.synopsis,
-                ..Entry::default()
-            });
-            for &spelling in &new {
-                if spelling != name {
-                    index.alias(entry, &in_command(spelling), Rank::Full);
-                }
-                if !command.subcommand.is_empty() {
-                    index.alias(entry, spelling, Rank::Short);
-                }
-                index.alias(entry, &format!("{program} {}", in_command(spelling)), Rank::Full);
-            }
-            entry
-        }
+    let spellings = flag.spellings.iter().map(|(name, _)| name.as_str());
+    let new: Vec<&str> = spellings.filter(|name| parser.entry(name).is_none()).collect();
+    let Some(&anchor) = new.iter().find(|name| **name == flag.name()).or(new.first()) else {
+        return parser.entry(flag.name()).unwrap_or_default();
     };
-    flag.spellings.iter().for_each(|(name, value)| parser.add(name, *value, Some(entry)));
+    let (name, summary) = (&phrase(subcommand, anchor), &first_sentence(&flag.description));
+    index.read_at(flag.span.clone());
+    let entry =
+        index.add(Entry { anchor, summary, keywords: &flag.synopsis, ..Entry::new(name, "flag", page) });
+    for spelling in new {
+        let in_command = phrase(subcommand, spelling);
+        if spelling != anchor {
+            index.alias(entry, &in_command, Rank::Full);
+        }
+        if !subcommand.is_empty() {
+            index.alias(entry, spelling, Rank::Short);
+        }
+        index.alias(entry, &format!("{program} {in_command}"), Rank::Full);
+    }
     entry
 }

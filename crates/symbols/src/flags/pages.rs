@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use super::{Command, Flag};
 use crate::loader::Loader;
 use crate::page::{Cell, Page, Paths, index_of};
+use crate::phrase;
 use crate::prose::Prose;
 use bindery_model::Kind;
 
 /// The page of each command; empty for a source that documents its flags nowhere.
 pub fn paths<'a>(subcommands: impl ExactSizeIterator<Item = &'a String>, loader: &Loader) -> Vec<String> {
     let (mut paths, is_alone) = (Paths::default(), subcommands.len() == 1);
-    let path = |subcommand: &String| match loader.settings.pages.is_some() || loader.url.is_some() {
+    let path = |subcommand: &String| match loader.settings.pages.is_some() || loader.source.url.is_some() {
         false => String::new(),
         true if is_alone || subcommand.is_empty() => index_of(&loader.folder),
         true => paths.page(&loader.folder, subcommand),
@@ -22,7 +23,7 @@ pub fn paths<'a>(subcommands: impl ExactSizeIterator<Item = &'a String>, loader:
 /// Each command comes with the entry of each of its flags.
 pub fn write(program: &str, commands: Vec<(Command, Vec<u32>)>, paths: &[String], loader: &mut Loader) {
     let (mut prose, home) = (Prose::read(loader), index_of(&loader.folder));
-    let called = |command: &Command| format!("{program} {}", command.subcommand).trim_end().to_owned();
+    let called = |command: &Command| phrase(program, &command.subcommand);
     let own = commands.first().filter(|_| paths[0] == home);
     let name = own.map_or(program.to_owned(), |(command, _)| called(command));
     let mut overview = loader.overview(&loader.labels.get("{program} options").replace("{program}", &name));
@@ -30,7 +31,7 @@ pub fn write(program: &str, commands: Vec<(Command, Vec<u32>)>, paths: &[String]
     let (mut pages, mut rows) = (Vec::new(), Vec::new());
     for ((command, entries), path) in commands.iter().zip(paths).filter(|(_, path)| **path != home) {
         let passage = prose.take([&*command.subcommand.replace(' ', "-")]);
-        rows.push([overview.link_to(path, None, Cell::code(&called(command))), Cell::text(&passage.summary)]);
+        rows.push([overview.link_name(path, &called(command)), Cell::text(&passage.summary)]);
         let mut page = Page::new(path, &called(command), &command.span, &loader.labels);
         page.introduce(passage);
         usage(&mut page, command);
@@ -65,19 +66,18 @@ fn options(page: &mut Page, command: &Command, entries: &[u32], prose: &mut Pros
         let entry = loader.index.get(number);
         if let [flag] = forms[..] {
             page.symbol_heading(3, entry.anchor, &flag.synopsis);
-            flag.description.split("\n\n").for_each(|paragraph| lines(page, paragraph));
+            let paragraphs = flag.description.split("\n\n").filter(|paragraph| !paragraph.is_empty());
+            paragraphs.for_each(|paragraph| page.cell_in(Kind::Paragraph, lines(paragraph)));
         } else {
             page.symbol_heading(3, entry.anchor, entry.anchor);
-            let row = |form: &&Flag| {
-                [Cell::code(&form.synopsis), Cell::lines(form.description.lines().map(Cell::text))]
-            };
+            let row = |form: &&Flag| [Cell::code(&form.synopsis), lines(&form.description)];
             page.table("", ["Form", "Meaning"], forms.iter().map(row));
         }
         let spellings = forms[0].spellings.iter().map(|(name, _)| name.trim_start_matches('-'));
-        let in_command = |name| format!("{} {name}", command.subcommand).trim_start().replace(' ', "-");
+        let in_command = |name| phrase(&command.subcommand, name).replace(' ', "-");
         let passage = prose.take_in_own_case(&spellings.map(in_command).collect::<Vec<_>>());
         if !passage.document.body.is_empty() || !passage.summary.is_empty() {
-            loader.described.insert(number);
+            loader.source.described.insert(number);
         }
         page.paragraph(&passage.summary);
         page.merge_under(4, passage.document);
@@ -85,8 +85,6 @@ fn options(page: &mut Page, command: &Command, entries: &[u32], prose: &mut Pros
     }
 }
 
-fn lines(page: &mut Page, paragraph: &str) {
-    if !paragraph.is_empty() {
-        page.cell_in(Kind::Paragraph, Cell::lines(paragraph.lines().map(Cell::text)));
-    }
+fn lines(text: &str) -> Cell {
+    Cell::lines(text.lines().map(Cell::text))
 }

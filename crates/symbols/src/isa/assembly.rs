@@ -21,6 +21,13 @@ pub struct Operand {
     pub style: Style,
 }
 
+impl Operand {
+    /// An operand that is written as one of `names`.
+    pub fn named(runs: Vec<Run>, names: &'static Names) -> Operand {
+        Operand { runs, style: Style::Named(names), ..Operand::default() }
+    }
+}
+
 /// The `width` bits of the word from `low` are the bits of the number from `shift`.
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
@@ -46,6 +53,10 @@ pub struct Names {
     pub list: &'static str,
     pub count: u32,
     pub of: fn(u32) -> Option<String>,
+}
+
+pub const fn names(list: &'static str, count: u32, of: fn(u32) -> Option<String>) -> Names {
+    Names { list, count, of }
 }
 
 /// The name at `number` in a list with spaces between its names.

@@ -4,6 +4,7 @@ use super::operands::Statement;
 use super::{Decoder, Pattern};
 use crate::Symbols;
 use bindery_base::diagnostic::{Code, Diagnostic, Help, did_you_mean};
+use bindery_base::text::range_in;
 use bindery_model::Listing;
 
 /// A listing with more faults than this is of another instruction set.
@@ -22,6 +23,16 @@ struct Line<'a> {
     /// What follows the mnemonic, up to any comment.
     operands: &'a str,
     address: Option<u64>,
+}
+
+impl<'a> Line<'a> {
+    /// The line of a word and a statement, whose mnemonic follows any labels.
+    fn of(word: u64, bits: u32, written: &'a str, code: &'a str) -> Option<Self> {
+        let mnemonic =
+            code.split_whitespace().find(|token| !token.ends_with(':')).filter(|token| is_mnemonic(token))?;
+        let operands = code[range_in(code, mnemonic).end..].trim();
+        Some(Line { word, bits, mnemonic, written, is_certain: false, operands, address: None })
+    }
 }
 
 impl Symbols {
@@ -50,7 +61,7 @@ impl Symbols {
             let line =
                 decoder.read_line(text).or_else(|| word_in_comment(text).filter(|_| comments_hold_words))?;
             let (message, help) = decoder.judge(&line, name)?;
-            let span = listing.span_at(line.written.as_ptr().addr() - listing.code.as_ptr().addr());
+            let span = listing.span_at(range_in(&listing.code, line.written).start);
             let actual = decoder.disassemble(line.word, line.bits, line.mnemonic);
             let note = actual
                 .filter(|actual| !message.contains(actual))
@@ -109,8 +120,8 @@ impl Decoder {
             None => format!("`{written}` is not `{mnemonic}`, nor any other instruction of `{set}`"),
         };
         let Some(patterns) = patterns else {
-            let nearest = did_you_mean(mnemonic, actual)
-                .or_else(|| did_you_mean(mnemonic, self.mnemonics.keys().map(String::as_str)));
+            let known = self.mnemonics.keys().map(String::as_str);
+            let nearest = did_you_mean(mnemonic, actual).or_else(|| did_you_mean(mnemonic, known));
             return Some((
                 message,
                 nearest.or(Some(format!("`{set}` has no instruction `{mnemonic}`").into())),
@@ -120,11 +131,8 @@ impl Decoder {
         let help = match patterns.iter().find(|pattern| pattern.bits == bits) {
             Some(pattern) if pattern.fits(swapped, bits) => "its bytes are in the wrong order".to_owned(),
             Some(pattern) => {
-                format!(
-                    "`{mnemonic}` has match {} and mask {}",
-                    pattern.hex(pattern.value),
-                    pattern.hex(pattern.mask)
-                )
+                let [value, mask] = [pattern.value, pattern.mask].map(|number| pattern.hex(number));
+                format!("`{mnemonic}` has match {value} and mask {mask}")
             }
             None => format!("`{mnemonic}` is {} bits long, not {bits}", patterns[0].bits),
         };
@@ -138,9 +146,7 @@ impl Decoder {
             let bytes: Option<Vec<&str>> =
                 written.split(',').map(|byte| byte.trim().strip_prefix("0x")).collect();
             let (word, bits) = little_endian(&bytes?)?;
-            let mnemonic = mnemonic_of(without_comment(code))?;
-            let operands = after(mnemonic, without_comment(code));
-            return Some(Line { word, bits, mnemonic, written, is_certain: true, operands, address: None });
+            return Some(Line { is_certain: true, ..Line::of(word, bits, written, without_comment(code))? });
         }
         let code = without_comment(text);
         let tokens: Vec<&str> = code.split_whitespace().take(16).collect();
@@ -164,18 +170,12 @@ impl Decoder {
         // A short number that stands alone is an address or a line number.
         let is_word = numbers.len() > 1
             || digits(numbers[0]).len() >= if has_address || mnemonic.starts_with("c.") { 4 } else { 8 };
-        let offset = |token: &str| token.as_ptr().addr() - text.as_ptr().addr();
-        let written = text[offset(numbers[0])..offset(mnemonic)].trim_end();
+        let (before_mnemonic, statement) = code.split_at(range_in(code, mnemonic).start);
+        let written = before_mnemonic[range_in(code, numbers[0]).start..].trim_end();
         let is_certain = address.is_some() && before.is_empty();
-        (is_word && bits <= 64).then_some(Line {
-            word,
-            bits,
-            mnemonic,
-            written,
-            is_certain,
-            operands: after(mnemonic, code),
-            address: location.or_else(|| hexadecimal(before.last()?)),
-        })
+        let address = location.or_else(|| hexadecimal(before.last()?));
+        let line = Line::of(word, bits, written, statement).filter(|_| is_word && bits <= 64)?;
+        Some(Line { is_certain, address, ..line })
     }
 }
 
@@ -184,21 +184,7 @@ fn word_in_comment(text: &str) -> Option<Line<'_>> {
     let code = without_comment(text);
     let written = text[code.len()..].trim_start_matches(['#', ';', '/']).trim();
     let bits = Some(digits(written).len() as u32 * 4).filter(|bits| matches!(bits, 16 | 32))?;
-    let (word, mnemonic) = (u64::from_str_radix(digits(written), 16).ok()?, mnemonic_of(code)?);
-    Some(Line {
-        word,
-        bits,
-        mnemonic,
-        written,
-        is_certain: false,
-        operands: after(mnemonic, code),
-        address: None,
-    })
-}
-
-/// What follows `token`, which is a slice of `code`.
-fn after<'a>(token: &str, code: &'a str) -> &'a str {
-    code[token.as_ptr().addr() - code.as_ptr().addr() + token.len()..].trim()
+    Line::of(u64::from_str_radix(digits(written), 16).ok()?, bits, written, code)
 }
 
 fn hexadecimal(address: &str) -> Option<u64> {
@@ -208,11 +194,6 @@ fn hexadecimal(address: &str) -> Option<u64> {
 fn without_comment(text: &str) -> &str {
     let code = text.find(['#', ';']).map_or(text, |at| &text[..at]);
     code.split_once("//").map_or(code, |(code, _)| code)
-}
-
-/// What a statement starts with, after any labels.
-fn mnemonic_of(code: &str) -> Option<&str> {
-    code.split_whitespace().find(|token| !token.ends_with(':')).filter(|token| is_mnemonic(token))
 }
 
 fn ends_in_number(code: &str) -> bool {

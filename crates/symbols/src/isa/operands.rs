@@ -178,14 +178,12 @@ impl Decoder {
                     Part::Operand(operand) => {
                         let value = operand.value(word);
                         let is_type = matches!(operand.style, Style::Named(names) if names.list == "vtype");
-                        (
-                            if is_other && is_type {
-                                value.to_string()
-                            } else {
-                                self.name_of(operand, value)
-                            },
-                            Some((operand, value)),
-                        )
+                        let name = if is_other && is_type {
+                            value.to_string()
+                        } else {
+                            self.name_of(operand, value)
+                        };
+                        (name, Some((operand, value)))
                     }
                 };
                 let text = match text.split_once(" # RV64: ") {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Form, InstructionSet};
-use crate::GeneratedPage;
+use super::{Form, InstructionSet, OperandField};
 use crate::index::{Entry, Rank};
 use crate::loader::Loader;
 use crate::page::{Cell, Page, Paths, index_of};
 use crate::prose::{Passage, Prose};
+use crate::{GeneratedPage, phrase};
 use bindery_base::words::Labels;
 
 /// Where everything of one instruction set is published.
@@ -62,7 +62,7 @@ impl InstructionSet {
             let page = layout.csr_page(loader, &csr_path, &mut prose);
             loader.pages.push(page);
         }
-        if loader.url.is_none() {
+        if loader.source.url.is_none() {
             let labels = &loader.labels;
             let pages = passages
                 .into_par_iter()
@@ -70,30 +70,30 @@ impl InstructionSet {
             loader.pages.par_extend(pages);
         }
         prose.finish(loader);
-        loader.decoder = Some(self.decoder);
+        loader.source.decoder = Some(self.decoder);
     }
 }
 
 fn define(loader: &mut Loader, form: &Form, page: &str, summary: &str) {
     let pattern = form.encoding.pattern;
-    let keywords =
-        [pattern.hex(pattern.value)].into_iter().chain(form.other_name.clone()).collect::<Vec<_>>();
+    let keywords = &phrase(&pattern.hex(pattern.value), form.other_name.as_deref().unwrap_or(""));
+    let kind = if form.base.is_some() { "pseudo-instruction" } else { "instruction" };
+    let summary = if summary.is_empty() { &form.syntax } else { summary };
     loader.index.read_at(form.span.clone());
     let entry = loader.index.add(Entry {
-        name: &form.name,
-        kind: if form.base.is_some() { "pseudo-instruction" } else { "instruction" },
-        page,
-        summary: if summary.is_empty() { &form.syntax } else { summary },
+        summary,
         since: &form.since,
-        keywords: &keywords.join(" "),
-        ..Entry::default()
+        keywords,
+        ..Entry::new(&form.name, kind, page)
     });
     form.other_name.iter().for_each(|name| loader.index.alias(entry, name, Rank::Short));
 }
 
 impl Layout<'_> {
-    fn instruction_link(&self, page: &Page, name: &str) -> Cell {
-        self.pages.get(name).map_or(Cell::code(name), |(path, _)| page.link_to(path, None, Cell::code(name)))
+    /// Links an instruction's name to its page, unless that is the page of `own`.
+    fn instruction_link(&self, page: &Page, name: &str, own: &str) -> Cell {
+        let target = self.pages.get(name).filter(|_| name != own);
+        target.map_or(Cell::code(name), |(path, _)| page.link_name(path, name))
     }
 
     fn extension_link(&self, page: &Page, name: &str) -> Cell {
@@ -133,24 +133,16 @@ impl Layout<'_> {
     fn extension_page(&self, loader: &mut Loader, name: &str, passage: Passage) -> GeneratedPage {
         let (path, title) = (index_of(&self.folders[name]), &self.set.extensions[name]);
         let summary = if passage.summary.is_empty() { title } else { &passage.summary };
-        loader
-            .index
-            .read_at(self.members(name).next().map_or_else(|| loader.span(), |form| form.span.clone()));
-        loader.index.add(Entry {
-            name,
-            kind: "extension",
-            page: &path,
-            summary,
-            rank: Rank::Short,
-            ..Entry::default()
-        });
+        let span = self.members(name).next().map_or_else(|| loader.span(), |form| form.span.clone());
+        loader.index.read_at(span);
+        loader.index.add(Entry { summary, rank: Rank::Short, ..Entry::new(name, "extension", &path) });
         let mut page = loader.page(&path, title);
         page.introduce(passage);
         for (heading, is_pseudo) in [("Instructions", false), ("Pseudo-instructions", true)] {
             let row = |form: &Form| {
                 let [syntax, value, mask] = encoding_cells(form);
                 let summary = Cell::text(&self.pages[form.name.as_str()].1);
-                [self.instruction_link(&page, &form.name), syntax, value, mask, summary]
+                [self.instruction_link(&page, &form.name, ""), syntax, value, mask, summary]
             };
             let rows: Vec<_> =
                 self.members(name).filter(|form| form.base.is_some() == is_pseudo).map(row).collect();
@@ -168,24 +160,13 @@ impl Layout<'_> {
         for csr in &self.set.csrs {
             let (name, number) = (csr.name.as_str(), format!("0x{:03x}", csr.number));
             let summary = format!("CSR {number}, {}", csr.access);
-            let entry = Entry {
-                name,
-                kind: "csr",
-                page: path,
-                anchor: name,
-                summary: &summary,
-                keywords: &number,
-                ..Entry::default()
-            };
+            let entry =
+                Entry { anchor: name, summary: &summary, keywords: &number, ..Entry::new(name, "csr", path) };
             loader.index.read_at(csr.span.clone());
             if loader.index.add_first(entry).is_some() {
-                let name = Cell::join(" ", [page.anchored(name, Cell::code(name)), Cell::badge(csr.tag)]);
-                rows.push([
-                    Cell::code(&number),
-                    name,
-                    Cell::text(&csr.access),
-                    Cell::mentions(self.source, &csr.name),
-                ]);
+                let (shown, mentions) =
+                    (page.anchored(name, Cell::code(name)), Cell::mentions(self.source, name));
+                rows.push([Cell::code(&number), shown.tagged(csr.tag), Cell::text(&csr.access), mentions]);
             }
         }
         page.table("", ["Number", "Name", "Access", "Mentions"], rows);
@@ -197,7 +178,7 @@ impl Layout<'_> {
         let mut page = Page::new(&self.pages[name].0, name, &form.span, labels);
         page.summarise(&passage.summary);
         let [syntax, value, mask] = encoding_cells(form);
-        let base = form.base.as_ref().map(|base| self.instruction_link(&page, base));
+        let base = form.base.as_ref().map(|base| self.instruction_link(&page, base, ""));
         let facts = [
             ("Syntax", syntax),
             ("Pseudo-instruction for", base.unwrap_or_default()),
@@ -213,18 +194,9 @@ impl Layout<'_> {
         page.merge(passage.document);
         let mut fields: Vec<_> = form.encoding.operands.iter().collect();
         fields.sort_by_key(|field| Reverse(field.low));
-        let fields = fields.into_iter().map(|field| {
-            let bits = if field.high == field.low {
-                field.low.to_string()
-            } else {
-                format!("{}:{}", field.high, field.low)
-            };
-            [
-                Cell::code(&field.label),
-                Cell::text(&bits),
-                Cell::code(&field.table_name),
-                Cell::text(&field.note),
-            ]
+        let fields = fields.into_iter().map(|OperandField { high, low, label, table_name, note }| {
+            let bits = if high == low { low.to_string() } else { format!("{high}:{low}") };
+            [Cell::code(label), Cell::text(&bits), Cell::code(table_name), Cell::text(note)]
         });
         page.table("Operand fields", ["Field", "Bits", "In the table", "Notes"], fields);
         let others: Vec<&Form> =
@@ -234,11 +206,7 @@ impl Layout<'_> {
         {
             let row = |other: &&Form| {
                 let [syntax, value, mask] = encoding_cells(other);
-                let link = if other.name == name {
-                    Cell::code(name)
-                } else {
-                    self.instruction_link(&page, &other.name)
-                };
+                let link = self.instruction_link(&page, &other.name, name);
                 [link, syntax, self.extension_links(&page, other), value, mask]
             };
             let rows: Vec<_> = forms.into_iter().flatten().map(row).collect();
@@ -252,9 +220,5 @@ impl Layout<'_> {
 /// The syntax, match and mask.
 fn encoding_cells(form: &Form) -> [Cell; 3] {
     let pattern = form.encoding.pattern;
-    [
-        Cell::code(&form.syntax),
-        Cell::code(&pattern.hex(pattern.value)),
-        Cell::code(&pattern.hex(pattern.mask)),
-    ]
+    [&form.syntax, &pattern.hex(pattern.value), &pattern.hex(pattern.mask)].map(|text| Cell::code(text))
 }

@@ -42,8 +42,7 @@ struct Tag<'a> {
 }
 
 fn read(loader: &mut Loader) {
-    for path in loader.files("*.json") {
-        let Some(file) = loader.read(&path) else { continue };
+    for file in loader.read_all("*.json") {
         if !file.text.trim_start().starts_with('{') && !file.text.trim().is_empty() {
             let line = file.text.trim_start().lines().next().unwrap_or_default();
             loader.fault(
@@ -62,7 +61,7 @@ fn read(loader: &mut Loader) {
                     loader.index.read_at(span_of(&file, line).slice(0..1));
                     add(loader, &tag);
                 }
-                Err(error) => loader.json_fault(&file, line, "a tag", &error),
+                Err(error) => loader.json_fault(&file, line, "a tag", error),
             }
         }
     }
@@ -109,16 +108,7 @@ fn add(loader: &mut Loader, tag: &Tag) {
     let (page, anchor) = target(loader.settings.url.as_deref().unwrap_or(""), &path, tag.line);
     let summary =
         &if tag.signature.is_empty() { String::new() } else { [&*tag.name, &tag.signature].concat() };
-    let entry = Entry {
-        name: &name,
-        kind: &tag.kind,
-        page: &page,
-        anchor: &anchor,
-        summary,
-        is_namespace,
-        rank,
-        ..Entry::default()
-    };
+    let entry = Entry { anchor: &anchor, summary, is_namespace, rank, ..Entry::new(&name, &tag.kind, &page) };
     let number = index.add(Entry { keywords: &in_file, ..entry });
     index.alias(number, &in_file, rank);
     if parts.len() > 1 {

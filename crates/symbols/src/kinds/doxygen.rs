@@ -14,6 +14,7 @@ use crate::loader::Loader;
 use crate::table::Source;
 use bindery_base::diagnostic::{SourceFile, Span};
 use bindery_base::html::squeeze;
+use bindery_base::url;
 
 pub const KIND: Kind =
     Kind { separators: &["::"], check_url, respell: Some(respell), ..Kind::new("doxygen", read) };
@@ -40,17 +41,13 @@ struct Item {
 type Failure = Box<dyn std::error::Error>;
 
 fn read(loader: &mut Loader) {
-    for path in loader.files("*.tag") {
-        let Some(file) = loader.read(&path) else { continue };
+    for file in loader.read_all("*.tag") {
         let mut reader = Reader::from_str(&file.text);
         match compounds(&mut reader, &file) {
             Ok(compounds) => add_all(&mut loader.index, &compounds),
             Err(reason) => {
-                let at = if reader.error_position() > 0 {
-                    reader.error_position()
-                } else {
-                    reader.buffer_position()
-                };
+                let at =
+                    Some(reader.error_position()).filter(|&at| at > 0).unwrap_or(reader.buffer_position());
                 let at = (at as usize).min(file.text.trim_end().len().saturating_sub(1));
                 loader.fault(Span::new(&file, at..at + 1), format!("malformed Doxygen tag file: {reason}"));
             }
@@ -72,6 +69,12 @@ fn compounds(reader: &mut Reader<&[u8]>, file: &Arc<SourceFile>) -> Result<Vec<I
 fn attribute(tag: &BytesStart, name: &str) -> Result<String, Failure> {
     let value = tag.try_get_attribute(name)?.map(|attribute| attribute.value).unwrap_or_default();
     Ok(quick_xml::escape::unescape(&value)?.into_owned())
+}
+
+/// An item whose tag's attributes say where it is documented.
+fn leaf(kind: &str, name: String, tag: &BytesStart) -> Result<Item, Failure> {
+    let (file, anchor) = (attribute(tag, "file")?, attribute(tag, "anchor")?);
+    Ok(Item { kind: kind.into(), name, file, anchor, ..Item::default() })
 }
 
 /// Reads to the end of the element that `start` opened.
@@ -100,25 +103,16 @@ fn item(reader: &mut Reader<&[u8]>, start: &BytesStart, file: &Arc<SourceFile>) 
             "arglist" => item.arguments = text,
             "base" => item.bases.push(text),
             "class" => item.classes.push(text),
-            "docanchor" => item.sections.push(Item {
-                span: item.span.clone(),
-                kind: "section".into(),
-                title: attribute(&tag, "title")?,
-                file: attribute(&tag, "file")?,
-                anchor: text.clone(),
-                name: text,
-                ..Item::default()
-            }),
-            "enumvalue" => {
-                let (file, anchor) = (attribute(&tag, "file")?, attribute(&tag, "anchor")?);
-                item.members.push(Item {
-                    kind: "enumvalue".into(),
-                    name: text,
-                    file,
-                    anchor,
-                    ..Item::default()
+            "docanchor" => {
+                let (span, title) = (item.span.clone(), attribute(&tag, "title")?);
+                item.sections.push(Item {
+                    span,
+                    title,
+                    anchor: text.clone(),
+                    ..leaf("section", text, &tag)?
                 });
             }
+            "enumvalue" => item.members.push(leaf("enumvalue", text, &tag)?),
             _ => {}
         }
     }
@@ -203,14 +197,11 @@ fn add(index: &mut Index, item: &Item, qualifier: &str, rank: Rank) {
         is_declaration.then(|| squeeze(&format!("{} {}{}", item.of_type, item.name, item.arguments)));
     item.span.iter().for_each(|span| index.read_at(span.clone()));
     let number = index.add(Entry {
-        name,
-        kind: &item.kind,
-        page: &bindery_base::url::encode_path(&page),
-        anchor: &bindery_base::url::encode_fragment(&item.anchor),
+        anchor: &url::encode_fragment(&item.anchor),
         summary: declaration.as_ref().unwrap_or(&item.title),
         is_namespace: item.kind == "namespace",
         rank,
-        ..Entry::default()
+        ..Entry::new(name, &item.kind, &url::encode_path(&page))
     });
     // Doxygen writes `Vec< bool >`.
     if item.name.ends_with(" >") {
@@ -220,7 +211,7 @@ fn add(index: &mut Index, item: &Item, qualifier: &str, rank: Rank) {
 
 /// Only the pages of classes and namespaces are judged: overloads and Doxygen's own pages are not listed.
 fn check_url(source: &Source, page: &str, _anchor: &str) -> Option<UnknownUrl> {
-    let stem = bindery_base::url::name_of(page).strip_suffix(".html")?;
+    let stem = url::name_of(page).strip_suffix(".html")?;
     let is_own = ["classes", "namespaces"].contains(&stem)
         || stem.starts_with("namespacemembers")
         || stem.contains('-');

@@ -42,7 +42,7 @@ fn member(index: &Index, scope: &str, part: &str) -> Option<String> {
         let scope = *scopes.get(next)?;
         let specialised = qualified(scope, part).replace(' ', "");
         for name in [qualified(scope, part), specialised, qualified(scope, &without_arguments(part))] {
-            if let Some(key) = index.find(&[&name]).min_by_key(|key| key.rank) {
+            if let Some(key) = index.best(&[&name]) {
                 return Some(index.get(key.entry).name.to_owned());
             }
         }

@@ -127,26 +127,16 @@ fn version(path: &Path) -> Option<(Vec<u32>, &str)> {
 }
 
 fn read(loader: &mut Loader) {
-    let mut paths = loader.files("**/*.txt");
-    // Oldest first, since a symbol's first line gives its version.
-    paths.sort_by_cached_key(|path| version(path).map(|version| version.0).ok_or(()));
-    let reader = loader.context.reader;
-    let results: Vec<_> = paths.par_iter().map(|path| reader.read_configured(path)).collect();
-    let files: Vec<_> = (paths.iter().zip(results))
-        .filter_map(|(path, result)| result.map_err(|error| loader.unreadable(path, error)).ok())
-        .collect();
+    let mut files = loader.read_all("**/*.txt");
+    // The oldest comes first, since a symbol's first line gives its version.
+    files.sort_by_cached_key(|file| version(&file.path).map(|version| version.0).ok_or(()));
     let parsed: Vec<_> = files.par_iter().with_max_len(1).map(|file| distinct_features(file)).collect();
     let mut full = String::new();
     for (file, features) in files.iter().zip(parsed) {
         let since = version(&file.path).map_or("", |version| version.1);
         for feature in features {
-            let feature = match feature {
-                Ok(feature) => feature,
-                Err(line) => {
-                    loader.fault(span_of(file, line), EXPECTED);
-                    continue;
-                }
-            };
+            let report = |line| loader.fault(span_of(file, line), EXPECTED);
+            let Ok(feature) = feature.map_err(report) else { continue };
             full.clear();
             let dot = if feature.owner.is_empty() { "" } else { "." };
             full.extend([feature.package, ".", feature.owner, dot, feature.name]);
@@ -159,7 +149,7 @@ fn read(loader: &mut Loader) {
             }
         }
     }
-    if loader.url.is_none() {
+    if loader.source.url.is_none() {
         loader.pages = super::go_api_pages::write(loader);
     } else {
         relocate_promoted(&mut loader.index);
@@ -184,18 +174,15 @@ fn distinct_features(file: &SourceFile) -> Vec<Result<Feature<'_>, &str>> {
 
 fn add(loader: &mut Loader, feature: &Feature, full: &str, since: &str) -> u32 {
     let package = feature.package;
-    let page = match loader.url {
+    let page = match loader.source.url {
         Some(_) => url::encode_path(package),
         None => url::join(&loader.folder, &format!("{package}/index.html")).into(),
     };
     let common = Entry { page: &page, since, ..Entry::default() };
     let index = &mut loader.index;
     if index.named(package, Some("package")).is_none() {
-        add_with_short_names(
-            index,
-            package,
-            Entry { name: package, kind: "package", is_namespace: true, ..common },
-        );
+        let entry = Entry { name: package, kind: "package", is_namespace: true, ..common };
+        add_with_short_names(index, package, entry);
     }
     let (anchor, summary) = (&full[package.len() + 1..], &feature.summary());
     add_with_short_names(index, package, Entry { name: full, kind: feature.kind, anchor, summary, ..common })

@@ -76,7 +76,7 @@ fn place<'a>(index: &'a Index, embedded: &Embedded, method: Entry<'a>, depth: us
         let of_type = written.trim_start_matches('*');
         let is_foreign = of_type.contains('.');
         let qualifier = if is_foreign { ["", ""] } else { [package, "."] };
-        let found = index.find(&[qualifier[0], qualifier[1], of_type, ".", name]).min_by_key(|key| key.rank);
+        let found = index.best(&[qualifier[0], qualifier[1], of_type, ".", name]);
         let Some(inner) = found.map(|key| index.get(key.entry)) else { continue };
         let signature =
             |method: &Entry<'a>| method.summary.split_once(&format!(" {name}(")).map(|parts| parts.1);

@@ -15,15 +15,14 @@ pub fn write(loader: &Loader) -> Vec<GeneratedPage> {
     let (mut pages, mut rows) = (Vec::new(), Vec::new());
     for (path, mut entries) in packages {
         let package = entries.remove(0);
-        rows.push([overview.link_to(path, None, Cell::code(package.name)), Cell::text(package.since)]);
+        rows.push([overview.link_name(path, package.name), Cell::text(package.since)]);
         let mut page = loader.page(path, package.name);
         page.facts([("Since", Cell::text(package.since))]);
         page.mentions(loader.name(), package.name);
         entries.sort_by_key(|entry| entry.anchor);
         for entry in entries {
             page.symbol_heading(if entry.anchor.contains('.') { 3 } else { 2 }, entry.anchor, entry.anchor);
-            let declaration =
-                Cell::join(" ", [Cell::code(entry.summary), Cell::deprecated(entry.deprecated)]);
+            let declaration = Cell::code(entry.summary).deprecated_if(entry.deprecated);
             page.facts([("Declaration", declaration), ("Since", Cell::text(entry.since))]);
             page.mentions(loader.name(), entry.name);
         }

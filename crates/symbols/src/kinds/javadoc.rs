@@ -71,16 +71,10 @@ fn read_folder(loader: &mut Loader, folder: &Path) {
     for Item { module, label: name, .. } in &packages {
         if !module.is_empty() {
             let page = &page(module, "", "module-summary");
-            index.add_first(Entry {
-                name: module,
-                kind: "module",
-                page,
-                rank: Rank::Short,
-                ..Entry::default()
-            });
+            index.add_first(Entry { rank: Rank::Short, ..Entry::new(module, "module", page) });
         }
         let page = &page(module, name, "package-summary");
-        index.add_first(Entry { name, kind: "package", page, is_namespace: true, ..Entry::default() });
+        index.add_first(Entry { is_namespace: true, ..Entry::new(name, "package", page) });
     }
     for item in types.iter().filter(|item| item.anchor.is_none()) {
         let page = &page(&item.module, &item.package, &item.label);
@@ -131,7 +125,7 @@ fn add_member(index: &mut Index, item: &Item, page: &str) {
     };
     if let (Some(number), Some(plain)) = (number, with_plain_types(&signature))
         && let full = qualified(&item.package, &plain)
-        && index.find(&[&full]).next().is_none()
+        && !index.has(&full)
     {
         index.alias(number, &full, Rank::Full);
         index.alias(number, &plain, Rank::Short);
@@ -142,7 +136,7 @@ fn add_member(index: &mut Index, item: &Item, page: &str) {
 fn respell(index: &Index, written: &str) -> Option<String> {
     let written = written.replace('#', ".");
     let exact = written.replace(' ', "");
-    if index.find(&[&exact]).next().is_some() { Some(exact) } else { with_plain_types(&written) }
+    if index.has(&exact) { Some(exact) } else { with_plain_types(&written) }
 }
 
 /// `Box.map(java.util.Map<K, V> table, String...)` as `Box.map(Map,String[])`.
@@ -165,9 +159,7 @@ fn search_index(loader: &mut Loader, folder: &Path, of: &str) -> Vec<Item> {
     };
     let json = &file.text[file.text.find('[').unwrap_or(0)..];
     let items = Vec::<Item>::deserialize(&mut serde_json::Deserializer::from_str(json));
-    items
-        .map_err(|error| loader.json_fault(&file, json, "a Javadoc search index", &error))
-        .unwrap_or_default()
+    items.map_err(|error| loader.json_fault(&file, json, "a Javadoc search index", error)).unwrap_or_default()
 }
 
 /// The packages, where there is no search index of them.

@@ -1,9 +1,10 @@
 //! The tables of loongarch-opcodes: `WORD NAME FORMAT @ATTRIBUTE…`, in a file for each extension.
 
 use super::Kind;
-use crate::isa::assembly::{self, Names, Part, Reading, Run, Standing, Style, nth_name};
+use crate::isa::assembly::{self, Names, Part, Reading, Run, Standing, Style, names, nth_name};
 use crate::isa::{Encoding, Form, InstructionSet, OperandField, Pattern, bit_mask};
-use crate::loader::{Loader, records, span_of};
+use crate::loader::{Loader, Malformed, records, span_of, words};
+use crate::phrase;
 use bindery_base::diagnostic::Span;
 
 pub const KIND: Kind = Kind { keys: &["pages", "prose"], ..Kind::new("loongarch-opcodes", read) };
@@ -39,13 +40,13 @@ const ALIASES: &[(&str, &str, u64, u64)] = &[
 const INTEGER_REGISTERS: &str = "$zero $ra $tp $sp $a0 $a1 $a2 $a3 $a4 $a5 $a6 $a7 \
     $t0 $t1 $t2 $t3 $t4 $t5 $t6 $t7 $t8 $r21 $fp $s0 $s1 $s2 $s3 $s4 $s5 $s6 $s7 $s8";
 
-static INTEGER: Names = Names { list: "r", count: 32, of: |number| nth_name(INTEGER_REGISTERS, number) };
-static FLOAT: Names = Names { list: "f", count: 32, of: float_register };
-static VECTOR: Names = Names { list: "v", count: 32, of: |number| Some(format!("$vr{number}")) };
-static WIDE_VECTOR: Names = Names { list: "x", count: 32, of: |number| Some(format!("$xr{number}")) };
-static FLAG: Names = Names { list: "fcc", count: 8, of: |number| Some(format!("$fcc{number}")) };
-static SCRATCH: Names = Names { list: "scr", count: 4, of: |number| Some(format!("$scr{number}")) };
-static STATUS: Names = Names { list: "fcsr", count: 32, of: |number| Some(format!("$fcsr{number}")) };
+static INTEGER: Names = names("r", 32, |number| nth_name(INTEGER_REGISTERS, number));
+static FLOAT: Names = names("f", 32, float_register);
+static VECTOR: Names = names("v", 32, |number| Some(format!("$vr{number}")));
+static WIDE_VECTOR: Names = names("x", 32, |number| Some(format!("$xr{number}")));
+static FLAG: Names = names("fcc", 8, |number| Some(format!("$fcc{number}")));
+static SCRATCH: Names = names("scr", 4, |number| Some(format!("$scr{number}")));
+static STATUS: Names = names("fcsr", 32, |number| Some(format!("$fcsr{number}")));
 
 fn float_register(number: u32) -> Option<String> {
     Some(match number {
@@ -57,9 +58,8 @@ fn float_register(number: u32) -> Option<String> {
 
 fn read(loader: &mut Loader) {
     let mut set = InstructionSet::new("LoongArch instructions", "loongarch");
-    for path in loader.files("*.txt") {
-        let Some(file) = loader.read(&path) else { continue };
-        let extension = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    for file in loader.read_all("*.txt") {
+        let extension = file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         for line in records(&file) {
             match form(line, &extension, span_of(&file, line)) {
                 Ok((form, operands)) => {
@@ -87,10 +87,8 @@ fn add_readings(form: &Form, operands: Vec<Operand>, readings: &mut Vec<Reading>
     let mut add = |mnemonic: &str, pattern: Pattern, operands: &[assembly::Operand]| {
         let mut assembly = vec![Part::Text(mnemonic.into())];
         for (at, operand) in operands.iter().enumerate() {
-            assembly.extend([
-                Part::Text(if at == 0 { " " } else { ", " }.into()),
-                Part::Operand(operand.clone()),
-            ]);
+            assembly.push(Part::Text(if at == 0 { " " } else { ", " }.into()));
+            assembly.push(Part::Operand(operand.clone()));
         }
         let (name, extension) = (form.name.clone(), form.extensions[0].clone());
         let encoding = Encoding { pattern, ..form.encoding.clone() };
@@ -106,9 +104,8 @@ fn add_readings(form: &Form, operands: Vec<Operand>, readings: &mut Vec<Reading>
     }
 }
 
-/// An error is the part of the line at fault, and a message.
-fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<(Form, Vec<Operand>), (&'a str, String)> {
-    let words: Vec<&str> = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
+fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<(Form, Vec<Operand>), Malformed<'a>> {
+    let words = words(line);
     let [word, own_name, own_format, ref attributes @ ..] = words[..] else {
         return Err((line, "expected a machine word, a name and an operand format".into()));
     };
@@ -128,10 +125,8 @@ fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<(Form, Vec<Ope
             ("@provisional", _) => tags.push("provisional"),
             _ if attribute.starts_with('@') => {}
             _ => {
-                return Err((
-                    attribute,
-                    format!("expected an attribute that starts with `@`, found `{attribute}`"),
-                ));
+                let message = format!("expected an attribute that starts with `@`, found `{attribute}`");
+                return Err((attribute, message));
             }
         }
     }
@@ -150,7 +145,7 @@ fn form<'a>(line: &'a str, extension: &str, span: Span) -> Result<(Form, Vec<Ope
         name: name.into(),
         other_name: (name != own_name).then(|| own_name.into()),
         extensions: vec![extension.into()],
-        syntax: format!("{name} {}", names.join(", ")).trim_end().into(),
+        syntax: phrase(name, &names.join(", ")),
         encoding: Encoding {
             pattern,
             operands: operands.iter().flat_map(Operand::fields).collect(),
@@ -180,13 +175,8 @@ impl Operand {
             let part =
                 if self.slots.len() > 1 { format!("[{}:{left}]", left + width - 1) } else { String::new() };
             let label = format!("{}{part}", self.name);
-            OperandField {
-                high: low + width - 1,
-                low,
-                label,
-                table_name: String::new(),
-                note: self.note.clone(),
-            }
+            let (high, note) = (low + width - 1, self.note.clone());
+            OperandField { high, low, label, table_name: String::new(), note }
         })
     }
 }
@@ -222,8 +212,7 @@ fn operands(format: &str) -> Option<(Vec<Operand>, u64)> {
 fn operand(class: char, text: &str) -> Option<Operand> {
     let register = |prefix: char, letter: char, names: &'static Names, note: &str| {
         let (low, width) = (position(letter)?, names.count.ilog2());
-        let runs = vec![Run { low, width, shift: 0 }];
-        let written = assembly::Operand { runs, style: Style::Named(names), ..Default::default() };
+        let written = assembly::Operand::named(vec![Run { low, width, shift: 0 }], names);
         let slots = vec![(letter, low, width)];
         Some(Operand { name: format!("{prefix}{letter}"), slots, note: note.into(), written })
     };

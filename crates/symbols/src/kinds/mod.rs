@@ -30,6 +30,7 @@ pub const KINDS: &[Kind] = &[
 ];
 
 /// A format that symbols are read from.
+#[derive(Clone, Copy)]
 pub struct Kind {
     /// Its name in `site.toml`.
     pub name: &'static str,
@@ -61,6 +62,13 @@ impl Kind {
             unlisted: |_, _| None,
             links_to_repository: false,
         }
+    }
+}
+
+/// The symbols that pages define are read from no file.
+impl Default for Kind {
+    fn default() -> Kind {
+        Kind::new("", |_| {})
     }
 }
 

@@ -1,5 +1,6 @@
 //! Sphinx's `objects.inv`, version 2: four lines of header, then a zlib stream with a line for each object.
 
+use std::error::Error;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -22,26 +23,22 @@ const MAX_IDLE_LINES: u64 = 100_000;
 
 fn read(loader: &mut Loader) {
     for path in loader.files("objects.inv") {
-        match loader.context.reader.read_bytes(&path) {
-            Ok(bytes) => {
-                loader.index.read_at(Span::of_path(&path));
-                if let Err(reason) = read_inventory(loader, &path, &bytes) {
-                    let message =
-                        format!("`{}` is not a whole Sphinx inventory: {reason}", loader.shown(&path));
-                    loader.fault(Span::of_path(&path), message);
-                }
-            }
-            Err(error) => loader.unreadable(&path, error),
+        let bytes = loader.context.reader.read_bytes(&path);
+        let Ok(bytes) = bytes.map_err(|error| loader.unreadable(&path, error)) else { continue };
+        loader.index.read_at(Span::of_path(&path));
+        if let Err(reason) = read_inventory(loader, &path, &bytes) {
+            let message = format!("`{}` is not a whole Sphinx inventory: {reason}", loader.shown(&path));
+            loader.fault(Span::of_path(&path), message);
         }
     }
 }
 
-fn read_inventory(loader: &mut Loader, path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn read_inventory(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<(), Box<dyn Error>> {
     let mut header = bytes.splitn(5, |&byte| byte == b'\n');
     if header.next().map(<[u8]>::trim_ascii_end) != Some(SIGNATURE.as_bytes()) {
-        return Err(io::Error::other(format!("its first line is not `{SIGNATURE}`")));
+        return Err(format!("its first line is not `{SIGNATURE}`").into());
     }
-    let packed = header.nth(3).ok_or_else(|| io::Error::other("its header is cut short"))?;
+    let packed = header.nth(3).ok_or("its header is cut short")?;
     // Measured first, so that a bomb is refused before any of it is kept.
     let size = io::copy(&mut ZlibDecoder::new(packed).take(MAX_UNPACKED_BYTES + 1), &mut io::sink())?;
     if size > MAX_UNPACKED_BYTES {
@@ -51,28 +48,27 @@ fn read_inventory(loader: &mut Loader, path: &Path, bytes: &[u8]) -> io::Result<
         return Ok(());
     }
     let (mut lines, mut line) = (BufReader::new(ZlibDecoder::new(packed)), String::new());
-    let mut faults = (0, 0);
+    let (mut malformed, mut first) = (0, 0);
     for number in 1u64.. {
         if number > MAX_IDLE_LINES + 2 * u64::from(loader.index.count()) {
-            return Err(io::Error::other(format!(
-                "most of its first {} lines are blank, malformed or repeats",
-                number - 1
-            )));
+            return Err(
+                format!("most of its first {} lines are blank, malformed or repeats", number - 1).into()
+            );
         }
         line.clear();
         match lines.by_ref().take(MAX_LINE_BYTES).read_line(&mut line)? as u64 {
             0 => break,
             MAX_LINE_BYTES => {
-                return Err(io::Error::other(format!("unpacked line {number} is longer than 1 MiB")));
+                return Err(format!("unpacked line {number} is longer than 1 MiB").into());
             }
             _ if line.trim().is_empty() || add(&mut loader.index, line.trim_end()).is_some() => {}
-            _ => faults = (faults.0 + 1, if faults.0 == 0 { number } else { faults.1 }),
+            _ => (malformed, first) = (malformed + 1, if malformed == 0 { number } else { first }),
         }
     }
     // A title with a line break in it leaves a stray line, which Sphinx too passes over.
-    if faults.0 > loader.index.count() / 10 {
-        let reason = format!("unpacked line {} is not `NAME DOMAIN:ROLE PRIORITY URI TITLE`", faults.1);
-        return Err(io::Error::other(reason));
+    if malformed > loader.index.count() / 10 {
+        let reason = format!("unpacked line {first} is not `NAME DOMAIN:ROLE PRIORITY URI TITLE`");
+        return Err(reason.into());
     }
     Ok(())
 }
@@ -103,7 +99,7 @@ fn add(index: &mut Index, line: &str) -> Option<()> {
     };
     let is_namespace = kind == "module" || domain == DOMAIN && matches!(kind, "dialect" | "package");
     let summary = if title == "-" { "" } else { title };
-    index.add_first(Entry { name, kind, page, anchor, summary, is_namespace, rank, ..Entry::default() });
+    index.add_first(Entry { anchor, summary, is_namespace, rank, ..Entry::new(name, kind, page) });
     Some(())
 }
 

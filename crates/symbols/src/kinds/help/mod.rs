@@ -14,6 +14,7 @@ use crate::flags::synopsis::{self, Head};
 use crate::flags::{self, Command, Flag};
 use crate::loader::{Loader, span_of};
 use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_base::html::squeeze;
 
 pub const KIND: Kind = Kind {
     keys: &["pages", "prose", "program", "abbreviations", "hidden"],
@@ -26,8 +27,7 @@ pub const KIND: Kind = Kind {
 const ALIGNMENT: usize = 4;
 
 fn read(loader: &mut Loader) {
-    let paths = loader.files("**/*");
-    let files: Vec<_> = paths.iter().filter_map(|path| loader.read(path)).map(without_colours).collect();
+    let files: Vec<_> = loader.read_all("**/*").into_iter().map(without_colours).collect();
     let mut commands = Vec::new();
     for file in &files {
         let usage = usage::find(&file.text);
@@ -97,13 +97,7 @@ fn listed_flags(file: &Arc<SourceFile>) -> Vec<Flag> {
             open = Some(Open { indent, column, follows_blank: false });
             is_indented |= indent > 0;
             let (span, group, description) = (span_of(file, synopsis), group.into(), description.into());
-            flags.push(Flag {
-                spellings,
-                synopsis: bindery_base::html::squeeze(synopsis),
-                description,
-                group,
-                span,
-            });
+            flags.push(Flag { spellings, synopsis: squeeze(synopsis), description, group, span });
         } else if let (Some(open), Some(flag)) =
             (open.as_mut().filter(|open| indent > open.indent), flags.last_mut())
         {
@@ -114,7 +108,7 @@ fn listed_flags(file: &Arc<SourceFile>) -> Vec<Flag> {
                 false if is_item => "\n",
                 false => " ",
             };
-            flag.description += &bindery_base::html::squeeze(text);
+            flag.description += &squeeze(text);
             open.column.get_or_insert(indent);
         } else {
             open = None;
@@ -138,8 +132,7 @@ fn with_aliases_merged(flags: Vec<Flag>) -> Vec<Flag> {
         if let Some(&full) = flags[number].as_ref().and_then(target).and_then(|name| numbers.get(&name))
             && let (Some(alias), Some(full)) = (flags[number].take(), &mut flags[full])
         {
-            full.spellings.extend(alias.spellings);
-            full.synopsis += &format!(", {}", alias.synopsis);
+            full.add_alias(alias.spellings, &alias.synopsis);
         }
     }
     flags.into_iter().flatten().collect()

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::flags::{Flag, Habits, Value, synopsis};
 use crate::loader::span_of;
 use bindery_base::diagnostic::SourceFile;
+use bindery_base::text::range_in;
 
 /// From `Usage:` to the last line that continues it; empty if there is none.
 pub fn find(text: &str) -> &str {
@@ -14,7 +15,7 @@ pub fn find(text: &str) -> &str {
         line.trim_start().get(..6).is_some_and(|start| ["usage:", "usage "].contains(&&*start.to_lowercase()))
     };
     let Some(first) = text.split_inclusive('\n').take(20).find(is_start) else { return "" };
-    let start = first.as_ptr().addr() - text.as_ptr().addr();
+    let start = range_in(text, first).start;
     let continues = |line: &&str| {
         let is_entry = line.trim_start().starts_with('-') && line.len() - line.trim_start().len() <= 8;
         line.starts_with([' ', '\t']) && !line.trim().is_empty() && !is_entry

@@ -69,7 +69,7 @@ pub fn accept(set: &mut InstructionSet) {
             set.decoder.accept(&alias, form.encoding.pattern.narrowed(mask, value))
         };
         let has = |field: &str| form.encoding.operands.iter().any(|operand| operand.label == field);
-        let mut plain = name.trim_end_matches(".rv32").trim_end_matches("_rv32");
+        let mut plain = super::mnemonic(name);
         plain = plain.strip_suffix(".x1").or(plain.strip_suffix(".x5")).unwrap_or(plain);
         if plain != name {
             add(plain.into(), 0, 0);

@@ -1,6 +1,6 @@
 //! The line that a disassembler prints for a RISC-V word: the syntax, with each operand's bits and names.
 
-use crate::isa::assembly::{Names, Operand, Part, Reading, Run, Standing, Style, nth_name};
+use crate::isa::assembly::{Names, Operand, Part, Reading, Run, Standing, Style, names, nth_name};
 use crate::isa::{Encoding, Form, InstructionSet};
 
 const INTEGER_REGISTERS: &str = "zero ra sp gp tp t0 t1 t2 s0 s1 a0 a1 a2 a3 a4 a5 a6 a7 \
@@ -10,10 +10,6 @@ const FLOAT_REGISTERS: &str = "ft0 ft1 ft2 ft3 ft4 ft5 ft6 ft7 fs0 fs1 fa0 fa1 f
 const FLOAT_CONSTANTS: &str = "-1.0 min 1.52587890625e-05 3.0517578125e-05 0.00390625 0.0078125 0.0625 0.125 \
     0.25 0.3125 0.375 0.4375 0.5 0.625 0.75 0.875 1.0 1.25 1.5 1.75 2.0 2.5 3.0 4.0 8.0 16.0 128.0 256.0 \
     32768.0 65536.0 inf nan";
-
-const fn names(list: &'static str, count: u32, of: fn(u32) -> Option<String>) -> Names {
-    Names { list, count, of }
-}
 
 static INTEGER: Names = names("x", 32, |number| nth_name(INTEGER_REGISTERS, number));
 static FLOAT: Names = names("f", 32, |number| nth_name(FLOAT_REGISTERS, number));
@@ -77,7 +73,7 @@ fn frame(bits: u32, sign: &str) -> Option<String> {
 pub fn add_readings(set: &mut InstructionSet) {
     let is_real = |name: &str| set.named(name).any(|form| form.base.is_none());
     let reading = |form: &Form| {
-        let mnemonic = form.name.trim_end_matches(".rv32").trim_end_matches("_rv32");
+        let mnemonic = super::mnemonic(&form.name);
         let has_pattern = |base: &Form| base.encoding.pattern == form.encoding.pattern;
         let standing = match &form.base {
             // `mop.r.N` stands for a family, each member of which has its own line.
@@ -105,17 +101,10 @@ pub fn add_readings(set: &mut InstructionSet) {
 /// `syntax` is what follows the name on the instruction's page.
 fn assembly(name: &str, syntax: &str, encoding: &Encoding) -> Vec<Part> {
     let text = |text: &str| Part::Text(text.into());
-    let bits = |high: u32, low: u32, names: &'static Names| {
-        let runs = vec![Run { low, width: high - low + 1, shift: 0 }];
-        Part::Operand(Operand { runs, style: Style::Named(names), ..Operand::default() })
+    let bits = |high: u32, low: u32, names| {
+        Part::Operand(Operand::named(vec![Run { low, width: high - low + 1, shift: 0 }], names))
     };
-    let named = |label: &str, names: &'static Names| {
-        Part::Operand(Operand {
-            runs: runs(label, encoding),
-            style: Style::Named(names),
-            ..Operand::default()
-        })
-    };
+    let named = |label: &str, names| Part::Operand(Operand::named(runs(label, encoding), names));
     match name {
         "cm.jalt" => return vec![named("index", &TABLE_JUMP)],
         "cm.push" => return vec![text("cm.push "), bits(7, 2, &PUSHED)],

@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::{operands, syntax};
 use crate::isa::{Encoding, Form, bit_mask};
+use crate::loader::{Malformed, words};
 use bindery_base::diagnostic::{Span, did_you_mean};
+
+const DIRECTIVES: &str = "`$import EXTENSION::NAME` or `$pseudo_op EXTENSION::BASE NAME FIELD…`";
 
 /// The highest and lowest bit of each operand field.
 pub type Positions = FxHashMap<String, (u32, u32)>;
@@ -32,12 +35,9 @@ pub struct Line<'a> {
     encoding: Encoding,
 }
 
-/// The part of a line at fault, and a message.
-type Fault<'a> = (&'a str, String);
-
 impl<'a> Line<'a> {
-    pub fn parse(text: &'a str, positions: &Positions) -> Result<Self, Fault<'a>> {
-        let words: Vec<&str> = text.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
+    pub fn parse(text: &'a str, positions: &Positions) -> Result<Self, Malformed<'a>> {
+        let words = words(text);
         let origin = |word: &'a str| {
             let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             let origin =
@@ -48,21 +48,14 @@ impl<'a> Line<'a> {
             ["$import", word] => return Ok(Line { origin: Some(origin(word)?), ..Line::default() }),
             ["$pseudo_op", word, name, ref fields @ ..] => (Some(origin(word)?), name, fields),
             [name, ref fields @ ..] if !name.starts_with('$') => (None, name, fields),
-            _ => {
-                return Err((
-                    text,
-                    "expected `$import EXTENSION::NAME` or `$pseudo_op EXTENSION::BASE NAME FIELD…`".into(),
-                ));
-            }
+            _ => return Err((text, format!("expected {DIRECTIVES}"))),
         };
         let (mut line, mut taken) = (Line { name, origin, ..Line::default() }, 0);
         for &field in fields {
             let bits = line.add(field, positions).map_err(|message| (field, message))?;
             if bits & taken != 0 {
-                return Err((
-                    field,
-                    format!("`{field}` sets bit {} a second time", (bits & taken).trailing_zeros()),
-                ));
+                let bit = (bits & taken).trailing_zeros();
+                return Err((field, format!("`{field}` sets bit {bit} a second time")));
             }
             taken |= bits;
         }

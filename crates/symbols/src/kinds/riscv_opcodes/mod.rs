@@ -16,6 +16,7 @@ use super::Kind;
 use crate::isa::{Csr, InstructionSet};
 use crate::loader::{Loader, records, span_of};
 use bindery_base::diagnostic::SourceFile;
+use bindery_base::text::capitalize;
 
 pub const KIND: Kind = Kind { keys: &["pages", "prose", "unratified"], ..Kind::new("riscv-opcodes", read) };
 
@@ -55,6 +56,11 @@ fn read(loader: &mut Loader) {
     set.publish(loader);
 }
 
+/// An instruction's name without the suffix by which the tables tell its RV32 form apart.
+fn mnemonic(name: &str) -> &str {
+    name.trim_end_matches(".rv32").trim_end_matches("_rv32")
+}
+
 fn name_of(file: &SourceFile) -> String {
     file.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -82,31 +88,26 @@ fn read_tables(
     for (file, _, line) in lines.iter().filter(|(_, _, line)| !line.name.is_empty()) {
         defined.entry((name_of(file), line.name)).or_insert(line);
     }
-    // The lines of other tables, by extension and name.
+    // The lines of the tables that the site leaves out, by extension and name.
     let mut unloaded: FxHashMap<&str, FxHashMap<String, String>> = FxHashMap::default();
+    let reader = loader.context.reader;
+    let lines_of = |extension: &str| {
+        let read = |folder: &Path| reader.read_configured(&folder.join(extension)).ok();
+        let named = |text: &str| Some((Line::parse(text, positions).ok()?.name.to_owned(), text.to_owned()));
+        let file = read(tables).or_else(|| read(&tables.join("unratified")));
+        file.map(|file| records(&file).filter_map(named).collect()).unwrap_or_default()
+    };
     for (file, text, line) in &lines {
-        let form = |line: &Line| {
-            let is_unratified = file.path.parent().is_some_and(|folder| folder.ends_with("unratified"));
-            line.form(name_of(file), is_unratified, span_of(file, text))
-        };
+        let is_unratified = file.path.parent().is_some_and(|folder| folder.ends_with("unratified"));
+        let form = |line: &Line| line.form(name_of(file), is_unratified, span_of(file, text));
         let Some((extension, name)) = line.origin else {
             set.add(form(line));
             continue;
         };
-        let original =
-            defined.get(&(extension.to_owned(), name)).map(|original| form(original)).or_else(|| {
-                // It may lie in a table that the site leaves out.
-                let other = unloaded.entry(extension).or_insert_with(|| {
-                    let read =
-                        |folder: PathBuf| loader.context.reader.read_configured(&folder.join(extension)).ok();
-                    let file = read(tables.into()).or_else(|| read(tables.join("unratified")));
-                    let named = |text: &str| {
-                        Some((Line::parse(text, positions).ok()?.name.to_owned(), text.to_owned()))
-                    };
-                    file.map(|file| records(&file).filter_map(named).collect()).unwrap_or_default()
-                });
-                Some(form(&Line::parse(other.get(name)?, positions).ok()?))
-            });
+        let original = defined.get(&(extension.to_owned(), name)).map(|line| form(line)).or_else(|| {
+            let other = unloaded.entry(extension).or_insert_with(|| lines_of(extension));
+            Some(form(&Line::parse(other.get(name)?, positions).ok()?))
+        });
         if original.is_none() {
             loader.fault(span_of(file, extension), format!("`{extension}` has no instruction `{name}`"));
         }
@@ -140,10 +141,7 @@ fn share_across_widths(set: &mut InstructionSet) {
 /// `rv64_zba` as "RV64 Zba", and `rv_d_zfa` as "D + Zfa".
 fn title(table: &str) -> String {
     let Some((base, names)) = table.split_once('_') else { return table.into() };
-    let capitalised = |name: &str| {
-        name.split_at_checked(1).map_or(name.into(), |(first, rest)| first.to_uppercase() + rest)
-    };
-    let names = names.split('_').map(capitalised).collect::<Vec<_>>().join(" + ");
+    let names = names.split('_').map(capitalize).collect::<Vec<_>>().join(" + ");
     if base == "rv" { names } else { format!("{} {names}", base.to_uppercase()) }
 }
 
@@ -180,13 +178,8 @@ fn read_csrs(loader: &mut Loader, path: &Path, csrs: &mut Vec<Csr>) {
             let level = ["unprivileged", "supervisor", "hypervisor", "machine"][number as usize >> 8 & 3];
             let level = if (0x7b0..=0x7bf).contains(&number) { "debug" } else { level };
             let access = format!("{level}, {}", if number >> 10 == 3 { "read-only" } else { "read/write" });
-            csrs.push(Csr {
-                name: name.into(),
-                number: number as u32,
-                access,
-                tag,
-                span: span_of(&file, text),
-            });
+            let span = span_of(&file, text);
+            csrs.push(Csr { name: name.into(), number: number as u32, access, tag, span });
         } else {
             loader.fault(span_of(&file, text), "expected a CSR's number, up to 0xfff, and its name");
         }

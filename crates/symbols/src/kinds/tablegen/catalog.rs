@@ -6,9 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dump::{Dump, MOST_WRAPPERS, Record};
 use super::places::Places;
+use crate::first_sentence;
 use crate::index::{Entry, Rank};
 use crate::loader::Loader;
-use crate::page::{Paths, index_of};
+use crate::page::{Cell, Page, Paths, index_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
@@ -44,6 +45,12 @@ pub struct Item<'a> {
     pub path: String,
 }
 
+impl Item<'_> {
+    pub fn link(&self, page: &Page) -> Cell {
+        page.link_name(&self.path, &self.name)
+    }
+}
+
 pub struct Catalog<'a> {
     /// By class, then by name.
     pub items: Vec<Item<'a>>,
@@ -75,15 +82,12 @@ impl<'a> Catalog<'a> {
                 Class::Type | Class::Attribute => paths.page(folder, &format!("{short}-{}", class.names().0)),
                 _ => paths.page(folder, short),
             };
-            by_record.insert(
-                if class == Class::Interface { interface_key(record) } else { record.name.into() },
-                items.len(),
-            );
-            items.push(Item { class, name, dialect, record, path });
-        }
-        for item in &items {
-            loader.index.read_at(places.of(item.record));
-            define(item, loader);
+            let key = if class == Class::Interface { interface_key(record) } else { record.name.into() };
+            by_record.insert(key, items.len());
+            let item = Item { class, name, dialect, record, path };
+            loader.index.read_at(places.of(record));
+            define(&item, loader);
+            items.push(item);
         }
         Catalog { items, folders, by_record }
     }
@@ -116,7 +120,7 @@ pub fn traits_of<'a>(record: Record<'a>) -> Vec<Record<'a>> {
     traits
 }
 
-fn dialect_of<'a>(record: Record<'a>) -> Option<Record<'a>> {
+pub fn dialect_of<'a>(record: Record<'a>) -> Option<Record<'a>> {
     record.record("opDialect").or(record.record("dialect"))
 }
 
@@ -194,15 +198,16 @@ pub fn methods<'a>(interface: Record<'a>) -> impl Iterator<Item = (Record<'a>, O
 fn define(item: &Item, loader: &mut Loader) {
     let Item { class, name, record, path, .. } = item;
     let (index, summary) = (&mut loader.index, &record.text("summary"));
-    let entry = Entry { name, kind: class.names().0, page: path, summary, ..Entry::default() };
+    let entry = Entry { summary, ..Entry::new(name, class.names().0, path) };
+    let own_name = if record.name.starts_with("anonymous_") { "" } else { record.name };
     let number = index.add(Entry {
         deprecated: record.deprecation().is_some(),
         is_namespace: *class == Class::Dialect,
-        keywords: if record.name.starts_with("anonymous_") { "" } else { record.name },
+        keywords: own_name,
         ..entry
     });
-    if !record.name.starts_with("anonymous_") && record.name != name {
-        index.alias(number, record.name, Rank::Fallback);
+    if own_name != name {
+        index.alias(number, own_name, Rank::Fallback);
     }
     match class {
         Class::Type | Class::Attribute => {
@@ -215,15 +220,9 @@ fn define(item: &Item, loader: &mut Loader) {
         Class::Interface => {
             for (method, id) in methods(*record) {
                 let Some(anchor) = id else { continue };
-                let description = method.text("description");
-                let summary = description.split_inclusive(". ").next().unwrap_or("").trim_end();
-                let number = index.add(Entry {
-                    name: &format!("{name}.{anchor}"),
-                    kind: "method",
-                    anchor,
-                    summary,
-                    ..entry
-                });
+                let (full, summary) =
+                    (&format!("{name}.{anchor}"), &first_sentence(&method.text("description")));
+                let number = index.add(Entry { name: full, kind: "method", anchor, summary, ..entry });
                 index.alias(number, &format!("{name}::{anchor}"), Rank::Full);
             }
         }

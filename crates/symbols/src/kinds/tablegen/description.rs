@@ -10,6 +10,7 @@ use crate::Context;
 use crate::index::Index;
 use crate::loader::Loader;
 use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_base::text::{indentation, margin};
 use bindery_base::url;
 use bindery_model::{Builder, Content, Document, Element, Kind, SymbolForm, Target};
 
@@ -134,12 +135,11 @@ impl<'a> Descriptions<'a> {
 
 /// The text without its margin; and for each line, where it starts and how much was cut up to there.
 fn dedent(text: &str) -> (String, Vec<(usize, usize)>) {
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     // The first line follows `[{`, so its indentation means nothing.
-    let margin = text.lines().skip(1).filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
+    let margin = margin(text.lines().skip(1));
     let (mut dedented, mut margins, mut cut) = (String::new(), Vec::new(), 0);
     for line in text.split_inclusive('\n') {
-        let here = if margins.is_empty() { indent(line) } else { indent(line).min(margin) };
+        let here = if margins.is_empty() { indentation(line) } else { indentation(line).min(margin) };
         cut += here;
         margins.push((dedented.len(), cut));
         dedented.push_str(&line[here..]);

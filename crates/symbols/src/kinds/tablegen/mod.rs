@@ -49,15 +49,13 @@ fn read(loader: &mut Loader) {
             None => (loader.read(&path), Vec::new()),
         };
         let Some(file) = file else { continue };
+        const EXPECTED: &str = "the output of `llvm-tblgen --dump-json`";
         match serde_json::from_str(&file.text).map(|records| Dump { records, path, files }) {
             Ok(dump) if dump.is_whole() => dumps.push(dump),
-            Ok(_) => loader.fault(
-                Span::new(&file, 0..1),
-                "expected the output of `llvm-tblgen --dump-json`, which has `!instanceof`",
-            ),
-            Err(error) => {
-                loader.json_fault(&file, &file.text, "the output of `llvm-tblgen --dump-json`", &error)
+            Ok(_) => {
+                loader.fault(Span::new(&file, 0..1), format!("expected {EXPECTED}, which has `!instanceof`"))
             }
+            Err(error) => loader.json_fault(&file, &file.text, EXPECTED, error),
         }
     }
     let places = Places::new(&dumps, context);
@@ -78,7 +76,7 @@ fn read(loader: &mut Loader) {
             "these files define no MLIR dialect, op, type, attribute, interface or pass, and no option",
         );
     }
-    if loader.url.is_none() {
+    if loader.source.url.is_none() {
         loader.pages = pages::write(&catalog, &places, loader);
     }
 }

@@ -35,8 +35,12 @@ pub fn write_op(page: &mut Page, op: Record, catalog: &Catalog) {
     }
 }
 
-/// A table of named constraints or parameters.
-pub fn write_arguments(page: &mut Page, title: &str, arguments: &[Argument], catalog: &Catalog) {
+/// The table of a type's or an attribute's parameters.
+pub fn write_parameters(page: &mut Page, record: Record, catalog: &Catalog) {
+    write_arguments(page, "Parameters", &record.arguments("parameters"), catalog);
+}
+
+fn write_arguments(page: &mut Page, title: &str, arguments: &[Argument], catalog: &Catalog) {
     let rows: Vec<_> = arguments.iter().map(|argument| row(page, argument, catalog)).collect();
     page.table(title, ["Name", "Type", "Description", "Default"], rows);
 }
@@ -66,13 +70,13 @@ fn row(page: &Page, argument: &Argument, catalog: &Catalog) -> [Cell; 4] {
         ""
     };
     let of_type = match layers.clone().find_map(|layer| catalog.item_of(layer)) {
-        Some(item) => page.link_to(&item.path, None, Cell::code(&item.name)),
+        Some(item) => item.link(page),
         None if inner.is("AttrOrTypeParameter") => Cell::code(&inner.text("cppType")),
         None => Cell::code(&first("storageType")),
     };
     let remark = if inner.name == record.name { String::new() } else { record.text("summary") };
     let description = Cell::lines([Cell::text(&first("summary")), Cell::text(&remark), cases(inner)]);
-    [Cell::join(" ", [name, Cell::badge(tag)]), of_type, description, Cell::code(&first("defaultValue"))]
+    [name.tagged(tag), of_type, description, Cell::code(&first("defaultValue"))]
 }
 
 /// The spellings of an enumeration's cases, if the constraint is one.
@@ -103,10 +107,7 @@ pub fn trait_facts(page: &Page, record: Record, catalog: &Catalog) -> [(&'static
             effects.extend(found.records("effects").map(|found| (effect(found), None)));
         }
     }
-    let cell = |(name, item): (String, Option<&Item>)| match item {
-        Some(item) => page.link_to(&item.path, None, Cell::code(&name)),
-        None => Cell::code(&name),
-    };
+    let cell = |(name, item): (String, Option<&Item>)| item.map_or(Cell::code(&name), |item| item.link(page));
     [("Traits", traits), ("Interfaces", interfaces), ("Effects", effects)]
         .map(|(label, names)| (label, Cell::join(", ", names.into_iter().map(cell))))
 }

@@ -23,8 +23,7 @@ pub fn command(dumps: &[Dump], places: &Places) -> Option<Command> {
             {
                 habits.unlisted.extend(spellings);
             } else if let Some(&number) = stands_for(record).and_then(|target| numbers.get(target.name)) {
-                flags[number].spellings.extend(spellings);
-                flags[number].synopsis += &format!(", {synopsis}");
+                flags[number].add_alias(spellings, &synopsis);
                 if flags[number].description.is_empty() && !record.raw("HelpText").starts_with("Alias for") {
                     flags[number].description = record.text("HelpText");
                 }
@@ -83,13 +82,9 @@ fn forms(record: Record) -> (Vec<(String, Value)>, String) {
 fn description(record: Record) -> String {
     let mut parts = vec![record.text("HelpText")];
     if let Some(target) = record.record("Alias").filter(|_| parts[0].is_empty()) {
-        let (prefix, values) =
-            (target.strings("Prefixes").next().unwrap_or("-"), record.strings("AliasArgs"));
-        parts.push(format!(
-            "Alias for {prefix}{}{}",
-            target.raw("Name"),
-            values.collect::<Vec<_>>().join(",")
-        ));
+        let prefix = target.strings("Prefixes").next().unwrap_or("-");
+        let values = record.strings("AliasArgs").collect::<Vec<_>>().join(",");
+        parts.push(format!("Alias for {prefix}{}{values}", target.raw("Name")));
     }
     let values = record.raw("Values");
     parts.extend((!values.is_empty()).then(|| format!("Values: {}", values.replace(',', ", "))));

@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::catalog::{Catalog, Class, Item, methods, traits_of};
+use super::catalog::{Catalog, Class, Item, dialect_of, methods, traits_of};
 use super::description::Descriptions;
 use super::dump::Record;
 use super::op_page;
 use super::places::Places;
-use crate::GeneratedPage;
 use crate::loader::Loader;
 use crate::page::{Cell, Page, index_of};
+use crate::{GeneratedPage, phrase};
 use bindery_model::{Admonition, Kind};
 
 struct Writer<'a> {
@@ -51,8 +51,8 @@ impl Writer<'_> {
         let is_listed =
             |item: &&Item| item.class == class && dialect.is_none_or(|dialect| item.dialect == dialect);
         let row = |item: &Item| {
-            let name = [link(page, item), Cell::deprecated(item.record.deprecation().is_some())];
-            [Cell::join(" ", name), Cell::text(&item.record.text("summary"))]
+            let name = item.link(page).deprecated_if(item.record.deprecation().is_some());
+            [name, Cell::text(&item.record.text("summary"))]
         };
         let rows: Vec<_> = self.catalog.items.iter().filter(is_listed).map(row).collect();
         page.table(title, ["Name", "Summary"], rows);
@@ -66,31 +66,20 @@ impl Writer<'_> {
         page.meta.weight = Some(item.class as u8 as f64);
         page.summarise(&record.text("summary"));
         if let Some(reason) = record.deprecation() {
-            page.open(Kind::Admonition(Box::new(Admonition {
-                kind: "warning".into(),
-                label: "Deprecated".into(),
-            })));
+            let warning = Admonition { kind: "warning".into(), label: "Deprecated".into() };
+            page.open(Kind::Admonition(Box::new(warning)));
             page.paragraph(reason.trim());
             page.close();
         }
         let [traits, interfaces, effects] = op_page::trait_facts(&page, record, self.catalog);
-        let dialect = record
-            .record("opDialect")
-            .or(record.record("dialect"))
-            .and_then(|dialect| self.catalog.item_of(dialect));
+        let dialect = dialect_of(record).and_then(|dialect| self.catalog.item_of(dialect));
+        let flag = (item.class == Class::Pass).then(|| format!("--{}", item.name));
         let bases = record.records("baseInterfaces").filter_map(|base| self.catalog.item_of(base));
         let facts = [
-            ("Dialect", dialect.map(|dialect| link(&page, dialect)).unwrap_or_default()),
-            (
-                "Flag",
-                Cell::code(&if item.class == Class::Pass {
-                    format!("--{}", item.name)
-                } else {
-                    String::new()
-                }),
-            ),
+            ("Dialect", dialect.map(|dialect| dialect.link(&page)).unwrap_or_default()),
+            ("Flag", Cell::code(&flag.unwrap_or_default())),
             ("C++", Cell::code(&cpp_name(item))),
-            ("Extends", Cell::join(", ", bases.map(|base| link(&page, base)))),
+            ("Extends", Cell::join(", ", bases.map(|base| base.link(&page)))),
             ("Cases", op_page::cases(record)),
             traits,
             interfaces,
@@ -106,14 +95,7 @@ impl Writer<'_> {
                 }
             }
             Class::Op => op_page::write_op(&mut page, record, self.catalog),
-            Class::Type | Class::Attribute => {
-                op_page::write_arguments(
-                    &mut page,
-                    "Parameters",
-                    &record.arguments("parameters"),
-                    self.catalog,
-                );
-            }
+            Class::Type | Class::Attribute => op_page::write_parameters(&mut page, record, self.catalog),
             Class::Interface => self.write_interface(&mut page, item),
             Class::Pass => write_pass(&mut page, record),
         }
@@ -129,24 +111,17 @@ impl Writer<'_> {
             id.into_iter().for_each(|id| page.symbol_heading(3, id, id));
             page.code_block("cpp", &signature(method));
             page.merge_under(4, self.descriptions.compile(method));
-            let is_required = method.text("body").is_empty() && method.text("defaultBody").is_empty();
-            page.paragraph(if is_required {
-                self.loader.labels.get("Each implementer must define it.")
-            } else {
-                ""
-            });
+            if method.text("body").is_empty() && method.text("defaultBody").is_empty() {
+                page.paragraph(self.loader.labels.get("Each implementer must define it."));
+            }
             id.into_iter().for_each(|id| page.mentions(self.loader.name(), &format!("{}.{id}", item.name)));
         }
         if let Some(items) = self.implementers.get(item.path.as_str()) {
             page.section("Implemented by");
-            let links = Cell::join(", ", items.iter().map(|item| link(page, item)));
+            let links = Cell::join(", ", items.iter().map(|item| item.link(page)));
             page.cell_in(Kind::Paragraph, links);
         }
     }
-}
-
-fn link(page: &Page, item: &Item) -> Cell {
-    page.link_to(&item.path, None, Cell::code(&item.name))
 }
 
 /// The generated class, or a dialect's namespace.
@@ -163,7 +138,7 @@ fn cpp_name(item: &Item) -> String {
         Class::Type | Class::Attribute => record.raw("cppClassName"),
         Class::Interface => &item.name,
     };
-    let holders = [Some(record), record.record("opDialect"), record.record("dialect")];
+    let holders = [Some(record), dialect_of(record)];
     let namespace =
         holders.iter().flatten().map(|holder| holder.raw("cppNamespace")).find(|name| !name.is_empty());
     format!("{}::{class}", namespace.unwrap_or("").trim())
@@ -171,7 +146,7 @@ fn cpp_name(item: &Item) -> String {
 
 fn signature(method: Record) -> String {
     let parameters: Vec<String> = (method.arguments("arguments").iter())
-        .map(|argument| format!("{} {}", argument.text.trim(), argument.name).trim_end().to_owned())
+        .map(|argument| phrase(argument.text.trim(), argument.name))
         .collect();
     let prefix = if method.is("StaticInterfaceMethod") { "static " } else { "" };
     format!("{prefix}{} {}({});", method.text("returnType"), method.raw("name"), parameters.join(", "))
@@ -179,13 +154,9 @@ fn signature(method: Record) -> String {
 
 fn write_pass(page: &mut Page, pass: Record) {
     let options = pass.records("options").map(|option| {
-        let of_type = [
-            Cell::code(&option.text("type")),
-            Cell::badge(if option.is("ListOption") { "list" } else { "" }),
-        ];
-        let (name, description) =
-            (Cell::code(option.raw("argument")), Cell::text(&option.text("description")));
-        [name, Cell::join(" ", of_type), description, Cell::code(&option.text("defaultValue"))]
+        let [of_type, default] = ["type", "defaultValue"].map(|field| Cell::code(&option.text(field)));
+        let of_type = of_type.tagged(if option.is("ListOption") { "list" } else { "" });
+        [Cell::code(option.raw("argument")), of_type, Cell::text(&option.text("description")), default]
     });
     page.table("Options", ["Name", "Type", "Description", "Default"], options);
     let statistics = pass
