@@ -52,8 +52,7 @@ pub fn lost_urls(emitter: &Emitter, list: &Arc<SourceFile>) -> Vec<Diagnostic> {
 /// The URL from the site's root. A list made by a crawler has whole URLs, or paths from the host's root.
 fn within_site<'a>(site: &Site, written: &'a str) -> Option<&'a str> {
     let base = site.config.base_url.as_deref().unwrap_or("/");
-    let base_path =
-        base.split_once("://").map_or(base, |(_, rest)| rest.find('/').map_or("/", |at| &rest[at..]));
+    let base_path = site.config.base_path().unwrap_or("/");
     if written == base.trim_end_matches('/') {
         return Some("");
     }

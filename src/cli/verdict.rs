@@ -81,20 +81,15 @@ impl Verdict {
         let Findings { command, done, mut faults, unchecked } = findings;
         let (config, found) = (&site.config, faults.len());
         if let Some(path) = &self.arguments.write_baseline {
-            files::replace(
-                &config.bounds,
-                path,
-                &baseline::render(&faults, &config.root, &self.replaced, &unchecked),
-            )?;
+            let text = baseline::render(&faults, &config.root, &self.replaced, &unchecked);
+            files::replace(&config.bounds, path, &text)?;
             report::say(&format!("Wrote {} to {}", report::counted(found, "problem"), display_path(path)));
             faults.clear();
         }
         if let Some(baseline) = &self.baseline {
             let stale = baseline.apply(&mut faults, &config.root, &unchecked);
-            report::say(&format!(
-                "The baseline accepts {}",
-                report::counted(found - faults.len(), "problem")
-            ));
+            let accepted = report::counted(found - faults.len(), "problem");
+            report::say(&format!("The baseline accepts {accepted}"));
             faults.extend(crate::check::levelled(site, stale));
             diagnostic::sort(&mut faults);
         }

@@ -54,6 +54,9 @@ pub struct Crowds(Mutex<FxHashMap<CrowdKey, Option<Matches>>>);
 
 type CrowdKey = ([Option<u32>; 2], [String; 3], Option<String>);
 
+/// Some keys, each with its source and that one's number.
+type Keys<'a> = Vec<(u32, &'a Source, Key<'a>)>;
+
 impl Symbols {
     /// Cheap: it runs for every pair of brackets, in checking and again in rendering.
     pub fn lookup(&self, name: &str, scope: Option<&str>, form: &SymbolForm) -> Lookup {
@@ -167,7 +170,7 @@ impl Symbols {
     }
 
     /// The keys that spell the name within `scope`, with their sources: at most so many of each spelling.
-    fn keys(&self, query: Query, scope: &str, most: usize) -> Vec<(u32, &Source, Key<'_>)> {
+    fn keys(&self, query: Query, scope: &str, most: usize) -> Keys<'_> {
         let mut keys = Vec::new();
         for (number, source) in self.searched(query) {
             let before = keys.len();
@@ -185,13 +188,7 @@ impl Symbols {
         keys
     }
 
-    fn weigh(
-        &self,
-        keys: Vec<(u32, &Source, Key)>,
-        query: Query,
-        scope: &str,
-        kind: Option<&str>,
-    ) -> Option<Matches> {
+    fn weigh(&self, keys: Keys, query: Query, scope: &str, kind: Option<&str>) -> Option<Matches> {
         let mut found = Vec::new();
         for (source, within, key) in keys {
             let entry = within.index.get(key.entry);

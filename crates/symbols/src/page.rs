@@ -1,6 +1,5 @@
 //! Writing a generated page: the headings, facts and tables that all of them are made of.
 
-use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -14,8 +13,8 @@ use bindery_draw::Draw;
 use bindery_draw::diagram::{Field, draw_encoding};
 use bindery_model as model;
 use bindery_model::{
-    Anchor, Attributes, Builder, Content, Diagram, Document, Element, HeadingKind, Kind, Listing, Mentions,
-    Meta, Repeats, TablePart, Target,
+    Admonition, Anchor, Attributes, Builder, Content, Diagram, Document, Element, HeadingKind, Kind, Listing,
+    Mentions, Meta, Repeats, TablePart, Target,
 };
 
 /// A page being written.
@@ -27,20 +26,6 @@ pub struct Page {
     pub meta: Meta,
     /// Merged prose may have taken the id of a heading that follows.
     taken_ids: Vec<String>,
-}
-
-impl Deref for Page {
-    type Target = Builder;
-
-    fn deref(&self) -> &Builder {
-        &self.out
-    }
-}
-
-impl DerefMut for Page {
-    fn deref_mut(&mut self) -> &mut Builder {
-        &mut self.out
-    }
 }
 
 impl Page {
@@ -69,20 +54,28 @@ impl Page {
     fn heading(&mut self, level: u8, anchor: Option<Anchor>, text: &str) {
         let attributes = Attributes { anchor, ..Attributes::default() };
         self.out.open_with(Kind::heading(level, HeadingKind::Section), attributes, Some(self.span.clone()));
-        self.text(text);
-        self.close();
+        self.out.text(text);
+        self.out.close();
     }
 
     /// A paragraph of plain text, unless that is empty.
     pub fn paragraph(&mut self, text: &str) {
         if !text.is_empty() {
-            self.text_in(Kind::Paragraph, text);
+            self.out.text_in(Kind::Paragraph, text);
         }
     }
 
     /// Appends an element of `kind` that holds the cell.
     pub fn cell_in(&mut self, kind: Kind, cell: Cell) {
-        self.wrap(kind, |out| out.append(cell.0));
+        self.out.wrap(kind, |out| out.append(cell.0));
+    }
+
+    /// A warning that what the page describes is deprecated.
+    pub fn deprecation(&mut self, reason: &str) {
+        let warning = Admonition { kind: "warning".into(), label: "Deprecated".into() };
+        self.out.open(Kind::Admonition(Box::new(warning)));
+        self.paragraph(reason);
+        self.out.close();
     }
 
     /// Opens the page with a line that also describes it to search engines.
@@ -103,7 +96,7 @@ impl Page {
         let mut listing = Listing::new(language, self.span.clone());
         listing.code = format!("{code}\n");
         listing.set_option("ignore", "");
-        self.listing(listing);
+        self.out.listing(listing);
     }
 
     /// The picture of an instruction's fields, which start at bit 0.
@@ -123,12 +116,12 @@ impl Page {
         if facts.is_empty() {
             return;
         }
-        self.open_with(Kind::Terms, Attributes::of_class("facts"), None);
+        self.out.open_with(Kind::Terms, Attributes::of_class("facts"), None);
         for (label, value) in facts {
             self.out.text_in(Kind::Term, self.labels.get(label));
             self.cell_in(Kind::Description, value);
         }
-        self.close();
+        self.out.close();
     }
 
     /// A table under a heading, if `title` is not empty. Nothing without rows, and no empty column.
@@ -147,22 +140,22 @@ impl Page {
         }
         let is_used: [bool; N] =
             std::array::from_fn(|column| rows.iter().any(|row| !row[column].0.is_empty()));
-        self.open(Kind::Table(Box::default()));
+        self.out.open(Kind::Table(Box::default()));
         let head = vec![columns.map(|name| Cell::text(self.labels.get(name)))];
         for (part, rows, kind) in
             [(TablePart::Head, head, model::Cell::HEADER), (TablePart::Body, rows, model::Cell::DATA)]
         {
-            self.open(Kind::Rows(part));
+            self.out.open(Kind::Rows(part));
             for row in rows {
-                self.open(Kind::Row);
+                self.out.open(Kind::Row);
                 for (cell, _) in row.into_iter().zip(is_used).filter(|(_, is_used)| *is_used) {
                     self.cell_in(Kind::Cell(kind), cell);
                 }
-                self.close();
+                self.out.close();
             }
-            self.close();
+            self.out.close();
         }
-        self.close();
+        self.out.close();
     }
 
     /// Appends an author's document, with its headings moved to start at level 2.
@@ -185,15 +178,15 @@ impl Page {
                 }
             }
         }
-        self.append(document.body);
-        self.diagnostics.extend(document.diagnostics);
-        self.includes.extend(document.includes);
+        self.out.append(document.body);
+        self.out.diagnostics.extend(document.diagnostics);
+        self.out.includes.extend(document.includes);
         self.meta.aliases.extend(document.meta.aliases);
     }
 
     /// Leaves a place for the list of pages that mention a symbol.
     pub fn mentions(&mut self, source: &str, name: &str) {
-        self.append(Cell::mentions(source, name).0);
+        self.out.append(Cell::mentions(source, name).0);
     }
 
     /// Links `text` to another generated page, or to an id in it.
@@ -341,7 +334,7 @@ mod tests {
         let content = bindery_draw::diagram::FieldContent::Operand("x".repeat(17 << 20));
         let mut page = Page::new("a.html", "a", &Span::of_path("table".as_ref()), &Arc::default());
         page.encoding(&[Field { bits: 32, content }]);
-        assert_eq!(Vec::from_iter(page.diagnostics.iter().map(|fault| fault.code)), [Code::BadDiagram]);
+        assert_eq!(Vec::from_iter(page.out.diagnostics.iter().map(|fault| fault.code)), [Code::BadDiagram]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exact::other_names;
-use super::flags::{DefinedFlags, Program};
+use super::flags::Program;
 use super::index::{Entry, Index, Rank};
 use super::isa::Decoder;
 use super::kinds::{Kind, UnknownUrl};
@@ -98,7 +98,8 @@ pub struct Symbols {
     pub(super) table: Arc<Table>,
     site: Source,
     pub(super) crowds: Crowds,
-    defined_flags: DefinedFlags,
+    /// For a flag of a source, the symbol by which a page defines it.
+    defined_flags: FxHashMap<SymbolId, SymbolId>,
 }
 
 impl Symbols {
@@ -124,9 +125,8 @@ impl Symbols {
             other_names(name, kind).iter().for_each(|other| index.alias(entry, other, Rank::Marked));
         }
         let site = Source { name: SITE.into(), ..Source::default() }.with_index(index);
-        let symbols =
-            Symbols { table, site, crowds: Crowds::default(), defined_flags: DefinedFlags::default() };
-        Symbols { defined_flags: DefinedFlags::new(&symbols, diagnostics), ..symbols }
+        let symbols = Symbols { table, site, crowds: Crowds::default(), defined_flags: FxHashMap::default() };
+        Symbols { defined_flags: symbols.pair_flags(diagnostics), ..symbols }
     }
 
     /// Each source with its number. The site's own comes last.
@@ -148,8 +148,8 @@ impl Symbols {
         let location = match &source.url {
             Some(base) => Location::Url(Source::url_of(base, &entry)),
             None => {
-                let own = self.defined_flags.of(id).filter(|_| entry.page.is_empty());
-                let place = own.map_or(entry, |own| self.entry(own));
+                let own = self.defined_flags.get(&id).filter(|_| entry.page.is_empty());
+                let place = own.map_or(entry, |&own| self.entry(own));
                 Location::Page { path: place.page, id: place.id() }
             }
         };

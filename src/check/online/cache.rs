@@ -4,23 +4,16 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
+const HEADER: &str = "bindery-link-cache";
 const VERSION: u32 = 1;
 const LIFE_SECONDS: u64 = 24 * 60 * 60;
 
-#[derive(Deserialize, Serialize)]
+#[derive(Default)]
 pub struct Cache {
-    #[serde(rename = "bindery-link-cache")]
-    version: u32,
     /// When each was found alive, in seconds since 1970.
     alive: BTreeMap<String, u64>,
-}
-
-impl Default for Cache {
-    fn default() -> Self {
-        Cache { version: VERSION, alive: BTreeMap::new() }
-    }
 }
 
 impl Cache {
@@ -33,19 +26,21 @@ impl Cache {
 
     /// Whether the text is a cache of any format, even a damaged one.
     pub fn is_replaceable(text: &str) -> bool {
-        text.contains("\"bindery-link-cache\"")
+        text.contains(&format!("\"{HEADER}\""))
     }
 
     /// The entries that are still fresh. `None` if the text is no cache of this format.
     pub fn parse(text: &str) -> Option<Cache> {
-        let mut cache = serde_json::from_str::<Cache>(text).ok().filter(|cache| cache.version == VERSION)?;
+        let mut stored =
+            serde_json::from_str::<Value>(text).ok().filter(|stored| stored[HEADER] == VERSION)?;
+        let mut cache = Cache { alive: serde_json::from_value(stored["alive"].take()).ok()? };
         let now = now();
         cache.alive.retain(|_, found| now.checked_sub(*found).is_some_and(|age| age < LIFE_SECONDS));
         Some(cache)
     }
 
     pub fn render(&self) -> String {
-        format!("{:#}\n", serde_json::json!(self))
+        format!("{:#}\n", json!({ HEADER: VERSION, "alive": self.alive }))
     }
 
     pub(super) fn is_alive(&self, link: &str) -> bool {

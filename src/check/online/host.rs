@@ -62,7 +62,7 @@ impl<'a> Host<'a> {
         let mut attempt = 0;
         loop {
             self.wait_for_turn()?;
-            let Setback { reason, retry_after } = match ask(agent, uri) {
+            let Setback { reason, retry_after } = match ask(agent, uri, MOST_REDIRECTS) {
                 Ok(verdict) => {
                     self.state().failures = 0;
                     return Ok(verdict);
@@ -108,55 +108,39 @@ impl<'a> Host<'a> {
     }
 }
 
-/// Asks for a URL, and for each that it redirects to.
-fn ask(agent: &Agent, uri: &Uri) -> Result<Verdict, Setback> {
-    let mut uri = uri.clone();
-    for _ in 0..=MOST_REDIRECTS {
-        match ask_once(agent, &uri)? {
-            Answer::Final(verdict) => return Ok(verdict),
-            Answer::Moved(next) => uri = next,
-        }
-    }
-    Ok(Verdict::Unknown(format!("it redirects more than {MOST_REDIRECTS} times")))
-}
-
-enum Answer {
-    Final(Verdict),
-    Moved(Uri),
-}
-
-/// Uses GET, since many servers answer HEAD wrongly. The body is not read.
-fn ask_once(agent: &Agent, uri: &Uri) -> Result<Answer, Setback> {
-    let unknown = |reason: String| Answer::Final(Verdict::Unknown(reason));
+/// Asks for a URL, and for each that it redirects to. It uses GET, since many servers answer HEAD wrongly,
+/// but reads no body.
+fn ask(agent: &Agent, uri: &Uri, redirects_left: usize) -> Result<Verdict, Setback> {
     let setback = |reason: String| Err(Setback { reason, retry_after: None });
     let response = match agent.get(uri).call() {
         Ok(response) => response,
         Err(ureq::Error::Other(error)) => {
-            return Ok(error.downcast().map_or_else(
-                |other| unknown(other.to_string()),
-                |private| Answer::Final(Verdict::Private(*private)),
-            ));
+            let private = error.downcast().map(|private| Verdict::Private(*private));
+            return Ok(private.unwrap_or_else(|other| Verdict::Unknown(other.to_string())));
         }
         Err(ureq::Error::Timeout(_)) => return setback("the request timed out".into()),
         Err(ureq::Error::Io(error)) => return setback(error.to_string()),
-        Err(error) => return Ok(unknown(error.to_string())),
+        Err(error) => return Ok(Verdict::Unknown(error.to_string())),
     };
     let reason = format!("the server answered {}", response.status());
     match response.status().as_u16() {
-        200..=299 => Ok(Answer::Final(Verdict::Alive)),
+        200..=299 => Ok(Verdict::Alive),
         301..=303 | 307 | 308 if let Some(location) = response.headers().get("location") => {
             let next = address::of_location(uri, location.as_bytes());
-            Ok(next.map_or_else(|reason| unknown(format!("its redirect fails: {reason}")), Answer::Moved))
+            drop(response);
+            match next {
+                Ok(next) if redirects_left > 0 => ask(agent, &next, redirects_left - 1),
+                Ok(_) => Ok(Verdict::Unknown(format!("it redirects more than {MOST_REDIRECTS} times"))),
+                Err(reason) => Ok(Verdict::Unknown(format!("its redirect fails: {reason}"))),
+            }
         }
-        404 | 410 => Ok(Answer::Final(Verdict::Dead(reason))),
+        404 | 410 => Ok(Verdict::Dead(reason)),
         408 | 429 | 500..600 => {
             let header = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
-            Err(Setback {
-                reason,
-                retry_after: header.and_then(|value| retry_after(value, SystemTime::now())),
-            })
+            let retry_after = header.and_then(|value| retry_after(value, SystemTime::now()));
+            Err(Setback { reason, retry_after })
         }
-        _ => Ok(unknown(reason)),
+        _ => Ok(Verdict::Unknown(reason)),
     }
 }
 

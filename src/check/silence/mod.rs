@@ -133,11 +133,8 @@ fn codes(words: &Span) -> Vec<Result<Code, Diagnostic>> {
         at += piece.len();
     }
     if codes.is_empty() {
-        codes.push(Err(Diagnostic::new(
-            Code::UnknownAllowance,
-            words.clone(),
-            "this comment names no code to allow",
-        )));
+        let message = "this comment names no code to allow";
+        codes.push(Err(Diagnostic::new(Code::UnknownAllowance, words.clone(), message)));
     }
     codes
 }

@@ -74,8 +74,7 @@ impl Mover<'_> {
     fn folders(&self, files: [Option<&PathBuf>; 2]) -> Vec<Move> {
         let files = files.into_iter().flatten().map(|file| self.follow(file));
         let both = files.flat_map(|file| [self.mounted(&file), file]);
-        both.map(|(old, new)| (normalize(&old.with_file_name("")), normalize(&new.with_file_name(""))))
-            .collect()
+        both.map(|(old, new)| (folder_of(&old), folder_of(&new))).collect()
     }
 
     /// The new path of a link whose path is `written`, if it needs one.
@@ -130,25 +129,17 @@ impl Mover<'_> {
         let mut forms = vec![real, (old.clone(), new.clone())];
         if Markup::of(target).is_some() {
             let is_index = |path: &Path| {
-                url::name_of(&page_path(
-                    &path.file_name().unwrap_or_default().to_string_lossy(),
-                    &self.site.config.site.files,
-                    || false,
-                )) == "index.html"
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                url::name_of(&page_path(&name, &self.site.config.site.files, || false)) == "index.html"
             };
             let page = |path: &Path| {
                 if is_index(path) { path.with_file_name("index.html") } else { path.with_extension("html") }
             };
-            forms.extend([
-                (old.with_extension(""), new.with_extension("")),
-                (old.with_extension("html"), page(&new)),
-            ]);
+            forms.push((old.with_extension(""), new.with_extension("")));
+            forms.push((old.with_extension("html"), page(&new)));
             if is_index(&old) {
-                let folder = |path: &Path| normalize(&path.with_file_name(""));
-                forms.extend([
-                    (page(&old), page(&new)),
-                    (folder(&old), if is_index(&new) { folder(&new) } else { new }),
-                ]);
+                forms.push((page(&old), page(&new)));
+                forms.push((folder_of(&old), if is_index(&new) { folder_of(&new) } else { new }));
             }
         }
         forms
@@ -207,6 +198,10 @@ impl Mover<'_> {
         };
         unit.pages.iter().filter_map(redirect).collect()
     }
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    normalize(&file.with_file_name(""))
 }
 
 /// Escapes only what would end a URL or change its meaning, so that other scripts stay readable.

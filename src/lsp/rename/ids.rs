@@ -25,7 +25,7 @@ struct Renamed {
     label: Option<(String, String)>,
 }
 
-pub fn rename_id(project: &mut Project, mark: &Span, name: &str, editor: &Editor) -> Result<Plan, String> {
+pub fn id(project: &mut Project, mark: &Span, name: &str, editor: &Editor) -> Result<Plan, String> {
     let site = linked(project)?;
     if name.contains(|c: char| !c.is_alphanumeric() && !"-_:.".contains(c) && !mark.text().contains(c)) {
         return Err("an id may hold letters, digits, `-`, `_`, `:` and `.`".into());
@@ -39,12 +39,7 @@ pub fn rename_id(project: &mut Project, mark: &Span, name: &str, editor: &Editor
     rename(project, vec![(mark.clone(), name.to_owned())], editor)
 }
 
-pub fn rename_heading(
-    project: &mut Project,
-    title: &Span,
-    name: &str,
-    editor: &Editor,
-) -> Result<Plan, String> {
+pub fn heading(project: &mut Project, title: &Span, name: &str, editor: &Editor) -> Result<Plan, String> {
     let (file, line) = (&title.file, names::whole_lines(title).range());
     let neighbour = |at: usize| names::whole_lines(&Span::new(file, at..at));
     let is_rule = |rule: &Span| {

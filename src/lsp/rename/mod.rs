@@ -54,8 +54,8 @@ pub fn at(project: &mut Project, point: &Span, name: &str, editor: &Editor) -> R
     }
     let mut edit = WorkspaceEdit::new(editor);
     match subject(linked(project)?, point, editor)?.0 {
-        Subject::Id(mark) => edit.add(ids::rename_id(project, &mark, name, editor)?, project),
-        Subject::Heading(title) => edit.add(ids::rename_heading(project, &title, name, editor)?, project),
+        Subject::Id(mark) => edit.add(ids::id(project, &mark, name, editor)?, project),
+        Subject::Heading(title) => edit.add(ids::heading(project, &title, name, editor)?, project),
         Subject::File(old) => {
             let (site, new) = (linked(project)?, normalize(&folder_of(point).join(name)));
             if new.symlink_metadata().is_ok() || site.sources.admit(&new).is_err() {
@@ -165,10 +165,8 @@ impl<'a> WorkspaceEdit<'a> {
                 edits.push((addition, true));
                 self.question = Some(title);
             } else {
-                transport::show(
-                    MessageType::Info,
-                    format!("To keep the old URL alive, choose the code action “{title}”."),
-                );
+                let advice = format!("To keep the old URL alive, choose the code action “{title}”.");
+                transport::show(MessageType::Info, advice);
             }
         }
         project.offered_redirects.retain(|(old, _)| !redirects.iter().any(|redirect| redirect.0 == *old));
@@ -179,13 +177,8 @@ impl<'a> WorkspaceEdit<'a> {
         if !unmended.is_empty() {
             let places: Vec<String> = unmended.iter().take(5).map(Span::to_string).collect();
             let more = if unmended.len() > places.len() { ", and more" } else { "" };
-            transport::show(
-                MessageType::Warning,
-                format!(
-                    "These links do not spell the name out, so fix them by hand: {}{more}",
-                    places.join(", ")
-                ),
-            );
+            let advice = "These links do not spell the name out, so fix them by hand";
+            transport::show(MessageType::Warning, format!("{advice}: {}{more}", places.join(", ")));
         }
     }
 

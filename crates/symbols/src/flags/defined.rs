@@ -12,20 +12,17 @@ use bindery_base::diagnostic::{Code, Diagnostic, Span};
 /// A page that defines at least this many flags, most of them unknown, is about a program that no source describes.
 const TELLING_COUNT: usize = 3;
 
-/// For a flag of a source, the symbol by which a page defines it.
-#[derive(Default)]
-pub struct DefinedFlags(FxHashMap<SymbolId, SymbolId>);
-
-impl DefinedFlags {
-    /// Pairs each flag that a page defines with those of the programs, and reports one that none of them has.
-    pub fn new(symbols: &Symbols, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let mut defined = DefinedFlags::default();
-        if symbols.programs().next().is_none() {
+impl Symbols {
+    /// For each flag of a program that a page defines, the symbol by which it does.
+    /// Reports a defined flag that no program has.
+    pub(crate) fn pair_flags(&self, diagnostics: &mut Vec<Diagnostic>) -> FxHashMap<SymbolId, SymbolId> {
+        let mut defined = FxHashMap::default();
+        if self.programs().next().is_none() {
             return defined;
         }
         let mut by_page = BTreeMap::<&str, Vec<(SymbolId, &str)>>::new();
-        for id in symbols.defined_by_pages() {
-            let entry = symbols.entry(id);
+        for id in self.defined_by_pages() {
+            let entry = self.entry(id);
             let mut names: Vec<&str> = spellings(entry.name).collect();
             names.extend(names.is_empty().then_some(entry.name));
             let flags = names.into_iter().filter(|name| name.starts_with('-')).map(|name| (id, name));
@@ -33,31 +30,26 @@ impl DefinedFlags {
         }
         for flags in by_page.values() {
             let (known, unknown): (Vec<_>, Vec<_>) =
-                flags.iter().partition(|(_, name)| symbols.programs().any(|(_, program)| program.has(name)));
+                flags.iter().partition(|(_, name)| self.programs().any(|(_, program)| program.has(name)));
             if flags.len() >= TELLING_COUNT && known.len() * 2 < flags.len() {
                 continue;
             }
             for (id, name) in known {
-                for (source, program) in symbols.programs() {
+                for (source, program) in self.programs() {
                     for entry in program.parsers.values().filter_map(|parser| parser.entry(name)) {
-                        defined.0.entry(SymbolId { source, entry }).or_insert(id);
+                        defined.entry(SymbolId { source, entry }).or_insert(id);
                     }
                 }
             }
             let count = |program: &&Program| flags.iter().filter(|(_, name)| program.has(name)).count();
-            let Some(program) = symbols.programs().map(|(_, program)| program).max_by_key(count) else {
+            let Some(program) = self.programs().map(|(_, program)| program).max_by_key(count) else {
                 continue;
             };
-            let faults = unknown
-                .into_iter()
-                .filter_map(|(id, name)| Some(program.lacks(name, symbols.definition(id)?)));
+            let faults =
+                unknown.into_iter().filter_map(|(id, name)| Some(program.lacks(name, self.definition(id)?)));
             diagnostics.extend(faults);
         }
         defined
-    }
-
-    pub fn of(&self, flag: SymbolId) -> Option<SymbolId> {
-        self.0.get(&flag).copied()
     }
 }
 

@@ -12,7 +12,6 @@ use super::index::{Entry, Index, Rank};
 use super::loader::Loader;
 use super::{first_sentence, phrase};
 use bindery_base::diagnostic::Span;
-pub use defined::DefinedFlags;
 use matching::Parser;
 
 /// How a flag is given its value.

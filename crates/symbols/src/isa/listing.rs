@@ -1,9 +1,9 @@
 //! The check that each machine word in a listing is the instruction printed beside it, with its operands.
 
-use super::operands::Statement;
 use super::{Decoder, Pattern};
 use crate::Symbols;
 use bindery_base::diagnostic::{Code, Diagnostic, Help, did_you_mean};
+use bindery_base::html::squeeze;
 use bindery_base::text::range_in;
 use bindery_model::Listing;
 
@@ -11,18 +11,18 @@ use bindery_model::Listing;
 const MOST_FAULTS: usize = 100;
 
 /// A line that has both a machine word and a mnemonic.
-#[derive(Debug, PartialEq)]
-struct Line<'a> {
-    word: u64,
-    bits: u32,
-    mnemonic: &'a str,
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub word: u64,
+    pub bits: u32,
+    pub mnemonic: &'a str,
     /// The word as it is written.
     written: &'a str,
-    /// Has an address or an `encoding:` comment, so that it is an instruction whatever its mnemonic.
+    /// It has an address or an `encoding:` comment, so that it is an instruction whatever its mnemonic.
     is_certain: bool,
     /// What follows the mnemonic, up to any comment.
-    operands: &'a str,
-    address: Option<u64>,
+    pub operands: &'a str,
+    pub address: Option<u64>,
 }
 
 impl<'a> Line<'a> {
@@ -63,9 +63,8 @@ impl Symbols {
             let (message, help) = decoder.judge(&line, name)?;
             let span = listing.span_at(range_in(&listing.code, line.written).start);
             let actual = decoder.disassemble(line.word, line.bits, line.mnemonic);
-            let note = actual
-                .filter(|actual| !message.contains(actual))
-                .map(|actual| format!("the word is `{actual}`"));
+            let unsaid = actual.filter(|actual| !message.contains(actual));
+            let note = unsaid.map(|actual| format!("the word is `{actual}`"));
             let subject = format!("{} {}", line.written, line.mnemonic);
             Some(
                 Diagnostic::new(Code::WrongEncoding, span, message)
@@ -93,14 +92,13 @@ impl Decoder {
 
     /// The message for a line whose mnemonic is right, if its operands are not.
     fn judge_operands(&self, line: &Line) -> Option<String> {
-        let Line { word, bits, written, operands, address, .. } = *line;
-        let (mnemonic, fixed) =
-            (&line.mnemonic.to_lowercase(), self.fitting(line).fold(0, |all, pattern| all | pattern.mask));
-        if self.operands_agree(&Statement { word, bits, mnemonic, operands, address, fixed }) {
+        let Line { word, bits, written, operands, .. } = *line;
+        let mnemonic = &line.mnemonic.to_lowercase();
+        let fixed = self.fitting(line).fold(0, |all, pattern| all | pattern.mask);
+        if self.operands_agree(&Line { mnemonic, ..*line }, fixed) {
             return None;
         }
-        let (actual, shown) =
-            (self.disassemble(word, bits, mnemonic)?, bindery_base::html::squeeze(operands));
+        let (actual, shown) = (self.disassemble(word, bits, mnemonic)?, squeeze(operands));
         Some(format!("`{written}` encodes `{actual}`, not `{} {shown}`", line.mnemonic))
     }
 
@@ -159,17 +157,15 @@ impl Decoder {
         let mnemonic = *rest.first().filter(|token| is_mnemonic(token))?;
         let bytes = numbers.iter().rev().take_while(|number| digits(number).len() == 2).count();
         let (before, numbers) = numbers.split_at(numbers.len().checked_sub(bytes.max(1))?);
-        let (word, bits) = match numbers {
-            [word] => (
-                u64::from_str_radix(digits(word), 16).ok()?,
-                digits(word).len().next_multiple_of(4) as u32 * 4,
-            ),
-            _ => little_endian(&numbers.iter().map(|byte| digits(byte)).collect::<Vec<_>>())?,
+        let bare: Vec<&str> = numbers.iter().map(|number| digits(number)).collect();
+        let (word, bits) = match bare[..] {
+            [word] => (u64::from_str_radix(word, 16).ok()?, word.len().next_multiple_of(4) as u32 * 4),
+            _ => little_endian(&bare)?,
         };
         let has_address = address.is_some() || !before.is_empty();
         // A short number that stands alone is an address or a line number.
         let is_word = numbers.len() > 1
-            || digits(numbers[0]).len() >= if has_address || mnemonic.starts_with("c.") { 4 } else { 8 };
+            || bare[0].len() >= if has_address || mnemonic.starts_with("c.") { 4 } else { 8 };
         let (before_mnemonic, statement) = code.split_at(range_in(code, mnemonic).start);
         let written = before_mnemonic[range_in(code, numbers[0]).start..].trim_end();
         let is_certain = address.is_some() && before.is_empty();

@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::assembly::{Operand, Part, Reading, Standing, Style};
+use super::listing::Line;
 use super::{Decoder, bit_mask};
 
 /// Macros, which stand beside the first of the words that they expand to, and aliases whose operand is no field.
@@ -46,18 +47,6 @@ const NICKNAMES: &[(&str, &str, &str)] = &[
 /// No instruction has more operands.
 const MOST_OPERANDS: usize = 12;
 
-/// A line of a listing, for what its operands have to agree with.
-pub struct Statement<'a> {
-    pub word: u64,
-    pub bits: u32,
-    /// In lower case.
-    pub mnemonic: &'a str,
-    pub operands: &'a str,
-    pub address: Option<u64>,
-    /// The bits that the mnemonic decides by itself.
-    pub fixed: u64,
-}
-
 /// An operand as the word has it.
 struct Held<'a> {
     /// In lower case, with no `$`.
@@ -95,8 +84,9 @@ impl Decoder {
         Some(best.0.split(" #").next().unwrap_or_default().to_owned())
     }
 
-    /// Whether the operands are the word's, for a mnemonic that may stand beside it.
-    pub(super) fn operands_agree(&self, statement: &Statement) -> bool {
+    /// Whether the operands are the word's, for a mnemonic in lower case that may stand beside it.
+    /// `fixed` are the bits that the mnemonic decides by itself.
+    pub(super) fn operands_agree(&self, statement: &Line, fixed: u64) -> bool {
         let mut written = self.split(statement.operands);
         if written.is_empty() || written.iter().any(|operand| operand == "..." || operand == "…") {
             return true;
@@ -124,7 +114,8 @@ impl Decoder {
             {
                 return true;
             }
-            let comparison = Comparison { decoder: self, statement, reading, is_alias: !is_named(line) };
+            let comparison =
+                Comparison { decoder: self, statement, fixed, reading, is_alias: !is_named(line) };
             let mut orders = vec![written.clone()];
             // `jalr ra, 8(a0)` is also `jalr ra, a0, 8`, and a custom load has only the second form in its table.
             if let [.., _, _] = written[..]
@@ -273,7 +264,8 @@ impl Decoder {
 
 struct Comparison<'a> {
     decoder: &'a Decoder,
-    statement: &'a Statement<'a>,
+    statement: &'a Line<'a>,
+    fixed: u64,
     reading: &'a Reading,
     /// The written mnemonic is not the reading's own.
     is_alias: bool,
@@ -298,7 +290,7 @@ impl Comparison<'_> {
 
     fn may_be_left_out(&self, held: &Held, before: &[Held]) -> bool {
         DEFAULTS.contains(&&*held.text)
-            || held.field.is_some_and(|(operand, _)| operand.mask() & !self.statement.fixed == 0)
+            || held.field.is_some_and(|(operand, _)| operand.mask() & !self.fixed == 0)
             || held.text == "ra"
                 && before.is_empty()
                 && self.statement.mnemonic.starts_with("jal")

@@ -45,10 +45,8 @@ fn read(loader: &mut Loader) {
     for file in loader.read_all("*.json") {
         if !file.text.trim_start().starts_with('{') && !file.text.trim().is_empty() {
             let line = file.text.trim_start().lines().next().unwrap_or_default();
-            loader.fault(
-                span_of(&file, line),
-                "expected JSON lines, as `ctags --output-format=json --fields=+n` writes",
-            );
+            let message = "expected JSON lines, as `ctags --output-format=json --fields=+n` writes";
+            loader.fault(span_of(&file, line), message);
             continue;
         }
         for line in records(&file) {
@@ -108,8 +106,8 @@ fn add(loader: &mut Loader, tag: &Tag) {
     let (page, anchor) = target(loader.settings.url.as_deref().unwrap_or(""), &path, tag.line);
     let summary =
         &if tag.signature.is_empty() { String::new() } else { [&*tag.name, &tag.signature].concat() };
-    let entry = Entry { anchor: &anchor, summary, is_namespace, rank, ..Entry::new(&name, &tag.kind, &page) };
-    let number = index.add(Entry { keywords: &in_file, ..entry });
+    let entry = Entry { anchor: &anchor, keywords: &in_file, ..Entry::new(&name, &tag.kind, &page) };
+    let number = index.add(Entry { summary, is_namespace, rank, ..entry });
     index.alias(number, &in_file, rank);
     if parts.len() > 1 {
         index.alias(number, &other_spelling, rank.max(Rank::Short));

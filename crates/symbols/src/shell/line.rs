@@ -133,12 +133,10 @@ impl<'a> Reader<'a> {
                 let word = self.word();
                 let name = self.code[word.range.clone()].split_once('=').map_or("", |(name, _)| name);
                 let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-                if is_name && command.words.is_empty() {
-                    &mut command.assignments
-                } else {
-                    &mut command.words
+                match is_name && command.words.is_empty() {
+                    true => command.assignments.push(word),
+                    false => command.words.push(word),
                 }
-                .push(word);
             }
         }
         if !command.words.is_empty() || !command.assignments.is_empty() {

@@ -11,7 +11,7 @@ use super::places::Places;
 use crate::loader::Loader;
 use crate::page::{Cell, Page, index_of};
 use crate::{GeneratedPage, phrase};
-use bindery_model::{Admonition, Kind};
+use bindery_model::Kind;
 
 struct Writer<'a> {
     catalog: &'a Catalog<'a>,
@@ -66,10 +66,7 @@ impl Writer<'_> {
         page.meta.weight = Some(item.class as u8 as f64);
         page.summarise(&record.text("summary"));
         if let Some(reason) = record.deprecation() {
-            let warning = Admonition { kind: "warning".into(), label: "Deprecated".into() };
-            page.open(Kind::Admonition(Box::new(warning)));
-            page.paragraph(reason.trim());
-            page.close();
+            page.deprecation(reason.trim());
         }
         let [traits, interfaces, effects] = op_page::trait_facts(&page, record, self.catalog);
         let dialect = dialect_of(record).and_then(|dialect| self.catalog.item_of(dialect));
