@@ -1,4 +1,4 @@
-//! Faults of the files that are copied as they are.
+//! The diagnostics of the files that are copied as they are.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -18,10 +18,10 @@ const FOREIGN_MARKUPS: &[(&str, &str, &str)] = &[
     ("rmd", "R Markdown", "convert it"),
 ];
 
-pub fn faults(site: &Site) -> Vec<Diagnostic> {
-    let mut faults = undefined_anchors(site);
-    faults.extend(foreign_documents(site));
-    faults
+pub fn diagnostics(site: &Site) -> Vec<Diagnostic> {
+    let mut diagnostics = undefined_anchors(site);
+    diagnostics.extend(foreign_documents(site));
+    diagnostics
 }
 
 /// Documents that readers would get as source text. One that a page includes is an example.
@@ -35,9 +35,9 @@ fn foreign_documents(site: &Site) -> impl Iterator<Item = Diagnostic> {
         let (_, markup, remedy) =
             FOREIGN_MARKUPS.iter().find(|(known, ..)| extension.eq_ignore_ascii_case(known))?;
         let message = format!("`{}` is {markup}, and is copied without becoming a page", file.name);
-        let fault = Diagnostic::new(Code::ForeignSyntax, Span::of_path(&file.path), message);
+        let diagnostic = Diagnostic::new(Code::ForeignSyntax, Span::of_path(&file.path), message);
         (!included.contains(&file.path))
-            .then(|| fault.with_help(format!("{remedy}, or list it in `exclude`")))
+            .then(|| diagnostic.with_help(format!("{remedy}, or list it in `exclude`")))
     })
 }
 
@@ -51,7 +51,7 @@ fn undefined_anchors(site: &Site) -> Vec<Diagnostic> {
         let Ok(html) = site.sources.reader().read_bytes(path) else { return Vec::new() };
         let ids = ids_in(&html);
         let vocabulary = std::cell::LazyCell::new(|| Vocabulary::new(ids.iter().cloned()));
-        let faults = anchors.into_iter().filter_map(|anchor| {
+        let diagnostics = anchors.into_iter().filter_map(|anchor| {
             let (name, written, span) = (&anchor.name, &anchor.id, &anchor.span);
             let id = bindery_base::url::decode(written);
             let is_found = ids.contains(written) || ids.contains(&*id) || id.eq_ignore_ascii_case("top");
@@ -61,7 +61,7 @@ fn undefined_anchors(site: &Site) -> Vec<Diagnostic> {
                     .with_help(did_you_mean(&id, vocabulary.around(&id)))
             })
         });
-        faults.collect()
+        diagnostics.collect()
     });
     of_files.collect()
 }

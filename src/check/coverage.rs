@@ -8,7 +8,7 @@ use bindery_emit::Emitter;
 use bindery_link::{PageId, releases};
 use bindery_model::Kind;
 
-pub fn faults(emitter: &Emitter) -> Vec<Diagnostic> {
+pub fn diagnostics(emitter: &Emitter) -> Vec<Diagnostic> {
     let (site, mut missing) = (&emitter.site, emitter.site.symbols.needing_mention());
     if missing.is_empty() {
         return Vec::new();

@@ -1,4 +1,4 @@
-//! What is made of a linked site's faults, and the checks that go beyond linking.
+//! What is made of a linked site's diagnostics, and the checks that go beyond linking.
 
 pub mod baseline;
 mod copied;
@@ -14,36 +14,38 @@ use bindery_base::diagnostic::{self, Diagnostic};
 use bindery_emit::Emitter;
 use bindery_link::{Site, releases};
 
-/// The site's faults at the levels that it sets. `build`, `check` and `serve` all report these.
+/// The site's diagnostics at the levels that it sets. `build`, `check` and `serve` all report these.
 pub fn diagnostics(emitter: &Emitter) -> Vec<Diagnostic> {
     diagnostics_with(emitter, Vec::new())
 }
 
-/// Like [`diagnostics`], with the faults that a flag asked to look for.
-pub fn diagnostics_with(emitter: &Emitter, mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
+/// Like [`diagnostics`], with the diagnostics that a flag asked to look for.
+pub fn diagnostics_with(emitter: &Emitter, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let site = &emitter.site;
-    faults.extend(site.report().diagnostics.iter().cloned());
-    faults.extend(site.config.diagnostics.iter().cloned());
-    faults.extend(emitter.failures());
-    faults.extend(emitter.obstacles().cloned());
-    faults.extend(copied::faults(site));
-    faults.extend(coverage::faults(emitter));
-    faults.extend(releases::faults(site));
-    faults.extend(unused::faults(site));
-    judged(site, faults)
+    diagnostics.extend(site.report().diagnostics.iter().cloned());
+    diagnostics.extend(site.config.diagnostics.iter().cloned());
+    diagnostics.extend(emitter.failures());
+    diagnostics.extend(emitter.obstacles().cloned());
+    diagnostics.extend(copied::diagnostics(site));
+    diagnostics.extend(coverage::diagnostics(emitter));
+    diagnostics.extend(releases::faults(site));
+    diagnostics.extend(unused::diagnostics(site));
+    judged(site, diagnostics)
 }
 
-/// The faults that no comment silences, in order and at the site's levels.
-pub fn judged(site: &Site, faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut faults = levelled(site, silence::apply(site, faults));
-    diagnostic::sort(&mut faults);
-    faults
+/// The diagnostics that no comment silences, in order and at the site's levels.
+pub fn judged(site: &Site, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut diagnostics = levelled(site, silence::apply(site, diagnostics));
+    diagnostic::sort(&mut diagnostics);
+    diagnostics
 }
 
-/// Gives each fault the level that `[check]` sets, and drops those that are off.
-pub fn levelled(site: &Site, faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let level = |fault: Diagnostic| Some(Diagnostic { severity: site.config.severity(fault.code)?, ..fault });
-    faults.into_iter().filter_map(level).collect()
+/// Gives each diagnostic the level that `[check]` sets, and drops those that are off.
+pub fn levelled(site: &Site, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let level = |diagnostic: Diagnostic| {
+        Some(Diagnostic { severity: site.config.severity(diagnostic.code)?, ..diagnostic })
+    };
+    diagnostics.into_iter().filter_map(level).collect()
 }
 
 /// What a diagnostic is about, whatever its line and its wording: the name that it gives, or else the start of its

@@ -12,10 +12,10 @@ use bindery_link::{Moved, Role, Site};
 /// A suggestion is sought among this many ids of a page.
 const CANDIDATES: usize = 2000;
 
-/// One fault for each page that is gone, and for each anchor that is gone from a page that is not.
+/// One diagnostic for each page that is gone, and for each anchor that is gone from a page that is not.
 pub fn lost_urls(emitter: &Emitter, list: &Arc<SourceFile>) -> Vec<Diagnostic> {
     let site = &emitter.site;
-    let mut faults = Vec::new();
+    let mut diagnostics = Vec::new();
     let mut lost_pages = FxHashSet::default();
     for line in Span::whole(list).lines() {
         let written = line.text().trim();
@@ -25,7 +25,7 @@ pub fn lost_urls(emitter: &Emitter, list: &Arc<SourceFile>) -> Vec<Diagnostic> {
         let lost = |url: &str, message| Diagnostic::new(Code::LostUrl, line.clone(), message).about(url);
         let Some(within) = within_site(site, written) else {
             let help = "list URLs from the site's root, or set `base-url` to what they start with";
-            faults.push(lost(written, format!("`{written}` is not a URL of this site")).with_help(help));
+            diagnostics.push(lost(written, format!("`{written}` is not a URL of this site")).with_help(help));
             continue;
         };
         let (page, _, fragment) = url::split(within);
@@ -36,17 +36,17 @@ pub fn lost_urls(emitter: &Emitter, list: &Arc<SourceFile>) -> Vec<Diagnostic> {
         match answering_file(emitter, &url::decode(page)) {
             None => {
                 lost_pages.insert(page.to_owned());
-                let fault = lost(page, format!("the published page `{page}` is gone"));
-                faults.push(fault.with_help(redirect_help(page, None)));
+                let diagnostic = lost(page, format!("the published page `{page}` is gone"));
+                diagnostics.push(diagnostic.with_help(redirect_help(page, None)));
             }
             Some(file) if id.is_empty() || reaches(site, &file, &id) => {}
             Some(file) => {
-                let fault = lost(within, format!("the published anchor `{within}` is gone"));
-                faults.push(fault.with_help(redirect_help(within, likely_place(site, &file, &id))));
+                let diagnostic = lost(within, format!("the published anchor `{within}` is gone"));
+                diagnostics.push(diagnostic.with_help(redirect_help(within, likely_place(site, &file, &id))));
             }
         }
     }
-    faults
+    diagnostics
 }
 
 /// The URL from the site's root. A list made by a crawler has whole URLs, or paths from the host's root.

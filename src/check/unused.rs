@@ -15,15 +15,15 @@ use bindery_symbols::Location;
 /// Browsers ask for these without being told to.
 const WELL_KNOWN: &[&str] = &["favicon.ico", "apple-touch-icon.png"];
 
-pub fn faults(site: &Site) -> Vec<Diagnostic> {
-    let mut faults = Vec::new();
+pub fn diagnostics(site: &Site) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
     if site.config.severity(Code::OrphanPage).is_some() {
-        faults.extend(orphan_pages(site));
+        diagnostics.extend(orphan_pages(site));
     }
     if site.config.severity(Code::UnusedImage).is_some() {
-        faults.extend(unused_images(site));
+        diagnostics.extend(unused_images(site));
     }
-    faults
+    diagnostics
 }
 
 fn orphan_pages(site: &Site) -> Vec<Diagnostic> {
@@ -45,7 +45,7 @@ fn orphan_pages(site: &Site) -> Vec<Diagnostic> {
         });
     }
     let reader = site.sources.reader();
-    let fault = |page: PageId| {
+    let diagnostic = |page: PageId| {
         let unit = site.unit(page);
         // With its text, so that a comment in it can allow this.
         let span =
@@ -55,7 +55,7 @@ fn orphan_pages(site: &Site) -> Vec<Diagnostic> {
     let is_orphan = |page: &PageId| {
         *page == page.sibling(0) && !reached.contains(page) && &*site.page(*page).path != "404.html"
     };
-    site.pages().filter(is_orphan).filter_map(fault).collect()
+    site.pages().filter(is_orphan).filter_map(diagnostic).collect()
 }
 
 fn unused_images(site: &Site) -> Vec<Diagnostic> {
@@ -68,10 +68,10 @@ fn unused_images(site: &Site) -> Vec<Diagnostic> {
         let named = names_outside_links(site);
         unused.retain(|file| !named.contains(url::name_of(&file.name)));
     }
-    let fault = |file: &ContentFile| {
+    let diagnostic = |file: &ContentFile| {
         Diagnostic::new(Code::UnusedImage, Span::of_path(&file.path), format!("nothing uses `{}`", file.name))
     };
-    unused.into_iter().map(fault).collect()
+    unused.into_iter().map(diagnostic).collect()
 }
 
 /// The file names in what the linker does not read: settings, front matter, templates, style sheets,

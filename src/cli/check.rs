@@ -58,27 +58,27 @@ pub fn run(Arguments { site, verdict, published, outside }: Arguments) -> Result
     trial::render_what_may_fail(&emitter)?;
     report::doubts(&emitter.site);
 
-    let (mut faults, mut unchecked) = (Vec::new(), vec![Code::FailedExample]);
+    let (mut diagnostics, mut unchecked) = (Vec::new(), vec![Code::FailedExample]);
     unchecked.extend(crate::compare::CODES);
     match &published {
-        Some(list) => faults.extend(published::lost_urls(&emitter, list)),
+        Some(list) => diagnostics.extend(published::lost_urls(&emitter, list)),
         None => unchecked.push(Code::LostUrl),
     }
     if outside.online {
-        faults.extend(outside.faults(&emitter.site)?);
+        diagnostics.extend(outside.diagnostics(&emitter.site)?);
     } else {
         unchecked.extend([Code::DeadUrl, Code::UncheckedUrl]);
     }
-    let faults = check::diagnostics_with(&emitter, faults);
+    let diagnostics = check::diagnostics_with(&emitter, diagnostics);
     let done = format!("Checked {}", report::counted(emitter.site.pages().count(), "page"));
-    let status = verdict.give(&emitter.site, Findings { command: "check", done, faults, unchecked });
+    let status = verdict.give(&emitter.site, Findings { command: "check", done, diagnostics, unchecked });
     // The process is about to end, which frees them faster.
     std::mem::forget((pipeline, emitter));
     status
 }
 
 impl Outside {
-    fn faults(self, site: &Site) -> Result<Vec<Diagnostic>, Fatal> {
+    fn diagnostics(self, site: &Site) -> Result<Vec<Diagnostic>, Fatal> {
         let bounds = &site.config.bounds;
         // The user's own cache lies outside the work tree.
         let own_cache = Cache::default_path().filter(|_| site.config.trust != Trust::Untrusted);
@@ -88,11 +88,11 @@ impl Outside {
         let mut cache = stored.transpose()?.and_then(|text| Cache::parse(&text)).unwrap_or_default();
         let per_host = self.per_host.get().into();
         let settings = online::Settings { allowed: self.allow_host, timeout: self.timeout, per_host };
-        let faults = online::check(site, settings, &mut cache, &report::progress_bar());
+        let diagnostics = online::check(site, settings, &mut cache, &report::progress_bar());
         // The answers stand, although the next run will have to ask again.
         if let Some(Err(failure)) = path.map(|path| files::replace(bounds, &path, &cache.render())) {
             report::say(&failure.to_string().replacen("error", "warning", 1));
         }
-        Ok(faults)
+        Ok(diagnostics)
     }
 }

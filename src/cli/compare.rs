@@ -49,7 +49,8 @@ pub fn run(Arguments { old_out, site, verdict, out }: Arguments) -> Result<ExitC
     let faults = comparison.diagnostics(&emitter.site);
     let unchecked = Code::ALL.iter().copied().filter(|code| !CODES.contains(code)).collect();
     let done = "Compared the sites".to_owned();
-    let status = verdict.give(&emitter.site, Findings { command: "compare", done, faults, unchecked })?;
+    let status =
+        verdict.give(&emitter.site, Findings { command: "compare", done, diagnostics: faults, unchecked })?;
     comparison.shares().iter().for_each(|line| report::say(line));
     // The process is about to end, which frees them faster.
     std::mem::forget((pipeline, emitter, old));

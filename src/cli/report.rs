@@ -62,14 +62,14 @@ pub fn doubts(site: &Site) {
 
 pub fn fatal(failure: &Fatal) {
     match failure {
-        Fatal::Fault(fault) => diagnostics(std::slice::from_ref(fault)),
+        Fatal::Fault(diagnostic) => diagnostics(std::slice::from_ref(diagnostic)),
         failure => say(&failure.to_string()),
     }
 }
 
 /// The closing line, such as "Built 3 pages in 0.01 s: 0 errors, 1 warning".
 pub fn summary(done: &str, diagnostics: &[Diagnostic], started: Instant) {
-    let errors = diagnostics.iter().filter(|fault| fault.severity == Severity::Error).count();
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
     let (errors, warnings) = (counted(errors, "error"), counted(diagnostics.len() - errors, "warning"));
     say(&format!("{done} in {:.2} s: {errors}, {warnings}", started.elapsed().as_secs_f64()));
 }
@@ -78,7 +78,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Status 1 if any fault is as severe as `failing`.
+/// Status 1 if any diagnostic is as severe as `failing`.
 pub fn status(diagnostics: &[Diagnostic], failing: Severity) -> ExitCode {
-    ExitCode::from(u8::from(diagnostics.iter().any(|fault| fault.severity >= failing)))
+    ExitCode::from(u8::from(diagnostics.iter().any(|diagnostic| diagnostic.severity >= failing)))
 }

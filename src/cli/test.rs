@@ -68,7 +68,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Fatal> {
     let done = format!("Ran {} and skipped {}", report::counted(tested.run, "listing"), tested.skipped);
     let faults = crate::check::judged(&site, faults);
     let unchecked = Code::ALL.iter().copied().filter(|&code| !examples::reports(code)).collect();
-    verdict.give(&site, Findings { command: "test", done, faults, unchecked })
+    verdict.give(&site, Findings { command: "test", done, diagnostics: faults, unchecked })
 }
 
 /// Takes from `stale` the commands that no comment silences, and blesses them. Returns the diagnostics that remain.

@@ -1,4 +1,4 @@
-//! From faults to a report and an exit status, for `check` and `test` alike.
+//! The way from diagnostics to a report and an exit status, for `check` and `test` alike.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -46,9 +46,9 @@ enum Format {
 /// What a command found.
 pub struct Findings<'a> {
     pub command: &'a str,
-    /// Starts the closing line, as "Checked 3 pages" does.
+    /// The start of the closing line, as "Checked 3 pages" does.
     pub done: String,
-    pub faults: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
     /// The codes that this run did not look for.
     pub unchecked: Vec<Code>,
 }
@@ -78,29 +78,29 @@ impl Verdict {
     }
 
     pub fn give(self, site: &Site, findings: Findings) -> Result<ExitCode, Fatal> {
-        let Findings { command, done, mut faults, unchecked } = findings;
-        let (config, found) = (&site.config, faults.len());
+        let Findings { command, done, mut diagnostics, unchecked } = findings;
+        let (config, found) = (&site.config, diagnostics.len());
         if let Some(path) = &self.arguments.write_baseline {
-            let text = baseline::render(&faults, &config.root, &self.replaced, &unchecked);
+            let text = baseline::render(&diagnostics, &config.root, &self.replaced, &unchecked);
             files::replace(&config.bounds, path, &text)?;
             report::say(&format!("Wrote {} to {}", report::counted(found, "problem"), display_path(path)));
-            faults.clear();
+            diagnostics.clear();
         }
         if let Some(baseline) = &self.baseline {
-            let stale = baseline.apply(&mut faults, &config.root, &unchecked);
-            let accepted = report::counted(found - faults.len(), "problem");
+            let stale = baseline.apply(&mut diagnostics, &config.root, &unchecked);
+            let accepted = report::counted(found - diagnostics.len(), "problem");
             report::say(&format!("The baseline accepts {accepted}"));
-            faults.extend(crate::check::levelled(site, stale));
-            diagnostic::sort(&mut faults);
+            diagnostics.extend(crate::check::levelled(site, stale));
+            diagnostic::sort(&mut diagnostics);
         }
 
         let failing = if self.arguments.deny_warnings { Severity::Warning } else { Severity::Error };
         let work_tree = Some(&*config.project).filter(|project| project.join(".git").exists());
-        let output = Report { command, faults: &faults, failing, work_tree };
+        let output = Report { command, diagnostics: &diagnostics, failing, work_tree };
         let format = self.arguments.format;
         // Whatever reads the report, a job's log should still say why it failed.
         match format {
-            Format::Human | Format::Sarif | Format::Junit => report::diagnostics(&faults),
+            Format::Human | Format::Sarif | Format::Junit => report::diagnostics(&diagnostics),
             Format::Github => output.github_log().lines().for_each(report::say),
             Format::Json => {}
         }
@@ -117,7 +117,7 @@ impl Verdict {
             Format::Junit => output.junit(),
         };
         report::print(text.as_bytes())?;
-        report::summary(&done, &faults, self.started);
-        Ok(report::status(&faults, failing))
+        report::summary(&done, &diagnostics, self.started);
+        Ok(report::status(&diagnostics, failing))
     }
 }

@@ -48,7 +48,7 @@ pub fn bibtex_file(unit: &Unit) -> Option<PathBuf> {
     Some(normalize(&unit.source.as_ref()?.parent()?.join(unit.meta.text("bibtex-file")?)))
 }
 
-/// Only those that the document did follow, which leaves out examples of the syntax.
+/// The includes in `text` that the document did follow, which leaves out examples of the syntax.
 fn within(site: &Site, document: PageId, text: &Span) -> Vec<Include> {
     let Some(spelling) = Spelling::of(&text.file.path) else { return Vec::new() };
     let included = included_by(site.unit(document));

@@ -18,7 +18,7 @@ use bindery_symbols::{Location, SymbolId};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Name {
     Page(PageId),
-    /// With the first page of its document.
+    /// An id, with the first page of its document.
     Id(PageId, String),
     Symbol(SymbolId),
     File(PathBuf),

@@ -46,7 +46,7 @@ impl Symbols {
         named
     }
 
-    /// The fault of a symbol that no page mentions, at its line in its source.
+    /// The diagnostic of a symbol that no page mentions, at its line in its source.
     pub fn undocumented(&self, id: SymbolId) -> Option<Diagnostic> {
         let entry = self.entry(id);
         let message =

@@ -15,15 +15,15 @@ pub enum Rank {
     Full,
     /// A shortened or other name, or a mere declaration of what is defined elsewhere.
     Short,
-    /// Yields to short names too.
+    /// A name that yields to short names too.
     Fallback,
-    /// Too like an everyday word for bare brackets to mean it, as a Sphinx label is.
+    /// A name too like an everyday word for bare brackets to mean it, as a Sphinx label is.
     Marked,
 }
 
 /// A symbol, as a reader hands it in and as it is read back.
 #[derive(Clone, Copy, Default)]
-pub struct Entry<'a> {
+pub struct Indexed<'a> {
     pub name: &'a str,
     pub kind: &'a str,
     /// A path in the site, or the escaped rest of the source's `url`.
@@ -39,9 +39,9 @@ pub struct Entry<'a> {
     pub rank: Rank,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Indexed<'a> {
     pub fn new(name: &'a str, kind: &'a str, page: &'a str) -> Self {
-        Entry { name, kind, page, ..Entry::default() }
+        Indexed { name, kind, page, ..Indexed::default() }
     }
 
     /// The id within its page, if it has one.
@@ -64,7 +64,7 @@ struct Text {
     end: u32,
 }
 
-struct StoredEntry {
+struct StoredSymbol {
     texts: [Text; 7],
     deprecated: bool,
     is_namespace: bool,
@@ -82,13 +82,13 @@ struct StoredKey {
 #[derive(Default)]
 pub struct Index {
     text: String,
-    entries: Vec<StoredEntry>,
+    entries: Vec<StoredSymbol>,
     keys: Vec<StoredKey>,
     /// Where the entries from each number on were read.
     origins: Vec<(u32, Span)>,
     /// The last key filed under each hash.
     last_keys: FxHashMap<u64, u32>,
-    /// Set when the names pass 4 GiB, from which point they are lost.
+    /// Whether the names have passed 4 GiB, from which point they are lost.
     pub overflowed: bool,
     /// For a class or namespace, the others whose members go by its name too.
     pub inherited: FxHashMap<String, Vec<String>>,
@@ -110,8 +110,8 @@ impl Index {
     }
 
     /// Adds a symbol, whatever others have its name, and returns its number.
-    pub fn add(&mut self, entry: Entry) -> u32 {
-        let Entry { name, kind, page, anchor, summary, since, keywords, deprecated, is_namespace, rank } =
+    pub fn add(&mut self, entry: Indexed) -> u32 {
+        let Indexed { name, kind, page, anchor, summary, since, keywords, deprecated, is_namespace, rank } =
             entry;
         let number = self.entries.len() as u32;
         let mut texts = self.entries.last().map_or_else(Default::default, |last| last.texts);
@@ -121,13 +121,13 @@ impl Index {
                 *stored = self.store(text);
             }
         }
-        self.entries.push(StoredEntry { texts, deprecated, is_namespace, rank });
+        self.entries.push(StoredSymbol { texts, deprecated, is_namespace, rank });
         self.file(texts[0], number, rank);
         number
     }
 
     /// Adds a symbol unless one has its name and kind already, as an overload does.
-    pub fn add_first(&mut self, entry: Entry) -> Option<u32> {
+    pub fn add_first(&mut self, entry: Indexed) -> Option<u32> {
         // No real name has more kinds, and a file that gives one thousands must not take quadratic time.
         const MOST_KINDS: usize = 64;
         let is_same = |key: Key| {
@@ -161,10 +161,10 @@ impl Index {
         self.entries[entry as usize].deprecated = true;
     }
 
-    pub fn get(&self, entry: u32) -> Entry<'_> {
-        let StoredEntry { texts, deprecated, is_namespace, rank } = self.entries[entry as usize];
+    pub fn get(&self, entry: u32) -> Indexed<'_> {
+        let StoredSymbol { texts, deprecated, is_namespace, rank } = self.entries[entry as usize];
         let [name, kind, page, anchor, summary, since, keywords] = texts.map(|text| self.text(text));
-        Entry { name, kind, page, anchor, summary, since, keywords, deprecated, is_namespace, rank }
+        Indexed { name, kind, page, anchor, summary, since, keywords, deprecated, is_namespace, rank }
     }
 
     /// The number of entries, which are numbered from 0 in the order of adding.
@@ -172,7 +172,7 @@ impl Index {
         self.entries.len() as u32
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+    pub fn entries(&self) -> impl Iterator<Item = Indexed<'_>> {
         (0..self.count()).map(|entry| self.get(entry))
     }
 

@@ -41,7 +41,7 @@ pub struct Loaded {
 
 /// A page that has no source file of its own.
 pub struct GeneratedPage {
-    /// From the site's root, ending in `.html`.
+    /// The page's path from the site's root, ending in `.html`.
     pub path: String,
     pub document: Document,
     /// What it was generated from.
@@ -51,9 +51,9 @@ pub struct GeneratedPage {
 /// What is known of a symbol.
 #[derive(Clone, Debug)]
 pub struct Symbol<'a> {
-    /// In full, without the source's name.
+    /// The symbol's full name, without that of its source.
     pub name: &'a str,
-    /// Such as "func", "op" or "instruction".
+    /// The kind of symbol, such as "func", "op" or "instruction".
     pub kind: &'a str,
     /// The name of its `[[symbols]]` table; "site" for one that a page defines.
     pub source: &'a str,
@@ -70,7 +70,7 @@ pub struct Symbol<'a> {
 /// Where a symbol is documented.
 #[derive(Clone, Debug)]
 pub enum Location<'a> {
-    /// Documented elsewhere.
+    /// A page of another site.
     Url(String),
     /// A page of this site, by its path.
     Page { path: &'a str, id: Option<&'a str> },

@@ -40,7 +40,7 @@ impl Symbols {
             .or_else(|| self.only_one(without_ordering()?, INSTRUCTIONS, is_searched))
     }
 
-    /// No link is better than one to another machine's instruction.
+    /// The one best symbol of a name. No link is better than one to another machine's instruction.
     fn only_one(
         &self,
         name: &str,

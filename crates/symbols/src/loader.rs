@@ -21,7 +21,7 @@ use bindery_base::url;
 use bindery_base::words::{Labels, Words};
 use bindery_model::Document;
 
-/// A file with more faults than this is of another format, and the rest would say nothing new.
+/// A file with more diagnostics than this is of another format, and the rest would say nothing new.
 const MOST_REPORTED: usize = 20;
 
 /// What loading needs from outside.
@@ -65,7 +65,7 @@ pub struct Loader<'a> {
     pub settings: &'a SymbolSource,
     /// What is kept of the source, but for its index.
     pub source: Source,
-    /// The site's folder for the generated pages. Empty with `url`.
+    /// The site's folder for the generated pages. It is empty with `url`.
     pub folder: String,
     /// The files and folders that `path` names.
     pub paths: Vec<PathBuf>,
@@ -139,7 +139,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Reports that a file is malformed.
-    pub fn fault(&mut self, span: Span, message: impl Into<String>) {
+    pub fn malformed(&mut self, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::new(Code::BadSymbolSource, span, message));
     }
 
@@ -158,7 +158,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Reports an error in `json`, a slice of the file's text that should have been `expected`.
-    pub fn json_fault(&mut self, file: &Arc<SourceFile>, json: &str, expected: &str, error: Error) {
+    pub fn malformed_json(&mut self, file: &Arc<SourceFile>, json: &str, expected: &str, error: Error) {
         let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
         let span = span_of(file, line).slice(error.column().saturating_sub(1)..error.column());
         let reason = error.to_string();
@@ -187,11 +187,11 @@ impl<'a> Loader<'a> {
     }
 
     pub fn unreadable(&mut self, path: &Path, error: ReadError) {
-        let mut fault = error.diagnostic(&self.shown(path), &self.span()).about(self.shown(path));
-        if fault.code == Code::Unreadable {
-            fault.code = Code::BadSymbolSource;
+        let mut diagnostic = error.diagnostic(&self.shown(path), &self.span()).about(self.shown(path));
+        if diagnostic.code == Code::Unreadable {
+            diagnostic.code = Code::BadSymbolSource;
         }
-        self.diagnostics.push(fault);
+        self.diagnostics.push(diagnostic);
     }
 
     /// The files that `path` names, where a folder stands for those in it that match `glob`.

@@ -23,7 +23,7 @@ pub enum Lookup {
     Found(SymbolId),
     /// Brackets that mean no symbol.
     Text,
-    /// Undefined or ambiguous; [`Symbols::explain`] says which.
+    /// The name is undefined or ambiguous; [`Symbols::explain`] says which.
     Failed,
 }
 
@@ -34,14 +34,14 @@ struct Query<'a> {
     name: &'a str,
     /// The source that the scope names, which is tried first.
     home: Option<u32>,
-    /// The scope without its source. May be empty.
+    /// The scope without its source, which may be empty.
     scope: &'a str,
 }
 
 /// The symbols that fit a name equally well.
 #[derive(Clone, Default)]
 struct Matches {
-    /// The first few.
+    /// The first few of the symbols.
     ids: Vec<SymbolId>,
     count: usize,
     rank: Rank,
@@ -58,7 +58,7 @@ type CrowdKey = ([Option<u32>; 2], [String; 3], Option<String>);
 type Keys<'a> = Vec<(u32, &'a Source, Key<'a>)>;
 
 impl Symbols {
-    /// Cheap: it runs for every pair of brackets, in checking and again in rendering.
+    /// Finds what a link means. It must be cheap, since it runs twice for every pair of brackets.
     pub fn lookup(&self, name: &str, scope: Option<&str>, form: &SymbolForm) -> Lookup {
         let explicit = *form == SymbolForm::Explicit;
         if !explicit && (name.len() > LONGEST || self.sources().all(|(_, source)| source.index.count() == 0))
@@ -88,7 +88,7 @@ impl Symbols {
         }
     }
 
-    /// The fault, with candidates or a suggestion, for a name whose lookup failed.
+    /// The diagnostic, with candidates or a suggestion, for a name whose lookup failed.
     pub fn explain(&self, name: &str, scope: Option<&str>, span: &Span) -> Diagnostic {
         let query = self.query(name, scope);
         let Matches { ids, count, .. } = self.resolve(query);
@@ -209,7 +209,7 @@ impl Symbols {
         Some(Matches { ids, count, rank: best.3, by_scope: !scope.is_empty() })
     }
 
-    /// Whether brackets that lead to no one symbol are a fault.
+    /// Whether brackets that lead to no one symbol are a diagnostic.
     fn is_plainly_a_symbol(&self, query: Query, has_scope: bool) -> bool {
         let name = undecorated(query.name);
         let is_identifier = |part: &str| {

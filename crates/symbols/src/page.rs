@@ -29,7 +29,7 @@ pub struct Page {
 }
 
 impl Page {
-    /// Its sections, facts and columns are named in English, and shown as `labels` has them.
+    /// Starts a page. Its sections, facts and columns are named in English, and shown as `labels` has them.
     pub fn new(path: &str, title: &str, span: &Span, labels: &Arc<Labels>) -> Page {
         let meta = Meta { title: Some(title.into()), ..Meta::default() };
         let (labels, path, span) = (labels.clone(), path.into(), span.clone());
@@ -334,7 +334,10 @@ mod tests {
         let content = bindery_draw::diagram::FieldContent::Operand("x".repeat(17 << 20));
         let mut page = Page::new("a.html", "a", &Span::of_path("table".as_ref()), &Arc::default());
         page.encoding(&[Field { bits: 32, content }]);
-        assert_eq!(Vec::from_iter(page.out.diagnostics.iter().map(|fault| fault.code)), [Code::BadDiagram]);
+        assert_eq!(
+            Vec::from_iter(page.out.diagnostics.iter().map(|diagnostic| diagnostic.code)),
+            [Code::BadDiagram]
+        );
     }
 
     #[test]

@@ -13,7 +13,7 @@ use bindery_model::{Content, Document};
 /// The compiled files of a source's `prose` folder that no page has taken yet.
 #[derive(Default)]
 pub struct Prose {
-    /// By the file's name in lower case, without its extension.
+    /// The files, by their names in lower case and without extension.
     files: BTreeMap<String, Vec<(PathBuf, Document)>>,
     asked_for: Vec<String>,
     /// The names that [`Prose::take`] found a file for.
@@ -35,7 +35,7 @@ impl Prose {
         let (folder, at) = (context.config.path(written.get_ref()), context.config.span(written));
         let mut paths = context.reader.files_under(&folder);
         if !folder.is_dir() {
-            loader.fault(at.clone(), format!("there is no folder `{written}`"));
+            loader.malformed(at.clone(), format!("there is no folder `{written}`"));
         }
         paths.retain(|path| Markup::of(path).is_some());
         let documents: Vec<_> = paths.par_iter().map(|path| (context.compile_file)(path, &at)).collect();

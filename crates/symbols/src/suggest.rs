@@ -10,7 +10,7 @@ const LONGEST: usize = 200;
 /// Of the keys that share a name, or its last part, this many are weighed.
 const MOST_COMPARED: usize = 500;
 
-/// The best key of each name, in order of the names, case aside. Made when first needed.
+/// The best key of each name, in order of the names, case aside. It is made when first needed.
 pub struct Alphabetical(Vec<Sorted>);
 
 struct Sorted {
@@ -21,7 +21,7 @@ struct Sorted {
     next_branch: u32,
 }
 
-/// The hash of each key's last part, with the key, in order. Made when first needed.
+/// The hash of each key's last part, with the key, in order. It is made when first needed.
 pub struct Namesakes(Vec<(u32, u32)>);
 
 /// A key that a name may be a slip for.
@@ -219,7 +219,7 @@ fn within(a: &[u8], b: &[u8], edits: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::index::Entry;
+    use crate::index::Indexed;
 
     #[test]
     fn agrees_with_comparing_every_name() {
@@ -231,7 +231,7 @@ mod tests {
         let names: Vec<String> = (0..300).map(|_| word()).collect();
         let mut index = Index::default();
         for name in &names {
-            index.add(Entry { name, ..Entry::default() });
+            index.add(Indexed { name, ..Indexed::default() });
         }
         for wrong in (0..200).map(|_| word()) {
             let others = names.iter().filter(|name| **name != wrong);
@@ -251,11 +251,11 @@ mod tests {
     fn a_large_index_finds_two_slips_and_the_right_qualifier() {
         let mut index = Index::default();
         for number in 0..20_000 {
-            index.add(Entry { name: &format!("p{number}.Buffer"), ..Entry::default() });
+            index.add(Indexed { name: &format!("p{number}.Buffer"), ..Indexed::default() });
         }
         assert_eq!(index.two_slips_from("p77.Buff").map(|found| found.key.name), Some("p77.Buffer"));
         assert_eq!(index.two_slips_from("q77.Bufer").map(|found| found.key.name), Some("p77.Buffer"));
-        index.add(Entry { name: "p9.inner.Buffer", ..Entry::default() });
+        index.add(Indexed { name: "p9.inner.Buffer", ..Indexed::default() });
         let found = index.with_other_qualifier("p9.Buffer");
         assert_eq!(found.map(|found| found.key.name), Some("p9.inner.Buffer"));
     }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exact::other_names;
 use super::flags::Program;
-use super::index::{Entry, Index, Rank};
+use super::index::{Index, Indexed, Rank};
 use super::isa::Decoder;
 use super::kinds::{Kind, UnknownUrl};
 use super::listing_links::is_code;
@@ -34,18 +34,18 @@ pub(super) struct Source {
     /// What precedes each entry's `page`, when the symbols are documented elsewhere.
     pub url: Option<String>,
     pub index: Index,
-    /// An instruction set has one.
+    /// The decoder, if the source is an instruction set.
     pub decoder: Option<Decoder>,
-    /// A source of flags has one.
+    /// The program, if the source lists flags.
     pub program: Option<Program>,
-    /// Each symbol needs a mention.
+    /// Whether each of its symbols needs a mention in a page.
     pub wants_coverage: bool,
     /// The entries that have prose.
     pub described: FxHashSet<u32>,
-    /// Holds an op or an instruction.
+    /// Whether it holds an op or an instruction.
     pub has_code: bool,
     /// Each entry's `page`, and its `page#anchor`, unescaped, with the entry that is documented just there.
-    /// Made when first needed.
+    /// It is made when first needed.
     pub targets: OnceLock<FxHashMap<String, Option<u32>>>,
 }
 
@@ -81,7 +81,7 @@ impl Source {
         targets.get(&key(page, anchor)).copied()
     }
 
-    fn url_of(base: &str, entry: &Entry) -> String {
+    fn url_of(base: &str, entry: &Indexed) -> String {
         [base, entry.page, if entry.anchor.is_empty() { "" } else { "#" }, entry.anchor].concat()
     }
 }
@@ -113,14 +113,15 @@ impl Symbols {
                 // Each form of an option may have a description of its own.
                 if !is_same_file || first.range() != span.range() && kind != "option" {
                     let message = format!("the {kind} `{name}` is defined twice");
-                    let fault = Diagnostic::new(Code::DuplicateSymbol, span.clone(), message).about(name);
-                    diagnostics.push(fault.with_note(format!("it is first defined at {first}")));
+                    let diagnostic =
+                        Diagnostic::new(Code::DuplicateSymbol, span.clone(), message).about(name);
+                    diagnostics.push(diagnostic.with_note(format!("it is first defined at {first}")));
                 }
                 continue;
             }
             index.read_at(span.clone());
             let entry =
-                index.add(Entry { anchor: id.as_deref().unwrap_or(""), ..Entry::new(name, kind, path) });
+                index.add(Indexed { anchor: id.as_deref().unwrap_or(""), ..Indexed::new(name, kind, path) });
             spellings(name).for_each(|spelling| index.alias(entry, spelling, Rank::Short));
             other_names(name, kind).iter().for_each(|other| index.alias(entry, other, Rank::Marked));
         }
@@ -138,13 +139,13 @@ impl Symbols {
         self.table.sources.get(id.source as usize).unwrap_or(&self.site)
     }
 
-    pub(super) fn entry(&self, id: SymbolId) -> Entry<'_> {
+    pub(super) fn entry(&self, id: SymbolId) -> Indexed<'_> {
         self.source(id).index.get(id.entry)
     }
 
     pub fn get(&self, id: SymbolId) -> Symbol<'_> {
         let (source, entry) = (self.source(id), self.entry(id));
-        let Entry { name, kind, summary, deprecated, keywords, .. } = entry;
+        let Indexed { name, kind, summary, deprecated, keywords, .. } = entry;
         let location = match &source.url {
             Some(base) => Location::Url(Source::url_of(base, &entry)),
             None => {
@@ -206,7 +207,7 @@ impl Symbols {
 
     /// Checks a hand-written URL, if it lies under a source's `url`. One source that has it is enough.
     pub fn check_url(&self, url: &str, span: &Span) -> Option<Diagnostic> {
-        let mut fault = None;
+        let mut diagnostic = None;
         for source in &self.table.sources {
             let Some(base) = &source.url else { continue };
             let Some(rest) = url.strip_prefix(base) else { continue };
@@ -217,9 +218,9 @@ impl Symbols {
             let message =
                 format!("`{url}` names {what}, which the symbol source `{}` does not list", source.name);
             let unknown = Diagnostic::new(Code::UnknownSymbolUrl, span.clone(), message);
-            fault.get_or_insert(unknown.about(url).with_help(help));
+            diagnostic.get_or_insert(unknown.about(url).with_help(help));
         }
-        fault
+        diagnostic
     }
 }
 

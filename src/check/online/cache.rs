@@ -17,7 +17,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// In the user's cache folder.
+    /// The cache's usual file, in the user's cache folder.
     pub fn default_path() -> Option<PathBuf> {
         let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let folder = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));

@@ -9,10 +9,10 @@ use ureq::http::Uri;
 use super::address;
 use super::guard::Private;
 
-/// As many as a browser follows.
+/// The most redirects that are followed, as many as in a browser.
 const MOST_REDIRECTS: usize = 20;
 const ATTEMPTS: u32 = 3;
-/// Doubled for each further attempt.
+/// The wait after the first failure. It doubles with each further one.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// A host that asks for more is not waited for, and not asked again.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -21,9 +21,9 @@ const MOST_FAILURES: usize = 8;
 
 pub enum Verdict {
     Alive,
-    /// With what the server said.
+    /// The link is gone, and this is what the server said.
     Dead(String),
-    /// With the reason.
+    /// The link could not be checked, for this reason.
     Unknown(String),
     Private(Private),
 }
@@ -46,7 +46,7 @@ struct Setback {
 }
 
 impl<'a> Host<'a> {
-    /// Each link comes as written and as it is sent.
+    /// A host with its links. Each comes as written and as it is sent.
     pub fn new(links: Vec<(&'a str, Uri)>) -> Self {
         let pending = links.into_iter();
         Host(Mutex::new(State { pending, not_before: Instant::now(), failures: 0, given_up: None }))
@@ -144,7 +144,7 @@ fn ask(agent: &Agent, uri: &Uri, redirects_left: usize) -> Result<Verdict, Setba
     }
 }
 
-/// Seconds or a date (RFC 9110, section 10.2.3).
+/// Reads a `Retry-After` header, which is seconds or a date (RFC 9110, section 10.2.3).
 fn retry_after(value: &str, now: SystemTime) -> Option<Duration> {
     let date = || Some(httpdate::parse_http_date(value).ok()?.duration_since(now).unwrap_or_default());
     value.trim().parse().ok().map(Duration::from_secs).or_else(date)

@@ -20,7 +20,7 @@ pub use cache::Cache;
 pub use guard::AllowedHost;
 use host::{Host, Verdict};
 
-/// Requests under way at once, over all hosts.
+/// The most requests that are under way at once, over all hosts.
 const WORKERS: usize = 32;
 
 pub struct Settings {
@@ -59,7 +59,7 @@ pub fn check(site: &Site, settings: Settings, cache: &mut Cache, progress: &Prog
         }
     });
 
-    let mut faults = Vec::new();
+    let mut diagnostics = Vec::new();
     for (link, verdict) in verdicts {
         let unchecked = format!("`{link}` could not be checked");
         let (code, message, note, help) = match verdict {
@@ -74,15 +74,15 @@ pub fn check(site: &Site, settings: Settings, cache: &mut Cache, progress: &Prog
                 (Code::UncheckedUrl, unchecked, private.to_string(), Some(help))
             }
         };
-        let fault = |span: &Span| {
+        let diagnostic = |span: &Span| {
             Diagnostic::new(code, span.clone(), &*message)
                 .about(link)
                 .with_note(note.clone())
                 .with_help(help.clone())
         };
-        faults.extend(links[link].iter().map(fault));
+        diagnostics.extend(links[link].iter().map(diagnostic));
     }
-    faults
+    diagnostics
 }
 
 /// Each URL, without its fragment, and where it is written. A symbol's URL is its source's to answer for.

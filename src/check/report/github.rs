@@ -5,25 +5,25 @@ use bindery_base::diagnostic::{Diagnostic, printable};
 
 impl Report<'_> {
     pub fn github(&self) -> String {
-        let command = |fault: &Diagnostic| {
-            let span = &fault.span;
+        let command = |diagnostic: &Diagnostic| {
+            let span = &diagnostic.span;
             // GitHub's last column is within the span.
             let end = end_column(span).map(|after| format!(",endColumn={}", after - 1));
             format!(
                 "::{} file={},line={},col={}{},title={}::{}\n",
-                fault.severity.name(),
+                diagnostic.severity.name(),
                 escape(&self.repository_path(span)).replace(':', "%3A").replace(',', "%2C"),
                 span.line(),
                 span.column(),
                 end.unwrap_or_default(),
-                fault.code.name(),
-                escape(&full_text(fault)),
+                diagnostic.code.name(),
+                escape(&full_text(diagnostic)),
             )
         };
-        self.faults.iter().map(command).collect()
+        self.diagnostics.iter().map(command).collect()
     }
 
-    /// The faults for the job's log. The runner keeps ten annotations of each severity a step, and logs only
+    /// The diagnostics for the job's log. The runner keeps ten annotations of each severity a step, and logs only
     /// their messages.
     pub fn github_log(&self) -> String {
         // It takes a line that starts with `::`, or holds `##[`, for a command, on standard error too.
@@ -35,9 +35,10 @@ impl Report<'_> {
                 line + "\n"
             }
         };
-        let text =
-            |fault: &Diagnostic| fault.render(false).lines().chain([""]).map(as_text).collect::<String>();
-        self.faults.iter().map(text).collect()
+        let text = |diagnostic: &Diagnostic| {
+            diagnostic.render(false).lines().chain([""]).map(as_text).collect::<String>()
+        };
+        self.diagnostics.iter().map(text).collect()
     }
 }
 

@@ -38,16 +38,16 @@ fn place(span: &Span) -> Place {
 
 impl Report<'_> {
     pub fn json(&self) -> String {
-        let lines = self.faults.iter().map(|fault| Line {
-            severity: fault.severity.name(),
-            code: fault.code.name(),
-            message: &fault.message,
-            place: place(&fault.span),
-            help: fault.help.as_deref(),
-            note: fault.note.as_deref(),
-            included_from: fault.span.include_chain().map(place).collect(),
-            subject: crate::check::subject(fault),
-            suggestion: fault
+        let lines = self.diagnostics.iter().map(|diagnostic| Line {
+            severity: diagnostic.severity.name(),
+            code: diagnostic.code.name(),
+            message: &diagnostic.message,
+            place: place(&diagnostic.span),
+            help: diagnostic.help.as_deref(),
+            note: diagnostic.note.as_deref(),
+            included_from: diagnostic.span.include_chain().map(place).collect(),
+            subject: crate::check::subject(diagnostic),
+            suggestion: diagnostic
                 .suggestion
                 .as_ref()
                 .map(|it| json!({ "wrong": it.wrong, "replacements": it.replacements })),

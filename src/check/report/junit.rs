@@ -1,4 +1,4 @@
-//! JUnit XML: a test case for each fault. One that does not fail the run passes, with its text as output.
+//! JUnit XML: a test case for each diagnostic. One that does not fail the run passes, with its text as output.
 
 use std::fmt::Write;
 
@@ -8,17 +8,19 @@ use bindery_base::paths::display_path;
 impl Report<'_> {
     pub fn junit(&self) -> String {
         let suite = format!("bindery {}", self.command);
-        let failures = self.faults.iter().filter(|fault| fault.severity >= self.failing).count();
-        let counts = format!("tests=\"{}\" failures=\"{failures}\" errors=\"0\"", self.faults.len().max(1));
+        let failures =
+            self.diagnostics.iter().filter(|diagnostic| diagnostic.severity >= self.failing).count();
+        let counts =
+            format!("tests=\"{}\" failures=\"{failures}\" errors=\"0\"", self.diagnostics.len().max(1));
         let mut out = format!(
             "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<testsuites name=\"{suite}\" {counts}>\n\
              <testsuite name=\"{suite}\" {counts}>\n"
         );
-        for fault in self.faults {
-            let (span, code) = (&fault.span, fault.code.name());
-            let (file, message) = (escape(&display_path(&span.file.path)), escape(&fault.message));
-            let text = escape(&format!("{span}: {}: {}", fault.severity.name(), full_text(fault)));
-            let outcome = if fault.severity >= self.failing {
+        for diagnostic in self.diagnostics {
+            let (span, code) = (&diagnostic.span, diagnostic.code.name());
+            let (file, message) = (escape(&display_path(&span.file.path)), escape(&diagnostic.message));
+            let text = escape(&format!("{span}: {}: {}", diagnostic.severity.name(), full_text(diagnostic)));
+            let outcome = if diagnostic.severity >= self.failing {
                 format!("<failure type=\"{code}\" message=\"{message}\">{text}</failure>")
             } else {
                 format!("<system-out>{text}</system-out>")
@@ -32,7 +34,7 @@ impl Report<'_> {
             );
         }
         // Jenkins takes a report with no case for a failure.
-        if self.faults.is_empty() {
+        if self.diagnostics.is_empty() {
             let _ = writeln!(out, "<testcase classname=\"{suite}\" name=\"no faults\"/>");
         }
         out + "</testsuite>\n</testsuites>\n"

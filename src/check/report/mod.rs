@@ -1,4 +1,4 @@
-//! Faults in the formats that programs read.
+//! Diagnostics in the formats that programs read.
 
 mod github;
 mod json;
@@ -11,9 +11,9 @@ use bindery_base::diagnostic::{Diagnostic, Severity, Span};
 use bindery_base::paths::{display_path, relative_path};
 
 pub struct Report<'a> {
-    /// The command that found the faults, such as "check".
+    /// The command that found the diagnostics, such as "check".
     pub command: &'a str,
-    pub faults: &'a [Diagnostic],
+    pub diagnostics: &'a [Diagnostic],
     /// The least severity that fails the run.
     pub failing: Severity,
     /// The Git work tree around the site, if there is one.
@@ -29,11 +29,11 @@ impl Report<'_> {
 }
 
 /// The message, then the include chain, the note and the help, each on a line of its own.
-fn full_text(fault: &Diagnostic) -> String {
-    let chain = fault.span.include_chain().map(|at| format!("included from {at}"));
-    let notes = chain.chain(fault.note.clone()).map(|note| format!("\nnote: {note}"));
-    let help = fault.help.iter().map(|help| format!("\nhelp: {help}"));
-    [fault.message.clone()].into_iter().chain(notes).chain(help).collect()
+fn full_text(diagnostic: &Diagnostic) -> String {
+    let chain = diagnostic.span.include_chain().map(|at| format!("included from {at}"));
+    let notes = chain.chain(diagnostic.note.clone()).map(|note| format!("\nnote: {note}"));
+    let help = diagnostic.help.iter().map(|help| format!("\nhelp: {help}"));
+    [diagnostic.message.clone()].into_iter().chain(notes).chain(help).collect()
 }
 
 /// The column after the span, or after its first line. `None` if that is no text.

@@ -18,23 +18,25 @@ impl Report<'_> {
     /// What to tell the user if GitHub's code scanning would refuse the log.
     pub fn sarif_warning(&self) -> Option<String> {
         const MOST_RESULTS: usize = 25_000;
-        let count = self.faults.len();
+        let count = self.diagnostics.len();
         (count > MOST_RESULTS).then(|| {
             format!("warning: this SARIF log has {count} results, and GitHub takes at most 25,000; a baseline leaves fewer")
         })
     }
 
     pub fn sarif(&self) -> String {
-        let codes = Vec::from_iter(self.faults.iter().map(|fault| fault.code).collect::<BTreeSet<_>>());
-        let result = |fault: &Diagnostic| {
+        let codes = Vec::from_iter(
+            self.diagnostics.iter().map(|diagnostic| diagnostic.code).collect::<BTreeSet<_>>(),
+        );
+        let result = |diagnostic: &Diagnostic| {
             let include = |(id, span): (usize, &Span)| json!({ "id": id, "physicalLocation": self.location(span), "message": message("included from here") });
             json!({
-                "ruleId": fault.code.name(),
-                "ruleIndex": codes.partition_point(|&code| code < fault.code),
-                "level": fault.severity.name(),
-                "message": message(&full_text(fault)),
-                "locations": [{ "physicalLocation": self.location(&fault.span) }],
-                "relatedLocations": Vec::from_iter(fault.span.include_chain().enumerate().map(include)),
+                "ruleId": diagnostic.code.name(),
+                "ruleIndex": codes.partition_point(|&code| code < diagnostic.code),
+                "level": diagnostic.severity.name(),
+                "message": message(&full_text(diagnostic)),
+                "locations": [{ "physicalLocation": self.location(&diagnostic.span) }],
+                "relatedLocations": Vec::from_iter(diagnostic.span.include_chain().enumerate().map(include)),
             })
         };
         let driver = json!({
@@ -42,7 +44,7 @@ impl Report<'_> {
             "version": env!("CARGO_PKG_VERSION"),
             "rules": Vec::from_iter(codes.iter().copied().map(rule)),
         });
-        let results = Vec::from_iter(self.faults.iter().map(result));
+        let results = Vec::from_iter(self.diagnostics.iter().map(result));
         let run =
             json!({ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results });
         format!("{:#}\n", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
@@ -83,11 +85,12 @@ mod tests {
 
     #[test]
     fn a_log_that_github_would_refuse_is_pointed_out() {
-        let faults = vec![Diagnostic::new(Code::Syntax, Span::of_path("/a.md".as_ref()), ""); 25_001];
-        let warning = |faults| {
-            Report { command: "check", faults, failing: Severity::Error, work_tree: None }.sarif_warning()
+        let diagnostics = vec![Diagnostic::new(Code::Syntax, Span::of_path("/a.md".as_ref()), ""); 25_001];
+        let warning = |diagnostics| {
+            Report { command: "check", diagnostics, failing: Severity::Error, work_tree: None }
+                .sarif_warning()
         };
-        assert!(warning(&faults[1..]).is_none());
-        assert!(warning(&faults).unwrap().contains("25001 results"));
+        assert!(warning(&diagnostics[1..]).is_none());
+        assert!(warning(&diagnostics).unwrap().contains("25001 results"));
     }
 }

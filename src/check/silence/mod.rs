@@ -1,4 +1,4 @@
-//! Comments in the source that silence a fault: `bindery-allow CODE, CODE: reason`.
+//! Comments in the source that silence a diagnostic: `bindery-allow CODE, CODE: reason`.
 
 mod reach;
 
@@ -19,18 +19,18 @@ const COMMENT_MARKS: &str = "<!-/.%";
 
 /// A comment that starts with the keyword.
 struct Directive {
-    /// Its text, from the keyword on.
+    /// The comment's text, from the keyword on.
     words: Span,
-    /// The text of its file in which it silences faults.
+    /// The text of its file in which it silences diagnostics.
     covers: Range<usize>,
 }
 
 /// For each file and code, the stretches in which it is silenced, in order and apart.
 type Allowed<'a> = FxHashMap<(&'a Path, Code), Vec<Range<usize>>>;
 
-/// Drops the faults that a comment covers, where they are written or at an include that led there.
+/// Drops the diagnostics that a comment covers, where they are written or at an include that led there.
 /// Adds those of the comments themselves.
-pub fn apply(site: &Site, mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub fn apply(site: &Site, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let pages: Vec<PageId> = site.pages().collect();
     let mut directives: Vec<Directive> =
         pages.into_par_iter().flat_map_iter(|page| directives_in(&site.page(page).body)).collect();
@@ -41,17 +41,17 @@ pub fn apply(site: &Site, mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut wrong = Vec::new();
     let allowed = allowed(&directives, &mut wrong);
     if !allowed.is_empty() {
-        faults.retain(|fault| {
+        diagnostics.retain(|diagnostic| {
             let is_covered = |span: &Span| {
-                let ranges = allowed.get(&(&*span.file.path, fault.code)).map_or(&[][..], Vec::as_slice);
+                let ranges = allowed.get(&(&*span.file.path, diagnostic.code)).map_or(&[][..], Vec::as_slice);
                 let at = span.range().start;
                 ranges[..ranges.partition_point(|range| range.start <= at)].last().is_some_and(|r| at < r.end)
             };
-            !is_covered(&fault.span) && !fault.span.include_chain().any(is_covered)
+            !is_covered(&diagnostic.span) && !diagnostic.span.include_chain().any(is_covered)
         });
     }
-    faults.extend(wrong);
-    faults
+    diagnostics.extend(wrong);
+    diagnostics
 }
 
 fn directives_in(body: &Content) -> Vec<Directive> {
@@ -72,7 +72,7 @@ fn directives_in(body: &Content) -> Vec<Directive> {
     directives
 }
 
-/// `comment` is as it was written, with the marks that open and close it.
+/// Reads a comment. `comment` is as it was written, with the marks that open and close it.
 fn directive(comment: &Span, covers: Range<usize>) -> Option<Directive> {
     let text = comment.text().trim_end();
     let text = text.strip_suffix("-->").unwrap_or(text);
@@ -88,11 +88,11 @@ fn allowed<'a>(directives: &'a [Directive], wrong: &mut Vec<Diagnostic>) -> Allo
         for code in codes(words) {
             match code {
                 Ok(code) => {
-                    // An orphan is a fault of the whole page, so the comment may stand anywhere.
+                    // An orphan is a diagnostic of the whole page, so the comment may stand anywhere.
                     let covers = if code == Code::OrphanPage { 0..usize::MAX } else { covers.clone() };
                     allowed.entry((&words.file.path, code)).or_default().push(covers);
                 }
-                Err(fault) => wrong.push(fault),
+                Err(diagnostic) => wrong.push(diagnostic),
             }
         }
     }
@@ -126,7 +126,7 @@ fn codes(words: &Span) -> Vec<Result<Code, Diagnostic>> {
             let message = format!("`{name}` is not a diagnostic code");
             Diagnostic::new(Code::UnknownAllowance, words.slice(at..at + name.len()), message).with_help(help)
         };
-        // One fault is enough for a reason that lacks its colon.
+        // One diagnostic is enough for a reason that lacks its colon.
         if !name.is_empty() && (Code::named(name).is_some() || codes.iter().all(Result::is_ok)) {
             codes.push(Code::named(name).ok_or_else(unknown));
         }

@@ -18,7 +18,7 @@ pub struct Reach {
 }
 
 impl Reach {
-    /// `rest` are the document's elements, from the first block that opens after the comment.
+    /// The text that a comment covers. `rest` are the elements from the first block that opens after it.
     pub fn of(&mut self, comment: &Span, rest: &[Element]) -> Range<usize> {
         let (text, own) = (&comment.file.text, comment.range());
         let line = comment.line_start()..line_end(text, own.end);

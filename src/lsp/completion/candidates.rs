@@ -175,7 +175,7 @@ impl<'a> Place<'a> {
         plain(Kind::Reference, labels.map(|label| (label.name.text().into(), label.value)))
     }
 
-    /// Those in the page's scope are named without it.
+    /// The site's symbols. Those in the page's scope are named without it.
     fn symbols(&self, typed: &str) -> Candidates<'a> {
         let symbols = &self.site.symbols;
         let scope = self.scope().filter(|scope| !typed.starts_with(scope));

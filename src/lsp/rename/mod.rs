@@ -197,7 +197,7 @@ impl<'a> WorkspaceEdit<'a> {
         Some(())
     }
 
-    /// Each edit says whether the editor is to ask first.
+    /// Adds edits. Each says whether the editor is to ask first.
     fn push(&mut self, edits: Vec<((Span, String), bool)>) {
         let mut by_file: BTreeMap<PathBuf, Vec<Value>> = BTreeMap::new();
         for ((span, text), asks) in edits {

@@ -23,7 +23,7 @@ pub struct Spelling {
     /// What may stand before a name that is being typed, the narrowest first. Each pattern ends with the group
     /// `name`, and may have a group `path` for the file in which the name is defined.
     slots: &'static [(Slot, &'static str)],
-    /// The same for a name that only the lines before it give away.
+    /// The patterns for a name that only the lines before it give away.
     block_slots: &'static [(Slot, &'static str)],
     /// An include, with its path as the group `name`, and perhaps its region as `value`.
     pub includes: &'static [&'static str],

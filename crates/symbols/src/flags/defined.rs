@@ -45,9 +45,9 @@ impl Symbols {
             let Some(program) = self.programs().map(|(_, program)| program).max_by_key(count) else {
                 continue;
             };
-            let faults =
-                unknown.into_iter().filter_map(|(id, name)| Some(program.lacks(name, self.definition(id)?)));
-            diagnostics.extend(faults);
+            for (id, name) in unknown {
+                diagnostics.extend(self.definition(id).map(|span| program.lacks(name, span)));
+            }
         }
         defined
     }
@@ -62,10 +62,10 @@ impl Program {
 
     fn lacks(&self, name: &str, span: Span) -> Diagnostic {
         let message = format!("this defines `{name}`, but `{}` has no such option", self.name);
-        let fault = Diagnostic::new(Code::UnknownOption, span, message).about(name);
+        let diagnostic = Diagnostic::new(Code::UnknownOption, span, message).about(name);
         match self.parsers.values().find(|parser| parser.suggestion(name).is_some()) {
-            Some(parser) => parser.explain(name, fault),
-            None => fault,
+            Some(parser) => parser.explain(name, diagnostic),
+            None => diagnostic,
         }
     }
 }

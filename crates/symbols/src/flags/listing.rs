@@ -9,8 +9,8 @@ use crate::{SymbolId, Symbols, phrase};
 use bindery_base::diagnostic::{Code, Diagnostic, Help};
 use bindery_model::Listing;
 
-/// A listing with more faults than this is of another program.
-const MOST_FAULTS: usize = 100;
+/// A listing with more diagnostics than this is of another program.
+const MOST_REPORTED: usize = 100;
 /// Words that run the command after them.
 const WRAPPERS: &[&str] = &[
     "!", "command", "do", "elif", "else", "env", "exec", "if", "nice", "nohup", "not", "sudo", "then",
@@ -25,7 +25,7 @@ const REFUSALS: &[&str] = &["invalid", "not defined", "unexpected", "unknown", "
 #[derive(Default)]
 struct Reading<'a> {
     flags: Vec<(Range<usize>, u32)>,
-    /// Each with the subcommand that lacks it.
+    /// The unknown flags, each with the subcommand that lacks it.
     unknown: Vec<(&'a Word, &'a str, &'a Parser)>,
 }
 
@@ -44,11 +44,13 @@ impl Symbols {
         flags
     }
 
-    /// A fault for each flag in a listing that its program lacks.
+    /// An error for each flag in a listing that its program lacks.
     pub(crate) fn unknown_options(&self, listing: &Listing) -> Vec<Diagnostic> {
-        let mut faults = Vec::new();
+        let mut diagnostics = Vec::new();
         self.read_commands(listing, |_, program, reading, output| {
-            for (word, subcommand, parser) in reading.unknown.into_iter().take(MOST_FAULTS - faults.len()) {
+            for (word, subcommand, parser) in
+                reading.unknown.into_iter().take(MOST_REPORTED - diagnostics.len())
+            {
                 let name = word.text.split('=').next().unwrap_or_default();
                 // A manual may show what a wrong flag leads to.
                 let refuses = |line: &str| {
@@ -61,11 +63,11 @@ impl Symbols {
                     let command = phrase(&program.name, subcommand);
                     let message = format!("`{command}` has no option `{name}`");
                     let unknown = Diagnostic::new(Code::UnknownOption, span, message);
-                    faults.push(parser.explain(name, unknown.about(phrase(&command, name))));
+                    diagnostics.push(parser.explain(name, unknown.about(phrase(&command, name))));
                 }
             }
         });
-        faults
+        diagnostics
     }
 
     /// The flags that the words of a code span name, in any command of any program.
@@ -170,12 +172,12 @@ fn is_placeholder(word: &Word) -> bool {
 }
 
 impl Parser {
-    /// Adds what may help to the fault of an unknown flag.
-    pub(super) fn explain(&self, name: &str, fault: Diagnostic) -> Diagnostic {
+    /// Adds what may help to the diagnostic of an unknown flag.
+    pub(super) fn explain(&self, name: &str, diagnostic: Diagnostic) -> Diagnostic {
         let hidden = |flag| {
             format!("if the program hides this option, store what `{flag}` prints, or list it in `hidden`")
         };
-        fault
+        diagnostic
             .with_help(self.suggestion(name).map(|right| Help::replace(name, right)))
             .with_note(self.habits.fuller_help.map(hidden))
     }

@@ -8,7 +8,7 @@ pub mod synopsis;
 
 use std::collections::BTreeMap;
 
-use super::index::{Entry, Index, Rank};
+use super::index::{Index, Indexed, Rank};
 use super::loader::Loader;
 use super::{first_sentence, phrase};
 use bindery_base::diagnostic::Span;
@@ -26,17 +26,17 @@ pub struct Value {
 }
 
 impl Value {
-    /// For a flag that takes the rest of the line.
+    /// The value of a flag that takes the rest of the line.
     pub const REST: Value = Value { is_joined: false, words: usize::MAX, always_takes_words: false };
 }
 
 /// A flag with its aliases, as one entry of a help text gives it.
 pub struct Flag {
-    /// Never empty. Each has its dashes and no `=`.
+    /// The flag's spellings, of which there is at least one. Each has its dashes and no `=`.
     pub spellings: Vec<(String, Value)>,
-    /// With its arguments, such as `-o FILE, --output FILE`.
+    /// The flag with its arguments, such as `-o FILE, --output FILE`.
     pub synopsis: String,
-    /// Plain text, with a blank line between paragraphs.
+    /// The description is plain text, with a blank line between paragraphs.
     pub description: String,
     /// The heading that it stands under.
     pub group: String,
@@ -91,7 +91,7 @@ pub struct Command {
 /// What is kept of a source of flags to read command lines with.
 pub struct Program {
     pub name: String,
-    /// By subcommand.
+    /// The parser of each subcommand.
     parsers: BTreeMap<String, Parser>,
 }
 
@@ -139,7 +139,7 @@ fn hidden(loader: &mut Loader) -> Vec<(String, Value)> {
             Some(head) => spellings.extend(head.spellings),
             None => {
                 let message = "expected a flag as a help text lists it, such as `--debug` or `-mllvm <arg>`";
-                loader.fault(loader.context.config.span(written), message);
+                loader.malformed(loader.context.config.span(written), message);
             }
         }
     }
@@ -163,7 +163,7 @@ fn define(
     let (name, summary) = (&phrase(subcommand, anchor), &first_sentence(&flag.description));
     index.read_at(flag.span.clone());
     let entry =
-        index.add(Entry { anchor, summary, keywords: &flag.synopsis, ..Entry::new(name, "flag", page) });
+        index.add(Indexed { anchor, summary, keywords: &flag.synopsis, ..Indexed::new(name, "flag", page) });
     for spelling in new {
         let in_command = phrase(subcommand, spelling);
         if spelling != anchor {

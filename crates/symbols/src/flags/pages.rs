@@ -20,7 +20,7 @@ pub fn paths<'a>(subcommands: impl ExactSizeIterator<Item = &'a String>, loader:
     subcommands.map(path).collect()
 }
 
-/// Each command comes with the entry of each of its flags.
+/// Writes the pages. Each command comes with the entry of each of its flags.
 pub fn write(program: &str, commands: Vec<(Command, Vec<u32>)>, paths: &[String], loader: &mut Loader) {
     let (mut prose, home) = (Prose::read(loader), index_of(&loader.folder));
     let called = |command: &Command| phrase(program, &command.subcommand);

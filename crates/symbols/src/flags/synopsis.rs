@@ -9,7 +9,7 @@ pub struct Head<'a> {
     pub spellings: Vec<(String, Value)>,
     /// The flags with their arguments.
     pub synopsis: &'a str,
-    /// To the end of the line.
+    /// The description, to the end of the line.
     pub description: &'a str,
 }
 

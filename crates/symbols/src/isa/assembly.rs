@@ -16,7 +16,7 @@ pub struct Operand {
     pub runs: Vec<Run>,
     /// The highest bit of the number is its sign.
     pub is_signed: bool,
-    /// Is added to the number: 8 for a register of a compressed instruction.
+    /// What is added to the number: 8 for a register of a compressed instruction.
     pub bias: u32,
     pub style: Style,
 }
@@ -42,14 +42,14 @@ pub enum Style {
     #[default]
     Number,
     Named(&'static Names),
-    /// By the instruction set's table of control and status registers.
+    /// The name comes from the instruction set's table of control and status registers.
     Csr,
 }
 
 /// The names of the numbers below `count`, such as those of registers.
 #[derive(Debug)]
 pub struct Names {
-    /// Tells the list from the others of its instruction set.
+    /// The name that tells the list from the others of its instruction set.
     pub list: &'static str,
     pub count: u32,
     pub of: fn(u32) -> Option<String>,
@@ -83,7 +83,7 @@ pub enum Standing {
     Printed,
     /// A shorter way to write a special case, such as `ret`.
     Alias,
-    /// Says nothing new, as `ble` is only `bge` the other way round.
+    /// A reading that says nothing new, as `ble` is only `bge` the other way round.
     Synonym,
 }
 
@@ -96,13 +96,13 @@ impl Reading {
 /// What it takes to disassemble the words of one symbol source.
 pub struct Disassembly<'a> {
     pub source: &'a str,
-    /// All but the synonyms, each with the instruction that it leads to.
+    /// All readings but the synonyms, each with the instruction that it leads to.
     pub readings: Vec<(&'a Reading, SymbolId)>,
     pub csrs: &'a [(u32, String)],
 }
 
 impl Symbols {
-    /// One for each instruction set.
+    /// The disassembly of each instruction set.
     pub fn disassemblies(&self) -> impl Iterator<Item = Disassembly<'_>> {
         self.sources().filter_map(|(number, source)| {
             let decoder = source.decoder.as_ref()?;

@@ -45,7 +45,7 @@ impl Pattern {
 pub struct OperandField {
     pub high: u32,
     pub low: u32,
-    /// As the diagram shows it, such as `imm[12|10:5]`.
+    /// The field's name as the diagram shows it, such as `imm[12|10:5]`.
     pub label: String,
     /// The table's own name for it, where that differs.
     pub table_name: String,
@@ -56,7 +56,7 @@ pub struct OperandField {
 #[derive(Clone, Debug, Default)]
 pub struct Encoding {
     pub pattern: Pattern,
-    /// No two overlap, and none overlaps the mask.
+    /// No two of the operands' fields overlap, and none overlaps the mask.
     pub operands: Vec<OperandField>,
     /// The lowest bit of each fixed run that the table writes apart.
     pub breaks: u64,

@@ -7,8 +7,8 @@ use bindery_base::html::squeeze;
 use bindery_base::text::range_in;
 use bindery_model::Listing;
 
-/// A listing with more faults than this is of another instruction set.
-const MOST_FAULTS: usize = 100;
+/// A listing with more diagnostics than this is of another instruction set.
+const MOST_REPORTED: usize = 100;
 
 /// A line that has both a machine word and a mnemonic.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ impl Symbols {
         // A comment may as well hold a value or an address, so one of them must prove to be a word.
         let comments_hold_words =
             listing.code.lines().filter_map(word_in_comment).any(|line| decoder.allows(&line));
-        let faults = listing.code.lines().filter_map(|text| {
+        let diagnostics = listing.code.lines().filter_map(|text| {
             let line =
                 decoder.read_line(text).or_else(|| word_in_comment(text).filter(|_| comments_hold_words))?;
             let (message, help) = decoder.judge(&line, name)?;
@@ -73,7 +73,7 @@ impl Symbols {
                     .with_note(note),
             )
         });
-        faults.take(MOST_FAULTS).collect()
+        diagnostics.take(MOST_REPORTED).collect()
     }
 }
 
@@ -201,7 +201,7 @@ fn digits(number: &str) -> &str {
     number.strip_prefix("0x").unwrap_or(number)
 }
 
-/// Directives such as `.word`, and `<unknown>`, are none.
+/// Whether a token may be a mnemonic. Directives such as `.word`, and `<unknown>`, are none.
 fn is_mnemonic(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_alphabetic())
         && token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte))

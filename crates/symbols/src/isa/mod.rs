@@ -17,17 +17,17 @@ pub use encoding::{Encoding, OperandField, Pattern, bit_mask};
 
 /// One line of an opcode table.
 pub struct Form {
-    /// As assemblers write it.
+    /// The mnemonic, as assemblers write it.
     pub name: String,
     /// The table's own name for it, where that differs.
     pub other_name: Option<String>,
-    /// The first holds its page.
+    /// The extensions that have it. The first holds its page.
     pub extensions: Vec<String>,
     pub syntax: String,
     pub encoding: Encoding,
     /// What a pseudo-instruction stands for.
     pub base: Option<String>,
-    /// Such as "LA32" or "unratified".
+    /// The badges of its page, such as "LA32" or "unratified".
     pub tags: Vec<&'static str>,
     pub since: String,
     pub span: Span,
@@ -46,7 +46,7 @@ pub struct Csr {
 /// What a reader makes of its tables.
 #[derive(Default)]
 pub struct InstructionSet {
-    /// Such as "RISC-V instructions".
+    /// The usual title of the front page, such as "RISC-V instructions".
     pub title: &'static str,
     /// The title of each extension, by the name of its table.
     pub extensions: BTreeMap<String, String>,
@@ -99,11 +99,11 @@ impl InstructionSet {
 /// What is kept of an instruction set to check listings and to disassemble words.
 #[derive(Default)]
 pub struct Decoder {
-    /// "riscv" or "loongarch".
+    /// The family of machines: "riscv" or "loongarch".
     pub family: &'static str,
     /// The words that may stand beside each mnemonic.
     mnemonics: FxHashMap<String, Vec<Pattern>>,
-    /// Further words that may, where the last operand is a number.
+    /// Further words that may stand beside each mnemonic, where the last operand is a number.
     with_immediate: FxHashMap<String, Vec<Pattern>>,
     /// The real instructions.
     instructions: Vec<(Pattern, String)>,
@@ -111,7 +111,7 @@ pub struct Decoder {
     pub readings: Vec<assembly::Reading>,
     /// The number and name of each control and status register.
     pub csrs: Vec<(u32, String)>,
-    /// The ABI name for each name of each register. Made when first needed.
+    /// The ABI name for each name of each register. It is made when first needed.
     registers: OnceLock<FxHashMap<String, String>>,
 }
 

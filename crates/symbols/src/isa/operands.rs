@@ -49,9 +49,9 @@ const MOST_OPERANDS: usize = 12;
 
 /// An operand as the word has it.
 struct Held<'a> {
-    /// In lower case, with no `$`.
+    /// The operand's text, in lower case and with no `$`.
     text: String,
-    /// `None` for text that is part of the syntax, as the `sp` of `c.lwsp` is.
+    /// The field and its value. Text that is part of the syntax has none, as the `sp` of `c.lwsp` is.
     field: Option<(&'a Operand, i64)>,
 }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Form, InstructionSet, OperandField};
-use crate::index::{Entry, Rank};
+use crate::index::{Indexed, Rank};
 use crate::loader::Loader;
 use crate::page::{Cell, Page, Paths, index_of};
 use crate::prose::{Passage, Prose};
@@ -80,11 +80,11 @@ fn define(loader: &mut Loader, form: &Form, page: &str, summary: &str) {
     let kind = if form.base.is_some() { "pseudo-instruction" } else { "instruction" };
     let summary = if summary.is_empty() { &form.syntax } else { summary };
     loader.index.read_at(form.span.clone());
-    let entry = loader.index.add(Entry {
+    let entry = loader.index.add(Indexed {
         summary,
         since: &form.since,
         keywords,
-        ..Entry::new(&form.name, kind, page)
+        ..Indexed::new(&form.name, kind, page)
     });
     form.other_name.iter().for_each(|name| loader.index.alias(entry, name, Rank::Short));
 }
@@ -135,7 +135,7 @@ impl Layout<'_> {
         let summary = if passage.summary.is_empty() { title } else { &passage.summary };
         let span = self.members(name).next().map_or_else(|| loader.span(), |form| form.span.clone());
         loader.index.read_at(span);
-        loader.index.add(Entry { summary, rank: Rank::Short, ..Entry::new(name, "extension", &path) });
+        loader.index.add(Indexed { summary, rank: Rank::Short, ..Indexed::new(name, "extension", &path) });
         let mut page = loader.page(&path, title);
         page.introduce(passage);
         for (heading, is_pseudo) in [("Instructions", false), ("Pseudo-instructions", true)] {
@@ -160,8 +160,12 @@ impl Layout<'_> {
         for csr in &self.set.csrs {
             let (name, number) = (csr.name.as_str(), format!("0x{:03x}", csr.number));
             let summary = format!("CSR {number}, {}", csr.access);
-            let entry =
-                Entry { anchor: name, summary: &summary, keywords: &number, ..Entry::new(name, "csr", path) };
+            let entry = Indexed {
+                anchor: name,
+                summary: &summary,
+                keywords: &number,
+                ..Indexed::new(name, "csr", path)
+            };
             loader.index.read_at(csr.span.clone());
             if loader.index.add_first(entry).is_some() {
                 let (shown, mentions) =

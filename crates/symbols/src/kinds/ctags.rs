@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::Kind;
-use crate::index::{Entry, Rank};
+use crate::index::{Indexed, Rank};
 use crate::loader::{Loader, records, span_of};
 use bindery_base::paths::relative_path;
 use bindery_base::url;
@@ -46,20 +46,20 @@ fn read(loader: &mut Loader) {
         if !file.text.trim_start().starts_with('{') && !file.text.trim().is_empty() {
             let line = file.text.trim_start().lines().next().unwrap_or_default();
             let message = "expected JSON lines, as `ctags --output-format=json --fields=+n` writes";
-            loader.fault(span_of(&file, line), message);
+            loader.malformed(span_of(&file, line), message);
             continue;
         }
         for line in records(&file) {
             match serde_json::from_str::<Tag>(line) {
                 Ok(tag) if !matches!(&*tag.record, "tag" | "") => {}
                 Ok(tag) if tag.name.is_empty() || tag.path.is_empty() => {
-                    loader.fault(span_of(&file, line), "a tag needs a `name` and a `path`");
+                    loader.malformed(span_of(&file, line), "a tag needs a `name` and a `path`");
                 }
                 Ok(tag) => {
                     loader.index.read_at(span_of(&file, line).slice(0..1));
                     add(loader, &tag);
                 }
-                Err(error) => loader.json_fault(&file, line, "a tag", error),
+                Err(error) => loader.malformed_json(&file, line, "a tag", error),
             }
         }
     }
@@ -106,8 +106,8 @@ fn add(loader: &mut Loader, tag: &Tag) {
     let (page, anchor) = target(loader.settings.url.as_deref().unwrap_or(""), &path, tag.line);
     let summary =
         &if tag.signature.is_empty() { String::new() } else { [&*tag.name, &tag.signature].concat() };
-    let entry = Entry { anchor: &anchor, keywords: &in_file, ..Entry::new(&name, &tag.kind, &page) };
-    let number = index.add(Entry { summary, is_namespace, rank, ..entry });
+    let entry = Indexed { anchor: &anchor, keywords: &in_file, ..Indexed::new(&name, &tag.kind, &page) };
+    let number = index.add(Indexed { summary, is_namespace, rank, ..entry });
     index.alias(number, &in_file, rank);
     if parts.len() > 1 {
         index.alias(number, &other_spelling, rank.max(Rank::Short));

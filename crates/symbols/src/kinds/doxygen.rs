@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::doxygen_names::{names_a_version, respell, without_arguments};
 use super::{Kind, UnknownUrl};
-use crate::index::{Entry, Index, Rank};
+use crate::index::{Index, Indexed, Rank};
 use crate::loader::Loader;
 use crate::table::Source;
 use bindery_base::diagnostic::{SourceFile, Span};
@@ -49,7 +49,8 @@ fn read(loader: &mut Loader) {
                 let at =
                     Some(reader.error_position()).filter(|&at| at > 0).unwrap_or(reader.buffer_position());
                 let at = (at as usize).min(file.text.trim_end().len().saturating_sub(1));
-                loader.fault(Span::new(&file, at..at + 1), format!("malformed Doxygen tag file: {reason}"));
+                loader
+                    .malformed(Span::new(&file, at..at + 1), format!("malformed Doxygen tag file: {reason}"));
             }
         }
     }
@@ -196,12 +197,12 @@ fn add(index: &mut Index, item: &Item, qualifier: &str, rank: Rank) {
     let declaration =
         is_declaration.then(|| squeeze(&format!("{} {}{}", item.of_type, item.name, item.arguments)));
     item.span.iter().for_each(|span| index.read_at(span.clone()));
-    let number = index.add(Entry {
+    let number = index.add(Indexed {
         anchor: &url::encode_fragment(&item.anchor),
         summary: declaration.as_ref().unwrap_or(&item.title),
         is_namespace: item.kind == "namespace",
         rank,
-        ..Entry::new(name, &item.kind, &url::encode_path(&page))
+        ..Indexed::new(name, &item.kind, &url::encode_path(&page))
     });
     // Doxygen writes `Vec< bool >`.
     if item.name.ends_with(" >") {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::go_api_names::{is_unlisted, relocate_promoted, unlisted};
 use super::{Kind, UnknownUrl};
-use crate::index::{Entry, Index, Rank};
+use crate::index::{Index, Indexed, Rank};
 use crate::loader::{Loader, records, span_of};
 use crate::table::Source;
 use bindery_base::diagnostic::{SourceFile, Span};
@@ -135,7 +135,7 @@ fn read(loader: &mut Loader) {
     for (file, features) in files.iter().zip(parsed) {
         let since = version(&file.path).map_or("", |version| version.1);
         for feature in features {
-            let report = |line| loader.fault(span_of(file, line), EXPECTED);
+            let report = |line| loader.malformed(span_of(file, line), EXPECTED);
             let Ok(feature) = feature.map_err(report) else { continue };
             full.clear();
             let dot = if feature.owner.is_empty() { "" } else { "." };
@@ -178,17 +178,21 @@ fn add(loader: &mut Loader, feature: &Feature, full: &str, since: &str) -> u32 {
         Some(_) => url::encode_path(package),
         None => url::join(&loader.folder, &format!("{package}/index.html")).into(),
     };
-    let common = Entry { page: &page, since, ..Entry::default() };
+    let common = Indexed { page: &page, since, ..Indexed::default() };
     let index = &mut loader.index;
     if index.named(package, Some("package")).is_none() {
-        let entry = Entry { name: package, kind: "package", is_namespace: true, ..common };
+        let entry = Indexed { name: package, kind: "package", is_namespace: true, ..common };
         add_with_short_names(index, package, entry);
     }
     let (anchor, summary) = (&full[package.len() + 1..], &feature.summary());
-    add_with_short_names(index, package, Entry { name: full, kind: feature.kind, anchor, summary, ..common })
+    add_with_short_names(
+        index,
+        package,
+        Indexed { name: full, kind: feature.kind, anchor, summary, ..common },
+    )
 }
 
-fn add_with_short_names(index: &mut Index, package: &str, entry: Entry) -> u32 {
+fn add_with_short_names(index: &mut Index, package: &str, entry: Indexed) -> u32 {
     let number = index.add(entry);
     if let Some((parent, last)) = package.rsplit_once('/') {
         index.alias(number, &entry.name[parent.len() + 1..], Rank::Short);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::index::{Entry, Index};
+use crate::index::{Index, Indexed};
 
 /// Packages of the standard library that export nothing on the systems that the files cover.
 const UNLISTED: &[&str] = &["builtin", "runtime/race", "syscall/js", "time/tzdata", "unsafe"];
@@ -66,12 +66,12 @@ pub fn relocate_promoted(index: &mut Index) {
 }
 
 /// The page and anchor that show a method.
-fn place<'a>(index: &'a Index, embedded: &Embedded, method: Entry<'a>, depth: usize) -> (&'a str, &'a str) {
+fn place<'a>(index: &'a Index, embedded: &Embedded, method: Indexed<'a>, depth: usize) -> (&'a str, &'a str) {
     let own = (method.page, method.anchor);
     let Some((owner, name)) = method.name.rsplit_once('.').filter(|_| depth > 0) else { return own };
     let Some(types) = embedded.get(owner) else { return own };
     let package = owner.rsplit_once('.').map_or("", |(package, _)| package);
-    let needs_pointer = |method: &Entry| method.summary.starts_with("method (*");
+    let needs_pointer = |method: &Indexed| method.summary.starts_with("method (*");
     for written in types {
         let of_type = written.trim_start_matches('*');
         let is_foreign = of_type.contains('.');
@@ -79,7 +79,7 @@ fn place<'a>(index: &'a Index, embedded: &Embedded, method: Entry<'a>, depth: us
         let found = index.best(&[qualifier[0], qualifier[1], of_type, ".", name]);
         let Some(inner) = found.map(|key| index.get(key.entry)) else { continue };
         let signature =
-            |method: &Entry<'a>| method.summary.split_once(&format!(" {name}(")).map(|parts| parts.1);
+            |method: &Indexed<'a>| method.summary.split_once(&format!(" {name}(")).map(|parts| parts.1);
         if inner.kind != "method" || !is_foreign && signature(&inner) != signature(&method) {
             continue;
         }

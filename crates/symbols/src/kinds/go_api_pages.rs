@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::GeneratedPage;
-use crate::index::Entry;
+use crate::index::Indexed;
 use crate::loader::Loader;
 use crate::page::Cell;
 
 pub fn write(loader: &Loader) -> Vec<GeneratedPage> {
     // A package is added before anything in it.
-    let mut packages: BTreeMap<&str, Vec<Entry>> = BTreeMap::new();
+    let mut packages: BTreeMap<&str, Vec<Indexed>> = BTreeMap::new();
     loader.index.entries().for_each(|entry| packages.entry(entry.page).or_default().push(entry));
     let mut overview = loader.overview("Packages");
     let (mut pages, mut rows) = (Vec::new(), Vec::new());

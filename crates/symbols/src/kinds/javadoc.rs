@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::doxygen_names::without_arguments;
 use super::{Kind, UnknownUrl};
-use crate::index::{Entry, Index, Rank};
+use crate::index::{Index, Indexed, Rank};
 use crate::loader::{Loader, records};
 use crate::table::Source;
 use bindery_base::url;
@@ -71,14 +71,14 @@ fn read_folder(loader: &mut Loader, folder: &Path) {
     for Item { module, label: name, .. } in &packages {
         if !module.is_empty() {
             let page = &page(module, "", "module-summary");
-            index.add_first(Entry { rank: Rank::Short, ..Entry::new(module, "module", page) });
+            index.add_first(Indexed { rank: Rank::Short, ..Indexed::new(module, "module", page) });
         }
         let page = &page(module, name, "package-summary");
-        index.add_first(Entry { is_namespace: true, ..Entry::new(name, "package", page) });
+        index.add_first(Indexed { is_namespace: true, ..Indexed::new(name, "package", page) });
     }
     for item in types.iter().filter(|item| item.anchor.is_none()) {
         let page = &page(&item.module, &item.package, &item.label);
-        add(index, &item.package, &item.label, Entry { kind: "type", page, ..Entry::default() });
+        add(index, &item.package, &item.label, Indexed { kind: "type", page, ..Indexed::default() });
     }
     // Javadoc lists some inherited members under a type that has no page.
     let is_type = |item: &&Item| {
@@ -94,10 +94,10 @@ fn qualified(package: &str, name: &str) -> String {
 }
 
 /// Adds a type or member, which also goes by its name without the package.
-fn add(index: &mut Index, package: &str, short: &str, entry: Entry) -> Option<u32> {
+fn add(index: &mut Index, package: &str, short: &str, entry: Indexed) -> Option<u32> {
     let name = &qualified(package, short);
     let is_free = index.find(&[name]).all(|key| key.rank != Rank::Full);
-    let number = is_free.then(|| index.add(Entry { name, ..entry }))?;
+    let number = is_free.then(|| index.add(Indexed { name, ..entry }))?;
     index.alias(number, short, Rank::Short);
     Some(number)
 }
@@ -110,7 +110,7 @@ fn add_member(index: &mut Index, item: &Item, page: &str) {
         None => (item.label.as_str(), "field"),
     };
     let anchor = &item.anchor.as_ref().unwrap_or(&item.label).replace(' ', "%20");
-    let entry = Entry { kind, page, anchor, summary: &item.label, ..Entry::default() };
+    let entry = Indexed { kind, page, anchor, summary: &item.label, ..Indexed::default() };
     let signature = format!("{}.{}", item.class, item.label.replace(' ', ""));
     let number = match add(index, &item.package, &format!("{}.{name}", item.class), entry) {
         Some(first) if kind != "field" => {
@@ -159,7 +159,9 @@ fn search_index(loader: &mut Loader, folder: &Path, of: &str) -> Vec<Item> {
     };
     let json = &file.text[file.text.find('[').unwrap_or(0)..];
     let items = Vec::<Item>::deserialize(&mut serde_json::Deserializer::from_str(json));
-    items.map_err(|error| loader.json_fault(&file, json, "a Javadoc search index", error)).unwrap_or_default()
+    items
+        .map_err(|error| loader.malformed_json(&file, json, "a Javadoc search index", error))
+        .unwrap_or_default()
 }
 
 /// The packages, where there is no search index of them.

@@ -66,7 +66,7 @@ fn read(loader: &mut Loader) {
                     add_readings(&form, operands, &mut set.decoder.readings);
                     set.add(form);
                 }
-                Err((at, message)) => loader.fault(span_of(&file, at), message),
+                Err((at, message)) => loader.malformed(span_of(&file, at), message),
             }
         }
         set.extensions.insert(extension.clone(), extension);

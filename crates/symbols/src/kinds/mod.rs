@@ -32,7 +32,7 @@ pub const KINDS: &[Kind] = &[
 /// A format that symbols are read from.
 #[derive(Clone, Copy)]
 pub struct Kind {
-    /// Its name in `site.toml`.
+    /// The kind's name in `site.toml`.
     pub name: &'static str,
     pub read: fn(&mut Loader),
     /// The optional keys of `[[symbols]]` that it takes, beside `url`, `title` and `coverage`.
@@ -41,9 +41,9 @@ pub struct Kind {
     pub separators: &'static [&'static str],
     /// Judges the escaped page and anchor of a hand-written URL under the source's `url`.
     pub check_url: fn(&Source, &str, &str) -> Option<UnknownUrl>,
-    /// For a name that the index lacks as written: the name in it that the format's own tool would link to.
+    /// Finds the name that the format's own tool would link to, where the index lacks the written one.
     pub respell: Option<fn(&Index, &str) -> Option<String>>,
-    /// For a name that the format never lists: the rest of its URL.
+    /// Gives the rest of the URL of a name that the format never lists.
     pub unlisted: fn(&Index, &str) -> Option<String>,
     /// The site's `repository` stands in for a missing `url`.
     pub links_to_repository: bool,
@@ -74,7 +74,7 @@ impl Default for Kind {
 
 /// A URL that should name something in a source, and does not.
 pub struct UnknownUrl {
-    /// Such as "the package `sha256`".
+    /// What the URL names, such as "the package `sha256`".
     pub what: String,
     /// The entry that was most likely meant.
     pub nearest: Option<u32>,

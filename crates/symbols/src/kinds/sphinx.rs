@@ -7,7 +7,7 @@ use std::path::Path;
 use flate2::bufread::ZlibDecoder;
 
 use super::{Kind, UnknownUrl};
-use crate::index::{Entry, Index, Rank};
+use crate::index::{Index, Indexed, Rank};
 use crate::inventory::{DOMAIN, SIGNATURE};
 use crate::loader::Loader;
 use crate::table::Source;
@@ -28,7 +28,7 @@ fn read(loader: &mut Loader) {
         loader.index.read_at(Span::of_path(&path));
         if let Err(reason) = read_inventory(loader, &path, &bytes) {
             let message = format!("`{}` is not a whole Sphinx inventory: {reason}", loader.shown(&path));
-            loader.fault(Span::of_path(&path), message);
+            loader.malformed(Span::of_path(&path), message);
         }
     }
 }
@@ -99,7 +99,7 @@ fn add(index: &mut Index, line: &str) -> Option<()> {
     };
     let is_namespace = kind == "module" || domain == DOMAIN && matches!(kind, "dialect" | "package");
     let summary = if title == "-" { "" } else { title };
-    index.add_first(Entry { anchor, summary, is_namespace, rank, ..Entry::new(name, kind, page) });
+    index.add_first(Indexed { anchor, summary, is_namespace, rank, ..Indexed::new(name, kind, page) });
     Some(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// Longest first.
+/// The operators that redirect, the longest first.
 const REDIRECTIONS: &[&str] = &["<<<", "<<-", "&>>", "<<", ">>", ">&", "&>", "<", ">"];
 const SEPARATORS: &[&str] = &["&&", "||", "|&", "|", ";", "&", "(", ")"];
 /// How deep `$(…)` is read within itself.
@@ -35,10 +35,10 @@ pub struct Command {
 
 #[derive(Clone, Debug, Default)]
 pub struct Word {
-    /// Without its quotes.
+    /// The word's text, without its quotes.
     pub text: String,
     pub range: Range<usize>,
-    /// Holds a variable, a pattern or a placeholder, so that `text` is not what the program would get.
+    /// Whether it holds a variable, a pattern or a placeholder, so that the program would get other text.
     pub is_variable: bool,
 }
 

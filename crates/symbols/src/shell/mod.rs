@@ -22,7 +22,7 @@ pub struct Exchange {
     /// Where the prompt starts, after any indentation; `None` in a script.
     pub prompt: Option<usize>,
     pub line: Line,
-    /// Whole lines, up to the next prompt.
+    /// The whole lines of output, up to the next prompt.
     pub output: Range<usize>,
 }
 

@@ -45,7 +45,7 @@ fn read(loader: &mut Loader) {
     {
         let message =
             "this lists no flag; store what `--help` prints, on both standard output and standard error";
-        loader.fault(command.span.clone(), message);
+        loader.malformed(command.span.clone(), message);
     }
     if !has_none {
         flags::publish(commands, loader);

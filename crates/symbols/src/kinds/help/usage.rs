@@ -9,7 +9,7 @@ use crate::loader::span_of;
 use bindery_base::diagnostic::SourceFile;
 use bindery_base::text::range_in;
 
-/// From `Usage:` to the last line that continues it; empty if there is none.
+/// The text from `Usage:` to the last line that continues it. It is empty if there is none.
 pub fn find(text: &str) -> &str {
     let is_start = |line: &&str| {
         line.trim_start().get(..6).is_some_and(|start| ["usage:", "usage "].contains(&&*start.to_lowercase()))

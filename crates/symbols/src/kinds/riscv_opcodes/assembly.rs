@@ -98,7 +98,7 @@ pub fn add_readings(set: &mut InstructionSet) {
     set.decoder.csrs = set.csrs.iter().map(|csr| (csr.number, csr.name.clone())).collect();
 }
 
-/// `syntax` is what follows the name on the instruction's page.
+/// The parts of an instruction's line. `syntax` is what follows the name on the instruction's page.
 fn assembly(name: &str, syntax: &str, encoding: &Encoding) -> Vec<Part> {
     let text = |text: &str| Part::Text(text.into());
     let bits = |high: u32, low: u32, names| {

@@ -28,7 +28,7 @@ pub fn built_in_positions() -> Positions {
 /// `NAME FIELD…`, `$pseudo_op EXTENSION::BASE NAME FIELD…` or `$import EXTENSION::NAME`.
 #[derive(Default)]
 pub struct Line<'a> {
-    /// Empty for an import.
+    /// The instruction's name, which is empty for an import.
     pub name: &'a str,
     /// The extension and name of what is imported or stood for.
     pub origin: Option<(&'a str, &'a str)>,
@@ -135,7 +135,7 @@ pub fn bit_range(high: &str, low: &str) -> Option<(u32, u32)> {
     Some((high.parse().ok()?, low.parse().ok()?)).filter(|&(high, low)| low <= high && high < 64)
 }
 
-/// Decimal, or with `0x` or `0b`.
+/// Reads a number that is decimal, or starts with `0x` or `0b`.
 pub fn number(text: &str) -> Option<u64> {
     match text.split_at_checked(2) {
         Some(("0x" | "0X", digits)) => u64::from_str_radix(digits, 16).ok(),

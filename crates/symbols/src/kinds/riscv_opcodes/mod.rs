@@ -28,7 +28,7 @@ fn read(loader: &mut Loader) {
     let Some(root) = first.ancestors().take(4).find(|folder| reader.stat(&folder.join(POSITIONS)).is_ok())
     else {
         let message = format!("there is no `{POSITIONS}` in or above `{}`", loader.shown(&first));
-        return loader.fault(loader.span(), message);
+        return loader.malformed(loader.span(), message);
     };
     let tables =
         Some(root.join("extensions")).filter(|folder| reader.stat(folder).is_ok()).unwrap_or(root.into());
@@ -78,7 +78,7 @@ fn read_tables(
         for text in records(file) {
             match Line::parse(text, positions) {
                 Ok(line) => lines.push((file, text, line)),
-                Err((at, message)) => loader.fault(span_of(file, at), message),
+                Err((at, message)) => loader.malformed(span_of(file, at), message),
             }
         }
     }
@@ -109,7 +109,7 @@ fn read_tables(
             Some(form(&Line::parse(other.get(name)?, positions).ok()?))
         });
         if original.is_none() {
-            loader.fault(span_of(file, extension), format!("`{extension}` has no instruction `{name}`"));
+            loader.malformed(span_of(file, extension), format!("`{extension}` has no instruction `{name}`"));
         }
         let form = if line.name.is_empty() { original } else { Some(form(line)) };
         form.into_iter().for_each(|form| set.add(form));
@@ -159,7 +159,10 @@ fn read_positions(loader: &mut Loader, path: &Path) -> Positions {
         {
             positions.insert(name.into(), bits);
         } else {
-            loader.fault(span_of(&file, text), "expected a field's name, its highest bit and its lowest bit");
+            loader.malformed(
+                span_of(&file, text),
+                "expected a field's name, its highest bit and its lowest bit",
+            );
         }
     }
     positions
@@ -181,7 +184,7 @@ fn read_csrs(loader: &mut Loader, path: &Path, csrs: &mut Vec<Csr>) {
             let span = span_of(&file, text);
             csrs.push(Csr { name: name.into(), number: number as u32, access, tag, span });
         } else {
-            loader.fault(span_of(&file, text), "expected a CSR's number, up to 0xfff, and its name");
+            loader.malformed(span_of(&file, text), "expected a CSR's number, up to 0xfff, and its name");
         }
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::dump::{Dump, MOST_WRAPPERS, Record};
 use super::places::Places;
 use crate::first_sentence;
-use crate::index::{Entry, Rank};
+use crate::index::{Indexed, Rank};
 use crate::loader::Loader;
 use crate::page::{Cell, Page, Paths, index_of};
 
@@ -39,7 +39,7 @@ impl Class {
 pub struct Item<'a> {
     pub class: Class,
     pub name: String,
-    /// Empty for an interface or pass.
+    /// The name of its dialect, which is empty for an interface or pass.
     pub dialect: &'a str,
     pub record: Record<'a>,
     pub path: String,
@@ -52,7 +52,7 @@ impl Item<'_> {
 }
 
 pub struct Catalog<'a> {
-    /// By class, then by name.
+    /// The items, in order of class and then of name.
     pub items: Vec<Item<'a>>,
     /// The folders of interfaces and of passes.
     pub folders: [(Class, String); 2],
@@ -100,7 +100,7 @@ impl<'a> Catalog<'a> {
     }
 }
 
-/// The same for an interface and for each trait that declares it.
+/// A key that is the same for an interface and for each trait that declares it.
 fn interface_key(record: Record) -> String {
     format!("{}::{}", record.raw("cppNamespace").trim_start_matches("::"), record.raw("trait"))
 }
@@ -174,7 +174,7 @@ fn chosen(dumps: &[Dump]) -> Chosen<'_> {
     chosen
 }
 
-/// As MLIR's assembly writes it: `toy.add`, `!toy.tensor` or `#toy.layout`.
+/// A record's name as MLIR's assembly writes it: `toy.add`, `!toy.tensor` or `#toy.layout`.
 fn name_in_dialect(class: Class, dialect: &str, record: Record) -> String {
     let (sigil, own) = match class {
         Class::Type => ("!", record.raw("typeName")),
@@ -198,9 +198,9 @@ pub fn methods<'a>(interface: Record<'a>) -> impl Iterator<Item = (Record<'a>, O
 fn define(item: &Item, loader: &mut Loader) {
     let Item { class, name, record, path, .. } = item;
     let (index, summary) = (&mut loader.index, &record.text("summary"));
-    let entry = Entry { summary, ..Entry::new(name, class.names().0, path) };
+    let entry = Indexed { summary, ..Indexed::new(name, class.names().0, path) };
     let own_name = if record.name.starts_with("anonymous_") { "" } else { record.name };
-    let number = index.add(Entry {
+    let number = index.add(Indexed {
         deprecated: record.deprecation().is_some(),
         is_namespace: *class == Class::Dialect,
         keywords: own_name,
@@ -222,7 +222,7 @@ fn define(item: &Item, loader: &mut Loader) {
                 let Some(anchor) = id else { continue };
                 let (full, summary) =
                     (&format!("{name}.{anchor}"), &first_sentence(&method.text("description")));
-                let number = index.add(Entry { name: full, kind: "method", anchor, summary, ..entry });
+                let number = index.add(Indexed { name: full, kind: "method", anchor, summary, ..entry });
                 index.alias(number, &format!("{name}::{anchor}"), Rank::Full);
             }
         }

@@ -65,7 +65,7 @@ impl<'a> Descriptions<'a> {
                 *span = Span::new(&home.file, at(span.range().start)..at(span.range().end));
             }
         };
-        document.diagnostics.iter_mut().for_each(|fault| place(&mut fault.span));
+        document.diagnostics.iter_mut().for_each(|diagnostic| place(&mut diagnostic.span));
         for element in document.body.elements_mut() {
             element.spans_mut(&mut place);
             // A relative link starts from the generated page, since the `.td` file has no place in the site.

@@ -45,7 +45,7 @@ pub struct Record<'a> {
 pub struct Argument<'a> {
     pub name: &'a str,
     pub record: Option<Record<'a>>,
-    /// Its value, when that is a string.
+    /// The argument's value, when that is a string.
     pub text: &'a str,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Record<'a> {
         self.fields[field].as_str().unwrap_or("")
     }
 
-    /// A string, on one line.
+    /// A field's string, on one line.
     pub fn text(&self, field: &str) -> String {
         squeeze(self.raw(field))
     }

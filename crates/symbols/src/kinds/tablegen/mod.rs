@@ -42,8 +42,8 @@ fn read(loader: &mut Loader) {
     for (path, output) in paths.into_iter().zip(outputs) {
         let (file, files) = match output {
             Some(Ok(output)) => (Some(SourceFile::new(&path, output.json)), output.files),
-            Some(Err(fault)) => {
-                loader.diagnostics.push(fault);
+            Some(Err(diagnostic)) => {
+                loader.diagnostics.push(diagnostic);
                 continue;
             }
             None => (loader.read(&path), Vec::new()),
@@ -52,10 +52,9 @@ fn read(loader: &mut Loader) {
         const EXPECTED: &str = "the output of `llvm-tblgen --dump-json`";
         match serde_json::from_str(&file.text).map(|records| Dump { records, path, files }) {
             Ok(dump) if dump.is_whole() => dumps.push(dump),
-            Ok(_) => {
-                loader.fault(Span::new(&file, 0..1), format!("expected {EXPECTED}, which has `!instanceof`"))
-            }
-            Err(error) => loader.json_fault(&file, &file.text, EXPECTED, error),
+            Ok(_) => loader
+                .malformed(Span::new(&file, 0..1), format!("expected {EXPECTED}, which has `!instanceof`")),
+            Err(error) => loader.malformed_json(&file, &file.text, EXPECTED, error),
         }
     }
     let places = Places::new(&dumps, context);
@@ -64,14 +63,14 @@ fn read(loader: &mut Loader) {
     }
     let SymbolSource { program, prose, hidden, .. } = loader.settings;
     if (program.is_some() || prose.is_some() || !hidden.is_empty()) && loader.diagnostics.is_empty() {
-        return loader.fault(
+        return loader.malformed(
             at,
             "`hidden`, `program` and `prose` are for option tables, and these files define no option",
         );
     }
     let catalog = Catalog::new(&dumps, &places, loader);
     if catalog.items.is_empty() && loader.diagnostics.is_empty() {
-        loader.fault(
+        loader.malformed(
             at,
             "these files define no MLIR dialect, op, type, attribute, interface or pass, and no option",
         );

@@ -39,7 +39,7 @@ pub fn command(dumps: &[Dump], places: &Places) -> Option<Command> {
     Some(Command { subcommand: String::new(), usage: String::new(), flags, habits, span })
 }
 
-/// Those that start with a dash. No shell line is read for `/`.
+/// An option's prefixes that start with a dash. No shell line is read for `/`.
 fn prefixes(record: Record<'_>) -> Vec<&str> {
     record
         .strings("Prefixes")
