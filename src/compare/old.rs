@@ -87,7 +87,7 @@ impl Reader {
         self.note_colour(&tag);
         let around = self.out.setting;
         if let Some(id) = tag.get("id").or(tag.get("name").filter(|_| tag.name == "a")) {
-            let is_section = matches!(&*tag.name, "section" | "h2" | "h3" | "h4" | "h5" | "h6");
+            let is_section = matches!(&*tag.name, "section" | "h2" | "h3" | "h4" | "h5" | "h6" | "h7");
             let is_note = tag.has_class("footnote-definition") || tag.has_class("footnote");
             let is_own = tag.name == "input" || is_note || !is_section && GENERATED_ID.is_match(id);
             let within = tag.setting(around);

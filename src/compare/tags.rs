@@ -37,7 +37,7 @@ impl Tag {
     #[rustfmt::skip]
     pub fn setting(&self, mut setting: Setting) -> Setting {
         match &*self.name {
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => setting.is_heading = true,
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "h7" => setting.is_heading = true,
             "pre" => setting.is_code = true,
             "caption" | "figcaption" | "label" => setting.floats = true,
             "nav" | "form" | "noscript" => setting.is_supplied = true,
@@ -70,7 +70,7 @@ impl Tag {
 fn is_block(name: &str) -> bool {
     matches!(
         name,
-        "p" | "div" | "li" | "dt" | "dd" | "td" | "th" | "tr" | "pre" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6"
+        "p" | "div" | "li" | "dt" | "dd" | "td" | "th" | "tr" | "pre" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "h7"
         | "ul" | "ol" | "dl" | "table" | "caption" | "figure" | "figcaption" | "blockquote" | "details" | "summary"
         | "label" | "section" | "article" | "main" | "aside" | "nav" | "header" | "footer" | "form" | "hr" | "body"
         | "noscript" | "center"
