@@ -11,6 +11,7 @@ pub mod html;
 pub mod order;
 pub mod paths;
 pub mod program;
+pub mod python;
 pub mod source;
 pub mod text;
 pub mod tree;

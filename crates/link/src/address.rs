@@ -33,6 +33,15 @@ impl Address {
         }
     }
 
+    /// The address with the site's `page-suffix` in place of `.html`.
+    pub fn with_page_suffix(self, files: &Files) -> Address {
+        let Some(suffix) = &files.page_suffix else { return self };
+        let renamed = |name: Arc<str>| {
+            name.strip_suffix(".html").map_or(name.clone(), |stem| [stem, &suffix.0].concat().into())
+        };
+        Address { url: renamed(self.url), file: renamed(self.file) }
+    }
+
     /// `folder/`, stored as `folder/index.html`.
     pub fn folder(folder: &str) -> Address {
         Address { url: url::join(folder, "").into(), file: url::join(folder, "index.html").into() }
@@ -61,6 +70,8 @@ impl Address {
 
 /// The path of the page that a source becomes. A README or its like is its folder's page unless there is an index.
 pub fn page_path(name: &str, files: &Files, folder_has_index: impl FnOnce() -> bool) -> String {
-    let stem = if files.is_folder_page(name) && !folder_has_index() { "index" } else { url::stem_of(name) };
-    url::join(url::folder_of(name), &format!("{stem}.html"))
+    match files.is_folder_page(name) && !folder_has_index() {
+        true => url::join(url::folder_of(name), "index.html"),
+        false => format!("{}.html", files.without_suffix(name)),
+    }
 }

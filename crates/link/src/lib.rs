@@ -101,6 +101,7 @@ pub struct Site {
     by_name: OnceLock<by_name::Index>,
     labels: names::Labels,
     numbers: OnceLock<numbers::Numbers>,
+    matches: OnceLock<page_tree::Matches>,
     report: OnceLock<Report>,
 }
 
@@ -128,6 +129,7 @@ impl Site {
             by_name: OnceLock::new(),
             labels: names::Labels::default(),
             numbers: OnceLock::new(),
+            matches: OnceLock::new(),
             report: OnceLock::new(),
             print_page: None,
             shown_as_front: None,
@@ -162,7 +164,11 @@ impl Site {
 
     /// The page at `index.html`, which every site has.
     pub fn home(&self) -> PageId {
-        self.files["index.html"]
+        self.front_page().expect("a front page is generated if none is written")
+    }
+
+    fn front_page(&self) -> Option<PageId> {
+        self.page_in_file(&Address::folder("").with_page_suffix(&self.config.site.files).file)
     }
 
     /// Every page, a book's print page included.
@@ -248,7 +254,7 @@ impl Site {
         for page in pages {
             self.add(Arc::new(Unit::generated(page.path, page.document, page.span, &self.config)));
         }
-        if !self.files.contains_key("index.html") {
+        if self.front_page().is_none() {
             let title = Some(self.config.title().unwrap_or("Contents").to_owned());
             let document = Document { meta: Meta { title, ..Meta::default() }, ..Document::default() };
             self.add(Arc::new(Unit::generated("index.html".into(), document, span, &self.config)));

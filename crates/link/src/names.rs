@@ -65,7 +65,7 @@ impl Site {
     /// The page that Sphinx makes of the index entries of all pages, if there are any.
     pub(super) fn index_page(&self, span: &Span) -> Option<GeneratedPage> {
         const PATH: &str = "genindex.html";
-        if self.page_in_file(PATH).is_some() {
+        if self.page_in_file(PATH).is_some() || self.config.site.sphinx.index == Some(false) {
             return None;
         }
         // The terms of an AsciiDoc document are for its own index.
@@ -146,13 +146,25 @@ impl Site {
 
     /// A name may start with that of an inventory. If the site lacks that one, which is reported, it is mere text.
     pub(super) fn resolve_name(&self, from: PageId, name: &Name) -> Option<Destination<'_>> {
-        self.resolve_whole_name(from, name).or_else(|| {
-            let (inventory, rest) = name.text.split_once(':')?;
-            if self.config.site.sphinx.missing_inventories.iter().any(|missing| missing == inventory) {
-                return Some(Destination::Text);
-            }
-            self.symbols.in_source(inventory, rest).map(Destination::Symbol)
-        })
+        let whole = self.resolve_whole_name(from, name);
+        let Some((inventory, rest)) = name.text.split_once(':') else { return whole };
+        if !matches!(whole, None | Some(Destination::Text)) {
+            return whole;
+        }
+        let is_wanted = |kind: &str| match name.kind {
+            NameKind::Label | NameKind::Number => kind == "label",
+            NameKind::SiteSymbol => Some(kind) == name.scope.as_deref(),
+            NameKind::Symbol(_) => !matches!(kind, "label" | "doc"),
+            NameKind::Any => true,
+        };
+        let is_any = inventory == Name::ANY_INVENTORY;
+        let found = match is_any {
+            true => self.symbols.exact(rest, &|_| false, &is_wanted),
+            false => self.symbols.in_source(inventory, rest, &is_wanted),
+        };
+        let mut missing = self.config.site.sphinx.missing_inventories.iter();
+        let as_text = missing.any(|missing| is_any || missing == inventory).then_some(Destination::Text);
+        found.map(Destination::Symbol).or(as_text).or(whole)
     }
 
     fn resolve_whole_name(&self, from: PageId, name: &Name) -> Option<Destination<'_>> {

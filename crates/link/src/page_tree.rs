@@ -1,9 +1,10 @@
 //! The tree that the lists of pages form: what each list shows, and the navigation.
 
-use globset::GlobBuilder;
-use rustc_hash::FxHashSet;
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Destination, PageId, Site};
+use bindery_base::config::sphinx_pattern;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::site_path;
 use bindery_base::url;
@@ -14,6 +15,47 @@ use bindery_model::{
 
 /// Pages further down are left out.
 pub(super) const DEEPEST: usize = 64;
+
+/// How many entries the lists of a site may have together.
+const MOST_ENTRIES: usize = 1_000_000;
+
+/// What the patterns in the site's lists stand for.
+pub(super) struct Matches {
+    /// The documents that fit each pattern, in order of name. The patterns start from the top of the site.
+    pages: FxHashMap<String, Vec<PageId>>,
+    /// How many entries all lists have, with each pattern counted as its pages.
+    entries: usize,
+    /// Pages are in so many lists that to show lists within lists would take too long.
+    is_crowded: bool,
+}
+
+impl Matches {
+    fn of(site: &Site) -> Matches {
+        let written = site.pages().filter(|page| page.page == 0 && site.unit(*page).source.is_some());
+        let mut documents: Vec<(&str, PageId)> = written
+            .map(|page| (site.config.site.files.without_suffix(&site.unit(page).name), page))
+            .collect();
+        documents.sort_unstable();
+        let fitting = |pattern: &String| -> Vec<PageId> {
+            let Ok(expression) = Regex::new(&sphinx_pattern(pattern)) else { return Vec::new() };
+            let start = pattern.split(['*', '?', '[']).next().unwrap_or("");
+            let near = documents[documents.partition_point(|(name, _)| *name < start)..].iter();
+            let near = near.take_while(|(name, _)| name.starts_with(start));
+            near.filter(|(name, _)| expression.is_match(name)).map(|(_, page)| *page).collect()
+        };
+        let (mut pages, mut entries) = (FxHashMap::default(), 0);
+        for page in site.pages() {
+            for entry in site.lists(page).flat_map(|list| &list.entries) {
+                entries += match entry.is_pattern && entries <= MOST_ENTRIES {
+                    true => pages.entry(site.pattern(page, entry)).or_insert_with_key(fitting).len(),
+                    false => 1,
+                };
+            }
+        }
+        pages.retain(|_, _| entries <= MOST_ENTRIES);
+        Matches { pages, entries, is_crowded: entries > 10_000 + 16 * documents.len() }
+    }
+}
 
 /// An entry of a list, bound.
 pub(super) struct Listed<'a> {
@@ -39,13 +81,13 @@ impl Site {
         }
     }
 
-    /// What a list on the page `from` names. An entry that is at fault is left out.
+    /// What a list on the page `from` names. An entry that leads nowhere is left out.
     pub(super) fn listed<'a>(&'a self, from: PageId, list: &'a PageList) -> Vec<Listed<'a>> {
         let (mut listed, mut seen) = (Vec::new(), FxHashSet::from_iter([from]));
         for entry in &list.entries {
             let (title, span) = (entry.title.as_deref(), &entry.reference.span);
             if entry.is_pattern {
-                let pages = self.matching(from, entry).into_iter().filter(|page| seen.insert(*page));
+                let pages = self.matching(from, entry).iter().copied().filter(|page| seen.insert(*page));
                 listed.extend(pages.map(|page| Listed { title, span, place: Ok(page) }));
                 continue;
             }
@@ -63,24 +105,17 @@ impl Site {
         listed
     }
 
-    /// The documents whose names, without extension, fit a pattern.
-    fn matching(&self, from: PageId, entry: &PageEntry) -> Vec<PageId> {
-        let pattern = site_path(url::folder_of(&self.unit(from).name), entry.reference.target.written())
-            .unwrap_or_default();
-        // Sphinx lets `**` stand within a name.
-        let has_slashes = pattern.contains("**");
-        let Ok(glob) = GlobBuilder::new(&pattern.replace("**", "*")).literal_separator(!has_slashes).build()
-        else {
-            return Vec::new();
-        };
-        let (glob, start) =
-            (glob.compile_matcher(), pattern.split(['*', '?', '[', '{']).next().unwrap_or(""));
-        let stem = |page: &PageId| self.unit(*page).name.rsplit_once('.').map_or("", |(stem, _)| stem);
-        let written = self.pages().filter(|page| page.page == 0 && self.unit(*page).source.is_some());
-        let mut pages: Vec<PageId> =
-            written.filter(|page| stem(page).starts_with(start) && glob.is_match(stem(page))).collect();
-        pages.sort_by_key(stem);
-        pages
+    fn matches(&self) -> &Matches {
+        self.matches.get_or_init(|| Matches::of(self))
+    }
+
+    fn pattern(&self, from: PageId, entry: &PageEntry) -> String {
+        site_path(url::folder_of(&self.unit(from).name), entry.reference.target.written()).unwrap_or_default()
+    }
+
+    /// The documents whose names, without their suffix, fit a pattern.
+    fn matching(&self, from: PageId, entry: &PageEntry) -> &[PageId] {
+        self.matches().pages.get(&self.pattern(from, entry)).map_or(&[], Vec::as_slice)
     }
 
     /// Reports each pattern that fits nothing, and returns the pages that the list names.
@@ -88,13 +123,28 @@ impl Site {
         &self,
         from: PageId,
         list: &PageList,
-        faults: &mut Vec<Diagnostic>,
+        diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<PageId> {
+        if let Some(first) = list.entries.first().filter(|_| self.matches().is_crowded) {
+            let limit = match self.matches().entries > MOST_ENTRIES {
+                true => Some("1,000,000 entries in all lists of pages"),
+                false => (list.shown_depth > 1)
+                    .then_some("10,000 entries, and 16 for each page, in lists that nest"),
+            };
+            let error = |limit| {
+                Diagnostic::new(
+                    Code::Limit,
+                    first.reference.span.clone(),
+                    format!("the site exceeds the limit of {limit}"),
+                )
+            };
+            diagnostics.extend(limit.map(error));
+        }
         for entry in
             list.entries.iter().filter(|entry| entry.is_pattern && self.matching(from, entry).is_empty())
         {
             let message = format!("no page fits the pattern `{}`", entry.reference.target.written());
-            faults.push(Diagnostic::new(Code::Syntax, entry.reference.span.clone(), message));
+            diagnostics.push(Diagnostic::new(Code::Syntax, entry.reference.span.clone(), message));
         }
         self.listed(from, list)
             .into_iter()
@@ -253,7 +303,9 @@ impl Tree<'_> {
                     }
                 }
                 Kind::Pages(list)
-                    if start.is_none() && (list.shown_depth > 0 || self.outermost.shows_hidden) =>
+                    if start.is_none()
+                        && !self.site.matches().is_crowded
+                        && (list.shown_depth > 0 || self.outermost.shows_hidden) =>
                 {
                     self.add_list(page, list, below)
                 }

@@ -57,13 +57,26 @@ struct Parts<'a> {
 impl Site {
     /// Binds a reference on the page `from`. An `embedded` one, such as an image's, needs a file.
     pub fn resolve<'a>(&'a self, from: PageId, reference: &'a Reference, embedded: bool) -> Bound<'a> {
-        self.resolve_target(from, reference, embedded).or_else(|missing| {
+        let bound = self.resolve_target(from, reference, embedded);
+        if matches!(&bound, Ok(Destination::File { name, .. }) if !embedded && !self.may_copy(name, reference))
+        {
+            return Err(Missing::Unpublished);
+        }
+        bound.or_else(|missing| {
             let written = match &reference.target {
                 Target::Url(written) | Target::Id(written) if !embedded => written.trim_start_matches('#'),
                 _ => return Err(missing),
             };
             self.named_anywhere(from, &url::decode(written)).ok_or(missing)
         })
+    }
+
+    /// Whether a link may lead to the file `name`, which may have to be copied for it.
+    fn may_copy(&self, name: &str, link: &Reference) -> bool {
+        self.config.site.files.follow_rst_links
+            || matches!(link.target, Target::Download(_))
+            || self.asset_named(name).is_some()
+            || Markup::in_site(&link.span.file.path, &self.config) == Some(Markup::Markdown)
     }
 
     fn resolve_target<'a>(&'a self, from: PageId, reference: &'a Reference, embedded: bool) -> Bound<'a> {

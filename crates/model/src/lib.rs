@@ -32,7 +32,7 @@ pub use listing::Listing;
 pub use names::*;
 pub use nodes::{Element, Event, Node, Nodes};
 pub use reference::*;
-pub use scope::{DerivedRole, Scope};
+pub use scope::{DerivedRole, Messages, Scope};
 pub use summary::{Summary, SummaryEntry};
 
 /// A compiled source file with all that it includes. It depends on no other document.

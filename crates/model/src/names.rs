@@ -14,6 +14,11 @@ pub struct Name {
     pub scope: Option<Arc<str>>,
 }
 
+impl Name {
+    /// A name may start with that of an inventory and a colon. This one stands for any.
+    pub const ANY_INVENTORY: &str = "*";
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NameKind {
     Label,

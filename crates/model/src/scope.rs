@@ -26,10 +26,16 @@ pub struct Scope {
     /// `<meta>` tags, as name and content.
     pub tags: Vec<(String, String)>,
     pub includes: Includes,
+    /// How many bytes of text directives have brought in from files.
+    pub brought_in: usize,
     pub substitutions: Substitutions,
+    pub catalogues: Vec<Arc<Messages>>,
     /// The entities of HTML are substitutions.
     pub has_entities: bool,
 }
+
+/// Texts, each with its translation.
+pub type Messages = BTreeMap<String, String>;
 
 #[derive(Clone)]
 pub struct DerivedRole {
@@ -41,6 +47,11 @@ pub struct DerivedRole {
 }
 
 impl Scope {
+    /// The translation of a paragraph or title, given as it is written but on one line.
+    pub fn translation(&self, text: &str) -> Option<&str> {
+        self.catalogues.iter().find_map(|messages| messages.get(text)).map(String::as_str)
+    }
+
     /// The current program, module, class or namespace, if there is one.
     pub fn current(&self, domain: Domain) -> Option<Arc<str>> {
         self.enclosing.get(&domain)?.last().filter(|scope| !scope.is_empty()).cloned()

@@ -16,9 +16,9 @@ impl Symbols {
     }
 
     /// A symbol of the source that is called `source`.
-    pub fn in_source(&self, source: &str, name: &str) -> Option<SymbolId> {
+    pub fn in_source(&self, source: &str, name: &str, kinds: Kinds) -> Option<SymbolId> {
         let (source, _) = self.sources().find(|(_, own)| own.name == source)?;
-        self.keyed(source, name, &|_| true).min()
+        self.keyed(source, name, kinds).min()
     }
 
     /// The first symbol of a page that has this among its [`other_names`].

@@ -3,6 +3,7 @@
 mod directives;
 mod links;
 mod myst;
+mod publication;
 mod random;
 mod rst;
 mod settings;

@@ -7,7 +7,7 @@ use crate::support::Site;
 fn literal_settings_are_read_and_nothing_is_run() {
     let site = clean(
         "-- conf.py --\nopen('ran', 'w')\nproject = 'Ac' 'me'\nversion = release = '1.4'\nmaster_doc = 'top'\n\
-         exclude_patterns = ['old/**']\nsource_suffix = '.txt'\nrst_epilog = f'''\n.. |tool| replace:: ld {release}\n'''\n\
+         exclude_patterns = ['old/**']\nsource_suffix = ['.txt', '.rst']\nrst_epilog = f'''\n.. |tool| replace:: ld {release}\n'''\n\
          extlinks = {'bug': ('https://a.example/%s', 'bug %s')}\ndef setup(app):\n    app.add_object_type('flag', 'f')\n\
          -- top.txt --\nTop\n===\n\n\"|tool|\" -- :bug:`7` :f:`fast`\n\n.. flag:: fast\n\n.. toctree::\n\n   a/README\n\
          -- a/README.rst --\nRead\n====\n-- old/x.rst --\n:ref:`gone`\n-- notes.md --\n-- Makefile --\n",

@@ -38,6 +38,7 @@ pub struct SiteFile {
     pub include_roots: Vec<String>,
     pub url_style: UrlStyle,
     pub attributes: BTreeMap<String, Spanned<toml::Value>>,
+    pub documents: Vec<Documents>,
     pub macros: BTreeMap<String, Spanned<String>>,
     /// Templates that yield Markdown, by the name that pages call them by.
     pub components: BTreeMap<String, Spanned<String>>,
@@ -167,12 +168,24 @@ pub struct PreprocessorContext {
     pub settings: toml::Table,
 }
 
+/// One `[[documents]]` table: the AsciiDoc attributes that some documents start with.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Documents {
+    /// Patterns, as `files.private` has.
+    pub files: Vec<Spanned<String>>,
+    pub attributes: BTreeMap<String, String>,
+}
+
 /// One `[[mount]]` table: the folder or file `path` appears in the content at `at`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Mount {
     pub path: Spanned<String>,
     pub at: Option<Spanned<String>>,
+    /// Patterns, from the top of `path`, of the files that are passed over.
+    #[serde(default)]
+    pub exclude: Vec<Spanned<String>>,
 }
 
 /// What `[check]` makes of a code.

@@ -21,6 +21,12 @@ pub struct Files {
     pub hide_git_ignored: Option<bool>,
     /// A hidden file, or a picture outside the content, is published if a page refers to it.
     pub follow_references: bool,
+    /// A plain link in reStructuredText is such a reference, as a picture or a download is.
+    pub follow_rst_links: bool,
+    /// Documents are published, and include each other, as if all lay at the top of the content folder.
+    pub flat: bool,
+    /// What the file of a page ends in, in place of `.html`.
+    pub page_suffix: Option<PageSuffix>,
     /// A file that is no page is copied even if no page refers to it.
     pub copy_unused: bool,
     /// `SUMMARY.md` gives the navigation, and is no page.
@@ -41,13 +47,28 @@ pub struct Files {
     pub language_folders: Vec<String>,
 }
 
-/// The endings of the names of each markup's documents. They match in any case.
+/// The endings of the names of each markup's documents.
 #[derive(Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Suffixes {
     pub markdown: Vec<String>,
     pub asciidoc: Vec<String>,
     pub rst: Vec<String>,
+    pub any_case: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct PageSuffix(pub String);
+
+impl TryFrom<String> for PageSuffix {
+    type Error = &'static str;
+
+    fn try_from(suffix: String) -> Result<Self, Self::Error> {
+        let is_plain =
+            suffix.starts_with('.') && suffix.chars().all(|c| c == '.' || c.is_ascii_alphanumeric());
+        is_plain.then_some(PageSuffix(suffix)).ok_or("expected an ending such as `.htm`")
+    }
 }
 
 impl Default for Files {
@@ -59,6 +80,9 @@ impl Default for Files {
             hidden: owned(&[".", "_"]),
             hide_git_ignored: None,
             follow_references: true,
+            follow_rst_links: true,
+            flat: false,
+            page_suffix: None,
             copy_unused: true,
             summary: true,
             omit_included: true,
@@ -78,6 +102,7 @@ impl Default for Suffixes {
             markdown: owned(&[".md", ".markdown"]),
             asciidoc: owned(&[".adoc", ".asciidoc"]),
             rst: owned(&[".rst"]),
+            any_case: true,
         }
     }
 }
@@ -90,6 +115,13 @@ impl Files {
     /// Whether the last part of `name` starts as a hidden file's does.
     pub fn has_hidden_name(&self, name: &str) -> bool {
         self.hidden.iter().any(|start| url::name_of(name).starts_with(start))
+    }
+
+    /// The name of a document without the first of the `suffixes` that it has, or else without its extension.
+    pub fn without_suffix<'a>(&self, name: &'a str) -> &'a str {
+        let Suffixes { markdown, asciidoc, rst, .. } = &self.suffixes;
+        let listed = markdown.iter().chain(asciidoc).chain(rst).find_map(|suffix| name.strip_suffix(suffix));
+        listed.unwrap_or(&name[..name.len() - url::name_of(name).len() + url::stem_of(name).len()])
     }
 
     /// Whether the document `name` may stand for its folder. A stem that is listed in lower case matches in any.

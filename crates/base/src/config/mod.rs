@@ -32,7 +32,7 @@ pub use links::{Lookup, NavigationItem};
 pub use markdown::{IdStyle, Markdown, MathMark, Slug, TabIds};
 pub use options::{Options, named_file};
 pub use patterns::Patterns;
-pub use sphinx::{SectionLabels, Sphinx};
+pub use sphinx::{SectionLabels, Sphinx, sphinx_pattern};
 pub use trust::{ChosenBy, Trust};
 
 pub struct Config {
@@ -126,7 +126,9 @@ impl Config {
 
     /// Whether the file at `path`, which is called `name` in the site, is a document.
     pub fn is_page(&self, path: &Path, name: &str) -> bool {
-        Markup::in_site(path, self).is_some() && !self.not_pages.covers(name)
+        Markup::in_site(path, self).is_some()
+            && !self.not_pages.covers(name)
+            && self.site.sphinx.includes(name)
     }
 
     /// Whether nothing that the folder `name` holds may be published.

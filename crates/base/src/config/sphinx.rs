@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use regex::RegexSet;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -14,6 +15,8 @@ pub struct Sphinx {
     pub root_doc: Option<Spanned<String>>,
     /// Endings that mark reStructuredText besides `.rst`.
     pub suffixes: Vec<String>,
+    /// If there is such a list, only the files that it matches are documents.
+    pub include_patterns: Option<IncludePatterns>,
     pub version: Option<String>,
     pub release: Option<String>,
     /// What each reStructuredText document starts and ends with.
@@ -32,6 +35,16 @@ pub struct Sphinx {
     pub section_labels: Option<SectionLabels>,
     /// What `only` takes to be true, besides `html`.
     pub tags: Vec<String>,
+    /// The tags that may or may not be set, or `*` for any. What depends on one is withheld and reported.
+    pub undecided_tags: Vec<String>,
+    /// What the names in the condition of an `ifconfig` stand for.
+    pub values: serde_json::Map<String, serde_json::Value>,
+    /// Whether index entries make a page.
+    pub index: Option<bool>,
+    /// The folders that hold gettext catalogues. The first to have a message wins.
+    pub translations: Vec<String>,
+    /// The name of a document's catalogue, in which `{document}` is its own. By default it is that of its top folder.
+    pub catalogue: Option<String>,
     pub manpages_url: Option<String>,
     /// For each role, a URL and perhaps a caption, in which `%s` stands for the role's text.
     pub extlinks: BTreeMap<String, Vec<String>>,
@@ -43,6 +56,46 @@ pub struct Sphinx {
     pub missing_inventories: Vec<String>,
     pub myst_extensions: Option<Vec<String>>,
     pub myst_substitutions: BTreeMap<String, Spanned<String>>,
+    /// For each scheme, a URL and perhaps a title, in which `{{path}}` and its like stand for parts of a link.
+    pub myst_url_schemes: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct IncludePatterns(RegexSet);
+
+impl TryFrom<Vec<String>> for IncludePatterns {
+    type Error = regex::Error;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self, regex::Error> {
+        RegexSet::new(patterns.iter().map(|pattern| sphinx_pattern(pattern))).map(IncludePatterns)
+    }
+}
+
+/// The regular expression for one of Sphinx's patterns. Its `**` crosses slashes wherever it stands.
+pub fn sphinx_pattern(pattern: &str) -> String {
+    let (mut expression, mut rest) = (String::from("^"), pattern);
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        let set = rest.strip_prefix('!').unwrap_or(rest);
+        // A bracket at the start of a set is one of its characters.
+        let is_end = |&(at, _): &(usize, &str)| at > 0;
+        match c {
+            '*' if rest.starts_with('*') => {
+                expression += ".*";
+                rest = &rest[1..];
+            }
+            '*' => expression += "[^/]*",
+            '?' => expression += "[^/]",
+            '[' if let Some((end, _)) = set.match_indices(']').find(is_end) => {
+                let negation = if rest.starts_with('!') { "^/" } else { "" };
+                expression += &format!("[{negation}{}]", regex::escape(&set[..end]).replace("\\-", "-"));
+                rest = &set[end + 1..];
+            }
+            c => expression += &regex::escape(c.encode_utf8(&mut [0; 4])),
+        }
+    }
+    expression + "$"
 }
 
 /// The label that each section gets without asking.
@@ -56,6 +109,11 @@ pub enum SectionLabels {
 }
 
 impl Sphinx {
+    /// Whether `include-patterns` lets the file `name` be a document.
+    pub fn includes(&self, name: &str) -> bool {
+        self.include_patterns.as_ref().is_none_or(|patterns| patterns.0.is_match(name))
+    }
+
     /// Where no list is given, every extension is on.
     pub fn has_myst_extension(&self, name: &str) -> bool {
         self.myst_extensions.as_ref().is_none_or(|names| names.iter().any(|each| each == name))
@@ -63,6 +121,12 @@ impl Sphinx {
 }
 
 impl Config {
+    /// Whether a symbol source, or an inventory that the site lacks, has this name.
+    pub fn has_inventory(&self, name: &str) -> bool {
+        let sources = self.site.symbols.iter().map(|source| source.name.get_ref());
+        sources.chain(&self.site.sphinx.missing_inventories).any(|own| own == name)
+    }
+
     /// What a substitution stands for that no document has to define: an attribute, or one of Sphinx's own.
     pub fn predefined_substitution(&self, name: &str) -> Option<&str> {
         let (version, release) = (self.site.sphinx.version.as_deref(), self.site.sphinx.release.as_deref());

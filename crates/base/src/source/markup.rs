@@ -26,7 +26,8 @@ impl Markup {
     pub fn in_site(path: &Path, config: &Config) -> Option<Markup> {
         let (suffixes, name) = (&config.site.files.suffixes, path.as_os_str().as_encoded_bytes());
         let is_ending = |suffix: &String| {
-            name[name.len().saturating_sub(suffix.len())..].eq_ignore_ascii_case(suffix.as_bytes())
+            let ending = &name[name.len().saturating_sub(suffix.len())..];
+            ending == suffix.as_bytes() || suffixes.any_case && ending.eq_ignore_ascii_case(suffix.as_bytes())
         };
         let markups = [
             (Markup::Markdown, &suffixes.markdown),

@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{ContentFile, ContentTree, Markup, Sources};
 use crate::config::resources::withholds;
-use crate::config::{Config, Mount, enters_git};
+use crate::config::{Config, Mount, Patterns, enters_git};
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
 use crate::url;
 
@@ -32,6 +32,8 @@ struct Root<'a> {
     top: &'a ContentFile,
     /// Every file in it is copied as it is.
     is_static: bool,
+    /// The files that are passed over, by their names within it.
+    excluded: &'a Patterns,
     /// What Git does not ignore in it, if all else is hidden.
     shown_by_git: Option<FxHashSet<PathBuf>>,
 }
@@ -40,7 +42,9 @@ impl ContentTree {
     pub fn walk(config: &Config, sources: &Sources) -> Result<ContentTree, Fatal> {
         let (site, mut roots) =
             (&config.site, vec![ContentFile { path: config.content.clone(), name: String::new() }]);
+        let mut exclusions = vec![Patterns::default()];
         for mount in site.mount.iter().chain(&site.files.copied) {
+            exclusions.push(Patterns::new(&mount.exclude, config)?);
             roots.push(mounted(mount, config)?);
         }
         let (walked, copied) = roots.split_at(1 + site.mount.len());
@@ -49,13 +53,13 @@ impl ContentTree {
         let hides_ignored = site.files.hide_git_ignored.unwrap_or(config.content == config.root);
         for (index, top) in walked.iter().enumerate() {
             let shown_by_git = (hides_ignored && index == 0).then(|| shown_by_git(&top.path));
-            walk.visit(&Root { top, is_static: false, shown_by_git });
+            walk.visit(&Root { top, is_static: false, excluded: &exclusions[index], shown_by_git });
         }
         walk.hide_needless_folder_pages();
-        for top in copied {
+        for (top, excluded) in copied.iter().zip(&exclusions[walked.len()..]) {
             let taken: FxHashSet<String> = walk.found.assets.iter().map(|file| file.name.clone()).collect();
             let earlier = walk.found.assets.len();
-            walk.visit(&Root { top, is_static: true, shown_by_git: None });
+            walk.visit(&Root { top, is_static: true, excluded, shown_by_git: None });
             walk.found.assets.extract_if(earlier.., |file| taken.contains(&file.name)).for_each(drop);
         }
         walk.found.sort();
@@ -94,6 +98,13 @@ fn shown_by_git(folder: &Path) -> FxHashSet<PathBuf> {
     };
     // A site that is ignored as a whole, as a generated one is, has only its own rules.
     Some(listed(true)).filter(|paths: &FxHashSet<PathBuf>| !paths.is_empty()).unwrap_or_else(|| listed(false))
+}
+
+impl Root<'_> {
+    fn excludes(&self, name: &str, is_folder: bool) -> bool {
+        let within = name.strip_prefix(&self.top.name).unwrap_or(name).trim_start_matches('/');
+        if is_folder { self.excluded.covers_folder(within) } else { self.excluded.covers(within) }
+    }
 }
 
 impl Walk<'_> {
@@ -142,6 +153,7 @@ impl Walk<'_> {
         let is_private = if is_folder { config.is_private_folder(name) } else { config.is_private(name) };
         if is_reserved
             || is_private
+            || root.excludes(name, is_folder)
             || enters_git(url::name_of(name).as_ref())
             || is_folder && path.join(MANIFEST).exists()
         {
@@ -169,7 +181,8 @@ impl Walk<'_> {
         if !root.is_static && self.config.site.files.summary && file.name == "SUMMARY.md" {
             self.found.summary.get_or_insert(file);
         } else if !root.is_static && self.config.is_page(&file.path, &file.name) {
-            self.found.documents.push(file);
+            let name = if self.config.site.files.flat { url::name_of(&file.name).into() } else { file.name };
+            self.found.documents.push(ContentFile { name, ..file });
         } else if root.is_static || self.config.site.files.copy_unused {
             self.found.assets.push(file);
         } else {

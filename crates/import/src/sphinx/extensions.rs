@@ -7,6 +7,7 @@ const BUILT_IN: &[&str] = &[
     "sphinx.ext.autosectionlabel",
     "sphinx.ext.extlinks",
     "sphinx.ext.graphviz",
+    "sphinx.ext.ifconfig",
     "sphinx.ext.imgmath",
     "sphinx.ext.intersphinx",
     "sphinx.ext.mathjax",
@@ -35,6 +36,17 @@ const NO_CONTENT: &[&str] = &[
     "sphinxcontrib.spelling",
     "sphinxext.opengraph",
 ];
+
+/// These make documents of the files that end in `.md`.
+pub const MARKDOWN: &[&str] = &["myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2"];
+
+/// These packages leave out documents or passages, by rules of their own.
+const FILTERING: &[&str] =
+    &["esp_docs", "scope", "sphinx_external_toc", "sphinx_selective_exclude", "sphinx_tagtoctree"];
+
+pub fn filters(name: &str) -> bool {
+    name.split('.').next().is_some_and(|package| FILTERING.contains(&package))
+}
 
 pub fn is_needless(name: &str) -> bool {
     BUILT_IN.contains(&name) || NO_CONTENT.contains(&name)

@@ -1,7 +1,10 @@
 //! Sphinx: `conf.py`, which is read and never run.
 
 mod extensions;
-mod python;
+mod keys;
+mod metadata;
+mod module;
+mod publication;
 
 use std::sync::Arc;
 
@@ -9,8 +12,10 @@ use serde_json::json;
 
 use super::{Import, Importer};
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
-use bindery_base::tree::{self, Node};
-use python::{Module, computed_part};
+use bindery_base::paths::normalize;
+use bindery_base::python::{computed_part, is_certain, is_unknown, truth};
+use bindery_base::tree::{Node, Pair, Value};
+use module::Module;
 
 pub const IMPORTER: Importer = Importer {
     name: "sphinx",
@@ -19,13 +24,16 @@ pub const IMPORTER: Importer = Importer {
     // Nikola's settings have the same name.
     recognizes: |file| !file.text.contains("BLOG_TITLE"),
     read,
-    tables: &[],
+    tables: &[("myst", metadata::read)],
 };
 
 /// A `conf.py` being read.
 struct Settings<'i, 'a> {
     import: &'i mut Import<'a>,
     module: &'i Module,
+    /// The table of its variables.
+    variables: &'i Node,
+    start: &'i Span,
 }
 
 /// Each setting that is plain text, and its key in `site.toml`.
@@ -35,6 +43,7 @@ const TEXTS: &[(&str, &str)] = &[
     ("root_doc", "sphinx.root-doc"),
     ("version", "sphinx.version"),
     ("release", "sphinx.release"),
+    ("today", "attributes.today"),
     ("rst_prolog", "sphinx.prolog"),
     ("rst_epilog", "sphinx.epilog"),
     ("default_role", "sphinx.default-role"),
@@ -47,30 +56,72 @@ const TEXTS: &[(&str, &str)] = &[
 const FLAGS: &[(&str, &str)] = &[
     ("numfig", "sphinx.numfig"),
     ("smartquotes", "sphinx.smart-quotes"),
-    ("todo_include_todos", "sphinx.todos"),
-    ("show_authors", "sphinx.show-authors"),
+    ("html_use_index", "sphinx.index"),
+    ("myst_title_to_header", "myst.title-to-header"),
+];
+
+/// The folders in which manuals keep extensions of their own.
+const EXTENSION_FOLDERS: &[&str] = &[
+    ".",
+    "_ext",
+    "_exts",
+    "_extensions",
+    "ext",
+    "exts",
+    "extensions",
+    "sphinxext",
+    "../_ext",
+    "../sphinxext",
 ];
 
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
-    let (module, start) = (Module::read(&Span::whole(file))?, Span::new(file, 0..0));
-    import.set("content", &start, import.path("."));
-    let mut settings = Settings { import, module: &module };
-    settings.site(&start)?;
+    let start = &Span::new(file, 0..0);
+    let mut module = Module::read(&Span::whole(file), import.own.items_at("sphinx.tags").to_vec())?;
+    read_own_extensions(&mut module, import);
+    let variables = &std::mem::take(&mut module.variables).finish(start);
+    import.set("content", start, import.path("."));
+    let mut settings = Settings { import, module: &module, variables, start };
+    settings.publication()?;
+    settings.site()?;
+    settings.translations()?;
     settings.man_pages()?;
-    let extensions = settings.extensions()?;
-    settings.sphinx(&extensions, &start)?;
-    if extensions.iter().any(|name| matches!(name.as_str(), "myst_parser" | "myst_nb" | "recommonmark")) {
-        import.push("dialects", &start, "myst");
-    } else if import.own.get("dialects").is_none() {
-        import.push("exclude", &start, "**/*.md");
+    settings.extensions()?;
+    settings.sphinx()?;
+    let documented = variables.entries()?.iter().filter(|pair| keys::SETTINGS.class_of(&pair.key).is_some());
+    keys::SETTINGS.check(import, &Node::new(Value::Table(documented.cloned().collect()), start.clone()))
+}
+
+/// An extension that lies beside `conf.py` can change the settings as that can.
+fn read_own_extensions(module: &mut Module, import: &Import) {
+    let Some(list) = module.variables.copy("extensions") else { return };
+    let names = list.items().iter().filter_map(|name| name.text().ok());
+    for stem in names.filter(|name| !extensions::is_needless(name)).map(|name| name.replace('.', "/")) {
+        let files = |folder| [format!("{folder}/{stem}.py"), format!("{folder}/{stem}/__init__.py")];
+        let read = |name| import.reader.read_configured(&normalize(&import.folder.join(name))).ok();
+        if let Some(file) = EXTENSION_FOLDERS.iter().flat_map(files).find_map(read) {
+            // One that cannot be read has its warning, as any other that is not run.
+            _ = module.read_extension(&Span::whole(&file));
+        }
     }
-    Ok(())
 }
 
 impl<'i> Settings<'i, '_> {
+    /// A variable that is set to anything but `None`.
+    fn variable(&self, name: &str) -> Option<&'i Node> {
+        let pair = self.variables.entries().ok()?.iter().find(|pair| pair.key == name)?;
+        Some(&pair.node).filter(|node| is_known(node) || is_unknown(node))
+    }
+
+    /// Whether one of these extensions is, or may be, loaded.
+    fn has_extension(&self, names: &[&str]) -> bool {
+        let listed = self.variables.items_at("extensions").iter();
+        let added = self.module.calls(".setup_extension").flat_map(|call| &call.arguments);
+        listed.chain(added).any(|name| name.text().is_ok_and(|name| names.contains(&name)))
+    }
+
     /// What is known of a setting. If some of it is computed, a warning says to set `key` in `site.toml`.
     fn get(&mut self, name: &str, key: &str) -> Option<&'i Node> {
-        let node = self.module.get(name)?;
+        let node = self.variable(name)?;
         if let Some(span) = computed_part(node).filter(|_| self.import.own.at(key).is_none()) {
             let message = format!("`{name}` is computed, and Bindery does not run conf.py");
             let warning = Diagnostic::new(Code::Unsupported, span.clone(), message).about(name);
@@ -83,26 +134,28 @@ impl<'i> Settings<'i, '_> {
         Ok(self.get(name, key).map(Node::text).transpose()?.filter(|text| !text.is_empty()))
     }
 
-    fn flag(&mut self, name: &str, key: &str) -> Result<Option<bool>, Diagnostic> {
-        Ok(self.text(name, key)?.map(|text| text != "false" && text != "0"))
+    fn flag(&mut self, name: &str, key: &str) -> Option<bool> {
+        truth(&Node { tag: None, ..self.get(name, key)?.clone() })
     }
 
     fn items(&mut self, name: &str, key: &str) -> Vec<&'i Node> {
         self.get(name, key).map_or(&[][..], Node::items).iter().filter(|item| is_known(item)).collect()
     }
 
-    fn entries(&mut self, name: &str, key: &str) -> Result<Vec<&'i tree::Pair>, Diagnostic> {
+    fn entries(&mut self, name: &str, key: &str) -> Result<Vec<&'i Pair>, Diagnostic> {
         let entries = self.get(name, key).map_or(Ok(&[][..]), Node::entries)?;
-        Ok(entries.iter().filter(|entry| computed_part(&entry.node).is_none()).collect())
+        let has_unknown = |node: &Node| is_unknown(node) || node.items().iter().any(is_unknown);
+        Ok(entries.iter().filter(|entry| !has_unknown(&entry.node)).collect())
     }
 
-    fn site(&mut self, start: &Span) -> Result<(), Diagnostic> {
+    fn site(&mut self) -> Result<(), Diagnostic> {
+        let start = self.start;
         for (name, key) in TEXTS {
             let node = self.get(name, key).filter(|node| node.text().ok() != Some(""));
             self.import.set_text(key, node)?;
         }
         for (name, key) in FLAGS {
-            let flag = self.flag(name, key)?;
+            let flag = self.flag(name, key);
             self.import.set(key, start, flag);
         }
         let language = self.text("language", "language")?;
@@ -111,13 +164,43 @@ impl<'i> Settings<'i, '_> {
         self.import.set_url("base-url", base_url)?;
         self.picture("html_logo", "theme.logo")?;
         self.picture("html_favicon", "theme.favicon")?;
-        for pattern in self.items("exclude_patterns", "exclude") {
-            // Sphinx lets `**` stand within a name, as in `**.inc`.
-            let text = pattern.text()?.split('/').map(|name| match name.strip_prefix("**") {
-                Some(rest) if !rest.is_empty() => format!("**/*{rest}"),
-                _ => name.to_owned(),
-            });
-            self.import.push("exclude", &pattern.span, text.collect::<Vec<_>>().join("/"));
+        let has_domain =
+            base_url.and_then(|url| url.text().ok()).is_some_and(|url| !url.contains(".github.io"));
+        if let Some(url) = base_url.filter(|_| has_domain && self.has_extension(&["sphinx.ext.githubpages"]))
+        {
+            let has_file = |folder: &Node| {
+                folder.text().is_ok_and(|path| {
+                    path.ends_with("CNAME") || self.import.find(format!("{path}/CNAME")).is_some()
+                })
+            };
+            if !self.variables.items_at("html_extra_path").iter().any(has_file) {
+                self.import
+                    .warn(&url.span, "no `CNAME` is made for this domain; list one in `html_extra_path`");
+            }
+        }
+        Ok(())
+    }
+
+    /// Names the folders that hold gettext catalogues in the manual's language.
+    fn translations(&mut self) -> Result<(), Diagnostic> {
+        let language = self.variables.text_at("language")?.unwrap_or("en");
+        let written =
+            self.variable("locale_dirs").map_or(vec!["locales"], |list| certain_texts(list.items()));
+        let folders = written.iter().map(|folder| format!("{folder}/{language}/LC_MESSAGES"));
+        let found = folders.filter(|folder| self.import.find(folder).is_some());
+        let found: Vec<String> = found.map(|folder| self.import.path(folder)).collect();
+        if !found.is_empty() {
+            self.import.set("sphinx.translations", self.start, found);
+            if self.has_extension(extensions::MARKDOWN) {
+                let at = self.variable("language").map_or(self.start, |language| &language.span);
+                self.import.warn(at, "the paragraphs and titles of Markdown documents are not translated");
+            }
+            let catalogue = match self.get("gettext_compact", "sphinx.catalogue") {
+                Some(Node { value: Value::Text(name), .. }) => Some(name.as_str()),
+                Some(flag) if truth(flag) == Some(false) => Some("{document}"),
+                _ => None,
+            };
+            self.import.set("sphinx.catalogue", self.start, catalogue);
         }
         Ok(())
     }
@@ -159,23 +242,20 @@ impl<'i> Settings<'i, '_> {
         Ok(())
     }
 
-    fn extensions(&mut self) -> Result<Vec<String>, Diagnostic> {
-        let extensions = self.items("extensions", "dialects");
-        for extension in &extensions {
+    fn extensions(&mut self) -> Result<(), Diagnostic> {
+        for extension in self.items("extensions", "dialects") {
             let name = extension.text()?;
             if !extensions::is_needless(name) {
                 self.import.warn(&extension.span, format!("the extension `{name}` is not run"));
             }
         }
-        texts(extensions)
+        Ok(())
     }
 
     /// Reports each inventory of intersphinx for which `site.toml` has no source, and returns their names.
     fn missing_inventories(&mut self) -> Vec<String> {
         let mut names = Vec::new();
-        for mapping in
-            self.module.get("intersphinx_mapping").and_then(|node| node.entries().ok()).unwrap_or(&[])
-        {
+        for mapping in self.variables.entries_at("intersphinx_mapping").unwrap_or(&[]) {
             let sources = self.import.own.items_at("symbols");
             if !sources.iter().any(|source| source.text_at("name").ok().flatten() == Some(&mapping.key)) {
                 let message = format!("the inventory of `{}` is not fetched", mapping.key);
@@ -183,33 +263,24 @@ impl<'i> Settings<'i, '_> {
                     "save its objects.inv, and add a `[[symbols]]` table of the kind `sphinx` named `{}`",
                     mapping.key
                 );
-                let fault = Diagnostic::new(Code::Unsupported, mapping.key_span.clone(), message);
-                self.import.diagnostics.push(fault.with_help(help));
+                let warning = Diagnostic::new(Code::Unsupported, mapping.key_span.clone(), message);
+                self.import.diagnostics.push(warning.with_help(help));
                 names.push(mapping.key.clone());
             }
         }
         names
     }
 
-    fn sphinx(&mut self, extensions: &[String], start: &Span) -> Result<(), Diagnostic> {
-        let has_prefix =
-            self.flag("autosectionlabel_prefix_document", "sphinx.section-labels")? == Some(true);
-        if extensions.iter().any(|name| name == "sphinx.ext.autosectionlabel") {
-            self.import.set(
-                "sphinx.section-labels",
-                start,
-                if has_prefix { "document-and-title" } else { "title" },
-            );
+    fn sphinx(&mut self) -> Result<(), Diagnostic> {
+        let start = self.start;
+        if self.has_extension(&["sphinx.ext.autosectionlabel"]) {
+            let has_prefix = self.flag("autosectionlabel_prefix_document", "sphinx.section-labels");
+            let labels = if has_prefix == Some(true) { "document-and-title" } else { "title" };
+            self.import.set("sphinx.section-labels", start, labels);
         }
-        let added_tags =
-            self.module.calls("tags.add").filter(|call| !call.is_indented).flat_map(|call| &call.arguments);
+        let myst_extensions = texts(self.items("myst_enable_extensions", "sphinx.myst-extensions"))?;
         let lists = [
-            ("sphinx.suffixes", self.suffixes()?),
-            ("sphinx.tags", texts(added_tags.filter(|tag| is_known(tag)))?),
-            (
-                "sphinx.myst-extensions",
-                texts(self.items("myst_enable_extensions", "sphinx.myst-extensions"))?,
-            ),
+            ("sphinx.myst-extensions", myst_extensions),
             ("sphinx.missing-inventories", self.missing_inventories()),
         ];
         for (key, items) in lists {
@@ -218,6 +289,17 @@ impl<'i> Settings<'i, '_> {
         for link in self.entries("extlinks", "sphinx.extlinks")? {
             let parts = texts(link.node.items().iter().filter(|part| is_known(part)))?;
             self.import.insert("sphinx.extlinks", &link.key, &link.key_span, parts);
+        }
+        // A list of schemes gives none of them a pattern.
+        if self.variables.entries_at("myst_url_schemes").is_ok() {
+            for scheme in self.entries("myst_url_schemes", "sphinx.myst-url-schemes")? {
+                let url = scheme.node.get("url").unwrap_or(&scheme.node).text().ok();
+                let parts = url.into_iter().chain(url.and(scheme.node.text_at("title")?));
+                let parts = Some(Vec::from_iter(parts)).filter(|parts| !parts.is_empty());
+                if let Some(parts) = parts {
+                    self.import.insert("sphinx.myst-url-schemes", &scheme.key, &scheme.key_span, parts);
+                }
+            }
         }
         for format in self.entries("numfig_format", "sphinx.numfig-format")? {
             self.import.insert("sphinx.numfig-format", &format.key, &format.node.span, format.node.text()?);
@@ -240,24 +322,14 @@ impl<'i> Settings<'i, '_> {
         }
         Ok(())
     }
-
-    /// `source_suffix` is one ending, a list of them, or a table that gives each its markup.
-    fn suffixes(&mut self) -> Result<Vec<String>, Diagnostic> {
-        let Some(node) = self.get("source_suffix", "sphinx.suffixes") else { return Ok(Vec::new()) };
-        let Ok(entries) = node.entries() else {
-            return Ok(texts(node.items().iter().filter(|item| is_known(item)))?
-                .into_iter()
-                .filter(|suffix| suffix != ".md")
-                .collect());
-        };
-        let rest =
-            entries.iter().filter(|entry| entry.node.text().is_ok_and(|markup| markup == "restructuredtext"));
-        Ok(rest.map(|entry| entry.key.clone()).collect())
-    }
 }
 
 fn is_known(node: &Node) -> bool {
-    !matches!(node.value, tree::Value::Null)
+    !matches!(node.value, Value::Null)
+}
+
+fn certain_texts(items: &[Node]) -> Vec<&str> {
+    items.iter().filter(|item| is_certain(item)).filter_map(|item| item.text().ok()).collect()
 }
 
 fn texts<'n>(nodes: impl IntoIterator<Item = &'n Node>) -> Result<Vec<String>, Diagnostic> {

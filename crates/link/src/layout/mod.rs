@@ -149,8 +149,8 @@ impl Unit {
 
         let style = config.site.url_style;
         let path: Arc<str> = path.into();
-        let address =
-            chosen_address(&meta, style, &mut diagnostics).unwrap_or_else(|| Address::styled(&path, style));
+        let address = chosen_address(&meta, style, &mut diagnostics)
+            .unwrap_or_else(|| Address::styled(&path, style).with_page_suffix(&config.site.files));
         let front = Page::new(path, address, title, Role::Article, body);
         let mut pages = if meta.is_book { cut::book(front, style) } else { vec![front] };
         footnotes::place(&mut pages, &mut diagnostics);

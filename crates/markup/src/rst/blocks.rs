@@ -2,7 +2,7 @@
 
 use super::syntax::{self, Block, Entry, Lines, Link, Sequence, Table, TitleStyle, lines};
 use super::{Writer, inlines};
-use crate::components::sphinx;
+use crate::components::sphinx::{self, Directive};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::source::MAX_NESTING;
 use bindery_draw::Draw;
@@ -11,7 +11,14 @@ use bindery_model::{Attributes, Cell, HeadingKind, Kind, List, Listing, Marker, 
 /// A line counts once for each block that holds it.
 const MAX_OPEN_LINES: usize = 4_000_000;
 
-/// Fields at the top of a document that Sphinx reads, and does not show.
+/// The directives that may stand before a document's metadata, since they show nothing there.
+const UNSEEN_DIRECTIVES: &str = "include index meta raw role default-role default-domain title rst-class cssclass \
+    sectnum header footer module currentmodule py:module py:currentmodule program c:namespace cpp:namespace \
+    sectionauthor moduleauthor codeauthor";
+
+/// The fields of metadata that Sphinx shows. It shows no other.
+const SHOWN_FIELDS: &[&str] = &["abstract", "dedication"];
+/// The fields of metadata that are for Sphinx alone, and so are not shown on any site.
 const FILE_FIELDS: &[&str] = &["orphan", "tocdepth", "nosearch", "no-search", "nocomments", "no-comments"];
 
 impl Writer<'_, '_> {
@@ -74,6 +81,16 @@ impl Writer<'_, '_> {
     }
 
     fn block(&mut self, block: Block) {
+        let is_at_top = self.compiler.is_at_top;
+        self.compiler.is_at_top &= match &block {
+            Block::Comment(_) | Block::Target { .. } | Block::Substitution { .. } => true,
+            Block::Directive(directive) => {
+                let name = directive.name.to_lowercase();
+                UNSEEN_DIRECTIVES.split_whitespace().any(|unseen| unseen == name)
+                    || !Directive::is_known(&name, self.out, self.compiler.context.config)
+            }
+            _ => false,
+        };
         match block {
             Block::Paragraph(lines) => self.spans_in(Kind::Paragraph, &lines),
             Block::Title { text, style } => self.title(text, style),
@@ -98,7 +115,7 @@ impl Writer<'_, '_> {
                 self.list(Kind::List(List { marker: marker(sequence), start, is_reversed: false }), items);
             }
             Block::Definitions(entries) => self.terms(entries, None),
-            Block::Fields(entries) => self.fields(entries),
+            Block::Fields(entries) => self.fields(entries, is_at_top),
             Block::Options(entries) => self.terms(entries, Some("options")),
             Block::Verse(lines) => self.verse(lines),
             Block::Table(table) => self.table(table),
@@ -186,12 +203,16 @@ impl Writer<'_, '_> {
     }
 
     /// Fields before the title are the page's values too.
-    fn fields(&mut self, mut entries: Vec<Entry>) {
-        if self.compiler.level == 0 && self.out.open_kinds().len() == 0 {
+    fn fields(&mut self, mut entries: Vec<Entry>, is_at_top: bool) {
+        let is_sphinx = self.compiler.context.config.site.sphinx.root_doc.is_some();
+        if is_at_top || !is_sphinx && self.compiler.level == 0 && self.out.open_kinds().len() == 0 {
             for Entry { name, body } in &entries {
                 self.compiler.meta.values.insert(name.to_lowercase(), lines::trimmed(body).join(" ").into());
             }
-            entries.retain(|entry| !FILE_FIELDS.contains(&entry.name));
+            entries.retain(|entry| match is_sphinx {
+                true => SHOWN_FIELDS.iter().any(|name| entry.name.eq_ignore_ascii_case(name)),
+                false => !FILE_FIELDS.contains(&entry.name),
+            });
         }
         if !entries.is_empty() {
             self.terms(entries, Some("fields"));

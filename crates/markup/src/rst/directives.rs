@@ -18,7 +18,10 @@ impl Writer<'_, '_> {
         }
         self.compiler.depth += DEPTH_OF_DIRECTIVE;
         let context = self.compiler.context;
+        // Of all bodies, only an included file can hold the document's metadata.
+        let is_at_top = written.name != "include" && std::mem::take(&mut self.compiler.is_at_top);
         directive.write(self.out, self.compiler, context);
+        self.compiler.is_at_top |= is_at_top;
         self.compiler.depth -= DEPTH_OF_DIRECTIVE;
     }
 

@@ -8,7 +8,19 @@ use bindery_model::{Attributes, Kind, Target};
 
 impl Writer<'_, '_> {
     pub(super) fn inlines(&mut self, lines: &[&str]) {
-        self.joined_inlines(lines, "\n");
+        let Some(translation) = self.translation(lines) else { return self.joined_inlines(lines, "\n") };
+        let source = &sphinx::generated(&translation, &self.span_of(lines));
+        Writer { compiler: self.compiler, source, out: self.out }.joined_inlines(&[source.text()], "\n");
+    }
+
+    fn translation(&self, lines: &[&str]) -> Option<String> {
+        let scope = Some(&self.out.scope).filter(|scope| !scope.catalogues.is_empty())?;
+        let text = lines.join(" ");
+        // A message has the `::` that announces a listing, which the parser has taken away.
+        let found =
+            ["", ":", " ::"].iter().find_map(|end| scope.translation(&[text.trim(), end].concat()))?;
+        let bare = found.strip_suffix(" ::").or(found.strip_suffix(':').filter(|rest| rest.ends_with(':')));
+        Some(bare.unwrap_or(found).to_owned())
     }
 
     /// `gap` is the one character that stands for each line's end.

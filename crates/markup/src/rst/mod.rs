@@ -23,6 +23,8 @@ pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::Rst, compile, is_book
 struct Compiler<'a> {
     context: Context<'a>,
     meta: Meta,
+    /// No block has been shown yet, so a list of fields would be the document's metadata.
+    is_at_top: bool,
     /// In the order of their levels.
     title_styles: Vec<TitleStyle>,
     /// That of the last title; 0 before the first.
@@ -69,6 +71,7 @@ pub fn embedded(text: &Expanded, depth: usize, context: Context, out: &mut Build
     // Its titles lie below that of the page.
     let mut compiler = Compiler {
         depth,
+        is_at_top: out.children().is_empty(),
         level: 1,
         title_styles: vec![TitleStyle::NONE],
         ..Compiler::new(context, Substitutions::default())
@@ -83,6 +86,7 @@ impl<'a> Compiler<'a> {
         Compiler {
             context,
             meta: Meta::default(),
+            is_at_top: true,
             title_styles: Vec::new(),
             level: 0,
             targets: Targets::default(),
@@ -96,6 +100,7 @@ impl<'a> Compiler<'a> {
     fn document(&mut self, source: &Span, has_entities: bool) -> Builder {
         let mut out = Builder::for_source(source.text().len());
         out.scope.has_entities = has_entities;
+        sphinx::load_translations(source, self.context, &mut out);
         self.between_prolog_and_epilog(&Expanded::of(source), &mut out);
         out
     }
@@ -110,10 +115,11 @@ impl<'a> Compiler<'a> {
             let (blocks, _) = syntax::parse(&lines::split(source.text()));
             Writer { compiler: self, source, out }.define_substitutions(&blocks);
         }
-        [prolog.as_ref(), Some(text), epilog.as_ref()]
-            .into_iter()
-            .flatten()
-            .for_each(|text| self.blocks(text, out));
+        // Sphinx puts the prolog after the fields with which a document starts.
+        let stays_at_top = self.is_at_top && text.text().starts_with(':');
+        prolog.iter().for_each(|prolog| self.blocks(prolog, out));
+        self.is_at_top |= stays_at_top;
+        [text].into_iter().chain(&epilog).for_each(|text| self.blocks(text, out));
     }
 }
 

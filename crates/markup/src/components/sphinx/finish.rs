@@ -3,8 +3,10 @@
 use bindery_base::config::{Config, SectionLabels};
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::relative_path;
+use bindery_base::source::Markup;
 use bindery_model::{
-    Builder, Content, Document, Element, ElementId, HeadingKind, Kind, Meta, PageList, Setting, label_name,
+    Builder, Content, Document, Element, ElementId, HeadingKind, Kind, Meta, PageList, Setting, Target,
+    label_name,
 };
 
 /// Makes the document of what was written for `source`.
@@ -15,10 +17,51 @@ pub fn finish(mut out: Builder, mut meta: Meta, source: &Span, config: &Config) 
     let mut document = out.into_document(meta);
     let body = &mut document.body;
     apply_markers(body);
+    if Markup::in_site(&source.file.path, config) == Some(Markup::Markdown) {
+        body.replace(|element| with_scheme_filled(element, config));
+    }
     label_sections(body, source, config);
     narrow_local_contents(body);
     scope.numbered_depth.into_iter().for_each(|depth| number_sections(body, depth, config));
     document
+}
+
+/// A link such as `issue:42`, whose scheme has a pattern in `myst-url-schemes`.
+fn with_scheme_filled(element: Element, config: &Config) -> Option<Content> {
+    let Kind::Link(link) = element.kind() else { return None };
+    let Target::Url(url) = &link.reference.target else { return None };
+    let (scheme, rest) = url.split_once(':')?;
+    let patterns = config.site.sphinx.myst_url_schemes.get(scheme)?;
+    let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
+    let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let (host, path) = match rest.strip_prefix("//") {
+        Some(rest) => rest.split_at(rest.find('/').unwrap_or(rest.len())),
+        None => ("", rest),
+    };
+    let parts = [
+        ("uri", &**url),
+        ("scheme", scheme),
+        ("netloc", host),
+        ("path", path),
+        ("query", query),
+        ("fragment", fragment),
+    ];
+    let fill = |pattern: &String| -> String {
+        let filled = |run: &str| {
+            let Some((before, name)) = run.split_once("{{") else { return run.to_owned() };
+            [before, parts.iter().find(|part| part.0 == name.trim()).map_or("", |part| part.1)].concat()
+        };
+        pattern.split("}}").map(filled).collect()
+    };
+    let kind = Kind::link(Target::Url(fill(patterns.first()?)), link.reference.span.clone());
+    let has_own_text = !element.children().is_empty() && element.children().text() != url;
+    Some(Builder::build(|out| {
+        out.open_with(kind, element.attributes().clone(), None);
+        match patterns.get(1).filter(|_| !has_own_text) {
+            Some(title) => out.text(&fill(title)),
+            None => out.copy(element.children()),
+        }
+    }))
 }
 
 /// Below the title, a local contents list shows only the sections within its own.
@@ -143,7 +186,10 @@ fn label_sections(body: &mut Content, source: &Span, config: &Config) {
     let prefix = match config.site.sphinx.section_labels {
         Some(SectionLabels::Title) => String::new(),
         Some(SectionLabels::DocumentAndTitle) => {
-            relative_path(&config.content, &source.file.path.with_extension("")) + ":"
+            format!(
+                "{}:",
+                config.site.files.without_suffix(&relative_path(&config.content, &source.file.path))
+            )
         }
         Some(SectionLabels::None) | None => return,
     };

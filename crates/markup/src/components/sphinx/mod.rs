@@ -6,9 +6,11 @@ mod ids;
 mod objects;
 mod roles;
 mod text;
+mod translations;
 
 pub use directives::{Directive, compiled, default_language, inline_image};
 pub use finish::finish;
 pub use ids::{label_anchor, section_anchor};
 pub use roles::Role;
 pub use text::{Line, generated, joined, lines, part, titled};
+pub use translations::load_translations;

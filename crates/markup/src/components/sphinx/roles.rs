@@ -147,12 +147,13 @@ impl Role<'_> {
                 out,
             );
         }
-        // `external:` and `external+inventory:` ask for another site's name, which a symbol source gives.
-        let own = written
-            .strip_prefix("external")
-            .and_then(|rest| rest.split_once(':'))
-            .map_or(written, |(_, own)| own);
-        let own = own.strip_prefix("std:").unwrap_or(own);
+        if let Some((inventory, own)) = written.strip_prefix("external").and_then(|rest| rest.split_once(':'))
+            && !own.starts_with("external")
+        {
+            let inventory = inventory.strip_prefix('+').unwrap_or(Name::ANY_INVENTORY);
+            return Role { name: Some(own), ..self }.write_external(inventory, out, config);
+        }
+        let own = written.strip_prefix("std:").unwrap_or(written);
         let role = Role { name: Some(own), ..self };
         if let Some((_, write)) = ROLES.iter().find(|(names, _)| names.contains(&own)) {
             return write(role, out, config);
@@ -167,6 +168,22 @@ impl Role<'_> {
             None if own.starts_with("bdg") => out.text_in(Kind::Marked, self.parts().0.unwrap_or(self.text)),
             None => self.unknown(written, out),
         }
+    }
+
+    /// Writes the role with its target in another site's inventory.
+    fn write_external(self, inventory: &str, out: &mut Builder, config: &Config) {
+        let mut content = super::compiled(out, |out| self.write_named(out, config));
+        for element in content.elements_mut() {
+            let Kind::Link(link) = &mut element.kind else { continue };
+            match &mut link.reference.target {
+                Target::Name(name) => name.text = format!("{inventory}:{}", name.text),
+                target @ Target::Document { .. } => {
+                    *target = foreign_document(&format!("{inventory}:{}", target.written()))
+                }
+                _ => {}
+            }
+        }
+        out.append(content);
     }
 
     fn unknown(self, name: &str, out: &mut Builder) {
@@ -245,8 +262,16 @@ fn name(kind: NameKind, text: &str, scope: Option<Arc<str>>) -> Target {
     Target::Name(Name { kind, text: squeeze(text), scope })
 }
 
+/// `inventory:document`
+fn foreign_document(text: &str) -> Target {
+    name(NameKind::SiteSymbol, text, Some("doc".into()))
+}
+
 /// As in Sphinx, a path that climbs above the top stays at the top.
 fn document(role: Role, out: &mut Builder, config: &Config) {
+    if role.parts().1.split_once(':').is_some_and(|(inventory, _)| config.has_inventory(inventory)) {
+        return role.link(foreign_document(role.parts().1), out);
+    }
     let document = role.span.include_chain().last().unwrap_or(role.span);
     let depth =
         document.file.path.strip_prefix(&config.content).map_or(usize::MAX, |path| path.iter().count());

@@ -1,6 +1,6 @@
 //! Directives that set blocks apart: admonitions, topics, quotes, tabs and cards.
 
-use super::{Body, Row, argument, body_text, classes, compiled, compiled_option, malformed, shared};
+use super::{Body, Row, argument, body_text, classes, compiled, compiled_option, shared};
 use crate::components::sphinx::text;
 use crate::components::{Argument, Call, Host};
 use bindery_base::diagnostic::{Code, Diagnostic};
@@ -48,12 +48,8 @@ pub const ROWS: &[Row] = &[
         write: |call, out, _| call.write_as(Kind::Quote, out),
         ..PLAIN
     },
-    Row {
-        names: &["compound", "hlist", "acks", "header", "footer"],
-        options: "columns",
-        write: group,
-        ..PLAIN
-    },
+    Row { names: &["compound", "hlist", "acks"], options: "columns", write: group, ..PLAIN },
+    Row { names: &["header", "footer"], write: decoration, ..PLAIN },
     Row {
         names: &["container", "div"],
         argument: Argument::Text,
@@ -73,7 +69,6 @@ pub const ROWS: &[Row] = &[
         write: author,
         ..TITLED
     },
-    Row { names: &["only"], argument: Argument::Text, body: Body::Text, write: only, ..PLAIN },
     Row {
         names: &["group-tab"],
         write: |call, out, host| Call { name: "tab".into(), ..call }.write(out, host),
@@ -160,6 +155,13 @@ fn group(call: Call, out: &mut Builder, _: &mut dyn Host) {
     call.write_as(Kind::Group, out);
 }
 
+/// docutils shows a header or footer, but Sphinx does not.
+fn decoration(call: Call, out: &mut Builder, host: &mut dyn Host) {
+    if host.config().site.sphinx.root_doc.is_none() {
+        group(call, out, host);
+    }
+}
+
 fn container(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
     call.attributes.classes.extend(call.arguments.iter().flat_map(|names| classes(names)));
     call.write_as(Kind::Group, out);
@@ -202,65 +204,4 @@ fn card(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
         }));
     }
     call.write_as(Kind::Sidebar, out);
-}
-
-/// Its body stands as if it were written in its place, so that it may hold sections.
-fn only(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
-    let tags = &host.config().site.sphinx.tags;
-    let is_set = |tag: &str| {
-        matches!(tag, "html" | "format_html" | "builder_html") || tags.iter().any(|own| own == tag)
-    };
-    let spaced = argument(&call).replace('(', " ( ").replace(')', " ) ");
-    let holds = evaluate(spaced.split_whitespace(), is_set).unwrap_or_else(|| {
-        out.report(malformed(&call, "write the condition with tags, `and`, `or`, `not` and parentheses"));
-        true
-    });
-    if holds {
-        host.blocks(&body_text(&mut call), out);
-    }
-}
-
-/// The value of a condition such as `html and not (draft or latex)`.
-fn evaluate<'w>(words: impl Iterator<Item = &'w str>, is_set: impl Fn(&str) -> bool) -> Option<bool> {
-    /// What lies between two parentheses so far: `any or (all and not?`
-    #[derive(Clone, Copy)]
-    struct Level {
-        any: bool,
-        all: bool,
-        negates: bool,
-    }
-    const START: Level = Level { any: false, all: true, negates: false };
-    let (mut level, mut outer, mut wants_operand) = (START, Vec::new(), true);
-    for word in words {
-        let mut operand = None;
-        match (word, wants_operand) {
-            ("not", true) => level.negates = !level.negates,
-            ("(", true) => outer.push(std::mem::replace(&mut level, START)),
-            ("and", false) => {}
-            ("or", false) => level = Level { any: level.any || level.all, ..START },
-            (")", false) => (operand, level) = (Some(level.any || level.all), outer.pop()?),
-            ("and" | "or" | ")", true) | (_, false) => return None,
-            (tag, true) => operand = Some(is_set(tag)),
-        }
-        wants_operand = operand.is_none();
-        if let Some(value) = operand {
-            level = Level { all: level.all && value != level.negates, negates: false, ..level };
-        }
-    }
-    (outer.is_empty() && !wants_operand).then_some(level.any || level.all)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn conditions_bind_as_in_python() {
-        let value = |text: &str| evaluate(text.split(' '), |tag| tag == "y");
-        assert_eq!(
-            ["y or y and n", "not ( n or y )", "not n and not not y"].map(value),
-            [true, false, true].map(Some)
-        );
-        assert_eq!(["y y", "( y", "y )", "y and"].map(value), [None; 4]);
-    }
 }

@@ -26,6 +26,12 @@ impl Dialect {
         }
     }
 
+    /// About what the cells of a text cost, in bytes of prose.
+    pub fn cost(&self, text: &Expanded) -> usize {
+        const CELL: usize = 64;
+        CELL * text.text().matches([self.delimiter, '\n']).count()
+    }
+
     /// The rows, and the quotation mark that is never closed, if one is not.
     pub fn rows(&self, text: &Expanded) -> (Vec<Vec<Expanded>>, Option<Span>) {
         let (mut rows, mut row) = (Vec::new(), Vec::new());

@@ -50,8 +50,26 @@ pub fn locate(written: &str, at: &Span, host: &dyn Host) -> String {
     })
 }
 
-/// The whole text of a file that is not compiled, and so may be the document itself.
+/// Counts some text that a directive brings in, and says whether it is within the limit.
+pub fn has_room(bytes: usize, at: &Span, out: &mut Builder) -> bool {
+    const MOST_BYTES: usize = 32 << 20;
+    let had_room = out.scope.brought_in <= MOST_BYTES;
+    out.scope.brought_in += bytes;
+    if had_room && out.scope.brought_in > MOST_BYTES {
+        let message = "this exceeds the limit of 32 MiB for what the directives of a document bring in";
+        out.report(Diagnostic::new(Code::Limit, at.clone(), message));
+        out.scope.includes.is_exhausted = true;
+    }
+    out.scope.brought_in <= MOST_BYTES
+}
+
+/// The text of a file that is used whole and is not compiled.
 pub fn read(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
+    read_text(written, at, out, host).filter(|text| has_room(text.text().len(), at, out))
+}
+
+/// The whole text of a file that is not compiled, and so may be the document itself.
+fn read_text(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
     match Includer::path(&locate(written, at, host), at) == at.file.path {
         true => Some(Expanded::of(&Span::whole(&at.file))),
         false => read_markup(written, at, out, host),
@@ -82,7 +100,7 @@ fn include(call: Call, out: &mut Builder, host: &mut dyn Host) {
         out.scope.has_entities = true;
         return;
     }
-    let read = if call.option("code").or(call.option("literal")).is_some() { read } else { read_markup };
+    let read = if call.option("code").or(call.option("literal")).is_some() { read_text } else { read_markup };
     let Some(file) = read(argument(&call), &call.span, out, host) else { return };
     let is_markdown = Markup::of(argument(&call).as_ref()) == Some(Markup::Markdown);
     let is_whole =
@@ -93,7 +111,8 @@ fn include(call: Call, out: &mut Builder, host: &mut dyn Host) {
         file
     };
     let text = match included_part(&call, &file) {
-        Ok(text) => text,
+        Ok(text) if has_room(text.text().len(), &call.span, out) => text,
+        Ok(_) => return,
         Err(fault) => return out.report(fault),
     };
     match (call.option("code").or(call.option("literal")), call.option("parser")) {
@@ -131,9 +150,10 @@ fn included_part(call: &Call, file: &Expanded) -> Result<Expanded, Diagnostic> {
 }
 
 fn literal_include(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
-    let Some(file) = read(argument(&call), &call.span, out, host) else { return };
+    let Some(file) = read_text(argument(&call), &call.span, out, host) else { return };
     let mut lines = match listed_lines(&call, text::lines(&file)) {
-        Ok(lines) => lines,
+        Ok(lines) if has_room(lines.iter().map(|line| line.text.len() + 1).sum(), &call.span, out) => lines,
+        Ok(_) => return,
         Err(fault) => return out.report(fault),
     };
     if call.option("dedent").is_some() {

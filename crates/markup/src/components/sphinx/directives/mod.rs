@@ -2,6 +2,7 @@
 
 mod blocks;
 mod code;
+mod conditions;
 mod csv;
 mod document;
 mod include;
@@ -24,6 +25,7 @@ pub use pictures::inline_image;
 const TABLE: &[&[Row]] = &[
     code::ROWS,
     blocks::ROWS,
+    conditions::ROWS,
     tables::ROWS,
     pictures::ROWS,
     document::ROWS,

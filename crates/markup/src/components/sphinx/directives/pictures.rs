@@ -85,7 +85,9 @@ fn picture(call: &Call, out: &mut Builder, host: &mut dyn Host) {
         attributes.set("style", style.join(";"));
     }
     let source = Reference { target: Target::DocumentUrl(url(call, host)), span: call.span.clone() };
-    let image = Image { source, description: call.option("alt").unwrap_or("").to_owned() };
+    let description = call.option("alt").unwrap_or("");
+    let image =
+        Image { source, description: out.scope.translation(description).unwrap_or(description).into() };
     let target = call.option("target").map(|target| {
         match target.strip_suffix('_').filter(|name| !name.contains('/')) {
             Some(name) => Target::Name(Name {
@@ -104,7 +106,8 @@ fn picture(call: &Call, out: &mut Builder, host: &mut dyn Host) {
     }
 }
 
-/// `name.*` stands for the first of these formats in which the picture is there.
+/// `name.*` stands for the first of these formats in which the picture is there. Sphinx prefers `name.de.png` to
+/// `name.png` in a German manual.
 fn url(call: &Call, host: &dyn Host) -> String {
     let written: String = argument(call).lines().map(str::trim).collect();
     let exists = |name: &String| {
@@ -114,5 +117,9 @@ fn url(call: &Call, host: &dyn Host) -> String {
     let found = stem.and_then(|stem| {
         ["svg", "png", "gif", "jpg", "jpeg"].iter().map(|format| format!("{stem}.{format}")).find(exists)
     });
-    found.unwrap_or(written)
+    let name = found.unwrap_or(written);
+    let site = &host.config().site;
+    let language = site.language.as_deref().unwrap_or("en").replace('-', "_");
+    let parts = name.rsplit_once('.').filter(|_| site.sphinx.root_doc.is_some());
+    parts.map(|(stem, format)| format!("{stem}.{language}.{format}")).filter(exists).unwrap_or(name)
 }

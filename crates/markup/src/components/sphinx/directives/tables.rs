@@ -91,6 +91,7 @@ fn csv_table(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
         None => Some(body_text(&mut call)),
     };
     let dialect = csv::Dialect::of(&call);
+    let data = data.filter(|text| include::has_room(dialect.cost(text), &call.span, out));
     let mut read = |text: &Expanded| -> Vec<Vec<Content>> {
         let (rows, unclosed) = dialect.rows(text);
         if let Some(span) = unclosed {

@@ -16,6 +16,12 @@ pub const ROWS: &[Row] = &[Row {
 fn toctree(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
     let text = body_text(&mut call);
     let has = |flag| call.option(flag).is_some_and(|value| value != "false");
+    let numbered = if has("numbered") && call.option("numbered") != Some("true") {
+        number(&call, "numbered", out)
+    } else {
+        None
+    };
+    let translated = |text: &str| out.scope.translation(text).unwrap_or(text).to_owned();
     let entry = |line: text::Line| {
         let line = line.after(line.indent());
         let (title, path) = text::titled(line.text.trim_end());
@@ -32,20 +38,15 @@ fn toctree(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
             && matches!(target, Target::Document { .. })
             && path.contains(['*', '?', '[']);
         PageEntry {
-            title: title.map(String::from),
+            title: title.map(translated),
             reference: Reference { target, span: text.span(line.range()) },
             is_pattern,
         }
     };
     let depth = call.option("maxdepth").and_then(|depth| depth.parse().ok()).filter(|&depth| depth > 0);
-    let numbered = if has("numbered") && call.option("numbered") != Some("true") {
-        number(&call, "numbered", out)
-    } else {
-        None
-    };
     let list = PageList {
         entries: text::lines(&text).into_iter().filter(|line| !line.is_blank()).map(entry).collect(),
-        caption: call.option("caption").map(String::from),
+        caption: call.option("caption").map(translated),
         shown_depth: if has("hidden") { 0 } else { depth.unwrap_or(usize::MAX) },
         numbered_depth: numbered.unwrap_or(if has("numbered") { usize::MAX } else { 0 }),
         shows_sections: !has("titlesonly"),

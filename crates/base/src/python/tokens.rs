@@ -1,18 +1,20 @@
 //! Python's tokens, as far as they are needed to find statements and literals.
 
-use bindery_base::diagnostic::{Code, Diagnostic, Span};
-use bindery_base::source::MAX_NESTING;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::source::MAX_NESTING;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Kind {
     /// A name, a keyword or a number.
     Word,
-    /// With its escapes read. The fields of a formatted one are still to be filled.
+    /// A string with its escapes read. The fields of a formatted one are still to be filled.
     String {
         value: String,
         is_formatted: bool,
     },
     Punctuation,
+    /// A pair of brackets, with what lies between them.
+    Group(Vec<Token>),
 }
 
 #[derive(Clone, Debug)]
@@ -21,28 +23,47 @@ pub struct Token {
     pub span: Span,
 }
 
-/// A logical line, or one of several that `;` parts.
-pub struct Statement {
-    pub is_indented: bool,
+impl Token {
+    /// The text of a word or of punctuation. That of any other token is empty.
+    pub fn text(&self) -> &str {
+        if matches!(self.kind, Kind::Word | Kind::Punctuation) { self.span.text() } else { "" }
+    }
+
+    /// What lies between the brackets, if this is a pair of them that starts with `open`.
+    pub fn inside(&self, open: char) -> Option<&[Token]> {
+        match &self.kind {
+            Kind::Group(inner) if self.span.text().starts_with(open) => Some(inner),
+            _ => None,
+        }
+    }
+}
+
+/// Cuts at each `separator` that stands in no brackets.
+pub fn split<'t>(tokens: &'t [Token], separator: &str) -> Vec<&'t [Token]> {
+    tokens.split(|token| token.text() == separator).collect()
+}
+
+/// A logical line, which has at least one token.
+pub struct Line {
+    pub indent: usize,
     pub tokens: Vec<Token>,
 }
 
-pub fn statements(source: &Span) -> Result<Vec<Statement>, Diagnostic> {
+pub fn lines(source: &Span) -> Result<Vec<Line>, Diagnostic> {
     let text = source.text();
-    let fault = |at: usize, message: &str| Diagnostic::new(Code::Config, source.slice(at..at + 1), message);
-    let mut statements = Vec::new();
-    let mut tokens = Vec::new();
-    let mut brackets = Vec::new();
-    let mut is_indented = false;
-    let mut at = 0;
+    let error = |at: usize, message: &str| Diagnostic::new(Code::Config, source.slice(at..at + 1), message);
+    let (mut lines, mut tokens) = (Vec::new(), Vec::new());
+    // Where each open bracket is, and the tokens before it.
+    let mut brackets: Vec<(usize, Vec<Token>)> = Vec::new();
+    let (mut indent, mut at) = (0, 0);
     while let Some(c) = text[at..].chars().next() {
         let rest = &text[at..];
         let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
         let is_prefix = word <= 2 && rest[..word].chars().all(|c| "rRbBuUfF".contains(c));
         let (kind, length) = match c {
-            '\n' | ';' if brackets.is_empty() => {
-                statements.push(Statement { is_indented, tokens: std::mem::take(&mut tokens) });
-                is_indented = if c == ';' { is_indented } else { rest[1..].starts_with([' ', '\t']) };
+            '\n' if brackets.is_empty() => {
+                lines.push(Line { indent, tokens: std::mem::take(&mut tokens) });
+                indent = rest[1..].bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
                 (None, 1)
             }
             '#' => (None, rest.find('\n').unwrap_or(rest.len())),
@@ -50,44 +71,42 @@ pub fn statements(source: &Span) -> Result<Vec<Statement>, Diagnostic> {
             _ if c.is_whitespace() => (None, c.len_utf8()),
             _ if is_prefix && rest[word..].starts_with(['"', '\'']) => {
                 let (kind, length) = string(&rest[..word], &rest[word..])
-                    .ok_or_else(|| fault(at, "this string is never closed"))?;
+                    .ok_or_else(|| error(at, "this string is never closed"))?;
                 (Some(kind), word + length)
             }
             _ if word > 0 => (Some(Kind::Word), word),
             '(' | '[' | '{' if brackets.len() == MAX_NESTING => {
                 return Err(Diagnostic {
                     code: Code::Limit,
-                    ..fault(at, "this exceeds the limit of 256 nested brackets")
+                    ..error(at, "this exceeds the limit of 256 nested brackets")
                 });
             }
             '(' | '[' | '{' => {
-                brackets.push(at);
-                (Some(Kind::Punctuation), 1)
+                brackets.push((at, std::mem::take(&mut tokens)));
+                (None, 1)
             }
             ')' | ']' | '}' => {
-                let closes = |open: &usize| {
-                    matches!((text.as_bytes()[*open], c), (b'(', ')') | (b'[', ']') | (b'{', '}'))
-                };
-                brackets
-                    .pop()
-                    .filter(closes)
-                    .ok_or_else(|| fault(at, "this bracket matches no opening one"))?;
-                (Some(Kind::Punctuation), 1)
+                let (open, outer) = brackets
+                    .pop_if(|(open, _)| {
+                        matches!((text.as_bytes()[*open], c), (b'(', ')') | (b'[', ']') | (b'{', '}'))
+                    })
+                    .ok_or_else(|| error(at, "this bracket matches no opening one"))?;
+                let kind = Kind::Group(std::mem::replace(&mut tokens, outer));
+                tokens.push(Token { kind, span: source.slice(open..at + 1) });
+                (None, 1)
             }
-            '+' | '-' | '*' | '/' | '%' | '|' | '=' | '!' | '<' | '>' if rest[1..].starts_with('=') => {
-                (Some(Kind::Punctuation), 2)
-            }
+            _ if "+-*/%|&=!<>:".contains(c) && rest[1..].starts_with('=') => (Some(Kind::Punctuation), 2),
             _ => (Some(Kind::Punctuation), c.len_utf8()),
         };
         tokens.extend(kind.map(|kind| Token { kind, span: source.slice(at..at + length) }));
         at += length;
     }
-    if let Some(open) = brackets.pop() {
-        return Err(fault(open, "this bracket is never closed"));
+    if let Some((open, _)) = brackets.pop() {
+        return Err(error(open, "this bracket is never closed"));
     }
-    statements.push(Statement { is_indented, tokens });
-    statements.retain(|statement| !statement.tokens.is_empty());
-    Ok(statements)
+    lines.push(Line { indent, tokens });
+    lines.retain(|line| !line.tokens.is_empty());
+    Ok(lines)
 }
 
 /// The string that `text` starts with, and its length with the quotes.

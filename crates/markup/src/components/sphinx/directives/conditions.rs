@@ -1,0 +1,72 @@
+//! `only` and `ifconfig`, whose bodies are published only under a condition.
+
+use std::cell::RefCell;
+
+use super::{Body, Row, argument, body_text, malformed};
+use crate::components::{Argument, Call, Host};
+use bindery_base::diagnostic::{Code, Diagnostic};
+use bindery_base::python;
+use bindery_base::tree::Node;
+use bindery_model::Builder;
+
+const ONLY: Row =
+    Row { names: &["only"], argument: Argument::Text, body: Body::Text, options: "", write: only };
+
+pub const ROWS: &[Row] = &[ONLY, Row { names: &["ifconfig"], write: if_configured, ..ONLY }];
+
+/// Its body stands as if it were written in its place, so that it may hold sections.
+fn only(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let settings = &host.config().site.sphinx;
+    let undecided = RefCell::new(None);
+    let is_set = |tag: &str| {
+        let has = |tags: &[String]| tags.iter().any(|own| own.replace('-', "_") == tag || own == "*");
+        let is_set = matches!(tag, "html" | "format_html" | "builder_html") || has(&settings.tags);
+        if !is_set && has(&settings.undecided_tags) {
+            undecided.replace(Some(tag.to_owned()));
+            return None;
+        }
+        Some(Node::from_json(is_set.into(), &call.span))
+    };
+    match (python::condition(&argument(&call).replace('-', "_"), &is_set), undecided.into_inner()) {
+        (Some(false), _) => return,
+        (Some(true), _) => {}
+        (None, Some(tag)) => {
+            let help = "set `tags` under `[sphinx]` in site.toml".to_owned();
+            return withhold(&call, &format!("it is not known whether the tag `{tag}` is set"), help, out);
+        }
+        // Sphinx too shows the body then.
+        (None, None) => {
+            out.report(malformed(&call, "write the condition with tags, `and`, `or`, `not` and parentheses"))
+        }
+    }
+    host.blocks(&body_text(&mut call), out);
+}
+
+fn if_configured(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+    let (values, missing) = (&host.config().site.sphinx.values, RefCell::new(None));
+    let value = |name: &str| {
+        let value = values.get(name).cloned().or_else(|| (name == "builder").then(|| "html".into()));
+        if value.is_none() {
+            missing.replace(Some(name.to_owned()));
+        }
+        Some(Node::from_json(value?, &call.span))
+    };
+    match (python::condition(argument(&call), &value), missing.into_inner()) {
+        (Some(true), _) => host.blocks(&body_text(&mut call), out),
+        (Some(false), _) => {}
+        (None, Some(name)) => {
+            let help = format!("set `{name}` under `[sphinx.values]` in site.toml");
+            withhold(&call, &format!("the value of `{name}` is not known"), help, out)
+        }
+        (None, None) => {
+            let help =
+                "compare the names of `[sphinx.values]` with `==`, `<`, `in` and their like".to_owned();
+            withhold(&call, "Bindery cannot work out this condition", help, out)
+        }
+    }
+}
+
+fn withhold(call: &Call, reason: &str, help: String, out: &mut Builder) {
+    let message = format!("{reason}, so this block is not published");
+    out.report(Diagnostic::new(Code::UndecidedPublication, call.span.clone(), message).with_help(help));
+}
