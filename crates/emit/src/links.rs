@@ -62,7 +62,7 @@ fn bind_within<'a>(
             is_link = false;
             out.copy(own.clone());
             if own.is_empty() {
-                out.text(bindery_link::generated_page_title(target.written()).unwrap_or(target.written()));
+                out.text(target.written());
             }
         }
         (Some(Destination::Text), _) | (None, Some(SymbolForm::Label)) => {

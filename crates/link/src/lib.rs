@@ -33,7 +33,6 @@ use bindery_base::url;
 use bindery_model::{Document, Meta, Summary};
 use bindery_symbols::{PageSymbol, Symbols, Table};
 pub use layout::{Page, Role, Section, Unit, linked_document};
-pub use names::generated_page_title;
 pub use navigation::{Navigation, Node, NodeId};
 pub use redirects::{Moved, Redirects};
 pub use resolve::Destination;
@@ -250,7 +249,7 @@ impl Site {
         let span = Span::new(&self.config.file, 0..0);
         let mut pages = releases::pages(self);
         pages.extend(self.symbols.index_pages(&|path| self.files.contains_key(path), &span));
-        pages.extend(self.index_page(&span));
+        pages.extend(self.index_page(&pages, &span));
         for page in pages {
             self.add(Arc::new(Unit::generated(page.path, page.document, page.span, &self.config)));
         }

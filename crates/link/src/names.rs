@@ -7,14 +7,16 @@ use rustc_hash::FxHashMap;
 use super::{Destination, PageId, Site};
 use bindery_base::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
 use bindery_base::source::Markup;
-use bindery_model::{Document, Domain, Meta, Name, NameKind, label_name};
+use bindery_model::{Builder, Document, Domain, Kind, Meta, Name, NameKind, Target, label_name};
 use bindery_symbols::{GeneratedPage, SymbolId};
 
-/// The labels of the pages that Sphinx generates: each with its title, and the pages that may stand for it.
-const GENERATED_PAGES: &[(&str, &str, &[&str])] = &[
-    ("genindex", "Index", &["genindex.html", "symbol-index.html", "symbol-index/index.html"]),
-    ("modindex", "Module index", &["symbol-index.html", "symbol-index/index.html"]),
-    ("search", "Search", &["search.html"]),
+const SYMBOL_INDEXES: &[&str] = &["symbol-index.html", "symbol-index/index.html"];
+
+/// The labels of the pages that Sphinx generates, each with the pages that may stand for it.
+const GENERATED_PAGES: &[(&str, &[&str])] = &[
+    ("genindex", &["genindex.html", SYMBOL_INDEXES[0], SYMBOL_INDEXES[1]]),
+    ("modindex", SYMBOL_INDEXES),
+    ("search", &["search.html"]),
 ];
 
 #[derive(Default)]
@@ -56,14 +58,10 @@ impl Labels {
     }
 }
 
-/// What a link to one of Sphinx's generated pages shows where the site has no such page.
-pub fn generated_page_title(label: &str) -> Option<&'static str> {
-    GENERATED_PAGES.iter().find(|page| page.0 == label).map(|page| page.1)
-}
-
 impl Site {
-    /// The page that Sphinx makes of the index entries of all pages, if there are any.
-    pub(super) fn index_page(&self, span: &Span) -> Option<GeneratedPage> {
+    /// The page that Sphinx makes of the index entries of all pages, if there are any. A site from Sphinx keeps
+    /// it for its symbols too, to whose index among the `generated` pages it leads.
+    pub(super) fn index_page(&self, generated: &[GeneratedPage], span: &Span) -> Option<GeneratedPage> {
         const PATH: &str = "genindex.html";
         if self.page_in_file(PATH).is_some() || self.config.site.sphinx.index == Some(false) {
             return None;
@@ -74,7 +72,14 @@ impl Site {
             .listed_pages()
             .filter(|&page| self.unit(page).has_index_terms && markup(page) != Some(Markup::AsciiDoc));
         let pages = pages.map(|page| self.page(page)).map(|page| (&*page.path, &*page.title, &page.body));
-        let body = bindery_passes::index::of_pages(pages)?;
+        let symbols = generated.iter().find(|page| SYMBOL_INDEXES.contains(&&*page.path));
+        let link = symbols.filter(|_| self.config.site.sphinx.root_doc.is_some()).map(|page| {
+            let link = Kind::link(Target::Url(format!("/{}", page.path)), span.clone());
+            Builder::build(|out| out.wrap(Kind::Paragraph, |out| out.text_in(link, "Symbols")))
+        });
+        let mut parts = link.into_iter().chain(bindery_passes::index::of_pages(pages));
+        let mut body = parts.next()?;
+        parts.for_each(|part| body.append(part));
         let meta = Meta { title: Some("Index".into()), ..Meta::default() };
         Some(GeneratedPage {
             path: PATH.into(),
@@ -210,7 +215,7 @@ impl Site {
     }
 
     fn generated_page(&self, label: &str) -> Option<Destination<'_>> {
-        let (.., paths) = GENERATED_PAGES.iter().find(|page| page.0 == label)?;
+        let (_, paths) = GENERATED_PAGES.iter().find(|page| page.0 == label)?;
         let page = paths.iter().find_map(|path| self.page_named(path));
         Some(page.map_or(Destination::Text, |page| Destination::Page { page, id: None, suffix: "" }))
     }

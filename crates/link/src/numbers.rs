@@ -1,5 +1,5 @@
 //! Numbers that run through the site, in the order of its lists of pages: of sections under a numbered list, and
-//! of figures, tables and listings.
+//! of figures, tables, listings and equations.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,7 +9,7 @@ use bindery_model::{Element, ElementId, HeadingKind, Kind, Setting};
 
 #[derive(Default)]
 pub struct Numbers {
-    /// For a heading or a caption: its bare number, and what precedes its text.
+    /// For a heading or a caption: its bare number, and what precedes its text. For an equation's number: its text.
     elements: FxHashMap<(PageId, ElementId), (String, String)>,
     /// The first numbered heading of each page.
     titles: FxHashMap<PageId, ElementId>,
@@ -30,7 +30,7 @@ struct Counter<'a> {
     /// The number of the current section.
     section: Vec<usize>,
     /// For each kind of caption and each chapter, how many there have been.
-    captions: FxHashMap<(&'static str, Option<usize>), usize>,
+    captions: FxHashMap<(&'static str, Vec<usize>), usize>,
 }
 
 impl Site {
@@ -72,6 +72,10 @@ impl Site {
         let mut following =
             self.page(page).body.elements().skip_while(|element| element.place() < labelled.place());
         let block = following.find(|element| element.kind().is_block())?;
+        if let Some(number) = equation_number(block) {
+            let (bare, shown) = self.numbers().elements.get(&(page, number.place()))?;
+            return Some(if pattern.is_empty() { shown.clone() } else { pattern.replace("%s", bare) });
+        }
         let is_title = |child: &Element| matches!(child.kind(), Kind::Title(Some(_)));
         let title = block.heading().map(|_| block).or_else(|| block.children().elements().find(is_title))?;
         let (number, _) = self.numbers().elements.get(&(page, title.place()))?;
@@ -95,6 +99,12 @@ impl Site {
     }
 }
 
+/// The span that shows the number of an equation within its document.
+fn equation_number(block: Element) -> Option<Element> {
+    let last = matches!(block.kind(), Kind::Equation).then(|| block.children().elements().last())??;
+    matches!(last.kind(), Kind::Span).then_some(last)
+}
+
 /// The numbers that a page asks for itself, with a setting at its start.
 fn own_numbers(site: &Site, page: PageId) -> Option<Numbered> {
     let Kind::Setting(setting) = site.page(page).body.elements().next()?.kind() else { return None };
@@ -103,6 +113,15 @@ fn own_numbers(site: &Site, page: PageId) -> Option<Numbered> {
 }
 
 impl Counter<'_> {
+    /// The next number for this kind of caption, after as much of the section's as the site asks for.
+    fn next_number(&mut self, kind: &'static str, is_in_chapter: bool) -> String {
+        let depth = if is_in_chapter { self.site.config.site.sphinx.numfig_depth.unwrap_or(1) } else { 0 };
+        let chapter = &self.section[..depth.min(self.section.len())];
+        let count = self.captions.entry((kind, chapter.to_vec())).or_default();
+        *count += 1;
+        dotted(&[chapter, &[*count]].concat())
+    }
+
     fn count(&mut self, page: PageId, numbered: Option<Numbered>, depth: usize) {
         if depth > DEEPEST || !self.seen.insert(page) {
             return;
@@ -120,7 +139,7 @@ impl Counter<'_> {
                     let Some(length) = length else { continue };
                     self.section.resize(length, 0);
                     self.section[length - 1] += 1;
-                    let number = self.section.iter().map(usize::to_string).collect::<Vec<_>>().join(".");
+                    let number = dotted(&self.section);
                     self.numbers.titles.entry(page).or_insert(element.place());
                     self.numbers
                         .elements
@@ -129,12 +148,18 @@ impl Counter<'_> {
                 Kind::Title(Some(caption))
                     if caption.text.is_none() && site.config.site.sphinx.numfig == Some(true) =>
                 {
-                    let chapter = numbered.and(self.section.first().copied());
-                    let count = self.captions.entry((caption.counter, chapter)).or_default();
-                    *count += 1;
-                    let number = chapter.map_or(count.to_string(), |chapter| format!("{chapter}.{count}"));
+                    let number = self.next_number(caption.counter, numbered.is_some());
                     let shown = site.number_pattern(element.kind()).replace("%s", &number) + " ";
                     self.numbers.elements.insert((page, element.place()), (number, shown));
+                }
+                Kind::Equation
+                    if site.config.site.sphinx.numfig == Some(true)
+                        && let Some(span) = equation_number(element) =>
+                {
+                    let number = self.next_number("equation", numbered.is_some());
+                    self.numbers
+                        .elements
+                        .insert((page, span.place()), (number.clone(), format!("({number})")));
                 }
                 Kind::Pages(list) => {
                     let starts = numbered.is_none() && list.numbered_depth > 0;
@@ -151,4 +176,8 @@ impl Counter<'_> {
             }
         }
     }
+}
+
+fn dotted(numbers: &[usize]) -> String {
+    numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(".")
 }

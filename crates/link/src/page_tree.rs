@@ -266,9 +266,9 @@ impl Tree<'_> {
         }
         for listed in self.site.listed(from, list) {
             self.lines.push(self.site.line(&listed, depth));
-            if let Some(page) =
-                listed.place.ok().filter(|page| self.shows(depth + 1) && self.seen.insert(*page))
-            {
+            if let Some(page) = listed.place.ok().filter(|page| {
+                !self.site.matches().is_crowded && (!self.shows(depth + 1) || self.seen.insert(*page))
+            }) {
                 self.add_sections(page, None, depth + 1);
             }
         }
@@ -284,7 +284,8 @@ impl Tree<'_> {
         {
             match element.kind() {
                 Kind::Heading(heading)
-                    if heading.kind != HeadingKind::Discrete && self.outermost.shows_sections =>
+                    if heading.kind != HeadingKind::Discrete
+                        && (self.outermost.shows_sections || heading.level == 1) =>
                 {
                     if start.is_some() && heading.level <= top {
                         return;
@@ -292,7 +293,8 @@ impl Tree<'_> {
                     if std::mem::take(&mut is_title) && heading.level == 1 {
                         continue;
                     }
-                    let own = depth + usize::from(heading.level.saturating_sub(top + 1));
+                    // A second title stands beside the page's first.
+                    let own = (depth + usize::from(heading.level)).saturating_sub(usize::from(top) + 1);
                     below = own + 1;
                     if let Some(id) = element.id().filter(|_| self.shows(own)) {
                         let title =
@@ -303,9 +305,7 @@ impl Tree<'_> {
                     }
                 }
                 Kind::Pages(list)
-                    if start.is_none()
-                        && !self.site.matches().is_crowded
-                        && (list.shown_depth > 0 || self.outermost.shows_hidden) =>
+                    if start.is_none() && (list.shown_depth > 0 || self.outermost.shows_hidden) =>
                 {
                     self.add_list(page, list, below)
                 }

@@ -113,3 +113,41 @@ fn a_directive_that_is_misused_says_so() {
     ];
     assert_eq!(site.fault_places(), expected);
 }
+
+#[test]
+fn a_python_object_is_listed_whole_and_tabs_are_expanded() {
+    let site = clean(
+        "-- index.rst --\n.. literalinclude:: a.py\n   :pyobject: f\n   :tab-width: 2\n\n.. literalinclude:: a.py\n   :region: last\n\
+         -- a.py --\n@cache(\n1)\nasync def f():\n\ts = \"\"\"\nx\"\"\"\n# note\n\treturn s\n\n# tag::last[]\ny = 1\n# end::last[]\n",
+    );
+    let listings = ["@cache(\n1)\nasync def f():\n  s = \"\"\"\nx\"\"\"\n# note\n  return s", "y = 1"];
+    assert_eq!(site.page("index.html").listings, listings);
+    site.write("index.rst", ".. literalinclude:: a.py\n   :lines: 9-12\n");
+    assert_eq!(site.fault_places(), ["index.rst:1 syntax"]);
+}
+
+#[test]
+fn a_shortcode_takes_the_options_of_literalinclude() {
+    let site = clean(
+        "-- site.toml --\ndialects = ['hugo']\n-- a.md --\n{{< literalinclude \"a.c\" start-after=\"one\" lines=\"1\" >}}\n-- a.c --\none\ntwo\nthree\n",
+    );
+    assert_eq!(site.page("a.html").listings, ["two"]);
+}
+
+#[test]
+fn tabs_need_no_blank_lines() {
+    let page = page_of(
+        ".. tabs::\n   .. tab:: One\n      .. code-block:: sh\n\n         ld\n   .. group-tab:: Two\n      Words.\n",
+    );
+    assert_eq!(page.shows("One").shows("Two Words.").listings, ["ld"]);
+}
+
+#[test]
+fn a_listing_with_no_language_is_python_if_it_could_be() {
+    let site = clean(
+        "-- conf.py --\ncopyright = '1999-%Y, <Us>'\n-- index.rst --\n::\n\n  import a\n\n::\n\n  $ return b\n",
+    );
+    let html = site.page("index.html").html;
+    assert!(html.contains(">import<") && !html.contains(">return<"));
+    assert!(html.contains("© 1999, &lt;Us&gt;"));
+}

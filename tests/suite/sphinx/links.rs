@@ -136,3 +136,50 @@ fn an_option_may_have_several_forms_and_angle_brackets_in_its_name() {
     let links = site.build().page("index.html").links;
     assert_eq!(links.iter().map(|(text, _)| &**text).collect::<Vec<_>>(), ["-D", "+seed+4"]);
 }
+
+#[test]
+fn roles_show_the_words_of_sphinx_in_links_and_in_ids() {
+    let site = clean(
+        "-- conf.py --\n-- index.rst --\n.. role:: doc(strong)\n\n.. _for:\n\nThe :func:`~a.b` of :abbr:`C (a language)`\n\
+         ==================================================\n\n\
+         :keyword:`for` :doc:`two` :ref:`genindex` :ref:`modindex` [#Near]_\n\n.. [#Near] Close.\n\n.. py:module:: a\n\n\
+         .. toctree::\n   :titlesonly:\n\n   two\n-- two.rst --\nFirst\n=====\n\nPart\n----\n\nSecond\n======\n",
+    );
+    let page = site.page("index.html");
+    page.has_id("the-b-of-c").has_id("near").links_to("for", "#for").links_to("Index", "genindex.html");
+    page.links_to("Module Index", "symbol-index.html").links_to("Second", "two.html#second").lacks("Part");
+    assert_eq!(page.links.iter().filter(|(text, _)| text == "First").count(), 2);
+}
+
+#[test]
+fn equations_and_captions_are_numbered_by_section() {
+    let site = clean(
+        "-- conf.py --\nnumfig = True\nnumfig_secnum_depth = 2\n-- index.rst --\n:eq:`e` :numref:`l`\n\n.. toctree::\n   :numbered:\n\n   a\n\
+         -- a.rst --\nA\n=\n\n.. math:: x\n   :label: e\n\nB\n-\n\n.. code-block:: c\n   :caption: C\n   :name: l\n\n   y\n",
+    );
+    site.page("index.html").links_to("(1.1)", "a.html#equation-e").links_to("Listing 1.1.1", "a.html#l");
+    site.page("a.html").shows("(1.1)").lacks("(1)");
+}
+
+#[test]
+fn a_site_may_state_its_own_slugs() {
+    let site = clean(
+        "-- conf.py --\nextensions = ['myst_parser']\nmyst_heading_slug_func = 'llvm_slug.make_slug'\n\
+         -- index.md --\n# Top\n\n[a](#c-calls)\n\n## A.1 C++ calls\n",
+    );
+    site.page("index.html").links_to("a", "#c-calls").has_id("a-1-c-calls");
+    site.write("site.toml", "import = 'conf.py'\nsphinx.myst-slug-removes = ['^A']\n");
+    assert_eq!(site.fault_places(), [""; 0]);
+    site.write("site.toml", "import = 'conf.py'\nsphinx.myst-slug-removes = []\n");
+    assert_eq!(site.fault_places(), ["index.md:3 undefined-anchor"]);
+}
+
+#[test]
+fn links_of_an_included_myst_file_start_from_the_page_unless_it_says_otherwise() {
+    let site = clean(
+        "-- conf.py --\nextensions = ['myst_parser']\n-- a.md --\n# A\n-- sub/a.md --\n# B\n\
+         -- index.md --\n```{include} sub/one.inc\n```\n\n```{include} sub/two.inc\n:relative-docs: a\n```\n\
+         -- sub/one.inc --\n[one](a.md)\n-- sub/two.inc --\n[two](a.md)\n",
+    );
+    site.page("index.html").links_to("one", "a.html").links_to("two", "sub/a.html");
+}

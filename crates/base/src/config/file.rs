@@ -213,6 +213,8 @@ pub struct Theme {
     pub logo: Option<Spanned<String>>,
     pub favicon: Option<Spanned<String>>,
     pub social_image: Option<Spanned<String>>,
+    /// What follows "©" at the foot of each page.
+    pub copyright: Option<String>,
     pub accent: Option<Spanned<String>>,
     pub accent_dark: Option<Spanned<String>>,
     pub css: Vec<Spanned<String>>,

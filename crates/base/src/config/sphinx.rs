@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use regex::RegexSet;
+use regex::{Regex, RegexSet};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -29,6 +29,8 @@ pub struct Sphinx {
     pub numfig: Option<bool>,
     /// For `figure`, `table`, `code-block` and `section`, the words around `%s`, which is the number.
     pub numfig_format: BTreeMap<String, String>,
+    /// How many levels of a section's number start such a number. The default is 1.
+    pub numfig_depth: Option<usize>,
     pub smart_quotes: Option<bool>,
     pub todos: Option<bool>,
     pub show_authors: Option<bool>,
@@ -56,8 +58,22 @@ pub struct Sphinx {
     pub missing_inventories: Vec<String>,
     pub myst_extensions: Option<Vec<String>>,
     pub myst_substitutions: BTreeMap<String, Spanned<String>>,
+    /// If there is such a list, MyST's links name a heading by docutils' id for its text, less what these match.
+    pub myst_slug_removes: Option<Vec<Expression>>,
     /// For each scheme, a URL and perhaps a title, in which `{{path}}` and its like stand for parts of a link.
     pub myst_url_schemes: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Expression(pub Regex);
+
+impl TryFrom<String> for Expression {
+    type Error = regex::Error;
+
+    fn try_from(written: String) -> Result<Self, regex::Error> {
+        Regex::new(&written).map(Expression)
+    }
 }
 
 #[derive(Debug, Deserialize)]

@@ -156,7 +156,11 @@ impl Writer<'_> {
             Kind::Diagram(diagram) => self.out += &diagram.svg,
             _ => {}
         }
-        if !matches!(element.kind(), Kind::Diagram(_)) {
+        if matches!(element.kind(), Kind::Span)
+            && let Some(number) = self.site.number(self.origin, element)
+        {
+            push_escaped(&mut self.out, number);
+        } else if !matches!(element.kind(), Kind::Diagram(_)) {
             self.children(element);
         }
         if let Kind::Footnote(footnote) = element.kind()

@@ -104,6 +104,7 @@ impl View<'_> {
             "css": settings.css.iter().map(local).collect::<Vec<_>>(),
             "scripts": settings.scripts.iter().map(local).collect::<Vec<_>>(),
             "extra": settings.extra.clone(),
+            "copyright": settings.copyright.as_deref(),
         }
     }
 

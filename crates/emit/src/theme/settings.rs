@@ -25,6 +25,7 @@ pub struct Settings {
     /// CSS that sets the accent colours, or nothing.
     pub accent_rule: String,
     pub extra: Value,
+    pub copyright: Option<String>,
 }
 
 impl Settings {
@@ -55,6 +56,7 @@ impl Settings {
             scripts: theme.scripts.iter().map(&mut publish).collect::<Result<_, _>>()?,
             accent_rule: accent_rule(config)?,
             extra: table_value(&theme.extra),
+            copyright: theme.copyright.clone(),
         })
     }
 }

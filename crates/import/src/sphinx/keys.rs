@@ -9,7 +9,8 @@ const AS_BY_DEFAULT: &str = "Markdown is read as MyST reads it by default";
 pub const SETTINGS: Keys = Keys(&[
     (
         Read,
-        "extensions project version release today language locale_dirs master_doc root_doc source_suffix \
+        "copyright project_copyright html_show_copyright numfig_secnum_depth myst_heading_slug_func \
+         extensions project version release today language locale_dirs master_doc root_doc source_suffix \
          exclude_patterns include_patterns default_role show_authors highlight_language templates_path \
          rst_epilog rst_prolog primary_domain manpages_url numfig numfig_format smartquotes html_logo \
          html_favicon html_static_path html_extra_path html_file_suffix html_link_suffix html_baseurl \
@@ -31,21 +32,21 @@ pub const SETTINGS: Keys = Keys(&[
     ),
     (
         Content("numbers are given as Sphinx gives them by default"),
-        "numfig_secnum_depth=1 math_number_all math_eqref_format math_numfig=true math_numsep=.",
+        "math_number_all math_eqref_format math_numfig=true math_numsep=.",
     ),
     (Content("every section gets a label"), "autosectionlabel_maxdepth"),
     (Content("a name that starts with this project's own is not found"), "intersphinx_resolve_self"),
     (
         Content(AS_BY_DEFAULT),
         "myst_commonmark_only myst_gfm_only myst_disable_syntax myst_all_links_external \
-         myst_fence_as_directive myst_heading_slug_func myst_sub_delimiters myst_dmath_allow_labels=true \
+         myst_fence_as_directive myst_sub_delimiters myst_dmath_allow_labels=true \
          myst_dmath_allow_space=true myst_dmath_allow_digits=true myst_dmath_double_inline \
          myst_strikethrough_single_tilde myst_colon_fence_exact_match",
     ),
     (Content("its tags are left out"), "myst_html_meta"),
     (
         Looks,
-        "author project_copyright copyright today_fmt translation_progress_classes source_encoding \
+        "author today_fmt translation_progress_classes source_encoding \
          toc_object_entries toc_object_entries_show_parents trim_footnote_reference_space pygments_style \
          highlight_options template_bridge keep_warnings suppress_warnings show_warning_types \
          modindex_common_prefix trim_doctest_flags needs_sphinx needs_extensions nitpicky nitpick_ignore \
@@ -54,7 +55,7 @@ pub const SETTINGS: Keys = Keys(&[
          html_short_title html_style html_css_files html_js_files html_last_updated_fmt \
          html_last_updated_use_utc html_sidebars html_domain_indices html_permalinks html_permalinks_icon \
          html_split_index html_copy_source html_show_sourcelink html_sourcelink_suffix html_use_opensearch \
-         html_show_copyright html_show_search_summary html_show_sphinx html_context html_output_encoding \
+         html_show_search_summary html_show_sphinx html_context html_output_encoding \
          html_compact_lists html_secnumber_suffix html_search_language html_search_options \
          html_search_scorer html_scaled_image_link html_codeblock_linenos_style html_math_renderer \
          html4_writer mathjax_path mathjax_options mathjax_inline mathjax_display mathjax_config \

@@ -164,6 +164,7 @@ impl<'i> Settings<'i, '_> {
         self.import.set_url("base-url", base_url)?;
         self.picture("html_logo", "theme.logo")?;
         self.picture("html_favicon", "theme.favicon")?;
+        self.copyright();
         let has_domain =
             base_url.and_then(|url| url.text().ok()).is_some_and(|url| !url.contains(".github.io"));
         if let Some(url) = base_url.filter(|_| has_domain && self.has_extension(&["sphinx.ext.githubpages"]))
@@ -179,6 +180,33 @@ impl<'i> Settings<'i, '_> {
             }
         }
         Ok(())
+    }
+
+    /// One that is computed, as it often is for its year, is left out. So is Sphinx's `%Y`.
+    fn copyright(&mut self) {
+        let is_shown = self.variable("html_show_copyright").and_then(truth) != Some(false);
+        let notice = self.variable("project_copyright").or(self.variable("copyright")).filter(|_| is_shown);
+        let text = certain_texts(notice.map_or(&[], Node::items)).join("; ");
+        let text = ["-%Y", "%Y, ", "%Y"].iter().fold(text, |text, year| text.replace(year, ""));
+        self.import.set("theme.copyright", self.start, Some(text.trim()).filter(|text| !text.is_empty()));
+    }
+
+    fn slug_function(&mut self) {
+        const KEY: &str = "sphinx.myst-slug-removes";
+        let Some(function) = self.variable("myst_heading_slug_func") else { return };
+        match function.text().unwrap_or("") {
+            "docutils.nodes.make_id" => self.import.set(KEY, &function.span, json!([])),
+            // LLVM leaves a section's number out.
+            "llvm_slug.make_slug" | "llvm_sphinx.make_slug" => {
+                self.import.set(KEY, &function.span, json!([r"^\s*(\w\.)+\w\s", r"^\s*\w\.\s"]))
+            }
+            _ if self.import.own.at(KEY).is_some() => {}
+            _ => {
+                let message = "this function is not run, so links name headings as on GitHub";
+                let warning = Diagnostic::new(Code::Unsupported, function.span.clone(), message);
+                self.import.diagnostics.push(warning.with_help(self.import.advice(KEY)));
+            }
+        }
     }
 
     /// Names the folders that hold gettext catalogues in the manual's language.
@@ -277,6 +305,10 @@ impl<'i> Settings<'i, '_> {
             let has_prefix = self.flag("autosectionlabel_prefix_document", "sphinx.section-labels");
             let labels = if has_prefix == Some(true) { "document-and-title" } else { "title" };
             self.import.set("sphinx.section-labels", start, labels);
+        }
+        self.slug_function();
+        if let Some(depth) = self.get("numfig_secnum_depth", "sphinx.numfig-depth") {
+            self.import.set_node("sphinx.numfig-depth", depth.clone());
         }
         let myst_extensions = texts(self.items("myst_enable_extensions", "sphinx.myst-extensions"))?;
         let lists = [

@@ -5,7 +5,6 @@
 
 mod admonition;
 mod figure;
-mod file_listing;
 mod folded;
 mod page_files;
 mod small;
@@ -21,7 +20,7 @@ use bindery_model::{Attributes, Builder, Content, Kind};
 const COMPONENTS: &[Component] = &[
     admonition::COMPONENT,
     figure::COMPONENT,
-    file_listing::COMPONENT,
+    sphinx::LISTING,
     folded::COMPONENT,
     page_files::FILE,
     page_files::PICTURE,

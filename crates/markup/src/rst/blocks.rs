@@ -1,7 +1,7 @@
 //! Blocks, as elements of the model.
 
+use super::Writer;
 use super::syntax::{self, Block, Entry, Lines, Link, Sequence, Table, TitleStyle, lines};
-use super::{Writer, inlines};
 use crate::components::sphinx::{self, Directive};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::source::MAX_NESTING;
@@ -96,7 +96,8 @@ impl Writer<'_, '_> {
             Block::Title { text, style } => self.title(text, style),
             Block::Transition(line) => self.out.leaf_at(Kind::Rule, self.span(line)),
             Block::Literal(lines) => {
-                let language = sphinx::default_language(self.out, self.compiler.context.config);
+                let language =
+                    sphinx::default_language(&lines.join("\n"), self.out, self.compiler.context.config);
                 self.listing(&language, &lines);
             }
             Block::Doctest(lines) => self.listing("python", &lines),
@@ -155,7 +156,7 @@ impl Writer<'_, '_> {
             self.warn(text, "a section cannot start within a quote, list or table");
         }
         let kind = if is_nested { HeadingKind::Discrete } else { HeadingKind::Section };
-        let (name, span) = (inlines::plain_text(text), self.span(text));
+        let (name, span) = (self.plain_text(text), self.span(text));
         let attributes = Attributes::of_anchor(sphinx::section_anchor(&name, span.clone()));
         self.out.open_with(Kind::heading(shown.min(6) as u8, kind), attributes, Some(span));
         self.inlines(&[text]);

@@ -26,7 +26,14 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn read_directive(&self, written: &syntax::Directive, has_argument: bool) -> Directive {
-        let Parts { argument, options, body } = written.parts(has_argument);
+        // sphinx-tabs needs no blank line before a body.
+        let argument_lines = match written.name {
+            "tabs" | "tab-set" => 0,
+            "tab" | "group-tab" => 1,
+            _ if has_argument => usize::MAX,
+            _ => 0,
+        };
+        let Parts { argument, options, body } = written.parts(argument_lines);
         let span = self.span_of(&[written.name, written.lines[0]]);
         Directive {
             name: written.name.to_owned(),

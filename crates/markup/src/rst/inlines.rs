@@ -50,6 +50,29 @@ impl Writer<'_, '_> {
         }
     }
 
+    /// The words of a title as docutils takes them for its id: without markup, and with nothing looked up.
+    pub(super) fn plain_text(&mut self, text: &str) -> String {
+        let words = inline::parse(text).into_iter().map(|(token, written)| match token {
+            Inline::Literal(text) => text.into(),
+            Inline::Role { text, .. } => {
+                let reported = self.out.diagnostics.len();
+                self.out.open(Kind::Span);
+                self.inline(token, written, written);
+                let shown = self.out.take_children().plain_text();
+                self.out.diagnostics.truncate(reported);
+                if shown.is_empty() { unescape(text) } else { shown.into() }
+            }
+            Inline::Emphasis(text)
+            | Inline::Strong(text)
+            | Inline::Target(text)
+            | Inline::Reference { text, .. } => unescape(text),
+            Inline::Substitution { name, .. } => name.into(),
+            Inline::Note(label) => label.trim_start_matches(|_| label.starts_with(['#', '*'])).into(),
+            Inline::Text | Inline::Url | Inline::Address | Inline::Malformed(_) => unescape(written),
+        });
+        words.collect()
+    }
+
     /// `at` is the slice of the source at which it starts.
     fn inline(&mut self, token: Inline, written: &str, at: &str) {
         match token {
@@ -92,22 +115,6 @@ impl Writer<'_, '_> {
             Inline::Text | Inline::Emphasis(_) | Inline::Strong(_) => self.out.text(written),
         }
     }
-}
-
-/// The words of a title as docutils takes them for its id: without markup, and with nothing looked up.
-pub fn plain_text(text: &str) -> String {
-    let words = inline::parse(text).into_iter().map(|(token, written)| match token {
-        Inline::Literal(text) => text.into(),
-        Inline::Role { text, .. } => unescape(sphinx::titled(text).0.unwrap_or(text)),
-        Inline::Emphasis(text)
-        | Inline::Strong(text)
-        | Inline::Target(text)
-        | Inline::Reference { text, .. } => unescape(text),
-        Inline::Substitution { name, .. } => name.into(),
-        Inline::Note(label) => label.trim_start_matches(|_| label.starts_with(['#', '*'])).into(),
-        Inline::Text | Inline::Url | Inline::Address | Inline::Malformed(_) => unescape(written),
-    });
-    words.collect()
 }
 
 /// Like [`unescape`], with curly quotes, dashes and an ellipsis for those that are not escaped. Two hyphens

@@ -133,7 +133,7 @@ impl Host for Compiler<'_> {
     }
 
     fn blocks(&mut self, text: &Expanded, out: &mut Builder) {
-        let spaced = without_tabs(text);
+        let spaced = sphinx::without_tabs(text, 8);
         let source = spaced.as_ref().unwrap_or(text);
         let mut writer = Writer { compiler: self, source, out };
         if writer.has_room(memchr::memchr_iter(b'\n', source.text().as_bytes()).count(), source.text()) {
@@ -185,25 +185,4 @@ impl Writer<'_, '_> {
     fn warn(&mut self, at: &str, message: impl Into<String>) {
         self.out.report(Diagnostic::new(Code::Syntax, self.span(at), message));
     }
-}
-
-/// The text with a tab stop at every eighth column, and a space for a form feed. `None` if it needs no change.
-fn without_tabs(text: &Expanded) -> Option<Expanded> {
-    let source = text.text();
-    let mut tabs = memchr::memchr3_iter(b'\t', 0x0b, 0x0c, source.as_bytes()).peekable();
-    tabs.peek()?;
-    let mut spaced = Expanded::default();
-    let (mut copied, mut column) = (0, 0);
-    for at in tabs {
-        let before = &source[copied..at];
-        column = before
-            .rfind('\n')
-            .map_or(column + before.chars().count(), |end| before[end + 1..].chars().count());
-        let width = if source.as_bytes()[at] == b'\t' { 8 - column % 8 } else { 1 };
-        spaced.push_from(text, copied..at);
-        spaced.push_generated(&"        "[..width], &text.span(at..at + 1));
-        (copied, column) = (at + 1, column + width);
-    }
-    spaced.push_from(text, copied..source.len());
-    Some(spaced)
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Writer;
 use super::syntax::{Entry, Link};
-use crate::components::sphinx::label_anchor;
+use crate::components::sphinx::{label_anchor, section_anchor};
 use bindery_base::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
 use bindery_model::{Anchor, Attributes, Content, Footnote, Kind, Name, NameKind, Target, label_name};
 
@@ -162,7 +162,10 @@ impl Writer<'_, '_> {
     pub(super) fn note(&mut self, Entry { name, body }: Entry) {
         let span = self.span_of(&[&[name], &body[..]].concat());
         if let Some(footnote) = self.footnote(name, true) {
-            self.out.open_at(Kind::Footnote(footnote), span);
+            self.out.open_at(Kind::Footnote(footnote), span.clone());
+            if let Some(name) = name.strip_prefix('#').filter(|name| name.contains(char::is_alphabetic)) {
+                self.out.anchor(section_anchor(name, span));
+            }
             self.body(&body);
             return self.out.close();
         }

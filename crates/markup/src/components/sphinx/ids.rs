@@ -2,8 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use bindery_base::config::Config;
 use bindery_base::diagnostic::Span;
-use bindery_model::{Anchor, Repeats, label_name};
+use bindery_model::{Anchor, Content, Repeats, label_name};
 
 /// The anchor of a label, by which any document may link to it.
 pub fn label_anchor(written: &str, span: Span) -> Anchor {
@@ -14,6 +15,23 @@ pub fn label_anchor(written: &str, span: Span) -> Anchor {
 
 pub fn section_anchor(title: &str, span: Span) -> Anchor {
     anchor(id_of(title), "section", span)
+}
+
+/// Gives the headings of a MyST document the ids that `myst-slug-removes` asks for, in place of GitHub's.
+pub fn restyle_slugs(body: &mut Content, config: &Config) {
+    let Some(removals) = &config.site.sphinx.myst_slug_removes else { return };
+    let headings = body.elements().filter(|element| element.heading().is_some());
+    let titles: Vec<_> = headings.map(|heading| (heading.place(), heading.children().plain_text())).collect();
+    for (heading, title) in titles {
+        let id =
+            id_of(&removals.iter().fold(title, |title, removal| removal.0.replace_all(&title, "").into()));
+        if let Some(anchor) = body.element_mut(heading).anchor_mut()
+            && anchor.repeats.is_some()
+            && !id.is_empty()
+        {
+            anchor.id = id;
+        }
+    }
 }
 
 /// `id`, or `otherwise` for a name that has no Latin letter. The linker numbers those that repeat.

@@ -8,9 +8,9 @@ mod roles;
 mod text;
 mod translations;
 
-pub use directives::{Directive, compiled, default_language, inline_image};
+pub use directives::{Directive, LISTING, compiled, default_language, inline_image};
 pub use finish::finish;
-pub use ids::{label_anchor, section_anchor};
+pub use ids::{label_anchor, restyle_slugs, section_anchor};
 pub use roles::Role;
-pub use text::{Line, generated, joined, lines, part, titled};
+pub use text::{Line, generated, joined, lines, part, titled, without_tabs};
 pub use translations::load_translations;

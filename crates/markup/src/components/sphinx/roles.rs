@@ -27,8 +27,12 @@ type Write = fn(Role, &mut Builder, &Config);
 
 /// The most used come first.
 const ROLES: &[(&[&str], Write)] = &[
-    (&["ref", "keyword", "eq", "math:numref"], |role, out, _| role.label(NameKind::Label, out)),
-    (&["numref"], |role, out, _| role.label(NameKind::Number, out)),
+    (&["ref"], reference),
+    (&["keyword"], |role, out, _| {
+        let (title, word) = role.parts();
+        role.code_link(name(NameKind::Label, &label_name(word), None), title.unwrap_or(word), out)
+    }),
+    (&["numref", "eq", "math:numref"], |role, out, _| role.label(NameKind::Number, out)),
     (&["doc"], document),
     (&["any"], |role, out, _| {
         role.link(name(NameKind::Any, role.parts().1, out.scope.current(Domain::Python)), out)
@@ -61,6 +65,14 @@ const ROLES: &[(&[&str], Write)] = &[
     // An icon of sphinx-design is decoration.
     (&["octicon", "fa", "fab", "fas", "far", "material-regular", "material-outlined"], |_, _, _| {}),
 ];
+
+/// The roles of Sphinx's standard domain. Like those of a language, no document can replace them.
+const STANDARD_ROLES: &[&str] =
+    &["ref", "keyword", "numref", "doc", "option", "envvar", "confval", "term", "token"];
+
+/// The labels of the pages that Sphinx generates, each with the words of a link to it.
+const GENERATED_PAGES: &[(&str, &str)] =
+    &[("genindex", "Index"), ("modindex", "Module Index"), ("search", "Search Page")];
 
 /// The roles of each language. Which of them is used does not narrow the search.
 const LANGUAGE_ROLES: &[(Domain, &[&str])] = &[
@@ -101,7 +113,13 @@ impl Role<'_> {
         let default = || out.scope.default_role.as_ref().or(settings.default_role.as_ref()).cloned();
         let name =
             self.name.map(str::to_lowercase).or_else(default).unwrap_or_else(|| "title-reference".into());
-        let Some(derived) = out.scope.roles.get(&name).cloned() else {
+        let is_fixed = || {
+            let language = Domain::of_language(super::objects::default_domain(out, config));
+            let of_language = LANGUAGE_ROLES.iter().filter(|(domain, _)| Some(*domain) == language);
+            let mut fixed = of_language.flat_map(|(_, names)| *names).chain(STANDARD_ROLES);
+            settings.root_doc.is_some() && fixed.any(|fixed| *fixed == name)
+        };
+        let Some(derived) = out.scope.roles.get(&name).filter(|_| !is_fixed()).cloned() else {
             return Role { name: Some(settings.roles.get(&name).unwrap_or(&name)), ..self }
                 .write_named(out, config);
         };
@@ -260,6 +278,15 @@ impl Role<'_> {
 
 fn name(kind: NameKind, text: &str, scope: Option<Arc<str>>) -> Target {
     Target::Name(Name { kind, text: squeeze(text), scope })
+}
+
+fn reference(role: Role, out: &mut Builder, _: &Config) {
+    match GENERATED_PAGES.iter().find(|(label, _)| *label == role.text) {
+        Some((label, words)) => {
+            out.text_in(Kind::link(name(NameKind::Label, label, None), role.span.clone()), words)
+        }
+        None => role.label(NameKind::Label, out),
+    }
 }
 
 /// `inventory:document`

@@ -92,3 +92,24 @@ pub fn titled(text: &str) -> (Option<&str>, &str) {
         _ => (None, text),
     }
 }
+
+/// The text with a tab stop every `stop` columns, and a space for a form feed. `None` if it needs no change.
+pub fn without_tabs(text: &Expanded, stop: usize) -> Option<Expanded> {
+    let source = text.text();
+    let mut tabs = memchr::memchr3_iter(b'\t', 0x0b, 0x0c, source.as_bytes()).peekable();
+    tabs.peek()?;
+    let mut spaced = Expanded::default();
+    let (mut copied, mut column) = (0, 0);
+    for at in tabs {
+        let before = &source[copied..at];
+        column = before
+            .rfind('\n')
+            .map_or(column + before.chars().count(), |end| before[end + 1..].chars().count());
+        let width = if source.as_bytes()[at] == b'\t' { stop - column % stop } else { 1 };
+        spaced.push_from(text, copied..at);
+        spaced.push_generated(&" ".repeat(width), &text.span(at..at + 1));
+        (copied, column) = (at + 1, column + width);
+    }
+    spaced.push_from(text, copied..source.len());
+    Some(spaced)
+}

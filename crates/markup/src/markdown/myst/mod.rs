@@ -46,6 +46,7 @@ pub fn begin(source: &Span, out: &mut Builder) {
 pub fn finish(out: Builder, meta: Meta, source: &Span, config: &Config) -> Document {
     let (mut out, is_sphinx) = (out, config.site.sphinx.root_doc.is_some());
     let mut body = out.take_children();
+    sphinx::restyle_slugs(&mut body, config);
     body.replace(|element| match element.kind() {
         Kind::Heading(_) if is_sphinx => with_sphinx_id(element),
         _ => None,

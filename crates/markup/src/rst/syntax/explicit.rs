@@ -31,8 +31,8 @@ pub struct Parts<'a> {
 }
 
 impl<'a> Directive<'a> {
-    /// The lines before the options are the start of the body, unless the directive `has_argument`.
-    pub fn parts(&self, has_argument: bool) -> Parts<'a> {
+    /// Of the lines before the options, at most `argument_lines` are the argument. The rest start the body.
+    pub fn parts(&self, argument_lines: usize) -> Parts<'a> {
         let lines = &self.lines[usize::from(self.lines[0].is_empty())..];
         let (head, rest) = lines.split_at(lines.iter().take_while(|line| !line.is_empty()).count());
         let first_option = head.iter().position(|line| marker::field(line).is_some()).unwrap_or(head.len());
@@ -45,7 +45,7 @@ impl<'a> Directive<'a> {
             options.push(Entry { name, body: trimmed(&value).to_vec() });
             fields = &fields[end..];
         }
-        let (argument, lead) = if has_argument { (lead, &[][..]) } else { (&[][..], lead) };
+        let (argument, lead) = lead.split_at(argument_lines.min(lead.len()));
         Parts { argument: argument.to_vec(), options, body: trimmed(&[lead, fields, rest].concat()).to_vec() }
     }
 }

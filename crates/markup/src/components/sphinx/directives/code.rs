@@ -6,6 +6,8 @@ use crate::components::sphinx::ids::{id_of, label_anchor};
 use crate::components::sphinx::text;
 use crate::components::{Argument, Call, Host};
 use bindery_base::config::Config;
+use bindery_base::diagnostic::{SourceFile, Span};
+use bindery_base::python::{self, Token};
 use bindery_draw::Draw;
 use bindery_model::raw_html::Surroundings;
 use bindery_model::{Attributes, Builder, Caption, Kind, Listing, Notation, Target};
@@ -42,9 +44,23 @@ pub const ROWS: &[Row] = &[
     Row { names: &["raw"], options: "file encoding", write: raw, ..CODE },
 ];
 
-/// The language of a listing that names none.
-pub fn default_language(out: &Builder, config: &Config) -> String {
-    out.scope.language.clone().or_else(|| config.site.sphinx.highlight_language.clone()).unwrap_or_default()
+/// The language of some code that names none. Sphinx's `default` is Python, if the code could be that.
+pub fn default_language(code: &str, out: &Builder, config: &Config) -> String {
+    fn is_python(tokens: &[Token]) -> bool {
+        tokens.iter().all(|token| match &token.kind {
+            python::Kind::Group(inner) => is_python(inner),
+            _ => !matches!(token.text(), "$" | "?" | "`" | "!"),
+        })
+    }
+    let language = out.scope.language.as_ref().or(config.site.sphinx.highlight_language.as_ref());
+    match language.map_or("", String::as_str) {
+        "default" => {
+            let lines = python::lines(&Span::whole(&SourceFile::new("", code))).unwrap_or_default();
+            if !lines.is_empty() && lines.iter().all(|line| is_python(&line.tokens)) { "python" } else { "" }
+        }
+        language => language,
+    }
+    .to_owned()
 }
 
 fn code_block(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
@@ -54,8 +70,11 @@ fn code_block(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
         text::dedent(&mut lines, number(&call, "dedent", out));
     }
     let (language, stray) = argument(&call).split_once(char::is_whitespace).unwrap_or((argument(&call), ""));
-    let language =
-        if language.is_empty() { default_language(out, host.config()) } else { language.to_owned() };
+    let language = if language.is_empty() {
+        default_language(text.text(), out, host.config())
+    } else {
+        language.to_owned()
+    };
     let mut listing = Listing::new(language, call.span.clone());
     if !stray.is_empty() {
         out.report(super::malformed(&call, "code must be set off from its directive by a blank line"));
@@ -66,8 +85,10 @@ fn code_block(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
 }
 
 /// Writes a listing with the options that every directive for one has.
-pub fn write_listing(call: Call, mut listing: Listing, out: &mut Builder, host: &mut dyn Host) {
-    let is_numbered = ["linenos", "number-lines"].iter().any(|name| call.option(name).is_some());
+pub fn write_listing(mut call: Call, mut listing: Listing, out: &mut Builder, host: &mut dyn Host) {
+    let is_numbered = ["linenos", "number-lines"]
+        .iter()
+        .any(|name| call.option(name).is_some_and(|value| value != "false"));
     let first = number(&call, "lineno-start", out).or_else(|| number(&call, "number-lines", out));
     listing.first_line = first.or(listing.first_line).or(is_numbered.then_some(1));
     listing.set_option("mark", call.option("emphasize-lines").unwrap_or(""));
@@ -76,7 +97,7 @@ pub fn write_listing(call: Call, mut listing: Listing, out: &mut Builder, host: 
         listing.set_option(name, value);
     }
     let Some(title) = compiled_option(&call, "caption", out, host) else {
-        return out.titled_listing(listing, None, call.attributes);
+        return out.titled_listing(listing, call.title.take(), call.attributes);
     };
     out.open_with(Kind::Figure, call.attributes, Some(call.span));
     out.title(Some(title), Some(Caption { counter: "listing", text: None }));

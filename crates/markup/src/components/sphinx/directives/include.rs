@@ -1,13 +1,25 @@
 //! `include`, `literalinclude` and `eval-rst`.
 
 use super::code::{default_language, write_listing};
-use super::{Body, Row, argument, number};
+use super::{Body, Row, argument, malformed, number};
 use crate::components::sphinx::text::{self, Line};
-use crate::components::{Argument, Call, Host};
-use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use crate::components::{Argument, Call, Component, Host};
+use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use bindery_base::paths::relative_path;
+use bindery_base::python;
 use bindery_base::source::{Expanded, Includer, Markup, Selection};
 use bindery_model::{Builder, Listing, front_matter};
+
+const LISTING_OPTIONS: &str = "caption language lines start-after start-at end-before end-at pyobject dedent prepend append \
+    linenos lineno-start lineno-match emphasize-lines encoding tab-width force region options";
+
+/// `literalinclude` as any markup may call it.
+pub const LISTING: Component = Component {
+    names: &["literalinclude"],
+    body: crate::components::Body::Text,
+    argument: Argument::Text,
+    write: literal_include,
+};
 
 pub const ROWS: &[Row] = &[
     Row {
@@ -29,8 +41,7 @@ pub const ROWS: &[Row] = &[
         names: &["literalinclude"],
         argument: Argument::Text,
         body: Body::None,
-        options: "caption language lines start-after start-at end-before end-at pyobject dedent prepend append \
-                  linenos lineno-start lineno-match emphasize-lines encoding tab-width force options",
+        options: LISTING_OPTIONS,
         write: literal_include,
     },
 ];
@@ -78,15 +89,37 @@ fn read_text(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Op
 
 /// The whole text of a file. A failure to read it is reported.
 fn read_markup(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
+    read_part(written, &Selection::Whole, at, out, host)
+}
+
+fn read_part(
+    written: &str,
+    part: &Selection,
+    at: &Span,
+    out: &mut Builder,
+    host: &dyn Host,
+) -> Option<Expanded> {
     if out.scope.includes.is_exhausted {
         return None;
     }
     let mut includer = Includer::new(host.reader());
     includer.spent = out.scope.includes;
-    let runs = includer.include(&locate(written, at, host), &Selection::Whole, at);
+    let runs = includer.include(&locate(written, at, host), part, at);
     out.scope.includes = includer.spent;
     out.includes.extend(includer.included_files());
-    runs.map_err(|fault| out.report(fault)).ok()?.first().map(Expanded::of)
+    let mut runs = runs.map_err(|error| out.report(error)).ok()?.into_iter().map(|run| Expanded::of(&run));
+    let mut text = runs.next()?;
+    runs.for_each(|run| text.push_from(&run, 0..run.text().len()));
+    Some(text)
+}
+
+/// The text with its tabs expanded, if the call has a `tab-width`.
+fn with_tab_width(text: Expanded, call: &Call, out: &mut Builder) -> Expanded {
+    const WIDEST: usize = 32;
+    // docutils takes a negative width to keep tabs.
+    let is_kept = call.option("tab-width").is_some_and(|width| width.starts_with('-'));
+    let stop = if is_kept { None } else { number(call, "tab-width", out) };
+    stop.and_then(|stop| text::without_tabs(&text, stop.clamp(1, WIDEST))).unwrap_or(text)
 }
 
 fn not_found(call: &Call, option: &str, wanted: &str) -> Diagnostic {
@@ -102,6 +135,11 @@ fn include(call: Call, out: &mut Builder, host: &mut dyn Host) {
     }
     let read = if call.option("code").or(call.option("literal")).is_some() { read_text } else { read_markup };
     let Some(file) = read(argument(&call), &call.span, out, host) else { return };
+    for (option, is_picture) in [("relative-docs", false), ("relative-images", true)] {
+        out.scope
+            .self_relative
+            .extend(call.option(option).map(|_| (file.span(0..0).file.path.clone(), is_picture)));
+    }
     let is_markdown = Markup::of(argument(&call).as_ref()) == Some(Markup::Markdown);
     let is_whole =
         is_markdown && call.options.iter().all(|(name, _)| name.starts_with("relative") || name == "parser");
@@ -111,9 +149,9 @@ fn include(call: Call, out: &mut Builder, host: &mut dyn Host) {
         file
     };
     let text = match included_part(&call, &file) {
-        Ok(text) if has_room(text.text().len(), &call.span, out) => text,
+        Ok(text) if has_room(text.text().len(), &call.span, out) => with_tab_width(text, &call, out),
         Ok(_) => return,
-        Err(fault) => return out.report(fault),
+        Err(error) => return out.report(error),
     };
     match (call.option("code").or(call.option("literal")), call.option("parser")) {
         (Some(language), _) => {
@@ -150,17 +188,24 @@ fn included_part(call: &Call, file: &Expanded) -> Result<Expanded, Diagnostic> {
 }
 
 fn literal_include(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
-    let Some(file) = read_text(argument(&call), &call.span, out, host) else { return };
-    let mut lines = match listed_lines(&call, text::lines(&file)) {
+    let file = match call.option("region") {
+        Some(name) => {
+            read_part(argument(&call), &Selection::Regions(vec![name.into()]), &call.span, out, host)
+        }
+        None => read_text(argument(&call), &call.span, out, host),
+    };
+    let Some(file) = file.map(|file| with_tab_width(file, &call, out)) else { return };
+    let mut lines = match listed_lines(&call, &file, out) {
         Ok(lines) if has_room(lines.iter().map(|line| line.text.len() + 1).sum(), &call.span, out) => lines,
         Ok(_) => return,
-        Err(fault) => return out.report(fault),
+        Err(error) => return out.report(error),
     };
     if call.option("dedent").is_some() {
         text::dedent(&mut lines, number(&call, "dedent", out));
     }
     let extension = || argument(&call).rsplit_once('.').map_or("", |(_, extension)| extension).to_owned();
-    let language = call.option("language").map_or_else(|| default_language(out, host.config()), String::from);
+    let language =
+        call.option("language").map_or_else(|| default_language("", out, host.config()), String::from);
     let mut listing =
         Listing::new(if language.is_empty() { extension() } else { language }, call.span.clone());
     listing.first_line =
@@ -168,6 +213,12 @@ fn literal_include(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     listing.code.extend(call.option("prepend").into_iter().flat_map(|line| [line, "\n"]));
     text::push_lines(&mut listing, &file, &lines);
     listing.code.extend(call.option("append").into_iter().flat_map(|line| [line, "\n"]));
+    // A shortcode may have the options of a fence too.
+    let is_for_fence = |name: &str| name == "linenos" || !LISTING_OPTIONS.split(' ').any(|own| own == name);
+    call.options
+        .iter()
+        .filter(|(name, _)| is_for_fence(name))
+        .for_each(|(name, value)| listing.set_option(name, value));
     if call.option("caption") == Some("") {
         call.options.insert(0, ("caption".into(), argument(&call).to_owned()));
     }
@@ -175,12 +226,11 @@ fn literal_include(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
 }
 
 /// Each option chooses from what the one before it left.
-fn listed_lines<'t>(call: &Call, mut lines: Vec<Line<'t>>) -> Result<Vec<Line<'t>>, Diagnostic> {
+fn listed_lines<'t>(call: &Call, file: &'t Expanded, out: &mut Builder) -> Result<Vec<Line<'t>>, Diagnostic> {
+    let mut lines = text::lines(file);
     if let Some(name) = call.option("pyobject") {
-        lines = name
-            .split('.')
-            .try_fold(lines, python_object)
-            .ok_or_else(|| not_found(call, "pyobject", name))?;
+        let range = python_object(file.text(), name).ok_or_else(|| not_found(call, "pyobject", name))?;
+        lines.retain(|line| line.range().end > range.start && line.at < range.end);
     }
     // For each option: whether it gives the start, how many lines it passes over first, and whether it cuts after its line.
     for (option, is_start, skipped, is_after) in [
@@ -204,6 +254,10 @@ fn listed_lines<'t>(call: &Call, mut lines: Vec<Line<'t>>) -> Result<Vec<Line<'t
         let run = number(first, 1)
             .zip(number(last, lines.len()))
             .and_then(|(first, last)| lines.get(first.checked_sub(1)?..last.min(lines.len())));
+        if run.is_some_and(|run| !run.is_empty()) && number(last, 0) > Some(lines.len()) {
+            let message = format!("`{}` runs past the {} lines that are there", range.trim(), lines.len());
+            out.report(malformed(call, message));
+        }
         // A list of ranges may repeat lines, but not multiply the file.
         chosen.extend(run.filter(|run| !run.is_empty() && chosen.len() <= 2 * lines.len()).ok_or_else(
             || {
@@ -220,21 +274,21 @@ fn listed_lines<'t>(call: &Call, mut lines: Vec<Line<'t>>) -> Result<Vec<Line<'t
     Ok(chosen)
 }
 
-/// The lines of the outermost Python function or class of this name, with its decorators.
-fn python_object<'t>(lines: Vec<Line<'t>>, name: &str) -> Option<Vec<Line<'t>>> {
-    let defines = |line: &Line| {
-        let rest = ["def ", "async def ", "class "]
-            .iter()
-            .find_map(|word| line.text.trim_start().strip_prefix(word));
-        rest.and_then(|rest| rest.strip_prefix(name)).is_some_and(|rest| rest.starts_with(['(', ':', '[']))
-    };
-    let (at, head) =
-        lines.iter().enumerate().filter(|(_, line)| defines(line)).min_by_key(|(_, line)| line.indent())?;
-    let decorators =
-        lines[..at].iter().rev().take_while(|line| line.text.trim_start().starts_with('@')).count();
-    let is_inside = |line: &&Line| {
-        line.is_blank() || line.indent() > head.indent() || line.text.trim_start().starts_with(')')
-    };
-    let body = &lines[at..=at + lines[at + 1..].iter().take_while(is_inside).count()];
-    Some(lines[at - decorators..=at + body.iter().rposition(|line| !line.is_blank())?].to_vec())
+/// Where the Python function or class with this dotted name stands in a file, with its decorators.
+fn python_object(text: &str, path: &str) -> Option<std::ops::Range<usize>> {
+    let all = python::lines(&Span::whole(&SourceFile::new("", text))).ok()?;
+    let (mut object, mut body) = (&all[..], &all[..]);
+    for name in path.split('.') {
+        let defines = |line: &python::Line| {
+            let mut words = line.tokens.windows(2).take(2);
+            words.any(|pair| matches!(pair[0].text(), "def" | "class") && pair[1].text() == name)
+        };
+        // Of two definitions, the later counts.
+        let heads = body.iter().enumerate().rev().filter(|(_, line)| defines(line));
+        let (at, head) = heads.min_by_key(|(_, line)| line.indent)?;
+        let decorators = body[..at].iter().rev().take_while(|line| line.tokens[0].text() == "@").count();
+        let end = at + 1 + body[at + 1..].iter().take_while(|line| line.indent > head.indent).count();
+        (object, body) = (&body[at - decorators..end], &body[at + 1..end]);
+    }
+    Some(object.first()?.tokens[0].span.range().start..object.last()?.tokens.last()?.span.range().end)
 }

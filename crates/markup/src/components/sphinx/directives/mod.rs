@@ -20,6 +20,7 @@ use bindery_base::source::Expanded;
 use bindery_model::{Attributes, Builder, Content, Kind};
 pub use code::default_language;
 pub use document::index_terms;
+pub use include::LISTING;
 pub use pictures::inline_image;
 
 const TABLE: &[&[Row]] = &[
