@@ -1,10 +1,12 @@
 //! Text put together from several files, with the source map that leads back to them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::diagnostic::{SourceFile, Span};
+use crate::text::{indentation, margin, range_in};
 
 #[derive(Clone, Debug, Default)]
 pub struct Expanded {
@@ -25,6 +27,13 @@ impl Expanded {
     pub fn of(span: &Span) -> Self {
         let mut expanded = Expanded::default();
         expanded.push_source(span);
+        expanded
+    }
+
+    /// Text that `origin` stands for, such as the value of an option.
+    pub fn generated(text: &str, origin: &Span) -> Self {
+        let mut expanded = Expanded::default();
+        expanded.push_generated(text, origin);
         expanded
     }
 
@@ -71,6 +80,46 @@ impl Expanded {
         excerpt
     }
 
+    /// Some slices of the text, one after another, with their map.
+    pub fn joined<'a>(&self, parts: impl IntoIterator<Item = &'a str>) -> Expanded {
+        let mut ranges = parts.into_iter().map(|part| self.range_of(part));
+        let mut joined = self.excerpt(ranges.next().unwrap_or(0..0));
+        ranges.for_each(|range| joined.push_from(self, range));
+        joined
+    }
+
+    /// Some lines of the text, without the indentation that they share.
+    pub fn dedented(&self, lines: &[&str]) -> Expanded {
+        let margin = margin(lines.iter().copied());
+        self.joined(lines.iter().map(|line| &line[indentation(line).min(margin)..]))
+    }
+
+    /// The text with other text in the place of some ranges, which are in order and apart.
+    pub fn spliced(&self, changes: impl IntoIterator<Item = (Range<usize>, String)>) -> Cow<'_, Expanded> {
+        let mut changes = changes.into_iter().peekable();
+        if changes.peek().is_none() {
+            return Cow::Borrowed(self);
+        }
+        let (mut spliced, mut copied) = (self.excerpt(0..0), 0);
+        for (range, other) in changes {
+            spliced.push_from(self, copied..range.start);
+            copied = range.end;
+            spliced.push_generated(&other, &self.span(range));
+        }
+        spliced.push_from(self, copied..self.text.len());
+        Cow::Owned(spliced)
+    }
+
+    /// Where a slice of the text lies in it.
+    pub fn range_of(&self, part: &str) -> Range<usize> {
+        range_in(&self.text, part)
+    }
+
+    /// Where a slice of the text was written.
+    pub fn span_of(&self, part: &str) -> Span {
+        self.span(self.range_of(part))
+    }
+
     /// Where a range of the text was written. Something must have been pushed, if only an empty span.
     pub fn span(&self, range: Range<usize>) -> Span {
         let segment = &self.segments[self.segment_at(range.start)];
@@ -81,7 +130,7 @@ impl Expanded {
         }
     }
 
-    /// The text as if the file at `path` held it. Faults in it are still reported where they were written.
+    /// The text as if the file at `path` held it. Diagnostics in it are still reported where they were written.
     pub fn into_file(self, path: &Path) -> Arc<SourceFile> {
         SourceFile::rewritten(path.to_owned(), self.text.clone(), move |range| self.span(range))
     }
