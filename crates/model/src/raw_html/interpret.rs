@@ -83,8 +83,11 @@ impl<'a> Interpreter<'a> {
             self.out.open_with(element.kind().clone(), attributes, span);
             return self.out.close();
         }
-        let Some(kind) = kind_of(name, values, span.as_ref()).filter(|_| self.open.len() < MAX_NESTING)
-        else {
+        attributes.classes.extend(values.text("class").unwrap_or("").split_whitespace().map(String::from));
+        attributes.classes.extend(values.text("data-search-exclude").map(|_| "no-search".into()));
+        let is_unsearched = attributes.classes.iter().any(|class| class == "no-search");
+        let kind = kind_of(name, values, span.as_ref()).or(is_unsearched.then_some(Kind::Span));
+        let Some(kind) = kind.filter(|_| self.open.len() < MAX_NESTING) else {
             return attributes.anchor.into_iter().for_each(|anchor| self.out.anchor(anchor));
         };
         if kind.is_block() {
@@ -97,7 +100,6 @@ impl<'a> Interpreter<'a> {
             self.out.open(Kind::Rows(TablePart::Body));
             self.open.push(Some("tbody"));
         }
-        attributes.classes.extend(values.text("class").unwrap_or("").split_whitespace().map(String::from));
         for name in ["title", "width", "height"] {
             values.text(name).into_iter().for_each(|value| attributes.set(name, value));
         }
