@@ -187,7 +187,7 @@ fn without_raw_html_it_is_left_out_as_hugo_leaves_it_out() {
          {{% box %}}\n<div>unseen</div>\n{{% /box %}}\n\n\
          {{< details >}}\n<div>unseen</div>\n{{< /details >}}\n",
     );
-    assert_eq!(site.fault_places(), [3, 5, 14, 18].map(|line| format!("a.md:{line} unsupported")));
+    assert_eq!(site.fault_places(), [3, 5, 14, 18].map(|line| format!("a.md:{line} omitted-html")));
     let page = site.build().page("a.html");
     page.shows("A bold word.").shows("handed over");
     assert_eq!([page.count("b"), page.count("u"), page.count("aside")], [0, 1, 2]);
@@ -201,4 +201,32 @@ fn what_material_keeps_from_search_has_our_class_for_that() {
          Words.\n{ data-search-exclude }\n\n``` { .c data-search-exclude }\nint a;\n```\n",
     );
     assert_eq!(site.build().page("index.html").html.matches("no-search").count(), 3);
+}
+
+#[test]
+fn what_is_code_does_not_depend_on_who_asks() {
+    let page = page(
+        &format!("{MKDOCS}\n[components]\nV = '7'"),
+        "1. ~~~\n   !!! tip\n   ~~~\n\n!!! tip\n    <V/> and `<call:0>`, `<!--call:0-->`, ``a ` <V/>``, `b\n    <V/>`.\n\n\
+         An x\n:rocket:\n\n    *[x]: y\n    [a](b c.md)\n",
+    );
+    assert_eq!(page.listings, ["!!! tip", "*[x]: y\n[a](b c.md)"]);
+    assert_eq!(page.shows("Tip 7 and <call:0>, <!--call:0-->, a ` <V/>, b <V/>. An x 🚀").count("abbr"), 0);
+}
+
+#[test]
+fn markdown_within_html_stays_in_its_list() {
+    let page = page(MKDOCS, "1. <div markdown>*One*\n   </div>\n2. Two\n");
+    assert_eq!(["ol", "li", "em"].map(|tag| page.count(tag)), [1, 2, 1]);
+}
+
+#[test]
+fn a_callout_takes_its_paragraph_or_its_quote() {
+    let page = page(
+        "[markdown]\ncallouts = true",
+        "TIP: **Be quick.** API: one\ntwo\n\nOut.\nNOTE: wrapped\n\n> WARNING: Three\n>\n> ABI: four\n\n>? EXAMPLE:\n> Five\n\nA: six\n",
+    );
+    page.shows("Be quick API: one two Out. NOTE: wrapped Warning Three ABI: four Example Five A: six");
+    assert_eq!(page.html.matches("class=\"admonition ").count(), 2);
+    assert_eq!([page.count("details"), page.count("blockquote")], [1, 0]);
 }

@@ -157,3 +157,17 @@ fn a_tab_after_a_closing_fence_changes_nothing() {
     let site = Site::new("-- a.md --\n```sh\nld\t\n``` \t\n\n## After\n");
     assert_eq!(site.build().page("a.html").has_id("after").listings, ["ld\t"]);
 }
+
+#[test]
+fn the_only_details_of_a_page_is_reported_if_it_is_left_open() {
+    for opening in ["<details>", "<details open><summary>More</summary>"] {
+        assert_eq!(site(&format!("# A\n\n{opening}\n\nWords.\n")).fault_places(), ["a.md:3 syntax"]);
+    }
+}
+
+#[test]
+fn an_include_repeats_the_marks_of_its_containers_and_not_those_of_its_code() {
+    let page =
+        page("> ```\n> > {{#include b.txt}}\n> ```\n\n    - {{#include b.txt}}\n-- b.txt --\none\ntwo\n");
+    assert_eq!(page.listings, ["> one\ntwo", "- one\ntwo"]);
+}

@@ -2,6 +2,7 @@
 
 mod dialects;
 mod losses;
+mod myst;
 
 use crate::support::{Page, Site};
 

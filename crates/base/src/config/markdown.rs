@@ -19,6 +19,8 @@ pub struct Markdown {
     pub punctuation: BTreeMap<char, String>,
     /// A line `{.class #id}` gives attributes to the paragraph that it ends.
     pub block_attributes: bool,
+    /// A paragraph or quote that starts with a word in capitals and a colon, as `NOTE:`, is an admonition.
+    pub callouts: bool,
     /// `:rocket:` is an emoji.
     pub emoji: bool,
     /// The marks that open a formula.
@@ -45,6 +47,7 @@ impl Default for Markdown {
             smart_punctuation: false,
             punctuation: BTreeMap::new(),
             block_attributes: false,
+            callouts: false,
             emoji: false,
             math: vec![MathMark::Dollar, MathMark::TwoDollars],
             escaped_math: false,

@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use memchr::memmem;
-use pulldown_cmark::Event;
 
-use super::nested::Mend;
 use super::prose::is_boundary;
 use super::writer::Writer;
 use bindery_model::{Kind, Target};
@@ -38,22 +36,23 @@ impl Starts {
     }
 }
 
-impl<'a> Writer<'a> {
+impl Writer<'_> {
     /// Writes the text of an event, with the link that starts in it. That may take in the events that follow,
     /// since the parser cuts text at each `_`, `*` or `&`.
     pub fn text_with_urls(&mut self, text: &str, mut range: Range<usize>) {
         let source = self.source.text();
         let Some(mut start) =
-            self.urls.next_within(&range).filter(|_| source.get(range.clone()) == Some(text))
+            self.prose.urls.next_within(&range).filter(|_| source.get(range.clone()) == Some(text))
         else {
             return self.out.text(text);
         };
         loop {
             let is_in_table = self.out.open_kinds().any(|kind| matches!(kind, Kind::Cell(_)));
-            let rest = &source[start..source.floor_char_boundary(self.cut.min(start + LONGEST_URL))];
+            let rest = &source[start..source.floor_char_boundary(self.prose.cut.min(start + LONGEST_URL))];
             if let Some((scheme, length)) =
-                link_at(&source[..start], rest, is_in_table).filter(|_| self.unlinkable == 0)
+                link_at(&source[..start], rest, is_in_table).filter(|_| self.prose.unlinkable == 0)
                 && let Some(shown) = self
+                    .events
                     .take_text(start..start + length, range.end)
                     .or_else(|| self.escape_marks(start..start + length))
             {
@@ -62,7 +61,7 @@ impl<'a> Writer<'a> {
                 self.out.text_in(Kind::link(target, self.span(start..start + length)), &shown);
                 range.start = range.end.min(start + length);
             }
-            match self.urls.next_within(&range) {
+            match self.prose.urls.next_within(&range) {
                 Some(next) => start = next,
                 None => return self.out.text(&source[range]),
             }
@@ -74,35 +73,8 @@ impl<'a> Writer<'a> {
         let source = self.source.text();
         let marks =
             source[link.clone()].match_indices(['_', '*', '~', '$', '[', ']']).map(|(at, _)| link.start + at);
-        self.mends.extend(marks.filter(|&at| !source[..at].ends_with('\\')).map(Mend::escape));
+        self.prose.misread.extend(marks.filter(|&at| !source[..at].ends_with('\\')));
         None
-    }
-
-    /// Takes the text of `link`, which is that of the current event up to `event_end`. `None` if the parser
-    /// found markup in it.
-    pub fn take_text(&mut self, link: Range<usize>, event_end: usize) -> Option<String> {
-        let source = self.source.text();
-        let mut text = source[link.start..link.end.min(event_end)].to_owned();
-        let (mut events, mut reached) = (0, event_end);
-        while reached < link.end {
-            match self.peek(events) {
-                Some((Event::Text(more), at)) if at.end <= link.end => {
-                    // Smart punctuation has no place in a URL or an attribute.
-                    let is_smartened = source[at.clone()].starts_with(['-', '.', '"', '\'']);
-                    (text, reached) = (text + if is_smartened { &source[at.clone()] } else { more }, at.end)
-                }
-                Some((Event::Text(_), at)) if at.start < link.end => {
-                    (text, reached) = (text + &source[at.start..link.end], at.end);
-                }
-                _ => return None,
-            }
-            events += 1;
-        }
-        self.ahead.drain(..events);
-        if events > 0 && reached > link.end {
-            self.ahead.push_front((Event::Text(source[link.end..reached].into()), link.end..reached));
-        }
-        Some(text)
     }
 }
 

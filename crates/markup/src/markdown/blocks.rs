@@ -7,7 +7,6 @@ use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, Tag};
 
 use super::attributes::{self, Attributes};
 use super::material::annotations;
-use super::nested::Mend;
 use super::writer::Writer;
 use super::{fold_label, hidden_lines};
 use bindery_base::config::{Dialect, Slug};
@@ -31,7 +30,7 @@ impl<'a> Writer<'a> {
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
                 self.check_fence(&range);
                 self.report_foreign_fence(&info, &range);
-                self.code_block(&info, range)
+                self.code_block(&self.lifted.restore(&info), range)
             }
             Tag::CodeBlock(CodeBlockKind::Indented) => self.code_block("", range),
             Tag::HtmlBlock => self.html_block(range),
@@ -49,66 +48,65 @@ impl<'a> Writer<'a> {
             }
             Tag::DefinitionList => self.block(Kind::Terms, range),
             Tag::DefinitionListTitle => self.term(range),
-            Tag::DefinitionListDefinition => self.definition(range),
+            Tag::DefinitionListDefinition => self.block(Kind::Description, range),
             Tag::Table(alignments) => self.table(alignments, range),
             Tag::TableHead => self.table_head(range),
             Tag::TableRow => self.row(range),
             Tag::TableCell => self.cell(range),
             Tag::Emphasis => self.wrap(Kind::Emphasis),
             Tag::Strong => self.wrap(Kind::Strong),
-            Tag::Strikethrough if self.is_mkdocs && !self.source.text()[range.clone()].starts_with("~~") => {
+            Tag::Strikethrough if self.has(Dialect::MkDocs) && !self.written(&range).starts_with("~~") => {
                 self.wrap(Kind::Subscript)
             }
             Tag::Strikethrough => self.wrap(Kind::Deleted),
-            Tag::Link { .. } if self.placeholder(&self.source.text()[range.clone()]) => {
-                drop(self.skip_children())
+            Tag::Link { .. } if let Some(found) = self.lifted.only(self.written(&range)) => {
+                self.skip_children();
+                self.write_lifted(found)
             }
-            Tag::Link { link_type, dest_url, title, id } => {
-                self.link(link_type, &self.restored(dest_url), &self.restored(title), &id, range)
-            }
-            Tag::Image { link_type, dest_url, title, id } => {
-                self.image(link_type, &self.restored(dest_url), &self.restored(title), &id, range)
-            }
+            Tag::Link { link_type, dest_url, title, id } => self.link(
+                link_type,
+                &self.lifted.restore(&dest_url),
+                &self.lifted.restore(&title),
+                &id,
+                range,
+            ),
+            Tag::Image { link_type, dest_url, title, id } => self.image(
+                link_type,
+                &self.lifted.restore(&dest_url),
+                &self.lifted.restore(&title),
+                &id,
+                range,
+            ),
             Tag::Superscript | Tag::Subscript | Tag::MetadataBlock(_) => self.children(),
         }
     }
 
     fn paragraph(&mut self, range: Range<usize>) {
-        if matches!(self.source.text()[range.clone()].trim(), "[TOC]" | "[[_TOC_]]") {
+        if matches!(self.written(&range).trim(), "[TOC]" | "[[_TOC_]]") {
             self.skip_children();
             self.out.leaf_at(Kind::Contents { deepest: 4 }, self.span(range));
         } else {
             self.block(Kind::Paragraph, range);
         }
         // An `<a>` that was never closed ends with its paragraph.
-        self.unlinkable = 0;
+        self.prose.unlinkable = 0;
     }
 
     fn term(&mut self, range: Range<usize>) {
-        let (config, span) = (self.nested.context.config, self.span(range.clone()));
-        if !config.has_dialect(Dialect::MdBook) && !config.site.markdown.term_ids {
+        if !self.has(Dialect::MdBook) && !self.settings().term_ids {
             return self.block(Kind::Term, range);
         }
+        let span = self.span(range);
         self.out.open_at(Kind::Term, span.clone());
         self.children();
-        let anchor =
-            slug::styled_anchor(&self.out.children().words(), &config.site.markdown.heading_ids, span);
+        let anchor = slug::styled_anchor(&self.out.children().words(), &self.settings().heading_ids, span);
         self.out.close_with(model::Attributes::of_anchor(anchor));
-    }
-
-    /// The parser takes any colon for the mark. Where the syntax comes from, a space must follow.
-    fn definition(&mut self, range: Range<usize>) {
-        let written = self.source.text()[range.clone()].trim_start();
-        let is_text =
-            written.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| !c.is_whitespace()));
-        self.mends.extend(is_text.then(|| Mend::escape(range.end - written.len())));
-        self.block(Kind::Description, range);
     }
 
     fn heading(&mut self, level: u8, range: Range<usize>) {
         /// Each costs a pass over the heading.
         const MOST_TAGS: usize = 32;
-        let written = self.source.text()[range.clone()].trim_end();
+        let written = self.written(&range).trim_end();
         // Without the underline, or the closing `#`s.
         let words =
             written.rsplit_once('\n').map_or_else(|| written.trim_end_matches('#'), |(words, _)| words);
@@ -117,16 +115,17 @@ impl<'a> Writer<'a> {
         let kind = if is_nested { HeadingKind::Discrete } else { HeadingKind::Section };
         let span = self.span(range.clone());
         self.out.open_at(Kind::heading(level, kind), span.clone());
-        self.tags_as_text.clear();
+        self.prose.tags_as_text.clear();
         let Attributes { id, classes, symbol, name, named } =
             self.children_and_attributes(range.start, attributes::trailing(words));
         let text = self.out.children();
         let mut anchor = match id {
             Some(id) => Anchor::new(id, span),
             None => {
-                let style = &self.nested.context.config.site.markdown.heading_ids;
+                let style = &self.settings().heading_ids;
                 // Other generators take `<file>` for a tag, so it is no part of their ids.
-                let tags = self.tags_as_text.iter().filter(|_| style.style != Slug::Github).take(MOST_TAGS);
+                let tags =
+                    self.prose.tags_as_text.iter().filter(|_| style.style != Slug::Github).take(MOST_TAGS);
                 slug::styled_anchor(
                     &tags.fold(text.words(), |words, tag| words.replacen(tag, "", 1)),
                     style,
@@ -145,9 +144,9 @@ impl<'a> Writer<'a> {
         start: usize,
         found: Option<(usize, Attributes)>,
     ) -> Attributes {
-        self.cut = found.as_ref().map_or(usize::MAX, |(length, _)| start + length);
+        self.prose.cut = found.as_ref().map_or(usize::MAX, |(length, _)| start + length);
         self.children();
-        self.cut = usize::MAX;
+        self.prose.cut = usize::MAX;
         found.map(|(_, attributes)| attributes).unwrap_or_default()
     }
 
@@ -179,7 +178,7 @@ impl<'a> Writer<'a> {
         let mut listing = attributes::listing(info, self.span(range));
         let is_one_file = self.source.origins().nth(1).is_none();
         let mut line = 1;
-        while let Some((Event::Text(text), at)) = self.next() {
+        while let Some((Event::Text(text), at)) = self.events.next() {
             if is_one_file && line > 1 {
                 listing.code += &text;
                 continue;
@@ -205,11 +204,12 @@ impl<'a> Writer<'a> {
         if let Cow::Owned(code) = self.lifted.restore(&listing.code) {
             listing.code = code;
         }
-        let config = self.nested.context.config;
-        if config.has_dialect(Dialect::MdBook) {
-            hidden_lines::apply(&mut listing, &config.site.markdown);
+        if self.has(Dialect::MdBook) {
+            hidden_lines::apply(&mut listing, self.settings());
         }
-        if self.is_mkdocs && matches!(self.peek(0), Some((Event::Start(Tag::List(Some(_))), _))) {
+        if self.has(Dialect::MkDocs)
+            && matches!(self.events.peek(0), Some((Event::Start(Tag::List(Some(_))), _)))
+        {
             self.awaits_callouts = annotations::to_callouts(&mut listing);
         }
         let anchor = attributes::fence_id(info).map(|id| Anchor::new(id, listing.span.clone()));

@@ -29,7 +29,7 @@ const SYNTAXES: &[Syntax] = &[
     Syntax { hint: "???", pattern: r#"^[ \t>]*(\?\?\?)\+? (?:[\w-]+|(?:[\w-]+ +)*".*") *$"#, what: "a folded block of MkDocs", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: "===", pattern: r#"^[ \t>]*(===)[!+]* +".*" *$"#, what: "an MkDocs tab", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: "8<-", pattern: r"^[ \t>]*(-+8<-+)(?:\s|$)", what: "an MkDocs snippet", dialect: Some(Dialect::MkDocs) },
-    Syntax { hint: ":::", pattern: r"^[ \t>]*(:::+ ?\{[\w:-]+\})", what: "a MyST directive", dialect: Some(Dialect::Myst) },
+    Syntax { hint: ":::", pattern: r"(?:^|>)[ \t]*(:::+ ?\{[\w:-]+\})", what: "a MyST directive", dialect: Some(Dialect::Myst) },
     Syntax { hint: "}`", pattern: r"(?:^|[^$\\\w{`])(\{[a-z][\w:-]*\})`", what: "a MyST role", dialect: Some(Dialect::Myst) },
     Syntax { hint: ")=", pattern: r"^(\([\w.:-]+\)=) *$", what: "a MyST label", dialect: Some(Dialect::Myst) },
 ];
@@ -73,7 +73,8 @@ fn ascii_classes(pattern: &str) -> String {
 impl Writer<'_> {
     /// Reports the foreign markup that starts in a run of prose.
     pub fn report_foreign(&mut self, prose: &Range<usize>) {
-        while let Some((range, syntax)) = self.suspects.0.pop_if(|suspect| suspect.0.start < prose.end) {
+        while let Some((range, syntax)) = self.prose.suspects.0.pop_if(|suspect| suspect.0.start < prose.end)
+        {
             if range.start >= prose.start {
                 self.foreign(range, syntax.what, syntax.dialect);
             }
@@ -85,18 +86,18 @@ impl Writer<'_> {
         static NAME: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"^\{[a-z][a-z:_-]{2,}\}").expect("a valid pattern"));
         if info.starts_with('{') && NAME.is_match(info) {
-            let line = self.source.text()[range.clone()].lines().next().unwrap_or("");
+            let line = self.written(&range).lines().next().unwrap_or("");
             self.foreign(range.start..range.start + line.len(), "a MyST directive", Some(Dialect::Myst));
         }
     }
 
     fn foreign(&mut self, range: Range<usize>, what: &str, dialect: Option<Dialect>) {
-        let (written, span) = (&self.source.text()[range.clone()], self.span(range));
+        let (written, span) = (self.written(&range), self.span(range));
         let is_escaped = span.file.text[..span.range().start].ends_with('\\');
         let help = match dialect {
             _ if is_escaped => return,
             // The dialect has reported it, or it was quoted.
-            Some(dialect) if self.nested.context.config.has_dialect(dialect) => return,
+            Some(dialect) if self.has(dialect) => return,
             Some(dialect) => Some(
                 format!("add \"{}\" to `dialects` in site.toml", format!("{dialect:?}").to_lowercase())
                     .into(),

@@ -1,14 +1,14 @@
 //! HTML in Markdown, and the angle brackets that are no HTML.
 
+use std::cell::OnceCell;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use pulldown_cmark::Event;
-use regex::Regex;
+use rustc_hash::FxHashMap;
 
-use super::nested::{Mend, Nested};
+use super::nested::Nested;
 use super::writer::Writer;
-use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_model::Target;
 use bindery_model::raw_html::Surroundings;
 
@@ -18,12 +18,39 @@ const OPEN_ELEMENTS: &[&str] = &[
     "tfoot", "th", "thead", "tr", "track", "wbr",
 ];
 
+/// Where the last end tag of each name stands in a text. The end of a comment has the name `-->`.
+#[derive(Default)]
+pub struct EndTags(OnceCell<FxHashMap<String, usize>>);
+
+impl EndTags {
+    pub fn last(&self, text: &str, name: &str) -> Option<usize> {
+        let find = || {
+            let tags = memchr::memmem::find_iter(text.as_bytes(), "</")
+                .map(|at| (element_name(&text[at + 2..]), at));
+            tags.chain(memchr::memmem::rfind(text.as_bytes(), b"-->").map(|at| ("-->".into(), at))).collect()
+        };
+        self.0.get_or_init(find).get(name).copied()
+    }
+
+    /// Whether `html` starts with a word that a browser would swallow as a tag, as in `Vec<T>` and `--out <file>`.
+    pub fn is_word(&self, text: &str, html: &str) -> bool {
+        let tag = html.strip_prefix('<').and_then(|rest| rest.split_once('>'));
+        tag.is_some_and(|(tag, _)| {
+            !tag.contains('=') && !tag.ends_with('/') && self.is_never_closed(text, &element_name(tag))
+        })
+    }
+
+    fn is_never_closed(&self, text: &str, name: &str) -> bool {
+        !name.is_empty() && !OPEN_ELEMENTS.contains(&name) && self.last(text, name).is_none()
+    }
+}
+
 impl Writer<'_> {
     /// The parser hands a block over line by line, but a tag may run over several.
     pub fn html_block(&mut self, range: Range<usize>) {
         let mut html = String::new();
         let mut starts: Vec<(usize, usize)> = Vec::new();
-        while let Some((Event::Html(text) | Event::Text(text), at)) = self.next() {
+        while let Some((Event::Html(text) | Event::Text(text), at)) = self.events.next() {
             starts.push((html.len(), at.start));
             html += &text;
         }
@@ -31,70 +58,56 @@ impl Writer<'_> {
             let (in_html, in_source) = starts[starts.partition_point(|start| start.0 <= at) - 1];
             in_source + at - in_html
         };
-        let is_call = self.lifted.find(&html).is_some_and(|(at, _)| at.len() == html.trim().len());
-        if !is_call && self.omits(&html) {
+        if self.lifted.only(html.trim()).is_none() && self.omits(&html) {
             return self.omit_html(&html, range);
         }
-        let before_calls = &html[..self.first_call(&html).map_or(html.len(), |(at, _)| at.start)];
-        if !before_calls.trim().is_empty() {
-            self.mend_block(before_calls, &offset, range);
+        let first = html.trim_start();
+        if first.starts_with("<!--")
+            && first.split_once("-->").is_some_and(|(comment, _)| comment.contains("\n<!--"))
+        {
+            let at = offset(html.len() - first.len());
+            let message = "this comment is closed only by the end of a later one, and hides all between";
+            self.out.report(Diagnostic::new(Code::Syntax, self.span(at..at + "<!--".len()), message));
         }
         self.html_with_calls(&html, &offset);
     }
 
-    /// The first placeholder that lies in no comment, and the number of its call.
-    fn first_call(&self, html: &str) -> Option<(Range<usize>, usize)> {
-        let mut start = 0;
-        loop {
-            let (at, number) = self.lifted.find(&html[start..])?;
-            let at = start + at.start..start + at.end;
-            if !is_in_comment(&html[start..at.start]) {
-                return Some((at, number));
-            }
-            start = at.end + html[at.end..].find("-->")?;
-        }
-    }
-
     /// `offset` gives the place in the source of each place in `html`.
     pub fn html_with_calls(&mut self, html: &str, offset: &dyn Fn(usize) -> usize) {
-        let source = self.source;
-        let mut start = 0;
-        loop {
-            let call = self.first_call(&html[start..]);
-            let part = &html[start..call.as_ref().map_or(html.len(), |(at, _)| start + at.start)];
-            if self.is_mkdocs {
-                self.mend_markdown_attribute(part, &|at| offset(start + at));
+        let (mut start, mut searched, mut is_in_comment) = (0, 0, false);
+        for (at, found) in self.lifted.placeholders(html) {
+            let before = &html[std::mem::replace(&mut searched, at.end)..at.start];
+            is_in_comment = match (before.rfind("<!--"), before.rfind("-->")) {
+                (None, None) => is_in_comment,
+                (opening, closing) => opening > closing,
+            };
+            if !is_in_comment {
+                self.raw_html(&html[start..at.start], &|within| offset(start + within));
+                self.write_lifted(found);
+                start = at.end;
             }
-            if !part.trim().is_empty() {
-                let span = |within: Range<usize>| {
-                    source.span(offset(start + within.start)..offset(start + within.start) + within.len())
-                };
-                self.raw_html(&self.lifted.restore(part), &span);
-            }
-            let Some((at, number)) = call else { break };
-            self.lifted_call(number);
-            start += at.end;
         }
+        self.raw_html(&html[start..], &|within| offset(start + within));
     }
 
     pub fn inline_html(&mut self, html: &str, range: Range<usize>) {
-        if self.placeholder(html) {
-            return;
+        if let Some(found) = self.lifted.only(html) {
+            return self.write_lifted(found);
         }
         let is_end = html.starts_with("</");
         if self.omits(html) {
             return self.omit_html(if is_end { "" } else { html }, range);
         }
         let name = element_name(&html[if is_end { 2 } else { 1 }..]);
-        if self.is_placeholder(html) {
-            self.tags_as_text.push(html.to_owned());
+        if self.end_tags.is_word(self.source.text(), html) {
+            self.prose.tags_as_text.push(html.to_owned());
             return self.out.text(html);
         }
         if matches!(name.as_str(), "a" | "code" | "kbd" | "tt") && !html.ends_with("/>") {
-            self.unlinkable = if is_end { self.unlinkable.saturating_sub(1) } else { self.unlinkable + 1 };
+            self.prose.unlinkable =
+                if is_end { self.prose.unlinkable.saturating_sub(1) } else { self.prose.unlinkable + 1 };
         }
-        let source = self.source;
-        self.raw_html(html, &|within| source.span(range.start + within.start..range.start + within.end));
+        self.raw_html(html, &|within| range.start + within);
     }
 
     /// A template may render a body that it was handed as it is, so the comments in one are left out all the same.
@@ -106,94 +119,28 @@ impl Writer<'_> {
     /// Reports HTML that is left out, unless no reader would have seen it.
     fn omit_html(&mut self, html: &str, range: Range<usize>) {
         if !is_only_comments(html) {
-            let first_line = self.source.text()[range.clone()].lines().next().unwrap_or("");
+            let first_line = self.written(&range).lines().next().unwrap_or("");
             let span = self.span(range.start..range.start + first_line.len());
             let help = "write it as Markdown or as code, or set `raw-html = true` under `[markdown]`";
             self.out.report(
-                Diagnostic::new(Code::Unsupported, span, "this HTML is left out of the page")
+                Diagnostic::new(Code::OmittedHtml, span, "this HTML is left out of the page")
                     .with_help(help.to_owned()),
             );
         }
     }
 
-    fn raw_html(&mut self, html: &str, span: &dyn Fn(Range<usize>) -> Span) {
-        let mut out = std::mem::take(&mut self.out);
-        out.raw_html(
-            html,
-            &Surroundings { target: Target::Url, span, is_placeholder: &|name| self.is_never_closed(name) },
+    fn raw_html(&mut self, html: &str, offset: &dyn Fn(usize) -> usize) {
+        if html.trim().is_empty() {
+            return;
+        }
+        let span = &|within: Range<usize>| {
+            self.source.span(offset(within.start)..offset(within.start) + within.len())
+        };
+        let is_placeholder = &|name: &str| self.end_tags.is_never_closed(self.source.text(), name);
+        self.out.raw_html(
+            &self.lifted.restore(html),
+            &Surroundings { target: Target::Url, span, is_placeholder },
         );
-        self.out = out;
-    }
-
-    /// Has a block read again as Markdown if it starts with a placeholder, or with something that is never closed.
-    fn mend_block(&mut self, html: &str, offset: &dyn Fn(usize) -> usize, range: Range<usize>) {
-        let first = html.trim_start();
-        let at = offset(html.len() - first.len());
-        let name = element_name(first.get(1..).unwrap_or(""));
-        let warning = |message: String| {
-            Diagnostic::new(Code::Syntax, self.span(at..range.end.min(at + name.len().max(3) + 1)), message)
-        };
-        if self.is_placeholder(first) {
-            let mut start = 0;
-            for line in html.split_inclusive('\n').take_while(|line| !line.trim().is_empty()) {
-                let text = line.trim_start();
-                self.mends.extend(
-                    self.is_placeholder(text).then(|| Mend::escape(offset(start + line.len() - text.len()))),
-                );
-                start += line.len();
-            }
-        } else if let Some(inside) = first.strip_prefix("<!--").filter(|inside| !inside.starts_with('>')) {
-            match inside.split_once("-->") {
-                None => {
-                    let fault = Some(warning("this comment is never closed, and is shown as text".into()));
-                    self.mends.push(Mend { fault, ..Mend::escape(at) });
-                }
-                Some((comment, _)) if comment.contains("\n<!--") => {
-                    let fault = warning(
-                        "this comment is closed only by the end of a later one, and hides all between".into(),
-                    );
-                    self.out.report(fault);
-                }
-                Some(_) => {}
-            }
-        } else if matches!(&*name, "script" | "style" | "textarea" | "pre")
-            && !html.to_ascii_lowercase().contains(&format!("</{name}"))
-        {
-            let fault = Some(warning(format!("this `<{name}>` is never closed, and is shown as text")));
-            self.mends.push(Mend { fault, ..Mend::escape(at) });
-        }
-    }
-
-    /// What follows `<div markdown>` is Markdown, which the parser believes after a blank line.
-    fn mend_markdown_attribute(&mut self, html: &str, offset: &dyn Fn(usize) -> usize) {
-        static TAG: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"<[a-z][^<>]* markdown(?:="?(?:1|block|span)"?)?(?: [^<>]*)?>"#)
-                .expect("a valid pattern")
-        });
-        for tag in TAG.find_iter(html).filter(|tag| !html[tag.end()..].trim().is_empty()) {
-            let rest = &html[tag.end()..];
-            let at = if rest.trim_start_matches(' ').starts_with('\n') {
-                tag.end() + rest.find('\n').unwrap_or(0)
-            } else {
-                tag.end()
-            };
-            self.mends.push(Mend { at: offset(at), text: "\n\n", fault: None });
-        }
-    }
-
-    /// Whether `html` starts with a word that a browser would swallow as a tag, as in `Vec<T>` and `--out <file>`.
-    fn is_placeholder(&self, html: &str) -> bool {
-        let Some((tag, _)) = html.strip_prefix('<').and_then(|rest| rest.split_once('>')) else {
-            return false;
-        };
-        !tag.contains('=') && !tag.ends_with('/') && self.is_never_closed(&element_name(tag))
-    }
-
-    fn is_never_closed(&self, name: &str) -> bool {
-        let end_tags = || self.source.text().split("</").skip(1).map(element_name).collect();
-        !name.is_empty()
-            && !OPEN_ELEMENTS.contains(&name)
-            && !self.closed_elements.get_or_init(end_tags).contains(name)
     }
 }
 
@@ -206,11 +153,7 @@ fn is_only_comments(html: &str) -> bool {
     rest.is_empty()
 }
 
-fn is_in_comment(before: &str) -> bool {
-    before.rfind("<!--").is_some_and(|start| !before[start..].contains("-->"))
-}
-
-fn element_name(tag: &str) -> String {
+pub fn element_name(tag: &str) -> String {
     let name = tag.split(|c: char| !c.is_ascii_alphanumeric() && !"-:".contains(c)).next().unwrap_or("");
     name.to_ascii_lowercase()
 }

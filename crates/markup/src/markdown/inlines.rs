@@ -8,6 +8,7 @@ use super::fold_label;
 use super::writer::Writer;
 use bindery_base::config::Dialect;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::source::Markup;
 use bindery_model::{Attributes, Footnote, Image, Kind, Reference, SymbolForm, Target};
 
 /// A link's URL and title, and where the URL was written.
@@ -22,9 +23,17 @@ impl<'a> Writer<'a> {
     pub fn leaf(&mut self, event: Event<'a>, range: Range<usize>) {
         match event {
             Event::Text(text) => self.prose(text, range),
-            Event::Code(code) => self.out.text_in(Kind::Code, &code),
-            Event::InlineMath(formula) => self.inline_math(&formula, range),
-            Event::DisplayMath(formula) => self.display_math(&formula, range),
+            Event::Code(code) => {
+                // In MkDocs, `#!c` names the language of a span.
+                let named = code
+                    .strip_prefix("#!")
+                    .filter(|_| self.has(Dialect::MkDocs))
+                    .and_then(|rest| rest.split_once(' '));
+                let bare = named.filter(|(name, _)| !name.contains('/')).map_or(&*code, |(_, bare)| bare);
+                self.out.text_in(Kind::Code, &self.lifted.restore(bare))
+            }
+            Event::InlineMath(formula) => self.inline_math(&self.lifted.restore(&formula), range),
+            Event::DisplayMath(formula) => self.display_math(&self.lifted.restore(&formula), range),
             Event::Html(html) | Event::InlineHtml(html) => self.inline_html(&html, range),
             Event::FootnoteReference(label) => {
                 let mark = Footnote { name: Some(fold_label(&label)), number: None };
@@ -54,18 +63,20 @@ impl<'a> Writer<'a> {
                 Some(name) => {
                     (self.symbol(&bindery_base::url::decode(name), SymbolForm::Explicit), span, title)
                 }
-                None => (Target::Url(url), span, title),
+                None => (self.target(url, &span, false), span, title),
             },
         };
         let shows_name = kind == LinkType::Autolink && matches!(target, Target::Symbol { .. });
         self.out.open_with(Kind::link(target, span), titled(title), Some(self.span(range)));
-        self.unlinkable += 1;
-        if shows_name {
-            drop(self.skip_children())
+        self.prose.unlinkable += 1;
+        if kind == LinkType::Autolink {
+            // It shows its URL as that was written.
+            let url = self.skip_children();
+            self.out.text(if shows_name { "" } else { &url });
         } else {
             self.children()
         }
-        self.unlinkable = self.unlinkable.saturating_sub(1);
+        self.prose.unlinkable = self.prose.unlinkable.saturating_sub(1);
         self.out.close();
     }
 
@@ -74,21 +85,36 @@ impl<'a> Writer<'a> {
         let Some(Destination { url, title, span }) = self.destination(kind, url, title, label, &range) else {
             let message = format!("the link label `{label}` is not defined");
             self.out.report(Diagnostic::new(Code::UndefinedLabel, self.span(range.clone()), message));
-            return self.out.text(&self.source.text()[range]);
+            return self.out.text(&self.lifted.restore(self.written(&range)));
         };
-        let image = Image { source: Reference { target: Target::Url(url), span }, description };
+        let image = Image { source: Reference { target: self.target(url, &span, true), span }, description };
         self.out.open_with(Kind::Image(Box::new(image)), titled(title), Some(self.span(range)));
         self.out.close();
     }
 
+    /// In a file that MyST includes, a path starts from the page, unless an option of the include says otherwise.
+    fn target(&self, url: String, span: &Span, is_image: bool) -> Target {
+        let Some(options) = self.nested.include_options.filter(|_| span.included_at.is_some()) else {
+            return Target::Url(url);
+        };
+        let option = if is_image { "relative-images" } else { "relative-docs" };
+        let is_from_file =
+            options.iter().any(|(name, start)| name == option && (is_image || url.starts_with(start)));
+        // Any other may be the name of a label.
+        let path = bindery_base::url::split(&url).0;
+        let is_path =
+            !bindery_base::url::is_absolute(&url) && (is_image || Markup::of(path.as_ref()).is_some());
+        if is_path && !is_from_file { Target::DocumentUrl(url) } else { Target::Url(url) }
+    }
+
     /// Whether a URL is such as `{{#API}}/a.html`, in a dialect whose plugins replace such parts.
     fn is_template(&self, url: &str) -> bool {
-        (self.is_mkdocs || self.nested.context.config.has_dialect(Dialect::MdBook))
+        (self.has(Dialect::MkDocs) || self.has(Dialect::MdBook))
             && url.split_once("{{").is_some_and(|(_, rest)| rest.contains("}}"))
     }
 
     pub fn symbol(&self, name: &str, form: SymbolForm) -> Target {
-        Target::Symbol { name: name.to_owned(), scope: self.scope.clone(), form }
+        Target::Symbol { name: name.to_owned(), scope: self.prose.scope.clone(), form }
     }
 
     /// `None` when nothing defines the label.
@@ -106,9 +132,12 @@ impl<'a> Writer<'a> {
                 return Some(Destination { url: shared.url, title: shared.title, span: shared.span });
             }
             LinkType::Reference | LinkType::Collapsed | LinkType::Shortcut => {
-                self.spend_reference_bytes(url.len() + title.len(), range);
-                self.parser
-                    .reference_definitions()
+                if self.events.is_last_reference(url.len() + title.len()) {
+                    let message = "the URLs of reference links exceed the limit of the page's own size; later ones stay text";
+                    self.out.report(Diagnostic::new(Code::Limit, self.span(range.clone()), message));
+                }
+                self.events
+                    .definitions()
                     .get(label)
                     .map_or(range.clone(), |definition| definition.span.clone())
             }
@@ -118,16 +147,6 @@ impl<'a> Writer<'a> {
         let span = self.span(at.map_or(written, |at| at..at + url.len()));
         let scheme = if kind == LinkType::Email { "mailto:" } else { "" };
         Some(Destination { url: [scheme, url].concat(), title: title.to_owned(), span })
-    }
-
-    /// The parser stops resolving labels, without a word, once their URLs outweigh the document.
-    fn spend_reference_bytes(&mut self, bytes: usize, range: &Range<usize>) {
-        if self.reference_bytes > 0 && bytes >= self.reference_bytes {
-            let message =
-                "the URLs of reference links exceed the limit of the page's own size; later ones stay text";
-            self.out.report(Diagnostic::new(Code::Limit, self.span(range.clone()), message));
-        }
-        self.reference_bytes = self.reference_bytes.saturating_sub(bytes);
     }
 }
 

@@ -5,6 +5,7 @@ mod autolink;
 mod blocks;
 mod calls;
 mod directives;
+mod events;
 mod foreign;
 mod hidden_lines;
 mod html;
@@ -14,6 +15,7 @@ mod math;
 mod myst;
 mod nested;
 mod prose;
+mod scan;
 pub mod summary;
 mod table;
 mod writer;
@@ -65,20 +67,20 @@ pub fn compile(source: &Span, context: Context) -> Document {
     let (text, expanded) = directives::expand(source, context);
     let mut out = Builder::default();
     (out.diagnostics, out.includes) = (expanded.diagnostics, expanded.includes);
-    let taken = context.config.has_dialect(Dialect::MkDocs).then(|| Abbreviations::take(&text)).flatten();
-    let is_myst = context.config.has_dialect(bindery_base::config::Dialect::Myst);
+    let is_myst = context.config.has_dialect(Dialect::Myst);
     if is_myst {
         myst::begin(source, &mut out);
     }
-    Nested::within(context, 0).write(taken.as_ref().map_or(&text, |(rest, _)| rest), &mut out);
+    let abbreviations = Abbreviations::default();
+    let mut page = Nested::within(context, 0);
+    page.abbreviations = Some(&abbreviations);
+    page.write(&text, &mut out);
     let mut document = if is_myst {
         myst::finish(out, expanded.meta, source, context.config)
     } else {
         out.into_document(expanded.meta)
     };
-    if let Some((_, abbreviations)) = taken {
-        document.body = abbreviations.mark(&document.body);
-    }
+    abbreviations.mark(&mut document.body);
     document
 }
 

@@ -2,19 +2,19 @@
 
 use pulldown_cmark::RefDefs;
 
+use super::material::abbreviations::Abbreviations;
+use super::scan::scan;
 use super::writer::Writer;
-use super::{LinkDefinition, calls, fold_label};
+use super::{LinkDefinition, fold_label};
 use crate::Context;
 use crate::components::Host;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic};
-use bindery_base::source::{Expanded, MAX_NESTING, Reader};
+use bindery_base::source::{Expanded, MAX_NESTING, Markup, Reader};
 use bindery_model::{Builder, Kind};
 
 /// The parser takes about 100 bytes for each. Real pages hold one in 15 bytes, so 64 MiB of them fit.
 const MAX_MARKS: usize = 5_000_000;
-/// Mending one misreading can bring the next to light, as when an unclosed comment hid it.
-const MOST_READINGS: usize = 6;
 
 /// Where a stretch of Markdown stands.
 #[derive(Clone, Copy)]
@@ -25,6 +25,11 @@ pub struct Nested<'a> {
     pub depth: usize,
     /// Without it, HTML is left out of the page.
     pub keeps_html: bool,
+    /// It is the inside of a quote that a call stands for.
+    pub is_quoted: bool,
+    /// The options of the MyST `include` that it comes from.
+    pub include_options: Option<&'a [(String, String)]>,
+    pub(super) abbreviations: Option<&'a Abbreviations>,
 }
 
 /// The text around a call, whose link definitions and footnotes hold in its body too.
@@ -36,20 +41,6 @@ struct Outer<'a> {
     nested: &'a Nested<'a>,
 }
 
-/// Text to insert so that the parser reads what the author meant.
-pub struct Mend {
-    pub at: usize,
-    pub text: &'static str,
-    pub fault: Option<Diagnostic>,
-}
-
-impl Mend {
-    /// Makes text of the mark at this offset.
-    pub fn escape(at: usize) -> Mend {
-        Mend { at, text: "\\", fault: None }
-    }
-}
-
 impl<'a> Nested<'a> {
     /// What a template of the site yields. Its HTML is not an author's, and is always kept.
     pub fn outermost(context: Context<'a>) -> Self {
@@ -58,39 +49,36 @@ impl<'a> Nested<'a> {
 
     /// An author's Markdown, `depth` blocks deep in its page.
     pub fn within(context: Context<'a>, depth: usize) -> Self {
-        Nested { context, outer: None, depth, keeps_html: context.config.site.markdown.raw_html }
-    }
-
-    pub fn with_html(self, keeps_html: bool) -> Self {
-        Nested { keeps_html, ..self }
+        let keeps_html = context.config.site.markdown.raw_html;
+        Nested {
+            context,
+            outer: None,
+            depth,
+            keeps_html,
+            is_quoted: false,
+            include_options: None,
+            abbreviations: None,
+        }
     }
 
     /// Compiles blocks.
     pub fn write(&self, text: &Expanded, out: &mut Builder) {
-        if let Some(fault) = self.passed_limit(text) {
-            return out.report(fault);
+        if let Some(diagnostic) = self.passed_limit(text) {
+            return out.report(diagnostic);
         }
-        let config = self.context.config;
-        let myst = config
-            .has_dialect(bindery_base::config::Dialect::Myst)
-            .then(|| super::myst::rewritten(text, &config.site.sphinx))
-            .flatten();
-        let text = myst.as_ref().unwrap_or(text);
-        let (mut mended, lifted) = calls::lift(text, self.context.config, out).unzip();
-        let lifted = lifted.unwrap_or_default();
-        // Each reading compiles the bodies in the text again, so the cost would multiply with their depth.
-        let is_deep = self.outer.is_some_and(|outer| outer.nested.outer.is_some());
-        let most_readings = if is_deep && !lifted.is_empty() { 1 } else { MOST_READINGS };
-        for reading in 1.. {
-            let text = mended.as_ref().unwrap_or(text);
-            let (mut written, mut mends) = Writer::write(text, self, &lifted, out.scope.clone());
-            out.diagnostics.extend(mends.iter_mut().filter_map(|mend| mend.fault.take()));
-            if mends.is_empty() || reading == most_readings {
-                out.scope = std::mem::take(&mut written.scope);
-                return out.absorb(written);
-            }
-            mended = Some(with_mends(text, mends));
+        let lifted = scan(text, self, out);
+        let text = lifted.text();
+        let (mut written, mut misread) = Writer::write(&text, self, &lifted, out.scope.clone());
+        // A second reading compiles the bodies in the text again, so its cost would multiply with their depth.
+        let is_deep = || self.outer.is_some_and(|outer| outer.nested.outer.is_some()) && lifted.has_calls();
+        if !misread.is_empty() && !is_deep() {
+            misread.sort_unstable();
+            misread.dedup();
+            let escaped = text.spliced(misread.into_iter().map(|at| (at..at, "\\".to_owned())));
+            written = Writer::write(&escaped, self, &lifted, out.scope.clone()).0;
         }
+        out.scope = std::mem::take(&mut written.scope);
+        out.absorb(written);
     }
 
     /// The definition of a link's label from beyond this stretch.
@@ -108,6 +96,13 @@ impl<'a> Nested<'a> {
         self.outer.is_some_and(|outer| {
             outer.footnotes.binary_search(&fold_label(label)).is_ok() || outer.nested.has_footnote(label)
         })
+    }
+
+    /// Hugo has pages that are HTML but for their calls.
+    pub fn is_html_page(&self, text: &Expanded) -> bool {
+        let start = text.span(0..0);
+        let is_html = start.file.path.extension().is_some_and(|own| own == "html" || own == "htm");
+        self.depth == 0 && start.included_at.is_none() && is_html
     }
 
     fn passed_limit(&self, text: &Expanded) -> Option<Diagnostic> {
@@ -137,9 +132,9 @@ impl Host for Nested<'_> {
         self.write(text, out);
     }
 
-    fn blocks_in(&mut self, markup: bindery_base::source::Markup, text: &Expanded, out: &mut Builder) {
+    fn blocks_in(&mut self, markup: Markup, text: &Expanded, out: &mut Builder) {
         match markup {
-            bindery_base::source::Markup::Rst => crate::rst::embedded(text, self.depth, self.context, out),
+            Markup::Rst => crate::rst::embedded(text, self.depth, self.context, out),
             _ => self.write(text, out),
         }
     }
@@ -163,20 +158,16 @@ impl Writer<'_> {
     pub fn with_host<T>(&mut self, work: impl FnOnce(&mut Nested, &mut Builder) -> T) -> T {
         /// A call takes several times the stack that a quote does.
         const DEPTH_OF_CALL: usize = 8;
-        let footnotes = self.footnote_labels.get_or_init(|| footnote_labels(self.source.text()));
-        let definitions = self.parser.reference_definitions();
+        let (footnotes, definitions) = (&self.lifted.footnotes, self.events.definitions());
         let outer = Outer { text: self.source, definitions, footnotes, nested: self.nested };
-        let mut host = Nested { outer: Some(outer), depth: self.depth + DEPTH_OF_CALL, ..*self.nested };
+        let mut host = Nested {
+            outer: Some(outer),
+            depth: self.depth + DEPTH_OF_CALL,
+            is_quoted: false,
+            ..*self.nested
+        };
         work(&mut host, &mut self.out)
     }
-}
-
-/// The labels of the footnotes that a text defines, in order.
-pub fn footnote_labels(text: &str) -> Vec<String> {
-    let label = |line: &str| Some(fold_label(line.trim_start().strip_prefix("[^")?.split_once("]:")?.0));
-    let mut labels: Vec<_> = text.lines().filter_map(label).collect();
-    labels.sort();
-    labels
 }
 
 fn first_excess_mark(text: &str) -> Option<usize> {
@@ -187,18 +178,4 @@ fn first_excess_mark(text: &str) -> Option<usize> {
     };
     let mut marks = text.as_bytes().windows(2).enumerate().filter(|(_, pair)| is_mark(pair));
     (text.len() > MAX_MARKS).then(|| marks.nth(MAX_MARKS))?.map(|(at, _)| at)
-}
-
-fn with_mends(text: &Expanded, mut mends: Vec<Mend>) -> Expanded {
-    mends.sort_by_key(|mend| mend.at);
-    mends.dedup_by_key(|mend| mend.at);
-    let mut mended = Expanded::default();
-    let mut copied = 0;
-    for mend in mends {
-        mended.push_from(text, copied..mend.at);
-        mended.push_generated(mend.text, &text.span(mend.at..mend.at));
-        copied = mend.at;
-    }
-    mended.push_from(text, copied..text.text().len());
-    mended
 }

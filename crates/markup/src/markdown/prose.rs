@@ -1,16 +1,49 @@
 //! Plain text, and the `[symbol]` links that stand in it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use pulldown_cmark::{CowStr, Event};
 
+use super::autolink::Starts;
 use super::fold_label;
-use super::nested::footnote_labels;
+use super::foreign::Suspects;
 use super::writer::Writer;
+use bindery_base::config::Dialect;
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_model::{Footnote, Kind, SymbolForm};
 
 const LONGEST_SYMBOL: usize = 256;
+
+/// What the writer keeps track of in running text.
+pub struct Prose {
+    pub urls: Starts,
+    pub suspects: Suspects,
+    /// The default scope of symbol links.
+    pub scope: Option<Arc<str>>,
+    /// Text from here to the end of its heading or cell is attributes, not words.
+    pub cut: usize,
+    /// How many links and `<code>` elements are open. Within them, text makes no link.
+    pub unlinkable: usize,
+    /// The words in angle brackets that were kept as text, since the last heading began.
+    pub tags_as_text: Vec<String>,
+    /// The offsets of dollars, and of marks in URLs, that the parser took for markup.
+    pub misread: Vec<usize>,
+}
+
+impl Prose {
+    pub fn new(text: &str, scope: Option<&str>) -> Self {
+        Prose {
+            urls: Starts::find(text),
+            suspects: Suspects::find(text),
+            scope: scope.map(Arc::from),
+            cut: usize::MAX,
+            unlinkable: 0,
+            tags_as_text: Vec::new(),
+            misread: Vec::new(),
+        }
+    }
+}
 
 /// Whether this may stand beside a symbol's brackets: a space, punctuation or nothing.
 pub fn is_boundary(neighbour: Option<char>) -> bool {
@@ -20,27 +53,24 @@ pub fn is_boundary(neighbour: Option<char>) -> bool {
 
 impl<'a> Writer<'a> {
     pub fn prose(&mut self, text: CowStr<'a>, range: Range<usize>) {
-        if let Some(fault) = Diagnostic::false_heading(&text, '#', || self.span(range.clone()))
-            && fault.span.column() == 1
+        if let Some(diagnostic) = Diagnostic::false_heading(&text, '#', || self.span(range.clone()))
+            && diagnostic.span.column() == 1
         {
-            self.out.report(fault);
+            self.out.report(diagnostic);
         }
         self.report_foreign(&range);
-        if &*text == "$" && self.nested.context.config.site.markdown.has_dollar_math() {
-            self.mend_display_math(range.start);
-        }
         if let Some(marks) = self.own_punctuation(&text, &range) {
             return self.out.text(&marks);
         }
-        let end = self.cut.min(range.end);
+        let end = self.prose.cut.min(range.end);
         let shown = if end < range.end { text.get(..end - range.start).unwrap_or(&text) } else { &text };
-        let settings = &self.nested.context.config.site.markdown;
-        if (self.is_mkdocs || settings.block_attributes || settings.emoji)
+        let settings = self.settings();
+        if (self.has(Dialect::MkDocs) || settings.block_attributes || settings.emoji)
             && self.material_text(shown, range.start..end)
         {
             return;
         }
-        if self.unlinkable > 0 {
+        if self.prose.unlinkable > 0 {
             self.out.text(shown);
         } else if shown == "[" {
             if self.brackets(range.start).is_none() {
@@ -53,9 +83,9 @@ impl<'a> Writer<'a> {
 
     /// The site's own marks for `text`, if that is what the parser has made of plain quotes, hyphens or dots.
     fn own_punctuation(&self, text: &str, range: &Range<usize>) -> Option<String> {
-        let marks = &self.nested.context.config.site.markdown.punctuation;
+        let marks = &self.settings().punctuation;
         marks.first_key_value()?;
-        let is_plain = self.source.text()[range.clone()].bytes().all(|byte| b"\"'-.".contains(&byte));
+        let is_plain = self.written(&range).bytes().all(|byte| b"\"'-.".contains(&byte));
         let own = |c: char| marks.get(&c).cloned().unwrap_or_else(|| c.to_string());
         (is_plain && !text.is_ascii()).then(|| text.chars().map(own).collect())
     }
@@ -89,7 +119,7 @@ impl<'a> Writer<'a> {
         let mut code_spans = 0;
         let mut events = 0;
         loop {
-            let (event, range) = self.peek(events)?;
+            let (event, range) = self.events.peek(events)?;
             events += 1;
             match event {
                 Event::Text(_) if *range == (end - 1..end) => break,
@@ -104,7 +134,7 @@ impl<'a> Writer<'a> {
         if code_spans > 0 && events > 2 {
             return None;
         }
-        self.ahead.drain(..events);
+        self.events.skip_to(end);
         let target =
             self.symbol(&name, if code_spans == 1 { SymbolForm::Code } else { SymbolForm::Brackets });
         self.out.open(Kind::link(target, self.span(open..end)));
@@ -121,18 +151,13 @@ impl<'a> Writer<'a> {
     fn footnote_of_no_text(&mut self, label: &str, range: Range<usize>) -> Option<()> {
         let span = self.span(range.clone());
         if self.nested.has_footnote(label) {
-            while self
-                .peek(0)
-                .is_some_and(|(event, at)| matches!(event, Event::Text(_)) && at.end <= range.end)
-            {
-                self.next();
-            }
+            self.events.skip_to(range.end);
             let mark = Footnote { name: Some(fold_label(label)), number: None };
             self.out.leaf_at(Kind::FootnoteMark(Box::new(mark)), span);
             return Some(());
         }
         let text = self.source.text();
-        let has_footnotes = !self.footnote_labels.get_or_init(|| footnote_labels(text)).is_empty();
+        let has_footnotes = !self.lifted.footnotes.is_empty();
         let is_word = label.len() > 3 && label.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
         let is_ranges =
             label.trim_matches('_').as_bytes().chunks(3).all(|chunk| matches!(chunk, [_, b'-', _]));

@@ -1,16 +1,27 @@
 //! `SUMMARY.md`, as mdBook reads it: links in nested lists, in parts under headings.
 
+use std::borrow::Cow;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::{attributes, directives};
+use super::scan::scan;
+use super::{Nested, attributes, directives};
 use crate::Context;
+use bindery_base::config::Dialect;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::html::squeeze;
 use bindery_base::source::MAX_NESTING;
-use bindery_model::{Reference, Summary, SummaryEntry, Target, front_matter};
+use bindery_model::{Builder, Reference, Summary, SummaryEntry, Target, front_matter};
 
 pub fn compile(source: &Span, context: Context) -> Summary {
     let (text, mut document) = directives::expand(&front_matter::split(source).rest, context);
+    let nested = Nested::within(context, 0);
+    let is_mkdocs = context.config.has_dialect(Dialect::MkDocs);
+    let text = if is_mkdocs {
+        scan(&text, &nested, &mut Builder::default()).respelled()
+    } else {
+        Cow::Borrowed(&text)
+    };
     let mut entries: Vec<SummaryEntry> = Vec::new();
     // The number of the entry that comes after the last `---`.
     let mut separated = None;
@@ -53,10 +64,10 @@ pub fn compile(source: &Span, context: Context) -> Summary {
             Event::End(TagEnd::Heading(_) | TagEnd::Link | TagEnd::Item) => in_title = false,
             Event::Text(words) if &*words == "]" && text.text()[range.end..].starts_with('(') => {
                 let message = "this is no link, so the navigation leaves its page out";
-                let fault = Diagnostic::new(Code::Syntax, text.span(range), message);
-                document
-                    .diagnostics
-                    .push(fault.with_help("put a path that holds a space between `<` and `>`".to_owned()));
+                let diagnostic = Diagnostic::new(Code::Syntax, text.span(range), message);
+                document.diagnostics.push(
+                    diagnostic.with_help("put a path that holds a space between `<` and `>`".to_owned()),
+                );
                 entries.last_mut().into_iter().filter(|_| in_title).for_each(|entry| entry.title.push(']'));
             }
             Event::Html(html) | Event::InlineHtml(html) if html.trim_start().starts_with("<!--") => {

@@ -49,9 +49,10 @@ impl Writer<'_> {
             let start = range.end - lost.len();
             let message =
                 format!("this cell lies past the header's {} columns, and is not shown", self.table.column);
-            let fault =
+            let diagnostic =
                 Diagnostic::new(Code::Syntax, self.span(start..start + lost.trim_end().len()), message);
-            self.out.report(fault.with_help("write `\\|` for a bar within a cell, in code too".to_owned()));
+            self.out
+                .report(diagnostic.with_help("write `\\|` for a bar within a cell, in code too".to_owned()));
         }
     }
 
@@ -64,7 +65,7 @@ impl Writer<'_> {
             _ => Alignment::Start,
         };
         self.out.open(Kind::Cell(Cell { is_header, across, ..Cell::DATA }));
-        let found = attributes::trailing(&self.source.text()[range.clone()]);
+        let found = attributes::trailing(self.written(&range));
         let found = found.filter(|(_, attributes)| attributes.symbol.is_some() || attributes.id.is_some());
         let mut attributes = self.children_and_attributes(range.start, found);
         if let Some(kind) = self.table.symbols.get_mut(column) {

@@ -10,7 +10,7 @@ use crate::{Anchor, Attributes, Builder, Comment, Html, HtmlValue, Kind, Referen
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 pub use interpret::interpret;
 use tokens::{Tag, Token};
-pub use unclosed::close_open_elements;
+pub use unclosed::{close_open_elements, swallows};
 
 /// Where some HTML stands.
 pub struct Surroundings<'a> {

@@ -24,6 +24,11 @@ const SWALLOWING: &[&str] = &[
     "xmp",
 ];
 
+/// Whether an element of this name hides the rest of the page if it is left open.
+pub fn swallows(name: &str) -> bool {
+    SWALLOWING.contains(&name)
+}
+
 /// Reports each such element, and shows its start tag as text.
 pub fn close_open_elements(document: &mut Document) {
     let mut open: Vec<Vec<Element>> = vec![Vec::new(); SWALLOWING.len()];

@@ -1,6 +1,7 @@
 //! The shortcodes of Hugo, of Docsy and of other common themes, each as a spelling of a component or as text.
 
-use super::{Meaning, Written, shortcodes};
+use super::{Written, paired, shortcodes};
+use crate::markdown::scan::Meaning;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::{Expanded, Markup};
@@ -48,12 +49,6 @@ pub fn meaning(call: Written, config: &Config) -> Meaning {
     }
 }
 
-impl From<Written> for Meaning {
-    fn from(call: Written) -> Meaning {
-        Meaning::Call(Box::new(call))
-    }
-}
-
 impl Written {
     /// An argument, by one of its names or by its place.
     fn argument(&self, names: &[&str], place: usize) -> Option<&str> {
@@ -62,13 +57,11 @@ impl Written {
 
     /// Text that is reported at the call.
     fn generated(&self, text: &str) -> Expanded {
-        let mut generated = Expanded::default();
-        generated.push_generated(text, &self.span);
-        generated
+        Expanded::generated(text, &self.span)
     }
 
-    fn fault(&self, code: Code, message: String) -> Meaning {
-        Meaning::Fault(Diagnostic::new(code, self.span.clone(), message))
+    pub(super) fn reported(&self, code: Code, message: String) -> Meaning {
+        Meaning::Diagnostic(Diagnostic::new(code, self.span.clone(), message))
     }
 
     fn surround_body(&mut self, before: &str, after: &str) {
@@ -122,7 +115,7 @@ fn titled(call: Written, names: &[&str]) -> Written {
 /// A link that names a source file, which the linker then finds as Hugo does.
 fn reference(call: Written, _: &Config) -> Meaning {
     let Some(written) = call.argument(&["path"], 0) else {
-        return call.fault(Code::Syntax, format!("this `{}` names no page", call.name));
+        return call.reported(Code::Syntax, format!("this `{}` names no page", call.name));
     };
     let (path, ..) = url::split(written);
     let ending = match url::name_of(path) {
@@ -131,7 +124,11 @@ fn reference(call: Written, _: &Config) -> Meaning {
         "." | ".." => "/_index.md",
         _ => ".md",
     };
-    Meaning::Text(format!("{path}{ending}{}", &written[path.len()..]).replace(' ', "%20"))
+    // In a leaf bundle, a name without an ending starts from the folder that holds the bundle.
+    let is_in_bundle =
+        call.span.file.path.file_stem().is_some_and(|name| url::stem_of(&name.to_string_lossy()) == "index");
+    let up = if is_in_bundle && !ending.is_empty() && path.starts_with('.') { "../" } else { "" };
+    Meaning::Text(format!("{up}{path}{ending}{}", &written[path.len()..]).replace(' ', "%20"))
 }
 
 /// From the page's front matter, or else from the site's `params`.
@@ -142,7 +139,8 @@ fn parameter(call: Written, config: &Config) -> Meaning {
         return Meaning::Text(String::new());
     }
     let page = call.span.include_chain().last().unwrap_or(&call.span);
-    let front = serde_json::Value::Object(front_matter::split(&Span::whole(&page.file)).meta.values);
+    let front =
+        serde_json::Value::Object(front_matter::split_page(&Span::whole(&page.file), config).meta.values);
     let follow = |start| {
         name.split('.').try_fold(start, |table: &serde_json::Value, key| {
             Some(table.as_object()?.iter().find(|entry| entry.0.eq_ignore_ascii_case(key))?.1)
@@ -161,7 +159,7 @@ fn parameter(call: Written, config: &Config) -> Meaning {
         // Docsy's puts its arguments in the place of `{1}`, `{2}` and so on.
         Some(value) if is_docsys => Meaning::Text(with_arguments(&value, &call.arguments)),
         Some(value) => Meaning::Text(value),
-        None => call.fault(Code::UndefinedAttribute, format!("the parameter `{name}` has no value")),
+        None => call.reported(Code::UndefinedAttribute, format!("the parameter `{name}` has no value")),
     }
 }
 
@@ -261,18 +259,18 @@ fn with_tabs(
     mut adapt: impl FnMut(&Written, Written) -> Option<Written>,
 ) {
     let Some(body) = set.body.take() else { return };
-    let (mut rest, mut copied) = (body.excerpt(0..0), 0);
+    let (tags, mut taken) = (shortcodes::tags(body.text()), Vec::new());
     // A set within a set is found when its tab is compiled, where the depth of calls is bounded.
-    for (range, tab) in shortcodes::calls_named(&body, "tab") {
-        rest.push_from(&body, copied..range.start);
-        copied = range.end;
+    for (_, range, tab) in
+        paired::calls(&body, &tags).filter(|it| it.0.name == "tab" && it.0.form != paired::Form::End)
+    {
+        taken.push((range, String::new()));
         if let Meaning::Call(tab) = meaning(tab, config) {
             let tab = adapt(set, *tab);
             set.parts.extend(tab);
         }
     }
-    rest.push_from(&body, copied..body.text().len());
-    set.body = Some(rest);
+    set.body = Some(body.spliced(taken).into_owned());
 }
 
 /// In Docsy, a tab holds code unless it or its pane says `text=true`.

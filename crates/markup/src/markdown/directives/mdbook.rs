@@ -12,11 +12,12 @@ impl Expander<'_> {
         selection: &Selection,
         at: &Span,
     ) -> Result<Vec<Span>, Diagnostic> {
-        let fault = match self.includer.include(target, selection, at) {
-            Err(fault)
-                if self.is_mdbook() && matches!(fault.code, Code::UndefinedRegion | Code::BadInclude) =>
+        let diagnostic = match self.includer.include(target, selection, at) {
+            Err(diagnostic)
+                if self.is_mdbook()
+                    && matches!(diagnostic.code, Code::UndefinedRegion | Code::BadInclude) =>
             {
-                fault
+                diagnostic
             }
             result => return result,
         };
@@ -35,11 +36,12 @@ impl Expander<'_> {
                 };
                 lines.skip_while(|line| !opens(line)).filter(|line| !is_marker(line.text())).collect()
             }
-            Selection::Whole => return Err(fault),
+            Selection::Whole => return Err(diagnostic),
         };
         let shown = if runs.is_empty() { "nothing is shown" } else { "the rest of the file is shown" };
-        let warning = Diagnostic::new(Code::Syntax, at.clone(), format!("{}, so {shown}", fault.message));
-        self.document.diagnostics.push(warning.with_help(fault.into_help()));
+        let warning =
+            Diagnostic::new(Code::Syntax, at.clone(), format!("{}, so {shown}", diagnostic.message));
+        self.document.diagnostics.push(warning.with_help(diagnostic.into_help()));
         Ok(runs)
     }
 

@@ -2,17 +2,18 @@
 
 mod mdbook;
 mod mlir;
-mod python_markdown;
 mod snippets;
 
 use std::ops::Range;
 use std::path::Path;
 
-use super::calls::{Line, lines};
+use super::scan::blocks::{Blocks, Kind, Line};
+use super::scan::mkdocs::INDENTED_BLOCKS;
 use crate::Context;
 use bindery_base::config::Dialect;
 use bindery_base::diagnostic::{Code, Diagnostic, Span, did_you_mean, neighbours};
 use bindery_base::source::{Expanded, Includer, LineRange, Markup, Selection, is_marker};
+use bindery_base::text::range_in;
 use bindery_model::{Document, front_matter};
 
 pub const NAMES: [&str; 6] = ["include", "rustdoc_include", "attr", "title", "playground", "playpen"];
@@ -32,37 +33,41 @@ struct Expander<'a> {
     document: Document,
     /// The last text ended a line, and the next line still needs the prefix of its list or quote.
     owes_prefix: bool,
+    /// The blocks that are open where the last line of `out` starts, when that was last looked at.
+    blocks: Blocks,
+    /// That line, as far as it went.
+    last_line: Range<usize>,
 }
 
 /// The text to parse, and a document with what expanding it found.
 pub fn expand(source: &Span, context: Context) -> (Expanded, Document) {
     let (includer, out) = (Includer::new(context.reader), Expanded::of(&source.slice(0..0)));
-    let mut expander = Expander { context, includer, out, document: Document::default(), owes_prefix: false };
+    let mut expander = Expander {
+        context,
+        includer,
+        out,
+        document: Document::default(),
+        owes_prefix: false,
+        blocks: Blocks::default(),
+        last_line: 0..0,
+    };
     expander.expand(source, "");
     for name in context.config.site.markdown.snippets.append.iter().filter(|_| source.included_at.is_none()) {
         let (at, name) = (&context.config.span(name), name.get_ref());
         expander.out.push_generated("\n\n", at);
-        let fault = expander.snippet(name, at, "").err();
-        expander.document.diagnostics.extend(fault);
+        let diagnostic = expander.snippet(name, at).err();
+        expander.document.diagnostics.extend(diagnostic);
     }
     expander.document.includes = expander.includer.included_files();
     let text =
         if expander.includer.is_exhausted() { Expanded::of(&source.slice(0..0)) } else { expander.out };
-    let is_mkdocs = context.config.has_dialect(Dialect::MkDocs);
-    (if is_mkdocs { python_markdown::respelled(text) } else { text }, expander.document)
+    (text, expander.document)
 }
 
 /// Text that expands to just what it holds.
 pub fn escape(text: &Expanded) -> Expanded {
-    let mut escaped = Expanded::of(&text.span(0..0).slice(0..0));
-    let mut copied = 0;
-    for Directive { range, .. } in directives(text.text(), true) {
-        escaped.push_from(text, copied..range.start);
-        escaped.push_generated("\\", &text.span(range.start..range.start));
-        copied = range.start;
-    }
-    escaped.push_from(text, copied..text.text().len());
-    escaped
+    let starts = directives(text.text(), true).into_iter().map(|directive| directive.range.start);
+    text.spliced(starts.map(|at| (at..at, "\\".to_owned()))).into_owned()
 }
 
 impl Expander<'_> {
@@ -98,11 +103,10 @@ impl Expander<'_> {
             copied = directive.range.end;
             let at = source.slice(directive.range.clone());
             self.pay_prefix(prefix, &at);
-            let own_prefix = || container_prefix(&source.file.text[at.line_start()..at.range().start]);
             let result = match directive.name {
                 "attr" => self.attribute(directive.argument, &at),
                 "snippet" if directive.argument.is_empty() => Ok(()),
-                "snippet" => self.snippet(directive.argument, &at, &format!("{prefix}{}", own_prefix())),
+                "snippet" => self.snippet(directive.argument, &at),
                 "title" => {
                     self.document.meta.title = Some(directive.argument.to_owned());
                     Ok(())
@@ -111,14 +115,33 @@ impl Expander<'_> {
                     Err(Diagnostic::new(Code::Unsupported, at.clone(), "Bindery has no playground")
                         .with_help("write `{{#include}}` in a fenced listing".to_owned()))
                 }
-                _ => self.include(&directive, &at, &format!("{prefix}{}", own_prefix())),
+                _ => self.include(&directive, &at),
             };
-            if let Err(fault) = result {
-                self.document.diagnostics.push(fault);
+            if let Err(diagnostic) = result {
+                self.document.diagnostics.push(diagnostic);
                 self.out.push_source(&at);
             }
         }
         self.copy(&source.slice(copied..text.len()), prefix);
+    }
+
+    /// What keeps further lines in the lists and quotes of the line that the output has reached.
+    fn prefix(&mut self) -> String {
+        let (text, is_mkdocs) = (self.out.text(), self.context.config.has_dialect(Dialect::MkDocs));
+        let Range { mut start, end } = self.last_line;
+        for end in memchr::memchr_iter(b'\n', &text.as_bytes()[end..]).map(|length| end + length + 1) {
+            let line = self.blocks.read(&text[std::mem::replace(&mut start, end)..end]);
+            let has_body = is_mkdocs && INDENTED_BLOCKS.iter().any(|(mark, _)| line.text.starts_with(mark));
+            if has_body
+                && matches!(line.kind, Kind::Text | Kind::Continuation)
+                && line.text.contains(char::is_alphabetic)
+            {
+                self.blocks.start_body(line);
+            }
+        }
+        self.last_line = start..text.len();
+        let line = format!("{}words", &text[start..text.floor_char_boundary(start + LONGEST_DIRECTIVE)]);
+        self.blocks.clone().read(&line).prefix()
     }
 
     fn attribute(&mut self, name: &str, at: &Span) -> Result<(), Diagnostic> {
@@ -139,7 +162,8 @@ impl Expander<'_> {
         self.context.config.has_dialect(Dialect::MdBook)
     }
 
-    fn include(&mut self, directive: &Directive, at: &Span, prefix: &str) -> Result<(), Diagnostic> {
+    fn include(&mut self, directive: &Directive, at: &Span) -> Result<(), Diagnostic> {
+        let prefix = &self.prefix();
         let is_playground = directive.name.starts_with("play");
         let mut words = directive.argument.split_whitespace();
         let argument = if is_playground { words.next().unwrap_or("") } else { directive.argument };
@@ -195,8 +219,8 @@ impl Expander<'_> {
             self.pay_prefix(prefix, &line);
             self.out.push_source(&line);
             self.owes_prefix = line.text().ends_with('\n');
-            if let Err(fault) = self.includer.check_size(&self.out, &line) {
-                return self.document.diagnostics.push(fault);
+            if let Err(diagnostic) = self.includer.check_size(&self.out, &line) {
+                return self.document.diagnostics.push(diagnostic);
             }
         }
     }
@@ -247,52 +271,30 @@ fn braced_directive(text: &str, start: usize) -> Option<Directive<'_>> {
         .find(|name| body.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', '\t'])))?;
     let rest = &body[name.len()..];
     let argument = &rest[..memchr::memmem::find(rest.as_bytes(), b"}}")?];
-    let range = start..start + window.len() - rest.len() + argument.len() + 2;
+    let range = start..range_in(text, argument).end + 2;
     (!argument.contains('\n')).then(|| Directive { range, name, argument: argument.trim() })
 }
 
 /// MLIR's form, which counts only on a line of its own outside listings.
 fn bracketed_includes<'a>(text: &'a str) -> impl Iterator<Item = Directive<'a>> {
-    let directive = |line: Line<'a>| {
-        let content = line.text.trim_start_matches([' ', '\t', '>']);
-        let (start, content) = (line.start + line.text.len() - content.len(), content.trim_end());
-        let argument = content.strip_prefix("[include \"")?.strip_suffix("\"]")?;
-        Some(Directive { range: start..start + content.len(), name: "include", argument })
+    let directive = move |line: Line<'a>| {
+        let argument = line.text.strip_prefix("[include \"")?.strip_suffix("\"]")?;
+        Some(Directive { range: range_in(text, line.text), name: "include", argument })
     };
-    lines(text).filter(|line| !line.is_fenced).filter_map(directive)
+    Blocks::of(text).filter(|line| line.kind != Kind::Fenced).filter_map(directive)
 }
 
 fn parse_include(argument: &str) -> Option<(&str, Selection)> {
     let (path, part) = argument.split_once(':').unwrap_or((argument, ""));
     let path = path.trim().trim_matches('"');
     let part = part.trim().trim_end_matches('"');
-    let number = |text: &str| if text.is_empty() { Some(None) } else { text.parse().ok().map(Some) };
-    let lines = |first, last| Selection::Lines(vec![LineRange { first, last }]);
-    let selection = match (part.split_once(':'), part.parse()) {
+    let selection = match LineRange::parse(part, ':') {
         _ if part.is_empty() => Selection::Whole,
-        (Some((first, last)), _) => lines(number(first)?.unwrap_or(1), number(last)?),
-        (None, Ok(line)) => lines(line, Some(line)),
-        (None, Err(_)) => Selection::Regions(vec![part.to_owned()]),
+        Some(range) => Selection::Lines(vec![range]),
+        None if part.contains(':') => return None,
+        None => Selection::Regions(vec![part.to_owned()]),
     };
     (!path.is_empty()).then_some((path, selection))
-}
-
-/// What keeps further lines in the lists and quotes that a line starts with: `> 1. ` gives `>    `.
-pub fn container_prefix(line: &str) -> String {
-    let mut prefix = String::new();
-    let mut rest = line;
-    loop {
-        let content = rest.trim_start_matches([' ', '\t', '>']);
-        prefix += &rest[..rest.len() - content.len()];
-        let after_number = content.trim_start_matches(|c: char| c.is_ascii_digit());
-        let markers: &[char] =
-            if after_number.len() < content.len() { &['.', ')'] } else { &['-', '*', '+', ':'] };
-        match after_number.strip_prefix(markers).filter(|after| after.starts_with([' ', '\t'])) {
-            Some(after) => rest = after,
-            None => return prefix,
-        }
-        prefix += &" ".repeat(content.len() - rest.len());
-    }
 }
 
 #[cfg(test)]
@@ -301,8 +303,9 @@ mod tests {
 
     #[test]
     fn prefixes_follow_lists_and_quotes() {
-        assert_eq!(container_prefix("> 10. - see "), ">       ");
-        assert_eq!(container_prefix("-x "), "");
+        let prefix = |line| Blocks::default().read(line).prefix();
+        assert_eq!(prefix("> 10. - see "), ">       ");
+        assert_eq!(prefix("-x "), "");
     }
 
     #[test]

@@ -10,6 +10,7 @@ use crate::Context;
 use bindery_base::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use bindery_base::paths::{normalize, relative_path};
 use bindery_base::source::Selection;
+use bindery_base::text::{indentation, margin, range_in};
 use bindery_base::url;
 use bindery_model::front_matter;
 
@@ -27,14 +28,12 @@ fn pattern(text: &str) -> Regex {
 
 /// Each stretch of the text to replace, and the snippet that takes its place, if any does.
 pub fn find(text: &str) -> Vec<(Range<usize>, Option<&str>)> {
-    let (mut found, mut end, mut in_list) = (Vec::new(), 0, false);
+    let (mut found, mut in_list) = (Vec::new(), false);
     if !text.contains("-8<-") {
         return found;
     }
     for line in text.split_inclusive('\n') {
-        let whole = end..end + line.len();
-        end = whole.end;
-        let content = whole.end - line.trim_start().len()..whole.start + line.trim_end().len();
+        let (whole, content) = (range_in(text, line), range_in(text, line.trim()));
         let has_scissors = line.contains("-8<-");
         let scissors = has_scissors.then(|| SCISSORS.captures(line)).flatten();
         let section = has_scissors.then(|| SECTION.captures(line)).flatten();
@@ -60,7 +59,7 @@ pub fn find(text: &str) -> Vec<(Range<usize>, Option<&str>)> {
 }
 
 impl Expander<'_> {
-    pub(super) fn snippet(&mut self, written: &str, at: &Span, prefix: &str) -> Result<(), Diagnostic> {
+    pub(super) fn snippet(&mut self, written: &str, at: &Span) -> Result<(), Diagnostic> {
         let (name, part) = split(written);
         if name.starts_with("http") && url::is_absolute(name) {
             let message = format!("`{name}` is not fetched, since a build uses no network");
@@ -72,7 +71,8 @@ impl Expander<'_> {
             let file = if is_page { front_matter::split(&file).rest } else { file };
             runs.extend(part.of(&file, self.context.config.site.markdown.snippets.dedent, name, at)?);
         }
-        self.expand_runs(runs, at, prefix);
+        let prefix = self.prefix();
+        self.expand_runs(runs, at, &prefix);
         Ok(())
     }
 }
@@ -120,11 +120,10 @@ impl Part<'_> {
                 .with_help(did_you_mean(wanted, known.iter().map(String::as_str)))
             })?,
         };
-        let indent = |line: &Span| line.text().len() - line.text().trim_start_matches([' ', '\t']).len();
-        let margin = lines.iter().filter(|line| dedents && !line.text().trim().is_empty()).map(indent).min();
+        let margin = if dedents { margin(lines.iter().map(Span::text)) } else { 0 };
         lines
             .iter_mut()
-            .for_each(|line| *line = line.slice(margin.unwrap_or(0).min(indent(line))..usize::MAX));
+            .for_each(|line| *line = line.slice(margin.min(indentation(line.text()))..usize::MAX));
         lines.dedup_by(|next, run| run.absorb(next));
         Ok(lines)
     }

@@ -6,11 +6,10 @@ mod icons;
 
 use std::ops::Range;
 
-use pulldown_cmark::Event;
-
 use super::attributes;
 use super::writer::Writer;
 use bindery_base::bytes;
+use bindery_base::config::Dialect;
 use bindery_base::text::capitalize;
 use bindery_model::{Anchor, Kind};
 
@@ -38,7 +37,7 @@ enum Construct<'a> {
     Symbol(&'static str),
 }
 
-impl<'a> Writer<'a> {
+impl Writer<'_> {
     /// Writes a text event up to the end of the first construct in it, and leaves the rest for later. Returns
     /// false if it has none.
     pub fn material_text(&mut self, text: &str, range: Range<usize>) -> bool {
@@ -47,9 +46,9 @@ impl<'a> Writer<'a> {
         let first = bytes::find(text.as_bytes(), may_be_mark);
         let Some(first) = first.filter(|_| source.get(range.clone()) == Some(text)) else { return false };
         // Of these, a Hugo site may have the attributes of blocks, and emoji.
-        let settings = &self.nested.context.config.site.markdown;
+        let settings = self.settings();
         let marks: &[u8] = match (settings.block_attributes, settings.emoji) {
-            _ if self.is_mkdocs => b"{+=^~:",
+            _ if self.has(Dialect::MkDocs) => b"{+=^~:",
             (true, true) => b"{:",
             (true, false) => b"{",
             (false, _) => b":",
@@ -57,10 +56,10 @@ impl<'a> Writer<'a> {
         let is_mark = |(_, byte): &(usize, u8)| may_be_mark(*byte) && marks.contains(byte);
         for (offset, _) in text.bytes().enumerate().skip(first).filter(is_mark) {
             let start = range.start + offset;
-            let rest = &source[start..source.floor_char_boundary(self.cut.min(start + LONGEST))];
+            let rest = &source[start..source.floor_char_boundary(self.prose.cut.min(start + LONGEST))];
             let Some((construct, length)) = construct(&source[..start], rest) else { continue };
             let follows_span =
-                self.is_mkdocs && offset == 0 && !source[..start].ends_with(char::is_whitespace);
+                self.has(Dialect::MkDocs) && offset == 0 && !source[..start].ends_with(char::is_whitespace);
             let ends_block = source[..start].trim_end_matches([' ', '\t', '>']).ends_with('\n')
                 && source[start + length..].trim_start_matches(' ').chars().next().is_none_or(|c| c == '\n');
             if matches!(construct, Construct::Attributes(_))
@@ -69,7 +68,7 @@ impl<'a> Writer<'a> {
             {
                 continue;
             }
-            let Some(taken) = self.take_text(start..start + length, range.end) else { continue };
+            let Some(taken) = self.events.take_text(start..start + length, range.end) else { continue };
             self.text_with_urls(&text[..offset], range.start..start);
             match construct {
                 Construct::Attributes(attributes) => {
@@ -86,12 +85,7 @@ impl<'a> Writer<'a> {
                 }
                 Construct::Symbol(symbol) => self.out.text(symbol),
             }
-            if start + length < range.end {
-                self.ahead.push_front((
-                    Event::Text(source[start + length..range.end].into()),
-                    start + length..range.end,
-                ));
-            }
+            self.events.put_back(start + length..range.end);
             return true;
         }
         false

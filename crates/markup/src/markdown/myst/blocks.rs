@@ -1,24 +1,21 @@
-//! MyST's blocks: directives, labels, attributes, fields and displayed formulas.
+//! MyST's blocks: directives, fields and displayed formulas.
 
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
-use super::lines::{ATTRIBUTES, COMMENT, LABEL};
 use crate::components::Host;
 use crate::components::sphinx::{self, Directive, Line};
-use crate::markdown::attributes;
 use crate::markdown::writer::Writer;
 use bindery_base::source::Expanded;
-use bindery_model::{Attributes, Comment, Kind, Setting};
+use bindery_model::{Attributes, Kind};
 
 impl Writer<'_> {
     /// Writes the block whose start was just taken, if it is one of MyST's.
     pub(super) fn myst_block(&mut self, tag: &Tag, range: &Range<usize>) -> Option<()> {
-        let written = self.source.text()[range.clone()].trim();
+        let written = self.written(&range).trim();
         match tag {
             Tag::CodeBlock(CodeBlockKind::Fenced(_)) => self.fenced_directive(range),
-            Tag::HtmlBlock => self.marker(written, range),
             Tag::Paragraph if written.starts_with("{{") => self.block_substitution(written, range),
             Tag::Paragraph if written.trim_start_matches('\\').starts_with(':') => self.fields(range),
             Tag::Paragraph if written.starts_with(['$', '\\']) => self.equation(written, range),
@@ -27,21 +24,21 @@ impl Writer<'_> {
     }
 
     fn fenced_directive(&mut self, range: &Range<usize>) -> Option<()> {
-        let first = self.source.text()[range.clone()].lines().next()?.trim_end();
+        let first = self.written(&range).lines().next()?.trim_end();
         let info = first.trim_start().trim_start_matches(['`', '~']).trim_start();
         let (name, argument) =
             info.strip_prefix('{')?.split_once('}').filter(|(name, _)| super::is_name(name))?;
-        let end = range.start + first.len();
-        let span = self.span(end - info.len()..end);
-        let mut argument = sphinx::part(self.source, end - argument.trim_start().len()..end);
+        let span = self.source.span_of(info);
+        let mut argument = self.lifted.restore_mapped(&self.source.joined([argument.trim_start()]));
         self.check_fence(range);
         let mut text = Expanded::of(&span.slice(0..0));
-        while let Some((Event::Text(part), at)) = self.next() {
+        while let Some((Event::Text(part), at)) = self.events.next() {
             match self.source.text()[at.clone()] == *part {
                 true => text.push_from(self.source, at),
                 false => text.push_generated(&part, &self.span(at)),
             }
         }
+        let text = self.lifted.restore_mapped(&text);
         let lines = sphinx::lines(&text);
         let (options, rest) = if name == "eval-rst" { (Vec::new(), &lines[..]) } else { options(&lines) };
         let mut body = Expanded::of(&span.slice(0..0));
@@ -63,37 +60,17 @@ impl Writer<'_> {
 
     fn directive(&mut self, directive: Directive) {
         let context = self.nested.context;
-        self.with_host(|host, out| directive.write(out, host, context));
-    }
-
-    /// A comment, a label, or attributes for the block that follows.
-    fn marker(&mut self, written: &str, range: &Range<usize>) -> Option<()> {
-        let (inside, span) = (written.strip_suffix("?>")?, self.span(range.clone()));
-        if let Some(text) = inside.strip_prefix(COMMENT) {
-            self.skip_children();
-            let comment = Comment { text: text.trim().to_owned(), is_html: false };
-            self.out.leaf_at(Kind::Comment(Box::new(comment)), span);
-            return Some(());
-        }
-        let (label, classes) = match inside.strip_prefix(LABEL) {
-            Some(label) => (Some(label.to_owned()), Vec::new()),
-            None => attributes::trailing(inside.strip_prefix(ATTRIBUTES.trim_end())?)
-                .map(|(_, found)| (found.id, found.classes))
-                .unwrap_or_default(),
-        };
-        self.skip_children();
-        label.into_iter().for_each(|label| self.out.anchor(sphinx::label_anchor(&label, span.clone())));
-        if !classes.is_empty() {
-            let marker = Kind::Setting(Box::new(Setting { name: "class".into(), value: None }));
-            self.out.open_with(marker, Attributes { classes, ..Attributes::default() }, None);
-            self.out.close();
-        }
-        Some(())
+        let include_options = (directive.name == "include").then(|| directive.options.clone());
+        self.with_host(|host, out| {
+            let mut host = *host;
+            host.include_options = include_options.as_deref().or(host.include_options);
+            directive.write(out, &mut host, context)
+        });
     }
 
     /// A paragraph of lines such as `:param count: how many`.
     fn fields(&mut self, range: &Range<usize>) -> Option<()> {
-        let text = sphinx::part(self.source, range.clone());
+        let text = self.lifted.restore_mapped(&self.source.excerpt(range.clone()));
         let lines: Vec<Line> =
             sphinx::lines(&text).into_iter().map(|line| line.after(line.indent())).collect();
         field(*lines.first()?)
@@ -125,7 +102,8 @@ impl Writer<'_> {
             };
         self.skip_children();
         let span = self.span(range.clone());
-        let (argument, body) = (sphinx::generated("", &span), sphinx::generated(formula, &span));
+        let (argument, body) =
+            (Expanded::generated("", &span), Expanded::generated(&self.lifted.restore(formula), &span));
         self.directive(Directive { name: "math".into(), argument, options, body, span });
         Some(())
     }

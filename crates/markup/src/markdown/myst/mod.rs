@@ -2,7 +2,6 @@
 
 mod blocks;
 mod inlines;
-mod lines;
 
 use std::ops::Range;
 
@@ -15,7 +14,6 @@ use bindery_base::diagnostic::Span;
 use bindery_model::{
     Anchor, Attributes, Builder, Content, Document, Element, Kind, Meta, Name, NameKind, Target, front_matter,
 };
-pub use lines::rewritten;
 
 impl<'a> Writer<'a> {
     /// Writes the event that was just taken, with what belongs to it, if that is MyST's own syntax.

@@ -1,0 +1,85 @@
+//! The rows for what Python-Markdown accepts and CommonMark does not.
+
+use super::Scan;
+use super::blocks::{INDENT, Leaf, Line};
+use crate::markdown::fold_label;
+use bindery_base::url;
+
+/// No label or path is longer. It bounds the search for its end.
+const LONGEST: usize = 400;
+
+/// `#Heading`. Within a paragraph, a line such as `#include` is more likely prose that was wrapped.
+pub fn heading<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
+    let words = line.text.trim_start_matches('#');
+    (line.margin.is_empty() && line.text.len() - words.len() <= 6 && words.starts_with(char::is_alphabetic))
+        .then(|| {
+            scan.respell(&words[..0], " ");
+            scan.blocks.start(line, Leaf::None);
+        })
+}
+
+/// A comment may be the term of a definition. With a tag in front, it is a paragraph.
+pub fn comment_as_term<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
+    (line.text.ends_with("-->") && scan.text[scan.next..].trim_start().starts_with(": ")).then(|| {
+        scan.respell(&line.text[..0], "<span></span>");
+        scan.blocks.start(line, Leaf::Paragraph);
+    })
+}
+
+/// A fence may have backticks in its quoted options. CommonMark allows them only as character references.
+pub fn fence_with_backticks<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
+    let info = line.text.trim_start_matches('`');
+    (line.indent < INDENT
+        && info.contains("=\"")
+        && info.contains('`')
+        && !info.split('"').step_by(2).any(|unquoted| unquoted.contains('`')))
+    .then(|| {
+        scan.respell(info, info.replace('`', "&#96;"));
+        scan.blocks.start(line, Leaf::Fence(b'`', line.text.len() - info.len()));
+    })
+}
+
+/// `*[ABI]: Application binary interface`
+pub fn abbreviation<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
+    let (word, meaning) = line.text[2..].split_once("]:")?;
+    if word.trim().is_empty()
+        || word.contains(']')
+        || !line.margin.trim().is_empty()
+        || !line.verbatim.is_empty()
+    {
+        return None;
+    }
+    scan.nested.abbreviations?.define(word.trim(), meaning.trim());
+    scan.respell(line.whole, "");
+    scan.blocks.start(line, Leaf::None);
+    Some(())
+}
+
+/// `[text](a file.md)` and `[text] [label]`.
+pub fn spaced_link<'a>(scan: &mut Scan<'a>, _: Line<'a>, at: usize) -> Option<usize> {
+    let after = &scan.text[at + 1..scan.text.floor_char_boundary(at + LONGEST)];
+    if let Some(path) = spaced_path(after) {
+        scan.respell(path, path.replace(' ', "%20"));
+        return Some(at + 1);
+    }
+    let rest = after.strip_prefix(' ').or_else(|| Some(after.strip_prefix('\n')?.trim_start_matches(' ')))?;
+    let (label, beyond) = rest.strip_prefix('[')?.split_once(']')?;
+    let is_task = ["[ ", "[x", "[X"].iter().any(|task| scan.text[..at].ends_with(task));
+    let is_defined = || {
+        let defined = |line: &str| Some(fold_label(line.trim_start().strip_prefix('[')?.split_once("]:")?.0));
+        let own = scan.link_labels.get_or_init(|| scan.text.lines().filter_map(defined).collect());
+        own.contains(&fold_label(label)) || scan.nested.definition(label).is_some()
+    };
+    (!is_task && !label.starts_with('^') && !beyond.starts_with(['(', ':', '[']) && is_defined()).then(|| {
+        scan.respell(&after[..after.len() - rest.len()], "");
+        at + 1
+    })
+}
+
+/// The path of `(a file.md#id)`.
+fn spaced_path(text: &str) -> Option<&str> {
+    const FILES: [&str; 8] = ["md", "png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
+    let path = url::split(text.strip_prefix('(')?.split_once(')')?.0).0;
+    let is_plain = !path.starts_with(' ') && !path.contains(['\n', '(', '<', '"', '\'', '`']);
+    (FILES.contains(&path.rsplit_once('.')?.1) && path.contains(' ') && is_plain).then_some(path)
+}
