@@ -1,6 +1,7 @@
 //! Markdown as toolchains write it.
 
 mod dialects;
+mod every_dialect;
 mod losses;
 mod myst;
 
