@@ -101,7 +101,11 @@ pub fn tool(name: &str, oldest: &str) -> Option<PathBuf> {
     let numbers =
         |version: &str| -> Vec<u32> { version.split('.').map_while(|part| part.parse().ok()).collect() };
     let is_new_enough = |program: &PathBuf| {
-        let flag = if name == "dot" { "-V" } else { "--version" };
+        let flag = match name {
+            "dot" => "-V",
+            "hugo" => "version",
+            _ => "--version",
+        };
         let run = Run::of(Command::new(program).arg(flag));
         let said = run.stdout + &run.stderr;
         let words = said.split(|c: char| !c.is_ascii_digit() && c != '.');

@@ -61,7 +61,7 @@ impl Site {
 }
 
 /// `Docs/GNU As/_index.md` gives `docs/gnu-as`.
-fn logical_path(name: &str) -> String {
+pub(super) fn logical_path(name: &str) -> String {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let path = if matches!(url::name_of(stem), "index" | "_index") { url::folder_of(stem) } else { stem };
     path.to_lowercase().replace(' ', "-")

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::by_name::logical_path;
 use super::{Site, Unit};
 use bindery_base::diagnostic::Span;
 use bindery_base::url;
@@ -15,29 +16,37 @@ use bindery_model::{Builder, Document, Kind, ListPage, Marker, Meta, Target, Ter
 type ListedLink<'a> = (&'a str, String);
 
 impl Site {
-    /// A page or file that an author has put at one of these URLs takes the place of the list.
+    /// A page or file that an author has put at one of these URLs takes the place of the list. So does the
+    /// `_index` page of a term, even if it is withheld or published elsewhere.
     pub(super) fn add_term_pages(&mut self) {
         let mut units: Vec<&Arc<Unit>> =
-            self.units.iter().filter(|unit| !unit.meta.terms.is_empty() && !unit.meta.is_unlisted).collect();
+            self.units.iter().filter(|unit| !unit.meta.terms.is_empty()).collect();
+        if units.is_empty() {
+            return;
+        }
         units.sort_by_key(|unit| Reverse(unit.meta.text("date")));
+        let sources = self.content.documents.iter().filter(|file| url::stem_of(&file.name) == "_index");
+        let written: FxHashMap<String, &str> =
+            sources.map(|file| (logical_path(&file.name), &*file.name)).collect();
+        let source_of = |list: &ListPage| written.get(&logical_path(&list.path));
         let mut lists: BTreeMap<&str, (&ListPage, Vec<ListedLink>)> = BTreeMap::new();
         let mut taxonomies = BTreeMap::new();
         for unit in units {
-            let page = &unit.pages[0];
+            let link = (!unit.meta.is_unlisted).then(|| (&*unit.pages[0].title, link_to(unit)));
             for Term { page: list, taxonomy } in &unit.meta.terms {
-                let entry = (&*page.title, format!("/{}", url::encode_path(&page.address.file)));
-                lists.entry(&list.url).or_insert((list, Vec::new())).1.push(entry);
+                lists.entry(&list.url).or_insert((list, Vec::new())).1.extend(link.clone());
                 taxonomies.entry(&list.url).or_insert((list, taxonomy));
             }
         }
         for (term, taxonomy) in taxonomies.into_values() {
-            let Some(list) = taxonomy else { continue };
-            lists.entry(&list.url).or_insert((list, Vec::new())).1.push((&term.title, term.url.clone()));
+            let listed =
+                |name: &&str| Some(self.unit(self.page_named(name)?)).filter(|unit| !unit.meta.is_unlisted);
+            let url = source_of(term).map_or(Some(term.url.clone()), |name| listed(name).map(link_to));
+            let Some((list, url)) = taxonomy.as_ref().zip(url) else { continue };
+            lists.entry(&list.url).or_insert((list, Vec::new())).1.push((&term.title, url));
         }
-        let lists: Vec<Unit> = lists.into_values().map(|(page, entries)| self.list(page, entries)).collect();
-        if lists.is_empty() {
-            return;
-        }
+        let missing = lists.into_values().filter(|(page, _)| source_of(page).is_none());
+        let lists: Vec<Unit> = missing.map(|(page, links)| self.list(page, links)).collect();
         let copied: FxHashSet<String> = self.content.assets.iter().map(|asset| asset.name.clone()).collect();
         for unit in lists {
             let file = &*unit.pages[0].address.file;
@@ -47,12 +56,12 @@ impl Site {
         }
     }
 
-    fn list(&self, page: &ListPage, mut entries: Vec<ListedLink>) -> Unit {
+    fn list(&self, page: &ListPage, mut links: Vec<ListedLink>) -> Unit {
         let span = Span::new(&self.config.file, 0..0);
-        entries.dedup();
+        links.dedup();
         let body = Builder::build(|out| {
             out.open(Kind::list(Marker::Bullet));
-            for (title, url) in entries {
+            for (title, url) in links {
                 out.wrap(Kind::Item, |out| out.text_in(Kind::link(Target::Url(url), span.clone()), title));
             }
         });
@@ -60,4 +69,8 @@ impl Site {
         let meta = Meta { title: Some(page.title.clone()), url, ..Meta::default() };
         Unit::generated(page.path.clone(), Document { meta, body, ..Document::default() }, span, &self.config)
     }
+}
+
+fn link_to(unit: &Unit) -> String {
+    format!("/{}", url::encode_path(&unit.pages[0].address.file))
 }

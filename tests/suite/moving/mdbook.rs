@@ -120,3 +120,35 @@ fn a_placeholder_in_a_url_is_a_warning_and_no_dead_link() {
     assert_eq!(site.fault_places(), ["src/a.md:1 foreign-syntax"]);
     assert!(site.build().page("a.html").shows("See the API.").links.is_empty());
 }
+
+#[test]
+fn dollars_are_text_unless_something_sets_formulas() {
+    let formulas = |settings| book(settings, "$x$").build().page("a.html").count("math");
+    assert_eq!(formulas("[book]\ntitle = 'Mathematics'\n[output.html]\nmathjax-support = false"), 0);
+    assert_eq!(formulas("[preprocessor.katex]"), 1);
+}
+
+#[test]
+fn the_longest_path_decides_whether_a_chapter_is_searched() {
+    let site = Site::new(
+        "-- book.toml --\n[output.html.search.chapter]\n'old/b.md'.enable = true\nold.enable = false\n\
+         -- src/SUMMARY.md --\n- [A](old/a.md)\n- [B](old/b.md)\n-- src/old/a.md --\naardvark\n-- src/old/b.md --\nbuffalo\n",
+    );
+    let is_indexed = |word: &str| {
+        let files = crate::support::files_under(&site.build().path("public/_bindery"));
+        files.values().any(|bytes| String::from_utf8_lossy(bytes).contains(word))
+    };
+    assert!(is_indexed("buffalo") && !is_indexed("aardvark"));
+    site.write("book.toml", "output.html.search.enable = false");
+    assert!(!is_indexed("buffalo"));
+}
+
+#[test]
+fn a_preprocessor_that_keeps_text_back_is_never_passed_over() {
+    for settings in ["preprocessor.private.remove = true", "build.use-default-preprocessors = false"] {
+        let site = book(settings, "A");
+        site.run(&["build"]).expect_status(2).says("book.toml:1").says("`private` under `[files]`");
+        site.write("site.toml", "import = 'book.toml'\nfiles.private = []");
+        site.build().page("a.html").shows("A");
+    }
+}

@@ -1,5 +1,6 @@
 //! How Hugo reads Markdown: the settings of Goldmark, and the render hooks that change its output.
 
+use super::settings::Module;
 use crate::Import;
 use bindery_base::diagnostic::Diagnostic;
 use bindery_base::paths::relative_path;
@@ -16,32 +17,24 @@ const PUNCTUATION: [(&str, char); 7] = [
     ("ellipsis", '…'),
 ];
 
-/// Switches that Bindery does not follow, and what happens in their place.
-const UNSUPPORTED: [(&str, &str); 5] = [
-    ("renderer.hardwraps", "a line end within a paragraph stays a space"),
-    ("extensions.extras.insert.enable", "`++` is shown as text"),
-    ("extensions.extras.mark.enable", "`==` is shown as text"),
-    ("extensions.extras.subscript.enable", "text between two `~` is no subscript"),
-    ("extensions.extras.superscript.enable", "`^` is shown as text"),
-];
-
 /// The hooks that may change what a page says. The others change only how it looks.
 const HOOKS: [&str; 3] = ["render-link", "render-image", "render-codeblock-"];
 
-pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
+/// Returns whether a hook looks up the files that links and images name.
+pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<bool, Diagnostic> {
     let absent = Node::new(Value::Null, settings.span.clone());
     let goldmark = settings.at("markup.goldmark").unwrap_or(&absent);
     let is_on = |keys: &str| goldmark.flag_at(keys).map(|flag| flag == Some(true));
-    for (key, effect) in UNSUPPORTED {
-        if let Some(node) = goldmark.at(key)
-            && is_on(key)?
-        {
-            import.warn(&node.span, format!("this setting is not supported, so {effect}"));
-        }
-    }
     let has_link_hook = report_hooks(import, settings)?;
 
     let at = &settings.span;
+    import.set("markdown.raw-html", at, is_on("renderer.unsafe")?.then_some(true));
+    if let Some(node) =
+        settings.at("minify.minifyoutput").filter(|node| node.text().is_ok_and(|flag| flag == "true"))
+        && is_on("renderer.unsafe")?
+    {
+        import.warn(&node.span, "pages are not minified, so the comments in their HTML are published");
+    }
     import.set("markdown.emoji", at, settings.flag_at("enableemoji")?);
     import.set("markdown.block-attributes", at, goldmark.flag_at("parser.attribute.block")?);
     import.set("markdown.term-ids", at, goldmark.flag_at("parser.autodefinitiontermid")?);
@@ -103,7 +96,20 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
         ];
         import.set("links.lookup", at, ways);
     }
-    Ok(())
+    let folders = modules.iter().map(|module| &*module.folder).chain(["."]);
+    let mut hooks = folders.flat_map(|folder| {
+        [
+            "_markup/render-image",
+            "_default/_markup/render-image",
+            "_markup/render-link",
+            "_default/_markup/render-link",
+        ]
+        .map(|hook| format!("{folder}/layouts/{hook}.html"))
+    });
+    Ok(finds_stems
+        || matches!(goldmark.text_at("renderhooks.image.useembedded")?, Some("always" | "fallback"))
+        || is_on("renderhooks.image.enabledefault")?
+        || hooks.any(|hook| import.find(hook).is_some()))
 }
 
 /// Warns of each such hook of the site's own, and says whether one is for links.

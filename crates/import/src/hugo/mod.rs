@@ -1,28 +1,19 @@
 //! Hugo: `hugo.toml` or its like, and the files of `config/`.
 
-mod cascade;
 mod goldmark;
+mod keys;
+mod mounts;
+mod page_settings;
 mod pages;
-mod permalinks;
-mod schedule;
 mod settings;
-mod taxonomies;
 
 use std::sync::Arc;
 
-use regex::Regex;
-use serde_json::json;
-
 use super::{Import, Importer};
-use bindery_base::diagnostic::{Diagnostic, SourceFile, Span};
-use bindery_base::paths::site_path;
-use bindery_base::source::Found;
-use bindery_base::tree::{Node, Value};
+use bindery_base::diagnostic::{Diagnostic, SourceFile};
+use bindery_base::tree::{self, Node, Value};
 use bindery_base::url;
-use pages::{Language, Pages};
-use permalinks::Permalinks;
-use schedule::Schedule;
-use taxonomies::Taxonomies;
+use keys::SETTINGS;
 
 pub const IMPORTER: Importer = Importer {
     name: "hugo",
@@ -47,200 +38,129 @@ pub const IMPORTER: Importer = Importer {
     ],
     recognizes,
     read,
-    tables: &[],
+    tables: &[("pages", pages::read)],
 };
 
-/// Settings that change URLs or content in ways that Bindery does not follow.
-const UNSUPPORTED: &[&str] = &["removePathAccents", "versions", "roles"];
+/// One of the site's languages.
+struct Language {
+    code: String,
+    /// What it sets, over what all share.
+    settings: Node,
+    is_published: bool,
+}
 
-/// A plain `config.toml` is Hugo's if it has a key that only Hugo spells so.
+/// A plain `config.toml` is Hugo's if it has a key that only Hugo spells so, or if it lies beside `content/` and
+/// nothing says that it is Zola's or another program's.
 fn recognizes(file: &SourceFile) -> bool {
     let text = file.text.to_ascii_lowercase();
-    let has_own_key = ["baseurl", "languagecode", "defaultcontentlanguage", "contentdir"]
-        .iter()
-        .any(|key| text.contains(key));
-    file.path.file_stem().is_some_and(|stem| stem == "hugo") || settings::is_in_folder(file) || has_own_key
+    let has = |keys: &[&str]| keys.iter().any(|key| text.contains(key));
+    let is_beside = |folder| file.path.with_file_name(folder).is_dir();
+    let has_known_keys = || {
+        let settings = tree::parse(&SourceFile::new(&file.path, &*file.text));
+        let is_known = |key: &str| SETTINGS.class_of(key).is_some() || matches!(key, "markup" | "module");
+        let pairs = settings.as_ref().ok().and_then(|settings| settings.entries().ok()).unwrap_or(&[]);
+        2 * pairs.iter().filter(|pair| is_known(&pair.key)).count() >= pairs.len().max(1)
+    };
+    file.path.file_stem().is_some_and(|stem| stem == "hugo")
+        || settings::is_in_folder(file)
+        || has(&["baseurl", "languagecode", "defaultcontentlanguage", "contentdir"])
+        || is_beside("content")
+            && !has(&["base_url"])
+            && (is_beside("archetypes") || is_beside("layouts") || has_known_keys())
 }
 
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
-    let settings = settings::read(import, file)?;
-    let code = settings.text_at("defaultcontentlanguage")?.unwrap_or("en").to_lowercase();
-    // What the default language sets wins over what all share.
-    let mut own = settings.clone();
-    settings
-        .get("languages")
-        .and_then(|all| all.get(&code))
-        .into_iter()
-        .for_each(|language| own.merge(language.clone()));
+    let (settings, modules) = settings::read(import, file)?;
+    check_keys(import, &settings)?;
+    let languages = languages(&settings)?;
+    let (code, own) = (&languages[0].code, &languages[0].settings);
 
     import.set_url("base-url", own.get("baseurl"))?;
     import.set_text("title", own.get("title"))?;
     import.set_text("description", own.at("params.description").filter(|node| node.text().is_ok()))?;
-    import.set(
-        "language",
-        &own.span,
-        own.text_at("locale")?.or(own.text_at("languagecode")?).unwrap_or(&code),
-    );
+    let locale = own.text_at("locale")?.or(own.text_at("languagecode")?).filter(|locale| !locale.is_empty());
+    import.set("language", &own.span, locale.unwrap_or(code));
     if own.flag_at("uglyurls").is_ok_and(|flag| flag == Some(true)) {
         import.set("url-style", &own.span, "html");
     }
     own.get("params").into_iter().for_each(|params| add_parameters("", params, import));
-
-    for key in UNSUPPORTED {
-        let entry = own.entries()?.iter().find(|entry| entry.key.eq_ignore_ascii_case(key));
-        if let Some(entry) = entry.filter(|entry| !entry.node.text().is_ok_and(|value| value == "false")) {
-            import
-                .warn(&entry.key_span, format!("`{key}` is not supported, so some pages or URLs may differ"));
-        }
+    for pair in own.entries_at("markup.asciidocext.attributes")? {
+        import.insert("attributes", &pair.key, &pair.node.span, pair.node.to_json());
     }
-    let cascade = own
-        .get("cascade")
-        .map(|node| cascade::rules(&json(node)).map_err(|error| node.fault(error.to_string())));
-    let languages = read_content(import, &settings, &own, &code)?;
-    languages[1..]
-        .iter()
-        .for_each(|language| import.push("files.language-folders", &own.span, &*language.folder));
-    goldmark::read(import, &own)?;
-    read_static(import, &own)?;
-    read_edit_link(import, &own);
-
-    let ignored = own.items_at("ignorefiles").iter();
-    let ignored =
-        ignored.map(|node| Regex::new(node.text()?).map_err(|_| node.fault("this is no regular expression")));
-    let ugly_sections = own.entries_at("uglyurls").unwrap_or(&[]).iter();
-    let pages = Pages {
-        languages,
-        ignored: ignored.collect::<Result<_, _>>()?,
-        permalinks: Permalinks::read(import, &own)?,
-        keeps_case: own.flag_at("disablepathtolower")? == Some(true),
-        publishes_drafts: own.flag_at("builddrafts")? == Some(true),
-        schedule: Schedule::read(&own)?,
-        cascade: cascade.transpose()?.unwrap_or_default(),
-        taxonomies: Taxonomies::read(&own)?,
-        ugly_sections: ugly_sections
-            .filter(|entry| entry.node.text().is_ok_and(|flag| flag == "true"))
-            .map(|entry| entry.key.clone())
-            .collect(),
-    };
-    import.publishing = Some(Box::new(pages));
-    Ok(())
+    for language in &languages[1..] {
+        import.push("files.language-folders", &own.span, &*language.code);
+    }
+    mounts::read(import, &settings, &languages, &modules)?;
+    let has_link_hooks = goldmark::read(import, own, &modules)?;
+    import.set("pages.link-hooks", &own.span, has_link_hooks.then_some(true));
+    read_edit_link(import, own);
+    page_settings::read(import, &languages)
 }
 
-/// Sets the content folder, and mounts those of other languages and of `module.mounts`. Returns the languages, with the
-/// default one first.
-fn read_content(
-    import: &mut Import,
-    settings: &Node,
-    own: &Node,
-    code: &str,
-) -> Result<Vec<Language>, Diagnostic> {
-    let in_folder = own.flag_at("defaultcontentlanguageinsubdir")? == Some(true);
-    let mut languages = vec![Language {
-        code: code.to_owned(),
-        folder: String::new(),
-        url: if in_folder { code.to_owned() } else { String::new() },
-        is_published: true,
-    }];
-    // Each folder of content, its place in the site, and the setting that names it.
-    let mut folders: Vec<(&str, String, &Span)> = Vec::new();
-    for entry in settings.entries_at("languages")?.iter().filter(|entry| entry.key != code) {
-        let is_listed = own
-            .items_at("disablelanguages")
-            .iter()
-            .any(|node| node.text().is_ok_and(|code| code.eq_ignore_ascii_case(&entry.key)));
-        let is_published = !is_listed && entry.node.flag_at("disabled")? != Some(true);
-        languages.push(Language {
-            code: entry.key.clone(),
-            folder: entry.key.clone(),
-            url: entry.key.clone(),
-            is_published,
+/// Hugo ignores a key that it does not know, and old sites have many. So one warning names them all.
+fn check_keys(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
+    let languages = settings.entries_at("languages")?.iter().map(|language| &language.node);
+    for table in [settings].into_iter().chain(languages) {
+        let mut as_written = table.clone();
+        settings::rename_keys(&mut as_written, &|pair| {
+            let written = pair.key_span.text().trim_matches(['"', '\'']);
+            Some(if written.eq_ignore_ascii_case(&pair.key) { written } else { &pair.key }.to_owned())
         });
-        let folder = entry.node.get("contentdir").filter(|_| is_published);
-        if let Some(folder) = folder.filter(|folder| {
-            folder.text().ok() != own.text_at("contentdir").unwrap_or(None).or(Some("content"))
-        }) {
-            folders.push((folder.text()?, entry.key.clone(), &folder.span));
-        }
+        SETTINGS.check(import, &as_written)?;
     }
-    let mut is_mounted = false;
-    for (source, target, mount) in mounts(own, "content")? {
-        if let Some(filter) =
-            ["files", "includefiles", "excludefiles"].into_iter().find_map(|key| mount.get(key))
-        {
-            import.warn(
-                &filter.span,
-                "a mount's filters are not followed, so list what to leave out under `exclude` in site.toml",
-            );
-        }
-        let language = mount.get("lang").or(mount.items_at("sites.matrix.languages").first());
-        let language = language.map(Node::text).transpose()?.unwrap_or(code).to_lowercase();
-        if let Some(language) = languages.iter().find(|known| known.code == language && known.is_published) {
-            is_mounted = true;
-            folders.push((source, site_path(&language.folder, target).unwrap_or_default(), &mount.span));
-        }
-    }
-    if !is_mounted {
-        let folder = own.get("contentdir");
-        folders.push((folder.map_or(Ok("content"), Node::text)?, String::new(), &folder.unwrap_or(own).span));
-    }
-    folders.sort_by_key(|(_, at, _)| !at.is_empty());
-    for (folder, at, span) in folders {
-        if at.is_empty() && import.settings.get("content").is_none() {
-            import.set("content", span, import.path(folder));
-        } else if import.find(folder).is_some() {
-            import.push("mount", span, json!({ "path": import.path(folder), "at": at }));
-        } else {
-            import.warn(span, format!("`{folder}` is no folder, so it is left out"));
-        }
-    }
-    Ok(languages)
-}
+    let is_unknown = |warning: &mut Diagnostic| {
+        warning.subject.as_ref().is_some_and(|key| SETTINGS.class_of(key).is_none())
+    };
+    let mut unknown = Vec::from_iter(import.diagnostics.extract_if(.., is_unknown));
+    // A likely slip comes first.
+    unknown.sort_by_key(|warning| warning.help.is_none());
+    let mut others = Vec::from_iter(unknown.iter().skip(1).filter_map(|warning| warning.subject.clone()));
+    others.sort();
+    others.dedup();
+    let note = (!others.is_empty()).then(|| format!("so are `{}`", others.join("`, `")));
+    import.diagnostics.extend(unknown.into_iter().next().map(|first| first.with_note(note)));
 
-/// The site's `static`, and after it that of each theme, whose pictures the pages may show.
-fn read_static(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
-    let mounted = mounts(settings, "static")?;
-    let mut folders: Vec<(String, &str)> =
-        mounted.iter().map(|(source, target, _)| (source.to_string(), *target)).collect();
-    for folder in settings.items_at("staticdir").iter().rev() {
-        folders.push((folder.text()?.to_owned(), ""));
-    }
-    if folders.is_empty() {
-        folders.push(("static".into(), ""));
-    }
-    let themes = settings.text_at("themesdir")?.unwrap_or("themes");
-    for theme in settings.items_at("theme") {
-        folders.push((format!("{themes}/{}/static", theme.text()?), ""));
-    }
-    for (folder, at) in folders {
-        if import.find(&folder) == Some(Found::Folder) {
-            import.push(
-                "files.static",
-                &settings.span,
-                json!({ "path": import.path(folder), "at": site_path("", at) }),
-            );
+    for key in ["versions", "roles"] {
+        if let [_, second, ..] = settings.entries_at(key)? {
+            let message = format!("`{key}` decide who sees which page, and Bindery builds only one site");
+            import.require("files.private", &second.key_span, message)?;
         }
     }
-    let icons = ["favicon.svg", "favicon.ico", "favicon.png", "favicons/favicon.ico"];
-    let in_static = |name: &str| import.existing_file(&format!("static/{name}"));
-    let logos =
-        ["params.logo", "params.booklogo"].into_iter().filter_map(|key| settings.at(key)?.text().ok());
-    let (icon, logo) = (icons.into_iter().find_map(in_static), logos.into_iter().find_map(in_static));
-    import.set("theme.favicon", &settings.span, icon);
-    import.set("theme.logo", &settings.span, logo);
     Ok(())
 }
 
-/// The source of each mount into the component `component`, its target within that, and its settings.
-fn mounts<'a>(settings: &'a Node, component: &str) -> Result<Vec<(&'a str, &'a str, &'a Node)>, Diagnostic> {
-    let mut found = Vec::new();
-    for mount in settings.items_at("module.mounts") {
-        let target = mount.text_at("target")?.unwrap_or("").trim_matches('/');
-        let (first, within) = target.split_once('/').unwrap_or((target, ""));
-        found.extend(
-            mount.text_at("source")?.filter(|_| first == component).map(|source| (source, within, mount)),
-        );
-    }
-    Ok(found)
+/// The default language comes first.
+fn languages(settings: &Node) -> Result<Vec<Language>, Diagnostic> {
+    let tables = settings.entries_at("languages")?;
+    let weight =
+        |table: &Node| table.text_at("weight").ok()??.parse::<i64>().ok().filter(|weight| *weight != 0);
+    let first = tables
+        .iter()
+        .min_by_key(|pair| (pair.key != "en", weight(&pair.node).unwrap_or(i64::MAX), &pair.key));
+    let default = settings.text_at("defaultcontentlanguage")?.or(first.map(|pair| &*pair.key));
+    let default = default.unwrap_or("en").to_lowercase();
+    let codes =
+        [&default].into_iter().chain(tables.iter().map(|pair| &pair.key).filter(|code| **code != default));
+    let language = |code: &String| {
+        let mut own = settings.clone();
+        tables
+            .iter()
+            .filter(|pair| pair.key == *code && pair.node.entries().is_ok_and(|pairs| !pairs.is_empty()))
+            .for_each(|pair| own.merge(pair.node.clone()));
+        let is_listed = words(settings, "disablelanguages")?.contains(code);
+        Ok(Language {
+            code: code.clone(),
+            is_published: !is_listed && own.flag_at("disabled")? != Some(true),
+            settings: own,
+        })
+    };
+    codes.map(language).collect()
+}
+
+/// The words of a list, or of one text, in lower case.
+fn words(settings: &Node, key: &str) -> Result<Vec<String>, Diagnostic> {
+    let texts = settings.items_at(key).iter().map(Node::text).collect::<Result<Vec<_>, _>>()?;
+    Ok(texts.iter().flat_map(|text| text.split_whitespace()).map(str::to_lowercase).collect())
 }
 
 /// Hugo has no edit link, so this follows the parameters of the Docsy and Relearn themes.
@@ -261,17 +181,6 @@ fn read_edit_link(import: &mut Import, settings: &Node) {
     });
     let link = docsy.or(relearn).filter(|(url, _)| url.starts_with("http://") || url.starts_with("https://"));
     link.into_iter().for_each(|(url, node)| import.set("edit-url", &node.span, url));
-}
-
-/// A setting as front matter would hold it. A number stays as it was typed.
-fn json(node: &Node) -> serde_json::Value {
-    match &node.value {
-        Value::Literal(flag) if let Ok(flag) = flag.parse::<bool>() => flag.into(),
-        Value::Text(text) | Value::Literal(text) => text.as_str().into(),
-        Value::List(items) => items.iter().map(json).collect(),
-        Value::Table(entries) => entries.iter().map(|entry| (entry.key.clone(), json(&entry.node))).collect(),
-        Value::Null => serde_json::Value::Null,
-    }
 }
 
 fn add_parameters(name: &str, node: &Node, import: &mut Import) {

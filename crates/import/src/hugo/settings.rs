@@ -1,27 +1,118 @@
-//! Hugo's settings as one tree: the file at the top, then `config/_default` and `config/production`.
+//! Hugo's settings as one tree: the file at the top, then `config/_default` and `config/production`, over
+//! those of its themes.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::Import;
 use bindery_base::diagnostic::{Diagnostic, SourceFile};
+use bindery_base::paths::normalize;
+use bindery_base::source::Found;
 use bindery_base::tree::{self, Node, Pair, Value};
+use bindery_base::url;
 
-/// Every key is in lower case, since Hugo takes them in any.
-pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<Node, Diagnostic> {
+/// The site, or a theme or module that it uses.
+pub struct Module {
+    /// Its folder, from the site's.
+    pub folder: String,
+    /// Its `module.mounts`, or those that its importer gives it. With `None` nothing of it is mounted.
+    pub mounts: Option<Vec<Node>>,
+}
+
+/// The settings, and the site's themes and modules in the order in which their files win. Every key is in lower
+/// case, since Hugo takes them in any.
+pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(Node, Vec<Module>), Diagnostic> {
     if is_in_folder(file) {
         import.folder = import.folder.ancestors().nth(2).unwrap_or(&import.folder).to_owned();
     }
     let mut settings = lower_case(tree::parse(file)?);
+    merge_folders(import, "", &mut settings)?;
+    let mut modules = Vec::new();
+    let mut pending = imports(&settings);
+    while let Some(wanted) = pending.pop() {
+        let path = wanted.get("path").unwrap_or(&wanted).text()?;
+        let is_set = |key| wanted.flag_at(key).map(|flag| flag == Some(true));
+        let own_mounts = wanted.items_at("mounts");
+        if is_set("disable")? {
+            continue;
+        }
+        let Some(folder) = locate(import, &settings, path)? else {
+            let is_content = |mount: &Node| {
+                mount.text_at("target").is_ok_and(|at| at.unwrap_or("").starts_with("content"))
+            };
+            if own_mounts.iter().any(is_content) {
+                import.warn(
+                    &wanted.span,
+                    format!("the module `{path}` is not fetched, so its pages are missing"),
+                );
+            }
+            continue;
+        };
+        if modules.iter().any(|known: &Module| known.folder == folder) {
+            continue;
+        }
+        let mut own = Node::new(Value::Table(Vec::new()), wanted.span.clone());
+        if !is_set("ignoreconfig")? {
+            let mut names = super::IMPORTER.files.iter().filter(|name| !name.contains('/'));
+            if let Some(name) = names.find(|name| import.find(url::join(&folder, name)).is_some()) {
+                let path = normalize(&import.folder.join(&folder).join(name));
+                own = lower_case(tree::parse(&import.read(&path, &wanted.span)?)?);
+            }
+            merge_folders(import, &folder, &mut own)?;
+        }
+        pending.extend(if is_set("ignoreimports")? { Vec::new() } else { imports(&own) });
+        let mounts = if own_mounts.is_empty() { own.items_at("module.mounts") } else { own_mounts };
+        modules.push(Module { folder, mounts: (!is_set("nomounts")?).then(|| mounts.to_vec()) });
+        adopt(&mut settings, own);
+    }
+    rename_keys(&mut settings, &|pair| Some(pair.key.clone()).filter(|key| key != "_merge"));
+    Ok((settings, modules))
+}
+
+/// The tables of `module.imports` and the names of `theme`, the last first.
+fn imports(settings: &Node) -> Vec<Node> {
+    let all = settings.items_at("module.imports").iter().chain(settings.items_at("theme"));
+    all.filter(|node| !node.text().is_ok_and(str::is_empty)).rev().cloned().collect()
+}
+
+/// The folder of a module that is vendored, or that lies among the themes.
+fn locate(import: &Import, settings: &Node, path: &str) -> Result<Option<String>, Diagnostic> {
+    let lists = settings.items_at("module.replacements").iter().filter_map(|list| list.text().ok());
+    let mut replacements = lists.flat_map(|list| list.split(',')).filter_map(|pair| pair.split_once("->"));
+    let path = replacements.find(|(old, _)| old.trim() == path).map_or(path, |(_, new)| new.trim());
+    let places = ["_vendor", settings.text_at("themesdir")?.unwrap_or("themes")];
+    let mut folders =
+        places.into_iter().map(|place| Path::new(place).join(path).to_string_lossy().into_owned());
+    Ok(folders.find(|folder| import.find(folder) == Some(Found::Folder)))
+}
+
+/// Lays a theme's settings under the site's: its `params`, and whatever `_merge` asks for.
+fn adopt(settings: &mut Node, mut theme: Node) {
+    let strategy = |table: &Node| Some(table.get("_merge")?.text().ok()? != "none");
+    let for_all = strategy(settings);
+    if let Value::Table(pairs) = &mut theme.value {
+        pairs.retain(|pair| {
+            let is_usual = matches!(&*pair.key, "params" | "mediatypes" | "outputformats");
+            !matches!(&*pair.key, "module" | "theme" | "themesdir")
+                && settings.get(&pair.key).and_then(strategy).or(for_all).unwrap_or(is_usual)
+        });
+    }
+    let own = std::mem::replace(settings, theme);
+    settings.span = own.span.clone();
+    settings.merge(own);
+}
+
+/// Lays the files of `config/_default` and `config/production` in `folder` on the settings.
+fn merge_folders(import: &mut Import, folder: &str, settings: &mut Node) -> Result<(), Diagnostic> {
     for environment in ["config/_default", "config/production"] {
-        for path in import.reader.files_under(&import.folder.join(environment)) {
-            if let Some(keys) = keys_of(&path).filter(|_| path != file.path) {
+        for path in import.reader.files_under(&normalize(&import.folder.join(folder).join(environment))) {
+            if let Some(keys) = keys_of(&path).filter(|_| path != settings.span.file.path) {
                 let part = lower_case(tree::parse(&import.read(&path, &settings.span)?)?);
                 settings.merge(under(&keys, part));
             }
         }
     }
-    Ok(settings)
+    Ok(())
 }
 
 pub fn is_in_folder(file: &SourceFile) -> bool {
@@ -34,9 +125,9 @@ fn keys_of(path: &Path) -> Option<Vec<String>> {
     let keys = match name.split('.').collect::<Vec<_>>()[..] {
         [.., extension] if !matches!(extension, "toml" | "yaml" | "yml" | "json") => return None,
         ["hugo" | "config", _] => vec![],
-        ["hugo" | "config" | "languages", language, _] => vec!["languages", language],
         [key, _] => vec![key],
-        [key, language, _] => vec!["languages", language, key],
+        [key @ ("params" | "menu" | "menus"), language, _] => vec!["languages", language, key],
+        [_, language, _] => vec!["languages", language],
         _ => return None,
     };
     Some(keys.into_iter().map(String::from).collect())
@@ -55,14 +146,18 @@ fn under(keys: &[String], part: Node) -> Node {
 }
 
 fn lower_case(mut node: Node) -> Node {
-    node.value = match node.value {
-        Value::List(items) => Value::List(items.into_iter().map(lower_case).collect()),
-        Value::Table(entries) => {
-            let entry =
-                |entry: Pair| Pair { key: entry.key.to_lowercase(), node: lower_case(entry.node), ..entry };
-            Value::Table(entries.into_iter().map(entry).collect())
-        }
-        scalar => scalar,
-    };
+    rename_keys(&mut node, &|pair| Some(pair.key.to_lowercase()));
     node
+}
+
+/// Gives each key at any depth its new name, or takes it out if it has none.
+pub fn rename_keys(node: &mut Node, name: &dyn Fn(&Pair) -> Option<String>) {
+    match &mut node.value {
+        Value::List(items) => items.iter_mut().for_each(|item| rename_keys(item, name)),
+        Value::Table(pairs) => pairs.retain_mut(|pair| {
+            rename_keys(&mut pair.node, name);
+            name(pair).map(|key| pair.key = key).is_some()
+        }),
+        _ => {}
+    }
 }

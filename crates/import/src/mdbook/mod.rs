@@ -1,10 +1,13 @@
 //! mdBook: `book.toml`, with the keys of its older releases.
 
+mod keys;
+
 use std::sync::Arc;
 
 use serde_json::json;
 
 use super::{Import, Importer};
+use bindery_base::config::Trust;
 use bindery_base::diagnostic::{Diagnostic, SourceFile};
 use bindery_base::paths::site_path;
 use bindery_base::tree::{self, Node, Value};
@@ -22,8 +25,17 @@ pub const IMPORTER: Importer = Importer {
 /// Preprocessors whose work Bindery does itself.
 const BUILT_IN: &[&str] = &["index", "alerts", "katex", "mermaid"];
 
+/// The switches with which well-known preprocessors take chapters or passages out of a book.
+const HIDING: &[&str] = &["preprocessor.private.remove", "preprocessor.hide.hide"];
+
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     let settings = tree::parse(file)?;
+    let mut checked = settings.clone();
+    // The table of another renderer is its own.
+    if let Some(Value::Table(renderers)) = checked.at_mut("output").map(|node| &mut node.value) {
+        renderers.retain(|renderer| renderer.key == "html");
+    }
+    keys::SETTINGS.check(import, &checked)?;
     // The first releases had no `[book]` table.
     let book = settings.get("book").unwrap_or(&settings);
     let source = book.get("src").or(settings.get("source"));
@@ -41,7 +53,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     );
     let smart = settings.flag_at("output.html.smart-punctuation")?;
     import.set("markdown.smart-punctuation", start, smart.or(settings.flag_at("output.html.curly-quotes")?));
-    if mentions_maths(file) {
+    if sets_up_maths(&settings)? {
         import.set("markdown.math", start, ["$", "$$"]);
     }
     if settings.flag_at("output.html.mathjax-support")? == Some(true) {
@@ -74,11 +86,6 @@ fn report_unused(import: &mut Import, settings: &Node, theme: &str) -> Result<()
             import.warn(&renderer.key_span, format!("Bindery does not run the renderer `{}`", renderer.key));
         }
     }
-    for key in ["output.html.playground.editable", "output.html.playpen.editable"] {
-        if let Some(node) = settings.at(key).filter(|node| node.text().is_ok_and(|flag| flag == "true")) {
-            import.warn(&node.span, "Bindery has no playground, so listings cannot be edited or run");
-        }
-    }
     let mut templates = ["index", "head", "header"].into_iter().map(|name| format!("{theme}/{name}.hbs"));
     if let Some(template) = templates.find(|path| import.existing_file(path).is_some()) {
         let span =
@@ -89,14 +96,41 @@ fn report_unused(import: &mut Import, settings: &Node, theme: &str) -> Result<()
     Ok(())
 }
 
-/// Whether a key, preprocessor or script may set formulas between dollars.
-fn mentions_maths(file: &SourceFile) -> bool {
-    let text = file.text.to_lowercase();
-    text.contains("math") || text.contains("katex")
+/// Whether MathJax, or a preprocessor, renderer or script, may set formulas between dollars.
+fn sets_up_maths(settings: &Node) -> Result<bool, Diagnostic> {
+    let programs = settings.entries_at("preprocessor")?.iter().chain(settings.entries_at("output")?);
+    let files = ["output.html.additional-js", "output.html.additional-css"].map(|key| settings.items_at(key));
+    let mut names = programs
+        .map(|pair| &*pair.key)
+        .chain(files.iter().copied().flatten().filter_map(|file| file.text().ok()));
+    Ok(settings.flag_at("output.html.mathjax-support")? == Some(true)
+        || names.any(|name| ["math", "katex"].iter().any(|word| name.to_lowercase().contains(word))))
+}
+
+/// Keeps out of the search index what mdBook does. The setting for the longest path decides.
+fn read_search(import: &mut Import, html: &Node) -> Result<(), Diagnostic> {
+    if html.flag_at("search.enable")? == Some(false) {
+        import.push("files.unsearched", &html.span, "*");
+        return Ok(());
+    }
+    let mut chapters = Vec::from_iter(html.entries_at("search.chapter")?);
+    chapters.sort_by_key(|chapter| chapter.key.trim_matches('/'));
+    for chapter in chapters {
+        let Some(is_searched) = chapter.node.flag_at("enable")? else { continue };
+        let (start, path) = (if is_searched { "!" } else { "" }, chapter.key.trim_matches('/'));
+        let pattern = if path.is_empty() { "*".into() } else { globset::escape(path) };
+        import.push("files.unsearched", &chapter.key_span, format!("{start}/{pattern}"));
+    }
+    Ok(())
 }
 
 fn read_html(import: &mut Import, html: &Node, source_folder: &str) -> Result<(), Diagnostic> {
     import.set_url("base-url", html.get("site-url"))?;
+    import.set_text("cname", html.get("cname"))?;
+    if let Some(other) = html.get("input-404").filter(|name| name.text().is_ok_and(|name| name != "404.md")) {
+        import.push("files.private", &other.span, "/404.md");
+    }
+    read_search(import, html)?;
     import.set_url("edit-url", html.get("edit-url-template"))?;
     if let Some(Value::Text(template)) = import.settings.at_mut("edit-url").map(|node| &mut node.value) {
         *template = template
@@ -134,6 +168,24 @@ fn from_root(old: &str, target: &str) -> String {
 }
 
 fn read_preprocessors(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
+    for key in HIDING {
+        if let Some(switch) = settings.at(key).filter(|_| import.trust != Trust::Programs)
+            && settings.flag_at(key)? == Some(true)
+        {
+            let message = "this preprocessor keeps text back, and runs only with --run-extensions";
+            import.require("files.private", &switch.span, message)?;
+        }
+    }
+    if let Some(switch) = settings.at("build.use-default-preprocessors")
+        && settings.flag_at("build.use-default-preprocessors")? == Some(false)
+    {
+        if settings.at("preprocessor.links").is_none() {
+            let message = "without the preprocessor `links` mdBook includes no file, but Bindery does";
+            import.require("files.private", &switch.span, message)?;
+        }
+        let no_stems = settings.at("preprocessor.index").is_none().then(|| json!([]));
+        import.set("files.folder-pages", &switch.span, no_stems);
+    }
     for entry in settings.entries_at("preprocessor")?.iter().filter(|entry| !BUILT_IN.contains(&&*entry.key))
     {
         entry.node.entries()?;

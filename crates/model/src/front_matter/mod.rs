@@ -21,18 +21,26 @@ pub struct FrontMatter {
 /// Takes the front matter off a page, in each of the forms that the site's settings allow.
 pub fn split_page(source: &Span, config: &Config) -> FrontMatter {
     let as_hugo = config.has_dialect(Dialect::Hugo).then(|| split_eagerly(source)).flatten();
-    let bare = || config.site.markdown.bare_front_matter.then(|| lines::bare(source)).flatten();
-    as_hugo.or_else(bare).unwrap_or_else(|| split(source))
+    let as_mkdocs = || match config.site.markdown.bare_front_matter {
+        true if source.text().starts_with("---") => Some(split_if(source, |pairs| !pairs.is_empty())),
+        true => lines::bare(source),
+        false => None,
+    };
+    as_hugo.or_else(as_mkdocs).unwrap_or_else(|| split(source))
 }
 
 /// Takes the front matter, if any, off the start of a source. What may as well be text is left.
 pub fn split(source: &Span) -> FrontMatter {
+    split_if(source, |pairs| pairs.iter().any(|pair| pair.key == "title"))
+}
+
+/// `is_meant` tells front matter from text by its keys, where its first line does not.
+fn split_if(source: &Span, is_meant: fn(&[Pair]) -> bool) -> FrontMatter {
     let text = source.text();
     let absent = || FrontMatter::new(source, 0, Ok(Vec::new()));
-    let has_title = |pairs: &Vec<Pair>| pairs.iter().any(|pair| pair.key == "title");
     if text.starts_with('{') {
         return match json_object(source, 0) {
-            (end, Ok(pairs)) if has_title(&pairs) => FrontMatter::new(source, end, Ok(pairs)),
+            (end, Ok(pairs)) if is_meant(&pairs) => FrontMatter::new(source, end, Ok(pairs)),
             _ => absent(),
         };
     }
@@ -51,7 +59,7 @@ pub fn split(source: &Span) -> FrontMatter {
     };
     let block = source.slice(opening.end..closing.start);
     let pairs = parse(&block, fence);
-    match announced || pairs.as_ref().is_ok_and(|pairs| has_title(pairs) || is_commented_out(block.text())) {
+    match announced || pairs.as_ref().is_ok_and(|pairs| is_meant(pairs) || is_commented_out(block.text())) {
         true => FrontMatter::new(source, closing.end, pairs),
         false => absent(),
     }

@@ -1,3 +1,5 @@
+mod publishing;
+
 use crate::support::{Site, files_under};
 
 fn pages(site: &Site) -> Vec<String> {
@@ -62,7 +64,7 @@ fn each_language_has_its_folder() {
     );
     assert_eq!(
         pages(site.build()),
-        ["a/index.html", "de/a/index.html", "fr/a/index.html", "fr/b/index.html", "index.html"]
+        ["a/", "de/a/", "de/", "fr/a/", "fr/b/", "fr/", ""].map(|folder| format!("{folder}index.html"))
     );
 }
 
@@ -140,7 +142,7 @@ fn mlirs_include_looks_in_each_folder_above_and_in_mounts() {
 #[test]
 fn links_stop_at_the_top_of_the_host_and_translations_share_files() {
     let site = Site::new(
-        "-- hugo.toml --\nbaseURL = 'https://example.org/'\n[languages.fr]\ncontentDir = 'fr'\n[markup.goldmark.parser.attribute]\nblock = true\n\
+        "-- hugo.toml --\nbaseURL = 'https://example.org/'\n[languages.en]\n[languages.fr]\ncontentDir = 'fr'\n[markup.goldmark.parser.attribute]\nblock = true\n\
          -- content/a/index.md --\n{ \"title\": \"From JSON\" }\n[up](../../../a/)\n{.lead}\n-- content/a/map.png --\n-- fr/a/index.md --\n![map](map.png)\n",
     );
     assert_eq!(site.fault_places(), [""; 0]);
@@ -177,7 +179,9 @@ fn a_page_is_published_between_its_dates() {
     );
     assert_eq!(pages(site.build()), ["early/index.html", "index.html"]);
     site.write("hugo.toml", "buildExpired = true\n[frontmatter]\npublishDate = ['date']\n");
-    assert_eq!(pages(site.build()), ["index.html", "over/index.html", "soon/index.html"]);
+    assert_eq!(pages(site.build()), ["index.html", "over/index.html"]);
+    site.write("hugo.toml", "[frontmatter]\npublishDate = ['date']\ndate = ['date']\n");
+    assert_eq!(pages(site.build()), ["index.html", "soon/index.html"]);
 }
 
 #[test]
@@ -207,7 +211,7 @@ fn the_nearest_cascade_fills_in_front_matter_of_any_syntax() {
 #[test]
 fn each_term_has_a_page_that_lists_its_pages() {
     let site = Site::new(
-        "-- hugo.toml --\n[languages.fr]\n[permalinks]\ncategories = '/topics/:slug/'\n\
+        "-- hugo.toml --\n[languages.en]\n[languages.fr]\n[permalinks]\ncategories = '/topics/:slug/'\n\
          -- content/a.md --\n---\ntitle: Old\ndate: 2020-01-01\ntags: [Big Endian, C++, '..']\ncategories: Code Gen\n---\n[all](/tags/big-endian/)\n\
          -- content/b.md --\n---\ntitle: New\ndate: 2021-01-01\ntags: [big endian]\n---\n\
          -- content/c.md --\n---\ndraft: true\ntags: [secret]\n---\n-- content/a.fr.md --\n---\ntags: [mot]\n---\n",
@@ -259,7 +263,8 @@ fn a_formula_passes_through_markdown_unless_the_settings_keep_it_whole() {
 fn ids_and_punctuation_follow_the_settings() {
     let page = "## --relax <file>\n\n## Größe & Co.\n\n-z now\n: \"Binds\" early – always";
     let built = |settings| with_settings(settings, page).build().page("a/index.html");
-    built("").has_id("relax").has_id("größe--co").shows("–relax <file>");
+    built("").has_id("relax").has_id("größe--co").lacks("<file>");
+    built("markup.goldmark.renderer.unsafe = true").has_id("relax").shows("–relax <file>");
     built("[markup.goldmark.extensions.typographer]\nenDash = '--'\nleftDoubleQuote = '&bdquo;'")
         .has_id("--relax")
         .shows("„Binds” early – always");
@@ -300,18 +305,10 @@ fn what_would_change_the_pages_and_is_not_run_is_reported() {
         "layouts/_markup/render-heading.html",
         "content/news/_content.gotmpl",
         "content/b.org",
-        "content/api/a.html",
-        "content/api/b.html",
     ] {
         site.write(file, "");
     }
-    let places = [
-        "content/api/a.html:1",
-        "content/b.org:1",
-        "content/news/_content.gotmpl:1",
-        "hugo.toml:1",
-        "hugo.toml:2",
-    ];
+    let places = ["content/b.org:1", "content/news/_content.gotmpl:1", "hugo.toml:1", "hugo.toml:2"];
     assert_eq!(site.fault_places(), places.map(|place| format!("{place} unsupported")));
 }
 
