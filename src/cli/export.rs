@@ -52,7 +52,8 @@ pub fn run(Arguments { format, site, page, out, base_url }: Arguments) -> Result
     let folder = Folder::named(&site.config.bounds, &written)?;
     let out = folder.path();
     let page = page.map(|file| page_of(site, &file)).transpose()?;
-    let mut exported = (format.write)(site, page)?;
+    // The pool's threads have stacks with room for the deepest nesting.
+    let mut exported = rayon::scope(|_| (format.write)(site, page))?;
     let names: Vec<&String> = exported.files.keys().collect();
     let done = match names[..] {
         [] => "Exported nothing".into(),

@@ -125,3 +125,14 @@ fn an_exported_table_of_mostly_empty_places_is_refused_but_keeps_its_words() {
         assert_eq!(String::from_utf8(files.flatten().collect()).unwrap().matches("narrow").count(), 500);
     }
 }
+
+#[test]
+fn footnotes_nest_64_deep_in_a_pdf() {
+    let site = Site::new("");
+    for (count, status) in [(64, 0), (65, 1)] {
+        let notes: String = (1..count).map(|note| format!("[^{note}]: More.[^{}]\n\n", note + 1)).collect();
+        site.write("a.md", format!("# A\n\nText.[^1]\n\n{notes}[^{count}]: Last.\n"));
+        let run = site.run(&["export", "typst"]).expect_status(status);
+        assert_eq!(run.stderr.contains("64 footnotes"), status == 1);
+    }
+}

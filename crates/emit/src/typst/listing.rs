@@ -42,8 +42,15 @@ impl Writer<'_> {
         let lines: Vec<_> = tokens.split_inclusive(|(_, text)| text.ends_with('\n')).collect();
         let first =
             listing.first_line.map_or("none".into(), |first| first.min(u32::MAX as usize).to_string());
-        let is_marked = |line: &usize| listing.marked.iter().any(|range| range.contains(line));
-        let marked: String = (1..=lines.len()).filter(is_marked).map(|line| format!("{line},")).collect();
+        let mut ranges = listing.marked.clone();
+        ranges.sort_by_key(|range| *range.start());
+        let mut unmarked = 1;
+        let marked = ranges.into_iter().flat_map(|range| {
+            let start = unmarked.max(*range.start());
+            unmarked = unmarked.max(lines.len().min(*range.end()) + 1);
+            start..unmarked
+        });
+        let marked: String = marked.map(|line| format!("{line},")).collect();
         let width = widest_line(&listing.code) + if listing.callouts.is_empty() { 0 } else { 3 };
         self.source.push(&format!("#listing({width}, first: {first}, marked: ({marked}),"));
         let mut callouts = listing.callouts.iter().peekable();

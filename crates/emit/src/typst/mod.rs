@@ -47,6 +47,7 @@ struct Writer<'a> {
     sections: Vec<usize>,
     /// How many calls enclose what is being written. A new page can start only outside all.
     depth: usize,
+    open_footnotes: usize,
     in_link: bool,
     labels: Labels,
     /// The name in the export of each image that it holds.
@@ -79,6 +80,7 @@ fn write(site: &Site, order: &Order) -> Result<(Export, Source), Fatal> {
         placement: Placement::default(),
         sections: Vec::new(),
         depth: 0,
+        open_footnotes: 0,
         in_link: false,
         labels: Labels::default(),
         images: FxHashMap::default(),

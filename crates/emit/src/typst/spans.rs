@@ -4,11 +4,15 @@ use super::source::{WORD_BREAK, literal};
 use super::{Writer, math};
 use crate::export::has_class;
 use crate::{href, links};
+use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::url;
 use bindery_link::{Destination, PageId, Role};
 use bindery_model::raw_html::interpret;
 use bindery_model::{Element, Formula, Html, Kind, Link};
 use bindery_symbols::Location;
+
+/// A footnote stands at its mark, which may be in another footnote.
+const MAX_OPEN_FOOTNOTES: usize = 64;
 
 /// The classes that the theme gives a look, and the call that gives it on paper.
 const CLASSES: &[(&str, &str)] = &[
@@ -156,6 +160,10 @@ impl Writer<'_> {
         });
         match note {
             None => self.nodes(mark.children()),
+            Some(_) if self.open_footnotes == MAX_OPEN_FOOTNOTES => {
+                let message = "this exceeds the limit of 64 footnotes within each other in a PDF";
+                self.export.faults.push(Diagnostic::new(Code::Limit, self.place(), message));
+            }
             Some((label, _)) if !self.labels.defined.insert(label) => {
                 self.source.push_inline(&format!("#footnote(<a{label}>)"))
             }
@@ -170,6 +178,7 @@ impl Writer<'_> {
                     .and_then(|first| first.element())
                     .filter(|first| matches!(first.kind(), Kind::Paragraph));
                 self.source.push("#footnote");
+                self.open_footnotes += 1;
                 self.content(|writer| {
                     if let Some(first) = first {
                         writer.nodes(first.children());
@@ -177,6 +186,7 @@ impl Writer<'_> {
                     }
                     writer.nodes(nodes);
                 });
+                self.open_footnotes -= 1;
                 self.source.push_inline(&format!("<a{label}>"));
                 self.source.locate(&place);
             }

@@ -1,14 +1,14 @@
 //! Rendering a site's templates within limits on their output and their work.
 //!
 //! Tera has no limit on work. So a template is given calls of [`METER`] before it is parsed: one before each tag,
-//! each condition, each item of a list comprehension and each filter. A call counts the size of the values that
+//! each `elif`, each item and condition of a list comprehension, and each filter. A call counts the size of the values that
 //! what follows can read, which bounds the time and the memory that it can take.
+
+mod metering;
 
 use std::cell::Cell;
 use std::io::{self, Write};
-use std::sync::LazyLock;
 
-use regex::{Captures, Match, Regex};
 use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
 use bindery_base::source::Reader;
@@ -77,7 +77,11 @@ pub fn templates() -> Tera {
 
 /// Adds a template, or says why it is not valid.
 pub fn add(templates: &mut Tera, name: &str, template: &str) -> Result<(), String> {
-    templates.add_raw_template(name, &metered(template)).map_err(|error| reason(&error))
+    // This variable holds all the others, so its size cannot be counted by name.
+    if template.contains("__tera_context") {
+        return Err("`__tera_context` is not available".into());
+    }
+    templates.add_raw_template(name, &metering::metered(template)).map_err(|error| reason(&error))
 }
 
 /// What a template yields, or why it yields nothing. `reader` is that of the document that calls it.
@@ -134,91 +138,6 @@ fn size(value: &Value) -> usize {
 
 fn argument_size(arguments: &Kwargs, name: &str) -> usize {
     arguments.get::<&Value>(name).ok().flatten().map_or(0, size)
-}
-
-/// A string in Tera's syntax.
-const STRING: &str = r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`"#;
-/// The words, strings, brackets and `|`s of a tag.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(&format!(r"(?s){STRING}|[A-Za-z_][A-Za-z0-9_]*|[\[\]|]")).expect("a valid pattern")
-});
-
-/// The template with its calls of [`METER`]. It finds the tags as Tera's lexer does.
-fn metered(template: &str) -> String {
-    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-        let tag = |name: &str| format!(r"\{{%-?(?-u:\s)*{name}(?-u:\s)*-?%\}}");
-        let (raw, end, inside) = (tag("raw"), tag("endraw"), format!(r#"(?:{STRING}|[^"'`])*?"#));
-        let pattern = format!(r"(?s)\{{#.*?#\}}|{raw}.*?{end}|(?<tag>\{{\{{{inside}\}}\}}|\{{%{inside}%\}})");
-        Regex::new(&pattern).expect("a valid pattern")
-    });
-    // This variable holds all the others.
-    let dumped = if template.contains("__tera_context") { template } else { "" };
-    let mut counted = 0;
-    let replace = |found: &Captures| {
-        let Some(tag) = found.name("tag") else { return found[0].to_owned() };
-        let bytes = tag.end() - std::mem::replace(&mut counted, tag.end());
-        metered_tag(tag.as_str(), bytes, dumped)
-    };
-    PIECE.replace_all(template, replace).into_owned()
-}
-
-/// `bytes` is the length of the tag and of the text before it. It may read any variable that `dumped` names too.
-fn metered_tag(tag: &str, bytes: usize, dumped: &str) -> String {
-    let tokens: Vec<Match> = TOKEN.find_iter(tag).collect();
-    let call = |tokens: &[Match], bytes: usize| {
-        let words = tokens
-            .iter()
-            .map(Match::as_str)
-            .chain(dumped.split(|c: char| c != '_' && !c.is_ascii_alphanumeric()));
-        let names: Vec<&str> =
-            words.filter(|word| word.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic())).collect();
-        format!(" {METER}(names='{}', bytes={bytes}) ", names.join(" "))
-    };
-    let keyword = tokens.first().filter(|_| tag.starts_with("{%")).map_or("", Match::as_str);
-    let (mut insertions, mut brackets) = (Vec::new(), Vec::new());
-    if !matches!(keyword, "extends" | "block" | "component") {
-        let trim = if tag[2..].starts_with('-') { "-" } else { "" };
-        // A name after `set` is not read, and a condition is counted by itself.
-        let read = match keyword {
-            "set" | "set_global" => tokens.get(2..).unwrap_or_default(),
-            "if" | "elif" => &[],
-            _ => &tokens,
-        };
-        insertions.push((0, format!("{{%{trim} if{}%}}{{% endif %}}", call(read, bytes))));
-    }
-    for (index, token) in tokens.iter().enumerate() {
-        let follows = |word: &str| index > 0 && tokens[index - 1].as_str() == word;
-        match token.as_str() {
-            "[" => brackets.push(index),
-            "]" => drop(brackets.pop()),
-            "|" => insertions.push((token.start(), format!("| {METER} "))),
-            // `false or X` is X.
-            "if" | "elif" if is_keyword(tag, token) => {
-                insertions.push((token.end(), call(&tokens[index..], tag.len()) + "or "))
-            }
-            "for" if is_keyword(tag, token) && !brackets.is_empty() => {
-                let start = brackets[brackets.len() - 1];
-                insertions.push((tokens[start].end(), call(&tokens[start..index], tag.len()) + "or "));
-            }
-            name if (follows("|") || keyword == "filter" && index == 1)
-                && COSTLY.iter().any(|costly| costly.0 == name) =>
-            {
-                insertions.push((token.start(), format!("{METER}_")));
-            }
-            _ => {}
-        }
-    }
-    insertions.sort_by_key(|insertion| insertion.0);
-    let (mut metered, mut at) = (String::new(), 0);
-    for (offset, insertion) in &insertions {
-        metered.extend([&tag[std::mem::replace(&mut at, *offset)..*offset], insertion]);
-    }
-    metered + &tag[at..]
-}
-
-/// Whether a word is neither a field, as in `label.for`, nor the name of an argument.
-fn is_keyword(tag: &str, word: &Match) -> bool {
-    !tag[..word.start()].trim_end().ends_with('.') && !tag[word.end()..].trim_start().starts_with('=')
 }
 
 fn range(arguments: Kwargs, _: &State) -> TeraResult<Vec<i64>> {
@@ -287,6 +206,7 @@ mod tests {
             "{{ [[0 for b in args] for a in args] }}{{ (text | split(pat='n'))[1:] }}",
             "{% set s | replace(from='x', to='y') %}x{% endset %}{{ s }}",
             "{% filter indent(width=1) %}{{ text }}{% endfilter %}",
+            "{{ [a for a in (args if text else []) if (1 if a else 0)] }}",
             "{% set m = {'for': [1], 'if': 2} %}{{ [m.for[0] + m.if] }}",
         ];
         let (mut random, mut rendered) = (fastrand::Rng::with_seed(4), 0);
@@ -312,7 +232,6 @@ mod tests {
             doubling("[1]", "[s, s]"),
             doubling("[1]", "[...s, ...s]"),
             doubling("1", "{'a': s, 'b': s}"),
-            doubling("1", "[__tera_context, __tera_context]"),
             "{% set s = 'x' %}{% for i in range(end=60) %}{% set_global s %}{{ s }}{{ s }}{% endset %}{% endfor %}".into(),
             "{% component f(s) %}{{ <f s={s ~ s ~ s ~ s} /> }}{% endcomponent %}{{ <f s='xxxx' /> }}".into(),
             format!("{{{{ '\\\\'{} }}}}", " | split(pat='') | str".repeat(30)),
