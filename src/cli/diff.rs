@@ -36,7 +36,7 @@ pub fn run(Arguments { site, since, out, base_url }: Arguments) -> Result<ExitCo
     let (revision, new) = rayon::join(|| Revision::open(&options, &since), || pipeline.run(&progress));
     let (mut revision, mut new) = (revision?, new?);
     let old = revision.build(&options, &new.site, pipeline.inputs(), &progress)?;
-    // On the pool's threads, whose stacks have room for the deepest nesting.
+    // The pool's threads have stacks with room for the deepest nesting.
     let comparison = rayon::scope(|_| Comparison::new(&old, &new, &revision))?;
     let linked_to = new.site.config.base_url.as_deref().filter(|_| options.base_url.is_some());
     let text = summary::render(&comparison, linked_to);

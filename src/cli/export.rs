@@ -78,7 +78,7 @@ pub fn run(Arguments { format, site, page, out, base_url }: Arguments) -> Result
                 && unit.source.as_ref() != Some(path)
                 && !unit.includes.contains(path)
         };
-        diagnostics.retain(|fault| !is_of_another_page(&fault.span.file.path));
+        diagnostics.retain(|diagnostic| !is_of_another_page(&diagnostic.span.file.path));
     }
     report::diagnostics(&diagnostics);
     report::summary(&done, &diagnostics, started);

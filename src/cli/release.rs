@@ -37,14 +37,14 @@ pub fn run(Arguments { page: name, site, base_url, markdown: _ }: Arguments) -> 
     let note = note.ok_or_else(|| Fatal::Usage(format!("`{name}` does not name a section's heading")))?;
     report::print(note.text.as_bytes())?;
 
-    let faults = faults_of(&emitter, page);
-    report::diagnostics(&faults);
+    let diagnostics = diagnostics_of(&emitter, page);
+    report::diagnostics(&diagnostics);
     if note.has_relative_links {
         report::say(
             "warning: links within the site will not work on GitHub or GitLab; set `base-url` or pass --base-url",
         );
     }
-    Ok(report::status(&faults, Severity::Error))
+    Ok(report::status(&diagnostics, Severity::Error))
 }
 
 fn no_such_page(site: &Site, name: &str) -> Fatal {
@@ -59,13 +59,13 @@ fn no_such_page(site: &Site, name: &str) -> Fatal {
     Fatal::Usage(format!("the site has no page or section `{name}`{}", help.unwrap_or_default()))
 }
 
-/// A fault elsewhere in the manual does not hold a release up.
-fn faults_of(emitter: &Emitter, page: PageId) -> Vec<Diagnostic> {
+/// An error elsewhere in the manual does not hold a release up.
+fn diagnostics_of(emitter: &Emitter, page: PageId) -> Vec<Diagnostic> {
     let unit = emitter.site.unit(page);
-    let faulty = unit.diagnostics.iter().map(|fault| &fault.span.file.path);
+    let reported = unit.diagnostics.iter().map(|diagnostic| &diagnostic.span.file.path);
     let files: BTreeSet<&Path> =
-        unit.source.iter().chain(&unit.includes).chain(faulty).map(|path| &**path).collect();
-    let mut faults = check::diagnostics(emitter);
-    faults.retain(|fault| files.contains(&*fault.span.file.path));
-    faults
+        unit.source.iter().chain(&unit.includes).chain(reported).map(|path| &**path).collect();
+    let mut diagnostics = check::diagnostics(emitter);
+    diagnostics.retain(|diagnostic| files.contains(&*diagnostic.span.file.path));
+    diagnostics
 }

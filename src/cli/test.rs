@@ -52,23 +52,23 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Fatal> {
     let threads = jobs.map_or(0, |jobs| jobs.get().into());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
     let pool = pool.map_err(|error| Fatal::Usage(error.to_string()))?;
-    let mut faults = examples::hiding_faults(&site);
+    let mut diagnostics = examples::hiding_diagnostics(&site);
     let mut tested = pool.install(|| examples::test(&site, &tools, timeout, &report::progress_bar()))?;
     tested.add(pool.install(|| session::test(&site, &sessions, timeout, &report::progress_bar()))?);
     tested.notes.iter().for_each(|note| report::say(note));
-    if bless && crate::check::judged(&site, faults.clone()).is_empty() {
+    if bless && crate::check::judged(&site, diagnostics.clone()).is_empty() {
         let blesser = Blesser { pipeline: &mut pipeline, site: &site, sessions: &sessions, limit: timeout };
-        faults.extend(pool.install(|| bless_sessions(blesser, &mut tested.stale))?);
+        diagnostics.extend(pool.install(|| bless_sessions(blesser, &mut tested.stale))?);
     } else if bless {
         report::say("Blessed nothing, since the errors below may have changed what was run");
     }
-    faults.extend(tested.faults);
-    faults.extend(tested.stale.into_iter().map(|command| command.diagnostic));
+    diagnostics.extend(tested.diagnostics);
+    diagnostics.extend(tested.stale.into_iter().map(|command| command.diagnostic));
 
     let done = format!("Ran {} and skipped {}", report::counted(tested.run, "listing"), tested.skipped);
-    let faults = crate::check::judged(&site, faults);
+    let diagnostics = crate::check::judged(&site, diagnostics);
     let unchecked = Code::ALL.iter().copied().filter(|&code| !examples::reports(code)).collect();
-    verdict.give(&site, Findings { command: "test", done, diagnostics: faults, unchecked })
+    verdict.give(&site, Findings { command: "test", done, diagnostics, unchecked })
 }
 
 /// Takes from `stale` the commands that no comment silences, and blesses them. Returns the diagnostics that remain.

@@ -121,14 +121,14 @@ impl Revision {
     fn explain(&self, failure: Fatal) -> Fatal {
         let reason = format!("the site cannot be built as it was at `{}`", self.name);
         let top = self.checkout.place(&self.checkout.repository().top);
-        let Fatal::Fault(mut fault) = failure else {
+        let Fatal::Fault(mut diagnostic) = failure else {
             let cause = failure.to_string();
             return Fatal::Usage(format!("{reason}: {}", cause.trim_start_matches("error: ")));
         };
-        let file = &fault.span.file;
+        let file = &diagnostic.span.file;
         let name = format!("{}:{}", self.name, relative_path(&top, &file.path));
-        fault.span = Span::new(&SourceFile::new(name, &*file.text), fault.span.range());
-        fault.with_note(reason).into()
+        diagnostic.span = Span::new(&SourceFile::new(name, &*file.text), diagnostic.span.range());
+        diagnostic.with_note(reason).into()
     }
 }
 

@@ -45,7 +45,7 @@ struct Outcome {
 
 #[derive(Default)]
 pub struct Tested {
-    pub faults: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
     pub run: usize,
     pub skipped: usize,
     /// Why lines that call a given program were not run.
@@ -56,7 +56,7 @@ pub struct Tested {
 
 impl Tested {
     pub fn add(&mut self, mut other: Tested) {
-        self.faults.append(&mut other.faults);
+        self.diagnostics.append(&mut other.diagnostics);
         self.run += other.run;
         self.skipped += other.skipped;
         self.notes.append(&mut other.notes);
@@ -71,14 +71,14 @@ enum Expectation {
     Skip,
 }
 
-/// Whether `test` looks for faults of this kind.
+/// Whether `test` looks for diagnostics of this kind.
 pub fn reports(code: Code) -> bool {
     code == Code::FailedExample || code == Code::UnknownAllowance || HIDING.contains(&code)
 }
 
-/// The site's faults that would let a bad listing pass unseen.
-pub fn hiding_faults(site: &Site) -> Vec<Diagnostic> {
-    site.report().diagnostics.iter().filter(|fault| HIDING.contains(&fault.code)).cloned().collect()
+/// The site's diagnostics that would let a bad listing pass unseen.
+pub fn hiding_diagnostics(site: &Site) -> Vec<Diagnostic> {
+    site.report().diagnostics.iter().filter(|diagnostic| HIDING.contains(&diagnostic.code)).cloned().collect()
 }
 
 /// Runs each tool on each listing of its language, on the current thread pool.
@@ -92,7 +92,7 @@ pub fn test(site: &Site, tools: &[Tool], limit: Duration, progress: &ProgressBar
             match expectation(listing) {
                 Ok(Expectation::Skip) => tested.skipped += 1,
                 Ok(expectation) => jobs.push((tool, listing, expectation)),
-                Err(fault) => tested.faults.push(fault),
+                Err(diagnostic) => tested.diagnostics.push(diagnostic),
             }
         }
     }
@@ -104,8 +104,8 @@ pub fn test(site: &Site, tools: &[Tool], limit: Duration, progress: &ProgressBar
         progress.inc(1);
         Ok(judge(tool.program(), listing, expectation, outcome, limit))
     };
-    let faults: Result<Vec<_>, Fatal> = jobs.into_par_iter().with_max_len(1).map(run).collect();
-    tested.faults.extend(faults?.into_iter().flatten());
+    let diagnostics: Result<Vec<_>, Fatal> = jobs.into_par_iter().with_max_len(1).map(run).collect();
+    tested.diagnostics.extend(diagnostics?.into_iter().flatten());
     Ok(tested)
 }
 

@@ -38,7 +38,7 @@ const EXTENSIONS: &[(&str, &[&str])] = &[
     ("txt", &["text"]),
 ];
 
-/// `LANGUAGE=COMMAND`
+/// A value of `--run`, written `LANGUAGE=COMMAND`.
 #[derive(Clone, Debug)]
 pub struct Tool {
     /// The language, as it was written.

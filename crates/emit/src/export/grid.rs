@@ -29,9 +29,9 @@ pub struct Row<'a> {
 pub enum Place<'a> {
     /// A cell's first place. Its spans are cut to what is free.
     Cell(Element<'a>, Cell),
-    /// Part of the cell to the left.
+    /// The place is part of the cell to the left.
     Beside,
-    /// Part of a cell above.
+    /// The place is part of a cell above.
     Below,
     Empty,
 }

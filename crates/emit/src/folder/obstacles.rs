@@ -24,19 +24,19 @@ type Outputs<'a> = BTreeMap<Cow<'a, str>, Output<'a>>;
 
 /// The name of each output that cannot be written, and why.
 pub fn obstacles(site: &Site, outputs: &Outputs) -> Vec<(String, Diagnostic)> {
-    let fault = |(name, &output): (&Cow<str>, &Output)| {
-        let fault = bad_name(site, name, output)
+    let obstacle = |(name, &output): (&Cow<str>, &Output)| {
+        let diagnostic = bad_name(site, name, output)
             .or_else(|| clash(site, outputs, name, output))
             .or_else(|| unreadable(site, output))?;
-        Some((name.to_string(), fault))
+        Some((name.to_string(), diagnostic))
     };
-    outputs.par_iter().filter_map(fault).collect()
+    outputs.par_iter().filter_map(obstacle).collect()
 }
 
 fn bad_name(site: &Site, name: &str, output: Output) -> Option<Diagnostic> {
     let at = || source_of(site, output).unwrap_or_else(|| Span::new(&site.config.file, 0..0));
     let top = name.split('/').next().unwrap_or(name);
-    let (code, problem) = if enters_git(Path::new(name)) {
+    let (code, reason) = if enters_git(Path::new(name)) {
         return Some(Refusal::Git.diagnostic(name, &at()));
     } else if [MANIFEST, SCRATCH].iter().any(|own| own.eq_ignore_ascii_case(top)) {
         (Code::DuplicatePage, "is a name that Bindery keeps for itself in the output folder")
@@ -49,7 +49,7 @@ fn bad_name(site: &Site, name: &str, output: Output) -> Option<Diagnostic> {
     } else {
         return None;
     };
-    Some(Diagnostic::new(code, at(), format!("`{name}` {problem}")))
+    Some(Diagnostic::new(code, at(), format!("`{name}` {reason}")))
 }
 
 /// The file gives way to the folder, which may hold many.

@@ -44,7 +44,7 @@ fn write(site: &Site, only: Option<PageId>) -> Result<Export, Fatal> {
         return Err(Fatal::Usage(format!("{subject}\nhelp: {HOW_TO_ASK}")));
     }
     for header in &headers {
-        if let Some(message) = header.fault() {
+        if let Some(message) = header.why_unnamed() {
             export.faults.push(Diagnostic::new(Code::BadExport, header.span.clone(), message));
             continue;
         }
@@ -62,23 +62,23 @@ fn write(site: &Site, only: Option<PageId>) -> Result<Export, Fatal> {
 }
 
 /// The pages that `[[man]]` names.
-fn listed(site: &Site, faults: &mut Vec<Diagnostic>) -> Vec<Header> {
+fn listed(site: &Site, diagnostics: &mut Vec<Diagnostic>) -> Vec<Header> {
     let mut headers = Vec::new();
-    for entry in &site.config.site.man {
-        let span = site.config.span(&entry.page);
-        match site.page_named(entry.page.get_ref()) {
+    for table in &site.config.site.man {
+        let span = site.config.span(&table.page);
+        match site.page_named(table.page.get_ref()) {
             Some(page) => headers.push(Header {
                 page,
-                names: vec![entry.name.clone()],
-                section: entry.section.clone(),
-                purpose: entry.description.clone().or_else(|| site.unit(page).meta.description.clone()),
-                authors: entry.authors.clone(),
+                names: vec![table.name.clone()],
+                section: table.section.clone(),
+                purpose: table.description.clone().or_else(|| site.unit(page).meta.description.clone()),
+                authors: table.authors.clone(),
                 span,
             }),
-            None => faults.push(Diagnostic::new(
+            None => diagnostics.push(Diagnostic::new(
                 Code::UndefinedLink,
                 span,
-                format!("there is no page `{}`", entry.page),
+                format!("there is no page `{}`", table.page),
             )),
         }
     }
@@ -108,7 +108,7 @@ fn own_header(site: &Site, page: PageId) -> Option<Header> {
 
 impl Header {
     /// Why its files cannot be named.
-    fn fault(&self) -> Option<String> {
+    fn why_unnamed(&self) -> Option<String> {
         let is_name = |name: &&String| {
             !name.is_empty()
                 && !name.starts_with('.')

@@ -16,9 +16,9 @@ pub struct Font {
 pub enum Mode {
     #[default]
     Filled,
-    /// Line for line.
+    /// Text is set line for line.
     Verbatim,
-    /// On one line, with no requests: a heading or a cell.
+    /// Text is set on one line with no requests, as in a heading or a cell.
     Flat,
 }
 

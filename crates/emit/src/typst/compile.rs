@@ -74,7 +74,7 @@ pub fn pdf(site: &Site, page: Option<PageId>) -> Result<Export, Fatal> {
     Ok(export)
 }
 
-/// Typst reads nothing outside `folder` but fonts.
+/// Runs `typst compile`, which reads nothing outside `folder` but fonts.
 fn compile(program: &OsStr, folder: &Path, arguments: &[&str], input: &str) -> io::Result<Finished> {
     let mut command = Command::new(program);
     command.current_dir(folder).args([
@@ -95,7 +95,7 @@ fn compile(program: &OsStr, folder: &Path, arguments: &[&str], input: &str) -> i
 /// Typst shows an empty box for a character that no font has, and objects only in an archival PDF. So it is
 /// asked for one of those, with a line for each character.
 fn missing_glyphs(program: &OsStr, folder: &Path, source: &Source) -> io::Result<Vec<Diagnostic>> {
-    /// A whole script may be missing.
+    /// How many characters a diagnostic names. A whole script may be missing.
     const MOST_LISTED: usize = 12;
     let characters: Vec<(&char, &Span)> = source.characters.iter().collect();
     if characters.is_empty() {

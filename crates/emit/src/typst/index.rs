@@ -9,7 +9,7 @@ use bindery_link::PageId;
 use bindery_model::Kind;
 
 /// Each term's levels, with the key that sorts them first, and the labels of its uses.
-type Entries<'a> = BTreeMap<Vec<(SortKey, &'a str)>, Vec<usize>>;
+type Terms<'a> = BTreeMap<Vec<(SortKey, &'a str)>, Vec<usize>>;
 /// Whether it starts with a letter, and its text in lower case.
 type SortKey = (bool, String);
 
@@ -19,7 +19,7 @@ impl<'a> Writer<'a> {
         self.has_index = true;
         self.source.push("#index(");
         let mut letter = None;
-        for (levels, labels) in self.entries(is_covered) {
+        for (levels, labels) in self.terms(is_covered) {
             let ((is_word, key), _) = &levels[0];
             let own =
                 key.chars().next().filter(|_| *is_word).map_or("#".into(), |c| c.to_uppercase().to_string());
@@ -36,15 +36,15 @@ impl<'a> Writer<'a> {
 
     /// Ends a PDF that has terms, and no place for them, with an index.
     pub(super) fn closing_index(&mut self) {
-        if !self.has_index && !self.entries(|_, _| true).is_empty() {
+        if !self.has_index && !self.terms(|_, _| true).is_empty() {
             self.sections.clear();
             self.divider("Index", Placement { depth: 1, ..Placement::default() });
             self.index(|_, _| true);
         }
     }
 
-    fn entries(&mut self, is_covered: fn(PageId, PageId) -> bool) -> Entries<'a> {
-        let mut entries = Entries::new();
+    fn terms(&mut self, is_covered: fn(PageId, PageId) -> bool) -> Terms<'a> {
+        let mut terms = Terms::new();
         for step in &self.order.steps {
             let Step::Page { page, .. } = *step else { continue };
             for element in self.site.page(page).body.elements().filter(|_| is_covered(page, self.origin)) {
@@ -54,11 +54,11 @@ impl<'a> Writer<'a> {
                 };
                 let levels: Vec<_> = term.levels.iter().map(key).collect();
                 for depth in 1..=levels.len() {
-                    let labels = entries.entry(levels[..depth].to_vec()).or_default();
+                    let labels = terms.entry(levels[..depth].to_vec()).or_default();
                     labels.extend((depth == levels.len()).then(|| self.labels.of(page, Some(id))));
                 }
             }
         }
-        entries
+        terms
     }
 }

@@ -44,7 +44,7 @@ pub fn file_name(site: &Site, page: Option<PageId>) -> Result<String, Fatal> {
 /// The name of the PDF among the site's files, if `build` is to make one.
 pub fn published_file(site: &Site) -> Option<String> {
     let is_wanted = site.config.site.pdf.build && site.config.may_run("typst", ChosenBy::User).is_ok();
-    // A fault in the name is reported when the file is made.
+    // A bad name is reported when the file is made.
     is_wanted.then(|| file_name(site, None).unwrap_or_else(|_| FALLBACK_NAME.into()))
 }
 
@@ -130,7 +130,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Returns its name in the export.
+    /// Adds the logo, and returns its name in the export.
     fn add_logo(&mut self) -> Result<Option<String>, Fatal> {
         let Some(written) = logo(&self.site.config) else { return Ok(None) };
         let path = self.site.config.path(written.get_ref());

@@ -124,7 +124,7 @@ fn push_literal(code: &mut String, text: &str) {
     code.push('"');
 }
 
-/// Whether it is drawn, and is not in every font.
+/// Whether a character is drawn, and is not in every font.
 fn needs_glyph(c: char) -> bool {
     let is_invisible = matches!(c, '\u{ad}' | '\u{34f}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
         || matches!(c, '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0000}'..='\u{e0fff}');

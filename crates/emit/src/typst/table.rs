@@ -15,11 +15,11 @@ const CODE_CHARACTER: f64 = 0.5;
 /// The room that some content needs, in ems.
 #[derive(Clone, Copy, Default)]
 struct Need {
-    /// Its longest word.
+    /// The width of the longest word.
     least: f64,
-    /// Its longest line.
+    /// The width of the longest line.
     most: f64,
-    /// All its text.
+    /// The width of all the text.
     total: f64,
 }
 
@@ -218,7 +218,7 @@ impl Ruler {
     }
 }
 
-/// In ems, for a text face with serifs.
+/// A character's width in ems, in a text face with serifs.
 fn advance(c: char) -> f64 {
     match c {
         ' ' | '\n' | '\u{a0}' | 'i' | 'j' | 'l' | '.' | ',' | ':' | ';' | '\'' | '|' | '!' => 0.28,

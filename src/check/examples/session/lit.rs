@@ -47,7 +47,7 @@ impl<'a> Tester<'a> {
                 break;
             }
         }
-        self.tested.faults.extend(judge(&blamed, listing, expectation, outcome, self.runner.limit));
+        self.tested.diagnostics.extend(judge(&blamed, listing, expectation, outcome, self.runner.limit));
         Ok(())
     }
 }

@@ -177,7 +177,9 @@ impl<'a> Tester<'a> {
 
     /// A listing whose mark is not valid is skipped.
     fn expectation(&mut self, listing: &Listing) -> Expectation {
-        expectation(listing).map_err(|fault| self.tested.faults.push(fault)).unwrap_or(Expectation::Skip)
+        expectation(listing)
+            .map_err(|diagnostic| self.tested.diagnostics.push(diagnostic))
+            .unwrap_or(Expectation::Skip)
     }
 
     fn pass_over(&mut self, span: Span, Refusal(reason): Refusal) {
@@ -196,11 +198,8 @@ impl<'a> Tester<'a> {
             }
         };
         let program = self.runner.programs_in(&exchange.line)[0];
-        if !outcome.ending.is_normal() {
-            self.tested.faults.extend(
-                super::abnormal(program, outcome.ending, self.runner.limit)
-                    .map(|message| Diagnostic::new(Code::FailedExample, span, message)),
-            );
+        if let Some(message) = super::abnormal(program, outcome.ending, self.runner.limit) {
+            self.tested.diagnostics.push(Diagnostic::new(Code::FailedExample, span, message));
             return Ok(true);
         }
         let shown = Shown::of(listing, exchange, has_next);
@@ -215,7 +214,7 @@ impl<'a> Tester<'a> {
             None => {
                 let message =
                     format!("what `{program}` prints and what the page shows are too long to compare");
-                self.tested.faults.push(Diagnostic::new(Code::Limit, span, message));
+                self.tested.diagnostics.push(Diagnostic::new(Code::Limit, span, message));
             }
             Some(steps) => {
                 if let Some(diagnostic) = shown.difference(program, &steps, span) {
@@ -290,9 +289,9 @@ impl<'a> Shown<'a> {
             let rest = format!("[{} more lines]", diff.len() - MOST_SHOWN);
             diff.splice(MOST_SHOWN.., [rest]);
         }
-        let fault = Diagnostic::new(Code::FailedExample, span, format!("`{program}` {message}"));
+        let diagnostic = Diagnostic::new(Code::FailedExample, span, format!("`{program}` {message}"));
         Some(
-            fault
+            diagnostic
                 .with_note(format!("the page (-) and the program (+):\n{}", diff.join("\n")))
                 .with_help("if the program is right, run again with `--bless`".to_owned()),
         )

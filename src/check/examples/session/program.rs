@@ -7,12 +7,12 @@ use std::str::FromStr;
 
 use crate::check::examples::tool::name_and_command;
 
-/// `PROGRAM=COMMAND`
+/// A value of `--session`, written `PROGRAM=COMMAND`.
 #[derive(Clone, Debug)]
 pub struct Session {
-    /// As pages call it, without a folder.
+    /// The program's name as pages call it, without a folder.
     pub program: String,
-    /// What stands for it; never empty.
+    /// The command that stands for that name, which is never empty.
     words: Vec<OsString>,
 }
 

@@ -28,10 +28,10 @@ pub struct Output {
 
 /// Evaluates `file`. All paths are absolute, so none can be taken for a flag. `at` names the file in `site.toml`.
 pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Result<Output, Diagnostic> {
-    let fault = |message: String| Diagnostic::new(Code::BadSymbolSource, at.clone(), message);
+    let failure = |message: String| Diagnostic::new(Code::BadSymbolSource, at.clone(), message);
     if let Err(refusal) = context.config.may_run(NAME, ChosenBy::User) {
         return Err(
-            fault(refusal).with_help(format!("point `path` at the stored output of `{NAME} --dump-json`"))
+            failure(refusal).with_help(format!("point `path` at the stored output of `{NAME} --dump-json`"))
         );
     }
     // The tool opens these itself.
@@ -41,7 +41,7 @@ pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Re
         }
     }
     let Some(program) = PROGRAM.find() else {
-        return Err(fault(format!("`.td` files are read by `{NAME}`, which is not installed"))
+        return Err(failure(format!("`.td` files are read by `{NAME}`, which is not installed"))
             .with_help(HOW_TO_INSTALL.to_owned()));
     };
     let folders: Vec<&Path> = includes.iter().map(PathBuf::as_path).chain(file.parent()).collect();
@@ -71,7 +71,7 @@ pub fn run(file: &Path, includes: &[PathBuf], at: &Span, context: Context) -> Re
                 .with_help(help)
                 .with_note(note))
         }
-        Err(error) => Err(fault(format!("cannot run `{NAME}`: {error}"))
+        Err(error) => Err(failure(format!("cannot run `{NAME}`: {error}"))
             .with_help((error.kind() == io::ErrorKind::NotFound).then(|| HOW_TO_INSTALL.to_owned()))
             .with_note(format!("the program is `{}`", program.display()))),
     }
