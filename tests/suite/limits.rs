@@ -136,3 +136,12 @@ fn footnotes_nest_64_deep_in_a_pdf() {
         assert_eq!(run.stderr.contains("64 footnotes"), status == 1);
     }
 }
+
+#[test]
+fn a_theme_template_has_a_limit_on_its_work() {
+    let site = Site::new(
+        "-- content/index.md --\n# A\n-- themes/templates/footer.html --\n{% set s = page.title %}\n\
+         {% for i in range(end=50) %}{% set_global s = s ~ s %}{% endfor %}",
+    );
+    site.run(&["build", "--untrusted"]).expect_status(2).says("32 MiB of work").says("footer.html:2:");
+}

@@ -8,6 +8,7 @@ pub mod diagnostic;
 pub mod disk;
 pub mod guard;
 pub mod html;
+pub mod metering;
 pub mod order;
 pub mod paths;
 pub mod program;

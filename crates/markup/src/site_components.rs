@@ -12,6 +12,7 @@ use super::{Context, bounded};
 use crate::components::Call;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal};
+use bindery_base::metering;
 use bindery_base::source::Expanded;
 use bindery_model::{Builder, Content, Element, Kind};
 
@@ -199,7 +200,7 @@ fn render(call: &Call, context: Context) -> Result<String, String> {
 }
 
 fn parse(template: &str) -> Result<Tera, String> {
-    let mut templates = bounded::templates();
+    let mut templates = metering::templates();
     templates.set_escape_fn(escape);
     bounded::add(&mut templates, TEMPLATE_NAME, template)?;
     Ok(templates)

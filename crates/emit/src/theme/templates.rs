@@ -1,4 +1,4 @@
-//! Tera, and its errors as faults at a template's file and line.
+//! Tera, and its errors as diagnostics at a template's file and line.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -8,20 +8,26 @@ use tera::{Context, ErrorKind, Tera};
 
 use super::files::TEMPLATES;
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal, SourceFile, Span};
+use bindery_base::metering;
 
 /// Under this prefix a site's template finds the built-in one that it replaces.
 const BUILT_IN: &str = "default/";
+/// How often a site's templates may read a page's content, beyond the usual limit on their work.
+const READS_OF_PAGE: usize = 16;
 
 /// The built-in templates and a site's own, parsed.
 pub struct Templates {
     tera: Tera,
     files: BTreeMap<String, Arc<SourceFile>>,
-    is_customised: bool,
+    /// The same templates with their work counted, if the site has any of its own.
+    metered: Option<Tera>,
 }
 
 impl Templates {
     pub fn parse(own: BTreeMap<String, Arc<SourceFile>>) -> Result<Templates, Fatal> {
         let is_customised = !own.is_empty();
+        // Only with these can a site's template repeat a built-in one.
+        let repeats = own.values().any(|file| file.text.contains("include") || file.text.contains("super"));
         let mut files = own;
         for (name, text) in TEMPLATES {
             let file = SourceFile::new(format!("(built-in)/templates/{name}"), *text);
@@ -34,24 +40,52 @@ impl Templates {
         // Whatever its name, a template ends up in a page.
         tera.autoescape_on([""]);
         let added = tera.add_raw_templates(files.iter().map(|(name, file)| (name, &file.text)));
-        let templates = Templates { tera, files, is_customised };
-        added.map_err(|error| templates.fault(&error, "page.html"))?;
+        let mut templates = Templates { tera, files, metered: None };
+        added.map_err(|error| templates.failure(&error, "page.html"))?;
+        if is_customised {
+            let mut tera = metering::templates();
+            tera.autoescape_on([""]);
+            let text = |file: &SourceFile| match repeats || file.path.is_absolute() {
+                true => metering::metered(&file.text),
+                false => file.text.clone(),
+            };
+            let added = tera.add_raw_templates(templates.files.iter().map(|(name, file)| (name, text(file))));
+            added.map_err(|error| templates.failure(&error, "page.html"))?;
+            templates.metered = Some(tera);
+        }
         Ok(templates)
     }
 
     pub fn is_customised(&self) -> bool {
-        self.is_customised
+        self.metered.is_some()
     }
 
-    /// `length` is roughly that of the result.
+    /// Renders a page. `length` is roughly that of the result.
     pub fn render(&self, name: &str, context: &Context, length: usize) -> Result<Vec<u8>, Fatal> {
         let mut page = Vec::with_capacity(length);
-        self.tera.render_to(name, context, &mut page).map_err(|error| self.fault(&error, name))?;
+        if let Some(metered) = &self.metered {
+            metering::start(READS_OF_PAGE * length);
+            match metered.render_to(name, context, &mut page) {
+                Ok(()) => return Ok(page),
+                Err(error) if metering::is_exceeded() => return Err(self.past_limit(&error, name)),
+                // The templates as they were written fail in the same way, at the right column.
+                Err(_) => page.clear(),
+            }
+        }
+        self.tera.render_to(name, context, &mut page).map_err(|error| self.failure(&error, name))?;
         Ok(page)
     }
 
+    /// Metering keeps a template's lines, but not its columns.
+    fn past_limit(&self, error: &tera::Error, entry: &str) -> Fatal {
+        let ErrorKind::RenderingError(report) = error.kind() else { return self.failure(error, entry) };
+        let file = Span::whole(self.files.get(report.filename()).unwrap_or(&self.files[entry]));
+        let line = file.lines().take(report.span().start_line).last().unwrap_or(file.slice(0..0));
+        Diagnostic::new(Code::Limit, line, format!("this template failed: {}", report.message())).into()
+    }
+
     /// An error that names no template is laid at the start of `entry`.
-    fn fault(&self, error: &tera::Error, entry: &str) -> Fatal {
+    fn failure(&self, error: &tera::Error, entry: &str) -> Fatal {
         let text = error.to_string();
         let located = match error.kind() {
             ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {

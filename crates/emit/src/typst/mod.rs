@@ -22,7 +22,7 @@ use bindery_link::{PageId, Site};
 use bindery_model::raw_html::interpret;
 use bindery_model::{Element, Node, Nodes};
 use order::{Order, Placement, Step};
-pub use setup::{TEMPLATE, file_name, published_file};
+pub use setup::{file_name, published_file};
 use source::Source;
 
 pub const PDF: Format =

@@ -6,6 +6,7 @@ use super::attributes::is_name;
 use crate::bounded;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::Fatal;
+use bindery_base::metering;
 use bindery_base::source::Reader;
 
 /// The inline macros that Bindery adds to AsciiDoc.
@@ -19,7 +20,7 @@ pub struct Macros {
 
 impl Macros {
     pub fn new(config: &Config) -> Result<Self, Fatal> {
-        let mut templates = bounded::templates();
+        let mut templates = metering::templates();
         for (name, template) in &config.site.macros {
             if !is_name(name) || !name.is_ascii() {
                 return Err(config.fault(template, format!("`{name}` cannot be the name of a macro")).into());

@@ -1,25 +1,20 @@
-//! Rendering a site's templates within limits on their output and their work.
+//! A limit on the work of a site's templates.
 //!
 //! Tera has no limit on work. So a template is given calls of [`METER`] before it is parsed: one before each tag,
 //! each `elif`, each item and condition of a list comprehension, and each filter. A call counts the size of the values that
 //! what follows can read, which bounds the time and the memory that it can take.
 
-mod metering;
+mod calls;
 
 use std::cell::Cell;
-use std::io::{self, Write};
 
-use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
+use tera::{Kwargs, State, Tera, TeraResult, Value};
 
-use bindery_base::source::Reader;
+pub use calls::metered;
 
-pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
-pub const TOO_MUCH_OUTPUT: &str = "it exceeds the limit of 1 MiB of output";
 const MAX_NUMBERS: usize = 100_000;
-/// The most work of one call, in bytes of the values that it reads.
+/// The most work of one rendering, in bytes of the values that it reads.
 const MAX_WORK: usize = 32 << 20;
-/// The most work of all the calls in a document.
-const MAX_DOCUMENT_WORK: usize = 128 << 20;
 /// What a step counts, and an item of a list, apart from their bytes.
 const OVERHEAD: usize = 24;
 
@@ -49,17 +44,18 @@ thread_local!(
     static NUMBERS: Cell<usize> = const { Cell::new(0) };
     /// How much work that rendering has done.
     static WORK: Cell<usize> = const { Cell::new(0) };
+    /// How much work it may do.
+    static ALLOWED: Cell<usize> = const { Cell::new(MAX_WORK) };
 );
 
-/// An empty set of templates for [`add`] and [`render`].
+/// An empty set of templates that can take [`metered`] ones.
 pub fn templates() -> Tera {
     let mut templates = Tera::new();
     templates.register_function("range", range);
     templates.register_function(METER, |arguments: Kwargs, state: &State| {
-        let values =
-            arguments.must_get::<&str>("names")?.split(' ').filter_map(|name| state.get(name).ok()?);
-        spend(arguments.must_get::<usize>("bytes")?.min(MAX_WORK))?;
-        values.map(|value: Value| size(&value)).try_for_each(count).map(|()| false)
+        spend(arguments.must_get::<u32>("bytes")? as usize)?;
+        let mut names = arguments.must_get::<&str>("names")?.split(' ');
+        names.try_for_each(|name| count(size_of_variable(name, state))).map(|()| false)
     });
     templates
         .register_filter(METER, |value: Value, _: Kwargs, _: &State| spend(size(&value)).map(|()| value));
@@ -75,36 +71,33 @@ pub fn templates() -> Tera {
     templates
 }
 
-/// Adds a template, or says why it is not valid.
-pub fn add(templates: &mut Tera, name: &str, template: &str) -> Result<(), String> {
-    // This variable holds all the others, so its size cannot be counted by name.
-    if template.contains("__tera_context") {
-        return Err("`__tera_context` is not available".into());
-    }
-    templates.add_raw_template(name, &metering::metered(template)).map_err(|error| reason(&error))
-}
-
-/// What a template yields, or why it yields nothing. `reader` is that of the document that calls it.
-pub fn render(templates: &Tera, name: &str, context: &Context, reader: &Reader) -> Result<String, String> {
-    if reader.add_work(0) > MAX_DOCUMENT_WORK {
-        return Err("it exceeds the limit of 128 MiB of work for the templates of one document".into());
-    }
+/// Starts to count for a rendering on this thread, which may do `extra` work beyond the usual limit.
+pub fn start(extra: usize) {
     NUMBERS.set(0);
     WORK.set(0);
-    let mut output = Output(Vec::new());
-    let rendered = templates.render_to(name, context, &mut output);
-    reader.add_work(WORK.get().min(MAX_WORK));
-    rendered.map_err(|error| match error.kind() {
-        ErrorKind::Io(_) => TOO_MUCH_OUTPUT.to_owned(),
-        _ => reason(&error),
-    })?;
-    String::from_utf8(output.0).map_err(|error| error.to_string())
+    ALLOWED.set(MAX_WORK + extra);
 }
 
-fn reason(error: &tera::Error) -> String {
-    match error.kind() {
-        ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => report.message().to_owned(),
-        _ => error.to_string(),
+/// How much work that rendering has done.
+pub fn work() -> usize {
+    WORK.get().min(ALLOWED.get())
+}
+
+/// Whether that rendering was stopped by a limit.
+pub fn is_exceeded() -> bool {
+    WORK.get() > ALLOWED.get() || NUMBERS.get() > MAX_NUMBERS
+}
+
+/// The size of a variable, or of a field such as `page.title`.
+fn size_of_variable(path: &str, state: &State) -> usize {
+    let (name, fields) = path.split_once('.').unzip();
+    match (name.unwrap_or(path), fields) {
+        // This variable holds all the others, each of which took work to make.
+        ("__tera_context", _) => WORK.get() + (1 << 20),
+        (name, fields) => state.get::<Value>(name).ok().flatten().map_or(0, |value| match fields {
+            Some(fields) => value.get_from_path(fields).map_or(0, size),
+            None => size(&value),
+        }),
     }
 }
 
@@ -115,16 +108,13 @@ fn spend(bytes: usize) -> TeraResult<()> {
 
 fn count(bytes: usize) -> TeraResult<()> {
     WORK.set(WORK.get() + bytes);
-    match WORK.get() {
-        ..=MAX_WORK => Ok(()),
-        _ => Err(tera::Error::message("it exceeds the limit of 32 MiB of work")),
-    }
+    if is_exceeded() { Err(tera::Error::message("it exceeds the limit of 32 MiB of work")) } else { Ok(()) }
 }
 
 /// A value's bytes. A list may hold one value many times over, so the count stops past the limit.
 fn size(value: &Value) -> usize {
     let (mut total, mut waiting) = (0, vec![value]);
-    while let Some(value) = waiting.pop().filter(|_| total <= MAX_WORK) {
+    while let Some(value) = waiting.pop().filter(|_| total <= ALLOWED.get()) {
         let before = waiting.len();
         waiting.extend(value.as_array().unwrap_or_default());
         for (key, item) in value.as_map().into_iter().flatten() {
@@ -156,25 +146,10 @@ fn range(arguments: Kwargs, _: &State) -> TeraResult<Vec<i64>> {
     spend(numbers.len() * OVERHEAD).map(|()| numbers)
 }
 
-struct Output(Vec<u8>);
-
-impl Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > MAX_OUTPUT_BYTES {
-            return Err(io::ErrorKind::StorageFull.into());
-        }
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use bindery_base::source::Sources;
+    use tera::Context;
 
     fn context() -> Context {
         let mut context = Context::new();
@@ -185,8 +160,9 @@ mod tests {
 
     fn bounded(template: &str) -> Result<String, String> {
         let mut templates = templates();
-        add(&mut templates, "a", template)?;
-        render(&templates, "a", &context(), &Sources::default().reader())
+        start(0);
+        let added = templates.add_raw_template("a", &metered(template));
+        added.and_then(|()| templates.render("a", &context())).map_err(|error| error.to_string())
     }
 
     #[test]
@@ -232,6 +208,8 @@ mod tests {
             doubling("[1]", "[s, s]"),
             doubling("[1]", "[...s, ...s]"),
             doubling("1", "{'a': s, 'b': s}"),
+            doubling("{'a': 'x'}", "{'a': s.a ~ s . a}"),
+            doubling("1", "[__tera_context, __tera_context]"),
             "{% set s = 'x' %}{% for i in range(end=60) %}{% set_global s %}{{ s }}{{ s }}{% endset %}{% endfor %}".into(),
             "{% component f(s) %}{{ <f s={s ~ s ~ s ~ s} /> }}{% endcomponent %}{{ <f s='xxxx' /> }}".into(),
             format!("{{{{ '\\\\'{} }}}}", " | split(pat='') | str".repeat(30)),
@@ -244,7 +222,7 @@ mod tests {
             format!("{large}{{{{ r | join(sep=s) | length }}}}"),
             format!("{large}{{{{ r | unique | unique | length }}}}"),
         ] {
-            assert_eq!(bounded(&template), Err("it exceeds the limit of 32 MiB of work".into()), "{template}");
+            assert!(bounded(&template).is_err_and(|reason| reason.contains("32 MiB of work")), "{template}");
         }
     }
 }

@@ -39,7 +39,8 @@ struct Bracket {
 /// `bytes` is the length of the tag and of the text before it.
 fn metered_tag(tag: &str, bytes: usize) -> String {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!(r"(?s){STRING}|[A-Za-z_][A-Za-z0-9_]*|[\[\](){{}}|]")).expect("a valid pattern")
+        let name = "[A-Za-z_][A-Za-z0-9_]*";
+        Regex::new(&format!(r"(?s){STRING}|{name}(?:\.{name})*|[\[\](){{}}|]")).expect("a valid pattern")
     });
     let tokens: Vec<Match> =
         TOKEN.find_iter(tag).filter(|token| token.start() >= 2 && token.end() + 2 <= tag.len()).collect();
@@ -98,7 +99,7 @@ fn call(tokens: &[Match], bytes: usize) -> String {
     format!(" {METER}(names='{}', bytes={bytes}) ", names.join(" "))
 }
 
-/// Whether a word is neither a field, as in `label.for`, nor the name of an argument.
+/// Whether a word is neither a field, as in `label . for`, nor the name of an argument.
 fn is_keyword(tag: &str, word: &Match) -> bool {
     !tag[..word.start()].trim_end().ends_with('.') && !tag[word.end()..].trim_start().starts_with('=')
 }
