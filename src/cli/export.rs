@@ -71,7 +71,7 @@ pub fn run(Arguments { format, site, page, out, base_url }: Arguments) -> Result
         }
     }
 
-    let mut diagnostics = check::diagnostics_with(&emitter, std::mem::take(&mut exported.faults));
+    let mut diagnostics = check::diagnostics_with(&emitter, std::mem::take(&mut exported.diagnostics));
     if let Some(unit) = page.map(|page| site.unit(page)) {
         let is_of_another_page = |path: &PathBuf| {
             site.content.name_of(path).is_some_and(|name| site.content.has_document(&name))

@@ -183,9 +183,9 @@ impl Emitter {
         if let Some(pdf) = self.pdf.get() {
             return Ok(pdf.clone());
         }
-        let export::Export { files, faults } = (typst::PDF.write)(&self.site, None)?;
-        let error = faults.iter().find(|fault| fault.code == Code::BadExport).cloned();
-        self.failures.lock().unwrap_or_else(PoisonError::into_inner).extend(faults);
+        let export::Export { files, diagnostics } = (typst::PDF.write)(&self.site, None)?;
+        let error = diagnostics.iter().find(|diagnostic| diagnostic.code == Code::BadExport).cloned();
+        self.failures.lock().unwrap_or_else(PoisonError::into_inner).extend(diagnostics);
         match error {
             Some(error) => Err(error.into()),
             None => Ok(self.pdf.get_or_init(|| files.into_values().next().unwrap_or_default()).clone()),

@@ -12,7 +12,10 @@ use bindery_model::{Element, Kind};
 pub fn render_what_may_fail(emitter: &Emitter) -> Result<(), Fatal> {
     if typst::published_file(&emitter.site).is_some() {
         typst::file_name(&emitter.site, None)?;
-        (typst::SOURCE.write)(&emitter.site, None)?.faults.into_iter().for_each(|fault| emitter.fail(fault));
+        (typst::SOURCE.write)(&emitter.site, None)?
+            .diagnostics
+            .into_iter()
+            .for_each(|fault| emitter.fail(fault));
     }
     let has_stock_grammar = |element: Element| matches!(element.kind(), Kind::Listing(listing) if highlight::has_stock_grammar(&listing.language));
     let may_fail = |output: &Output| match *output {

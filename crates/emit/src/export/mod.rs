@@ -27,13 +27,13 @@ pub struct Format {
 pub struct Export {
     /// The bytes of each file, by its name in the output folder.
     pub files: BTreeMap<String, Vec<u8>>,
-    pub faults: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Export {
     /// Reports content that the format cannot hold.
     pub(super) fn lose(&mut self, span: &Span, message: impl Into<String>) {
-        self.faults.push(Diagnostic::new(Code::NotExported, span.clone(), message));
+        self.diagnostics.push(Diagnostic::new(Code::NotExported, span.clone(), message));
     }
 }
 

@@ -380,7 +380,7 @@ impl Writer<'_> {
         if self.roff.mode != Mode::Filled {
             return self.nodes(element.children());
         }
-        let grid = Grid::of(element, &self.site.unit(self.origin).span, &mut self.export.faults);
+        let grid = Grid::of(element, &self.site.unit(self.origin).span, &mut self.export.diagnostics);
         grid.strays.iter().for_each(|&node| self.node(node));
         if grid.columns == 0 {
             return;

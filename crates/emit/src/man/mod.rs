@@ -28,7 +28,7 @@ struct Header {
 
 fn write(site: &Site, only: Option<PageId>) -> Result<Export, Fatal> {
     let mut export = Export::default();
-    let mut headers = listed(site, &mut export.faults);
+    let mut headers = listed(site, &mut export.diagnostics);
     let documents = site.pages().filter(|&page| page == page.sibling(0));
     let asking: Vec<Header> = documents
         .filter(|&page| headers.iter().all(|listed| listed.page != page))
@@ -36,7 +36,7 @@ fn write(site: &Site, only: Option<PageId>) -> Result<Export, Fatal> {
         .collect();
     headers.extend(asking);
     headers.retain(|header| only.is_none_or(|page| page == header.page));
-    if headers.is_empty() && export.faults.is_empty() {
+    if headers.is_empty() && export.diagnostics.is_empty() {
         let subject = match only {
             Some(page) => format!("`{}` is no man page", display_path(&site.unit(page).span.file.path)),
             None => "the site has no man pages".into(),
@@ -45,7 +45,7 @@ fn write(site: &Site, only: Option<PageId>) -> Result<Export, Fatal> {
     }
     for header in &headers {
         if let Some(message) = header.why_unnamed() {
-            export.faults.push(Diagnostic::new(Code::BadExport, header.span.clone(), message));
+            export.diagnostics.push(Diagnostic::new(Code::BadExport, header.span.clone(), message));
             continue;
         }
         let file = |name: &str| format!("{name}.{}", header.section);
@@ -54,7 +54,7 @@ fn write(site: &Site, only: Option<PageId>) -> Result<Export, Fatal> {
             let text = std::mem::replace(&mut text, format!(".so {}\n", file(&header.names[0])));
             if export.files.insert(file(name), text.into_bytes()).is_some() {
                 let message = format!("two man pages would both be written as `{}`", file(name));
-                export.faults.push(Diagnostic::new(Code::DuplicatePage, header.span.clone(), message));
+                export.diagnostics.push(Diagnostic::new(Code::DuplicatePage, header.span.clone(), message));
             }
         }
     }

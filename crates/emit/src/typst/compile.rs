@@ -51,10 +51,10 @@ pub fn pdf(site: &Site, page: Option<PageId>) -> Result<Export, Fatal> {
     }
 
     let name = file_name(site, page)?;
-    let (Export { files, mut faults }, source) = write(site, &Order::of(site, page)?)?;
+    let (Export { files, mut diagnostics }, source) = write(site, &Order::of(site, page)?)?;
     let folder = Folder::temporary()?;
     files.into_iter().try_for_each(|(name, bytes)| folder.write(name, &bytes))?;
-    faults.extend(missing_glyphs(&program, folder.path(), &source).map_err(failed)?);
+    diagnostics.extend(missing_glyphs(&program, folder.path(), &source).map_err(failed)?);
     // Tags would make a large manual nearly three times the size.
     let finished = compile(&program, folder.path(), &["--no-pdf-tags", MAIN], "").map_err(failed)?;
     let complaints = complaints(&finished.errors);
@@ -66,8 +66,8 @@ pub fn pdf(site: &Site, page: Option<PageId>) -> Result<Export, Fatal> {
     }
     let line_starts: Vec<usize> =
         [0].into_iter().chain(source.code.match_indices('\n').map(|(at, _)| at + 1)).collect();
-    faults.extend(complaints.iter().map(|complaint| complaint.diagnostic(site, &source, &line_starts)));
-    let mut export = Export { faults, ..Export::default() };
+    diagnostics.extend(complaints.iter().map(|complaint| complaint.diagnostic(site, &source, &line_starts)));
+    let mut export = Export { diagnostics, ..Export::default() };
     if finished.succeeded {
         export.files.insert(name, folder.read(OUTPUT)?);
     }

@@ -162,7 +162,7 @@ impl Writer<'_> {
             None => self.nodes(mark.children()),
             Some(_) if self.open_footnotes == MAX_OPEN_FOOTNOTES => {
                 let message = "this exceeds the limit of 64 footnotes within each other in a PDF";
-                self.export.faults.push(Diagnostic::new(Code::Limit, self.place(), message));
+                self.export.diagnostics.push(Diagnostic::new(Code::Limit, self.place(), message));
             }
             Some((label, _)) if !self.labels.defined.insert(label) => {
                 self.source.push_inline(&format!("#footnote(<a{label}>)"))

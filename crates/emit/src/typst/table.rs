@@ -25,7 +25,7 @@ struct Need {
 
 impl Writer<'_> {
     pub(super) fn table(&mut self, element: Element, table: &Table) {
-        let grid = Grid::of(element, &self.place(), &mut self.export.faults);
+        let grid = Grid::of(element, &self.place(), &mut self.export.diagnostics);
         grid.strays.iter().for_each(|&node| self.node(node));
         if grid.columns == 0 {
             return;
