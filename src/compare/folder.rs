@@ -56,7 +56,8 @@ impl Folder {
         }
         let mut copies = FxHashMap::default();
         let mut names: FxHashMap<u64, &String> = FxHashMap::default();
-        let digest = |path: &Path| std::fs::read(path).ok().map(crate::diff::digest);
+        let sources = Sources::within(Bounds::default(), Overlay::default());
+        let digest = |path: &Path| sources.reader().read_bytes(path).ok().map(crate::diff::digest);
         for (other, path) in others {
             let Some(candidates) = by_length.get_mut(&length(path)) else { continue };
             for (name, bytes) in candidates.drain(..).filter_map(|(name, path)| Some((name, digest(path)?))) {
