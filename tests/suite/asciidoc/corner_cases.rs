@@ -180,3 +180,19 @@ fn spans_whose_marks_cross_nest() {
 fn a_passthrough_may_lie_within_a_code_span_but_not_across_two() {
     page("`+{a}+/b/+{c}+`, `+1` or `2+` and `+d+e+`").shows("{a}/b/{c}, +1 or 2+ and d+e");
 }
+
+#[test]
+fn an_attribute_may_hold_a_reference_around_passed_markup() {
+    let page = page(
+        "= A\n:name: pass:q[`warp`]\n:see: <<warp,the {name} & more>>\n\nRead {see}.\n\n[[warp]]\n== Warp",
+    );
+    page.links_to("the warp & more", "#warp").lacks("<<");
+    assert_html(&page, "<code>warp</code>");
+}
+
+#[test]
+fn the_name_of_a_man_page_is_shown_as_typed() {
+    page("= loom--run(1)\n:doctype: manpage\n:what: a <loom>\n\n== NAME\n\nloom--run - start {what}... *now*\n\n== NOTES\n\na--b")
+        .shows("loom--run - start a <loom>... *now*")
+        .shows("a—");
+}

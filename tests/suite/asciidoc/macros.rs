@@ -89,3 +89,12 @@ bug = "[{{ tracker }} {{ args[0] }}](https://example.org/{{ args[0] }})"
     page.links_to("here", "#s").links_to("*as* 18", "https://example.org/18");
     assert_eq!(page.count("strong"), 3);
 }
+
+#[test]
+fn punctuation_that_is_a_character_reference_is_no_markup_in_the_output() {
+    let site = crate::support::Site::new(
+        "-- site.toml --\n[macros]\nman = 'https://example.org/{{ target }}[{{ target | upper }} {{ args[0] }}]'\n\
+         -- a.adoc --\n:dd: &#x2d;&#x2d;\n\nman:loom{dd}run[&#42;a&#42; < &#233;]\n",
+    );
+    site.build().page("a.html").links_to("LOOM--RUN *a* < é", "https://example.org/loom--run");
+}

@@ -2,15 +2,15 @@
 
 use super::excerpt::Excerpt;
 use bindery_base::source::Expanded;
+use bindery_base::text::margin;
 
 /// No listing is indented further than this.
 const MAX_INDENT: usize = 256;
 
 /// The lines with `indent` spaces in place of the indentation that all of them share.
 pub fn reindented(text: Excerpt, indent: usize) -> Expanded {
-    let depth = |line: &str| line.len() - line.trim_ascii_start().len();
     let filled = text.text.lines().filter(|line| !line.trim_ascii().is_empty());
-    let margin = filled.clone().map(depth).min().unwrap_or(0);
+    let margin = margin(filled.clone());
     let spaces = " ".repeat(indent.min(MAX_INDENT));
     let starts = filled.filter(|_| margin + indent > 0).map(|line| text.offset_of(line));
     text.edited(starts.map(|start| (start..start + margin, &spaces)))

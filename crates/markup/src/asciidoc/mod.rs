@@ -35,7 +35,7 @@ use self::parse::{Extent, Parsed};
 use self::render::Rendered;
 use self::tree::Chunk;
 use crate::{Context, FrontEnd};
-use bindery_base::config::Config;
+use bindery_base::config::{Config, Patterns};
 use bindery_base::diagnostic::{self, Fatal, Span};
 use bindery_base::source::Markup;
 use bindery_model::{Builder, Content, Document, Kind};
@@ -45,13 +45,20 @@ pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::AsciiDoc, compile, is
 /// What every AsciiDoc document of a site shares, for as long as `site.toml` stays the same.
 pub struct Shared {
     macros: Macros,
+    /// The `files` of each `[[documents]]` table.
+    documents: Vec<Patterns>,
     cache: Option<Cache>,
 }
 
 impl Shared {
     /// With `incremental`, compiled chapters are kept for the next compilation of their book.
     pub fn new(config: &Config, incremental: bool) -> Result<Self, Fatal> {
-        Ok(Shared { macros: Macros::new(config)?, cache: incremental.then(Cache::default) })
+        let documents = config.site.documents.iter().map(|table| Patterns::new(&table.files, config));
+        Ok(Shared {
+            macros: Macros::new(config)?,
+            documents: documents.collect::<Result<_, _>>()?,
+            cache: incremental.then(Cache::default),
+        })
     }
 }
 
@@ -72,7 +79,8 @@ fn compile(source: &Span, context: Context) -> Document {
     }
     diagnostics.extend(attributes::faults(undefined, &attributes));
     drop_repeated_footnotes(&mut body);
-    let meta = meta::of(&header, &body, source, context.config, &mut diagnostics);
+    let mut meta = meta::of(&header, &body, source, context.config, &mut diagnostics);
+    meta.is_book &= !header.attributes.has("single-page");
     let mut document = Document { meta, body, includes, diagnostics };
     bibliography::resolve(&mut document, bibtex_file, &header, source, context);
     diagnostic::sort(&mut document.diagnostics);

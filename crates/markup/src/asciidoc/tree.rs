@@ -31,6 +31,8 @@ pub enum Body {
     Paragraph,
     /// A paragraph with no style whose first line is indented.
     Indented,
+    /// The paragraph `name - purpose` of a man page, which has no markup.
+    ManName,
     /// The text that a list item starts with.
     ItemText,
     /// A block macro or a break.

@@ -24,14 +24,22 @@ struct Value {
 impl Value {
     fn of(mut html: &str) -> Self {
         let mut value = Value::default();
-        // A value that holds markup is read when its passthrough is.
-        if html.contains(MARKUP_IN_VALUE) {
-            value.text = html.to_owned();
-            return value;
+        // The markup that a value holds is read when its passthrough is.
+        while let Some(start) = html.find(MARKUP_IN_VALUE) {
+            let closes = |at: &usize| *at > start && !html[..*at].ends_with('\\');
+            let end = html.match_indices(']').map(|(at, _)| at).find(closes).map_or(html.len(), |at| at + 1);
+            value.push_html(&html[..start]);
+            value.text += &html[start..end];
+            html = &html[end..];
         }
+        value.push_html(html);
+        value
+    }
+
+    fn push_html(&mut self, mut html: &str) {
         let mut has_tags = true;
         while let Some(at) = html.find(['&', '<', '>']) {
-            value.text += &html[..at];
+            self.text += &html[..at];
             html = &html[at..];
             let starts_tag = has_tags
                 && html.starts_with('<')
@@ -46,14 +54,13 @@ impl Value {
             let (written, rest) = html.split_at(length);
             html = rest;
             if matches!(written, "&lt;" | "&gt;" | "&amp;" | "&") {
-                value.text += &decode(written);
+                self.text += &decode(written);
             } else {
-                value.marks.push((kind, value.text.len()..value.text.len() + length, cover));
-                value.text += written;
+                self.marks.push((kind, self.text.len()..self.text.len() + length, cover));
+                self.text += written;
             }
         }
-        value.text += html;
-        value
+        self.text += html;
     }
 }
 

@@ -22,6 +22,7 @@ use super::attributes::{Attributes, Undefined};
 use super::excerpt::Excerpt;
 use bindery_base::diagnostic::Span;
 use bindery_base::source::Expanded;
+pub use characters::entity_length;
 use scanner::Scanner;
 pub use steps::{Step, Steps};
 

@@ -21,6 +21,7 @@ pub struct Steps([Option<Step>; 7]);
 impl Steps {
     pub const NONE: Steps = Steps::of(&[]);
     pub const TEXT: Steps = Steps::of(&[SpecialCharacters]);
+    pub const HEADER: Steps = Steps::of(&[SpecialCharacters, Attributes]);
     pub const VERBATIM: Steps = Steps::of(&[SpecialCharacters, Callouts]);
     pub const NORMAL: Steps =
         Steps::of(&[SpecialCharacters, Quotes, Attributes, Replacements, Macros, LineBreaks]);

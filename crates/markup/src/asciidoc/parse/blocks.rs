@@ -401,7 +401,9 @@ impl<'a> Parser<'a> {
         let Some((paragraph, mut block)) = self.paragraph.take() else { return };
         if paragraph != Paragraph::Comment {
             block.lines = self.out.lines_from(block.lines.start);
-            self.take_man_name(block.lines.clone());
+            if self.take_man_name(block.lines.clone()) && matches!(block.body, Body::Paragraph) {
+                block.body = Body::ManName;
+            }
             self.level.add(block);
         }
     }

@@ -54,16 +54,16 @@ impl Parser<'_> {
     }
 
     /// Takes a man page's names and purpose from its first paragraph, `name, name - purpose`. They count as
-    /// part of the header.
-    pub(super) fn take_man_name(&mut self, paragraph: Range<usize>) {
+    /// part of the header. Returns whether it is that paragraph.
+    pub(super) fn take_man_name(&mut self, paragraph: Range<usize>) -> bool {
         let attributes = &self.out.attributes;
         if attributes.get("doctype") != Some("manpage") || attributes.has("manpurpose") || !self.is_document {
-            return;
+            return false;
         }
         let paragraph = Excerpt::whole(&self.out.chunk.text).slice(paragraph);
         let (text, span) =
             (paragraph.text.split_whitespace().collect::<Vec<_>>().join(" "), paragraph.span());
-        let Some((names, purpose)) = text.split_once(" - ") else { return };
+        let Some((names, purpose)) = text.split_once(" - ") else { return false };
         let names: Vec<_> = names.split(',').map(str::trim).collect();
         for (name, value) in [("manname", names[0]), ("mannames", &names.join(", ")), ("manpurpose", purpose)]
         {
@@ -74,6 +74,7 @@ impl Parser<'_> {
             self.out.undefined.truncate(reported);
             self.header.attributes.set(name, self.out.attributes.get(name));
         }
+        true
     }
 
     /// Adds the heading that starts at this line, if one does.

@@ -10,8 +10,9 @@ use crate::asciidoc::indent::reindented;
 use crate::asciidoc::{resource_ids, styles};
 use bindery_base::config::resources::{Family, Resource};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
-use bindery_base::paths::relative_path;
+use bindery_base::paths::{normalize, relative_path};
 use bindery_base::source::{Expanded, LineRange, Selection};
+use std::ffi::OsStr;
 
 impl Preprocessor<'_> {
     /// Reads in the file that a line names, if it names one.
@@ -141,7 +142,7 @@ impl Preprocessor<'_> {
             if resource_ids::is_certain(target) {
                 self.parser.out.diagnostics.push(resource_ids::foreign(target, at));
             }
-            return Ok(target.to_owned());
+            return Ok(self.flat_path(target, at).unwrap_or_else(|| target.to_owned()));
         };
         let resource = own.follow(target, Family::Page, collections);
         let file = resource
@@ -153,6 +154,26 @@ impl Preprocessor<'_> {
                     .with_help(help)
             })?;
         Ok(relative_path(at.file.path.parent().unwrap_or(Path::new("")), &file))
+    }
+
+    /// Like [`Preprocessor::path`], for a directive in a document that counts as lying at the top of the content.
+    fn flat_path(&self, target: &str, at: &Span) -> Option<String> {
+        let config = self.parser.out.config;
+        let folder = at
+            .file
+            .path
+            .parent()
+            .filter(|folder| config.site.files.flat && folder.starts_with(&config.content))?;
+        let index = || {
+            let files = self.reader.files_under(&config.content).into_iter().filter(|path| is_asciidoc(path));
+            files.filter_map(|path| Some((path.file_name()?.to_owned(), path))).collect()
+        };
+        let named = is_asciidoc(target.as_ref())
+            .then(|| self.by_name.get_or_init(index).get(OsStr::new(target)).cloned());
+        Some(relative_path(
+            folder,
+            &named.flatten().unwrap_or_else(|| normalize(&config.content.join(target))),
+        ))
     }
 
     pub(super) fn text(
@@ -194,7 +215,6 @@ fn selection(options: &AttributeList, at: &Span) -> Result<Selection, Diagnostic
 
 /// Reads `7`, `2..5`, `4..` and `4..-1`.
 fn line_range(text: &str) -> Option<LineRange> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let last = if matches!(last.trim(), "" | "-1") { None } else { Some(last.trim().parse().ok()?) };
-    Some(LineRange { first: first.trim().parse().ok()?, last })
+    LineRange::parse(&text.replace("..-1", "..").replace("..", ":"), ':')
+        .filter(|_| !text.starts_with('.') && !text.contains(':'))
 }

@@ -15,15 +15,20 @@ mod sample;
 
 use std::path::{Path, PathBuf};
 
-use super::attributes::{Attributes, Undefined};
+use super::attributes::{Attributes, Undefined, encode};
 use super::excerpt::Excerpt;
 use super::tree::Chunk;
 use crate::Context;
 use bindery_base::diagnostic::{Diagnostic, Span};
+use bindery_base::paths::relative_path;
+use bindery_base::source::Reader;
 use bindery_base::source::{Expanded, Includer};
 use blocks::Parser;
 use condition::Conditions;
 pub use header::Header;
+use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
+use std::ffi::OsString;
 
 #[derive(Default)]
 pub struct Parsed {
@@ -45,13 +50,22 @@ pub enum Extent {
 }
 
 pub fn document(source: &Span, context: Context, extent: Extent) -> Parsed {
-    let attributes = Attributes::initial(context.config, &source.file.path);
+    let mut attributes = Attributes::initial(context.config, &source.file.path);
+    let name = relative_path(&context.config.content, &source.file.path);
+    let tables = context.config.site.documents.iter().zip(&context.asciidoc.documents);
+    for (name, value) in
+        tables.filter(|(_, files)| files.covers(&name)).flat_map(|(table, _)| &table.attributes)
+    {
+        attributes.set(&name.to_lowercase(), Some(&encode(value)));
+    }
     let mut preprocessor = Preprocessor {
         parser: Parser::for_document(attributes, context.config),
         includer: Includer::new(context.reader),
         conditions: Conditions::default(),
         extent,
         document: &source.file.path,
+        reader: context.reader,
+        by_name: OnceCell::new(),
     };
     preprocessor.lines(Excerpt::whole(&Expanded::of(source)));
     let Preprocessor { parser, includer, conditions, .. } = preprocessor;
@@ -81,6 +95,9 @@ struct Preprocessor<'a> {
     conditions: Conditions,
     extent: Extent,
     document: &'a Path,
+    reader: &'a Reader<'a>,
+    /// Each file of the content by its last name, in a site whose documents lie flat.
+    by_name: OnceCell<FxHashMap<OsString, PathBuf>>,
 }
 
 impl Preprocessor<'_> {

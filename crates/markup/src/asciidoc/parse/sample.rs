@@ -30,12 +30,9 @@ impl Preprocessor<'_> {
             return self.parser.line(directive);
         };
         let samples = self.parser.out.attributes.text("samples-dir").unwrap_or_default();
-        let folder = self
-            .document
-            .parent()
-            .unwrap_or(Path::new(""))
-            .join(samples)
-            .join(folder.trim_start_matches('/'));
+        let config = self.parser.out.config;
+        let start = self.document.parent().filter(|_| !config.site.files.flat).unwrap_or(&config.content);
+        let folder = start.join(samples).join(folder.trim_start_matches('/'));
         let line = |this: &mut Self, text: &str| this.parser.line(Excerpt::whole(&generated(text, &at)));
         for text in ["", "[.testable-sample.multi-language-sample]", "====="] {
             line(self, text);

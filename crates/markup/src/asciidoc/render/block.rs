@@ -70,6 +70,9 @@ impl Renderer<'_> {
             Body::Heading(level) => self.heading(lines, Some(*level), frame),
             Body::Paragraph if styles::is_verbatim(style) => self.verbatim(lines, "", frame),
             Body::Paragraph | Body::ItemText => self.paragraph(lines, frame),
+            Body::ManName => {
+                self.below_title(Kind::Paragraph, "", frame, |this| this.inline(lines, Steps::HEADER))
+            }
             Body::Indented => self.verbatim(Excerpt::whole(&reindented(lines, 0)), "....", frame),
             Body::Verbatim(inside) => self.verbatim(chunk.at(inside), lines.first_line().text, frame),
             Body::Table(inside) => self.table(chunk.at(inside), lines.first_line(), frame),

@@ -3,8 +3,9 @@
 use super::Renderer;
 use super::frame::Frame;
 use crate::asciidoc::attribute_list::AttributeList;
+use crate::asciidoc::attributes::{decode, encode};
 use crate::asciidoc::excerpt::{Excerpt, generated};
-use crate::asciidoc::inline::{Mark, Steps};
+use crate::asciidoc::inline::{Mark, Steps, entity_length};
 use crate::asciidoc::meta::SCOPE_ATTRIBUTES;
 use crate::asciidoc::parse::line;
 use crate::asciidoc::{arguments, bibliography};
@@ -102,7 +103,9 @@ impl Renderer<'_> {
         self.undefined.extend(self.attributes.undefined_in(whole));
         // An escaped reference stays so, since the output is read again.
         let substitute = |text: &str| {
-            let parts = text.split("\\{").map(|part| self.attributes.substitute_text(part, |_| {}));
+            let parts = text
+                .split("\\{")
+                .map(|part| for_template(&self.attributes.substitute(&encode(part), |_| {})));
             parts.collect::<Vec<_>>().join("\\{")
         };
         let list = arguments::split(&list.text.replace("\\]", "]").replace('\n', " "));
@@ -161,6 +164,24 @@ impl Renderer<'_> {
         }
         self.out.text(close);
     }
+}
+
+/// HTML as the text that a macro's template gets. Punctuation that was written as a character reference stays one,
+/// so that it is no markup in the output either.
+fn for_template(html: &str) -> String {
+    let mut text = String::with_capacity(html.len());
+    let mut rest = html;
+    while let Some((before, _)) = rest.split_once('&') {
+        let (reference, after) =
+            rest[before.len()..].split_at(entity_length(&rest.as_bytes()[before.len()..]).unwrap_or(1));
+        text += before;
+        text += &match decode(reference).into_bytes()[..] {
+            [mark] if mark.is_ascii_punctuation() && reference.starts_with("&#") => format!("&#{mark};"),
+            _ => decode(reference),
+        };
+        rest = after;
+    }
+    text + rest
 }
 
 /// The anchor of a symbol that its author gave no id.
