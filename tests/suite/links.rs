@@ -85,6 +85,32 @@ fn external_paths_and_the_source_browser() {
 }
 
 #[test]
+fn an_external_path_may_lie_within_the_site_and_hold_documents() {
+    let site = Site::new(
+        "-- site.toml --\nexternal-paths = ['api/', '../dsl/']\n\
+         -- content/guide/a.adoc --\n\
+         link:../api/Task.html#run[Task] xref:../../dsl/tasks.adoc#copy[tasks] xref:../api/index.adoc[all]\n\
+         -- content/guide/b.md --\n[Task](../api/Task.html)\n",
+    );
+    let page = site.build().page("guide/a.html");
+    page.links_to("Task", "../api/Task.html#run").links_to("tasks", "../../dsl/tasks.html#copy");
+    page.links_to("all", "../api/index.html");
+    site.page("guide/b.html").links_to("Task", "../api/Task.html");
+    site.write("content/guide/b.md", "[Task](api/Task.html)");
+    assert_eq!(site.fault_places(), ["content/guide/b.md:1 undefined-link"]);
+}
+
+#[test]
+fn a_link_to_a_missing_id_leads_to_its_page_where_that_is_no_error() {
+    let site = Site::new(
+        "-- site.toml --\n[check]\nundefined-anchor = 'warning'\n-- content/b.adoc --\n= B\n\
+         -- content/a.adoc --\nxref:b.adoc#gone[rest]\n-- content/guide/c.md --\n[rest](../b.adoc#gone)\n",
+    );
+    site.build().page("a.html").links_to("rest", "b.html#gone");
+    site.page("guide/c.html").links_to("rest", "../b.html#gone");
+}
+
+#[test]
 fn hidden_files_are_published_only_when_referred_to() {
     let site = Site::new(
         "-- site.toml --\nexclude = [\"drafts/**\"]\n-- a.md --\n[x](_more/b.md)\n-- _more/b.md --\n![](.i.png)\n\

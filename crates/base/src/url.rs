@@ -49,8 +49,13 @@ pub fn is_under(url: &str, prefix: &str) -> bool {
     url.starts_with(prefix) || prefix.strip_suffix('/') == Some(split(url).0)
 }
 
-/// Follows a relative URL from a folder of the site. If it climbs out, this is the URL from the site's root.
+/// Like [`from_root`], for a URL that climbs out of the site.
 pub fn climbing(folder: &str, url: &str) -> Option<String> {
+    from_root(folder, url).filter(|place| place.starts_with("../"))
+}
+
+/// Follows a relative URL from a folder of the site, and gives the URL from the site's root.
+pub fn from_root(folder: &str, url: &str) -> Option<String> {
     let (path, ..) = split(url);
     let (mut climbs, mut names) = (0, Vec::new());
     for name in folder.split('/').chain(path.split('/')) {
@@ -61,8 +66,7 @@ pub fn climbing(folder: &str, url: &str) -> Option<String> {
         }
     }
     names.extend(matches!(name_of(path), "" | "." | "..").then_some(""));
-    (climbs > 0 && !path.starts_with('/'))
-        .then(|| "../".repeat(climbs) + &names.join("/") + &url[path.len()..])
+    (!path.starts_with('/')).then(|| "../".repeat(climbs) + &names.join("/") + &url[path.len()..])
 }
 
 /// The folder of a path in the site, without a trailing `/`.

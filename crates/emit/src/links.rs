@@ -43,7 +43,7 @@ fn bind_within<'a>(
     depth: u8,
 ) -> Bound<'a> {
     let (own, target) = (element.children(), &link.reference.target);
-    let destination = site.resolve(page, &link.reference, false).ok();
+    let destination = site.destination(page, &link.reference);
     let form = if let Target::Symbol { form, .. } = target { Some(form) } else { None };
     let (mut out, mut origin, mut is_link) = (Builder::default(), page, true);
     let is_code = || own.clone().elements().next().is_some_and(|first| matches!(first.kind(), Kind::Code));

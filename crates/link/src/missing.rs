@@ -166,8 +166,8 @@ impl Site {
         if suggestions.folders.contains_key(&wanted) {
             return Some("that folder has no `index` or `README` page".into());
         }
-        let beyond = self.beyond_root(from, written, Some(&reference.span.file.path));
-        let sibling = beyond.map(|place| {
+        let beyond = self.place_from_root(from, written, Some(&reference.span.file.path));
+        let sibling = beyond.filter(|place| place.starts_with("../")).map(|place| {
             let site = super::siblings::site_of(&place);
             format!("if a site is published beside this one, add `{site}` to `external-paths` in site.toml")
         });

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::missing::Missing;
 use super::{PageId, Published, Role, Site};
 use bindery_base::config::{Lookup, Refusal, UrlStyle};
-use bindery_base::diagnostic::Code;
+use bindery_base::diagnostic::{Code, Severity};
 use bindery_base::paths::{normalize, relative_path, site_path};
 use bindery_base::source::{Markup, ReadError};
 use bindery_base::url;
@@ -28,7 +28,7 @@ pub enum Destination<'a> {
         suffix: &'a str,
     },
     /// An escaped URL from this site's root that is no page and no copy. It is in a site that is published beside
-    /// this one if it starts with `../`, and is otherwise a file that the build makes, such as the sitemap.
+    /// this one if it starts with `../`, and is otherwise a file that the build or another tool makes, such as the sitemap.
     Sibling(String),
     /// A file that is copied to `name`. `suffix` is the query and fragment as written.
     File {
@@ -71,6 +71,20 @@ impl Site {
         })
     }
 
+    /// Where a link on the page `from` takes a reader. It keeps a missing id if the site does not count that as an
+    /// error, since a script of the page may add the id.
+    pub fn destination<'a>(&'a self, from: PageId, reference: &'a Reference) -> Option<Destination<'a>> {
+        match self.resolve(from, reference, false) {
+            Err(Missing::Anchor { page, id })
+                if self.config.severity(Code::UndefinedAnchor) != Some(Severity::Error) =>
+            {
+                let path = url::encode_path(&self.page(page).address.url);
+                Some(Destination::Sibling(format!("{path}#{}", url::encode_fragment(&id))))
+            }
+            bound => bound.ok(),
+        }
+    }
+
     /// Whether a link may lead to the file `name`, which may have to be copied for it.
     fn may_copy(&self, name: &str, link: &Reference) -> bool {
         self.config.site.files.follow_rst_links
@@ -101,7 +115,10 @@ impl Site {
             Target::Id(id) => self
                 .anchor(from, id, "")
                 .or_else(|missing| self.anchor(from, self.unit(from).id_titled(id).ok_or(missing)?, "")),
-            Target::Document { path, id } => self.resolve_document(from, path, id.as_deref(), written_in),
+            Target::Document { path, id } => {
+                let bound = self.resolve_document(from, path, id.as_deref(), written_in);
+                bound.or_else(|missing| self.external_document(from, path, id.as_deref()).ok_or(missing))
+            }
             Target::Symbol { name, scope, form } => match self.symbols.lookup(name, scope.as_deref(), form) {
                 symbols::Lookup::Found(symbol) => Ok(Destination::Symbol(symbol)),
                 _ if let Some(url) = self.symbols.unlisted_url(name) => Ok(Destination::Outside(url.into())),
@@ -204,8 +221,8 @@ impl Site {
         }
     }
 
-    /// A link that leads to nothing in this site is kept if `external-paths` covers the place that it climbs
-    /// to, or if the site does not check such links.
+    /// A link that leads to nothing in this site is kept if `external-paths` covers its place, or
+    /// if the site does not check such links.
     fn or_beyond<'a>(
         &'a self,
         bound: Bound<'a>,
@@ -224,8 +241,9 @@ impl Site {
         };
         let is_kept = self.config.site.links.keep_outside
             && matches!(bound, Err(Missing::File { .. } | Missing::Refused(Refusal::Outside)));
-        match self.beyond_root(from, written, start) {
-            Some(place) if is_unchecked || is_kept || self.is_listed_as_external(&place) => {
+        let is_beyond = |place: &str| place.starts_with("../") && (is_unchecked || is_kept);
+        match self.place_from_root(from, written, start) {
+            Some(place) if is_beyond(&place) || self.is_listed_as_external(&place) => {
                 // An imported book names the pages of its siblings by their sources, as it does its own.
                 let (path, ..) = url::split(&place);
                 let is_html =
@@ -236,24 +254,39 @@ impl Site {
                     .map(|stem| format!("{stem}.html{}", &place[path.len()..]));
                 Ok(Destination::Sibling(page.unwrap_or(place)))
             }
-            None if is_unchecked => Ok(Destination::Outside(written.into())),
+            _ if is_unchecked => Ok(Destination::Outside(written.into())),
             _ => bound,
         }
     }
 
-    /// The URL from the site's root, if the one that is `written` in the file `start` climbs out of the site.
-    pub(super) fn beyond_root(&self, from: PageId, written: &str, start: Option<&Path>) -> Option<String> {
+    /// The URL from the site's root, of the relative one that is `written` in the file `start`.
+    pub(super) fn place_from_root(
+        &self,
+        from: PageId,
+        written: &str,
+        start: Option<&Path>,
+    ) -> Option<String> {
         let first = self.config.site.links.lookup.first();
         let name = match start {
             _ if first.is_some_and(|&lookup| starts_from_url(lookup, url::split(written).0)) => {
                 Some(self.page(from).address.url.to_string())
             }
+            _ if self.config.site.files.flat => None,
             start => start.and_then(|file| self.content.name_of(file)),
         };
-        url::climbing(
+        url::from_root(
             &url::encode_path(url::folder_of(name.as_deref().unwrap_or(&self.unit(from).name))),
             written,
         )
+    }
+
+    /// The page of an AsciiDoc document that `external-paths` covers.
+    fn external_document(&self, from: PageId, path: &str, id: Option<&str>) -> Option<Destination<'_>> {
+        let page = format!("{}.html", url::encode_path(path.strip_suffix(".adoc").unwrap_or(path)));
+        let place =
+            self.place_from_root(from, &page, None).filter(|place| self.is_listed_as_external(place))?;
+        let fragment = id.filter(|id| !id.is_empty()).map(|id| format!("#{}", url::encode_fragment(id)));
+        Some(Destination::Sibling(place + &fragment.unwrap_or_default()))
     }
 
     fn is_external(&self, written: &str) -> bool {
