@@ -81,6 +81,22 @@ fn a_cross_reference_leaves_no_gap_in_the_text() {
 }
 
 #[test]
+fn a_page_that_another_includes_is_found_once() {
+    let site = Site::new(
+        "-- content/index.adoc --\n= All\n\nFirst.\n\ninclude::a.adoc[leveloffset=+1]\n\nLast.\n\
+         -- content/a.adoc --\n= A\n\nRelaxation.\n\ninclude::_b.adoc[]\n-- content/_b.adoc --\n== B\n\n* Veneers.\n",
+    );
+    assert_eq!(
+        entries(site.build()),
+        [
+            "page | All | index.html |  | First. Last.",
+            "page | A | a.html |  | Relaxation.",
+            "section | B | a.html#_b | A | Veneers."
+        ]
+    );
+}
+
+#[test]
 fn a_long_section_loses_no_word() {
     let words: Vec<String> = (0..5000).map(|number| format!("wört{number}")).collect();
     let site = Site::new(&format!("-- content/index.md --\n# Long\n\n{}", words.join(" ")));

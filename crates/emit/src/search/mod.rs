@@ -96,14 +96,15 @@ impl<'a, Kept: Send> Draft<'a, Kept> {
 /// Of two results that are as good, the one that a reader meets first is shown first.
 fn pages_in_reading_order(site: &Site) -> Vec<PageId> {
     let unlisted = site.pages().filter(|&page| site.navigation.node_of(page).is_none());
-    let is_searched = |&page: &PageId| {
-        let meta = &site.unit(page).meta;
-        !meta.is_unlisted
-            && !meta.is_unsearched
-            && site.shown_on(page) == [page]
-            && &*site.page(page).path != "404.html"
-    };
-    site.navigation.order.iter().copied().chain(unlisted).filter(is_searched).collect()
+    site.navigation.order.iter().copied().chain(unlisted).filter(|&page| is_searched(site, page)).collect()
+}
+
+fn is_searched(site: &Site, page: PageId) -> bool {
+    let meta = &site.unit(page).meta;
+    !meta.is_unlisted
+        && !meta.is_unsearched
+        && site.shown_on(page) == [page]
+        && &*site.page(page).path != "404.html"
 }
 
 fn symbols_elsewhere(emitter: &Emitter) -> Vec<SymbolId> {

@@ -1,8 +1,9 @@
 //! Cutting a page into entries: its sections, and within those the terms, rows and symbols that it defines.
 
 use std::borrow::Cow;
+use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{Entry, Form, STEP};
 use super::names;
@@ -67,6 +68,8 @@ struct Cutter<'a, 'v> {
     labels: String,
     /// Whether the section's heading keeps it out of the index.
     is_left_out: bool,
+    /// The other pages that this one includes, as a single-page edition does. They are found where they stand alone.
+    repeated: FxHashSet<&'a Path>,
 }
 
 /// Visits the entries of a page, on which `symbols` are documented.
@@ -136,6 +139,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
             asides: 0,
             labels: String::new(),
             is_left_out: false,
+            repeated: repeated_pages(site, page),
         };
         let title = squeeze(&site.page(page).title);
         cutter.section = cutter.entry(Form::Page, title.clone(), None);
@@ -164,6 +168,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
             match event {
                 Event::Text(text) => self.words += text,
                 Event::Open(element) => match element.kind() {
+                    _ if self.is_repeated(element) => events.skip_element(),
                     Kind::Heading(heading) => {
                         self.heading(element, heading);
                         events.skip_element();
@@ -183,6 +188,11 @@ impl<'a, 'v> Cutter<'a, 'v> {
                 Event::Close(element) => self.close(element.kind()),
             }
         }
+    }
+
+    fn is_repeated(&self, element: Element) -> bool {
+        let mut places = std::iter::successors(element.span(), |span| span.included_at.as_deref());
+        !self.repeated.is_empty() && places.any(|span| self.repeated.contains(&*span.file.path))
     }
 
     fn diagram(&mut self, element: Element<'a>) {
@@ -410,6 +420,15 @@ impl<'a, 'v> Cutter<'a, 'v> {
             (rest, entry.is_continuation) = (after, true);
         }
     }
+}
+
+/// The sources of the searched pages that `page` includes with a heading.
+fn repeated_pages(site: &Site, page: PageId) -> FxHashSet<&Path> {
+    let is_own_page = |file: &&Path| {
+        let other = site.content.name_of(file).and_then(|name| site.page_named(&name));
+        other.is_some_and(|other| !other.shares_document_with(page) && super::is_searched(site, other))
+    };
+    site.unit(page).first_headings.keys().map(|file| &**file).filter(is_own_page).collect()
 }
 
 fn is_unsearched(element: Element) -> bool {
