@@ -148,6 +148,32 @@ for (const [way, root] of Object.entries(urls)) {
     ));
 }
 
+test("text for one language is shown with that language's tab", async () => {
+  const site = new Site(`
+-- content/index.adoc --
+= Packing
+
+[tabs]
+Groovy:: a
+Kotlin:: b
+
+[.multi-language-text.lang-groovy]
+A closure.
+
+[.multi-language-text.lang-kotlin]
+A lambda.
+
+[.multi-language-text.lang-scala]
+No tab has this language.
+`);
+  await visit((await site.build().urls()).http, "index.html", async (page) => {
+    const shown = () => page.locator(".multi-language-text:visible").allTextContents();
+    assert.deepEqual(await shown(), ["A closure.", "No tab has this language."]);
+    await page.click("role=tab[name='Kotlin']");
+    assert.deepEqual(await shown(), ["A lambda.", "No tab has this language."]);
+  });
+});
+
 test("a rule in SUMMARY.md ends a part, and a package's folder keeps its spelling", async () => {
   const site = new Site(`
 -- site.toml --

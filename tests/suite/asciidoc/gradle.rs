@@ -104,3 +104,28 @@ fn another_build_script_is_not_imported() {
     let site = Site::new("-- build.gradle --\nplugins { id 'java' }\n-- a.adoc --\n= A\n");
     assert!(site.build().has("public/a.html"));
 }
+
+#[test]
+fn the_user_manual_is_one_flat_folder_with_a_single_page_edition() {
+    let site = Site::new(
+        "-- .git/HEAD --\n-- version.txt --\n9.1\n-- docs/build.gradle --\nplugins { id 'gradlebuild.documentation' }\n\
+         -- docs/src/main/resources/header.html --\n<nav class=\"docs-navigation\"><ul><li><a href=\"userguide.html\">Home</a></ul>\
+         <h3>Running</h3><ul><li><a href=\"#more\">More</a><ul><li><a href=\"tasks.html\">All tasks</a></ul></ul></nav>\n\
+         -- docs/src/snippets/pack/build.gradle --\npack()\n-- docs/src/snippets/pack/out.txt --\nPACKED\n\
+         -- docs/src/docs/userguide/img/a.svg --\n<svg/>\n-- docs/src/docs/userguide/notes.txt --\n\
+         -- docs/src/docs/userguide/userguide.adoc --\n= Gradle {gradleVersion}\n\n<<tasks.adoc#pack,Packing>>\n\
+         -- docs/src/docs/userguide/run/deep/tasks.adoc --\n= Tasks\n\n[[pack]]\n== Pack\n\nimage::a.svg[]\n\n\
+         link:{javadocPath}/Task.html[Task]\n\ninclude::sample[dir=\"snippets/pack\",files=\"build.gradle[]\"]\n\n\
+         ----\ninclude::{snippetsPath}/pack/out.txt[]\n----\n\n\
+         -- docs/src/docs/userguide/userguide_single.adoc --\n= All\n\n== Running\n\ninclude::tasks.adoc[leveloffset=+2]\n",
+    );
+    site.run(&["build", "docs", "--out", "public"]).expect_status(0);
+    site.page("userguide.html").shows("Gradle 9.1").links_to("Packing", "tasks.html#pack");
+    let (tasks, single) = (site.page("tasks.html"), site.page("userguide_single.html"));
+    assert_eq!([&tasks.listings, &single.listings], [&["pack()", "PACKED"]; 2]);
+    assert!(tasks.links_to("Task", "../javadoc/Task.html").html.contains("aria-current=\"page\">All tasks"));
+    single.links_to("Task", "https://docs.gradle.org/9.1/javadoc/Task.html");
+    assert!(
+        site.has("public/img/a.svg") && !site.has("public/notes.txt") && !site.has("public/userguide_single")
+    );
+}

@@ -46,6 +46,7 @@ function makeTabGroup(group, number) {
     binderyMemory.write("localStorage", "tabs", chosenTabs);
     for (const other of tabGroups) if (other.names.includes(names[index])) other.show(other.names.indexOf(names[index]));
     show(index);
+    showChosenText();
     buttons[index].focus({ preventScroll: true });
     // Groups further up have changed their height.
     scrollBy(0, bar.getBoundingClientRect().top - top);
@@ -56,6 +57,14 @@ function makeTabGroup(group, number) {
   return { names, panels, show };
 }
 
+/** Text for one language, such as Gradle's `.multi-language-text.lang-kotlin`, is shown while that tab is. */
+function showChosenText() {
+  for (const text of all("main .multi-language-text")) {
+    const tabs = all("main .tab[data-tab]").filter((tab) => text.classList.contains(`lang-${tab.dataset.tab?.toLowerCase()}`));
+    text.classList.toggle("unchosen", tabs.length > 0 && !tabs[0].classList.contains("chosen"));
+  }
+}
+
 /** Opens the tabs that hide the target of the URL. */
 function revealTarget() {
   const target = elementAt(location.hash);
@@ -64,8 +73,10 @@ function revealTarget() {
     const index = panels.findIndex((panel) => panel.contains(target));
     if (index >= 0) show(index);
   }
+  showChosenText();
   target.scrollIntoView();
 }
 
+showChosenText();
 addEventListener("hashchange", revealTarget);
 revealTarget();

@@ -1,65 +1,17 @@
-//! One of Gradle's guides: a build script that applies the plugin `org.gradle.guide`. The script is never run.
+//! Gradle's documentation: its user manual, and its guides. Their build scripts are never run.
 
-use std::sync::Arc;
+mod guide;
+mod manual;
 
-use regex::Regex;
-
-use super::{Import, Importer};
-use bindery_base::diagnostic::{Diagnostic, SourceFile, Span};
+use super::Importer;
 
 pub const IMPORTER: Importer = Importer {
     name: "gradle",
     preset: include_str!("preset.toml"),
-    files: &["build.gradle.kts", "build.gradle"],
-    recognizes,
-    read,
+    files: &["build.gradle.kts", "build.gradle", "docs.gradle"],
+    recognizes: |file| guide::recognizes(file) || manual::recognizes(file),
+    read: |import, file| {
+        if manual::recognizes(file) { manual::read(import, file) } else { guide::read(import, file) }
+    },
     tables: &[],
 };
-
-/// The attributes that the plugin gives to every guide. Paths start from `contents`.
-const ATTRIBUTES: [(&str, &str); 8] = [
-    ("samples-dir", "../samples"),
-    ("samplescodedir", "../samples/code"),
-    ("samplesoutputdir", "../samples/output"),
-    ("imagesdir", "images"),
-    ("icons", "font"),
-    ("idprefix", ""),
-    ("guides", "https://guides.gradle.org"),
-    ("user-manual-name", "User Manual"),
-];
-
-fn recognizes(file: &SourceFile) -> bool {
-    Regex::new(r#"\bid[ (]+["']org\.gradle\.guide["']"#).expect("a valid pattern").is_match(&file.text)
-}
-
-fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
-    let span = Span::new(file, 0..0);
-    import.set("content", &span, import.path("contents"));
-    import.set("title", &span, property(file, "displayName"));
-    let name = import.folder.file_name().unwrap_or_default().display().to_string();
-    // The plugin's default is the version that runs the build.
-    let version = property(file, "minimumGradleVersion").unwrap_or("current");
-    let manual = |part| format!("https://docs.gradle.org/{version}/{part}/");
-    let own = [
-        ("gradle-version", version.to_owned()),
-        ("user-manual", manual("userguide")),
-        ("language-reference", manual("dsl")),
-        ("api-reference", manual("javadoc")),
-        (
-            "repository-path",
-            property(file, "repositoryPath").map_or(format!("gradle-guides/{name}"), String::from),
-        ),
-        ("guide-name", name),
-    ];
-    for (name, value) in ATTRIBUTES.map(|(name, value)| (name, value.to_owned())).into_iter().chain(own) {
-        import.insert("attributes", name, &span, value);
-    }
-    Ok(())
-}
-
-/// The text of `name.set("text")` or `name = "text"`.
-fn property<'a>(script: &'a SourceFile, name: &str) -> Option<&'a str> {
-    let pattern = Regex::new(&format!(r#"(?m)^[^/\n]*\b{name}(?:\.set\(|\s*=)\s*(?:"([^"$]*)"|'([^']*)')"#));
-    let found = pattern.expect("a valid pattern").captures(&script.text)?;
-    Some(found.get(1).or(found.get(2))?.as_str())
-}
