@@ -27,7 +27,6 @@ pub struct Import<'a> {
     pub settings: Node,
     /// Those that do not stop the run.
     pub diagnostics: Vec<Diagnostic>,
-    pub publishing: Option<Box<dyn Publishing>>,
     files: &'a mut SettingsFiles,
 }
 
@@ -42,17 +41,7 @@ impl<'a> Import<'a> {
     ) -> Self {
         let folder = theirs.path.parent().unwrap_or(own_folder).to_owned();
         let settings = Node::new(Value::Table(Vec::new()), own.span.clone());
-        Import {
-            reader,
-            folder,
-            own_folder,
-            own,
-            trust,
-            settings,
-            diagnostics: Vec::new(),
-            publishing: None,
-            files,
-        }
+        Import { reader, folder, own_folder, own, trust, settings, diagnostics: Vec::new(), files }
     }
 
     /// Gives a key its value. Null or `None` leaves it unset.

@@ -71,14 +71,13 @@ pub fn load_config(options: &Options, reader: &Reader) -> Result<Loaded, Fatal> 
     };
     let folder = file.path.parent().unwrap_or(&root).to_owned();
     let mut written = tree::parse_toml(&Span::whole(&file))?;
-    let (mut files, mut diagnostics, mut publishing) = (SettingsFiles::new(&file), Vec::new(), Vec::new());
+    let (mut files, mut diagnostics) = (SettingsFiles::new(&file), Vec::new());
     let named = written.get("import").map(|name| named(name, &folder, reader)).transpose()?;
     if let Some((importer, theirs)) = named.or(found) {
         files.add(&theirs);
         let mut import = Import::new(&theirs, written, &folder, &mut files, reader, options.trust);
         import.set("preset", &Span::new(&theirs, 0..0), importer.name);
         (importer.read)(&mut import, &theirs)?;
-        publishing.extend(import.publishing);
         (written, diagnostics) = (stack(import.settings, import.own), import.diagnostics);
     }
     let mut settings = match written.get("preset") {
@@ -91,9 +90,7 @@ pub fn load_config(options: &Options, reader: &Reader) -> Result<Loaded, Fatal> 
     site.collection.iter_mut().for_each(|collection| collection.locate(&folder, reader));
     let mut config = Config::new(options, root, file, site, files)?;
     config.diagnostics = diagnostics;
-    for (table, read) in tables {
-        publishing.push(read(&table, &config)?);
-    }
+    let publishing = tables.iter().map(|(table, read)| read(table, &config)).collect::<Result<_, _>>()?;
     Ok(Loaded { config, publishing, written })
 }
 

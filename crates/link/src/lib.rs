@@ -142,7 +142,6 @@ impl Site {
         site.add_repeating_pages(summary.as_deref());
         site.add_term_pages();
         site.add_generated_pages();
-        site.move_bundled_files();
         site.add_assets();
         site.add_other_names();
         let (labels, faults) = names::Labels::collect(&site);
@@ -257,34 +256,6 @@ impl Site {
             let title = Some(self.config.title().unwrap_or("Contents").to_owned());
             let document = Document { meta: Meta { title, ..Meta::default() }, ..Document::default() };
             self.add(Arc::new(Unit::generated("index.html".into(), document, span, &self.config)));
-        }
-    }
-
-    /// Has each file that lies beside an `index` page follow that page, where it is published in another folder.
-    fn move_bundled_files(&mut self) {
-        if !self.config.site.files.bundles {
-            return;
-        }
-        let fronts = self
-            .units
-            .iter()
-            .filter(|unit| url::name_of(&unit.name).trim_start_matches('_').starts_with("index."));
-        let folders =
-            fronts.map(|unit| (url::folder_of(&unit.name), url::folder_of(&unit.pages[0].address.url)));
-        let folders: FxHashMap<&str, &str> = folders.filter(|(source, _)| !source.is_empty()).collect();
-        let copied = self.content.roots[1 + self.config.site.mount.len()..].to_vec();
-        for (index, asset) in self.content.assets.iter_mut().enumerate() {
-            let mut above = asset
-                .name
-                .rmatch_indices('/')
-                .map(|(slash, _)| (&asset.name[..slash], &asset.name[slash + 1..]));
-            let moved = above.find_map(|(folder, rest)| Some(url::join(folders.get(folder)?, rest)));
-            let is_copied = copied.iter().any(|root| asset.path.starts_with(&root.path));
-            if let Some(name) = moved.filter(|name| *name != asset.name && !is_copied) {
-                self.names
-                    .entry(std::mem::replace(&mut asset.name, name).into())
-                    .or_insert(Published::Asset(index));
-            }
         }
     }
 

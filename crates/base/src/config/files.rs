@@ -38,8 +38,6 @@ pub struct Files {
     /// The stems of the documents that stand for their folder if it has no `index`.
     pub folder_pages: Vec<String>,
     pub suffixes: Suffixes,
-    /// The files beside an `index` page are published beside it, wherever that is.
-    pub bundles: bool,
     /// Folders and files that are copied as they are, hidden names included. The first to have a name wins.
     #[serde(rename = "static")]
     pub copied: Vec<Mount>,
@@ -89,7 +87,6 @@ impl Default for Files {
             listed_only: false,
             folder_pages: owned(&["readme", "_index"]),
             suffixes: Suffixes::default(),
-            bundles: false,
             copied: Vec::new(),
             language_folders: Vec::new(),
         }
