@@ -2,6 +2,7 @@
 
 mod hugo;
 mod mdbook;
+mod migrate;
 mod mkdocs;
 #[cfg(unix)]
 mod preprocessors;
