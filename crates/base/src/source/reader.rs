@@ -271,7 +271,7 @@ impl Reader<'_> {
     fn walk(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
         match self.stat(folder) {
             Ok(Found::Folder) => {}
-            Err(error) if folder.exists() => {
+            Err(error) if folder.exists() || matches!(error, ReadError::Refused(Refusal::Git)) => {
                 self.cannot_list(folder, error);
                 return Vec::new();
             }
