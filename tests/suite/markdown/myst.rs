@@ -35,3 +35,10 @@ fn a_colon_fence_holds_any_fence_and_text_like_a_placeholder_is_no_label() {
     assert_eq!(page.shows("Note code Inside.").listings, ["code"]);
     assert!(!page.ids.contains(&"typed".into()));
 }
+
+#[test]
+fn a_block_break_hides_its_data() {
+    let page =
+        site("One\n+++ {\"tags\": [\"unseen\"]}\nTwo\n\n++ + unseen\n\n++ three\n").build().page("a.html");
+    assert!(!page.shows("One Two ++ three").html.contains("unseen"));
+}

@@ -72,7 +72,7 @@ const BLOCKS: &[Row<ReadBlock>] = &[
     Row { mark: "%", kinds: TEXT, is_on: MYST, read: myst::comment },
     Row { mark: "(", kinds: TEXT, is_on: MYST, read: myst::label },
     Row { mark: "{", kinds: TEXT, is_on: MYST, read: myst::attributes },
-    Row { mark: "+++", kinds: TEXT, is_on: MYST, read: myst::block_break },
+    Row { mark: "+", kinds: TEXT, is_on: MYST, read: myst::block_break },
     Row { mark: "<", kinds: &[Kind::HtmlStart], is_on: COMPONENTS, read: html::line_of_component },
     Row { mark: "<", kinds: &[Kind::HtmlStart], is_on: ALWAYS, read: html::never_closed },
     Row { mark: "", kinds: HTML, is_on: MKDOCS, read: html::markdown_attribute },
@@ -192,6 +192,8 @@ impl<'a> Scan<'a> {
     fn spans(&mut self, line: Line<'a>, rows: &[&Row<ReadSpan>]) {
         let mut at = self.reached.max(self.range(line.verbatim).end);
         let may_be_mark = |byte| matches!(byte, b'`' | b'\\' | b'<' | b'$' | b']');
+        // The lengths of the runs of backticks that nothing closes, so that each is searched for once.
+        let mut unclosed = FxHashSet::default();
         while let Some(offset) =
             self.text.as_bytes().get(at..self.next).and_then(|it| bytes::find(it, may_be_mark))
         {
@@ -201,7 +203,7 @@ impl<'a> Scan<'a> {
                 rows.iter().filter(|row| rest.starts_with(row.mark) && row.kinds.contains(&line.kind));
             at =
                 fitting.find_map(|row| (row.read)(self, line, at)).unwrap_or_else(|| match rest.as_bytes() {
-                    [b'`', ..] => self.code_span_end(at),
+                    [b'`', ..] => self.code_span_end(at, &mut unclosed),
                     [b'\\', next, ..] if next.is_ascii_punctuation() => at + 2,
                     _ => at + 1,
                 });
@@ -210,7 +212,7 @@ impl<'a> Scan<'a> {
     }
 
     /// The end of the code span that opens at `at`, or of its backticks if nothing closes it.
-    fn code_span_end(&self, at: usize) -> usize {
+    fn code_span_end(&self, at: usize, unclosed: &mut FxHashSet<usize>) -> usize {
         /// It bounds the search for a span's end.
         const MOST_LINES: usize = 32;
         let run = |text: &str| text.bytes().take_while(|&byte| byte == b'`').count();
@@ -227,7 +229,10 @@ impl<'a> Scan<'a> {
             let lines = self.ahead().map(|ahead| ahead.line).take(MOST_LINES);
             lines.take_while(|line| line.kind == Kind::Continuation).find_map(|line| closing(line.text))
         };
-        closing(&self.text[at + length..self.next]).or_else(below).unwrap_or(at + length)
+        let search = || closing(&self.text[at + length..self.next]).or_else(below);
+        let end = (!unclosed.contains(&length)).then(search).flatten();
+        unclosed.extend(end.is_none().then_some(length));
+        end.unwrap_or(at + length)
     }
 
     /// The lines that follow, as they read if no row takes them.

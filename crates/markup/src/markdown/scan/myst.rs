@@ -83,9 +83,10 @@ pub fn attributes<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
     Some(())
 }
 
-/// `+++` parts the cells of a notebook, and shows nothing.
+/// `+++` parts the cells of a notebook, and the rest of its line is data that no reader sees.
 pub fn block_break<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
-    (line.text == "+++").then(|| {
+    let pluses = line.text.chars().take_while(|c| matches!(c, '+' | ' ' | '\t'));
+    (pluses.filter(|&c| c == '+').count() >= 3).then(|| {
         scan.respell(line.text, "");
         scan.blocks.start(line, Leaf::None);
     })
