@@ -24,19 +24,22 @@ pub fn diagnostics(site: &Site) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// Documents that readers would get as source text. One that a page includes is an example.
+/// Documents that readers would get as source text. One that a page includes is an example, and one in a
+/// `static` folder is meant to be copied.
 fn foreign_documents(site: &Site) -> impl Iterator<Item = Diagnostic> {
     let included = std::cell::LazyCell::new(|| {
         let documents = site.pages().filter(|&page| page == page.sibling(0));
         documents.flat_map(|page| &site.unit(page).includes).collect::<FxHashSet<_>>()
     });
+    let static_roots = &site.content.roots[1 + site.config.site.mount.len()..];
+    let is_static = |path: &Path| static_roots.iter().any(|root| path.starts_with(&root.path));
     site.content.assets.iter().filter_map(move |file| {
         let extension = file.path.extension()?;
         let (_, markup, remedy) =
             FOREIGN_MARKUPS.iter().find(|(known, ..)| extension.eq_ignore_ascii_case(known))?;
         let message = format!("`{}` is {markup}, and is copied without becoming a page", file.name);
         let diagnostic = Diagnostic::new(Code::ForeignSyntax, Span::of_path(&file.path), message);
-        (!included.contains(&file.path))
+        (!is_static(&file.path) && !included.contains(&file.path))
             .then(|| diagnostic.with_help(format!("{remedy}, or list it in `exclude`")))
     })
 }

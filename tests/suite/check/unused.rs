@@ -25,3 +25,11 @@ fn unused_images_are_reported_when_a_site_asks() {
     site.write("site.toml", "check.unused-image = 'warning'\ntheme.logo = 'logo.svg'");
     assert_eq!(site.fault_places(), ["old.png:1 unused-image"]);
 }
+
+#[test]
+fn a_document_in_a_static_folder_is_meant_to_be_copied() {
+    let site = Site::new(
+        "-- site.toml --\nfiles.static = [{ path = 'extra' }]\n-- content/a.md --\n-- content/b.mdx --\n-- extra/c.mdx --\n",
+    );
+    assert_eq!(site.fault_places(), ["content/b.mdx:1 foreign-syntax"]);
+}
