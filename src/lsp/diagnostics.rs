@@ -81,10 +81,8 @@ fn listed(diagnostics: &[&Diagnostic], editor: &Editor) -> Vec<lsp::Diagnostic> 
     let mut list: Vec<_> =
         diagnostics.iter().take(MOST_IN_A_FILE).map(|diagnostic| described(diagnostic, editor)).collect();
     if let Some(next) = diagnostics.get(MOST_IN_A_FILE) {
-        let message = format!(
-            "{} more errors and warnings are not shown; `bindery check` lists them",
-            diagnostics.len() - MOST_IN_A_FILE
-        );
+        let left = diagnostics.len() - MOST_IN_A_FILE;
+        let message = format!("{left} more errors and warnings are not shown; `bindery check` lists them");
         list.push(described(&Diagnostic::new(Code::Limit, next.span.clone(), message), editor));
     }
     list
@@ -113,10 +111,8 @@ fn described(diagnostic: &Diagnostic, editor: &Editor) -> lsp::Diagnostic {
 pub fn fixes(diagnostics: &[Diagnostic], path: &Path, range: Range, editor: &Editor) -> Vec<Value> {
     let real = resolve_links(path);
     let mut actions = Vec::new();
-    for diagnostic in diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.span.file.path == path || diagnostic.span.file.path == real)
-    {
+    let is_here = |span: &Span| span.file.path == path || span.file.path == real;
+    for diagnostic in diagnostics.iter().filter(|diagnostic| is_here(&diagnostic.span)) {
         let own = editor.range(&diagnostic.span);
         if own.end.line < range.start.line || range.end.line < own.start.line {
             continue;

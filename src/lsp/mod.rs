@@ -120,15 +120,8 @@ impl Session {
         let thread = std::thread::Builder::new().stack_size(guard::STACK_BYTES);
         let server = thread.spawn(move || Server::new(editor, options, is_fixed, shared).serve(&received));
         let server = server.map_err(Fatal::io("start", "the server's thread".as_ref()))?;
-        Ok(Session {
-            encoding,
-            texts: FxHashMap::default(),
-            revision: 0,
-            typing: None,
-            latest,
-            tasks,
-            server,
-        })
+        let texts = FxHashMap::default();
+        Ok(Session { encoding, texts, revision: 0, typing: None, latest, tasks, server })
     }
 
     fn request(&self, request: Request) {
@@ -168,7 +161,7 @@ impl Session {
                 let TextDocumentItem { uri, version, text, .. } = opened.text_document;
                 let text = Arc::<str>::from(text);
                 self.texts.insert(uri.clone(), text.clone());
-                Event::Opened(Buffer { uri, version, text })
+                Event::Edited(Buffer { uri, version, text })
             }
             "textDocument/didChange" => {
                 let DidChangeTextDocumentParams { text_document, content_changes } = from_value(params)?;
@@ -180,7 +173,7 @@ impl Session {
                     Typing { uri: uri.clone(), line, since }
                 });
                 self.texts.insert(uri.clone(), text.clone());
-                Event::Changed(Buffer { uri, version, text })
+                Event::Edited(Buffer { uri, version, text })
             }
             "textDocument/didClose" => {
                 let uri = from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri;

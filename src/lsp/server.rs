@@ -30,8 +30,8 @@ pub enum Task {
 
 pub enum Event {
     Initialized,
-    Opened(Buffer),
-    Changed(Buffer),
+    /// A buffer was opened or changed.
+    Edited(Buffer),
     Closed(Uri),
     Saved(Uri),
     FilesRenamed,
@@ -98,12 +98,11 @@ impl Server {
                 }
                 self.find_workspace_sites();
             }
-            Event::Opened(buffer) => {
-                real_path(&buffer.uri).into_iter().for_each(|path| self.find_site_of(&path));
-                self.apply(Event::Changed(buffer));
-            }
-            Event::Changed(buffer) => {
+            Event::Edited(buffer) => {
                 let Some(path) = real_path(&buffer.uri) else { return };
+                if !self.editor.buffers.contains_key(&path) {
+                    self.find_site_of(&path);
+                }
                 self.published.renew(&path);
                 self.editor.buffers.insert(path.clone(), buffer);
                 self.follow(&path);
