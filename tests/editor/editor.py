@@ -88,8 +88,15 @@ class Editor:
     async def diagnostics(self) -> list[str]:
         """Each as `FILE:LINE TEXT CODE`. The server publishes what is due before it answers a request."""
         await self.client.workspace_symbol_async(types.WorkspaceSymbolParams("\0"))
-        found = [(uri, diagnostic) for uri, diagnostics in self.client.diagnostics.items() for diagnostic in diagnostics]
-        return sorted(f"{self.show(types.Location(uri, diagnostic.range))} {diagnostic.code}" for uri, diagnostic in found)
+        found = [
+            (uri, diagnostic)
+            for uri, diagnostics in self.client.diagnostics.items()
+            for diagnostic in diagnostics
+        ]
+        return sorted(
+            f"{self.show(types.Location(uri, diagnostic.range))} {diagnostic.code}"
+            for uri, diagnostic in found
+        )
 
     async def complete(self, name: str, line: str) -> list[str]:
         """Type a last line, and return it as each completion would leave it."""

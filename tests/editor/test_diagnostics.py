@@ -28,7 +28,10 @@ async def test_a_buffer_stands_for_a_new_page_an_example_or_a_table(start: Start
     assert await editor.diagnostics() == []
     editor.replace("examples/start.s", "ANCHOR: entry", "ANCHOR: start")
     editor.replace("opcodes/rv_x", "lui", "lux")
-    assert [diagnostic.split()[-1] for diagnostic in await editor.diagnostics()] == ["undefined-symbol", "undefined-region"]
+    assert [diagnostic.split()[-1] for diagnostic in await editor.diagnostics()] == [
+        "undefined-symbol",
+        "undefined-region",
+    ]
 
 
 async def test_a_file_that_changes_on_disk_is_followed(start: Start) -> None:
@@ -86,7 +89,10 @@ async def test_broken_settings_are_a_diagnostic_and_pages_are_still_checked(star
     assert await editor.diagnostics() == []
     editor.replace("site.toml", "[attributes]", "[attributes")
     editor.replace("content/index.md", "map.png", "gone.png")
-    assert [diagnostic.split()[-1] for diagnostic in await editor.diagnostics()] == ["undefined-link", "config"]
+    assert [diagnostic.split()[-1] for diagnostic in await editor.diagnostics()] == [
+        "undefined-link",
+        "config",
+    ]
     editor.replace("site.toml", "[attributes", "[attributes]")
     assert await editor.diagnostics() == ["content/index.md:4 gone.png undefined-link"]
 
