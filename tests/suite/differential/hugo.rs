@@ -196,14 +196,18 @@ fn write(made: &mut RandomSite) {
 #[test]
 fn random_sites_publish_what_hugo_does() {
     let Some(hugo) = tool("hugo", "0.162") else { return };
-    let build = |sites: &[&Site]| {
-        for site in sites {
-            Run::of(Command::new(&hugo).args(["-d", THEIRS]).current_dir(site.root())).expect_status(0);
+    // Hugo crashes on a few sites with two languages. Another is made in place of each, so Hugo runs as they are made.
+    let write_and_build = |made: &mut RandomSite| loop {
+        write(made);
+        let run = Run::of(Command::new(&hugo).args(["-d", THEIRS]).current_dir(made.site.root()));
+        if !run.stderr.contains("has no resource, sites matrix") {
+            break drop(run.expect_status(0));
         }
+        made.site = Site::new("");
     };
     // Feeds, the lists of taxonomies that may be empty, and the front pages that only lead to another.
     let own_files = r"\.xml$|(^|/)(tags|categories)/index\.html$|^(en/)?index\.html$";
-    Generator { sites: 25, write: &write, build: &build, own_files }.agrees_with_bindery();
+    Generator { sites: 25, write: &write_and_build, build: &|_| {}, own_files }.agrees_with_bindery();
 }
 
 #[test]
