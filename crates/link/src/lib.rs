@@ -29,7 +29,6 @@ use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::relative_path;
 use bindery_base::source::{ContentTree, Sources};
-use bindery_base::url;
 use bindery_model::{Document, Meta, Summary};
 use bindery_symbols::{PageSymbol, Symbols, Table};
 pub use layout::{Page, Role, Section, Unit, linked_document};

@@ -1,7 +1,6 @@
 //! What Sphinx's directives have set for the rest of the document being written.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Domain;
@@ -29,8 +28,6 @@ pub struct Scope {
     pub includes: Includes,
     /// How many bytes of text directives have brought in from files.
     pub brought_in: usize,
-    /// The MyST files whose links (`false`) or pictures (`true`) start from the file, and not from the page.
-    pub self_relative: Vec<(PathBuf, bool)>,
     pub substitutions: Substitutions,
     pub catalogues: Vec<Arc<Messages>>,
     /// The entities of HTML are substitutions.

@@ -4,12 +4,13 @@ use super::Writer;
 use super::syntax::inline::{self, Inline, unescape};
 use super::syntax::lines::Joined;
 use crate::components::sphinx::{self, Role};
+use bindery_base::source::Expanded;
 use bindery_model::{Attributes, Kind, Target};
 
 impl Writer<'_, '_> {
     pub(super) fn inlines(&mut self, lines: &[&str]) {
         let Some(translation) = self.translation(lines) else { return self.joined_inlines(lines, "\n") };
-        let source = &sphinx::generated(&translation, &self.span_of(lines));
+        let source = &Expanded::generated(&translation, &self.span_of(lines));
         Writer { compiler: self.compiler, source, out: self.out }.joined_inlines(&[source.text()], "\n");
     }
 

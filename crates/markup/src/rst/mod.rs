@@ -109,7 +109,7 @@ impl<'a> Compiler<'a> {
         let config = self.context.config;
         let settings = [&config.site.sphinx.prolog, &config.site.sphinx.epilog];
         let [prolog, epilog] = settings
-            .map(|text| text.as_ref().map(|text| sphinx::generated(text.get_ref(), &config.span(text))));
+            .map(|text| text.as_ref().map(|text| Expanded::generated(text.get_ref(), &config.span(text))));
         // Its substitutions are needed before its turn comes.
         if let Some(source) = &epilog {
             let (blocks, _) = syntax::parse(&lines::split(source.text()));

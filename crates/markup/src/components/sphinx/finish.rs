@@ -1,12 +1,9 @@
 //! What can be done only once a document is written: labels and classes stand before what they apply to.
 
-use std::path::PathBuf;
-
 use bindery_base::config::{Config, SectionLabels};
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::relative_path;
 use bindery_base::source::Markup;
-use bindery_base::url;
 use bindery_model::{
     Builder, Content, Document, Element, ElementId, HeadingKind, Kind, Meta, PageList, Setting, Target,
     label_name,
@@ -22,33 +19,11 @@ pub fn finish(mut out: Builder, mut meta: Meta, source: &Span, config: &Config) 
     apply_markers(body);
     if Markup::in_site(&source.file.path, config) == Some(Markup::Markdown) {
         body.replace(|element| with_scheme_filled(element, config));
-        if config.site.sphinx.root_doc.is_some() {
-            start_paths_from_page(body, &scope.self_relative);
-        }
     }
     label_sections(body, source, config);
     narrow_local_contents(body);
     scope.numbered_depth.into_iter().for_each(|depth| number_sections(body, depth, config));
     document
-}
-
-/// MyST starts the paths of an included file from the page, unless the `include` says otherwise.
-fn start_paths_from_page(body: &mut Content, self_relative: &[(PathBuf, bool)]) {
-    for element in body.elements_mut() {
-        let (reference, is_picture) = match &mut element.kind {
-            Kind::Link(link) => (&mut link.reference, false),
-            Kind::Image(image) => (&mut image.source, true),
-            _ => continue,
-        };
-        if let Target::Url(written) = &reference.target
-            && reference.span.included_at.is_some()
-            // A target with no extension may be a label.
-            && url::name_of(url::split(written).0).contains('.')
-            && !self_relative.contains(&(reference.span.file.path.clone(), is_picture))
-        {
-            reference.target = Target::DocumentUrl(written.clone());
-        }
-    }
 }
 
 /// A link such as `issue:42`, whose scheme has a pattern in `myst-url-schemes`.

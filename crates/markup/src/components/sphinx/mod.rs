@@ -12,5 +12,5 @@ pub use directives::{Directive, LISTING, compiled, default_language, inline_imag
 pub use finish::finish;
 pub use ids::{label_anchor, restyle_slugs, section_anchor};
 pub use roles::Role;
-pub use text::{Line, generated, joined, lines, part, titled, without_tabs};
+pub use text::{Line, joined, lines, titled, without_tabs};
 pub use translations::load_translations;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::text::generated;
 use crate::components::Call;
 use crate::{Context, site_components};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use bindery_base::html::squeeze;
+use bindery_base::source::Expanded;
 use bindery_draw::Draw;
 use bindery_model::raw_html::Surroundings;
 use bindery_model::{Attributes, Builder, Domain, Kind, Name, NameKind, Node, Notation, Target, label_name};
@@ -141,7 +141,7 @@ impl Role<'_> {
 
     /// The text is both its body and its argument. What it yields stands within the paragraph.
     fn site_component(self, name: &str, out: &mut Builder, context: Context) {
-        let (arguments, text) = (vec![self.text.to_owned()], Some(generated(self.text, self.span)));
+        let (arguments, text) = (vec![self.text.to_owned()], Some(Expanded::generated(self.text, self.span)));
         let call = Call { arguments, text, body: self.text.into(), ..Call::new(name, self.span.clone()) };
         for node in super::compiled(out, |out| site_components::write(call, out, context)).nodes() {
             match node {

@@ -57,19 +57,6 @@ pub fn joined(text: &Expanded, lines: &[Line]) -> Expanded {
     joined
 }
 
-pub fn part(text: &Expanded, range: Range<usize>) -> Expanded {
-    let mut part = Expanded::of(&text.span(range.clone()).slice(0..0));
-    part.push_from(text, range);
-    part
-}
-
-/// Text that stands for `origin`, such as the value of an option.
-pub fn generated(text: &str, origin: &Span) -> Expanded {
-    let mut generated = Expanded::default();
-    generated.push_generated(text, origin);
-    generated
-}
-
 /// A listing of the whole text.
 pub fn listing_of(text: &Expanded, language: &str, span: Span) -> Listing {
     let mut listing = Listing::new(language, span);

@@ -1,9 +1,9 @@
 //! Directives that set blocks apart: admonitions, topics, quotes, tabs and cards.
 
 use super::{Body, Row, argument, body_text, classes, compiled, compiled_option, shared};
-use crate::components::sphinx::text;
 use crate::components::{Argument, Call, Host};
 use bindery_base::diagnostic::{Code, Diagnostic};
+use bindery_base::source::Expanded;
 use bindery_model::{Admonition, Builder, Content, Kind, Name, NameKind, Target, label_name};
 
 const PLAIN: Row =
@@ -117,7 +117,7 @@ fn version_note(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
         "{lead} version {version}{}",
         if words.is_empty() && call.body.is_empty() { "." } else { ": " }
     );
-    let words = text::generated(words, &call.span);
+    let words = Expanded::generated(words, &call.span);
     call.attributes.classes.extend(["version-note".into(), class.into()]);
     out.open_with(Kind::Group, call.attributes, Some(call.span));
     out.open(Kind::Paragraph);

@@ -2,7 +2,6 @@
 //! each must know where it was written.
 
 use crate::components::Call;
-use crate::components::sphinx::text::part;
 use bindery_base::diagnostic::Span;
 use bindery_base::source::Expanded;
 
@@ -35,7 +34,7 @@ impl Dialect {
     /// The rows, and the quotation mark that is never closed, if one is not.
     pub fn rows(&self, text: &Expanded) -> (Vec<Vec<Expanded>>, Option<Span>) {
         let (mut rows, mut row) = (Vec::new(), Vec::new());
-        let mut cell = part(text, 0..0);
+        let mut cell = text.excerpt(0..0);
         let mut quoted_at = None;
         let mut characters = text.text().char_indices().chain([(text.text().len(), '\n')]).peekable();
         while let Some((at, c)) = characters.next() {
@@ -50,7 +49,7 @@ impl Dialect {
                 quoted_at = quoted_at.xor(Some(at));
             } else if is_last || quoted_at.is_none() && (c == self.delimiter || c == '\n') {
                 if c != '\n' || !row.is_empty() || !cell.text().is_empty() {
-                    row.push(std::mem::replace(&mut cell, part(text, at..at)));
+                    row.push(std::mem::replace(&mut cell, text.excerpt(at..at)));
                 }
                 rows.extend((c == '\n' && !row.is_empty()).then(|| std::mem::take(&mut row)));
             } else if c != ' ' || !cell.text().is_empty() {

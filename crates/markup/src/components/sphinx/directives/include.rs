@@ -135,11 +135,6 @@ fn include(call: Call, out: &mut Builder, host: &mut dyn Host) {
     }
     let read = if call.option("code").or(call.option("literal")).is_some() { read_text } else { read_markup };
     let Some(file) = read(argument(&call), &call.span, out, host) else { return };
-    for (option, is_picture) in [("relative-docs", false), ("relative-images", true)] {
-        out.scope
-            .self_relative
-            .extend(call.option(option).map(|_| (file.span(0..0).file.path.clone(), is_picture)));
-    }
     let is_markdown = Markup::of(argument(&call).as_ref()) == Some(Markup::Markdown);
     let is_whole =
         is_markdown && call.options.iter().all(|(name, _)| name.starts_with("relative") || name == "parser");
@@ -184,7 +179,7 @@ fn included_part(call: &Call, file: &Expanded) -> Result<Expanded, Diagnostic> {
     if let Some(wanted) = call.option("end-before") {
         end = start + whole[start..end].find(wanted).ok_or_else(|| not_found(call, "end-before", wanted))?;
     }
-    Ok(text::part(file, start..end))
+    Ok(file.excerpt(start..end))
 }
 
 fn literal_include(mut call: Call, out: &mut Builder, host: &mut dyn Host) {

@@ -11,7 +11,7 @@ mod tables;
 mod toctree;
 
 use super::ids::{id_of, label_anchor};
-use super::{objects, text};
+use super::objects;
 use crate::components::{Argument, Call, Component, Host};
 use crate::{Context, site_components};
 use bindery_base::config::Config;
@@ -193,7 +193,7 @@ pub(super) fn compiled_option(
     host: &mut dyn Host,
 ) -> Option<Content> {
     let value = call.option(name).filter(|value| !value.is_empty())?;
-    Some(compiled(out, |out| host.spans(&text::generated(value, &call.span), out)))
+    Some(compiled(out, |out| host.spans(&Expanded::generated(value, &call.span), out)))
 }
 
 /// Lists names with their values.
@@ -215,7 +215,7 @@ pub(super) fn argument(call: &Call) -> &str {
 
 /// The body of a call that takes it as text.
 pub(super) fn body_text(call: &mut Call) -> Expanded {
-    call.text.take().unwrap_or_else(|| text::generated("", &call.span))
+    call.text.take().unwrap_or_else(|| Expanded::generated("", &call.span))
 }
 
 pub(super) fn malformed(call: &Call, message: impl Into<String>) -> Diagnostic {

@@ -1,7 +1,6 @@
 //! `table`, `list-table` and `csv-table`.
 
 use super::{Body, Row, body_text, compiled, csv, include, malformed, number};
-use crate::components::sphinx::text;
 use crate::components::{Argument, Call, Host};
 use bindery_base::source::Expanded;
 use bindery_model::{Builder, Caption, Cell, Content, Element, Kind, Nodes, Table, TablePart};
@@ -103,7 +102,7 @@ fn csv_table(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
         let mut cell = |cell: &Expanded| compiled(out, |out| host.blocks(cell, out));
         rows.iter().map(|row| row.iter().map(&mut cell).collect()).collect()
     };
-    let mut rows = read(&text::generated(call.option("header").unwrap_or(""), &call.span));
+    let mut rows = read(&Expanded::generated(call.option("header").unwrap_or(""), &call.span));
     let headers = rows.len();
     rows.extend(data.iter().flat_map(read));
     write_rows(call, rows, headers, out);

@@ -29,7 +29,7 @@ pub fn glossary(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
         for line in terms {
             // What follows ` : ` only sorts the index.
             let range = line.at..line.at + line.text.find(" : ").unwrap_or(line.text.len());
-            let term = compiled(out, |out| host.spans(&text::part(&text, range.clone()), out));
+            let term = compiled(out, |out| host.spans(&text.excerpt(range.clone()), out));
             let (name, span) = (term.plain_text().replace('’', "'"), text.span(range));
             let anchor = symbol(object_id(&format!("term-{name}")), name, Domain::Term.kind(""), &span);
             out.open_with(Kind::Term, Attributes::of_anchor(anchor), Some(span));
