@@ -89,6 +89,8 @@ pub struct Site {
     pub print_page: Option<PageId>,
     /// The page that the front page repeats, if it does.
     shown_as_front: Option<PageId>,
+    /// The generated front page, if an author's own `index.html` is written in its place.
+    replaced_front: Option<PageId>,
     units: Vec<Arc<Unit>>,
     /// Every name by which a link may reach a page or file, from the site's root.
     names: FxHashMap<Arc<str>, Published>,
@@ -131,6 +133,7 @@ impl Site {
             report: OnceLock::new(),
             print_page: None,
             shown_as_front: None,
+            replaced_front: None,
             config,
             content,
             sources,
@@ -161,7 +164,9 @@ impl Site {
 
     /// The page at `index.html`, which every site has.
     pub fn home(&self) -> PageId {
-        self.front_page().expect("a front page is generated if none is written")
+        self.replaced_front
+            .or_else(|| self.front_page())
+            .expect("a front page is generated if none is written")
     }
 
     fn front_page(&self) -> Option<PageId> {
@@ -260,6 +265,13 @@ impl Site {
 
     fn add_assets(&mut self) {
         for (index, asset) in self.content.assets.iter().enumerate() {
+            if self
+                .page_in_file(&asset.name)
+                .is_some_and(|page| page == self.home() && self.unit(page).source.is_none())
+            {
+                self.replaced_front = self.files.remove(&*asset.name);
+                self.names.remove(&*asset.name);
+            }
             let other = match self.names.get(&*asset.name) {
                 Some(&Published::Page(page)) => self.unit(page).span.clone(),
                 Some(&Published::Asset(other)) => Span::of_path(&self.content.assets[other].path),

@@ -84,8 +84,6 @@ fn random_sites_publish_what_mkdocs_does() {
 fn write_site(made: &mut RandomSite) {
     let names: Vec<String> = (0..made.random.usize(6..24))
         .map(|index| made.pick(FOLDERS).to_owned() + made.pick(if index % 2 == 0 { PAGES } else { FILES }))
-        // The front page is always one of Bindery's own.
-        .filter(|name| name != "index.html")
         .collect();
     for name in &names {
         if PAGES.iter().any(|page| name.ends_with(page)) {

@@ -142,7 +142,8 @@ fn rst(made: &mut RandomSite) -> String {
                 ".. |unused| replace:: @",
                 ".. footer:: @",
                 ".. todo:: @",
-                ".. index:: @",
+                // Sphinx fails on an index entry just before a false `ifconfig`.
+                ".. index:: @\n\n@",
                 ":doc:`@ </staff/notes>`",
             ]))
             .to_owned(),

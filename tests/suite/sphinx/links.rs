@@ -183,3 +183,12 @@ fn links_of_an_included_myst_file_start_from_the_page_unless_it_says_otherwise()
     );
     site.page("index.html").links_to("one", "a.html").links_to("two", "sub/a.html");
 }
+
+#[test]
+fn a_diagram_is_numbered_as_a_figure() {
+    let site = clean(
+        "-- conf.py --\nnumfig = True\n-- index.rst --\n:numref:`t`\n\n.. wavedrom::\n   :name: t\n   :caption: Clock\n\n\
+         \x20  {\"signal\": [{\"name\": \"clk\", \"wave\": \"p.\"}]}\n",
+    );
+    assert_eq!(site.page("index.html").links_to("Fig. 1", "#t").count("svg"), 1);
+}

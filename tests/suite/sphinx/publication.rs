@@ -163,3 +163,13 @@ fn input_that_multiplies_is_refused() {
     (0..120).for_each(|page| site.write(&format!("{page}.rst"), "A\n=\n\n.. toctree::\n   :glob:\n\n   *\n"));
     assert!(has_limit(&site));
 }
+
+#[test]
+fn a_copied_folder_may_lie_beside_the_manual_and_hold_its_front_page() {
+    let site = Site::new(
+        "-- docs/conf.py --\nroot_doc = 'contents'\nhtml_extra_path = ['../extra']\n\
+         -- docs/contents.rst --\nTop\n===\n-- extra/index.html --\n<p>Own</p>\n",
+    );
+    site.run(&["build", "docs"]).expect_status(0);
+    assert_eq!(site.read("docs/public/index.html"), "<p>Own</p>\n");
+}

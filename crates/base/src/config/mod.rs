@@ -218,7 +218,7 @@ impl Config {
     fn open_roots(&mut self) {
         let site = &self.site;
         let folders = (site.content.iter())
-            .chain(site.mount.iter().map(|mount| &mount.path))
+            .chain(site.mount.iter().chain(&site.files.copied).map(|mount| &mount.path))
             .chain(site.release.iter().map(|release| &release.fragments))
             .chain(site.symbols.iter().filter_map(|source| source.prose.as_ref()));
         let collections = site.collection.iter().map(|collection| collection.folder.clone());

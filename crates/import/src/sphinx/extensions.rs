@@ -19,6 +19,7 @@ const BUILT_IN: &[&str] = &[
     "sphinx_markdown_tables",
     "sphinx_tabs.tabs",
     "sphinxcontrib.mermaid",
+    "sphinxcontrib.wavedrom",
 ];
 
 /// These change the theme, or a build's by-products, and leave the content alone.

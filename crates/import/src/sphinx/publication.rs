@@ -179,7 +179,12 @@ impl<'i> Settings<'i, '_> {
                 let written = item.text()?;
                 let path = self.import.path(written);
                 let mount = match self.import.find(written) {
-                    None => continue,
+                    // Many a manual names a `_static` that it never made.
+                    None if !folder.is_empty() => continue,
+                    None => {
+                        self.import.warn(&item.span, format!("there is no `{written}` to copy"));
+                        continue;
+                    }
                     Some(found) if found.is_file() => {
                         json!({"path": path, "at": url::join(folder, url::name_of(&path))})
                     }

@@ -17,7 +17,9 @@ pub fn finish(mut out: Builder, mut meta: Meta, source: &Span, config: &Config) 
     let mut document = out.into_document(meta);
     let body = &mut document.body;
     apply_markers(body);
-    if Markup::in_site(&source.file.path, config) == Some(Markup::Markdown) {
+    if !config.site.sphinx.myst_url_schemes.is_empty()
+        && Markup::in_site(&source.file.path, config) == Some(Markup::Markdown)
+    {
         body.replace(|element| with_scheme_filled(element, config));
     }
     label_sections(body, source, config);

@@ -21,6 +21,8 @@ const CODE: Row = Row {
     write: code_block,
 };
 
+const DIAGRAMS: &[&str] = &["graphviz", "digraph", "graph", "mermaid", "wavedrom"];
+
 pub const ROWS: &[Row] = &[
     CODE,
     Row {
@@ -39,7 +41,7 @@ pub const ROWS: &[Row] = &[
     Row { names: &["code-tab"], write: code_tab, ..CODE },
     Row { names: &["doctest", "testcode", "testoutput"], options: "*", write: test, ..CODE },
     Row { names: &["testsetup", "testcleanup"], options: "*", write: |_, _, _| {}, ..CODE },
-    Row { names: &["graphviz", "digraph", "graph", "mermaid"], options: "*", write: diagram, ..CODE },
+    Row { names: DIAGRAMS, options: "*", write: diagram, ..CODE },
     Row { names: &["math"], options: "label nowrap no-wrap", write: math, ..CODE },
     Row { names: &["raw"], options: "file encoding", write: raw, ..CODE },
 ];
@@ -99,8 +101,9 @@ pub fn write_listing(mut call: Call, mut listing: Listing, out: &mut Builder, ho
     let Some(title) = compiled_option(&call, "caption", out, host) else {
         return out.titled_listing(listing, call.title.take(), call.attributes);
     };
+    let counter = if DIAGRAMS.contains(&call.name.as_str()) { "figure" } else { "listing" };
     out.open_with(Kind::Figure, call.attributes, Some(call.span));
-    out.title(Some(title), Some(Caption { counter: "listing", text: None }));
+    out.title(Some(title), Some(Caption { counter, text: None }));
     out.listing(listing);
     out.close();
 }
@@ -129,9 +132,8 @@ fn test(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
 
 /// `graph` and `digraph` take the graph's name. The others take a file, or a body.
 fn diagram(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
-    let mut listing =
-        Listing::new(if call.name == "mermaid" { "mermaid" } else { "graphviz" }, call.span.clone());
     let is_inside = matches!(call.name.as_str(), "graph" | "digraph");
+    let mut listing = Listing::new(if is_inside { "graphviz" } else { &call.name }, call.span.clone());
     let text = match argument(&call) {
         "" => Some(body_text(&mut call)),
         name if is_inside => {
