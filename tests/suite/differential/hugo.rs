@@ -78,9 +78,11 @@ fn write_page(made: &mut RandomSite, name: &str) {
     keys["title"] = format!("{} é+", made.word()).into();
     // A word of a URL is not marked, since only Bindery lists the files that it writes.
     let [slug, url, alias] = [(); 3].map(|()| made.word().replace("mark", "Part"));
+    // A section's feed would overwrite a page whose URL names a file.
+    let ending = if name.contains("_index") { "/" } else { ".html" };
     let places = json!({
         "slug": [slug],
-        "url": [format!("/to/{url}/"), format!("to/{url}.html"), format!("/:section/{url}")],
+        "url": [format!("/to/{url}/"), format!("to/{url}{ending}"), format!("/:section/{url}")],
         "aliases": [[alias], [format!("/old/{alias}/")], [format!("/{alias}.html")]],
     });
     keys.as_object_mut().unwrap().extend(some_of(made, 8, places).as_object().unwrap().clone());
@@ -89,6 +91,8 @@ fn write_page(made: &mut RandomSite, name: &str) {
     }
     if name.contains("news/") && made.one_in(2) {
         keys["tags"] = json!([format!("a{}", made.word()), "Big Endian"]);
+        // Hugo makes terms of a page that has no HTML too.
+        keys["outputs"] = json!(["html"]);
     }
     let front = match made.random.usize(..3) {
         0 => format!("\n{keys:#}\n"),
@@ -206,7 +210,7 @@ fn random_sites_publish_what_hugo_does() {
         made.site = Site::new("");
     };
     // Feeds, the lists of taxonomies that may be empty, and the front pages that only lead to another.
-    let own_files = r"\.xml$|(^|/)(tags|categories)/index\.html$|^(en/)?index\.html$";
+    let own_files = r"\.xml$|(^|/)(tags|categories)/index\.html$|^(en/|index\.htmlen/)?index\.html$";
     Generator { sites: 25, write: &write_and_build, build: &|_| {}, own_files }.agrees_with_bindery();
 }
 

@@ -112,23 +112,17 @@ impl PageTree<'_> {
         for page in pages.iter().filter(|page| !page.path.contains('/')) {
             missing.remove(&(page.key(), &page.rules.language));
         }
-        // Hugo hands out a section's files when it meets the first page there, and adds other languages later.
-        let keys = Vec::from_iter(pages.iter().map(|page| (page.key(), &page.rules.language)));
-        let mut firsts: FxHashMap<&str, &str> = FxHashMap::default();
-        for (key, _) in &keys {
-            let first = firsts.entry(key.split('/').next().unwrap_or(key)).or_insert(key);
-            *first = (*first).min(key);
-        }
-        let keys: FxHashSet<(&str, &String)> =
-            keys.iter().map(|(key, language)| (&**key, *language)).collect();
+        // Where only some languages have written a page, Hugo hands out its files before it adds the others.
+        let written: FxHashSet<String> =
+            pages.iter().filter(|page| !page.path.contains('/')).map(Page::key).collect();
         let mut generated = Vec::new();
-        for ((key, language), (rules, section)) in missing {
+        for ((key, _), (rules, section)) in missing {
             let title = if section.is_empty() {
                 self.config.title().unwrap_or("Contents").into()
             } else {
                 capitalize(section)
             };
-            let has_files = firsts.get(&*key).is_none_or(|first| keys.contains(&(*first, language)));
+            let has_files = !written.contains(&key);
             generated.push((self.pages.name_in(rules, &url::join(section, "_index.md")), title, has_files));
         }
         let add = |(name, title, has_files): (String, String, bool)| {

@@ -100,10 +100,12 @@ impl Page<'_> {
                     }
                     (None, _) => own,
                 };
-                let path = format!("{}/{}", rules.folder, rules.sanitized(path.trim_end_matches('/')));
-                let path = Vec::from_iter(path.split('/').filter(|part| !part.is_empty())).join("/");
                 let is_file = self.is_ugly(style) && matches!(self.kind, Kind::Page | Kind::Term);
-                url::encode_path(&path).into_owned() + if is_file { ".html" } else { "/" }
+                let path = rules
+                    .sanitized(&[path.trim_end_matches('/'), if is_file { ".html" } else { "" }].concat());
+                let parts = rules.folder.split('/').chain(path.split('/')).filter(|part| !part.is_empty());
+                url::encode_path(&Vec::from_iter(parts).join("/")).into_owned()
+                    + if is_file { "" } else { "/" }
             }
         };
         // With two slashes in front it would name a host.
