@@ -6,12 +6,13 @@ use serde_json::json;
 
 use crate::Import;
 use bindery_base::config::Trust;
-use bindery_base::diagnostic::{Diagnostic, SourceFile};
+use bindery_base::diagnostic::{Diagnostic, SourceFile, Span};
 use bindery_base::paths::normalize;
 use bindery_base::tree::{self, Node, Pair, Value};
 
 pub fn load(import: &mut Import, file: &Arc<SourceFile>) -> Result<Node, Diagnostic> {
     if file.path.extension().is_some_and(|extension| extension == "toml") {
+        import.set("files.suffixes.markdown", &Span::new(file, 0..0), [".md"]);
         return of_zensical(tree::parse(file)?);
     }
     let mut settings = with_inherited(import, file)?;

@@ -38,8 +38,8 @@ fn awesome_pages_orders_names_and_hides() {
     let files = "-- docs/.pages --\nnav:\n  - z.md\n  - More:\n    - ... | a*\n  - ...\n  - Home: index.md\n\
                  -- docs/g/.pages --\ntitle: Guide\norder: desc\nsort_type: natural\n\
                  -- docs/h/.pages --\nhide: true\n-- docs/k/.pages --\ncollapse: true\n";
-    let pages = "index a1 b z g/v2 g/v10 h/c k/d";
-    assert_eq!(navigation("plugins: [awesome-pages]", pages, files), "z More a1 b Guide v10 v2 d Home");
+    let pages = "index a1 b z g/v2 g/v10 g/W h/c k/d";
+    assert_eq!(navigation("plugins: [awesome-pages]", pages, files), "z More a1 b Guide v10 v2 W d Home");
     let settings = "plugins: [awesome-pages]\nnav: [g/v2.md, {All: ['... | flat | g/*']}, ...]";
     assert_eq!(navigation(settings, "index g/v2 g/v3 k/d", ""), "v2 All v3 index K d");
 }
@@ -58,9 +58,9 @@ fn zensical_has_the_same_settings_in_toml() {
         "-- zensical.toml --\n[project]\nsite_name = 'Acme'\nexclude_docs = 'b.md'\nnav = [{ Linking = 'a.md' }]\n\
          [project.markdown_extensions]\npymdownx.arithmatex.generic = true\n\
          toc.slugify = { object = 'pymdownx.slugs.slugify', kwds = { case = 'lower' } }\n\
-         -- docs/a.md --\n## Café\n\n$x$\n-- docs/b.md --\n# B\n",
+         -- docs/a.md --\n## Café\n\n$x$\n-- docs/b.md --\n# B\n-- docs/c.mkd --\n",
     );
     assert_eq!(site.fault_places(), [""; 0]);
     assert_eq!(site.build().page("a/index.html").shows("Linking").has_id("café").count("math"), 1);
-    assert!(!site.has("public/b"));
+    assert!(!site.has("public/b") && site.has("public/c.mkd"));
 }

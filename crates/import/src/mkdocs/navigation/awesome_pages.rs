@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use super::folders::{Folders, folder_title, glob};
 use super::{Item, links, of_list};
 use bindery_base::diagnostic::{Code, Diagnostic};
-use bindery_base::order::natural;
 use bindery_base::tree::Node;
 use bindery_base::url;
 
@@ -106,16 +105,21 @@ impl Plugin<'_> {
                 None => Some(item.title.clone()),
             });
             let key = title.unwrap_or(name.to_string());
-            if ignores_case { key.to_lowercase() } else { key }
+            let key = if ignores_case { key.to_lowercase() } else { key };
+            if kind.is_some() { with_padded_numbers(&key) } else { key.into_bytes() }
         };
         let mut keyed: Vec<_> = held.drain(..).map(|pair| (key(&pair), pair)).collect();
-        keyed.sort_by(|(a, _), (b, _)| {
-            let ascending = if kind.is_some() { natural(a, b) } else { a.cmp(b) };
-            if order == Some("desc") { ascending.reverse() } else { ascending }
-        });
+        keyed.sort_by(|(a, _), (b, _)| if order == Some("desc") { b.cmp(a) } else { a.cmp(b) });
         held.extend(keyed.into_iter().map(|(_, pair)| pair));
         Ok(())
     }
+}
+
+/// A key by which numbers sort by their value, and capitals before small letters.
+fn with_padded_numbers(name: &str) -> Vec<u8> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let padding = |run: &[u8]| if run[0].is_ascii_digit() { 20usize.saturating_sub(run.len()) } else { 0 };
+    runs.flat_map(|run| std::iter::repeat_n(b'0', padding(run)).chain(run.iter().copied())).collect()
 }
 
 /// The items `...` of a list at any depth. Those with a pattern come first.
