@@ -31,10 +31,6 @@ pub(super) fn texts(meta: &Meta, key: &str) -> Vec<String> {
     value(meta, key).and_then(Value::as_array).into_iter().flatten().filter_map(scalar).collect()
 }
 
-pub(super) fn is_true(meta: &Meta, key: &str) -> bool {
-    value(meta, key).is_some_and(|value| *value == true || value == "true")
-}
-
 pub(super) fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
@@ -53,25 +49,4 @@ pub(super) fn as_markdown(text: &str) -> String {
         escaped.push(if c == '\n' { ' ' } else { c });
     }
     escaped
-}
-
-/// The day of a date such as `2025-02-11T09:00:00Z`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Day {
-    pub year: u16,
-    pub month: u8,
-    pub day: u8,
-}
-
-impl Day {
-    pub fn parse(text: &str) -> Option<Day> {
-        let date = text.get(..10)?.parse::<toml::value::Datetime>().ok()?.date?;
-        Some(Day { year: date.year, month: date.month, day: date.day })
-    }
-
-    pub fn month_name(self) -> &'static str {
-        const MONTHS: &str =
-            "January February March April May June July August September October November December";
-        MONTHS.split(' ').nth(usize::from(self.month) - 1).unwrap_or_default()
-    }
 }
