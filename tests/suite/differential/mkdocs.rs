@@ -123,7 +123,7 @@ fn write_page(made: &mut RandomSite, name: &str, names: &[String]) {
     let front = match made.random.usize(..6) {
         0 => format!("---\nticket: {}\ndraft: true\nurl: /elsewhere/\naliases: [/old/]\n---\n", made.word()),
         1 => format!("Ticket: {}\n\n", made.word()),
-        2 => format!("---\nowner: {}\ntags: [one]\n...\n", made.word()),
+        2 => format!("---\n\nthe owner: {}\ntags: [one]\n...\n", made.word()),
         _ => String::new(),
     };
     let top = "../".repeat(name.matches('/').count());

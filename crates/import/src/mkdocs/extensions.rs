@@ -12,7 +12,7 @@ use bindery_base::tree::Node;
 
 /// Those whose syntax the dialect always has, or that change only how a page looks.
 const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fenced_code footnotes md_in_html meta \
-    sane_lists tables mdx_truly_sane_lists mdx_breakless_lists mdx_gh_links mdx_math callouts github-callouts gfm_admonition \
+    sane_lists tables mdx_truly_sane_lists mdx_breakless_lists mdx_gh_links mdx_math github-callouts gfm_admonition \
     pymdownx.blocks.admonition pymdownx.blocks.caption pymdownx.blocks.details pymdownx.blocks.html \
     pymdownx.betterem pymdownx.caret pymdownx.details pymdownx.emoji pymdownx.escapeall pymdownx.extra \
     pymdownx.highlight pymdownx.inlinehilite pymdownx.keys pymdownx.magiclink pymdownx.mark pymdownx.saneheaders \
@@ -32,6 +32,7 @@ pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
     }
     for part in parts {
         match part.name.trim_start_matches("markdown.extensions.") {
+            "callouts" => import.set("markdown.callouts", part.span, true),
             "smarty" => import.set("markdown.smart-punctuation", part.span, true),
             "pymdownx.arithmatex" => import.push("markdown.math", part.span, r"\("),
             "pymdownx.snippets" => read_snippets(import, part.options)?,

@@ -243,3 +243,10 @@ fn with_autorefs_a_label_names_an_id_on_any_page() {
     assert_eq!(site.fault_places(), ["docs/a.md:3 undefined-label"]);
     site.build().page("a/index.html").links_to("Far", "../0/#relax").links_to("Near", "#use");
 }
+
+#[test]
+fn the_callouts_extension_switches_its_syntax_on() {
+    let site =
+        Site::new("-- mkdocs.yml --\nmarkdown_extensions: [callouts]\n-- docs/a.md --\n# A\n\nTIP: Relax.\n");
+    assert!(site.build().page("a/index.html").lacks("TIP:").html.contains("admonition tip"));
+}

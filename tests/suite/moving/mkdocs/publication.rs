@@ -75,7 +75,7 @@ fn search_leaves_out_what_is_marked() {
     let site = site(
         "plugins: [meta, blog, {exclude-search: {exclude: ['old/*', 'b.md#tides']}}]",
         "\n## Walrus { data-search-exclude }\n\nnarwhal\n\n### Below\n\notter\n\nbeluga\n{ .no-search }\n\n\
-         <div class=\"no-search\">dugong</div>\n\n-- docs/a.md --\n---\nsearch: {exclude: yes}\n---\nmanatee\n\
+         <div data-search-exclude>dugong</div>\n\n-- docs/a.md --\n---\nsearch: {exclude: yes}\n---\nmanatee\n\
          -- docs/b.md --\n# B\n\npuffin\n\n## Tides\n\nermine\n-- docs/old/c.md --\nmarten\n\
          -- docs/blog/posts/.meta.yml --\nsearch: {exclude: true}\n-- docs/blog/posts/p.md --\n---\ndate: 2020-01-02\n---\n# P\n\nbadger\n",
     );
