@@ -261,6 +261,16 @@ fn a_reference_that_a_descriptor_cannot_resolve_is_reported() {
 }
 
 #[test]
+fn of_two_spellings_of_an_attribute_the_later_counts_and_partials_have_two_folders() {
+    let site = Site::new(&format!(
+        "{SMALL}\nifdef::staff[walrus]\n\ninclude::partial$a.adoc[]\ninclude::partial$b.adoc[]\n\
+         -- modules/ROOT/partials/a.adoc --\nNew\n-- modules/ROOT/pages/_partials/b.adoc --\nOld\n\
+         -- antora-playbook.yml --\ncontent: {{}}\nasciidoc: {{attributes: {{staff: '', '!staff': '@'}}}}\n"
+    ));
+    assert_eq!(site.build().page("index.html").text, "Start New Old");
+}
+
+#[test]
 fn a_migrated_component_publishes_the_same() {
     let site = Site::new(COMPONENT);
     let before = files_under(&site.build().path("public"));

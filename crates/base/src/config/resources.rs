@@ -256,14 +256,18 @@ impl<'a> Resource<'a> {
 
     /// Whether its name is that of a dot file or a backup, which no id can reach.
     fn is_ignored(&self) -> bool {
-        self.path.ends_with('~') || self.path.split('/').any(|part| part.starts_with('.'))
+        self.path.ends_with('~')
+            || self.path.split('/').chain([&*self.module]).any(|part| part.starts_with('.'))
     }
 
     /// Where it is stored, if its collection is part of the site.
     pub fn file(&self) -> Option<PathBuf> {
         let (collection, family) = (self.collection.as_ref().ok()?, self.family?);
-        let shelf =
-            collection.shelves.iter().find(|shelf| shelf.module == self.module && shelf.family == family);
+        let shelves =
+            collection.shelves.iter().filter(|shelf| shelf.module == self.module && shelf.family == family);
+        // A module may keep a family in its older folder too.
+        let shelf = shelves
+            .reduce(|usual, older| if older.folder.join(&self.path).is_file() { older } else { usual });
         let usual = || collection.folder.join(format!("modules/{}/{}s", self.module, family.name()));
         Some(shelf.map_or_else(usual, |shelf| shelf.folder.clone()).join(&self.path))
     }

@@ -14,9 +14,13 @@ use bindery_base::tree::{Node, Pair, Value};
 /// The most bytes that the references in one value may stand for.
 const MAX_BYTES: usize = 1 << 20;
 
-/// The attributes by their names as they are written.
 #[derive(Clone)]
-pub struct Attributes(BTreeMap<String, Setting>);
+pub struct Attributes {
+    /// The settings by their names as they are written, such as `a` or `a!`.
+    settings: BTreeMap<String, Setting>,
+    /// Those names in the order in which they were first written. Of two for one attribute, the later counts.
+    order: Vec<String>,
+}
 
 #[derive(Clone)]
 enum Setting {
@@ -30,12 +34,15 @@ enum Setting {
 
 impl Attributes {
     pub fn of_site(import: &mut Import, playbook: Option<&Node>) -> Result<Attributes, Diagnostic> {
-        let usual = SITE_ATTRIBUTES.map(|(name, value)| (name.to_owned(), Setting::Text(value.into())));
-        let mut attributes = Attributes(usual.into());
+        let mut attributes = Attributes { settings: BTreeMap::new(), order: Vec::new() };
+        SITE_ATTRIBUTES
+            .into_iter()
+            .for_each(|(name, value)| attributes.insert(name, Setting::Text(value.into())));
         let Some(playbook) = playbook else { return Ok(attributes) };
         for key in ["title", "url"] {
-            let value = playbook.text_at(&format!("site.{key}"))?;
-            attributes.0.extend(value.map(|value| (format!("site-{key}"), Setting::Text(value.into()))));
+            if let Some(value) = playbook.text_at(&format!("site.{key}"))? {
+                attributes.insert(&format!("site-{key}"), Setting::Text(value.into()));
+            }
         }
         playbook
             .entries_at("asciidoc.attributes")?
@@ -48,7 +55,7 @@ impl Attributes {
     pub fn with_component(&self, import: &mut Import, descriptor: &Node) -> Result<Attributes, Diagnostic> {
         let mut attributes = self.clone();
         for pair in descriptor.entries_at("asciidoc.attributes")? {
-            match self.0.get(&pair.key) {
+            match self.settings.get(&pair.key) {
                 Some(Setting::Forbidden) => {}
                 Some(Setting::Text(text)) if !text.ends_with('@') => {}
                 _ => attributes.add(import, pair)?,
@@ -65,14 +72,20 @@ impl Attributes {
             Value::List(_) | Value::Table(_) => Setting::Text(String::new()),
             Value::Text(text) | Value::Literal(text) => {
                 // A value that is only a reference to what is unset is unset too.
-                match text.strip_prefix('{').and_then(|text| self.0.get(text.strip_suffix('}')?)) {
+                match text.strip_prefix('{').and_then(|text| self.settings.get(text.strip_suffix('}')?)) {
                     Some(unset @ (Setting::Off | Setting::Forbidden)) => unset.clone(),
                     _ => Setting::Text(self.substitute(import, text, node)?),
                 }
             }
         };
-        self.0.insert(key.clone(), setting);
+        self.insert(key, setting);
         Ok(())
+    }
+
+    fn insert(&mut self, key: &str, setting: Setting) {
+        if self.settings.insert(key.to_owned(), setting).is_none() {
+            self.order.push(key.to_owned());
+        }
     }
 
     /// A value may refer to the attributes above it. Any other reference stays as it is, even on a page.
@@ -80,7 +93,7 @@ impl Attributes {
         static REFERENCE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(?-u)\\?\{(\w[\w-]*)\}").expect("a valid pattern"));
         let mut bytes = 0;
-        let replaced = REFERENCE.replace_all(text, |found: &Captures| match self.0.get(&found[1]) {
+        let replaced = REFERENCE.replace_all(text, |found: &Captures| match self.settings.get(&found[1]) {
             _ if found[0].starts_with('\\') => found[0][1..].to_owned(),
             Some(Setting::Text(value)) => {
                 bytes += value.len();
@@ -105,11 +118,11 @@ impl Attributes {
 
     /// The values of `attributes` and of `unset` in a `[[collection]]` table.
     pub fn as_settings(&self) -> (Map<String, Json>, Vec<String>) {
-        let (mut set, mut unset) = (Map::new(), Vec::new());
-        for (key, setting) in &self.0 {
+        let mut set = Map::new();
+        for key in &self.order {
             // Asciidoctor reads a `!` on a name as unsetting it, and an `@` as leaving the last word to the page.
             let (name, is_soft) = (key.trim_matches(['!', '@']).to_lowercase(), key.ends_with('@'));
-            let value: Json = match setting {
+            let value: Json = match &self.settings[key] {
                 Setting::Text(text) if SITE_ATTRIBUTES.contains(&(key, text)) => continue,
                 Setting::Text(text) if key.contains('!') && (is_soft || text == "@") => false.into(),
                 Setting::Text(text) if !key.contains('!') => {
@@ -118,8 +131,10 @@ impl Attributes {
                 Setting::Off if !key.contains('!') => false.into(),
                 _ => Json::Null,
             };
-            if value.is_null() { unset.push(name) } else { drop(set.insert(name, value)) }
+            set.insert(name, value);
         }
+        let unset = set.iter().filter(|(_, value)| value.is_null()).map(|(name, _)| name.clone()).collect();
+        set.retain(|_, value| !value.is_null());
         (set, unset)
     }
 }
