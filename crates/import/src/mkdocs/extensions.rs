@@ -20,7 +20,7 @@ const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fence
     zensical.extensions.glightbox zensical.extensions.preview material.extensions.preview";
 
 pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
-    set_snippet_folders(import, &[import.folder.clone()], &settings.span);
+    set_snippet_folders(import, vec![import.folder.clone()], &settings.span);
     let parts = parts(settings, "markdown_extensions")?;
     let scripts = settings
         .items_at("extra_javascript")
@@ -77,7 +77,7 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
     };
     let folders = options.items_at("base_path").iter().map(folder).collect::<Result<Vec<_>, Diagnostic>>()?;
     let folders = if folders.is_empty() { vec![import.folder.clone()] } else { folders };
-    set_snippet_folders(import, &folders, &options.span);
+    set_snippet_folders(import, folders.clone(), &options.span);
     import.set("markdown.snippets.dedent", &options.span, options.flag_at("dedent_subsections")?);
     for file in options.items_at("auto_append") {
         let name = file.text()?;
@@ -95,7 +95,7 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
 }
 
 /// The folder of `site.toml` alone needs no setting.
-fn set_snippet_folders(import: &mut Import, folders: &[PathBuf], at: &Span) {
+fn set_snippet_folders(import: &mut Import, folders: Vec<PathBuf>, at: &Span) {
     let paths = Vec::from_iter(folders.iter().map(|folder| import.path(folder)));
     let is_usual = folders == [import.own_folder] && import.settings.at("markdown.snippets").is_none();
     import.set("markdown.snippets.folders", at, (!is_usual).then_some(paths));

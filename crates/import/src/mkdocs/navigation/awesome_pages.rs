@@ -15,11 +15,13 @@ struct Plugin<'a> {
     file_name: &'a str,
 }
 
+type Matcher = Box<dyn Fn(&str) -> bool>;
+
 /// An item `...`, which stands for what is listed nowhere else. It may have a pattern, as in `... | regex=^a`.
 struct Rest {
     written: String,
     is_flat: bool,
-    pattern: Option<Box<dyn Fn(&str) -> bool>>,
+    pattern: Option<Matcher>,
 }
 
 pub fn items(folders: &Folders, options: &Node, written: Option<Vec<Item>>) -> Result<Vec<Item>, Diagnostic> {
@@ -132,8 +134,7 @@ fn rests(items: &[Item]) -> Result<Vec<Rest>, Diagnostic> {
         let after_flat =
             options.strip_prefix("flat").filter(|rest| rest.is_empty() || rest.starts_with([' ', '|']));
         let text = after_flat.unwrap_or(options).trim_start_matches([' ', '|']);
-        let pattern: Option<Box<dyn Fn(&str) -> bool>> = if let Some(expression) = text.strip_prefix("regex=")
-        {
+        let pattern: Option<Matcher> = if let Some(expression) = text.strip_prefix("regex=") {
             let malformed =
                 |error: regex::Error| Diagnostic::new(Code::Config, item.span.clone(), error.to_string());
             let regex = Regex::new(expression).map_err(malformed)?;
