@@ -36,7 +36,7 @@ async def test_definitions(start: Start) -> None:
 
 
 async def test_an_op_leads_into_its_td_file_which_counts_once_saved(start: Start) -> None:
-    if not shutil.which("llvm-tblgen-22") and "BINDERY_TEST_NO_SKIPS" not in os.environ:
+    if not shutil.which("llvm-tblgen-22") and "CI" not in os.environ:
         pytest.skip("needs llvm-tblgen-22")
     files = "".join(f"-- {name} --\n{(PAPER / name).read_text()}" for name in ["Paper.td", "Base.td"])
     settings = "[[symbols]]\nname = 'x'\nkind = 'tablegen'\npath = 'Paper.td'\npages = 'ops'"

@@ -186,8 +186,9 @@ const GRAPHS: &str =
     "-- a.md --\n# A\n\n```graphviz\ndigraph { parse -> \"a<b\" }\n```\n\n```dot\ndigraph { kept }\n```\n";
 
 #[test]
+#[ignore = "needs dot"]
 fn dot_draws_graphviz_blocks_and_reports_their_lines() {
-    let Some(_) = crate::support::tool("dot", "2.40") else { return };
+    crate::support::tool("dot", "2.40");
     let site = Site::new(GRAPHS);
     let page = site.build().page("a.html");
     assert_eq!(

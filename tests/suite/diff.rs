@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Page, Run, Site, files_under, skip, tool};
+use crate::support::{Page, Run, Site, files_under, tool};
 
 #[track_caller]
 fn git(folder: &Path, words: &str) -> String {
@@ -28,15 +28,12 @@ fn commit(folder: &Path) {
     }
 }
 
-/// A site whose files are committed. `None` without Git.
-fn committed(files: &str) -> Option<Site> {
-    if tool("git", "2.30").is_none() {
-        skip("git");
-        return None;
-    }
+/// A site whose files are committed.
+fn committed(files: &str) -> Site {
+    tool("git", "2.30");
     let site = Site::new(files);
     commit(&site.root());
-    Some(site)
+    site
 }
 
 #[track_caller]
@@ -97,8 +94,9 @@ It makes objects out of text, one line at a time.
 ";
 
 #[test]
+#[ignore = "needs git"]
 fn an_edit_is_quoted_and_marked_and_the_work_tree_is_left_alone() {
-    let Some(site) = committed(LINKER) else { return };
+    let site = committed(LINKER);
     edit(&site, "ld.md", "holds the input", "gathers all `input`");
     let before = files_under(&site.root());
     site.run(&["diff", "--since", "HEAD"]).expect_status(0);
@@ -122,15 +120,17 @@ fn an_edit_is_quoted_and_marked_and_the_work_tree_is_left_alone() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn rewrapping_and_respelling_are_no_change() {
     let page = "# A\n\nOne *two three* four,\nfive[^a].\n\n- x\n- y\n\n寄存器\n堆栈\n\n```c\nint x;\n```\n\n[b](#a)\n\n[^a]: Note.";
-    let Some(site) = committed(&format!("-- a.md --\n{page}")) else { return };
+    let site = committed(&format!("-- a.md --\n{page}"));
     let respelt = "A\n=\n\nOne _two\nthree_\nfour, five[^z].\n\n<!-- Why -->\n\n* x\n\n* y\n\n寄存\n器堆栈\n\n~~~c\nint x;  \n~~~\n\n[b][c]\n\n[c]: #a\n\n[^z]: Note.\n";
     site.write("a.md", format!("\u{feff}{}", respelt.replace('\n', "\r\n")));
     assert_eq!(changes(&site), ["No changes."]);
 }
 
 #[test]
+#[ignore = "needs git"]
 fn renumbering_is_no_change() {
     let Some(site) = committed(
         "-- book.adoc --\n= Book\n:doctype: book\n:sectnums:\n:xrefstyle: short\n:bibtex-file: a.bib\n\n== One\n\nFirst.\n\n\
@@ -157,8 +157,9 @@ fn renumbering_is_no_change() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_moved_section_is_one_move_with_all_below_it() {
-    let Some(site) = committed(LINKER) else { return };
+    let site = committed(LINKER);
     let text = site.read("ld.md");
     let sections = &text[text.find("## Sections").unwrap()..text.find("## Scripts").unwrap()];
     site.write("ld.md", format!("{}\n{sections}", text.replace(sections, "")));
@@ -179,8 +180,9 @@ fn a_moved_section_is_one_move_with_all_below_it() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn sections_are_added_removed_retitled_and_split() {
-    let Some(site) = committed(LINKER) else { return };
+    let site = committed(LINKER);
     edit(&site, "ld.md", "## Scripts", "## Linker scripts");
     edit(
         &site,
@@ -210,8 +212,9 @@ fn sections_are_added_removed_retitled_and_split() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn pages_are_added_removed_and_renamed() {
-    let Some(site) = committed(LINKER) else { return };
+    let site = committed(LINKER);
     fs::rename(site.path("ld.md"), site.path("linker.md")).unwrap();
     fs::remove_file(site.path("as.md")).unwrap();
     site.write("nm.md", "# Names\n\n## Flags");
@@ -233,6 +236,7 @@ fn pages_are_added_removed_and_renamed() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn every_kind_of_block_shows_its_change() {
     let Some(site) = committed(
         "-- a.md --\n# A\n\n| Name | Bits |\n| - | - |\n| rd | 5 |\n| gone | 1 |\n| imm | 12 |\n\n1. First\n2. Last\n\n\
@@ -263,10 +267,9 @@ fn every_kind_of_block_shows_its_change() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_link_that_leads_elsewhere_is_a_change() {
-    let Some(site) = committed("-- a.md --\n# A\n\nSee [the page](b.md) now.\n-- b.md --\n-- c.md --") else {
-        return;
-    };
+    let site = committed("-- a.md --\n# A\n\nSee [the page](b.md) now.\n-- b.md --\n-- c.md --");
     edit(&site, "a.md", "b.md", "c.md");
     assert_eq!(
         changes(&site)[4],
@@ -275,6 +278,7 @@ fn a_link_that_leads_elsewhere_is_a_change() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn symbols_are_added_removed_and_changed() {
     let Some(site) = committed(
         "-- site.toml --\n[[symbols]]\nname = 'rv'\nkind = 'riscv-opcodes'\npath = 'rv'\npages = 'rv'\n\
@@ -301,26 +305,26 @@ fn symbols_are_added_removed_and_changed() {
 }
 
 #[test]
+#[ignore = "needs llvm-tblgen and git"]
 fn a_change_to_a_td_file_shows_in_its_op() {
     let example = |name| {
         fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/paper").join(name)).unwrap()
     };
-    if tool("llvm-tblgen", "15.0").is_none() {
-        return skip("llvm-tblgen");
-    }
+    tool("llvm-tblgen", "15.0");
     let settings = "[[symbols]]\nname = 'x'\nkind = 'tablegen'\npath = '../ir/Paper.td'\ninclude = ['../base']\npages = 'ops'";
     let files = format!(
         "-- docs/site.toml --\n{settings}\n-- ir/Paper.td --\n{}\n-- base/Base.td --\n{}",
         example("Paper.td"),
         example("Base.td")
     );
-    let Some(site) = committed(&files) else { return };
+    let site = committed(&files);
     edit(&site, "ir/Paper.td", "$times", "$count");
     let found = changes_in(&site, "docs").join("\n");
     assert!(found.contains("- Changed: op `paper.fold` in x\n  - Attributes: `times "), "{found}");
 }
 
 #[test]
+#[ignore = "needs git"]
 fn files_outside_the_site_come_from_the_revision_and_ignored_ones_from_the_disk() {
     let Some(site) = committed(
         "-- .gitignore --\nbuild\npublic\n-- build/ops/add.md --\n# Generated\n-- src/old.c --\nint old;\n-- src/new.c --\nint new;\n\
@@ -338,9 +342,10 @@ fn files_outside_the_site_come_from_the_revision_and_ignored_ones_from_the_disk(
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs git"]
 fn submodules_and_symbolic_links_are_followed_into_the_revision() {
-    let Some(shared) = committed("-- terms.md --\n# Terms\n\nOld words.") else { return };
-    let Some(site) = committed("-- docs/index.md --\n# Home") else { return };
+    let shared = committed("-- terms.md --\n# Terms\n\nOld words.");
+    let site = committed("-- docs/index.md --\n# Home");
     git(&site.root(), &format!("submodule add -q {} shared", shared.root().display()));
     std::os::unix::fs::symlink("../shared/terms.md", site.path("docs/terms.md")).unwrap();
     commit(&site.root());
@@ -354,11 +359,9 @@ const POINTER: &str = "version https://git-lfs.github.com/spec/v1\n\
     oid sha256:01d09d19c2139a46aebfb577780d123d7396e97201bc7ead210a2ebff8239dee\nsize 4";
 
 #[test]
+#[ignore = "needs git"]
 fn a_file_in_lfs_is_compared_by_its_hash() {
-    let Some(site) = committed(&format!("-- docs/a.md --\n# A\n\n![B](b.png)\n-- docs/b.png --\n{POINTER}"))
-    else {
-        return;
-    };
+    let site = committed(&format!("-- docs/a.md --\n# A\n\n![B](b.png)\n-- docs/b.png --\n{POINTER}"));
     site.write("docs/b.png", "old\n");
     assert_eq!(changes_in(&site, "docs"), ["No changes."]);
     site.write("docs/b.png", "new\n");
@@ -367,12 +370,11 @@ fn a_file_in_lfs_is_compared_by_its_hash() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs git"]
 fn a_link_in_place_of_a_folder_brings_nothing_in_from_outside() {
-    let Some(private) = committed("-- key.txt --\nold") else { return };
+    let private = committed("-- key.txt --\nold");
     let page = "# A\n\n```\n{{#include ../data/key.txt}}\n{{#include ../module/key.txt}}\n```";
-    let Some(site) = committed(&format!("-- docs/a.md --\n{page}\n-- data/key.txt --\n{POINTER}")) else {
-        return;
-    };
+    let site = committed(&format!("-- docs/a.md --\n{page}\n-- data/key.txt --\n{POINTER}"));
     git(&site.root(), &format!("submodule add -q {} module", private.root().display()));
     commit(&site.root());
     fs::remove_dir_all(site.path(".git/modules")).unwrap();
@@ -386,6 +388,7 @@ fn a_link_in_place_of_a_folder_brings_nothing_in_from_outside() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn what_git_does_to_a_file_on_checkout_is_no_change() {
     let Some(site) = committed(
         "-- .gitattributes --\na.md ident\nb.md filter=shout\n-- docs/a.md --\n# A\n\n`$Id$`\n\nOld.\n-- docs/b.md --\n# b",
@@ -405,11 +408,12 @@ fn what_git_does_to_a_file_on_checkout_is_no_change() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_submodule_that_is_generated_into_moved_or_not_checked_out_is_no_change() {
-    let Some(shared) = committed("-- .gitignore --\nbuilt.txt\n-- terms.txt --\nTerms") else { return };
+    let shared = committed("-- .gitignore --\nbuilt.txt\n-- terms.txt --\nTerms");
     let page =
         "-- docs/a.md --\n# A\n\n```\n{{#include ../one/terms.txt}}\n{{#include ../one/built.txt}}\n```";
-    let Some(site) = committed(page) else { return };
+    let site = committed(page);
     git(&site.root(), &format!("submodule add -q {} one", shared.root().display()));
     commit(&site.root());
     site.write("one/built.txt", "Built");
@@ -425,8 +429,9 @@ fn a_submodule_that_is_generated_into_moved_or_not_checked_out_is_no_change() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_partial_clone_fetches_nothing() {
-    let Some(site) = committed("-- a.md --\n# Old") else { return };
+    let site = committed("-- a.md --\n# Old");
     site.write("a.md", "# New\n");
     commit(&site.root());
     git(&site.root(), "config uploadpack.allowFilter true");
@@ -439,8 +444,9 @@ fn a_partial_clone_fetches_nothing() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn an_authors_text_stays_text_and_a_long_summary_fits_a_comment() {
-    let Some(site) = committed("-- a.md --\n# A\n\nOld.") else { return };
+    let site = committed("-- a.md --\n# A\n\nOld.");
     edit(&site, "a.md", "Old", "\\<img src=x> @team \\*hi\\*");
     assert_eq!(changes(&site)[4], "    - <del>Old</del><ins>&lt;img src=x> @\u{2060}team \\*hi\\*</ins>.");
     assert_eq!(site.page("_changes.html").count("img"), 0);
@@ -454,8 +460,9 @@ fn an_authors_text_stays_text_and_a_long_summary_fits_a_comment() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn what_cannot_be_compared_is_refused_with_its_cause() {
-    let Some(site) = committed("-- site.toml --\ntitel = 'x'") else { return };
+    let site = committed("-- site.toml --\ntitel = 'x'");
     let since = |site: &Site, root, revision| site.run(&["diff", root, revision]).expect_status(2);
     site.write("site.toml", "");
     commit(&site.root());
@@ -492,6 +499,7 @@ fn words_without(html: &str, classes: [&str; 2]) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_marked_page_holds_exactly_the_old_and_the_new_text() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut word = || format!("{0}w{1}{0}", ["", "", "", "*", "`"][random.usize(..5)], random.usize(..300));
@@ -518,7 +526,7 @@ fn a_marked_page_holds_exactly_the_old_and_the_new_text() {
         old_pages += &format!("-- content/{number}.md --\n# Title\n\n{old}");
         new_pages.push(format!("# Title\n\n{new}"));
     }
-    let Some(site) = committed(&old_pages) else { return };
+    let site = committed(&old_pages);
     site.run(&["build", "--out", "old"]).expect_status(0);
     new_pages.iter().enumerate().for_each(|(number, text)| site.write(&format!("content/{number}.md"), text));
     site.run(&["build", "--out", "new"]).expect_status(0);
@@ -540,6 +548,7 @@ fn a_marked_page_holds_exactly_the_old_and_the_new_text() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_sphinx_site_shows_a_changed_list_of_pages_and_no_renumbering() {
     let Some(site) = committed(
         "-- conf.py --\n-- index.rst --\nHome\n====\n\n.. toctree::\n   :numbered:\n\n   b\n\

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Run, Site, files_under, skip, tool};
+use crate::support::{Run, Site, files_under, tool};
 
 const MANUAL: &str = r#"
 -- site.toml --
@@ -39,19 +39,6 @@ int main(void) { return 0; }
 {reg: [{bits: 8, name: 'opcode'}]}
 ```
 "#;
-
-/// Whether a program that has no version flag can be run.
-fn has(program: &str) -> bool {
-    let is_there = Command::new(program).arg("-v").output().is_ok();
-    if !is_there {
-        skip(program);
-    }
-    is_there
-}
-
-fn can_make_pdf() -> bool {
-    tool("typst", "0.14").is_some() && has("pdftotext")
-}
 
 /// The text of each page, with each run of white space as one space.
 fn sheets(site: &Site, name: &str) -> Vec<String> {
@@ -98,10 +85,9 @@ fn typst_sources_need_no_program_and_a_pdf_says_how_to_install_it() {
 }
 
 #[test]
+#[ignore = "needs typst and pdftotext"]
 fn a_site_becomes_one_pdf_with_a_title_page_and_contents() {
-    if !can_make_pdf() {
-        return;
-    }
+    tool("typst", "0.14");
     let site = Site::new(MANUAL);
     site.run(&["export", "pdf"]).expect_status(0);
     let pages = sheets(&site, "_export/acme-manual.pdf");
@@ -123,10 +109,9 @@ fn a_site_becomes_one_pdf_with_a_title_page_and_contents() {
 }
 
 #[test]
+#[ignore = "needs typst and pdftotext"]
 fn a_long_table_repeats_its_head_and_nothing_long_is_clipped() {
-    if !can_make_pdf() {
-        return;
-    }
+    tool("typst", "0.14");
     let site = Site::new("");
     let (rows, long) = ("| cell | more |\n".repeat(70), "x".repeat(300));
     let wide = format!("{}|\n{}|\n", "| column_name ".repeat(24), "|-".repeat(24));
@@ -140,10 +125,9 @@ fn a_long_table_repeats_its_head_and_nothing_long_is_clipped() {
 }
 
 #[test]
+#[ignore = "needs typst and pdftotext"]
 fn an_authors_text_is_never_typst_code() {
-    if !can_make_pdf() {
-        return;
-    }
+    tool("typst", "0.14");
     let site = Site::new("");
     let text = r#"#panic() "] @a <1> // x"#;
     let page = format!(
@@ -155,10 +139,9 @@ fn an_authors_text_is_never_typst_code() {
 }
 
 #[test]
+#[ignore = "needs typst and pdftotext"]
 fn every_construct_of_a_formula_is_valid_typst() {
-    if !can_make_pdf() {
-        return;
-    }
+    tool("typst", "0.14");
     let formulas = r"\frac{}{} \binom{n}{k} \sqrt[3]{x} \sqrt{} x_{}^{} {}_a^b X f'(x) 1.5 1{,}000 -x a/b a:b a;b !
         \hat x \bar x \vec v \tilde n \dot a \overline{ab} \underline{ab} \overbrace{a+b}^{n} \underbrace{a}_{m} \widehat{abc}
         \sum_{i=0}^n \int_0^1 \lim_{x \to 0} \max_i \sin x \operatorname{sat}(x) a \bmod b \pmod{n} \overset{!}{=} \xrightarrow{f}
@@ -179,10 +162,9 @@ fn every_construct_of_a_formula_is_valid_typst() {
 }
 
 #[test]
+#[ignore = "needs typst and pdftotext"]
 fn what_a_pdf_cannot_show_is_reported_where_it_is_written() {
-    if !can_make_pdf() {
-        return;
-    }
+    tool("typst", "0.14");
     let site =
         Site::new("-- a.md --\n# A\n\nFirst\nthen \u{10fffd}.\n\n![Badge](https://example.org/b.png)\n");
     site.run(&["export", "pdf"])
@@ -199,10 +181,9 @@ fn what_a_pdf_cannot_show_is_reported_where_it_is_written() {
 }
 
 #[test]
+#[ignore = "needs typst and pdftotext"]
 fn a_site_sets_the_paper_or_changes_the_template() {
-    if !can_make_pdf() {
-        return;
-    }
+    tool("typst", "0.14");
     let site =
         Site::new("-- a.md --\n# A\n\n> [!TIP]\n> Read.\n-- site.toml --\n[pdf]\npaper = \"napkin\"\n");
     site.run(&["export", "pdf"]).expect_status(1).says("site.toml:2").says("not a size of paper");
@@ -221,10 +202,9 @@ fn a_site_sets_the_paper_or_changes_the_template() {
 }
 
 #[test]
+#[ignore = "needs typst and pdftotext"]
 fn build_makes_the_pdf_and_links_to_it_when_asked() {
-    if !can_make_pdf() {
-        return;
-    }
+    tool("typst", "0.14");
     let site = Site::new(
         "-- docs/a.md --\n# A\n\nWords.\n-- site.toml --\n[pdf]\nbuild = true\nfile = \"files/all.pdf\"\n",
     );
@@ -286,8 +266,7 @@ fn typeset(site: &Site, name: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-#[test]
-fn a_markdown_page_that_asks_becomes_a_man_page() {
+fn markdown_man_pages() -> Site {
     let site = Site::new(
         r"
 -- ld.md --
@@ -328,20 +307,30 @@ section = 7
 ",
     );
     site.run(&["export", "man"]).expect_status(0);
+    site
+}
+
+#[test]
+fn a_markdown_page_that_asks_becomes_a_man_page() {
+    let site = markdown_man_pages();
     assert_eq!(site.read("_export/ald.1"), ".so acme-ld.1\n");
     holds(&site.read("_export/other.7"), &[".SH NAME\nother \\- Other\n.SH DESCRIPTION\nProse."]);
     holds(&site.read("_export/acme-ld.1"), &["\\&.so /etc/motd is \\fItext\\fR,"]);
-    if has("mandoc") {
-        holds(
-            &typeset(&site, "_export/acme-ld.1"),
-            &[
-                r"NAME acme-ld, ald - link objects OPTIONS .so /etc/motd is text, as is 'x\fB.[1] See the site <https://example.org/>.",
-                "1. One • Inner 2. Two .start --flag",
-                "T} names",
-                "NOTES [1] A note.",
-            ],
-        );
-    }
+}
+
+#[test]
+#[ignore = "needs mandoc"]
+fn mandoc_typesets_a_markdown_man_page() {
+    let site = markdown_man_pages();
+    holds(
+        &typeset(&site, "_export/acme-ld.1"),
+        &[
+            r"NAME acme-ld, ald - link objects OPTIONS .so /etc/motd is text, as is 'x\fB.[1] See the site <https://example.org/>.",
+            "1. One • Inner 2. Two .start --flag",
+            "T} names",
+            "NOTES [1] A note.",
+        ],
+    );
 }
 
 #[test]
@@ -354,10 +343,9 @@ fn a_man_page_needs_a_name_that_is_no_path() {
 }
 
 #[test]
+#[ignore = "needs typst and pdftotext"]
 fn a_book_keeps_its_numbers_and_gets_an_index_with_page_numbers() {
-    if !can_make_pdf() {
-        return;
-    }
+    tool("typst", "0.14");
     let site = Site::new(
         "
 -- abi.adoc --
@@ -415,8 +403,7 @@ Each ((addend)) is signed, in any ((frame)).
     assert!(text.contains("2.1. Relocations") && !text.contains("Calls"), "{text}");
 }
 
-#[test]
-fn a_manpage_document_has_the_words_that_asciidoctor_gives_it() {
+fn asciidoc_man_page() -> Site {
     let site = Site::new(
         "
 -- ld.adoc --
@@ -445,13 +432,23 @@ NOTE: It is replaced.
 ",
     );
     site.run(&["export", "man"]).expect_status(0);
+    site
+}
+
+#[test]
+fn a_manpage_document_has_the_words_that_asciidoctor_gives_it() {
+    let site = asciidoc_man_page();
     holds(&site.read("_export/acme-ld.1"), &[r#".TH "ACME-LD" "1" "2026-03-01" "Acme 2.1" "Acme Manual""#]);
-    if has("mandoc") {
-        let words = "NAME acme-ld - link objects OPTIONS -o FILE, --output=FILE Names the output; see EXIT STATUS.[1] Note \
+}
+
+#[test]
+#[ignore = "needs mandoc"]
+fn mandoc_typesets_an_asciidoc_man_page() {
+    let site = asciidoc_man_page();
+    let words = "NAME acme-ld - link objects OPTIONS -o FILE, --output=FILE Names the output; see EXIT STATUS.[1] Note \
             It is replaced. EXIT STATUS 1. Ask the list <ld@example.org> or <https://example.org>. NOTES [1] Once. \
             AUTHOR Linker Team";
-        holds(&typeset(&site, "_export/acme-ld.1"), &[words]);
-    }
+    holds(&typeset(&site, "_export/acme-ld.1"), &[words]);
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -95,9 +94,9 @@ impl Site {
     }
 }
 
-/// An optional program, in version `oldest` or later. Without it the test is skipped:
-/// `let Some(dot) = tool("dot", "2.40") else { return };`
-pub fn tool(name: &str, oldest: &str) -> Option<PathBuf> {
+/// An optional program, in version `oldest` or later. Mark its test `#[ignore = "needs NAME"]`.
+#[track_caller]
+pub fn tool(name: &str, oldest: &str) -> PathBuf {
     let numbers =
         |version: &str| -> Vec<u32> { version.split('.').map_while(|part| part.parse().ok()).collect() };
     let is_new_enough = |program: &PathBuf| {
@@ -118,18 +117,8 @@ pub fn tool(name: &str, oldest: &str) -> Option<PathBuf> {
     };
     let folders = std::env::var_os("PATH").unwrap_or_default();
     let found = std::env::split_paths(&folders).find_map(newest_in).filter(is_new_enough);
-    if found.is_none() {
-        skip(&format!("{name} {oldest} or later"));
-    }
-    found
-}
-
-/// Says that the running test is skipped for want of something. `.ci/run` forbids that.
-pub fn skip(need: &str) {
-    assert!(std::env::var_os("BINDERY_TEST_NO_SKIPS").is_none(), "this test needs {need}");
-    let test = std::thread::current();
-    // The harness would hide what `eprintln!` prints.
-    let _ = writeln!(std::io::stderr(), "skipped: {} needs {need}", test.name().unwrap_or("a test"));
+    let Some(program) = found else { panic!("this test needs {name} {oldest} or later") };
+    program
 }
 
 /// Every file under a folder, by its path from there.

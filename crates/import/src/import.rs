@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use crate::{unreadable};
+use crate::unreadable;
 use bindery_base::config::{SettingsFiles, Trust};
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use bindery_base::paths::{normalize, relative_path};

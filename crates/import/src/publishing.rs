@@ -5,6 +5,7 @@ use serde_json::Value;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::Span;
 use bindery_base::source::{ContentTree, Reader};
+use bindery_base::text::escape_markdown;
 use bindery_model::{Document, Meta};
 
 pub trait Publishing: Send + Sync {
@@ -41,12 +42,5 @@ pub(super) fn scalar(value: &Value) -> Option<String> {
 
 /// Plain text as Markdown that shows just that text.
 pub(super) fn as_markdown(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        if "\\`*_[]<>{}&$~#!|:+=^".contains(c) {
-            escaped.push('\\');
-        }
-        escaped.push(if c == '\n' { ' ' } else { c });
-    }
-    escaped
+    escape_markdown(text, "_{}&$~#!|:+=^")
 }

@@ -221,8 +221,9 @@ fn an_extension_that_may_leave_files_out_stops_the_build_until_the_site_decides(
 }
 
 #[test]
+#[ignore = "needs git"]
 fn the_checkout_gives_the_origin_and_must_be_one_that_the_playbook_builds() {
-    let Some(git) = tool("git", "2.28") else { return };
+    let git = tool("git", "2.28");
     let site = Site::new(
         "-- docs/antora.yml --\nname: acme\n-- docs/modules/ROOT/pages/index.adoc --\n= Start\n\n\
          {page-origin-url}/tree/{page-origin-refname}/{page-origin-start-path}[Sources]\n",

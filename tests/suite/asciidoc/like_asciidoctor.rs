@@ -53,8 +53,9 @@ fn outline(html: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs asciidoctor"]
 fn samples_are_read_as_asciidoctor_reads_them() {
-    let Some(asciidoctor) = tool("asciidoctor", "2.0.18") else { return };
+    let asciidoctor = tool("asciidoctor", "2.0.18");
     let samples = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/asciidoc/samples"));
     let site = Site::new("-- plan.png --\n");
     samples.iter().for_each(|(name, text)| site.write(name, text));

@@ -84,8 +84,9 @@ fn failures_may_be_silenced_or_kept_in_the_baseline_of_check() {
 }
 
 #[test]
+#[ignore = "needs mlir-opt"]
 fn mlir_opt_passes_good_listings_and_blames_the_line_of_a_bad_one() {
-    let Some(tool) = tool("mlir-opt", "16") else { return };
+    let tool = tool("mlir-opt", "16");
     let listing = |op| {
         format!(
             "```mlir\nfunc.func @f(%a: i32) -> i32 {{\n  %0 = arith.{op} %a, %a : i32\n  return %0 : i32\n}}\n```\n"
@@ -99,8 +100,9 @@ fn mlir_opt_passes_good_listings_and_blames_the_line_of_a_bad_one() {
 }
 
 #[test]
+#[ignore = "needs llvm-mc"]
 fn llvm_mc_passes_good_listings_and_blames_the_line_of_a_bad_one() {
-    let Some(tool) = tool("llvm-mc", "16") else { return };
+    let tool = tool("llvm-mc", "16");
     let site = Site::new(
         "-- a.adoc --\n[source,riscv]\n----\naddi a0, a1, 5\n----\n\n[source,loongarch]\n----\naddi.d $a0, $a0, 0\n----\n",
     );

@@ -109,8 +109,9 @@ fn a_hang_a_flood_and_a_wrong_name_are_clear_errors() {
 }
 
 #[test]
+#[ignore = "needs FileCheck"]
 fn an_example_is_checked_by_its_run_and_check_lines() {
-    let Some(file_check) = tool("FileCheck", "14") else { return };
+    let file_check = tool("FileCheck", "14");
     let page = "```c\n// RUN: acme show %s > %t\n// RUN: acme show %t | \\\n// RUN:   FileCheck %s\n// RUN: not acme both\n\
                 int x;\n// CHECK: {{^}}int x\n```";
     let (site, flag) = (with_page("a.md", page), format!("FileCheck={}", file_check.display()));

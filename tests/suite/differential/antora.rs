@@ -46,20 +46,21 @@ const SPELLINGS: &[&str] = &[
     "other: x",
 ];
 
-fn driver() -> Option<impl Fn() -> Command> {
-    let antora = tool("antora", "3.1")?;
-    Some(move || {
+fn driver() -> impl Fn() -> Command {
+    let antora = tool("antora", "3.1");
+    move || {
         let mut command = Command::new("node");
         command
             .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/differential/antora_driver.mjs"))
             .arg(&antora);
         command
-    })
+    }
 }
 
 #[test]
+#[ignore = "needs antora"]
 fn random_sites_publish_what_antora_does() {
-    let Some(driver) = driver() else { return };
+    let driver = driver();
     let build =
         |sites: &[&Site]| drop(Run::of(driver().args(sites.iter().map(|site| site.root()))).expect_status(0));
     // Bindery gives every site a front page.
@@ -132,8 +133,9 @@ fn page(made: &mut RandomSite, number: usize, ids: &[String]) -> String {
 }
 
 #[test]
+#[ignore = "needs antora"]
 fn every_key_of_the_playbook_has_a_class() {
-    let Some(driver) = driver() else { return };
+    let driver = driver();
     let mut playbook = json!({});
     for key in Run::of(&mut driver()).expect_status(0).stdout.lines().chain(["site.made_up"]) {
         *key.split('.').fold(&mut playbook, |table, part| &mut table[part]) = Value::Null;

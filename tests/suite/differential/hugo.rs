@@ -198,8 +198,9 @@ fn write(made: &mut RandomSite) {
 }
 
 #[test]
+#[ignore = "needs hugo"]
 fn random_sites_publish_what_hugo_does() {
-    let Some(hugo) = tool("hugo", "0.162") else { return };
+    let hugo = tool("hugo", "0.162");
     // Hugo crashes on a few sites with two languages. Another is made in place of each, so Hugo runs as they are made.
     let write_and_build = |made: &mut RandomSite| loop {
         write(made);
@@ -215,8 +216,9 @@ fn random_sites_publish_what_hugo_does() {
 }
 
 #[test]
+#[ignore = "needs hugo"]
 fn each_key_of_hugo_is_known_and_its_default_is_followed() {
-    let Some(hugo) = tool("hugo", "0.162") else { return };
+    let hugo = tool("hugo", "0.162");
     let site = Site::new("-- hugo.toml --\n-- content/a.md --\n");
     let mut command = Command::new(hugo);
     let listed =

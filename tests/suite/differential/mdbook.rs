@@ -74,8 +74,9 @@ fn write(made: &mut RandomSite) {
 }
 
 #[test]
+#[ignore = "needs mdbook"]
 fn random_books_publish_what_mdbook_does() {
-    let Some(mdbook) = tool("mdbook", "0.5") else { return };
+    let mdbook = tool("mdbook", "0.5");
     let build = |sites: &[&Site]| {
         for site in sites {
             Run::of(Command::new(&mdbook).args(["build", "-d", THEIRS]).current_dir(site.root()))
@@ -88,8 +89,9 @@ fn random_books_publish_what_mdbook_does() {
 
 /// mdBook lists the keys of a table when it meets one that it does not know.
 #[test]
+#[ignore = "needs mdbook"]
 fn each_key_of_mdbook_is_known() {
-    let Some(mdbook) = tool("mdbook", "0.5") else { return };
+    let mdbook = tool("mdbook", "0.5");
     let site = Site::new("-- src/SUMMARY.md --\n- [A](a.md)\n-- src/a.md --\n");
     let tables = "book build rust output.html output.html.fold output.html.playground output.html.code \
                   output.html.print output.html.search";

@@ -62,18 +62,19 @@ const PATTERNS: &[&str] = &[
 ];
 
 /// The Python that has MkDocs, with the script that drives it.
-fn driver() -> Option<impl Fn() -> Command> {
-    let python: PathBuf = tool("mkdocs", "1.6")?.with_file_name("python3");
-    Some(move || {
+fn driver() -> impl Fn() -> Command {
+    let python: PathBuf = tool("mkdocs", "1.6").with_file_name("python3");
+    move || {
         let mut command = Command::new(&python);
         command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/differential/mkdocs_driver.py"));
         command
-    })
+    }
 }
 
 #[test]
+#[ignore = "needs mkdocs"]
 fn random_sites_publish_what_mkdocs_does() {
-    let Some(driver) = driver() else { return };
+    let driver = driver();
     let build =
         |sites: &[&Site]| drop(Run::of(driver().args(sites.iter().map(|site| site.root()))).expect_status(0));
     // Bindery gives every site a front page.
@@ -208,8 +209,9 @@ fn write_blog(made: &mut RandomSite) -> String {
 }
 
 #[test]
+#[ignore = "needs mkdocs"]
 fn every_key_that_mkdocs_and_material_list_has_a_class() {
-    let Some(driver) = driver() else { return };
+    let driver = driver();
     let listed: Value = serde_json::from_str(&Run::of(&mut driver()).expect_status(0).stdout).unwrap();
     let names = |keys: &Value| {
         Vec::from_iter(keys.as_array().unwrap().iter().map(|key| key.as_str().unwrap().to_owned()))

@@ -31,8 +31,9 @@ const CONFIGURED: &[&str] = &[
 ];
 
 #[test]
+#[ignore = "needs sphinx-build"]
 fn random_sites_publish_what_sphinx_does() {
-    let Some(program) = tool("sphinx-build", "9.0") else { return };
+    let program = tool("sphinx-build", "9.0");
     let build = |sites: &[&Site]| {
         let mut python = Command::new(program.with_file_name("python"));
         python.args(["-c", include_str!("sphinx_build.py")]).args(sites.iter().map(|site| site.root()));

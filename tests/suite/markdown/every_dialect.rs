@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Page, Site, skip};
+use crate::support::{Page, Site};
 
 /// Each dialect, and the settings that turn on all of its syntax.
 const DIALECTS: [(&str, &str); 5] = [
@@ -45,9 +45,10 @@ fn reading(page: Page) -> (String, Vec<String>, Vec<String>, usize) {
 }
 
 #[test]
+#[ignore = "needs commonmark-spec"]
 fn commonmarks_examples_differ_only_on_purpose() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/node_modules/commonmark-spec/spec.txt");
-    let Ok(spec) = std::fs::read_to_string(path) else { return skip("npm's commonmark-spec") };
+    let spec = std::fs::read_to_string(path).expect("`npm ci` installs the specification");
     let (spec, fence) = (spec.replace('→', "\t"), "`".repeat(32));
     let examples = spec.split(&fence).filter_map(|part| part.strip_prefix(" example\n")?.split_once("\n.\n"));
     let examples = Vec::from_iter((1..).zip(examples));

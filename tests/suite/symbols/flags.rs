@@ -169,10 +169,9 @@ fn a_help_text_is_read_as_it_was_saved_and_one_with_no_flag_is_an_error() {
 }
 
 #[test]
+#[ignore = "needs llvm-tblgen"]
 fn llvms_option_tables_give_flags() {
-    if tool("llvm-tblgen", "14").is_none() {
-        return;
-    }
+    tool("llvm-tblgen", "14");
     let keys = "[[symbols]]\nname = 'ld'\nkind = 'tablegen'\npath = 'Options.td'\npages = 'ld'";
     let site = site(keys, "");
     site.write("Options.td", std::fs::read(super::repository("tests/fixtures/help/Options.td")).unwrap());

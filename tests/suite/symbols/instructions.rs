@@ -145,8 +145,9 @@ fn machine_words_must_be_their_instructions() {
 }
 
 #[test]
+#[ignore = "needs llvm-mc"]
 fn llvm_mc_agrees_with_the_tables() {
-    let Some(assembler) = tool("llvm-mc", "16") else { return };
+    let assembler = tool("llvm-mc", "16");
     let sets = [
         (
             "rv",

@@ -5,7 +5,7 @@ use flate2::write::ZlibEncoder;
 use flate2::{Compress, Compression, FlushCompress};
 
 use super::{complaints, repository, site, source};
-use crate::support::{Site, skip};
+use crate::support::Site;
 
 const URL: &str = "url = 'https://x.example/'";
 const HEADER: &str =
@@ -236,13 +236,11 @@ fn a_name_that_a_crowd_of_symbols_have_counts_them_all() {
 }
 
 #[test]
+#[ignore = "needs Universal Ctags"]
 fn the_manuals_ctags_command_runs_twice_and_lists_prototypes() {
     let run =
         |site: &Site, line: &str| Command::new("sh").args(["-c", line]).current_dir(site.root()).output();
     let site = site(&format!("[[symbols]]\nname = 'x'\nkind = 'ctags'\npath = 'tags.json'\n{URL}"), "");
-    if !run(&site, "ctags --list-features | grep -q json").is_ok_and(|output| output.status.success()) {
-        return skip("Universal Ctags with JSON");
-    }
     site.write("src/a.h", "int only_declared(void);\n");
     let manual = std::fs::read_to_string(repository("content/symbols/sources.md")).unwrap();
     let line = manual.lines().find(|line| line.starts_with("ctags ")).unwrap();
