@@ -79,6 +79,7 @@ fn cited<'a>(body: &Content, bibliography: &'a Bibliography) -> Vec<&'a Entry> {
 
 fn undefined(key: &str, span: &Span, bibliography: &Bibliography) -> Diagnostic {
     Diagnostic::new(Code::UndefinedCitation, span.clone(), format!("the BibTeX file has no entry `{key}`"))
+        .about(key)
         .with_help(bibliography.suggestion(key))
 }
 

@@ -40,7 +40,7 @@ fn settled(element: Element, labels: &Labels, diagnostics: &mut Vec<Diagnostic>)
             Some(_) => {}
             None => {
                 let message = format!("no formula of this document has the label `{}`", used.label);
-                let fault = Diagnostic::new(Code::UndefinedAnchor, span.clone(), message);
+                let fault = Diagnostic::new(Code::UndefinedAnchor, span.clone(), message).about(used.label);
                 diagnostics.push(fault.with_help(did_you_mean(used.label, labels.names())));
             }
         }

@@ -46,7 +46,7 @@ impl Included {
             [vec![0], ends].concat()
         });
         let count = bounds.len() - 1;
-        let fault = |message| Diagnostic::new(Code::BadInclude, at.clone(), message);
+        let fault = |message| Diagnostic::new(Code::BadInclude, at.clone(), message).about(target);
         let mut wanted = Vec::new();
         for &LineRange { first, last } in ranges {
             let highest = last.unwrap_or(first).max(first);

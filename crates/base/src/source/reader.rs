@@ -134,7 +134,7 @@ pub enum ReadError {
 impl ReadError {
     /// The diagnostic for reading the file that was called `name` at `at`.
     pub fn diagnostic(self, name: &str, at: &Span) -> Diagnostic {
-        let report = |code, message| Diagnostic::new(code, at.clone(), message);
+        let report = |code, message| Diagnostic::new(code, at.clone(), message).about(name);
         match self {
             ReadError::Missing => report(Code::Unreadable, format!("there is no file `{name}`")),
             ReadError::Refused(refusal) => refusal.diagnostic(name, at),

@@ -49,7 +49,7 @@ fn bad_name(site: &Site, name: &str, output: Output) -> Option<Diagnostic> {
     } else {
         return None;
     };
-    Some(Diagnostic::new(code, at(), format!("`{name}` {reason}")))
+    Some(Diagnostic::new(code, at(), format!("`{name}` {reason}")).about(name))
 }
 
 /// The file gives way to the folder, which may hold many.
@@ -61,11 +61,14 @@ fn clash(site: &Site, outputs: &Outputs, name: &str, output: Output) -> Option<D
     }
     let at = source_of(site, output).or_else(|| source_of(site, other));
     let message = format!("`{name}` would be published both as a file and as the folder of `{inner}`");
-    Some(Diagnostic::new(
-        Code::DuplicatePage,
-        at.unwrap_or_else(|| Span::new(&site.config.file, 0..0)),
-        message,
-    ))
+    Some(
+        Diagnostic::new(
+            Code::DuplicatePage,
+            at.unwrap_or_else(|| Span::new(&site.config.file, 0..0)),
+            message,
+        )
+        .about(name),
+    )
 }
 
 fn unreadable(site: &Site, output: Output) -> Option<Diagnostic> {

@@ -54,7 +54,9 @@ fn write(site: &Site, only: Option<PageId>) -> Result<Export, Fatal> {
             let text = std::mem::replace(&mut text, format!(".so {}\n", file(&header.names[0])));
             if export.files.insert(file(name), text.into_bytes()).is_some() {
                 let message = format!("two man pages would both be written as `{}`", file(name));
-                export.diagnostics.push(Diagnostic::new(Code::DuplicatePage, header.span.clone(), message));
+                export.diagnostics.push(
+                    Diagnostic::new(Code::DuplicatePage, header.span.clone(), message).about(file(name)),
+                );
             }
         }
     }

@@ -110,7 +110,8 @@ impl Footnotes {
         } else {
             out.text(&format!("[{name}]"));
             let message = format!("the footnote `{name}` has no text");
-            self.diagnostics.push(Diagnostic::new(Code::UndefinedFootnote, span.clone(), message));
+            self.diagnostics
+                .push(Diagnostic::new(Code::UndefinedFootnote, span.clone(), message).about(&name));
         }
         Some(out.finish().0)
     }
@@ -136,7 +137,8 @@ impl Footnotes {
         unused.sort_by(|a, b| a.name.cmp(&b.name));
         for text in unused {
             let message = format!("nothing refers to this text of the footnote `{}`", text.name);
-            self.diagnostics.push(Diagnostic::new(Code::UnusedFootnote, text.span.clone(), message));
+            self.diagnostics
+                .push(Diagnostic::new(Code::UnusedFootnote, text.span.clone(), message).about(&text.name));
             self.write(text, None, out);
         }
         self.write_due(out);

@@ -148,7 +148,7 @@ pub fn faults(site: &Site) -> Vec<Diagnostic> {
             unit.meta.text("date").filter(|date| !date.is_empty() && Date::parse(date).is_none())
         {
             let message = format!("the date `{date}` is not a day, such as 2025-02-11");
-            faults.push(Diagnostic::new(Code::FrontMatter, unit.span.clone(), message));
+            faults.push(Diagnostic::new(Code::FrontMatter, unit.span.clone(), message).about("date"));
         }
     }
     for pattern in config.site.releases.iter().flat_map(|releases| &releases.pages) {

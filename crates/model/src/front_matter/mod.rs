@@ -156,7 +156,9 @@ fn take(pair: Pair, source: &Span, meta: &mut Meta) -> Result<(), Diagnostic> {
         // A mapping in braces may hold any number of keys on one line.
         rest.slice(0..rest.text().bytes().take(1024).position(|byte| byte == b'\n').unwrap_or(1024))
     };
-    let wrong = |kind: &str| Diagnostic::new(Code::FrontMatter, line(), format!("`{key}` must be {kind}"));
+    let wrong = |kind: &str| {
+        Diagnostic::new(Code::FrontMatter, line(), format!("`{key}` must be {kind}")).about(&key)
+    };
     // A scalar stays as it was typed: the title `1.20` is not the number 1.2.
     let (mut value, typed) = (node.to_json(), node.text().ok());
     let text = || typed.map(|text| text.trim().to_owned()).ok_or_else(|| wrong("text"));
