@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bibtex::{Bibliography, Entry, Style};
+use super::bibtex::{Bibliography, Style, Work};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_model::{Anchor, Attributes, Builder, Content, Document, Element, Kind, Marker, Target};
 
@@ -63,7 +63,7 @@ pub fn resolve(document: &mut Document, settings: &Settings) {
 }
 
 /// The entries that are cited, or named by a reference that leads to nothing else, in order of first use.
-fn cited<'a>(body: &Content, bibliography: &'a Bibliography) -> Vec<&'a Entry> {
+fn cited<'a>(body: &Content, bibliography: &'a Bibliography) -> Vec<&'a Work> {
     let defined: FxHashSet<&str> = body.elements().filter_map(Element::id).collect();
     let used = body.elements().filter_map(|element| match element.kind() {
         Kind::Citation(citation) => bibliography.get(&citation.key),
@@ -83,7 +83,7 @@ fn undefined(key: &str, span: &Span, bibliography: &Bibliography) -> Diagnostic 
         .with_help(bibliography.suggestion(key))
 }
 
-fn label(entry: &Entry, number: usize, style: Style, is_narrative: bool) -> String {
+fn label(entry: &Work, number: usize, style: Style, is_narrative: bool) -> String {
     match (style, is_narrative) {
         (Style::AuthorYear, false) => entry.label(),
         (Style::AuthorYear, true) => format!("{} ({})", entry.authors, entry.year),
@@ -92,7 +92,7 @@ fn label(entry: &Entry, number: usize, style: Style, is_narrative: bool) -> Stri
     }
 }
 
-fn list(cited: &[&Entry], &Settings { style, ref span, .. }: &Settings) -> Content {
+fn list(cited: &[&Work], &Settings { style, ref span, .. }: &Settings) -> Content {
     let [open, _, close] = punctuation(style);
     let mut out = Builder::default();
     out.open_with(Kind::list(Marker::Bullet), Attributes::of_class("bibliography"), None);

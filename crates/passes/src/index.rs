@@ -6,11 +6,11 @@ use bindery_base::diagnostic::Span;
 use bindery_model::{Anchor, Builder, Content, Document, Kind, Marker, Target};
 
 #[derive(Default)]
-struct Entry {
+struct IndexedTerm {
     /// The first use in each section.
     uses: Vec<Use>,
     /// By the term in lower case, then as written.
-    within: BTreeMap<(String, String), Entry>,
+    within: BTreeMap<(String, String), IndexedTerm>,
 }
 
 struct Use {
@@ -21,8 +21,8 @@ struct Use {
     span: Span,
 }
 
-impl Entry {
-    fn at(&mut self, levels: &[String]) -> &mut Entry {
+impl IndexedTerm {
+    fn at(&mut self, levels: &[String]) -> &mut IndexedTerm {
         levels
             .iter()
             .fold(self, |entry, level| entry.within.entry((level.to_lowercase(), level.clone())).or_default())
@@ -31,7 +31,7 @@ impl Entry {
 
 /// The index of several pages, each given with its path and title. `None` if they have no terms.
 pub fn of_pages<'a>(pages: impl Iterator<Item = (&'a str, &'a str, &'a Content)>) -> Option<Content> {
-    let mut index = Entry::default();
+    let mut index = IndexedTerm::default();
     for (section, (path, title, body)) in pages.enumerate() {
         for element in body.elements() {
             let (Kind::IndexTerm(term), Some(anchor)) = (element.kind(), element.anchor()) else { continue };
@@ -48,7 +48,7 @@ pub fn of_pages<'a>(pages: impl Iterator<Item = (&'a str, &'a str, &'a Content)>
 /// Gives each term its id, and writes the index where the document has a place for one.
 pub fn generate(document: &mut Document) {
     let body = &mut document.body;
-    let mut index = Entry::default();
+    let mut index = IndexedTerm::default();
     let (mut section, mut heading, mut anchors, mut has_place) = (0, None, Vec::new(), false);
     for element in body.elements() {
         match (element.kind(), element.span()) {
@@ -78,7 +78,7 @@ pub fn generate(document: &mut Document) {
     }
 }
 
-fn write(index: Entry) -> Content {
+fn write(index: IndexedTerm) -> Content {
     let mut groups: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for (term, entry) in index.within {
         let letter = term.0.chars().next().filter(|c| c.is_alphabetic());
@@ -96,7 +96,7 @@ fn write(index: Entry) -> Content {
     })
 }
 
-fn write_entries(entries: impl IntoIterator<Item = ((String, String), Entry)>, out: &mut Builder) {
+fn write_entries(entries: impl IntoIterator<Item = ((String, String), IndexedTerm)>, out: &mut Builder) {
     out.open(Kind::list(Marker::Bullet));
     for ((_, term), entry) in entries {
         out.open(Kind::Item);

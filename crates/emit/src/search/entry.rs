@@ -4,11 +4,11 @@ use crate::href;
 use bindery_link::{Destination, Site};
 use bindery_symbols::{Location, SymbolId};
 
-/// Stands between the steps of [`Entry::place`].
+/// Stands between the steps of [`SearchEntry::place`].
 pub const STEP: &str = " › ";
 
 #[derive(Clone, Debug, Default)]
-pub struct Entry<'a> {
+pub struct SearchEntry<'a> {
     pub form: Form,
     /// From the site's root, or absolute.
     pub url: String,
@@ -52,12 +52,12 @@ pub enum Form {
     Item,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> SearchEntry<'a> {
     /// A symbol with no more text than its summary.
     pub fn of_symbol(site: &'a Site, id: SymbolId) -> Self {
         let symbol = site.symbols.get(id);
         let url = href::at_url(site, "", &Destination::Symbol(id)).unwrap_or_default();
-        let mut entry = Entry { url, text: symbol.summary.into(), ..Entry::default() };
+        let mut entry = SearchEntry { url, text: symbol.summary.into(), ..SearchEntry::default() };
         entry.define(site, id);
         if let Location::Url(_) = symbol.location {
             (entry.form, entry.place) = (Form::Elsewhere, symbol.source.into());

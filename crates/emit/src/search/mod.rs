@@ -32,7 +32,7 @@ use super::Emitter;
 use batches::{Batch, Run};
 use bindery_link::{PageId, Site};
 use bindery_symbols::{Location, SymbolId};
-use entry::Entry;
+use entry::SearchEntry;
 use lists::{Lists, Merged};
 use postings::Postings;
 use shards::{EntryTable, Index, Keep};
@@ -68,7 +68,7 @@ impl<'a, Kept: Send> Draft<'a, Kept> {
         let index_run = |run: Run| {
             let (mut entries, mut postings) = (EntryTable::new(keep), Postings::for_text(run.bytes));
             for batch in run.batches {
-                let mut add = |entry: &Entry| {
+                let mut add = |entry: &SearchEntry| {
                     entries.add(entry);
                     postings.add(entry);
                 };
@@ -77,7 +77,7 @@ impl<'a, Kept: Send> Draft<'a, Kept> {
                         sections::cut(site, *page, defined.get(page).map_or(&[], Vec::as_slice), &mut add)
                     }),
                     Batch::Symbols(symbols) => {
-                        symbols.iter().for_each(|&id| add(&Entry::of_symbol(site, id)))
+                        symbols.iter().for_each(|&id| add(&SearchEntry::of_symbol(site, id)))
                     }
                 }
                 entries.end_batch();

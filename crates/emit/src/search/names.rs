@@ -1,7 +1,7 @@
 //! The names that an entry defines. A query that is such a name finds the entry before any that only
 //! holds its words.
 
-use super::entry::{Entry, Form};
+use super::entry::{Form, SearchEntry};
 use super::words;
 use bindery_model::{Element, Kind, Node};
 
@@ -19,7 +19,7 @@ const SHORT_NAME: u8 = 34;
 const LONGEST_SHORT_NAMES: usize = 40;
 
 /// Visits each name, as it is spelt, with how surely the entry is its definition.
-pub fn each(entry: &Entry, visit: &mut impl FnMut(&str, u8)) {
+pub fn each(entry: &SearchEntry, visit: &mut impl FnMut(&str, u8)) {
     let weight = match entry.form {
         Form::Symbol => 51,
         Form::Page => 45,
@@ -127,7 +127,11 @@ mod tests {
 
     #[test]
     fn a_synopsis_defines_each_of_its_forms() {
-        let entry = Entry { form: Form::Term, title: "-o FILE, --output=out.o".into(), ..Entry::default() };
+        let entry = SearchEntry {
+            form: Form::Term,
+            title: "-o FILE, --output=out.o".into(),
+            ..SearchEntry::default()
+        };
         let mut found = Vec::new();
         each(&entry, &mut |name, weight| found.push(format!("{name} {weight}")));
         assert_eq!(found, ["-o FILE, --output=out.o 35", "-o 32", "--output 32", "out.o 22"]);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::entry::{Entry, Form};
+use super::entry::{Form, SearchEntry};
 use super::lists::{Lists, WEIGHT_BITS};
 use super::{names, words};
 
@@ -65,7 +65,7 @@ impl Postings {
         Postings { found: Vec::with_capacity(bytes / 8), ..Postings::default() }
     }
 
-    pub fn add(&mut self, entry: &Entry) {
+    pub fn add(&mut self, entry: &SearchEntry) {
         let mut context = &entry.place[entry.context_start..];
         if entry.is_continuation {
             context = &entry.title;
@@ -105,7 +105,7 @@ impl Postings {
         self.tally(id, |tally| tally.title_weight = tally.title_weight.max(weight));
     }
 
-    fn add_title(&mut self, entry: &Entry) {
+    fn add_title(&mut self, entry: &SearchEntry) {
         let mut length = 0;
         for token in words::tokens(&entry.title) {
             length += 1;

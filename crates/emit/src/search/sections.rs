@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Entry, Form, STEP};
+use super::entry::{Form, STEP, SearchEntry};
 use super::names;
 use super::topics::Topics;
 use crate::href;
@@ -42,7 +42,7 @@ struct Candidate<'a> {
 struct Cutter<'a, 'v> {
     site: &'a Site,
     page: PageId,
-    visit: &'v mut dyn FnMut(&Entry),
+    visit: &'v mut dyn FnMut(&SearchEntry),
     page_url: String,
     /// The page's place in the navigation.
     page_place: String,
@@ -56,9 +56,9 @@ struct Cutter<'a, 'v> {
     words: String,
     /// The level and title of each open section.
     outline: Vec<(u8, String)>,
-    section: Entry<'a>,
+    section: SearchEntry<'a>,
     /// Takes the text in place of the section, until its block ends.
-    definition: Option<(Entry<'a>, Block)>,
+    definition: Option<(SearchEntry<'a>, Block)>,
     candidate: Option<Candidate<'a>>,
     block: Block,
     topics: Topics<'a>,
@@ -73,7 +73,7 @@ struct Cutter<'a, 'v> {
 }
 
 /// Visits the entries of a page, on which `symbols` are documented.
-pub fn cut(site: &Site, page: PageId, symbols: &[SymbolId], visit: &mut dyn FnMut(&Entry)) {
+pub fn cut(site: &Site, page: PageId, symbols: &[SymbolId], visit: &mut dyn FnMut(&SearchEntry)) {
     let body = &site.page(page).body;
     // Interpreting copies the whole page, and these tags mean nothing here but their ids and gaps.
     let has_meaning = |element: Element| match element.kind() {
@@ -107,13 +107,13 @@ pub fn cut(site: &Site, page: PageId, symbols: &[SymbolId], visit: &mut dyn FnMu
     unplaced.sort_unstable();
     cutter.outline.truncate(1);
     for symbol in unplaced {
-        let Entry { place, context_start, .. } = cutter.entry(Form::Symbol, String::new(), None);
-        (cutter.visit)(&Entry { place, context_start, ..Entry::of_symbol(site, symbol) });
+        let SearchEntry { place, context_start, .. } = cutter.entry(Form::Symbol, String::new(), None);
+        (cutter.visit)(&SearchEntry { place, context_start, ..SearchEntry::of_symbol(site, symbol) });
     }
 }
 
 impl<'a, 'v> Cutter<'a, 'v> {
-    fn new(site: &'a Site, page: PageId, visit: &'v mut dyn FnMut(&Entry)) -> Self {
+    fn new(site: &'a Site, page: PageId, visit: &'v mut dyn FnMut(&SearchEntry)) -> Self {
         let navigation = &site.navigation;
         let above = navigation.node_of(page).into_iter().flat_map(|node| navigation.ancestors(node));
         let mut steps: Vec<&str> = above.map(|node| navigation.nodes[node].title()).collect();
@@ -131,7 +131,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
             symbols: FxHashMap::default(),
             words: String::new(),
             outline: Vec::new(),
-            section: Entry::default(),
+            section: SearchEntry::default(),
             definition: None,
             candidate: None,
             block: Block::Paragraph,
@@ -148,7 +148,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
     }
 
     /// An entry under the open sections. Without an id, it leads to the innermost of them.
-    fn entry(&self, form: Form, title: String, id: Option<&str>) -> Entry<'a> {
+    fn entry(&self, form: Form, title: String, id: Option<&str>) -> SearchEntry<'a> {
         let url = match id {
             Some(id) => format!("{}#{}", self.page_url, url::encode_fragment(id)),
             None if form == Form::Page => self.page_url.clone(),
@@ -159,7 +159,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
         for (_, title) in &self.outline {
             place.extend([if place.is_empty() { "" } else { STEP }, title]);
         }
-        Entry { form, url, title, place, context_start, ..Entry::default() }
+        SearchEntry { form, url, title, place, context_start, ..SearchEntry::default() }
     }
 
     fn read(&mut self, nodes: Nodes<'a>) {
@@ -301,8 +301,10 @@ impl<'a, 'v> Cutter<'a, 'v> {
             let own_level = if heading.kind == HeadingKind::Discrete { u8::MAX } else { heading.level };
             self.outline.retain(|&(level, _)| level < own_level);
             let step = format!("{}{title}", heading.number);
-            self.section =
-                Entry { number: &heading.number, ..self.entry(Form::Section, title, element.lasting_id()) };
+            self.section = SearchEntry {
+                number: &heading.number,
+                ..self.entry(Form::Section, title, element.lasting_id())
+            };
             self.outline.extend((!self.is_left_out).then_some((own_level, step)));
         }
         symbol.into_iter().for_each(|symbol| self.section.define(self.site, symbol));
@@ -393,7 +395,7 @@ impl<'a, 'v> Cutter<'a, 'v> {
         self.finish(section);
     }
 
-    fn finish(&mut self, mut entry: Entry) {
+    fn finish(&mut self, mut entry: SearchEntry) {
         if self.is_left_out {
             return;
         }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use flate2::Crc;
 use serde::Serialize;
 
-use super::entry::{Entry, Form};
+use super::entry::{Form, SearchEntry};
 use super::lists::Merged;
 use super::{FOLDER, words};
 
@@ -87,7 +87,7 @@ impl<'a, Kept> EntryTable<'a, Kept> {
         EntryTable { table: Table::new(keep), counts: Vec::new(), are_continuations: Vec::new() }
     }
 
-    pub fn add(&mut self, entry: &Entry) {
+    pub fn add(&mut self, entry: &SearchEntry) {
         let is_symbol = matches!(entry.form, Form::Symbol | Form::Elsewhere);
         let flags = u8::from(is_symbol) | u8::from(entry.deprecated) << 1;
         let summary = if entry.summary == entry.text { "" } else { entry.summary };

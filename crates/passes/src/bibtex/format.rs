@@ -4,7 +4,7 @@ use biblatex::Person;
 
 use super::file::{Fields, KIND, MONTHS, Record};
 use super::tex::{self, Text};
-use super::{Entry, Style};
+use super::{Style, Work};
 use bindery_model::{Builder, Content, Kind};
 
 /// The first of the named fields that the entry has.
@@ -24,7 +24,7 @@ fn family(person: &Person) -> String {
     format!("{} {}", person.prefix.trim(), person.name.trim()).trim().to_owned()
 }
 
-pub(super) fn entry(Record { key, fields }: Record) -> Entry {
+pub(super) fn entry(Record { key, fields }: Record) -> Work {
     let plain = |names: &[&str]| text(&fields, names).map(|text| text.plain());
     let people = people(&fields, &["author", "editor"]);
     let authors = match &people[..] {
@@ -39,7 +39,7 @@ pub(super) fn entry(Record { key, fields }: Record) -> Entry {
         people.iter().map(|person| format!("{}\t{}", family(person), person.given_name)).collect();
     let names = if names.is_empty() { authors.clone() } else { names.join("\t") };
     let sort_key = fold(&format!("{names}\0{year}\0{}", plain(&["title"]).unwrap_or_default()));
-    Entry { key, authors, year, sort_key, fields }
+    Work { key, authors, year, sort_key, fields }
 }
 
 /// Lower case without the accents of Latin letters, so that `Özer` sorts among the O's.
@@ -65,7 +65,7 @@ fn fold(text: &str) -> String {
     text.to_lowercase().chars().map(|c| if c.is_ascii() { c } else { base(c).unwrap_or(c) }).collect()
 }
 
-pub(super) fn item(entry: &Entry, style: Style) -> Content {
+pub(super) fn item(entry: &Work, style: Style) -> Content {
     let fields = &entry.fields;
     let field = |names: &[&str]| text(fields, names).map(Text::content);
     let words = |words: Option<String>| words.map(Content::of_text);

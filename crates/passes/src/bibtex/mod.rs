@@ -43,7 +43,7 @@ pub struct BibFault {
 /// The entries of one BibTeX file.
 #[derive(Debug, Default)]
 pub struct Bibliography {
-    entries: Vec<Entry>,
+    entries: Vec<Work>,
     by_key: FxHashMap<String, usize>,
     /// The keys, for suggestions. Made when first needed.
     vocabulary: OnceLock<Vocabulary>,
@@ -51,7 +51,7 @@ pub struct Bibliography {
 
 /// One work that can be cited.
 #[derive(Debug)]
-pub struct Entry {
+pub struct Work {
     pub key: String,
     /// Plain text: `Patterson`, `Patterson & Séquin` or `Katevenis et al.`.
     pub authors: String,
@@ -72,7 +72,7 @@ impl Bibliography {
         (Self { entries, by_key, vocabulary: OnceLock::new() }, faults)
     }
 
-    pub fn get(&self, key: &str) -> Option<&Entry> {
+    pub fn get(&self, key: &str) -> Option<&Work> {
         self.by_key.get(key).map(|&index| &self.entries[index])
     }
 
@@ -83,12 +83,12 @@ impl Bibliography {
     }
 
     /// In the order of the file.
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[Work] {
         &self.entries
     }
 }
 
-impl Entry {
+impl Work {
     /// The plain text of an author-year citation, without its brackets: `Patterson & Séquin, 1981`.
     pub fn label(&self) -> String {
         format!("{}, {}", self.authors, self.year)
@@ -103,7 +103,7 @@ impl Entry {
 }
 
 /// Letters follow the whole file rather than what is cited, so that chapters need not know of each other.
-fn tell_apart(entries: &mut [Entry]) {
+fn tell_apart(entries: &mut [Work]) {
     let mut sorted: Vec<_> = entries.iter_mut().collect();
     sorted.sort_by(|a, b| (&a.authors, &a.year, &a.sort_key).cmp(&(&b.authors, &b.year, &b.sort_key)));
     let groups = sorted.chunk_by_mut(|a, b| a.authors == b.authors && a.year == b.year);

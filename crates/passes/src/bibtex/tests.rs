@@ -24,7 +24,7 @@ fn parse(text: &str) -> Bibliography {
 }
 
 /// The item with `{Kind text}` for each span, and `{URL text}` for each link.
-fn sketch(entry: &Entry, style: Style) -> String {
+fn sketch(entry: &Work, style: Style) -> String {
     let part = |event| match event {
         Event::Text(text) => text.to_owned(),
         Event::Open(element) => match element.kind() {
@@ -38,7 +38,7 @@ fn sketch(entry: &Entry, style: Style) -> String {
 
 #[test]
 fn labels_name_one_two_or_many_authors() {
-    let labels: Vec<_> = parse(FILE).entries().iter().map(Entry::label).collect();
+    let labels: Vec<_> = parse(FILE).entries().iter().map(Work::label).collect();
     assert_eq!(
         labels,
         ["van Dyke & Séquin, 1981", "Pipes '81, 1981", "Acme and Sons, 2020", "Özer et al., n.d."]
