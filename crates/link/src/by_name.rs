@@ -44,7 +44,7 @@ impl Site {
             _ => return None,
         };
         let written = name.as_str();
-        let index = self.by_name.get_or_init(|| Index::of(self));
+        let index = self.derived.by_name.get_or_init(|| Index::of(self));
         let own = &*self.unit(from).name;
         let (own_path, rooted) = (logical_path(own), written.trim_start_matches('/'));
         let language = self.config.site.files.split_language(own).map(|(language, _)| language);

@@ -5,6 +5,7 @@
 
 mod address;
 mod by_name;
+mod directory;
 mod layout;
 mod missing;
 mod names;
@@ -26,11 +27,11 @@ use rustc_hash::FxHashMap;
 
 pub use address::{Address, page_path};
 use bindery_base::config::Config;
-use bindery_base::diagnostic::{Code, Diagnostic, Span};
-use bindery_base::paths::relative_path;
+use bindery_base::diagnostic::Diagnostic;
 use bindery_base::source::{ContentTree, Sources};
-use bindery_model::{Document, Meta, Summary};
+use bindery_model::Summary;
 use bindery_symbols::{PageSymbol, Symbols, Table};
+use directory::{Directory, Published};
 pub use layout::{Page, Role, Section, Unit, linked_document};
 pub use navigation::{Navigation, Node, NodeId};
 pub use redirects::{Moved, Redirects};
@@ -52,14 +53,6 @@ impl PageId {
     pub fn shares_document_with(self, other: PageId) -> bool {
         self.unit == other.unit
     }
-}
-
-/// What a name in the site stands for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Published {
-    Page(PageId),
-    /// In `content.assets`.
-    Asset(usize),
 }
 
 /// What the earlier stages hand to the linker.
@@ -85,21 +78,17 @@ pub struct Site {
     /// What to show in place of a page's body, in a site whose changes are marked.
     pub marked: FxHashMap<PageId, bindery_model::Content>,
     pub sources: Arc<Sources>,
-    /// The page that shows every page of the navigation, if the site has one.
-    pub print_page: Option<PageId>,
-    /// The page that the front page repeats, if it does.
-    shown_as_front: Option<PageId>,
-    /// The generated front page, if an author's own `index.html` is written in its place.
-    replaced_front: Option<PageId>,
-    units: Vec<Arc<Unit>>,
-    /// Every name by which a link may reach a page or file, from the site's root.
-    names: FxHashMap<Arc<str>, Published>,
-    /// Which page is stored in which output file.
-    files: FxHashMap<Arc<str>, PageId>,
+    directory: Directory,
+    labels: names::Labels,
+    derived: Derived,
     diagnostics: Vec<Diagnostic>,
+}
+
+/// What is worked out from the linked site, each part when it is first needed.
+#[derive(Default)]
+struct Derived {
     suggestions: OnceLock<missing::Suggestions>,
     by_name: OnceLock<by_name::Index>,
-    labels: names::Labels,
     numbers: OnceLock<numbers::Numbers>,
     matches: OnceLock<page_tree::Matches>,
     report: OnceLock<Report>,
@@ -115,25 +104,13 @@ impl Site {
             &mut diagnostics,
         );
         let mut site = Site {
-            names: FxHashMap::with_capacity_and_hasher(
-                2 * units.len() + content.assets.len(),
-                Default::default(),
-            ),
-            files: FxHashMap::with_capacity_and_hasher(units.len(), Default::default()),
-            units: Vec::with_capacity(units.len()),
             navigation: Navigation::default(),
             summary: navigation::summary_of_settings(&config).map(Arc::new).or(summary.clone()),
             redirects: Redirects::default(),
             marked: FxHashMap::default(),
-            suggestions: OnceLock::new(),
-            by_name: OnceLock::new(),
+            directory: Directory::with_capacity(units.len(), content.assets.len()),
             labels: names::Labels::default(),
-            numbers: OnceLock::new(),
-            matches: OnceLock::new(),
-            report: OnceLock::new(),
-            print_page: None,
-            shown_as_front: None,
-            replaced_front: None,
+            derived: Derived::default(),
             config,
             content,
             sources,
@@ -162,162 +139,9 @@ impl Site {
         self.config.title().unwrap_or_else(|| &self.page(self.home()).title)
     }
 
-    /// The page at `index.html`, which every site has.
-    pub fn home(&self) -> PageId {
-        self.replaced_front
-            .or_else(|| self.front_page())
-            .expect("a front page is generated if none is written")
-    }
-
-    fn front_page(&self) -> Option<PageId> {
-        self.page_in_file(&Address::folder("").with_page_suffix(&self.config.site.files).file)
-    }
-
-    /// Every page, a book's print page included.
-    pub fn pages(&self) -> impl Iterator<Item = PageId> {
-        let units = self.units.iter().zip(0..);
-        units.flat_map(|(unit, index)| {
-            (0..unit.pages.len() as u32).map(move |page| PageId { unit: index, page })
-        })
-    }
-
-    /// The pages that a list, an index or a map of the site may name.
-    pub fn listed_pages(&self) -> impl Iterator<Item = PageId> {
-        self.pages().filter(|&page| !self.unit(page).meta.is_unlisted)
-    }
-
-    pub fn page(&self, id: PageId) -> &Page {
-        &self.unit(id).pages[id.page as usize]
-    }
-
-    /// The document that a page is, or is part of.
-    pub fn unit(&self, id: PageId) -> &Unit {
-        &self.units[id.unit as usize]
-    }
-
-    /// The page with this source name, path or output file.
-    pub fn page_named(&self, name: &str) -> Option<PageId> {
-        match self.names.get(name)? {
-            Published::Page(page) => Some(*page),
-            Published::Asset(_) => None,
-        }
-    }
-
-    /// The page that is stored in an output file.
-    pub fn page_in_file(&self, file: &str) -> Option<PageId> {
-        self.files.get(file).copied()
-    }
-
-    /// The file of the content that is copied to `name`.
-    pub fn asset_named(&self, name: &str) -> Option<&std::path::Path> {
-        match self.names.get(name)? {
-            Published::Asset(index) => Some(&self.content.assets[*index].path),
-            Published::Page(_) => None,
-        }
-    }
-
     /// Binds every reference of every page, the first time that it is called.
     pub fn report(&self) -> &Report {
-        self.report.get_or_init(|| Report::of(self))
-    }
-
-    /// Adds a page that is made from the linked site. The navigation does not list it.
-    pub fn add_page(&mut self, path: String, document: Document) -> PageId {
-        let page = PageId { unit: self.units.len() as u32, page: 0 };
-        self.add(Arc::new(Unit::generated(path, document, Span::new(&self.config.file, 0..0), &self.config)));
-        page
-    }
-
-    fn add(&mut self, unit: Arc<Unit>) {
-        if let Some((page, other)) =
-            unit.pages.iter().find_map(|page| Some((page, self.page_in_file(&page.address.file)?)))
-        {
-            let fault = self.collision(&page.address.file, &unit.span, &self.unit(other).span);
-            self.diagnostics.push(fault);
-            self.diagnostics.extend(unit.diagnostics.iter().cloned());
-            // Links to it are not at fault too.
-            self.names.entry(unit.name.clone()).or_insert(Published::Page(other));
-            return;
-        }
-        let first = PageId { unit: self.units.len() as u32, page: 0 };
-        self.names.insert(unit.name.clone(), Published::Page(first));
-        for (index, page) in unit.pages.iter().enumerate() {
-            self.files.insert(page.address.file.clone(), first.sibling(index));
-            self.names.insert(page.address.file.clone(), Published::Page(first.sibling(index)));
-        }
-        self.units.push(unit);
-    }
-
-    fn add_generated_pages(&mut self) {
-        let span = Span::new(&self.config.file, 0..0);
-        let mut pages = releases::pages(self);
-        pages.extend(self.symbols.index_pages(&|path| self.files.contains_key(path), &span));
-        pages.extend(self.index_page(&pages, &span));
-        for page in pages {
-            self.add(Arc::new(Unit::generated(page.path, page.document, page.span, &self.config)));
-        }
-        if self.front_page().is_none() {
-            let title = Some(self.config.title().unwrap_or("Contents").to_owned());
-            let document = Document { meta: Meta { title, ..Meta::default() }, ..Document::default() };
-            self.add(Arc::new(Unit::generated("index.html".into(), document, span, &self.config)));
-        }
-    }
-
-    fn add_assets(&mut self) {
-        for (index, asset) in self.content.assets.iter().enumerate() {
-            if self
-                .page_in_file(&asset.name)
-                .is_some_and(|page| page == self.home() && self.unit(page).source.is_none())
-            {
-                self.replaced_front = self.files.remove(&*asset.name);
-                self.names.remove(&*asset.name);
-            }
-            let other = match self.names.get(&*asset.name) {
-                Some(&Published::Page(page)) => self.unit(page).span.clone(),
-                Some(&Published::Asset(other)) => Span::of_path(&self.content.assets[other].path),
-                None => {
-                    self.names.insert(asset.name.as_str().into(), Published::Asset(index));
-                    continue;
-                }
-            };
-            self.diagnostics.push(self.collision(&asset.name, &Span::of_path(&asset.path), &other));
-        }
-    }
-
-    /// Names that yield to those of real files: `README.html`, a page's path when it is published at
-    /// another URL, and the chapter files of a book.
-    fn add_other_names(&mut self) {
-        for (index, asset) in self.content.assets.iter().enumerate() {
-            // An importer may have moved it, and pages still call it by its source's name.
-            if let Some(name) = self.content.name_of(&asset.path).filter(|name| *name != asset.name) {
-                self.names.entry(name.into()).or_insert(Published::Asset(index));
-            }
-        }
-        for (unit, index) in self.units.iter().zip(0..) {
-            let first = PageId { unit: index, page: 0 };
-            let mut add = |name: Arc<str>, page| {
-                self.names.entry(name).or_insert(Published::Page(first.sibling(page)));
-            };
-            for (index, page) in
-                unit.pages.iter().enumerate().filter(|(_, page)| page.path != page.address.file)
-            {
-                add(page.path.clone(), index);
-            }
-            if let Some((stem, _)) =
-                unit.name.rsplit_once('.').filter(|(stem, _)| !unit.pages[0].path.starts_with(stem))
-            {
-                add(format!("{stem}.html").into(), 0);
-            }
-            for (path, (page, _)) in unit.first_headings.iter().filter(|_| unit.meta.is_book) {
-                self.content.name_of(path).into_iter().for_each(|name| add(name.into(), *page));
-            }
-        }
-    }
-
-    fn collision(&self, file: &str, source: &Span, other: &Span) -> Diagnostic {
-        let name = |span: &Span| relative_path(&self.config.root, &span.file.path);
-        let message = format!("`{}` and `{}` would both be published as `{file}`", name(other), name(source));
-        Diagnostic::new(Code::DuplicatePage, source.slice(0..0), message).about(file)
+        self.derived.report.get_or_init(|| Report::of(self))
     }
 }
 

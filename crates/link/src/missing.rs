@@ -39,7 +39,8 @@ pub struct Suggestions {
 impl Suggestions {
     fn of(site: &Site) -> Self {
         let assets = site.content.assets.iter().map(|asset| asset.name.as_str());
-        let mut names: Vec<&str> = site.units.iter().map(|unit| &*unit.name).chain(assets).collect();
+        let mut names: Vec<&str> =
+            site.directory.units.iter().map(|unit| &*unit.name).chain(assets).collect();
         names.sort_unstable();
         let mut folders: FxHashMap<&str, Vec<String>> = FxHashMap::default();
         let mut by_stem: FxHashMap<String, Vec<String>> = FxHashMap::default();
@@ -141,7 +142,7 @@ impl Site {
     /// Suggests a resource whose name is like `wanted`, and whose file is of the same kind.
     fn resource_help(&self, from: PageId, reference: &Reference, wanted: &str) -> Option<Help> {
         let collections = &self.config.site.collection;
-        let found = self.suggestions.get_or_init(|| Suggestions::of(self)).nearest(wanted)?;
+        let found = self.derived.suggestions.get_or_init(|| Suggestions::of(self)).nearest(wanted)?;
         let file =
             self.asset_named(found).or_else(|| self.unit(self.page_named(found)?).source.as_deref())?;
         let found = Resource::of(file, collections)
@@ -161,7 +162,7 @@ impl Site {
         written: &str,
         name: Option<String>,
     ) -> Option<Help> {
-        let suggestions = self.suggestions.get_or_init(|| Suggestions::of(self));
+        let suggestions = self.derived.suggestions.get_or_init(|| Suggestions::of(self));
         let wanted = name.unwrap_or_else(|| url::decode(written).into_owned());
         if suggestions.folders.contains_key(&wanted) {
             return Some("that folder has no `index` or `README` page".into());

@@ -61,7 +61,7 @@ impl Navigation {
         let mut navigation = Navigation { nodes: vec![Node::default()], ..Navigation::default() };
         let mut faults = Vec::new();
         let documents = site.listed_pages().filter(|&page| {
-            page.page == 0 && &*site.page(page).path != "404.html" && Some(page) != site.print_page
+            page.page == 0 && &*site.page(page).path != "404.html" && Some(page) != site.print_page()
         });
         match summary {
             None => navigation.add_folders(site, documents),
@@ -82,7 +82,7 @@ impl Navigation {
             node.title.get_or_insert_with(|| page.title.clone());
             node.page_url = page.address.url.to_string();
         }
-        if let Some(&place) = site.shown_as_front.and_then(|page| navigation.places.get(&page)) {
+        if let Some(&place) = site.directory.shown_as_front.and_then(|page| navigation.places.get(&page)) {
             navigation.places.insert(site.home(), place);
         }
         (navigation, faults)

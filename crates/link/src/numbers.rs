@@ -35,7 +35,7 @@ struct Counter<'a> {
 
 impl Site {
     fn numbers(&self) -> &Numbers {
-        self.numbers.get_or_init(|| {
+        self.derived.numbers.get_or_init(|| {
             let is_numbered = |page| {
                 own_numbers(self, page).is_some() || self.lists(page).any(|list| list.numbered_depth > 0)
             };

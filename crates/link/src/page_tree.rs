@@ -106,7 +106,7 @@ impl Site {
     }
 
     fn matches(&self) -> &Matches {
-        self.matches.get_or_init(|| Matches::of(self))
+        self.derived.matches.get_or_init(|| Matches::of(self))
     }
 
     fn pattern(&self, from: PageId, entry: &PageEntry) -> String {

@@ -64,7 +64,7 @@ impl Redirects {
             target: new.get_ref(),
             span: site.config.span(new),
         });
-        let aliases = site.units.iter().flat_map(|unit| {
+        let aliases = site.directory.units.iter().flat_map(|unit| {
             unit.meta.aliases.iter().map(|(old, span)| Rule {
                 written: old,
                 target: &unit.name,
@@ -85,7 +85,7 @@ impl Redirects {
         let mut ends = Ends::default();
         for ((file, id), (address, rule)) in &rules {
             let has_page =
-                site.files.contains_key(file) || rules.contains_key(&(file.clone(), String::new()));
+                site.directory.files.contains_key(file) || rules.contains_key(&(file.clone(), String::new()));
             match follow(site, &rules, rule, &mut ends) {
                 Ok(_) if !has_page => {
                     redirects.refuse(rule, "is on a page that is gone; redirect that page too")

@@ -9,8 +9,8 @@ use bindery_model::{Content, Document, Meta, Summary};
 impl Site {
     /// The pages whose content stands on `page`, in order.
     pub fn shown_on(&self, page: PageId) -> Vec<PageId> {
-        match self.shown_as_front {
-            _ if Some(page) == self.print_page => self.navigation.order.clone(),
+        match self.directory.shown_as_front {
+            _ if Some(page) == self.directory.print_page => self.navigation.order.clone(),
             Some(first) if page == self.home() => vec![first],
             _ if self.page(page).role == Role::Print => {
                 (0..self.unit(page).pages.len()).map(|index| page.sibling(index)).collect()
@@ -29,18 +29,20 @@ impl Site {
         };
         if self.add_empty_page("index.html", &self.page(first).title.clone(), Role::Article).is_some() {
             // Links to the front page may name the ids of the page that it shows.
-            self.names.insert("index.html".into(), Published::Page(first));
-            self.shown_as_front = Some(first);
+            self.directory.names.insert("index.html".into(), Published::Page(first));
+            self.directory.shown_as_front = Some(first);
         }
         if config.site.navigation.print_page {
             let title = self.title().to_owned();
-            self.print_page = self.add_empty_page("print.html", &title, Role::Print);
+            self.directory.print_page = self.add_empty_page("print.html", &title, Role::Print);
         }
     }
 
     /// `None` if an author has written a page there.
     fn add_empty_page(&mut self, path: &str, title: &str, role: Role) -> Option<PageId> {
-        if self.files.contains_key(path) || self.content.assets.iter().any(|asset| asset.name == path) {
+        if self.directory.files.contains_key(path)
+            || self.content.assets.iter().any(|asset| asset.name == path)
+        {
             return None;
         }
         let document = Document {

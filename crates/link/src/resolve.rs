@@ -317,7 +317,7 @@ impl Site {
 
     /// The page, file or redirect that `name` stands for, with or without its extension.
     fn named<'a>(&'a self, name: &str, written: &str, parts: Parts<'a>) -> Option<Bound<'a>> {
-        let lookup = |name: &str| match self.names.get(name) {
+        let lookup = |name: &str| match self.directory.names.get(name) {
             Some(&Published::Page(page)) => Some(self.fragment(page, parts)),
             Some(&Published::Asset(index)) => {
                 let asset = &self.content.assets[index];

@@ -20,7 +20,7 @@ impl Site {
     /// `_index` page of a term, even if it is withheld or published elsewhere.
     pub(super) fn add_term_pages(&mut self) {
         let mut units: Vec<&Arc<Unit>> =
-            self.units.iter().filter(|unit| !unit.meta.terms.is_empty()).collect();
+            self.directory.units.iter().filter(|unit| !unit.meta.terms.is_empty()).collect();
         if units.is_empty() {
             return;
         }
@@ -50,7 +50,7 @@ impl Site {
         let copied: FxHashSet<String> = self.content.assets.iter().map(|asset| asset.name.clone()).collect();
         for unit in lists {
             let file = &*unit.pages[0].address.file;
-            if !self.files.contains_key(file) && !copied.contains(file) {
+            if !self.directory.files.contains_key(file) && !copied.contains(file) {
                 self.add(Arc::new(unit));
             }
         }

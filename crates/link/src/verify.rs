@@ -40,7 +40,7 @@ impl Report {
             report
         });
         let mut report = of_pages.reduce(Report::default, Report::merge);
-        let units = site.units.iter().flat_map(|unit| &unit.diagnostics);
+        let units = site.directory.units.iter().flat_map(|unit| &unit.diagnostics);
         report.diagnostics.extend(units.chain(&site.diagnostics).chain(&site.redirects.diagnostics).cloned());
         diagnostic::sort(&mut report.diagnostics);
         super::siblings::warn_once(&mut report.diagnostics);

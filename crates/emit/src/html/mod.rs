@@ -53,7 +53,7 @@ pub fn render(emitter: &Emitter, page: PageId) -> String {
     let raise = if let Role::Chapter { level } = own.role { level - 1 } else { 0 };
     let out = String::with_capacity(32 << 10);
     let parts = site.shown_on(page);
-    let print_ids = (Some(page) == site.print_page).then(|| PrintIds::of(site, &parts));
+    let print_ids = (Some(page) == site.print_page()).then(|| PrintIds::of(site, &parts));
     let urls_name_symbols = site.symbols.local().chain(site.symbols.elsewhere()).next().is_some()
         && releases::is_written(site, page);
     let mut writer = Writer {

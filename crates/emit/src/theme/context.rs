@@ -116,7 +116,7 @@ impl View<'_> {
         // No built-in template reads the front matter.
         let meta = unit.filter(|_| self.theme.is_customised()).map(|unit| &unit.meta.values);
         let print = self.page.zip(unit).map(|(page, unit)| page.sibling(unit.pages.len() - 1));
-        let print = print.filter(|&print| site.page(print).role == Role::Print).or(site.print_page);
+        let print = print.filter(|&print| site.page(print).role == Role::Print).or(site.print_page());
         let print = print.filter(|&print| Some(print) != self.page);
         let kind = self.kind();
         map! {
