@@ -132,13 +132,11 @@ fn rewrapping_and_respelling_are_no_change() {
 #[test]
 #[ignore = "needs git"]
 fn renumbering_is_no_change() {
-    let Some(site) = committed(
+    let site = committed(
         "-- book.adoc --\n= Book\n:doctype: book\n:sectnums:\n:xrefstyle: short\n:bibtex-file: a.bib\n\n== One\n\nFirst.\n\n\
          == Two\n\nSee <<t>>footnote:[Old.] and cite:[b].\n\n[#t]\n.Sizes\n|===\n|a\n|===\n\n== Works\n\nbibliography::[]\n\
          -- a.bib --\n@misc{a, title={A}}\n@misc{b, title={B}}",
-    ) else {
-        return;
-    };
+    );
     edit(
         &site,
         "book.adoc",
@@ -238,13 +236,11 @@ fn pages_are_added_removed_and_renamed() {
 #[test]
 #[ignore = "needs git"]
 fn every_kind_of_block_shows_its_change() {
-    let Some(site) = committed(
+    let site = committed(
         "-- a.md --\n# A\n\n| Name | Bits |\n| - | - |\n| rd | 5 |\n| gone | 1 |\n| imm | 12 |\n\n1. First\n2. Last\n\n\
          ```asm\n{{#include _a.s}}\n```\n\n[Home](https://a.example) $x^2$ ![Map](map.svg) note[^n]\n\n[^n]: Old text.\n\
          -- _a.s --\nadd a0, a1\nret\n-- map.svg --\n<svg/>",
-    ) else {
-        return;
-    };
+    );
     for (old, new) in [
         ("| gone | 1 |\n| imm | 12 |", "| imm | 20 |"),
         ("2. Last", "2. Middle\n3. Last"),
@@ -280,13 +276,11 @@ fn a_link_that_leads_elsewhere_is_a_change() {
 #[test]
 #[ignore = "needs git"]
 fn symbols_are_added_removed_and_changed() {
-    let Some(site) = committed(
+    let site = committed(
         "-- site.toml --\n[[symbols]]\nname = 'rv'\nkind = 'riscv-opcodes'\npath = 'rv'\npages = 'rv'\n\
          -- content/index.md --\n-- rv/arg_lut.csv --\n\"rd\", 11, 7\n\"rs1\", 19, 15\n\
          -- rv/rv_x --\nkept rd 6..0=0x03\nrecoded rd 6..0=0x37\nwider rd 6..0=0x17\ngone rd 6..0=0x13",
-    ) else {
-        return;
-    };
+    );
     site.write(
         "rv/rv_x",
         "kept rd 6..0=0x03\nrecoded rd 6..0=0x3b\nwider rd rs1 6..0=0x17\nfresh rd 6..0=0x13\n",
@@ -326,12 +320,10 @@ fn a_change_to_a_td_file_shows_in_its_op() {
 #[test]
 #[ignore = "needs git"]
 fn files_outside_the_site_come_from_the_revision_and_ignored_ones_from_the_disk() {
-    let Some(site) = committed(
+    let site = committed(
         "-- .gitignore --\nbuild\npublic\n-- build/ops/add.md --\n# Generated\n-- src/old.c --\nint old;\n-- src/new.c --\nint new;\n\
          -- docs/site.toml --\n[[mount]]\npath = '../build/ops'\n-- docs/a.md --\n# A\n\n```\n{{#include ../src/old.c}}\n```",
-    ) else {
-        return;
-    };
+    );
     edit(&site, "docs/a.md", "old.c", "new.c");
     let found = changes_in(&site, "docs");
     assert_eq!(
@@ -390,11 +382,9 @@ fn a_link_in_place_of_a_folder_brings_nothing_in_from_outside() {
 #[test]
 #[ignore = "needs git"]
 fn what_git_does_to_a_file_on_checkout_is_no_change() {
-    let Some(site) = committed(
+    let site = committed(
         "-- .gitattributes --\na.md ident\nb.md filter=shout\n-- docs/a.md --\n# A\n\n`$Id$`\n\nOld.\n-- docs/b.md --\n# b",
-    ) else {
-        return;
-    };
+    );
     git(&site.root(), "config filter.shout.smudge tr\tb\tB");
     git(&site.root(), "config filter.shout.clean tr\tB\tb");
     fs::remove_dir_all(site.path("docs")).unwrap();
@@ -550,12 +540,10 @@ fn a_marked_page_holds_exactly_the_old_and_the_new_text() {
 #[test]
 #[ignore = "needs git"]
 fn a_sphinx_site_shows_a_changed_list_of_pages_and_no_renumbering() {
-    let Some(site) = committed(
+    let site = committed(
         "-- conf.py --\n-- index.rst --\nHome\n====\n\n.. toctree::\n   :numbered:\n\n   b\n\
          -- b.rst --\nSecond\n======\n\nOld text.\n\nInner\n-----\n\nSee :ref:`x`.\n\n.. _x:\n\nLast\n----",
-    ) else {
-        return;
-    };
+    );
     site.write("a.rst", "First\n=====\n");
     edit(&site, "index.rst", "   b", "   a\n   b");
     let found = changes(&site);

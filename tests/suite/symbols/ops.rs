@@ -153,6 +153,31 @@ fn real_dialects_have_what_mlir_tblgen_documents() {
     let prefix = generator.canonicalize().unwrap().ancestors().nth(2).unwrap().to_owned();
     let include = prefix.join("include");
     assert!(include.join("mlir/Dialect").is_dir(), "this test needs MLIR's headers beside `mlir-tblgen`");
+    for (dialect, file) in
+        [("arith", "Arith/IR/ArithOps.td"), ("scf", "SCF/IR/SCFOps.td"), ("linalg", "Linalg/IR/LinalgDoc.td")]
+    {
+        let file = include.join("mlir/Dialect").join(file);
+        let keys = format!("pages = 'ref'\ninclude = ['{}']", include.display());
+        let site = site(&source("x", "tablegen", file.to_str().unwrap(), &keys), "");
+        Run::of(site.command(&["build"]).env("LLVM_TBLGEN", prefix.join("bin/llvm-tblgen")))
+            .expect_status(0)
+            .says("0 warnings");
+        let oracle = Run::of(Command::new(&generator).arg("-gen-op-doc").arg("-I").arg(&include).arg(&file))
+            .expect_status(0)
+            .stdout;
+        let ops: Vec<(&str, &str)> =
+            oracle.split("\n### `").skip(1).filter_map(|op| op.split_once('`')).collect();
+        let index = site.page(&format!("ref/{dialect}/index.html"));
+        assert_eq!(shown(&index.html, "Operations").len(), ops.len());
+        assert!(ops.len() > 10);
+        for (name, op) in ops {
+            let (_, href) = index.links.iter().find(|link| link.0 == name).expect(name);
+            let html = site.read(&format!("public/ref/{dialect}/{href}"));
+            for heading in ["Operands", "Attributes", "Results"] {
+                assert_eq!(shown(&html, heading), documented(op, heading), "{heading} of {name}");
+            }
+        }
+    }
 }
 
 #[test]
