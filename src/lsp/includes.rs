@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::names::{self, covers};
 use super::spelling::{Found, Spelling, found};
-use bindery_base::config::{Config, Dialect};
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::normalize;
 use bindery_link::{PageId, Site, Unit};
@@ -67,13 +66,7 @@ fn within(site: &Site, document: PageId, text: &Span) -> Vec<Include> {
 pub fn folders(site: &Site, file: &Path) -> Vec<PathBuf> {
     let document = names::document_of(site, file).and_then(|page| site.unit(page).source.as_deref());
     let beside = [Some(file), document].into_iter().flatten().filter_map(Path::parent).map(PathBuf::from);
-    beside.chain(snippet_folders(&site.config)).chain([site.config.content.clone()]).collect()
-}
-
-/// The folders from which the path of one of MkDocs' snippets starts. With none set, that is the site's own.
-pub fn snippet_folders(config: &Config) -> impl Iterator<Item = PathBuf> {
-    let is_usual = config.has_dialect(Dialect::MkDocs) && config.snippet_folders().next().is_none();
-    config.snippet_folders().chain(is_usual.then(|| config.folder.clone()))
+    beside.chain(site.config.snippet_folders()).chain([site.config.content.clone()]).collect()
 }
 
 /// The files that a path may name. One that starts with `/` starts from the content.

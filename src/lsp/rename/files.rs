@@ -40,7 +40,7 @@ pub fn rename(site: &Site, moves: &[Move]) -> Plan {
     for include in includes::around(site, |path| mover.is_moved(path)) {
         let file = &include.written.file.path;
         let mut folders = mover.folders([Some(file), site.unit(include.document).source.as_ref()]);
-        folders.extend(includes::snippet_folders(&site.config).map(|folder| mover.follow(&folder)));
+        folders.extend(site.config.snippet_folders().map(|folder| mover.follow(&folder)));
         match mover.respell(include.written.text(), &folders, &[mover.follow(&include.path)]) {
             Some(new) => plan.edits.push((include.written, new)),
             None if mover.is_moved(&include.path) => plan.unmended.push(include.written),

@@ -137,6 +137,8 @@ pub struct TabIds {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Snippets {
+    /// `--8<--` is only text, and includes nothing.
+    pub off: bool,
     /// They are tried in order. With none, the site's folder is.
     pub folders: Vec<String>,
     /// The files that end every page.

@@ -138,7 +138,14 @@ impl Config {
 
     /// The folders in which `--8<--` looks for a file, in order.
     pub fn snippet_folders(&self) -> impl Iterator<Item = PathBuf> {
-        self.site.markdown.snippets.folders.iter().map(|folder| self.path(folder))
+        let folders = &self.site.markdown.snippets.folders;
+        let usual = (folders.is_empty() && self.has_snippets()).then(|| self.folder.clone());
+        folders.iter().map(|folder| self.path(folder)).chain(usual)
+    }
+
+    /// Whether `--8<--` includes a file.
+    pub fn has_snippets(&self) -> bool {
+        self.has_dialect(Dialect::MkDocs) && !self.site.markdown.snippets.off
     }
 
     /// The path of `base-url`, with a `/` at each end.

@@ -1,12 +1,10 @@
 //! `markdown_extensions`: the options of those that the dialect has, and a warning for any other.
 
-use std::path::PathBuf;
-
 use serde_json::{Value as Json, json};
 
 use super::{Part, parts, plugins};
 use crate::Import;
-use bindery_base::diagnostic::{Diagnostic, Span};
+use bindery_base::diagnostic::Diagnostic;
 use bindery_base::paths::normalize;
 use bindery_base::tree::Node;
 
@@ -20,8 +18,9 @@ const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fence
     zensical.extensions.glightbox zensical.extensions.preview material.extensions.preview";
 
 pub fn read(import: &mut Import, settings: &Node) -> Result<(), Diagnostic> {
-    set_snippet_folders(import, vec![import.folder.clone()], &settings.span);
     let parts = parts(settings, "markdown_extensions")?;
+    let has_snippets = parts.iter().any(|part| part.name == "pymdownx.snippets");
+    import.set("markdown.snippets.off", &settings.span, (!has_snippets).then_some(true));
     let scripts = settings
         .items_at("extra_javascript")
         .iter()
@@ -77,7 +76,9 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
     };
     let folders = options.items_at("base_path").iter().map(folder).collect::<Result<Vec<_>, Diagnostic>>()?;
     let folders = if folders.is_empty() { vec![import.folder.clone()] } else { folders };
-    set_snippet_folders(import, folders.clone(), &options.span);
+    let paths = Vec::from_iter(folders.iter().map(|folder| import.path(folder)));
+    // The folder of `site.toml` alone needs no setting.
+    import.set("markdown.snippets.folders", &options.span, (folders != [import.own_folder]).then_some(paths));
     import.set("markdown.snippets.dedent", &options.span, options.flag_at("dedent_subsections")?);
     for file in options.items_at("auto_append") {
         let name = file.text()?;
@@ -92,13 +93,6 @@ fn read_snippets(import: &mut Import, options: &Node) -> Result<(), Diagnostic> 
         }
     }
     Ok(())
-}
-
-/// The folder of `site.toml` alone needs no setting.
-fn set_snippet_folders(import: &mut Import, folders: Vec<PathBuf>, at: &Span) {
-    let paths = Vec::from_iter(folders.iter().map(|folder| import.path(folder)));
-    let is_usual = folders == [import.own_folder] && import.settings.at("markdown.snippets").is_none();
-    import.set("markdown.snippets.folders", at, (!is_usual).then_some(paths));
 }
 
 fn tab_ids(import: &mut Import, tabs: &Part) -> Result<Json, Diagnostic> {

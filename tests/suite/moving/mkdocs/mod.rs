@@ -89,6 +89,14 @@ fn posts_keep_their_urls_and_are_listed() {
 }
 
 #[test]
+fn a_snippet_is_text_unless_its_extension_is_listed() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\n-- key.txt --\nunready\n-- docs/a.md --\n--8<-- \"key.txt\"\n",
+    );
+    site.build().page("a/index.html").shows("--8<-- \"key.txt\"").lacks("unready");
+}
+
+#[test]
 fn snippets_take_files_lines_and_sections() {
     let site = Site::new(
         "-- mkdocs.yml --\nmarkdown_extensions:\n  - pymdownx.snippets: {base_path: [parts], auto_append: [words.md], dedent_subsections: true}\n\

@@ -76,7 +76,7 @@ impl Expander<'_> {
         let text = source.text();
         let mut copied = 0;
         let mut found = directives(text, is_markdown(&source.file.path));
-        if self.context.config.has_dialect(Dialect::MkDocs) {
+        if self.context.config.has_snippets() {
             let snippet = |(range, name): (_, Option<_>)| Directive {
                 range,
                 name: "snippet",

@@ -97,8 +97,7 @@ fn split(written: &str) -> (&str, Part<'_>) {
 /// The way from the including file to the first file `name` under the site's snippet folders, or else `name`.
 fn path(name: &str, at: &Span, context: Context) -> String {
     let config = context.config;
-    let own_folder = config.site.markdown.snippets.folders.is_empty().then(|| config.folder.clone());
-    let mut paths = config.snippet_folders().chain(own_folder).map(|folder| normalize(&folder.join(name)));
+    let mut paths = config.snippet_folders().map(|folder| normalize(&folder.join(name)));
     let found = paths.find(|path| context.reader.stat(path).is_ok_and(|found| found.is_file()));
     found.zip(at.file.path.parent()).map_or(name.to_owned(), |(path, folder)| relative_path(folder, &path))
 }
