@@ -100,7 +100,9 @@ impl Site {
     pub fn asset_named(&self, name: &str) -> Option<&std::path::Path> {
         match self.directory.names.get(name)? {
             Published::Asset(index) => Some(&self.content.assets[*index].path),
-            Published::Page(_) => None,
+            Published::Page(_) if self.page_in_file(name).is_some() => None,
+            // A copy may have the name of a page's source, which is not published.
+            Published::Page(_) => Some(&self.content.assets.iter().find(|asset| asset.name == name)?.path),
         }
     }
 
@@ -156,6 +158,7 @@ impl Site {
                 self.directory.names.remove(&*asset.name);
             }
             let other = match self.directory.names.get(&*asset.name) {
+                Some(Published::Page(_)) if self.page_in_file(&asset.name).is_none() => continue,
                 Some(&Published::Page(page)) => self.unit(page).span.clone(),
                 Some(&Published::Asset(other)) => Span::of_path(&self.content.assets[other].path),
                 None => {

@@ -169,7 +169,7 @@ fn markdown(made: &mut RandomSite) -> String {
             2 => format!("![a]({})", file(made, "svg")),
             3 => format!("[@]({})", file(made, "zip")),
             _ => made
-                .pick(&["% @", "+++", "<!-- @ -->", "```{todo}\n@\n```", "[@](/staff/notes.md)"])
+                .pick(&["% @", "+++ @", "<!-- @ -->", "```{todo}\n@\n```", "[@](/staff/notes.md)"])
                 .to_owned(),
         };
         text += &filled(made, &[&pattern]);

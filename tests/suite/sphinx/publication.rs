@@ -34,7 +34,9 @@ fn extra_and_static_folders_are_copied_but_for_what_is_excluded() {
          -- one/.htaccess --\nw_dot\n-- one/b.bak --\nw_bak\n-- one/c.rst --\nw_source\n-- s/a.pdf --\nw_static\n-- s/.env --\nw_env\n",
     );
     assert_eq!(words(site.build()), "dot name second source static");
-    assert!(site.has("public/c.rst") && !site.has("public/one"));
+    assert!(!site.has("public/one"));
+    site.write("c.rst", "A page.\n");
+    assert_eq!(site.build().read("public/c.rst"), "w_source\n");
     site.write("index.rst", "`A file <notes.txt>`_\n");
     site.write("notes.txt", "w_notes");
     assert!(site.fault_places().contains(&"index.rst:1 undefined-link".into()));
