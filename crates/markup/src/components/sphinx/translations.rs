@@ -11,8 +11,10 @@ use bindery_base::python::{self, Kind, Token};
 use bindery_base::source::ReadError;
 use bindery_model::{Builder, Messages};
 
+type Catalogue = (Arc<SourceFile>, Arc<Messages>);
+
 /// Each catalogue as it was last parsed, since one may serve a whole manual.
-static PARSED: Mutex<BTreeMap<PathBuf, (Arc<SourceFile>, Arc<Messages>)>> = Mutex::new(BTreeMap::new());
+static PARSED: Mutex<BTreeMap<PathBuf, Catalogue>> = Mutex::new(BTreeMap::new());
 
 /// Puts the catalogues of the document `source` in the scope.
 pub fn load_translations(source: &Span, context: Context, out: &mut Builder) {
