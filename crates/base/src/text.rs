@@ -18,9 +18,9 @@ pub fn escape_markdown(text: &str, more: &str) -> String {
     escaped
 }
 
-/// Where `part`, which is a slice of `whole`, lies in it.
+/// Where `part` lies in `whole`, of which it is a slice unless it is empty.
 pub fn range_in(whole: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr()).min(whole.len());
     start..start + part.len()
 }
 

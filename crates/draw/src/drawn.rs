@@ -4,7 +4,7 @@
 use crate::diagram::{self, DiagramKind, Drawing};
 use crate::{math, svg_words};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
-use bindery_model::{Attributes, Builder, Content, Diagram, Formula, Kind, Listing, Notation};
+use bindery_model::{BuilderWith, Diagram, Formula, Kind, Listing, Notation};
 
 /// Appends what has to be drawn.
 pub trait Draw {
@@ -19,12 +19,9 @@ pub trait Draw {
 
     /// Appends a formula. `is_display` sets it on a line of its own.
     fn math(&mut self, source: &str, notation: Notation, is_display: bool, span: Span);
-
-    /// Appends a listing, in a figure if it has a title.
-    fn titled_listing(&mut self, listing: Listing, title: Option<Content>, attributes: Attributes);
 }
 
-impl Draw for Builder {
+impl<Scope: Default> Draw for BuilderWith<Scope> {
     fn listing(&mut self, listing: Listing) {
         let drawing = DiagramKind::named(&listing.language).map(|kind| diagram::draw(kind, &listing.code));
         self.drawing(drawing.unwrap_or_default(), listing);
@@ -59,17 +56,6 @@ impl Draw for Builder {
         });
         self.open_at(Kind::Formula(Box::new(Formula { notation, is_display, mathml: mathml.ok() })), span);
         self.text(source);
-        self.close();
-    }
-
-    fn titled_listing(&mut self, listing: Listing, title: Option<Content>, attributes: Attributes) {
-        if title.is_none() && attributes.is_empty() {
-            return self.listing(listing);
-        }
-        let kind = if title.is_some() { Kind::Figure } else { Kind::Group };
-        self.open_with(kind, attributes, Some(listing.span.clone()));
-        self.title(title, None);
-        self.listing(listing);
         self.close();
     }
 }

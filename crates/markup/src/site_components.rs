@@ -9,12 +9,12 @@ use tera::Tera;
 
 use super::markdown::Nested;
 use super::{Context, bounded};
-use crate::components::Call;
+use crate::components::{Call, Output};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal};
 use bindery_base::metering;
 use bindery_base::source::Expanded;
-use bindery_model::{Builder, Content, Element, Kind};
+use bindery_model::{Content, Element, Kind};
 
 /// What a template writes for its `body`, until the compiled body takes that place.
 const BODY: &str = "<!--body of the call-->";
@@ -101,7 +101,7 @@ pub fn check(config: &Config) -> Result<(), Fatal> {
 }
 
 /// Writes a call whose body was compiled as blocks.
-pub fn write(call: Call, out: &mut Builder, context: Context) {
+pub fn write(call: Call, out: &mut Output, context: Context) {
     let written = match expand(&call, out, context) {
         Ok(written) => written,
         Err(reason) => {
@@ -121,16 +121,14 @@ pub fn write(call: Call, out: &mut Builder, context: Context) {
 }
 
 /// Compiles what the template yields, with the call's body in it. Only diagnostics are left in `out`.
-fn expand(call: &Call, out: &mut Builder, context: Context) -> Result<Content, String> {
+fn expand(call: &Call, out: &mut Output, context: Context) -> Result<Content, String> {
     let open = OpenCall::new();
     open.add(0, context)?;
     let output = render(call, context)?;
     let repeats = output.matches(BODY).count().saturating_sub(1);
     open.add(output.len() + if repeats > 0 { repeats * weight(&call.body) } else { 0 }, context)?;
-    let mut text = Expanded::default();
-    text.push_generated(&output, &call.span);
     out.open(Kind::Group);
-    Nested::outermost(context).write(&text, out);
+    Nested::outermost(context).write(&Expanded::generated(&output, &call.span), out);
     let mut written = out.take_children();
     open.add(0, context)?;
     if !output.contains(BODY)

@@ -8,26 +8,29 @@ use bindery_base::diagnostic::{Diagnostic, Span};
 
 /// Content being written, and what was met on the way.
 #[derive(Default)]
-pub struct Builder {
+pub struct BuilderWith<Scope> {
     pub(super) content: Content,
     /// The records of the open elements, outermost first.
     open: Vec<usize>,
     pub diagnostics: Vec<Diagnostic>,
     /// The files that were included.
     pub includes: Vec<PathBuf>,
-    pub scope: super::Scope,
+    /// What a front end keeps track of while it writes.
+    pub scope: Scope,
 }
 
-impl Builder {
+pub type Builder = BuilderWith<()>;
+
+impl<Scope: Default> BuilderWith<Scope> {
     /// Has room for what `bytes` of source usually yield.
     pub fn for_source(bytes: usize) -> Self {
         let content = Content { text: String::with_capacity(bytes), records: Vec::with_capacity(bytes / 48) };
-        Builder { content, ..Builder::default() }
+        Self { content, ..Self::default() }
     }
 
     /// The content that `write` makes. It must have no faults to report.
-    pub fn build(write: impl FnOnce(&mut Builder)) -> Content {
-        let mut out = Builder::default();
+    pub fn build(write: impl FnOnce(&mut Self)) -> Content {
+        let mut out = Self::default();
         write(&mut out);
         out.finish().0
     }
@@ -86,7 +89,7 @@ impl Builder {
     }
 
     /// Appends an element that holds what `write` writes.
-    pub fn wrap(&mut self, kind: Kind, write: impl FnOnce(&mut Builder)) {
+    pub fn wrap(&mut self, kind: Kind, write: impl FnOnce(&mut Self)) {
         self.open(kind);
         write(self);
         self.close();
@@ -110,7 +113,7 @@ impl Builder {
     }
 
     /// Appends what another builder wrote and met.
-    pub fn absorb(&mut self, mut other: Builder) {
+    pub fn absorb(&mut self, mut other: Self) {
         self.includes.append(&mut other.includes);
         let (content, diagnostics) = other.finish();
         self.diagnostics.extend(diagnostics);

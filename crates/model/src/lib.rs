@@ -14,7 +14,6 @@ mod names;
 mod nodes;
 pub mod raw_html;
 mod reference;
-mod scope;
 pub mod slug;
 mod summary;
 #[cfg(test)]
@@ -24,7 +23,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bindery_base::diagnostic::{Diagnostic, Span};
-pub use builder::Builder;
+pub use builder::{Builder, BuilderWith};
 pub use content::{Attributes, Content, ElementId};
 pub use date::Date;
 pub use kind::*;
@@ -32,7 +31,6 @@ pub use listing::Listing;
 pub use names::*;
 pub use nodes::{Element, Event, Node, Nodes};
 pub use reference::*;
-pub use scope::{DerivedRole, Messages, Scope};
 pub use summary::{Summary, SummaryEntry};
 
 /// A compiled source file with all that it includes. It depends on no other document.

@@ -14,7 +14,7 @@ use bindery_base::source::{Markup, regions};
 use bindery_base::url;
 use bindery_link::{Destination, PageId, Site};
 use bindery_markup::components::Component;
-use bindery_markup::components::sphinx::{Directive, Role};
+use bindery_markup::components::sphinx::Role;
 use bindery_model::{Domain, Element, Reference, SymbolForm, Target};
 use bindery_symbols::{Lookup, SymbolId};
 
@@ -89,7 +89,7 @@ impl<'a> Place<'a> {
             ),
             Slot::Object => self.objects(typed.path),
             Slot::Component => words(Kind::Keyword, Component::names().chain(own_components)),
-            Slot::Directive => words(Kind::Keyword, Directive::names().chain(own_components)),
+            Slot::Directive => words(Kind::Keyword, Component::directive_names().chain(own_components)),
             Slot::Role => words(Kind::Keyword, Role::names().chain(own_components)),
             Slot::Word(list) => words(Kind::Keyword, list.iter().copied()),
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bindery_base::diagnostic::Span;
 use bindery_base::source::Expanded;
+use bindery_base::text::range_in;
 
 /// A stretch of an [`Expanded`]. Any part that is cut from its text keeps its exact position.
 #[derive(Clone, Copy)]
@@ -23,13 +24,12 @@ impl<'a> Excerpt<'a> {
 
     /// The excerpt of `part`, which was cut from this one's text or is empty.
     pub fn part(self, part: &str) -> Self {
-        let start = self.offset_of(part);
-        self.slice(start..start + part.len())
+        self.slice(range_in(self.text, part))
     }
 
     /// Where `part` starts, which was cut from this one's text or is empty.
     pub fn offset_of(self, part: &str) -> usize {
-        part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()).min(self.text.len())
+        range_in(self.text, part).start
     }
 
     /// From its start to the end of `last`, which has the same source and does not start before it.
@@ -90,7 +90,7 @@ impl<'a> Excerpt<'a> {
 
     /// A copy in which each of some ranges, in order, gives way to other text.
     pub fn edited<T: AsRef<str>>(self, edits: impl IntoIterator<Item = (Range<usize>, T)>) -> Expanded {
-        let mut out = generated("", &self.slice(0..0).span());
+        let mut out = Expanded::generated("", &self.slice(0..0).span());
         let mut copied = 0;
         for (range, replacement) in edits {
             self.slice(copied..range.start).push_to(&mut out);
@@ -113,14 +113,6 @@ impl<'a> Excerpt<'a> {
     }
 
     fn range(self) -> Range<usize> {
-        let start = Excerpt::whole(self.source).offset_of(self.text);
-        start..start + self.text.len()
+        self.source.range_of(self.text)
     }
-}
-
-/// Text that nobody wrote, and that `origin` stands for.
-pub fn generated(text: &str, origin: &Span) -> Expanded {
-    let mut out = Expanded::default();
-    out.push_generated(text, origin);
-    out
 }

@@ -34,11 +34,12 @@ use self::macros::Macros;
 use self::parse::{Extent, Parsed};
 use self::render::Rendered;
 use self::tree::Chunk;
+use crate::components::Output;
 use crate::{Context, FrontEnd};
 use bindery_base::config::{Config, Patterns};
 use bindery_base::diagnostic::{self, Fatal, Span};
 use bindery_base::source::Markup;
-use bindery_model::{Builder, Content, Document, Kind};
+use bindery_model::{Content, Document, Kind};
 
 pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::AsciiDoc, compile, is_book: Some(is_book) };
 
@@ -69,7 +70,7 @@ fn is_book(source: &Span, context: Context) -> bool {
 fn compile(source: &Span, context: Context) -> Document {
     let Parsed { header, chunks, attributes, includes, mut diagnostics, mut undefined } =
         parse::document(source, context, Extent::Whole);
-    let mut body = Builder::build(|out| settings::write_all(&header.attributes, out));
+    let mut body = Output::build(|out| settings::write_all(&header.attributes, out));
     let mut bibtex_file = None;
     for rendered in render_chunks(chunks, &source.file.path, context) {
         body.append(rendered.content);

@@ -1,7 +1,8 @@
 //! The attributes that steer the numbering pass.
 
 use super::attributes::Attributes;
-use bindery_model::{Builder, Kind, Setting};
+use crate::components::Output;
+use bindery_model::{Kind, Setting};
 
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
@@ -12,12 +13,12 @@ const NAMES: &[&str] = &[
 ];
 
 /// Writes those that have a value at the end of the header.
-pub fn write_all(attributes: &Attributes, out: &mut Builder) {
+pub fn write_all(attributes: &Attributes, out: &mut Output) {
     NAMES.iter().filter(|name| attributes.has(name)).for_each(|name| write(name, attributes, out));
 }
 
 /// Writes the attribute that has just changed, if it is one of them.
-pub fn write(name: &str, attributes: &Attributes, out: &mut Builder) {
+pub fn write(name: &str, attributes: &Attributes, out: &mut Output) {
     if NAMES.contains(&name) {
         out.leaf(Kind::Setting(Box::new(Setting { name: name.to_owned(), value: attributes.text(name) })));
     }

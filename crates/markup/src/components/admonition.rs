@@ -1,8 +1,8 @@
 //! Notes, warnings and their kin.
 
-use super::{Argument, Body, Call, Component, Host};
+use super::{Argument, Body, Call, Component, Host, Output};
 use bindery_base::text::capitalize;
-use bindery_model::{Admonition, Builder, Content, Kind};
+use bindery_model::{Admonition, Content, Kind};
 
 /// The options `kind` and `label` win over what the name gives.
 pub const COMPONENT: Component = Component {
@@ -20,10 +20,11 @@ pub const COMPONENT: Component = Component {
     ],
     body: Body::Blocks,
     argument: Argument::Title,
+    options: "*",
     write,
 };
 
-fn write(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn write(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     let name = call.name.to_lowercase();
     let is_generic = name == "admonition";
     let kind = call.option("kind").map_or(if is_generic { "note".into() } else { name }, str::to_lowercase);

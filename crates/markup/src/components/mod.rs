@@ -14,13 +14,18 @@ mod tabs;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::Span;
 use bindery_base::source::{Expanded, Reader};
-use bindery_model::{Attributes, Builder, Content, Kind};
+use bindery_model::{Attributes, BuilderWith, Content, Kind};
+pub use figure::Figure;
+use sphinx::directives;
 
-/// Every component.
+/// What a document is written to, with what Sphinx's directives have set so far.
+pub type Output = BuilderWith<sphinx::Scope>;
+
+/// The components that any markup may call.
 const COMPONENTS: &[Component] = &[
     admonition::COMPONENT,
+    directives::include::LISTING,
     figure::COMPONENT,
-    sphinx::LISTING,
     folded::COMPONENT,
     page_files::FILE,
     page_files::PICTURE,
@@ -31,17 +36,34 @@ const COMPONENTS: &[Component] = &[
     tabs::TAB,
 ];
 
+/// The components that only a directive calls. In a directive, they win over one above of the same name.
+const DIRECTIVES: &[&[Component]] = &[
+    directives::code::ROWS,
+    directives::blocks::ROWS,
+    directives::conditions::ROWS,
+    directives::tables::ROWS,
+    directives::pictures::ROWS,
+    directives::document::ROWS,
+    directives::include::ROWS,
+    directives::toctree::ROWS,
+    sphinx::objects::ROWS,
+];
+
+#[derive(Clone, Copy)]
 pub struct Component {
-    /// In lower case.
+    /// Its names, in lower case.
     pub names: &'static [&'static str],
     pub body: Body,
     pub argument: Argument,
-    pub write: fn(Call, &mut Builder, &mut dyn Host),
+    /// The options that a directive may give it besides `name` and `class`, with spaces between, or `*` for any.
+    pub options: &'static str,
+    pub write: fn(Call, &mut Output, &mut dyn Host),
 }
 
 /// What a component takes as its body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Body {
+    None,
     /// Compiled into [`Call::body`].
     Blocks,
     /// Left as written, in [`Call::text`].
@@ -64,11 +86,11 @@ pub trait Host {
     fn config(&self) -> &Config;
     fn reader(&self) -> &Reader<'_>;
     /// Compiles text as blocks of that markup.
-    fn blocks(&mut self, text: &Expanded, out: &mut Builder);
+    fn blocks(&mut self, text: &Expanded, out: &mut Output);
     /// Compiles text as the inside of a paragraph.
-    fn spans(&mut self, text: &Expanded, out: &mut Builder);
+    fn spans(&mut self, text: &Expanded, out: &mut Output);
     /// Compiles text as blocks of a markup that may be another.
-    fn blocks_in(&mut self, _: bindery_base::source::Markup, text: &Expanded, out: &mut Builder) {
+    fn blocks_in(&mut self, _: bindery_base::source::Markup, text: &Expanded, out: &mut Output) {
         self.blocks(text, out);
     }
 }
@@ -88,33 +110,62 @@ impl Host for PlainHost<'_> {
         self.reader
     }
 
-    fn blocks(&mut self, text: &Expanded, out: &mut Builder) {
+    fn blocks(&mut self, text: &Expanded, out: &mut Output) {
         out.text_in(Kind::Paragraph, text.text());
     }
 
-    fn spans(&mut self, text: &Expanded, out: &mut Builder) {
+    fn spans(&mut self, text: &Expanded, out: &mut Output) {
         out.text(text.text());
     }
 }
 
 /// One use of a component.
+#[derive(Clone)]
 pub struct Call {
     pub name: String,
-    /// Those with no name, as plain text.
+    /// The arguments that have no name, as plain text.
     pub arguments: Vec<String>,
-    /// Those with a name. A flag's value is empty.
+    /// The arguments that have a name. A flag's value is empty.
     pub options: Vec<(String, String)>,
+    /// The title or argument as it was written, until the component is known.
+    pub head: Option<Expanded>,
     pub title: Option<Content>,
     /// The id and classes that the author gave.
     pub attributes: Attributes,
     pub body: Content,
+    /// The body as it was written.
     pub text: Option<Expanded>,
+    pub form: Form,
     pub span: Span,
+}
+
+/// What Markdown has to know of a call, which it compiles some time after it has found it.
+#[derive(Clone, Default)]
+pub struct Form {
+    /// Calls that make up its body, as the tabs of a set do.
+    pub parts: Vec<Call>,
+    /// It stands on lines of its own.
+    pub is_block: bool,
+    /// Whether HTML in its body is kept on a site that leaves HTML out. By default it is as around the call.
+    pub keeps_html: Option<bool>,
+    /// Its body is a quote, in which no paragraph is a callout.
+    pub is_quote: bool,
+    /// How many shortcodes stand before it in its text.
+    pub ordinal: usize,
 }
 
 impl Component {
     pub fn named(name: &str) -> Option<&'static Component> {
         COMPONENTS.iter().find(|component| component.names.iter().any(|own| own.eq_ignore_ascii_case(name)))
+    }
+
+    /// The component that a directive of this name calls. The name is in lower case.
+    fn of_directive(name: &str) -> Option<Component> {
+        DIRECTIVES.iter().copied().flatten().chain(COMPONENTS).find(|it| it.names.contains(&name)).copied()
+    }
+
+    pub fn directive_names<'a>() -> impl Iterator<Item = &'a str> {
+        DIRECTIVES.iter().copied().flatten().flat_map(|it| it.names).copied().chain(Component::names())
     }
 
     pub fn names<'a>() -> impl Iterator<Item = &'a str> {
@@ -128,12 +179,23 @@ impl Call {
             name: name.into(),
             arguments: Vec::new(),
             options: Vec::new(),
+            head: None,
             title: None,
             attributes: Attributes::default(),
             body: Content::default(),
             text: None,
+            form: Form::default(),
             span,
         }
+    }
+
+    /// A call that stands on lines of its own.
+    pub fn block(name: &str, span: Span) -> Self {
+        Call { form: Form { is_block: true, ..Form::default() }, ..Call::new(name, span) }
+    }
+
+    pub fn head_text(&self) -> &str {
+        self.head.as_ref().map_or("", Expanded::text)
     }
 
     pub fn option(&self, name: &str) -> Option<&str> {
@@ -146,13 +208,13 @@ impl Call {
     }
 
     /// Writes the built-in component that it names, for a markup whose own syntax stands for that one.
-    pub fn write(self, out: &mut Builder, host: &mut dyn Host) {
+    pub fn write(self, out: &mut Output, host: &mut dyn Host) {
         let component = Component::named(&self.name).expect("a markup names only built-in components");
         (component.write)(self, out, host);
     }
 
     /// Writes an element of `kind` that holds the call's title and body.
-    fn write_as(self, kind: Kind, out: &mut Builder) {
+    fn write_as(self, kind: Kind, out: &mut Output) {
         out.open_with(kind, self.attributes, Some(self.span));
         out.title(self.title, None);
         out.append(self.body);

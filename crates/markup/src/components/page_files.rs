@@ -2,22 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Argument, Body, Call, Component, Host, figure};
+use super::{Argument, Body, Call, Component, Host, Output, figure};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::{normalize, relative_path};
 use bindery_base::source::{Expanded, Includer, Selection};
 use bindery_base::url;
-use bindery_model::{Builder, front_matter};
+use bindery_model::front_matter;
 
 /// Shows a file as part of the page, or with `code="true"` as a listing. A `/` in front starts from the top.
-pub const FILE: Component =
-    Component { names: &["readfile"], body: Body::Blocks, argument: Argument::Text, write: write_file };
+pub const FILE: Component = Component {
+    names: &["readfile"],
+    body: Body::Blocks,
+    argument: Argument::Text,
+    options: "*",
+    write: write_file,
+};
 
 /// A figure of the first picture whose name holds its argument. The picture is shown as it is, and is not resized.
-pub const PICTURE: Component =
-    Component { names: &["imgproc"], body: Body::Blocks, argument: Argument::Text, write: write_picture };
+pub const PICTURE: Component = Component {
+    names: &["imgproc"],
+    body: Body::Blocks,
+    argument: Argument::Text,
+    options: "*",
+    write: write_picture,
+};
 
-fn write_file(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn write_file(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     out.append(std::mem::take(&mut call.body));
     let mut target =
         call.option("file").or(call.arguments.first().map(|name| &**name)).unwrap_or("").to_owned();
@@ -51,7 +61,7 @@ fn write_file(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     }
 }
 
-fn write_picture(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn write_picture(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let name = call.option("image").or(call.arguments.first().map(|name| &**name)).unwrap_or("");
     let folder = call.span.file.path.parent().unwrap_or(&call.span.file.path);
     // A translation shares the files of the page in the content folder.

@@ -1,27 +1,38 @@
 //! Components that are one element each: a group of blocks, a formula and a hosted video.
 
-use super::{Argument, Body, Call, Component, Host};
+use super::{Argument, Body, Call, Component, Host, Output};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::url;
 use bindery_draw::Draw;
-use bindery_model::{Builder, Kind, Medium, Notation, Player, Reference, Target};
+use bindery_model::{Kind, Medium, Notation, Player, Reference, Target};
 
-pub const GROUP: Component =
-    Component { names: &["group"], body: Body::Blocks, argument: Argument::Title, write: write_group };
+pub const GROUP: Component = Component {
+    names: &["group"],
+    body: Body::Blocks,
+    argument: Argument::Title,
+    options: "*",
+    write: write_group,
+};
 
 /// Its argument is LaTeX. The option `display` sets it on a line of its own.
-pub const FORMULA: Component =
-    Component { names: &["formula"], body: Body::Text, argument: Argument::Text, write: write_formula };
+pub const FORMULA: Component = Component {
+    names: &["formula"],
+    body: Body::Text,
+    argument: Argument::Text,
+    options: "*",
+    write: write_formula,
+};
 
 /// Its argument, or the option `id`, names the video at the host that the call is named after.
 pub const VIDEO: Component = Component {
     names: &["youtube", "vimeo"],
     body: Body::Blocks,
     argument: Argument::Text,
+    options: "*",
     write: write_video,
 };
 
-fn write_group(call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn write_group(call: Call, out: &mut Output, _: &mut dyn Host) {
     if call.title.is_none() && call.attributes.is_empty() {
         out.append(call.body)
     } else {
@@ -29,12 +40,12 @@ fn write_group(call: Call, out: &mut Builder, _: &mut dyn Host) {
     }
 }
 
-fn write_formula(call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn write_formula(call: Call, out: &mut Output, _: &mut dyn Host) {
     let source = call.arguments.join(" ") + call.text.as_ref().map_or("", |text| text.text());
     out.math(source.trim(), Notation::Latex, call.option("display").is_some(), call.span);
 }
 
-fn write_video(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn write_video(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     out.append(std::mem::take(&mut call.body));
     let Some(id) = call.option("id").or(call.arguments.first().map(|id| &**id)) else {
         return out.report(Diagnostic::new(Code::Syntax, call.span, "this names no video, so none is shown"));

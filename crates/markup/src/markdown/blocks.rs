@@ -9,6 +9,7 @@ use super::attributes::{self, Attributes};
 use super::material::annotations;
 use super::writer::Writer;
 use super::{fold_label, hidden_lines};
+use crate::components::Figure;
 use bindery_base::config::{Dialect, Slug};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::text::capitalize;
@@ -221,7 +222,8 @@ impl<'a> Writer<'a> {
             self.out.close();
         } else {
             let title = listing.option("title").map(Content::from);
-            self.out.titled_listing(listing, title, attributes);
+            Figure { attributes, span: listing.span.clone(), title, caption: None }
+                .write_listing(listing, &mut self.out);
         }
     }
 }

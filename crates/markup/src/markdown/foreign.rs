@@ -86,7 +86,7 @@ impl Writer<'_> {
         static NAME: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"^\{[a-z][a-z:_-]{2,}\}").expect("a valid pattern"));
         if info.starts_with('{') && NAME.is_match(info) {
-            let line = self.written(&range).lines().next().unwrap_or("");
+            let line = self.written(range).lines().next().unwrap_or("");
             self.foreign(range.start..range.start + line.len(), "a MyST directive", Some(Dialect::Myst));
         }
     }

@@ -24,11 +24,12 @@ use std::collections::BTreeMap;
 
 use pulldown_cmark::{Options, Parser};
 
+use crate::components::Output;
 use crate::{Context, FrontEnd};
 use bindery_base::config::{Dialect, Markdown};
 use bindery_base::diagnostic::Span;
 use bindery_base::source::Markup;
-use bindery_model::{Builder, Document};
+use bindery_model::Document;
 pub use directives::{escape as escape_directives, expand as expand_directives};
 use material::abbreviations::Abbreviations;
 pub use nested::Nested;
@@ -65,7 +66,7 @@ pub type LinkDefinitions = BTreeMap<String, LinkDefinition>;
 /// Compiles Markdown that has no front matter.
 pub fn compile(source: &Span, context: Context) -> Document {
     let (text, expanded) = directives::expand(source, context);
-    let mut out = Builder::default();
+    let mut out = Output::default();
     (out.diagnostics, out.includes) = (expanded.diagnostics, expanded.includes);
     let is_myst = context.config.has_dialect(Dialect::Myst);
     if is_myst {

@@ -7,11 +7,11 @@ use super::scan::scan;
 use super::writer::Writer;
 use super::{LinkDefinition, fold_label};
 use crate::Context;
-use crate::components::Host;
+use crate::components::{Host, Output};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::source::{Expanded, MAX_NESTING, Markup, Reader};
-use bindery_model::{Builder, Kind};
+use bindery_model::Kind;
 
 /// The parser takes about 100 bytes for each. Real pages hold one in 15 bytes, so 64 MiB of them fit.
 const MAX_MARKS: usize = 5_000_000;
@@ -62,7 +62,7 @@ impl<'a> Nested<'a> {
     }
 
     /// Compiles blocks.
-    pub fn write(&self, text: &Expanded, out: &mut Builder) {
+    pub fn write(&self, text: &Expanded, out: &mut Output) {
         if let Some(diagnostic) = self.passed_limit(text) {
             return out.report(diagnostic);
         }
@@ -128,18 +128,18 @@ impl Host for Nested<'_> {
         self.context.reader
     }
 
-    fn blocks(&mut self, text: &Expanded, out: &mut Builder) {
+    fn blocks(&mut self, text: &Expanded, out: &mut Output) {
         self.write(text, out);
     }
 
-    fn blocks_in(&mut self, markup: Markup, text: &Expanded, out: &mut Builder) {
+    fn blocks_in(&mut self, markup: Markup, text: &Expanded, out: &mut Output) {
         match markup {
             Markup::Rst => crate::rst::embedded(text, self.depth, self.context, out),
             _ => self.write(text, out),
         }
     }
 
-    fn spans(&mut self, text: &Expanded, out: &mut Builder) {
+    fn spans(&mut self, text: &Expanded, out: &mut Output) {
         out.open(Kind::Span);
         self.write(text, out);
         let blocks = out.take_children();
@@ -155,7 +155,7 @@ impl Host for Nested<'_> {
 
 impl Writer<'_> {
     /// Runs `work` with the host for the body of a call that stands here.
-    pub fn with_host<T>(&mut self, work: impl FnOnce(&mut Nested, &mut Builder) -> T) -> T {
+    pub fn with_host<T>(&mut self, work: impl FnOnce(&mut Nested, &mut Output) -> T) -> T {
         /// A call takes several times the stack that a quote does.
         const DEPTH_OF_CALL: usize = 8;
         let (footnotes, definitions) = (&self.lifted.footnotes, self.events.definitions());

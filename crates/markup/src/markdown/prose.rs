@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
     fn own_punctuation(&self, text: &str, range: &Range<usize>) -> Option<String> {
         let marks = &self.settings().punctuation;
         marks.first_key_value()?;
-        let is_plain = self.written(&range).bytes().all(|byte| b"\"'-.".contains(&byte));
+        let is_plain = self.written(range).bytes().all(|byte| b"\"'-.".contains(&byte));
         let own = |c: char| marks.get(&c).cloned().unwrap_or_else(|| c.to_string());
         (is_plain && !text.is_ascii()).then(|| text.chars().map(own).collect())
     }

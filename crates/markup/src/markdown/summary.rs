@@ -7,18 +7,19 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::scan::scan;
 use super::{Nested, attributes, directives};
 use crate::Context;
+use crate::components::Output;
 use bindery_base::config::Dialect;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::html::squeeze;
 use bindery_base::source::MAX_NESTING;
-use bindery_model::{Builder, Reference, Summary, SummaryEntry, Target, front_matter};
+use bindery_model::{Reference, Summary, SummaryEntry, Target, front_matter};
 
 pub fn compile(source: &Span, context: Context) -> Summary {
     let (text, mut document) = directives::expand(&front_matter::split(source).rest, context);
     let nested = Nested::within(context, 0);
     let is_mkdocs = context.config.has_dialect(Dialect::MkDocs);
     let text = if is_mkdocs {
-        scan(&text, &nested, &mut Builder::default()).respelled()
+        scan(&text, &nested, &mut Output::default()).respelled()
     } else {
         Cow::Borrowed(&text)
     };

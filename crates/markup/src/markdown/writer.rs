@@ -10,10 +10,12 @@ use super::nested::Nested;
 use super::prose::Prose;
 use super::scan::Lifted;
 use super::table::Table;
+use crate::components::Output;
+use crate::components::sphinx::Scope;
 use bindery_base::config::{Dialect, Markdown};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::{Expanded, MAX_NESTING};
-use bindery_model::{Builder, Kind, Scope};
+use bindery_model::Kind;
 
 pub struct Writer<'a> {
     /// The text that the parser reads, with placeholders.
@@ -21,7 +23,7 @@ pub struct Writer<'a> {
     pub lifted: &'a Lifted<'a>,
     pub nested: &'a Nested<'a>,
     pub events: Events<'a>,
-    pub out: Builder,
+    pub out: Output,
     pub prose: Prose,
     pub table: Table,
     pub end_tags: EndTags,
@@ -37,14 +39,14 @@ impl<'a> Writer<'a> {
         nested: &'a Nested<'a>,
         lifted: &'a Lifted,
         scope: Scope,
-    ) -> (Builder, Vec<usize>) {
+    ) -> (Output, Vec<usize>) {
         let text = source.text();
         let mut writer = Writer {
             source,
             lifted,
             nested,
             events: Events::new(text, nested),
-            out: Builder::for_source(text.len()),
+            out: Output::for_source(text.len()),
             prose: Prose::new(text, nested.context.scope),
             table: Table::default(),
             end_tags: EndTags::default(),

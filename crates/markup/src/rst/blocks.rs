@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::syntax::{self, Block, Entry, Lines, Link, Sequence, Table, TitleStyle, lines};
-use crate::components::sphinx::{self, Directive};
+use crate::components::sphinx::{self, directives};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::source::MAX_NESTING;
 use bindery_draw::Draw;
@@ -87,7 +87,7 @@ impl Writer<'_, '_> {
             Block::Directive(directive) => {
                 let name = directive.name.to_lowercase();
                 UNSEEN_DIRECTIVES.split_whitespace().any(|unseen| unseen == name)
-                    || !Directive::is_known(&name, self.out, self.compiler.context.config)
+                    || !directives::is_known(&name, self.out, self.compiler.context.config)
             }
             _ => false,
         };

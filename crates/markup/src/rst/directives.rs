@@ -2,7 +2,8 @@
 
 use super::Writer;
 use super::syntax::{self, Parts};
-use crate::components::sphinx::Directive;
+use crate::components::Call;
+use crate::components::sphinx::directives;
 use bindery_base::html::squeeze;
 use bindery_model::{Comment, Kind};
 
@@ -11,7 +12,7 @@ pub const DEPTH_OF_DIRECTIVE: usize = 3;
 
 impl Writer<'_, '_> {
     pub(super) fn directive(&mut self, written: &syntax::Directive) {
-        let has_argument = Directive::takes_argument(written.name, self.out, self.compiler.context.config);
+        let has_argument = directives::takes_argument(written.name, self.out, self.compiler.context.config);
         let directive = self.read_directive(written, has_argument);
         if let Some((_, name)) = directive.options.iter().find(|option| option.0 == "name") {
             self.compiler.targets.add_label(name, name);
@@ -20,12 +21,12 @@ impl Writer<'_, '_> {
         let context = self.compiler.context;
         // Of all bodies, only an included file can hold the document's metadata.
         let is_at_top = written.name != "include" && std::mem::take(&mut self.compiler.is_at_top);
-        directive.write(self.out, self.compiler, context);
+        directives::write(directive, self.out, self.compiler, context);
         self.compiler.is_at_top |= is_at_top;
         self.compiler.depth -= DEPTH_OF_DIRECTIVE;
     }
 
-    pub(super) fn read_directive(&self, written: &syntax::Directive, has_argument: bool) -> Directive {
+    pub(super) fn read_directive(&self, written: &syntax::Directive, has_argument: bool) -> Call {
         // sphinx-tabs needs no blank line before a body.
         let argument_lines = match written.name {
             "tabs" | "tab-set" => 0,
@@ -35,16 +36,10 @@ impl Writer<'_, '_> {
         };
         let Parts { argument, options, body } = written.parts(argument_lines);
         let span = self.span_of(&[written.name, written.lines[0]]);
-        Directive {
-            name: written.name.to_owned(),
-            argument: self.excerpt(&argument, &span),
-            options: options
-                .iter()
-                .map(|option| (option.name.to_lowercase(), option.body.join("\n")))
-                .collect(),
-            body: self.excerpt(&body, &span),
-            span,
-        }
+        let options =
+            options.iter().map(|option| (option.name.to_lowercase(), option.body.join("\n"))).collect();
+        let (head, text) = (Some(self.excerpt(&argument, &span)), Some(self.excerpt(&body, &span)));
+        Call { head, options, text, ..Call::new(written.name, span) }
     }
 
     pub(super) fn comment(&mut self, lines: &[&str]) {
@@ -53,7 +48,7 @@ impl Writer<'_, '_> {
         // A directive with one colon, or no space after its two, is a comment, and its text would go unseen.
         let Some((name, _)) = lines[0].split_once(':') else { return };
         let is_meant = name != "todo" && name != "title" && !name.contains(char::is_uppercase);
-        if is_meant && Directive::is_known(name, self.out, self.compiler.context.config) {
+        if is_meant && directives::is_known(name, self.out, self.compiler.context.config) {
             self.warn(
                 lines[0],
                 format!("this is a comment; a directive is written `.. {}:: `", squeeze(name)),

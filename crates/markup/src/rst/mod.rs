@@ -7,12 +7,13 @@ mod substitutions;
 mod syntax;
 mod targets;
 
-use crate::components::{Host, sphinx};
+use crate::components::{Host, Output, sphinx};
 use crate::{Context, FrontEnd, markdown};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::{Expanded, Markup, Reader};
-use bindery_model::{Builder, Document, HeadingKind, Kind, Meta};
+use bindery_base::text::range_in;
+use bindery_model::{Document, HeadingKind, Kind, Meta};
 use substitutions::Substitutions;
 use syntax::{TitleStyle, lines};
 use targets::Targets;
@@ -42,7 +43,7 @@ struct Compiler<'a> {
 struct Writer<'w, 'a> {
     compiler: &'w mut Compiler<'a>,
     source: &'w Expanded,
-    out: &'w mut Builder,
+    out: &'w mut Output,
 }
 
 fn compile(source: &Span, context: Context) -> Document {
@@ -67,7 +68,7 @@ fn compile(source: &Span, context: Context) -> Document {
 }
 
 /// Compiles reStructuredText that stands in another markup, `depth` blocks deep.
-pub fn embedded(text: &Expanded, depth: usize, context: Context, out: &mut Builder) {
+pub fn embedded(text: &Expanded, depth: usize, context: Context, out: &mut Output) {
     // Its titles lie below that of the page.
     let mut compiler = Compiler {
         depth,
@@ -97,15 +98,15 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn document(&mut self, source: &Span, has_entities: bool) -> Builder {
-        let mut out = Builder::for_source(source.text().len());
+    fn document(&mut self, source: &Span, has_entities: bool) -> Output {
+        let mut out = Output::for_source(source.text().len());
         out.scope.has_entities = has_entities;
         sphinx::load_translations(source, self.context, &mut out);
         self.between_prolog_and_epilog(&Expanded::of(source), &mut out);
         out
     }
 
-    fn between_prolog_and_epilog(&mut self, text: &Expanded, out: &mut Builder) {
+    fn between_prolog_and_epilog(&mut self, text: &Expanded, out: &mut Output) {
         let config = self.context.config;
         let settings = [&config.site.sphinx.prolog, &config.site.sphinx.epilog];
         let [prolog, epilog] = settings
@@ -132,21 +133,20 @@ impl Host for Compiler<'_> {
         self.context.reader
     }
 
-    fn blocks(&mut self, text: &Expanded, out: &mut Builder) {
-        let spaced = sphinx::without_tabs(text, 8);
-        let source = spaced.as_ref().unwrap_or(text);
+    fn blocks(&mut self, text: &Expanded, out: &mut Output) {
+        let source = &*sphinx::without_tabs(text, 8);
         let mut writer = Writer { compiler: self, source, out };
         if writer.has_room(memchr::memchr_iter(b'\n', source.text().as_bytes()).count(), source.text()) {
             writer.body(&lines::split(source.text()));
         }
     }
 
-    fn spans(&mut self, text: &Expanded, out: &mut Builder) {
+    fn spans(&mut self, text: &Expanded, out: &mut Output) {
         let lines = lines::split(text.text());
         Writer { compiler: self, source: text, out }.inlines(lines::trimmed(&lines));
     }
 
-    fn blocks_in(&mut self, markup: Markup, text: &Expanded, out: &mut Builder) {
+    fn blocks_in(&mut self, markup: Markup, text: &Expanded, out: &mut Output) {
         match markup {
             Markup::Rst => self.blocks(text, out),
             _ => markdown::Nested::within(self.context, self.depth).write(text, out),
@@ -157,22 +157,21 @@ impl Host for Compiler<'_> {
 impl Writer<'_, '_> {
     /// Where a slice of the source was written.
     fn span(&self, part: &str) -> Span {
-        let start = lines::offset(self.source.text(), part);
-        self.source.span(start..start + part.len())
+        self.source.span_of(part)
     }
 
     /// Where some lines were written, from the first to the last.
     fn span_of(&self, lines: &[&str]) -> Span {
         let (text, lines) = (self.source.text(), lines::trimmed(lines));
-        let end = lines.last().map_or(0, |last| lines::offset(text, last) + last.len());
-        self.source.span(lines.first().map_or(0, |first| lines::offset(text, first))..end)
+        let end = lines.last().map_or(0, |last| range_in(text, last).end);
+        self.source.span(lines.first().map_or(0, |first| range_in(text, first).start)..end)
     }
 
     /// Some lines as a text of their own.
     fn excerpt(&self, lines: &[&str], otherwise: &Span) -> Expanded {
         let mut excerpt = Expanded::of(&otherwise.slice(0..0));
         for line in lines {
-            let start = lines::offset(self.source.text(), line);
+            let start = range_in(self.source.text(), line).start;
             let has_end = self.source.text()[start + line.len()..].starts_with('\n');
             excerpt.push_from(self.source, start..start + line.len() + usize::from(has_end));
             if !has_end {

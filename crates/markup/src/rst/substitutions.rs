@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::Writer;
 use super::directives::DEPTH_OF_DIRECTIVE;
 use super::syntax::Block;
-use crate::components::Host;
-use crate::components::sphinx::{self, Directive};
+use crate::components::sphinx::{self, directives};
+use crate::components::{Call, Host};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::html::squeeze;
 use bindery_model::Kind;
@@ -16,13 +16,13 @@ use bindery_model::Kind;
 #[derive(Default)]
 pub struct Substitutions {
     /// By name as written, and by name in lower case where that is free.
-    definitions: FxHashMap<String, Rc<Directive>>,
+    definitions: FxHashMap<String, Rc<Call>>,
     /// The names that were used and not found.
     missed: Vec<String>,
 }
 
 impl Substitutions {
-    fn get(&self, name: &str) -> Option<&Rc<Directive>> {
+    fn get(&self, name: &str) -> Option<&Rc<Call>> {
         let name = squeeze(name);
         self.definitions.get(&name).or_else(|| self.definitions.get(&name.to_lowercase()))
     }
@@ -62,7 +62,7 @@ impl Writer<'_, '_> {
         };
         if let Err(fault) = self.out.scope.substitutions.enter(
             name,
-            definition.argument.text().len() + definition.body.text().len(),
+            definition.head.iter().chain(&definition.text).map(|text| text.text().len()).sum(),
             &span,
         ) {
             self.out.diagnostics.extend(fault);
@@ -71,11 +71,11 @@ impl Writer<'_, '_> {
         self.compiler.depth += DEPTH_OF_DIRECTIVE;
         let context = self.compiler.context;
         match definition.name.as_str() {
-            "replace" => self.compiler.spans(&definition.body, self.out),
-            "unicode" => self.out.text(&characters(definition.argument.text())),
+            "replace" => definition.text.iter().for_each(|text| self.compiler.spans(text, self.out)),
+            "unicode" => self.out.text(&characters(definition.head_text())),
             "image" => sphinx::inline_image((*definition).clone(), self.out, self.compiler),
             "date" => self.date(name, definition.span.clone()),
-            _ => (*definition).clone().write(self.out, self.compiler, context),
+            _ => directives::write((*definition).clone(), self.out, self.compiler, context),
         }
         self.compiler.depth -= DEPTH_OF_DIRECTIVE;
         self.out.scope.substitutions.leave();

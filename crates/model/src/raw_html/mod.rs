@@ -6,7 +6,7 @@ mod unclosed;
 
 use std::ops::Range;
 
-use crate::{Anchor, Attributes, Builder, Comment, Html, HtmlValue, Kind, Reference, Target};
+use crate::{Anchor, Attributes, BuilderWith, Comment, Html, HtmlValue, Kind, Reference, Target};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 pub use interpret::interpret;
 use tokens::{Tag, Token};
@@ -22,7 +22,7 @@ pub struct Surroundings<'a> {
     pub is_placeholder: &'a dyn Fn(&str) -> bool,
 }
 
-impl Builder {
+impl<Scope: Default> BuilderWith<Scope> {
     pub fn raw_html(&mut self, html: &str, around: &Surroundings) {
         for (token, range) in tokens::read(html, around.is_placeholder) {
             let token = match token {

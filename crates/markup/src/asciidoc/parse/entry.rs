@@ -2,7 +2,7 @@
 
 use super::output::{MAX_DOCUMENT_BYTES, Output};
 use crate::asciidoc::attributes::{braces, encode, is_name, is_word};
-use crate::asciidoc::excerpt::{Excerpt, generated};
+use crate::asciidoc::excerpt::Excerpt;
 use crate::asciidoc::inline::{MARKUP_IN_VALUE, Step, Steps};
 use bindery_base::diagnostic::Span;
 use bindery_base::source::Expanded;
@@ -30,7 +30,7 @@ impl Entry {
             "hardbreaks" => "hardbreaks-option".to_owned(),
             _ => name,
         };
-        let start = generated("", &line.span());
+        let start = Expanded::generated("", &line.span());
         let mut entry = Entry { name, span: line.span(), runs_on: false, unsets, value: start };
         entry.append(value);
         entry

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::output::Output;
 use crate::asciidoc::attributes::Attributes;
-use crate::asciidoc::excerpt::{Excerpt, generated};
+use crate::asciidoc::excerpt::Excerpt;
 use bindery_base::diagnostic::Span;
 use bindery_base::source::Expanded;
 
@@ -37,7 +37,7 @@ impl OpenHeader {
         };
         for (name, value) in values.into_iter().filter(|(_, value)| !value.is_empty()) {
             if !out.attributes.is_fixed(&name) {
-                let value = out.header_value(Excerpt::whole(&generated(&value, &line.span())));
+                let value = out.header_value(Excerpt::whole(&Expanded::generated(&value, &line.span())));
                 out.attributes.set(&name, Some(&value));
                 self.entries.insert(name, line.span());
             }

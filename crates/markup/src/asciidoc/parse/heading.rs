@@ -8,8 +8,9 @@ use super::entry::Entry;
 use super::header::{self, Header};
 use super::line;
 use crate::asciidoc::attributes::encode;
-use crate::asciidoc::excerpt::{Excerpt, generated};
+use crate::asciidoc::excerpt::Excerpt;
 use crate::asciidoc::tree::{Block, Body};
+use bindery_base::source::Expanded;
 
 impl Parser<'_> {
     pub fn is_past_header(&self) -> bool {
@@ -69,7 +70,7 @@ impl Parser<'_> {
         {
             // The paragraph itself reports its missing attributes.
             let reported = self.out.undefined.len();
-            let value = generated(value, &span);
+            let value = Expanded::generated(value, &span);
             self.take_entry(Entry::new(name, Excerpt::whole(&value), Excerpt::whole(&value)));
             self.out.undefined.truncate(reported);
             self.header.attributes.set(name, self.out.attributes.get(name));

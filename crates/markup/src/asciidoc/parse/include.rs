@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Preprocessor;
 use super::line::{Holds, block_macro};
 use crate::asciidoc::attribute_list::AttributeList;
-use crate::asciidoc::excerpt::{Excerpt, generated};
+use crate::asciidoc::excerpt::Excerpt;
 use crate::asciidoc::indent::reindented;
 use crate::asciidoc::{resource_ids, styles};
 use bindery_base::config::resources::{Family, Resource};
@@ -23,7 +23,8 @@ impl Preprocessor<'_> {
                 return true;
             }
             if styles::is_diagram(name) && self.parser.is_between_blocks() {
-                self.parser.line(Excerpt::whole(&generated(&format!("[{name},{options}]"), &line.span())));
+                self.parser
+                    .line(Excerpt::whole(&Expanded::generated(&format!("[{name},{options}]"), &line.span())));
                 let code = self.read(target, &AttributeList::default(), line);
                 self.file_block(code, line);
                 return true;

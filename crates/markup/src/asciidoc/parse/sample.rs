@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::Preprocessor;
 use crate::asciidoc::attribute_list::AttributeList;
-use crate::asciidoc::excerpt::{Excerpt, generated};
+use crate::asciidoc::excerpt::Excerpt;
 use crate::asciidoc::indent::reindented;
 use bindery_base::diagnostic::Code;
 use bindery_base::paths::{normalize, relative_path};
-use bindery_base::source::Selection;
+use bindery_base::source::{Expanded, Selection};
 
 /// The languages whose names are not the extensions of their files.
 const LANGUAGES: [(&str, &str); 6] = [
@@ -33,7 +33,8 @@ impl Preprocessor<'_> {
         let config = self.parser.out.config;
         let start = self.document.parent().filter(|_| !config.site.files.flat).unwrap_or(&config.content);
         let folder = start.join(samples).join(folder.trim_start_matches('/'));
-        let line = |this: &mut Self, text: &str| this.parser.line(Excerpt::whole(&generated(text, &at)));
+        let line =
+            |this: &mut Self, text: &str| this.parser.line(Excerpt::whole(&Expanded::generated(text, &at)));
         for text in ["", "[.testable-sample.multi-language-sample]", "====="] {
             line(self, text);
         }
@@ -61,7 +62,7 @@ impl Preprocessor<'_> {
              or edit {repository}/tree/master/subprojects/{guide}[the guide's source]."
         );
         for text in ["", "[.contribute]", "== Help improve this guide", "", &words] {
-            self.parser.line(Excerpt::whole(&generated(text, &directive.span())));
+            self.parser.line(Excerpt::whole(&Expanded::generated(text, &directive.span())));
         }
     }
 }

@@ -4,14 +4,15 @@ use super::Renderer;
 use super::frame::Frame;
 use crate::asciidoc::attribute_list::AttributeList;
 use crate::asciidoc::attributes::{decode, encode};
-use crate::asciidoc::excerpt::{Excerpt, generated};
+use crate::asciidoc::excerpt::Excerpt;
 use crate::asciidoc::inline::{Mark, Steps, entity_length};
 use crate::asciidoc::meta::SCOPE_ATTRIBUTES;
 use crate::asciidoc::parse::line;
 use crate::asciidoc::{arguments, bibliography};
+use crate::components::Output;
 use bindery_base::diagnostic::{Code, Diagnostic, Span, did_you_mean};
 use bindery_base::source::Expanded;
-use bindery_model::{Anchor, Attributes, Builder, Citation, Definition, Kind, SymbolForm, Target};
+use bindery_model::{Anchor, Attributes, Citation, Definition, Kind, SymbolForm, Target};
 use bindery_passes::citations::punctuation;
 
 const BLOCK_MACROS: [&str; 6] = ["audio", "bibliography", "image", "include", "toc", "video"];
@@ -112,7 +113,7 @@ impl Renderer<'_> {
         let list: Vec<_> = list.iter().map(|item| substitute(item)).collect();
         match self.context.asciidoc.macros.expand(name, &substitute(target.text), &list, self.context.reader)
         {
-            Ok(output) => Some(generated(&output, &whole.span())),
+            Ok(output) => Some(Expanded::generated(&output, &whole.span())),
             Err(reason) => {
                 self.report(Code::BadMacro, whole.span(), format!("the macro `{name}` failed: {reason}"));
                 None
@@ -187,6 +188,6 @@ fn for_template(html: &str) -> String {
 /// The anchor of a symbol that its author gave no id.
 pub fn symbol_anchor(symbol: Definition, span: Span) -> Anchor {
     let mut anchor = Anchor::new(symbol.name.replace(char::is_whitespace, "-"), span);
-    anchor.label.reftext = Some(Box::new(Builder::build(|out| out.text_in(Kind::Code, &symbol.name))));
+    anchor.label.reftext = Some(Box::new(Output::build(|out| out.text_in(Kind::Code, &symbol.name))));
     Anchor { symbol: Some(symbol), ..anchor }
 }

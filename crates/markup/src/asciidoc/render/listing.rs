@@ -10,8 +10,9 @@ use crate::asciidoc::excerpt::Excerpt;
 use crate::asciidoc::indent::{reindented, with_tabs_expanded};
 use crate::asciidoc::inline::{MarkKind, Marked, Step, Steps};
 use crate::asciidoc::styles;
+use crate::components::Figure;
 use bindery_draw::Draw;
-use bindery_model::{Kind, Listing};
+use bindery_model::{Content, Kind, Listing};
 
 /// Attributes of a listing that are dealt with here, and are no options for later stages.
 const OWN_ATTRIBUTES: [&str; 8] =
@@ -78,17 +79,14 @@ impl Renderer<'_> {
         if frame.is_empty() {
             return self.listing(text, &frame);
         }
-        let mut title = frame.title.take();
+        let title = frame.title.take();
         let mut attributes = std::mem::take(&mut frame.attributes);
         if title.is_some() && !is_diagram {
             attributes.classes.insert(0, "listing".to_owned());
         }
-        let kind = if title.is_some() { Kind::Figure } else { Kind::Group };
-        self.out.open_with(kind, attributes, Some(frame.span.clone()));
-        self.out.title(title.take_if(|_| !is_diagram), caption.clone());
-        self.listing(text, &frame);
-        self.out.title(title, caption);
-        self.out.close();
+        let code = self.capture(|this| this.listing(text, &frame));
+        let (above, below) = if is_diagram { (code, Content::default()) } else { (Content::default(), code) };
+        Figure { attributes, span: frame.span, title, caption }.write(above, below, &mut self.out);
     }
 
     fn listing(&mut self, text: Excerpt, frame: &Frame) {

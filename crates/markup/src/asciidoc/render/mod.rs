@@ -21,11 +21,11 @@ use super::excerpt::Excerpt;
 use super::parse;
 use super::tree::Chunk;
 use crate::Context;
-use crate::components::{Call, PlainHost};
+use crate::components::{Call, Output, PlainHost};
 use bindery_base::config::resources::Resource;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::MAX_NESTING;
-use bindery_model::{Builder, Content, Kind};
+use bindery_model::{Content, Kind};
 
 /// Text that is read again, as the output of a macro and a repeated cell are, can multiply itself.
 const MAX_REREAD_BYTES: usize = 64 << 20;
@@ -45,7 +45,7 @@ pub fn chunk(chunk: &Chunk, document: &Path, context: Context) -> Rendered {
     let mut renderer = Renderer {
         context,
         page: Resource::of(document, &context.config.site.collection),
-        out: Builder::for_source(chunk.text.text().len()),
+        out: Output::for_source(chunk.text.text().len()),
         attributes: chunk.attributes.clone(),
         undefined: Vec::new(),
         bibtex_file: None,
@@ -64,7 +64,7 @@ struct Renderer<'a> {
     context: Context<'a>,
     /// The document, if it lies in an Antora component.
     page: Option<Resource<'a>>,
-    out: Builder,
+    out: Output,
     /// Those in force at the block being rendered.
     attributes: Attributes,
     undefined: Vec<Undefined>,

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::Renderer;
 use crate::asciidoc::attribute_list::AttributeList;
 use crate::asciidoc::attributes::decode;
-use crate::asciidoc::excerpt::{Excerpt, generated};
+use crate::asciidoc::excerpt::Excerpt;
 use crate::asciidoc::inline::{self, Mark, MarkKind, Marked, Rules, Step, Steps, Style};
 use bindery_base::diagnostic::Span;
+use bindery_base::source::Expanded;
 use bindery_draw::Draw;
 use bindery_model::raw_html::Surroundings;
 use bindery_model::{Anchor, Attributes, Kind, Notation, Target};
@@ -27,7 +28,7 @@ impl Renderer<'_> {
 
     /// Writes inline AsciiDoc that `span` stands for, such as the value of an attribute.
     pub(super) fn inline_value(&mut self, text: &str, span: &Span) {
-        self.inline(Excerpt::whole(&generated(text, span)), Steps::NORMAL);
+        self.inline(Excerpt::whole(&Expanded::generated(text, span)), Steps::NORMAL);
     }
 
     /// Finds the markup in a text.

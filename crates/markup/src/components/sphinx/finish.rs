@@ -1,16 +1,16 @@
 //! What can be done only once a document is written: labels and classes stand before what they apply to.
 
+use crate::components::Output;
 use bindery_base::config::{Config, SectionLabels};
 use bindery_base::diagnostic::Span;
 use bindery_base::paths::relative_path;
 use bindery_base::source::Markup;
 use bindery_model::{
-    Builder, Content, Document, Element, ElementId, HeadingKind, Kind, Meta, PageList, Setting, Target,
-    label_name,
+    Content, Document, Element, ElementId, HeadingKind, Kind, Meta, PageList, Setting, Target, label_name,
 };
 
 /// Makes the document of what was written for `source`.
-pub fn finish(mut out: Builder, mut meta: Meta, source: &Span, config: &Config) -> Document {
+pub fn finish(mut out: Output, mut meta: Meta, source: &Span, config: &Config) -> Document {
     let scope = std::mem::take(&mut out.scope);
     meta.title = meta.title.or(scope.title);
     meta.tags.extend(scope.tags);
@@ -57,7 +57,7 @@ fn with_scheme_filled(element: Element, config: &Config) -> Option<Content> {
     };
     let kind = Kind::link(Target::Url(fill(patterns.first()?)), link.reference.span.clone());
     let has_own_text = !element.children().is_empty() && element.children().text() != url;
-    Some(Builder::build(|out| {
+    Some(Output::build(|out| {
         out.open_with(kind, element.attributes().clone(), None);
         match patterns.get(1).filter(|_| !has_own_text) {
             Some(title) => out.text(&fill(title)),
@@ -107,7 +107,7 @@ fn number_sections(body: &mut Content, depth: usize, config: &Config) {
             }
         }
     }
-    *body = Builder::build(|out| {
+    *body = Output::build(|out| {
         for &name in settings {
             out.leaf(Kind::Setting(Box::new(Setting { name: name.into(), value: Some(depth.to_string()) })));
         }
@@ -199,7 +199,7 @@ fn label_sections(body: &mut Content, source: &Span, config: &Config) {
         element.heading().filter(|heading| heading.kind != HeadingKind::Discrete)?;
         let (title, own) = (element.children().plain_text(), element.anchor()?);
         let name = label_name(&format!("{prefix}{title}"));
-        let mut heading = Builder::build(|out| {
+        let mut heading = Output::build(|out| {
             if own.label.name.as_ref().is_some_and(|taken| *taken != name) {
                 let mut anchor = super::label_anchor(&name, own.span.clone());
                 anchor.id = format!("section-{}", anchor.id);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::components::Call;
+use crate::components::{Call, Output};
 use crate::{Context, site_components};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span, did_you_mean};
@@ -10,7 +10,7 @@ use bindery_base::html::squeeze;
 use bindery_base::source::Expanded;
 use bindery_draw::Draw;
 use bindery_model::raw_html::Surroundings;
-use bindery_model::{Attributes, Builder, Domain, Kind, Name, NameKind, Node, Notation, Target, label_name};
+use bindery_model::{Attributes, Domain, Kind, Name, NameKind, Node, Notation, Target, label_name};
 
 /// One use of a role.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Role<'a> {
     pub span: &'a Span,
 }
 
-type Write = fn(Role, &mut Builder, &Config);
+type Write = fn(Role, &mut Output, &Config);
 
 /// The most used come first.
 const ROLES: &[(&[&str], Write)] = &[
@@ -105,7 +105,7 @@ impl Role<'_> {
         ROLES.iter().flat_map(|(names, _)| names.iter().copied())
     }
 
-    pub fn write(self, out: &mut Builder, context: Context) {
+    pub fn write(self, out: &mut Output, context: Context) {
         let (config, settings) = (context.config, &context.config.site.sphinx);
         if let Some(name) = self.name.filter(|name| site_components::defines(config, name)) {
             return self.site_component(name, out, context);
@@ -140,7 +140,7 @@ impl Role<'_> {
     }
 
     /// The text is both its body and its argument. What it yields stands within the paragraph.
-    fn site_component(self, name: &str, out: &mut Builder, context: Context) {
+    fn site_component(self, name: &str, out: &mut Output, context: Context) {
         let (arguments, text) = (vec![self.text.to_owned()], Some(Expanded::generated(self.text, self.span)));
         let call = Call { arguments, text, body: self.text.into(), ..Call::new(name, self.span.clone()) };
         for node in super::compiled(out, |out| site_components::write(call, out, context)).nodes() {
@@ -152,7 +152,7 @@ impl Role<'_> {
         }
     }
 
-    fn write_named(self, out: &mut Builder, config: &Config) {
+    fn write_named(self, out: &mut Output, config: &Config) {
         let (written, settings) = (self.name.unwrap_or(""), &config.site.sphinx);
         if let Some(link) = settings.extlinks.get(written) {
             return self.external_link(link, out);
@@ -189,7 +189,7 @@ impl Role<'_> {
     }
 
     /// Writes the role with its target in another site's inventory.
-    fn write_external(self, inventory: &str, out: &mut Builder, config: &Config) {
+    fn write_external(self, inventory: &str, out: &mut Output, config: &Config) {
         let mut content = super::compiled(out, |out| self.write_named(out, config));
         for element in content.elements_mut() {
             let Kind::Link(link) = &mut element.kind else { continue };
@@ -204,7 +204,7 @@ impl Role<'_> {
         out.append(content);
     }
 
-    fn unknown(self, name: &str, out: &mut Builder) {
+    fn unknown(self, name: &str, out: &mut Output) {
         let help = did_you_mean(name, Role::names()).unwrap_or_else(|| {
             "define it under `[sphinx]` in site.toml: in `symbol-kinds`, `extlinks` or `roles`".into()
         });
@@ -224,25 +224,25 @@ impl Role<'_> {
     }
 
     /// A link that shows its target's title, unless it has its own.
-    fn link(self, target: Target, out: &mut Builder) {
+    fn link(self, target: Target, out: &mut Output) {
         match self.text.strip_prefix('!') {
             Some(text) => out.text(text),
             None => out.text_in(Kind::link(target, self.span.clone()), self.parts().0.unwrap_or("")),
         }
     }
 
-    fn label(self, kind: NameKind, out: &mut Builder) {
+    fn label(self, kind: NameKind, out: &mut Output) {
         self.link(Target::Name(Name { kind, text: label_name(self.parts().1), scope: None }), out);
     }
 
-    fn code_link(self, target: Target, shown: &str, out: &mut Builder) {
+    fn code_link(self, target: Target, shown: &str, out: &mut Output) {
         match self.text.starts_with('!') {
             true => out.text_in(Kind::Code, shown.trim_start_matches('!')),
             false => out.wrap(Kind::link(target, self.span.clone()), |out| out.text_in(Kind::Code, shown)),
         }
     }
 
-    fn symbol(self, domain: Domain, out: &mut Builder) {
+    fn symbol(self, domain: Domain, out: &mut Output) {
         let (title, written) = self.parts();
         let bare = written.trim_start_matches('!');
         let full = bare.strip_prefix('~').filter(|_| domain.is_language() || domain == Domain::Token);
@@ -265,7 +265,7 @@ impl Role<'_> {
     }
 
     /// `link` is a URL and perhaps a caption.
-    fn external_link(self, link: &[String], out: &mut Builder) {
+    fn external_link(self, link: &[String], out: &mut Output) {
         let (title, part) = self.parts();
         let fill = |pattern: &String| {
             pattern.split("%%").map(|run| run.replace("%s", part)).collect::<Vec<_>>().join("%")
@@ -280,7 +280,7 @@ fn name(kind: NameKind, text: &str, scope: Option<Arc<str>>) -> Target {
     Target::Name(Name { kind, text: squeeze(text), scope })
 }
 
-fn reference(role: Role, out: &mut Builder, _: &Config) {
+fn reference(role: Role, out: &mut Output, _: &Config) {
     match GENERATED_PAGES.iter().find(|(label, _)| *label == role.text) {
         Some((label, words)) => {
             out.text_in(Kind::link(name(NameKind::Label, label, None), role.span.clone()), words)
@@ -295,7 +295,7 @@ fn foreign_document(text: &str) -> Target {
 }
 
 /// As in Sphinx, a path that climbs above the top stays at the top.
-fn document(role: Role, out: &mut Builder, config: &Config) {
+fn document(role: Role, out: &mut Output, config: &Config) {
     if role.parts().1.split_once(':').is_some_and(|(inventory, _)| config.has_inventory(inventory)) {
         return role.link(foreign_document(role.parts().1), out);
     }
@@ -309,7 +309,7 @@ fn document(role: Role, out: &mut Builder, config: &Config) {
     role.link(Target::Document { path: squeeze(path), id: None }, out);
 }
 
-fn download(role: Role, out: &mut Builder, _: &Config) {
+fn download(role: Role, out: &mut Output, _: &Config) {
     let (title, path) = role.parts();
     let url =
         if bindery_base::url::is_absolute(path) { path.into() } else { bindery_base::url::encode_path(path) };
@@ -317,7 +317,7 @@ fn download(role: Role, out: &mut Builder, _: &Config) {
 }
 
 /// `ld(1)` or `ld.1`
-fn manual_page(role: Role, out: &mut Builder, config: &Config) {
+fn manual_page(role: Role, out: &mut Output, config: &Config) {
     let (title, path) = role.parts();
     let shown = title.unwrap_or(path).trim_start_matches('!');
     let has_section = |(_, section): &(&str, &str)| section.starts_with(|c: char| c.is_ascii_digit());
@@ -335,7 +335,7 @@ fn manual_page(role: Role, out: &mut Builder, config: &Config) {
 }
 
 /// A PEP, RFC, CVE or CWE, perhaps with `#` and a part of it.
-fn numbered_document(role: Role, out: &mut Builder, _: &Config) {
+fn numbered_document(role: Role, out: &mut Output, _: &Config) {
     let (title, target) = role.parts();
     let (number, fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
     let series = &role.name.unwrap_or("rfc")[..3];
@@ -352,7 +352,7 @@ fn numbered_document(role: Role, out: &mut Builder, _: &Config) {
     out.text_in(Kind::link(Target::Url(url), role.span.clone()), &shown);
 }
 
-fn index(role: Role, out: &mut Builder, _: &Config) {
+fn index(role: Role, out: &mut Output, _: &Config) {
     let (title, entry) = role.parts();
     let entry = if title.is_some() { entry.to_owned() } else { format!("single: {entry}") };
     super::directives::index_terms(&entry, role.span, out);
@@ -360,7 +360,7 @@ fn index(role: Role, out: &mut Builder, _: &Config) {
 }
 
 /// Code in which `{words}` stand for what the reader puts there.
-fn sample(role: Role, out: &mut Builder, _: &Config) {
+fn sample(role: Role, out: &mut Output, _: &Config) {
     let plain = |text: &str| text.replace("\\{", "{").replace("\\}", "}").replace("\\\\", "\\");
     let mut rest = role.text;
     out.open(Kind::Code);
@@ -380,7 +380,7 @@ fn sample(role: Role, out: &mut Builder, _: &Config) {
 }
 
 /// An `&` marks the key that chooses it.
-fn control(role: Role, out: &mut Builder, _: &Config) {
+fn control(role: Role, out: &mut Output, _: &Config) {
     let text = role.text.replace("-->", "‣").replace("& ", "&& ");
     out.text_in(
         Kind::Control,
@@ -389,7 +389,7 @@ fn control(role: Role, out: &mut Builder, _: &Config) {
 }
 
 /// `ABI (application binary interface)`
-fn abbreviation(role: Role, out: &mut Builder, _: &Config) {
+fn abbreviation(role: Role, out: &mut Output, _: &Config) {
     let parts = role.text.strip_suffix(')').and_then(|rest| rest.split_once('('));
     let mut attributes = Attributes::default();
     parts.into_iter().for_each(|(_, meaning)| attributes.set("title", squeeze(meaning)));

@@ -1,9 +1,11 @@
 //! A directive's body as lines that know where they were written.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use bindery_base::diagnostic::Span;
 use bindery_base::source::Expanded;
+use bindery_base::text::{indentation, margin};
 use bindery_model::Listing;
 
 /// A line without its end, and where it starts in its text.
@@ -19,7 +21,7 @@ impl Line<'_> {
     }
 
     pub fn indent(self) -> usize {
-        self.text.len() - self.text.trim_start_matches([' ', '\t']).len()
+        indentation(self.text)
     }
 
     pub fn is_blank(self) -> bool {
@@ -34,27 +36,22 @@ impl Line<'_> {
 }
 
 pub fn lines(text: &Expanded) -> Vec<Line<'_>> {
-    let starts = text
-        .text()
+    text.text()
         .split_terminator('\n')
-        .scan(0, |at, text| Some(Line { at: std::mem::replace(at, *at + text.len() + 1), text }));
-    starts.collect()
+        .map(|line| Line { at: text.range_of(line).start, text: line })
+        .collect()
 }
 
 /// Takes `most` columns of indentation from each line, or else all that they share.
 pub fn dedent(lines: &mut [Line], most: Option<usize>) {
-    let shared = || lines.iter().filter(|line| !line.is_blank()).map(|line| line.indent()).min();
-    let columns = most.or_else(shared).unwrap_or(0);
+    let columns = most.unwrap_or_else(|| margin(lines.iter().map(|line| line.text)));
     lines.iter_mut().for_each(|line| *line = line.after(columns.min(line.indent())));
 }
 
 /// Some lines of `text`, as a text of their own.
 pub fn joined(text: &Expanded, lines: &[Line]) -> Expanded {
-    let mut joined = Expanded::of(&text.span(0..0).slice(0..0));
-    for line in lines {
-        joined.push_from(text, line.at..text.text().len().min(line.range().end + 1));
-    }
-    joined
+    let source = text.text();
+    text.joined(lines.iter().map(|line| &source[line.at..source.len().min(line.range().end + 1)]))
 }
 
 /// A listing of the whole text.
@@ -80,23 +77,16 @@ pub fn titled(text: &str) -> (Option<&str>, &str) {
     }
 }
 
-/// The text with a tab stop every `stop` columns, and a space for a form feed. `None` if it needs no change.
-pub fn without_tabs(text: &Expanded, stop: usize) -> Option<Expanded> {
-    let source = text.text();
-    let mut tabs = memchr::memchr3_iter(b'\t', 0x0b, 0x0c, source.as_bytes()).peekable();
-    tabs.peek()?;
-    let mut spaced = Expanded::default();
-    let (mut copied, mut column) = (0, 0);
-    for at in tabs {
-        let before = &source[copied..at];
+/// The text with a tab stop every `stop` columns, and a space for a form feed.
+pub fn without_tabs(text: &Expanded, stop: usize) -> Cow<'_, Expanded> {
+    let (source, mut passed, mut column) = (text.text(), 0, 0);
+    text.spliced(memchr::memchr3_iter(b'\t', 0x0b, 0x0c, source.as_bytes()).map(|at| {
+        let before = &source[passed..at];
         column = before
             .rfind('\n')
             .map_or(column + before.chars().count(), |end| before[end + 1..].chars().count());
         let width = if source.as_bytes()[at] == b'\t' { stop - column % stop } else { 1 };
-        spaced.push_from(text, copied..at);
-        spaced.push_generated(&" ".repeat(width), &text.span(at..at + 1));
-        (copied, column) = (at + 1, column + width);
-    }
-    spaced.push_from(text, copied..source.len());
-    Some(spaced)
+        (passed, column) = (at + 1, column + width);
+        (at..at + 1, " ".repeat(width))
+    }))
 }

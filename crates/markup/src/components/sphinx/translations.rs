@@ -5,11 +5,15 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::Context;
+use crate::components::Output;
+use crate::components::sphinx::scope::Messages;
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use bindery_base::paths::relative_path;
 use bindery_base::python::{self, Kind, Token};
 use bindery_base::source::ReadError;
-use bindery_model::{Builder, Messages};
+
+/// A file, and the messages that it holds.
+type Catalogue = (Arc<SourceFile>, Arc<Messages>);
 
 type Catalogue = (Arc<SourceFile>, Arc<Messages>);
 
@@ -17,7 +21,7 @@ type Catalogue = (Arc<SourceFile>, Arc<Messages>);
 static PARSED: Mutex<BTreeMap<PathBuf, Catalogue>> = Mutex::new(BTreeMap::new());
 
 /// Puts the catalogues of the document `source` in the scope.
-pub fn load_translations(source: &Span, context: Context, out: &mut Builder) {
+pub fn load_translations(source: &Span, context: Context, out: &mut Output) {
     let config = context.config;
     for folder in &config.site.sphinx.translations {
         let file = relative_path(&config.content, &source.file.path);

@@ -1,15 +1,16 @@
 //! The shortcodes of Hugo, of Docsy and of other common themes, each as a spelling of a component or as text.
 
-use super::{Written, paired, shortcodes};
+use super::{paired, shortcodes};
+use crate::components::Call;
 use crate::markdown::scan::Meaning;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::{Expanded, Markup};
 use bindery_base::text::capitalize;
 use bindery_base::url;
-use bindery_model::front_matter;
+use bindery_model::{Anchor, Attributes, Repeats, front_matter};
 
-type Adapter = fn(Written, &Config) -> Meaning;
+type Adapter = fn(Call, &Config) -> Meaning;
 
 /// A shortcode that is not here goes to the component of its own name.
 const SHORTCODES: &[(&[&str], Adapter)] = &[
@@ -29,7 +30,7 @@ const SHORTCODES: &[(&[&str], Adapter)] = &[
     (&["card", "hextra/feature-card"], card),
     (&["steps", "columns"], |call, _| group(call, "", "")),
     (&["cardpane", "cards", "hextra/feature-grid"], |call, _| {
-        group(Written { classes: vec!["grid".into()], ..call }, "", "")
+        group(Call { attributes: Attributes::of_class("grid"), ..call }, "", "")
     }),
     (&["blocks/cover", "blocks/lead", "blocks/section", "blocks/feature"], page_block),
     (&["conditional-text"], conditional),
@@ -39,20 +40,28 @@ const SHORTCODES: &[(&[&str], Adapter)] = &[
 const WITHOUT_BODY: &[&str] =
     &["ref", "relref", "param", "_param", "gist", "x", "twitter", "tweet", "instagram"];
 
-pub fn meaning(call: Written, config: &Config) -> Meaning {
+pub fn meaning(mut call: Call, config: &Config) -> Meaning {
     match SHORTCODES.iter().find(|(names, _)| names.contains(&&*call.name)) {
-        Some((_, adapt)) if call.body.is_none() || !WITHOUT_BODY.contains(&&*call.name) => {
+        Some((_, adapt)) if call.text.is_none() || !WITHOUT_BODY.contains(&&*call.name) => {
             // These templates render their bodies as Markdown.
-            adapt(Written { keeps_html: Some(false), ..call }, config)
+            call.form.keeps_html = Some(false);
+            adapt(call, config)
         }
         _ => call.into(),
     }
 }
 
-impl Written {
+impl Call {
+    /// An option that is not empty, whatever the case of its name.
+    pub fn value(&self, name: &str) -> Option<&str> {
+        let found =
+            self.options.iter().find(|(own, value)| own.eq_ignore_ascii_case(name) && !value.is_empty());
+        found.map(|(_, value)| &**value)
+    }
+
     /// An argument, by one of its names or by its place.
     fn argument(&self, names: &[&str], place: usize) -> Option<&str> {
-        names.iter().find_map(|name| self.option(name)).or(self.arguments.get(place).map(|text| &**text))
+        names.iter().find_map(|name| self.value(name)).or(self.arguments.get(place).map(|text| &**text))
     }
 
     /// Text that is reported at the call.
@@ -66,13 +75,13 @@ impl Written {
 
     fn surround_body(&mut self, before: &str, after: &str) {
         let mut body = self.generated(before);
-        self.body.iter().for_each(|inside| body.push_from(inside, 0..inside.text().len()));
+        self.text.iter().for_each(|inside| body.push_from(inside, 0..inside.text().len()));
         body.push_generated(after, &self.span);
-        self.body = Some(body);
+        self.text = Some(body);
     }
 
     fn fence_body(&mut self, info: &str) {
-        let code = self.body.as_ref().map_or("", Expanded::text);
+        let code = self.text.as_ref().map_or("", Expanded::text);
         let fence = "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
         let line_end = if code.ends_with('\n') { "" } else { "\n" };
         self.surround_body(
@@ -82,38 +91,38 @@ impl Written {
     }
 
     /// The fence's words for the options `lang` and `highlight`, which `outer` may give too.
-    fn code_options(&self, outer: &Written) -> String {
-        let [language, options] = ["lang", "highlight"].map(|name| self.option(name).or(outer.option(name)));
+    fn code_options(&self, outer: &Call) -> String {
+        let [language, options] = ["lang", "highlight"].map(|name| self.value(name).or(outer.value(name)));
         let header = self
-            .title
+            .head
             .as_ref()
             .map(Expanded::text)
-            .filter(|_| outer.option("langEqualsHeader") == Some("true"));
+            .filter(|_| outer.value("langEqualsHeader") == Some("true"));
         format!(
             "{} {}",
-            self.option("lang").or(header).or(language).unwrap_or("text").replace(' ', "-"),
+            self.value("lang").or(header).or(language).unwrap_or("text").replace(' ', "-"),
             options.unwrap_or("")
         )
     }
 }
 
 /// The body alone, with some Markdown around it.
-fn group(mut call: Written, before: &str, after: &str) -> Meaning {
+fn group(mut call: Call, before: &str, after: &str) -> Meaning {
     call.surround_body(before, after);
-    Written { name: "group".into(), ..call }.into()
+    Call { name: "group".into(), ..call }.into()
 }
 
-fn fenced(mut call: Written, info: &str) -> Written {
+fn fenced(mut call: Call, info: &str) -> Call {
     call.fence_body(info);
-    Written { name: "group".into(), ..call }
+    Call { name: "group".into(), ..call }
 }
 
-fn titled(call: Written, names: &[&str]) -> Written {
-    Written { title: call.argument(names, 0).map(|title| call.generated(title)), ..call }
+fn titled(call: Call, names: &[&str]) -> Call {
+    Call { head: call.argument(names, 0).map(|title| call.generated(title)), ..call }
 }
 
 /// A link that names a source file, which the linker then finds as Hugo does.
-fn reference(call: Written, _: &Config) -> Meaning {
+fn reference(call: Call, _: &Config) -> Meaning {
     let Some(written) = call.argument(&["path"], 0) else {
         return call.reported(Code::Syntax, format!("this `{}` names no page", call.name));
     };
@@ -132,7 +141,7 @@ fn reference(call: Written, _: &Config) -> Meaning {
 }
 
 /// From the page's front matter, or else from the site's `params`.
-fn parameter(call: Written, config: &Config) -> Meaning {
+fn parameter(call: Call, config: &Config) -> Meaning {
     let name = call.argument(&["name"], 0).unwrap_or("");
     // Docsy's `_param` also draws icons.
     if call.name == "_param" && name.starts_with("FA") {
@@ -174,7 +183,7 @@ fn with_arguments(value: &str, arguments: &[String]) -> String {
     text
 }
 
-fn highlight(call: Written, _: &Config) -> Meaning {
+fn highlight(call: Call, _: &Config) -> Meaning {
     let info = call.arguments.join(" ");
     if info.to_lowercase().contains("hl_inline=true") {
         return group(call, "`` ", " ``");
@@ -182,15 +191,15 @@ fn highlight(call: Written, _: &Config) -> Meaning {
     fenced(call, &info).into()
 }
 
-fn figure(mut call: Written, _: &Config) -> Meaning {
+fn figure(mut call: Call, _: &Config) -> Meaning {
     let credit = call
-        .option("attr")
-        .map(|who| call.option("attrlink").map_or(who.to_owned(), |url| format!("[{who}](<{url}>)")));
-    let title = call.option("title").map(|title| format!("**{}**", title.trim()));
+        .value("attr")
+        .map(|who| call.value("attrlink").map_or(who.to_owned(), |url| format!("[{who}](<{url}>)")));
+    let title = call.value("title").map(|title| format!("**{}**", title.trim()));
     let caption: Vec<String> =
-        title.into_iter().chain(call.option("caption").map(String::from)).chain(credit).collect();
-    call.arguments.splice(0..0, call.option("src").map(String::from));
-    call.options.extend(call.option("link").map(|url| ("target".to_owned(), url.to_owned())));
+        title.into_iter().chain(call.value("caption").map(String::from)).chain(credit).collect();
+    call.arguments.splice(0..0, call.value("src").map(String::from));
+    call.options.extend(call.value("link").map(|url| ("target".to_owned(), url.to_owned())));
     call.options.push(("number".into(), String::new()));
     // The paragraph below a picture is its caption.
     call.surround_body(&(caption.join(" ") + "\n\n"), "");
@@ -198,7 +207,7 @@ fn figure(mut call: Written, _: &Config) -> Meaning {
 }
 
 /// These embed another site's script. A link to the same place needs none.
-fn post_elsewhere(call: Written, _: &Config) -> Meaning {
+fn post_elsewhere(call: Call, _: &Config) -> Meaning {
     let url = match (&*call.name, call.argument(&["user"], 0), call.argument(&["id"], 1)) {
         ("gist", Some(user), Some(id)) => format!("gist.github.com/{user}/{id}"),
         ("instagram", first, id) => format!("www.instagram.com/p/{}/", first.or(id).unwrap_or("")),
@@ -208,7 +217,7 @@ fn post_elsewhere(call: Written, _: &Config) -> Meaning {
     Meaning::Text(format!("<https://{}>", url::encode_path(&url)))
 }
 
-fn admonition(mut call: Written, _: &Config) -> Meaning {
+fn admonition(mut call: Call, _: &Config) -> Meaning {
     let colour =
         call.argument(&["color", "type", "style"], 0).and_then(|words| words.split_whitespace().next());
     let kind = match colour.unwrap_or("note") {
@@ -220,45 +229,41 @@ fn admonition(mut call: Written, _: &Config) -> Meaning {
         _ => "note",
     };
     match call.argument(&["title"], 1).map(|title| call.generated(title)) {
-        Some(title) => call.title = Some(title),
+        Some(title) => call.head = Some(title),
         None => call.options.push(("label".into(), capitalize(kind))),
     }
     call.options.insert(0, ("kind".into(), kind.into()));
-    Written { name: "admonition".into(), ..call }.into()
+    Call { name: "admonition".into(), ..call }.into()
 }
 
-fn folded(mut call: Written, _: &Config) -> Meaning {
+fn folded(mut call: Call, _: &Config) -> Meaning {
     call.options.extend(
         call.arguments.iter().skip(1).any(|word| word == "open").then(|| ("open".to_owned(), String::new())),
     );
-    Written { name: "details".into(), ..titled(call, &["summary", "title"]) }.into()
+    Call { name: "details".into(), ..titled(call, &["summary", "title"]) }.into()
 }
 
-fn tab(mut call: Written, _: &Config) -> Meaning {
-    if let Some(language) = call.option("codelang").map(String::from) {
+fn tab(mut call: Call, _: &Config) -> Meaning {
+    if let Some(language) = call.value("codelang").map(String::from) {
         call.fence_body(&language);
     }
     titled(call, &["header", "name", "title"]).into()
 }
 
 /// The labels may stand in the set, as `items="a,b"`.
-fn tab_set(mut set: Written, config: &Config) -> Meaning {
-    let Some(items) = set.option("items").map(String::from) else { return set.into() };
+fn tab_set(mut set: Call, config: &Config) -> Meaning {
+    let Some(items) = set.value("items").map(String::from) else { return set.into() };
     let mut labels = items.split(',');
     with_tabs(&mut set, config, |_, mut tab| {
-        tab.title = labels.next().map(|label| tab.generated(label.trim())).or(tab.title);
+        tab.head = labels.next().map(|label| tab.generated(label.trim())).or(tab.head);
         Some(tab)
     });
     set.into()
 }
 
 /// Moves the tabs of a set from its body to its parts, each as `adapt` leaves it.
-fn with_tabs(
-    set: &mut Written,
-    config: &Config,
-    mut adapt: impl FnMut(&Written, Written) -> Option<Written>,
-) {
-    let Some(body) = set.body.take() else { return };
+fn with_tabs(set: &mut Call, config: &Config, mut adapt: impl FnMut(&Call, Call) -> Option<Call>) {
+    let Some(body) = set.text.take() else { return };
     let (tags, mut taken) = (shortcodes::tags(body.text()), Vec::new());
     // A set within a set is found when its tab is compiled, where the depth of calls is bounded.
     for (_, range, tab) in
@@ -267,61 +272,62 @@ fn with_tabs(
         taken.push((range, String::new()));
         if let Meaning::Call(tab) = meaning(tab, config) {
             let tab = adapt(set, *tab);
-            set.parts.extend(tab);
+            set.form.parts.extend(tab);
         }
     }
-    set.body = Some(body.spliced(taken).into_owned());
+    set.text = Some(body.spliced(taken).into_owned());
 }
 
 /// In Docsy, a tab holds code unless it or its pane says `text=true`.
-fn tab_pane(mut pane: Written, config: &Config) -> Meaning {
-    if pane.body.is_none() {
+fn tab_pane(mut pane: Call, config: &Config) -> Meaning {
+    if pane.text.is_none() {
         return Meaning::Text(String::new());
     }
     with_tabs(&mut pane, config, |pane, mut tab| {
-        let flag = |name| tab.option(name).or(pane.option(name));
+        let flag = |name| tab.value(name).or(pane.value(name));
         let is_text = flag("text") == Some("true") || flag("code") == Some("false");
-        match tab.body.as_ref().map_or("", |body| body.text().trim()) {
+        match tab.text.as_ref().map_or("", |body| body.text().trim()) {
             "" if flag("disabled") == Some("true") => return None,
             code if is_text || code.is_empty() || code.starts_with("```") => {}
             _ => tab.fence_body(&tab.code_options(pane)),
         }
         Some(tab)
     });
-    Written { name: "tabs".into(), ..pane }.into()
+    Call { name: "tabs".into(), ..pane }.into()
 }
 
-fn card(mut call: Written, _: &Config) -> Meaning {
-    if call.option("code") == Some("true") {
+fn card(mut call: Call, _: &Config) -> Meaning {
+    if call.value("code") == Some("true") {
         call.fence_body(&call.code_options(&call));
     }
-    let paragraph = |name| match (call.option(name), call.option("link").or(call.option("href"))) {
+    let paragraph = |name| match (call.value(name), call.value("link").or(call.value("href"))) {
         (Some(text), Some(url)) if name == "title" => format!("\n\n[{text}](<{url}>)\n\n"),
         (Some(text), _) => format!("\n\n{text}\n\n"),
         (None, _) => String::new(),
     };
     let (before, after) = (["header", "title", "subtitle"].map(paragraph).concat(), paragraph("footer"));
-    group(Written { classes: vec!["card".into()], ..call }, &before, &after)
+    group(Call { attributes: Attributes::of_class("card"), ..call }, &before, &after)
 }
 
 /// The bands of a Docsy landing page, as plain sections.
-fn page_block(mut call: Written, _: &Config) -> Meaning {
-    call.id = (call.name == "blocks/cover").then(|| format!("td-cover-block-{}", call.ordinal));
+fn page_block(mut call: Call, _: &Config) -> Meaning {
+    let id = (call.name == "blocks/cover").then(|| format!("td-cover-block-{}", call.form.ordinal));
+    call.attributes.anchor = id.map(|id| Anchor::generated(id, Repeats::GITHUB, call.span.clone()));
     let marks = if call.name == "blocks/cover" { "#" } else { "###" };
-    let mut before = call.option("title").map(|title| format!("{marks} {title}\n\n")).unwrap_or_default();
-    before.extend(call.option("subtitle").map(|subtitle| format!("{subtitle}\n\n")));
-    let mut after: String = call.option("byline").map(|byline| format!("\n\n{byline}\n")).unwrap_or_default();
+    let mut before = call.value("title").map(|title| format!("{marks} {title}\n\n")).unwrap_or_default();
+    before.extend(call.value("subtitle").map(|subtitle| format!("{subtitle}\n\n")));
+    let mut after: String = call.value("byline").map(|byline| format!("\n\n{byline}\n")).unwrap_or_default();
     after.extend(
-        call.option("url")
-            .map(|url| format!("\n\n[{}](<{url}>)\n", call.option("url_text").unwrap_or("Read more"))),
+        call.value("url")
+            .map(|url| format!("\n\n[{}](<{url}>)\n", call.value("url_text").unwrap_or("Read more"))),
     );
     group(call, &before, &after)
 }
 
-fn conditional(call: Written, config: &Config) -> Meaning {
+fn conditional(call: Call, config: &Config) -> Meaning {
     let condition = config.site.markdown.parameters.get("buildcondition");
     let holds =
-        |name| call.option(name).map(|value| condition.is_some_and(|own| own.eq_ignore_ascii_case(value)));
+        |name| call.value(name).map(|value| condition.is_some_and(|own| own.eq_ignore_ascii_case(value)));
     let is_shown =
         condition.is_none() || holds("exclude-if") != Some(true) && holds("include-if") != Some(false);
     if is_shown { group(call, "", "") } else { Meaning::Text(String::new()) }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Written;
+use crate::components::Call;
 use bindery_base::source::Expanded;
 
 /// No tag is longer. It bounds the search for its end.
@@ -31,7 +31,7 @@ pub enum Form {
 pub fn calls<'t>(
     text: &Expanded,
     tags: &'t [Tag<'t>],
-) -> impl Iterator<Item = (&'t Tag<'t>, Range<usize>, Written)> {
+) -> impl Iterator<Item = (&'t Tag<'t>, Range<usize>, Call)> {
     let (mut open, mut ends) = (FxHashMap::<&str, Vec<usize>>::default(), FxHashMap::default());
     for (index, tag) in tags.iter().enumerate() {
         match tag.form {
@@ -45,10 +45,10 @@ pub fn calls<'t>(
         let (tag, end) = (tags.get(next)?, ends.get(&next).copied());
         next = end.unwrap_or(next) + 1;
         let range = tag.range.start..tags[next - 1].range.end;
-        let mut call =
-            Written::new(tag.name, stands_alone(text.text(), &range), text.span(tag.range.clone()));
+        let mut call = Call::new(tag.name, text.span(tag.range.clone()));
+        call.form.is_block = stands_alone(text.text(), &range);
         read_arguments(tag.arguments, &mut call);
-        call.body = end.map(|end| body(text, &text.text()[tag.range.end..tags[end].range.start]));
+        call.text = end.map(|end| body(text, &text.text()[tag.range.end..tags[end].range.start]));
         Some((tag, range, call))
     })
 }
@@ -73,7 +73,7 @@ pub fn stands_alone(text: &str, range: &Range<usize>) -> bool {
 }
 
 /// Reads `a "b c" name=value name="d e"` into the call.
-fn read_arguments(mut text: &str, call: &mut Written) {
+fn read_arguments(mut text: &str, call: &mut Call) {
     loop {
         text = text.trim_start();
         if text.is_empty() {
@@ -117,7 +117,7 @@ mod tests {
                 || String::from_iter((0..random.usize(..5)).map(|_| atoms[random.usize(..atoms.len())]));
             let (first, second) = (value(), value());
             let quoted = |value: &str| format!("\"{}\"", value.replace('"', "\\\""));
-            let mut call = Written::new("", false, Span::of_path("/a".as_ref()));
+            let mut call = Call::new("", Span::of_path("/a".as_ref()));
             read_arguments(&format!("{} bare link-to = {}", quoted(&first), quoted(&second)), &mut call);
             assert_eq!(call.arguments, [first, "bare".into()]);
             assert_eq!(call.options, [("link-to".into(), second)]);

@@ -17,7 +17,7 @@ pub fn find(text: &Expanded, config: &Config) -> Vec<Found> {
     let calls = paired::calls(text, &tags).enumerate().map(|(ordinal, (tag, range, mut call))| {
         let written = &text.text()[tag.range.clone()];
         // Hugo hands the body of `{{< >}}` to its template as it is.
-        (call.ordinal, call.keeps_html) = (ordinal, Some(written.starts_with("{{<")));
+        (call.form.ordinal, call.form.keeps_html) = (ordinal, Some(written.starts_with("{{<")));
         let meaning = match tag.form {
             Form::Quoted => {
                 let end = written.len() - 3;

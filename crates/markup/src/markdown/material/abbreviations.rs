@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use bindery_model::{Attributes, Builder, Content, Event, Kind};
+use crate::components::Output;
+use bindery_model::{Attributes, Content, Event, Kind};
 
 /// The meaning of each word.
 #[derive(Default)]
@@ -22,7 +23,7 @@ impl Abbreviations {
         let pattern =
             words.first().and_then(|_| Regex::new(&format!(r"(?-u:\b)(?:{})(?-u:\b)", words.join("|"))).ok());
         let Some(pattern) = pattern else { return };
-        let mut out = Builder::default();
+        let mut out = Output::default();
         for event in content.nodes().events() {
             let is_prose = |kind: &Kind| !matches!(kind, Kind::Code | Kind::Formula(_) | Kind::Diagram(_));
             match event {
@@ -41,7 +42,7 @@ impl Abbreviations {
         *content = out.finish().0;
     }
 
-    fn mark_text(&self, pattern: &Regex, text: &str, out: &mut Builder) {
+    fn mark_text(&self, pattern: &Regex, text: &str, out: &mut Output) {
         let mut copied = 0;
         for word in pattern.find_iter(text) {
             out.text(&text[std::mem::replace(&mut copied, word.end())..word.start()]);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
-use crate::components::Host;
-use crate::components::sphinx::{self, Directive, Line};
+use crate::components::sphinx::{self, Line, directives};
+use crate::components::{Call, Host};
 use crate::markdown::writer::Writer;
 use bindery_base::source::Expanded;
 use bindery_model::{Attributes, Kind};
@@ -13,7 +13,7 @@ use bindery_model::{Attributes, Kind};
 impl Writer<'_> {
     /// Writes the block whose start was just taken, if it is one of MyST's.
     pub(super) fn myst_block(&mut self, tag: &Tag, range: &Range<usize>) -> Option<()> {
-        let written = self.written(&range).trim();
+        let written = self.written(range).trim();
         match tag {
             Tag::CodeBlock(CodeBlockKind::Fenced(_)) => self.fenced_directive(range),
             Tag::Paragraph if written.starts_with("{{") => self.block_substitution(written, range),
@@ -24,7 +24,7 @@ impl Writer<'_> {
     }
 
     fn fenced_directive(&mut self, range: &Range<usize>) -> Option<()> {
-        let first = self.written(&range).lines().next()?.trim_end();
+        let first = self.written(range).lines().next()?.trim_end();
         let info = first.trim_start().trim_start_matches(['`', '~']).trim_start();
         let (name, argument) =
             info.strip_prefix('{')?.split_once('}').filter(|(name, _)| super::is_name(name))?;
@@ -42,7 +42,7 @@ impl Writer<'_> {
         let lines = sphinx::lines(&text);
         let (options, rest) = if name == "eval-rst" { (Vec::new(), &lines[..]) } else { options(&lines) };
         let mut body = Expanded::of(&span.slice(0..0));
-        if !Directive::takes_argument(name, &self.out, self.nested.context.config)
+        if !directives::takes_argument(name, &self.out, self.nested.context.config)
             && !argument.text().is_empty()
         {
             body = std::mem::replace(&mut argument, body);
@@ -53,18 +53,17 @@ impl Writer<'_> {
             .find(|line| !line.is_blank() || !body.text().is_empty())
             .map_or(text.text().len(), |line| line.at);
         body.push_from(&text, start..text.text().trim_end().len().max(start));
-        let directive = Directive { name: name.to_owned(), argument, options, body, span };
-        self.directive(directive);
+        self.directive(Call { head: Some(argument), options, text: Some(body), ..Call::new(name, span) });
         Some(())
     }
 
-    fn directive(&mut self, directive: Directive) {
+    fn directive(&mut self, directive: Call) {
         let context = self.nested.context;
         let include_options = (directive.name == "include").then(|| directive.options.clone());
         self.with_host(|host, out| {
             let mut host = *host;
             host.include_options = include_options.as_deref().or(host.include_options);
-            directive.write(out, &mut host, context)
+            directives::write(directive, out, &mut host, context)
         });
     }
 
@@ -102,9 +101,8 @@ impl Writer<'_> {
             };
         self.skip_children();
         let span = self.span(range.clone());
-        let (argument, body) =
-            (Expanded::generated("", &span), Expanded::generated(&self.lifted.restore(formula), &span));
-        self.directive(Directive { name: "math".into(), argument, options, body, span });
+        let text = Some(Expanded::generated(&self.lifted.restore(formula), &span));
+        self.directive(Call { options, text, ..Call::new("math", span) });
         Some(())
     }
 }

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use pulldown_cmark::Event;
 
-use crate::components::Host;
 use crate::components::sphinx::{self, Role};
+use crate::components::{Host, Output};
 use crate::markdown::attributes;
 use crate::markdown::writer::Writer;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::Expanded;
-use bindery_model::{Builder, Kind};
+use bindery_model::Kind;
 
 /// No role, substitution or list of attributes is longer.
 const LONGEST: usize = 200;
@@ -119,7 +119,7 @@ impl Writer<'_> {
             self.out.report(diagnostic.with_help(
                 "a substitution is a name from `myst_substitutions` or the front matter".to_owned(),
             ));
-            let shown = |out: &mut Builder| out.text_in(Kind::Fault, &format!("{{{{ {name} }}}}"));
+            let shown = |out: &mut Output| out.text_in(Kind::Fault, &format!("{{{{ {name} }}}}"));
             return if is_block { self.out.wrap(Kind::Paragraph, shown) } else { shown(&mut self.out) };
         };
         if let Err(diagnostic) = self.out.scope.substitutions.enter(name, value.text().len(), &span) {

@@ -8,11 +8,11 @@ use std::ops::Range;
 use pulldown_cmark::Event;
 
 use super::writer::Writer;
-use crate::components::sphinx;
+use crate::components::{Output, sphinx};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::Span;
 use bindery_model::{
-    Anchor, Attributes, Builder, Content, Document, Element, Kind, Meta, Name, NameKind, Target, front_matter,
+    Anchor, Attributes, Content, Document, Element, Kind, Meta, Name, NameKind, Target, front_matter,
 };
 
 impl<'a> Writer<'a> {
@@ -32,7 +32,7 @@ fn is_name(text: &str) -> bool {
 }
 
 /// Takes the substitutions that the front matter of `source` defines.
-pub fn begin(source: &Span, out: &mut Builder) {
+pub fn begin(source: &Span, out: &mut Output) {
     let values = front_matter::split(&Span::whole(&source.file)).meta.values;
     let own = values.get("myst").and_then(|myst| myst.get("substitutions")).or(values.get("substitutions"));
     let text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
@@ -41,7 +41,7 @@ pub fn begin(source: &Span, out: &mut Builder) {
         std::sync::Arc::new(pairs.map(|(name, value)| (name.clone(), text(value))).collect());
 }
 
-pub fn finish(out: Builder, meta: Meta, source: &Span, config: &Config) -> Document {
+pub fn finish(out: Output, meta: Meta, source: &Span, config: &Config) -> Document {
     let (mut out, is_sphinx) = (out, config.site.sphinx.root_doc.is_some());
     let mut body = out.take_children();
     sphinx::restyle_slugs(&mut body, config);
@@ -59,7 +59,7 @@ fn with_sphinx_id(heading: Element) -> Option<Content> {
     let slug = heading.anchor().filter(|anchor| anchor.repeats.is_some())?;
     let own = sphinx::section_anchor(&heading.children().plain_text(), slug.span.clone());
     (own.id != slug.id).then(|| {
-        Builder::build(|out| {
+        Output::build(|out| {
             let mut other = Anchor { symbol: None, ..slug.clone() };
             other.label.reftext = Some(Box::new(heading.children().plain_text().as_str().into()));
             out.anchor(other);
@@ -87,7 +87,7 @@ fn with_own_scheme(element: Element) -> Option<Content> {
         ),
         _ => return None,
     };
-    Some(Builder::build(|out| {
+    Some(Output::build(|out| {
         out.open_with(Kind::link(target, link.reference.span.clone()), element.attributes().clone(), None);
         if element.children().text() == url { out.text(shown) } else { out.copy(element.children()) }
     }))

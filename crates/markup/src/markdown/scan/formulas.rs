@@ -2,7 +2,8 @@
 
 use super::blocks::{Line, interrupts};
 use super::{Ahead, Scan};
-use crate::markdown::calls::{Written, paired};
+use crate::components::Call;
+use crate::markdown::calls::paired;
 use crate::markdown::math::without_escapes;
 
 /// No formula is longer. They bound the search for its end.
@@ -28,7 +29,7 @@ pub fn brackets<'a>(scan: &mut Scan<'a>, line: Line<'a>, at: usize) -> Option<us
     }
     let margin: &[char] = if line.margin.contains('>') { &[' ', '>'] } else { &[] };
     let formula = Vec::from_iter(formula.lines().map(|line| line.trim_start_matches(margin))).join("\n");
-    let mut call = Written::new("formula", false, scan.source.span(range.clone()));
+    let mut call = Call::new("formula", scan.source.span(range.clone()));
     call.arguments.push(if is_doubled { without_escapes(&formula) } else { formula });
     call.options.extend(is_display.then(|| ("display".to_owned(), String::new())));
     scan.lift(line, range.clone(), call.into());

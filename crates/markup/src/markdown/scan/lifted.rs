@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Found, Meaning};
+use crate::components::{Call, Output};
 use crate::markdown::calls;
 use crate::markdown::writer::Writer;
 use bindery_base::source::Expanded;
-use bindery_model::Builder;
 
 /// Each placeholder holds this. No source does, since reading a file makes a picture of each control character.
 const KEY: &str = "call:\x7f";
@@ -25,7 +25,7 @@ impl<'a> Lifted<'a> {
         source: &'a Expanded,
         mut all: Vec<Found>,
         mut footnotes: Vec<String>,
-        out: &mut Builder,
+        out: &mut Output,
     ) -> Self {
         all.sort_by_key(|found| (found.range.start, !found.range.is_empty()));
         footnotes.sort();
@@ -117,7 +117,7 @@ impl Writer<'_> {
     /// Writes what a placeholder stands for.
     pub fn write_lifted(&mut self, found: &Found) {
         match &found.meaning {
-            Meaning::Call(call) => self.with_host(|host, out| calls::write(call, host, out)),
+            Meaning::Call(call) => self.with_host(|host, out| calls::write(Call::clone(call), host, out)),
             Meaning::Marker(write) => {
                 write(self.lifted.written(found), self.lifted.source.span(found.range.clone()), &mut self.out)
             }

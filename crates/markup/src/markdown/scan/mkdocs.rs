@@ -2,7 +2,7 @@
 
 use super::blocks::{INDENT, Kind, Line};
 use super::{Ahead, Found, Meaning, NOT_CODE, Scan};
-use crate::markdown::calls::Written;
+use crate::components::Call;
 use bindery_base::text::{capitalize, indentation};
 
 /// The marks of the blocks whose bodies are indented, each with its component.
@@ -25,13 +25,15 @@ pub fn indented_block<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
         Some((words, title)) => (words, Some(title.strip_suffix('"')?)),
         None => (rest, None),
     };
-    let mut call = Written::new(name, true, scan.source.span_of(line.text));
-    call.classes = words.split_whitespace().map(str::to_lowercase).collect();
-    call.title = title.filter(|title| !title.is_empty()).map(|title| scan.source.joined([title]));
-    match (name, call.classes.first()) {
-        _ if !call.classes.iter().all(|class| is_word(class)) || !line.verbatim.is_empty() => return None,
+    let mut call = Call::block(name, scan.source.span_of(line.text));
+    call.attributes.classes = words.split_whitespace().map(str::to_lowercase).collect();
+    call.head = title.filter(|title| !title.is_empty()).map(|title| scan.source.joined([title]));
+    match (name, call.attributes.classes.first()) {
+        _ if !call.attributes.classes.iter().all(|class| is_word(class)) || !line.verbatim.is_empty() => {
+            return None;
+        }
         ("admonition", Some(_)) => {
-            call.options.push(("kind".into(), call.classes.remove(0)));
+            call.options.push(("kind".into(), call.attributes.classes.remove(0)));
             call.options.extend((title == Some("")).then(|| ("label".into(), String::new())));
         }
         ("details", kind) if kind.is_some() || title.is_some() => {
@@ -48,7 +50,7 @@ pub fn indented_block<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
     scan.blocks = around;
     while body.pop_if(|line| line.trim().is_empty()).is_some() {}
     let last = body.last().map_or(line.text, |last| last.trim_end());
-    call.body = Some(scan.source.joined([&line.text[..0]].into_iter().chain(body)));
+    call.text = Some(scan.source.joined([&line.text[..0]].into_iter().chain(body)));
     add(scan, line, last, call, flags.contains('!'));
     Some(())
 }
@@ -83,9 +85,9 @@ pub fn slashed_block<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
         "html" | "define" | "caption" | "figure-caption" | "table-caption" => "group",
         _ => "admonition",
     };
-    let mut call = Written::new(component, true, scan.source.span_of(line.text));
+    let mut call = Call::block(component, scan.source.span_of(line.text));
     call.options.extend((component != name).then(|| ("kind".to_owned(), name.to_owned())));
-    call.title = (!title.is_empty() && component != "group").then(|| scan.source.joined([title]));
+    call.head = (!title.is_empty() && component != "group").then(|| scan.source.joined([title]));
     // Options stand directly below the first line, and are indented.
     let options =
         body.iter().take_while(|it| indentation(it) >= line.indent + INDENT && it.contains(':')).count();
@@ -93,8 +95,8 @@ pub fn slashed_block<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
         let name = if name == "type" { "kind" } else { name };
         call.options.insert(0, (name.to_owned(), value.trim().trim_matches(['"', '\'']).to_lowercase()));
     }
-    call.body = Some(scan.source.dedented(&body));
-    let starts_set = call.option("new") == Some("true");
+    call.text = Some(scan.source.dedented(&body));
+    let starts_set = call.value("new") == Some("true");
     add(scan, line, closing.line.text, call, starts_set);
     Some(())
 }
@@ -113,14 +115,14 @@ pub fn callout<'a>(scan: &mut Scan<'a>, mut line: Line<'a>) -> Option<()> {
         return None;
     }
     let mut call =
-        Written::new(if fold.is_some() { "details" } else { "admonition" }, true, scan.source.span_of(text));
+        Call::block(if fold.is_some() { "details" } else { "admonition" }, scan.source.span_of(text));
     let kind = kind.to_lowercase();
-    call.classes.extend(fold.map(|_| kind.clone()));
+    call.attributes.classes.extend(fold.map(|_| kind.clone()));
     let open = (fold == Some('!')).to_string();
     call.options = vec![("summary".into(), capitalize(&kind)), ("kind".into(), kind), ("open".into(), open)];
     if let Some((title, after)) = rest.trim_start().strip_prefix("**").and_then(|rest| rest.split_once("**"))
     {
-        call.title = Some(scan.source.joined([title.strip_suffix('.').unwrap_or(title)]));
+        call.head = Some(scan.source.joined([title.strip_suffix('.').unwrap_or(title)]));
         rest = after;
     }
     let is_body = |it: &Ahead| {
@@ -130,7 +132,7 @@ pub fn callout<'a>(scan: &mut Scan<'a>, mut line: Line<'a>) -> Option<()> {
     let mut body = vec![&scan.text[scan.range(rest.trim_start()).start..scan.next]];
     body.extend(scan.ahead().take_while(is_body).map(|it| it.inside));
     let last = body.last()?.trim_end_matches('\n');
-    (call.body, call.is_quote) = (Some(scan.source.joined(body)), true);
+    (call.text, call.form.is_quote) = (Some(scan.source.joined(body)), true);
     if is_quote {
         line.text = &line.whole[line.margin.rfind('>')?..];
         scan.blocks.close_container();
@@ -144,7 +146,7 @@ fn is_word(text: &str) -> bool {
 }
 
 /// Lifts a call that runs from `line` to the end of `last`. A tab joins the set that ends just before it.
-fn add(scan: &mut Scan, line: Line, last: &str, mut call: Written, starts_set: bool) {
+fn add(scan: &mut Scan, line: Line, last: &str, mut call: Call, starts_set: bool) {
     let range = scan.range(line.text).start..scan.range(last).end;
     if call.name == "tab" {
         let set = scan.mkdocs.last_set.filter(|&(_, margin)| margin == line.margin.len() && !starts_set);
@@ -153,12 +155,13 @@ fn add(scan: &mut Scan, line: Line, last: &str, mut call: Written, starts_set: b
             && scan.text[before.end..range.start].chars().all(|c| c.is_whitespace() || c == '>')
         {
             before.end = range.end;
-            set.parts.push(call);
+            set.form.parts.push(call);
             return scan.pass_block(line, range.end);
         }
         scan.mkdocs.last_set = Some((scan.found.len(), line.margin.len()));
-        let set = Written::new("tabs", true, call.span.clone());
-        call = Written { parts: vec![call], ..set };
+        let set = Call::block("tabs", call.span.clone());
+        let tab = std::mem::replace(&mut call, set);
+        call.form.parts.push(tab);
     }
     scan.lift(line, range, call.into());
 }

@@ -16,15 +16,15 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::calls::{Written, paired, shortcodes};
+use super::calls::{paired, shortcodes};
 use super::fold_label;
 use super::html::EndTags;
 use super::nested::Nested;
+use crate::components::{Call, Output};
 use bindery_base::bytes;
 use bindery_base::config::{Config, Dialect, MathMark};
 use bindery_base::diagnostic::{Diagnostic, Span};
 use bindery_base::source::Expanded;
-use bindery_model::Builder;
 use blocks::{Blocks, Kind, Leaf, Line};
 pub use lifted::Lifted;
 
@@ -101,9 +101,9 @@ pub struct Found {
 pub enum Meaning {
     /// Other text, which is parsed in its place.
     Text(String),
-    Call(Box<Written>),
+    Call(Box<Call>),
     /// A line that is a block by itself, and what writes it.
-    Marker(fn(&str, Span, &mut Builder)),
+    Marker(fn(&str, Span, &mut Output)),
     /// A span that shows nothing. It keeps what follows from starting its line.
     Guard,
     /// The text stays, and is reported.
@@ -138,7 +138,7 @@ struct Ahead<'a> {
 }
 
 /// Scans a text, and reports what is wrong with its calls.
-pub fn scan<'a>(source: &'a Expanded, nested: &'a Nested<'a>, out: &mut Builder) -> Lifted<'a> {
+pub fn scan<'a>(source: &'a Expanded, nested: &'a Nested<'a>, out: &mut Output) -> Lifted<'a> {
     let (text, config) = (source.text(), nested.context.config);
     let mut scan = Scan {
         source,
@@ -283,12 +283,12 @@ impl<'a> Scan<'a> {
 
 impl Meaning {
     fn is_block(&self) -> bool {
-        matches!(self, Meaning::Marker(_)) || matches!(self, Meaning::Call(call) if call.is_block)
+        matches!(self, Meaning::Marker(_)) || matches!(self, Meaning::Call(call) if call.form.is_block)
     }
 }
 
-impl From<Written> for Meaning {
-    fn from(call: Written) -> Meaning {
+impl From<Call> for Meaning {
+    fn from(call: Call) -> Meaning {
         Meaning::Call(Box::new(call))
     }
 }

@@ -2,17 +2,17 @@
 
 use super::blocks::{INDENT, Kind, Leaf, Line};
 use super::{Meaning, Scan};
-use crate::components::sphinx;
+use crate::components::{Output, sphinx};
 use crate::markdown::attributes;
 use bindery_base::diagnostic::Span;
-use bindery_model::{self as model, Attributes, Builder, Comment, Setting};
+use bindery_model::{self as model, Attributes, Comment, Setting};
 
 impl Scan<'_> {
     fn has_extension(&self, name: &str) -> bool {
         self.nested.context.config.site.sphinx.has_myst_extension(name)
     }
 
-    fn marker(&mut self, line: Line, write: fn(&str, Span, &mut Builder)) {
+    fn marker(&mut self, line: Line, write: fn(&str, Span, &mut Output)) {
         self.lift(line, self.range(line.text), Meaning::Marker(write));
     }
 }

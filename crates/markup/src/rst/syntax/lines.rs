@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Lines;
+use bindery_base::text::{margin, range_in};
 
 pub fn split(text: &str) -> Lines<'_> {
     text.lines().map(str::trim_end).collect()
@@ -10,11 +11,6 @@ pub fn split(text: &str) -> Lines<'_> {
 
 pub fn indent(line: &str) -> usize {
     line.bytes().take_while(|&byte| byte == b' ').count()
-}
-
-/// Where `part` starts within `whole`, of which it is a slice.
-pub fn offset(whole: &str, part: &str) -> usize {
-    part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr()).min(whole.len())
 }
 
 /// Without the blank lines at either end.
@@ -26,7 +22,7 @@ pub fn trimmed<'l, 'a>(lines: &'l [&'a str]) -> &'l [&'a str] {
 
 /// Without the indentation that all the lines share.
 pub fn dedented<'a>(lines: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    let shared = lines.iter().filter(|line| !line.is_empty()).map(|line| indent(line)).min().unwrap_or(0);
+    let shared = margin(lines.iter().copied());
     lines.iter().map(move |line| &line[shared.min(line.len())..])
 }
 
@@ -55,7 +51,7 @@ impl<'l, 'a> Joined<'l, 'a> {
 
     /// A part of the text as a slice of the source, as far as it lies on one line.
     pub fn origin(&self, part: &str) -> &'a str {
-        let at = offset(&self.text, part);
+        let at = range_in(&self.text, part).start;
         let index = self.starts.partition_point(|&start| start <= at);
         let line = self.lines.get(index).copied().unwrap_or("");
         let rest = &line[at - index.checked_sub(1).map_or(0, |before| self.starts[before])..];

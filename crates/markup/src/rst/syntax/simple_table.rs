@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::block::Parser;
-use super::lines::offset;
 use super::table::{Cell, Ruled, cell_body};
 use super::{Fault, Table};
+use bindery_base::text::range_in;
 
 pub fn is_top(line: &str) -> bool {
     is_rule(line, '=') && line.contains(' ')
@@ -65,7 +65,7 @@ fn parse<'a>(lines: &[&'a str]) -> Result<Table<'a>, Fault<'a>> {
 
 /// Where the runs of a rule lie.
 fn runs(rule: &str) -> Vec<Range<usize>> {
-    rule.split_ascii_whitespace().map(|run| offset(rule, run)..offset(rule, run) + run.len()).collect()
+    rule.split_ascii_whitespace().map(|run| range_in(rule, run)).collect()
 }
 
 /// The columns that each run of a rule joins.

@@ -1,19 +1,19 @@
 //! Listings, formulas and raw HTML.
 
 use super::blocks::spans_in;
-use super::{Body, Row, argument, body_text, compiled_option, include, number};
+use super::{argument, body_text, compiled_option, include, number};
 use crate::components::sphinx::ids::{id_of, label_anchor};
 use crate::components::sphinx::text;
-use crate::components::{Argument, Call, Host};
+use crate::components::{Argument, Body, Call, Component, Figure, Host, Output};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{SourceFile, Span};
 use bindery_base::python::{self, Token};
 use bindery_draw::Draw;
 use bindery_model::raw_html::Surroundings;
-use bindery_model::{Attributes, Builder, Caption, Kind, Listing, Notation, Target};
+use bindery_model::{Attributes, Caption, Kind, Listing, Notation, Target};
 
 /// `options` is Bindery's own: it holds those of a Markdown fence, such as `should_fail` or `isa=la`.
-const CODE: Row = Row {
+const CODE: Component = Component {
     names: &["code-block", "sourcecode", "code"],
     argument: Argument::Text,
     body: Body::Text,
@@ -23,31 +23,31 @@ const CODE: Row = Row {
 
 const DIAGRAMS: &[&str] = &["graphviz", "digraph", "graph", "mermaid", "wavedrom"];
 
-pub const ROWS: &[Row] = &[
+pub const ROWS: &[Component] = &[
     CODE,
-    Row {
+    Component {
         names: &["parsed-literal"],
         argument: Argument::None,
         write: |call, out, host| spans_in(Kind::Preformatted { is_listing: true }, call, out, host),
         ..CODE
     },
-    Row {
+    Component {
         names: &["highlight"],
         body: Body::None,
         options: "force linenothreshold",
         write: highlight,
         ..CODE
     },
-    Row { names: &["code-tab"], write: code_tab, ..CODE },
-    Row { names: &["doctest", "testcode", "testoutput"], options: "*", write: test, ..CODE },
-    Row { names: &["testsetup", "testcleanup"], options: "*", write: |_, _, _| {}, ..CODE },
-    Row { names: DIAGRAMS, options: "*", write: diagram, ..CODE },
-    Row { names: &["math"], options: "label nowrap no-wrap", write: math, ..CODE },
-    Row { names: &["raw"], options: "file encoding", write: raw, ..CODE },
+    Component { names: &["code-tab"], write: code_tab, ..CODE },
+    Component { names: &["doctest", "testcode", "testoutput"], options: "*", write: test, ..CODE },
+    Component { names: &["testsetup", "testcleanup"], options: "*", write: |_, _, _| {}, ..CODE },
+    Component { names: DIAGRAMS, options: "*", write: diagram, ..CODE },
+    Component { names: &["math"], options: "label nowrap no-wrap", write: math, ..CODE },
+    Component { names: &["raw"], options: "file encoding", write: raw, ..CODE },
 ];
 
 /// The language of some code that names none. Sphinx's `default` is Python, if the code could be that.
-pub fn default_language(code: &str, out: &Builder, config: &Config) -> String {
+pub fn default_language(code: &str, out: &Output, config: &Config) -> String {
     fn is_python(tokens: &[Token]) -> bool {
         tokens.iter().all(|token| match &token.kind {
             python::Kind::Group(inner) => is_python(inner),
@@ -65,7 +65,7 @@ pub fn default_language(code: &str, out: &Builder, config: &Config) -> String {
     .to_owned()
 }
 
-fn code_block(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn code_block(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let text = body_text(&mut call);
     let mut lines = text::lines(&text);
     if call.option("dedent").is_some() {
@@ -87,7 +87,7 @@ fn code_block(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
 }
 
 /// Writes a listing with the options that every directive for one has.
-pub fn write_listing(mut call: Call, mut listing: Listing, out: &mut Builder, host: &mut dyn Host) {
+pub fn write_listing(mut call: Call, mut listing: Listing, out: &mut Output, host: &mut dyn Host) {
     let is_numbered = ["linenos", "number-lines"]
         .iter()
         .any(|name| call.option(name).is_some_and(|value| value != "false"));
@@ -98,22 +98,19 @@ pub fn write_listing(mut call: Call, mut listing: Listing, out: &mut Builder, ho
         let (name, value) = option.split_once('=').unwrap_or((option, ""));
         listing.set_option(name, value);
     }
-    let Some(title) = compiled_option(&call, "caption", out, host) else {
-        return out.titled_listing(listing, call.title.take(), call.attributes);
-    };
+    let title = compiled_option(&call, "caption", out, host);
     let counter = if DIAGRAMS.contains(&call.name.as_str()) { "figure" } else { "listing" };
-    out.open_with(Kind::Figure, call.attributes, Some(call.span));
-    out.title(Some(title), Some(Caption { counter, text: None }));
-    out.listing(listing);
-    out.close();
+    let caption = title.as_ref().map(|_| Caption { counter, text: None });
+    call.title = title.or(call.title);
+    Figure::of(call, caption).write_listing(listing, out);
 }
 
-fn highlight(call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn highlight(call: Call, out: &mut Output, _: &mut dyn Host) {
     out.scope.language = Some(argument(&call).to_owned());
 }
 
 /// Its argument is a language, and perhaps a label for the tab.
-fn code_tab(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn code_tab(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let written = argument(&call).to_owned();
     let (language, label) = written.split_once(' ').unwrap_or((&written, &written));
     let mut tab = Call { title: Some(label.into()), ..Call::new("tab", call.span.clone()) };
@@ -123,7 +120,7 @@ fn code_tab(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
 }
 
 /// An example for Sphinx's `doctest`, which is shown and not run.
-fn test(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn test(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     let language = if call.name == "testoutput" { "text" } else { "python" };
     if call.option("hide").is_none() {
         out.listing(text::listing_of(&body_text(&mut call), language, call.span));
@@ -131,7 +128,7 @@ fn test(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
 }
 
 /// `graph` and `digraph` take the graph's name. The others take a file, or a body.
-fn diagram(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn diagram(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let is_inside = matches!(call.name.as_str(), "graph" | "digraph");
     let mut listing = Listing::new(if is_inside { "graphviz" } else { &call.name }, call.span.clone());
     let text = match argument(&call) {
@@ -149,7 +146,7 @@ fn diagram(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
 }
 
 /// Each paragraph is an equation. One with a label gets a number, by which `eq` refers to it.
-fn math(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn math(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     let text = body_text(&mut call);
     let source = format!("{}\n\n{}", argument(&call), text.text());
     let label = call.option("label").map(|label| label_anchor(label, call.span.clone()));
@@ -178,7 +175,7 @@ fn math(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
 }
 
 /// What is meant for another format than HTML is left out, as its author asked.
-fn raw(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn raw(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let (formats, stray) = argument(&call).split_once('\n').unwrap_or((argument(&call), ""));
     if formats.is_empty() || !stray.is_empty() {
         out.report(super::malformed(&call, "`raw` takes a format such as `html`, and then a blank line"));

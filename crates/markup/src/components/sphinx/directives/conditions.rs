@@ -2,20 +2,19 @@
 
 use std::cell::RefCell;
 
-use super::{Body, Row, argument, body_text, malformed};
-use crate::components::{Argument, Call, Host};
+use super::{argument, body_text, malformed};
+use crate::components::{Argument, Body, Call, Component, Host, Output};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::python;
 use bindery_base::tree::Node;
-use bindery_model::Builder;
 
-const ONLY: Row =
-    Row { names: &["only"], argument: Argument::Text, body: Body::Text, options: "", write: only };
+const ONLY: Component =
+    Component { names: &["only"], argument: Argument::Text, body: Body::Text, options: "", write: only };
 
-pub const ROWS: &[Row] = &[ONLY, Row { names: &["ifconfig"], write: if_configured, ..ONLY }];
+pub const ROWS: &[Component] = &[ONLY, Component { names: &["ifconfig"], write: if_configured, ..ONLY }];
 
 /// Its body stands as if it were written in its place, so that it may hold sections.
-fn only(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn only(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let settings = &host.config().site.sphinx;
     let undecided = RefCell::new(None);
     let is_set = |tag: &str| {
@@ -42,7 +41,7 @@ fn only(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     host.blocks(&body_text(&mut call), out);
 }
 
-fn if_configured(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn if_configured(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let (values, missing) = (&host.config().site.sphinx.values, RefCell::new(None));
     let value = |name: &str| {
         let value = values.get(name).cloned().or_else(|| (name == "builder").then(|| "html".into()));
@@ -66,7 +65,7 @@ fn if_configured(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     }
 }
 
-fn withhold(call: &Call, reason: &str, help: String, out: &mut Builder) {
+fn withhold(call: &Call, reason: &str, help: String, out: &mut Output) {
     let message = format!("{reason}, so this block is not published");
     out.report(Diagnostic::new(Code::UndecidedPublication, call.span.clone(), message).with_help(help));
 }

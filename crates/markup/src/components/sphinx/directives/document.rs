@@ -1,53 +1,54 @@
 //! Directives that act on the document: its contents list, numbers, index entries, roles and metadata.
 
-use super::{Body, Row, argument, body_text, classes, malformed, number};
+use super::{argument, body_text, classes, malformed, number};
 use crate::components::sphinx::ids::section_anchor;
-use crate::components::{Argument, Call, Host};
+use crate::components::sphinx::scope::DerivedRole;
+use crate::components::{Argument, Body, Call, Component, Host, Output};
 use bindery_base::diagnostic::Span;
-use bindery_model::{Attributes, Builder, DerivedRole, IndexTerm, Kind, Setting};
+use bindery_model::{Attributes, IndexTerm, Kind, Setting};
 
-const SETTING: Row =
-    Row { names: &[], argument: Argument::Text, body: Body::None, options: "", write: |_, _, _| {} };
+const SETTING: Component =
+    Component { names: &[], argument: Argument::Text, body: Body::None, options: "", write: |_, _, _| {} };
 
-pub const ROWS: &[Row] = &[
-    Row {
+pub const ROWS: &[Component] = &[
+    Component {
         names: &["contents"],
         argument: Argument::Title,
         options: "depth local backlinks",
         write: contents,
         ..SETTING
     },
-    Row {
+    Component {
         names: &["sectnum", "section-numbering"],
         options: "depth suffix",
         write: section_numbers,
         ..SETTING
     },
-    Row { names: &["index"], body: Body::Text, write: index, ..SETTING },
-    Row { names: &["class", "rst-class", "cssclass"], body: Body::Blocks, write: class, ..SETTING },
-    Row { names: &["role"], options: "format language", write: role, ..SETTING },
-    Row {
+    Component { names: &["index"], body: Body::Text, write: index, ..SETTING },
+    Component { names: &["class", "rst-class", "cssclass"], body: Body::Blocks, write: class, ..SETTING },
+    Component { names: &["role"], options: "format language", write: role, ..SETTING },
+    Component {
         names: &["default-role"],
         write: |call, out, _| out.scope.default_role = call.arguments.first().cloned(),
         ..SETTING
     },
-    Row {
+    Component {
         names: &["default-domain"],
         write: |call, out, _| out.scope.default_domain = Some(argument(&call).into()),
         ..SETTING
     },
-    Row { names: &["meta"], argument: Argument::None, options: "*", body: Body::Text, write: meta },
-    Row {
+    Component { names: &["meta"], argument: Argument::None, options: "*", body: Body::Text, write: meta },
+    Component {
         names: &["title"],
         write: |call, out, _| out.scope.title = call.arguments.first().cloned(),
         ..SETTING
     },
     // It steers LaTeX alone.
-    Row { names: &["tabularcolumns"], ..SETTING },
+    Component { names: &["tabularcolumns"], ..SETTING },
 ];
 
 /// A local list gets the level of its section when the document is finished.
-fn contents(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn contents(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let is_local = call.option("local").is_some();
     let title = call.title.take().or_else(|| (!is_local).then(|| "Contents".into()));
     let depth = number(&call, "depth", out).unwrap_or(6).min(6) as u8;
@@ -67,18 +68,18 @@ fn contents(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     out.close();
 }
 
-fn section_numbers(call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn section_numbers(call: Call, out: &mut Output, _: &mut dyn Host) {
     out.scope.numbered_depth = Some(number(&call, "depth", out).unwrap_or(6));
 }
 
-fn index(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn index(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     let more = body_text(&mut call);
     call.attributes.anchor.take().into_iter().for_each(|anchor| out.anchor(anchor));
     argument(&call).lines().chain(more.text().lines()).for_each(|entry| index_terms(entry, &call.span, out));
 }
 
 /// Writes the terms of one entry, such as `pair: loop; statement` or `BNF, grammar`.
-pub fn index_terms(entry: &str, span: &Span, out: &mut Builder) {
+pub fn index_terms(entry: &str, span: &Span, out: &mut Output) {
     let entry = entry.trim().trim_start_matches('!');
     let (form, rest) = entry.split_once(':').unwrap_or(("", entry));
     let words: Vec<&str> = rest.split(';').map(str::trim).collect();
@@ -97,7 +98,7 @@ pub fn index_terms(entry: &str, span: &Span, out: &mut Builder) {
 }
 
 /// Its fields are options, or else stand in its body.
-fn meta(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn meta(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     let mut tags = std::mem::take(&mut call.options);
     for line in body_text(&mut call).text().lines().map(str::trim) {
         match (line.strip_prefix(':').and_then(|rest| rest.split_once(": ")), tags.last_mut()) {
@@ -118,7 +119,7 @@ fn meta(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
 }
 
 /// Gives classes to the blocks of its body, or else to the block that follows.
-fn class(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn class(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     call.attributes.classes.extend(call.arguments.iter().flat_map(|names| classes(names)));
     let marker = Kind::Setting(Box::new(Setting { name: "class".into(), value: None }));
     let kind = if call.body.is_empty() { marker } else { Kind::Group };
@@ -126,7 +127,7 @@ fn class(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
 }
 
 /// `name` or `name(base)`
-fn role(call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn role(call: Call, out: &mut Output, _: &mut dyn Host) {
     let written = argument(&call).to_lowercase();
     let (name, base) =
         written.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((&written, ""));

@@ -1,48 +1,41 @@
 //! `include`, `literalinclude` and `eval-rst`.
 
 use super::code::{default_language, write_listing};
-use super::{Body, Row, argument, malformed, number};
+use super::{argument, malformed, number};
 use crate::components::sphinx::text::{self, Line};
-use crate::components::{Argument, Call, Component, Host};
+use crate::components::{Argument, Body, Call, Component, Host, Output};
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use bindery_base::paths::relative_path;
 use bindery_base::python;
-use bindery_base::source::{Expanded, Includer, Markup, Selection};
-use bindery_model::{Builder, Listing, front_matter};
+use bindery_base::source::{Expanded, Includer, LineRange, Markup, Selection};
+use bindery_model::{Listing, front_matter};
 
 const LISTING_OPTIONS: &str = "caption language lines start-after start-at end-before end-at pyobject dedent prepend append \
     linenos lineno-start lineno-match emphasize-lines encoding tab-width force region options";
 
-/// `literalinclude` as any markup may call it.
 pub const LISTING: Component = Component {
     names: &["literalinclude"],
-    body: crate::components::Body::Text,
+    body: Body::None,
     argument: Argument::Text,
+    options: LISTING_OPTIONS,
     write: literal_include,
 };
 
-pub const ROWS: &[Row] = &[
-    Row {
+pub const ROWS: &[Component] = &[
+    Component {
         names: &["eval-rst"],
         argument: Argument::None,
         body: Body::Text,
         options: "",
         write: |mut call, out, host| host.blocks_in(Markup::Rst, &super::body_text(&mut call), out),
     },
-    Row {
+    Component {
         names: &["include"],
         argument: Argument::Text,
         body: Body::None,
         options: "start-line end-line start-after end-before literal code number-lines encoding tab-width parser \
                   relative-docs relative-images",
         write: include,
-    },
-    Row {
-        names: &["literalinclude"],
-        argument: Argument::Text,
-        body: Body::None,
-        options: LISTING_OPTIONS,
-        write: literal_include,
     },
 ];
 
@@ -62,7 +55,7 @@ pub fn locate(written: &str, at: &Span, host: &dyn Host) -> String {
 }
 
 /// Counts some text that a directive brings in, and says whether it is within the limit.
-pub fn has_room(bytes: usize, at: &Span, out: &mut Builder) -> bool {
+pub fn has_room(bytes: usize, at: &Span, out: &mut Output) -> bool {
     const MOST_BYTES: usize = 32 << 20;
     let had_room = out.scope.brought_in <= MOST_BYTES;
     out.scope.brought_in += bytes;
@@ -75,12 +68,12 @@ pub fn has_room(bytes: usize, at: &Span, out: &mut Builder) -> bool {
 }
 
 /// The text of a file that is used whole and is not compiled.
-pub fn read(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
+pub fn read(written: &str, at: &Span, out: &mut Output, host: &dyn Host) -> Option<Expanded> {
     read_text(written, at, out, host).filter(|text| has_room(text.text().len(), at, out))
 }
 
 /// The whole text of a file that is not compiled, and so may be the document itself.
-fn read_text(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
+fn read_text(written: &str, at: &Span, out: &mut Output, host: &dyn Host) -> Option<Expanded> {
     match Includer::path(&locate(written, at, host), at) == at.file.path {
         true => Some(Expanded::of(&Span::whole(&at.file))),
         false => read_markup(written, at, out, host),
@@ -88,7 +81,7 @@ fn read_text(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Op
 }
 
 /// The whole text of a file. A failure to read it is reported.
-fn read_markup(written: &str, at: &Span, out: &mut Builder, host: &dyn Host) -> Option<Expanded> {
+fn read_markup(written: &str, at: &Span, out: &mut Output, host: &dyn Host) -> Option<Expanded> {
     read_part(written, &Selection::Whole, at, out, host)
 }
 
@@ -96,7 +89,7 @@ fn read_part(
     written: &str,
     part: &Selection,
     at: &Span,
-    out: &mut Builder,
+    out: &mut Output,
     host: &dyn Host,
 ) -> Option<Expanded> {
     if out.scope.includes.is_exhausted {
@@ -114,12 +107,12 @@ fn read_part(
 }
 
 /// The text with its tabs expanded, if the call has a `tab-width`.
-fn with_tab_width(text: Expanded, call: &Call, out: &mut Builder) -> Expanded {
+fn with_tab_width(text: Expanded, call: &Call, out: &mut Output) -> Expanded {
     const WIDEST: usize = 32;
     // docutils takes a negative width to keep tabs.
     let is_kept = call.option("tab-width").is_some_and(|width| width.starts_with('-'));
     let stop = if is_kept { None } else { number(call, "tab-width", out) };
-    stop.and_then(|stop| text::without_tabs(&text, stop.clamp(1, WIDEST))).unwrap_or(text)
+    stop.map(|stop| text::without_tabs(&text, stop.clamp(1, WIDEST)).into_owned()).unwrap_or(text)
 }
 
 fn not_found(call: &Call, option: &str, wanted: &str) -> Diagnostic {
@@ -127,7 +120,7 @@ fn not_found(call: &Call, option: &str, wanted: &str) -> Diagnostic {
     Diagnostic::new(Code::BadInclude, call.span.clone(), message)
 }
 
-fn include(call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn include(call: Call, out: &mut Output, host: &mut dyn Host) {
     // docutils' own files, such as `<isonum.txt>`, define the entities of HTML as substitutions.
     if argument(&call).starts_with('<') && argument(&call).ends_with('>') {
         out.scope.has_entities = true;
@@ -182,7 +175,7 @@ fn included_part(call: &Call, file: &Expanded) -> Result<Expanded, Diagnostic> {
     Ok(file.excerpt(start..end))
 }
 
-fn literal_include(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn literal_include(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let file = match call.option("region") {
         Some(name) => {
             read_part(argument(&call), &Selection::Regions(vec![name.into()]), &call.span, out, host)
@@ -221,7 +214,7 @@ fn literal_include(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
 }
 
 /// Each option chooses from what the one before it left.
-fn listed_lines<'t>(call: &Call, file: &'t Expanded, out: &mut Builder) -> Result<Vec<Line<'t>>, Diagnostic> {
+fn listed_lines<'t>(call: &Call, file: &'t Expanded, out: &mut Output) -> Result<Vec<Line<'t>>, Diagnostic> {
     let mut lines = text::lines(file);
     if let Some(name) = call.option("pyobject") {
         let range = python_object(file.text(), name).ok_or_else(|| not_found(call, "pyobject", name))?;
@@ -242,14 +235,11 @@ fn listed_lines<'t>(call: &Call, file: &'t Expanded, out: &mut Builder) -> Resul
     let Some(ranges) = call.option("lines") else { return Ok(lines) };
     let mut chosen = Vec::new();
     for range in ranges.split(',') {
-        let (first, last) = range.split_once('-').unwrap_or((range, range));
-        let number = |text: &str, otherwise| {
-            if text.trim().is_empty() { Some(otherwise) } else { text.trim().parse::<usize>().ok() }
-        };
-        let run = number(first, 1)
-            .zip(number(last, lines.len()))
-            .and_then(|(first, last)| lines.get(first.checked_sub(1)?..last.min(lines.len())));
-        if run.is_some_and(|run| !run.is_empty()) && number(last, 0) > Some(lines.len()) {
+        let parsed = LineRange::parse(range, '-');
+        let run = parsed.and_then(|it| {
+            lines.get(it.first.checked_sub(1)?..it.last.unwrap_or(usize::MAX).min(lines.len()))
+        });
+        if run.is_some_and(|run| !run.is_empty()) && parsed.and_then(|it| it.last) > Some(lines.len()) {
             let message = format!("`{}` runs past the {} lines that are there", range.trim(), lines.len());
             out.report(malformed(call, message));
         }

@@ -1,185 +1,130 @@
-//! The table of directives, and the way from a directive to a [`Call`].
+//! The way from a directive, as reStructuredText or MyST has read it, to its component.
 
-mod blocks;
-mod code;
-mod conditions;
+pub(in crate::components) mod blocks;
+pub(in crate::components) mod code;
+pub(in crate::components) mod conditions;
 mod csv;
-mod document;
-mod include;
-mod pictures;
-mod tables;
-mod toctree;
+pub(in crate::components) mod document;
+pub(in crate::components) mod include;
+pub(in crate::components) mod pictures;
+pub(in crate::components) mod tables;
+pub(in crate::components) mod toctree;
 
 use super::ids::{id_of, label_anchor};
 use super::objects;
-use crate::components::{Argument, Call, Component, Host};
+use crate::components::{Argument, Body, Call, Component, Host, Output};
 use crate::{Context, site_components};
 use bindery_base::config::Config;
-use bindery_base::diagnostic::{Code, Diagnostic, Span, did_you_mean};
+use bindery_base::diagnostic::{Code, Diagnostic, did_you_mean};
 use bindery_base::source::Expanded;
-use bindery_model::{Attributes, Builder, Content, Kind};
+use bindery_model::{Attributes, Content, Kind};
 pub use code::default_language;
 pub use document::index_terms;
-pub use include::LISTING;
 pub use pictures::inline_image;
 
-const TABLE: &[&[Row]] = &[
-    code::ROWS,
-    blocks::ROWS,
-    conditions::ROWS,
-    tables::ROWS,
-    pictures::ROWS,
-    document::ROWS,
-    include::ROWS,
-    toctree::ROWS,
-    objects::ROWS,
-];
-
-/// A directive. One that other markups have too hands its call on to the component of that name.
-#[derive(Clone, Copy)]
-pub(super) struct Row {
-    pub names: &'static [&'static str],
-    pub argument: Argument,
-    pub body: Body,
-    /// Those that it takes besides `name` and `class`, with spaces between; `*` for any.
-    pub options: &'static str,
-    pub write: fn(Call, &mut Builder, &mut dyn Host),
+pub fn is_known(name: &str, out: &Output, config: &Config) -> bool {
+    find(name, out, config).is_some()
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Body {
-    None,
-    Blocks,
-    Text,
+/// Whether the text after this name is an argument, rather than the start of the body.
+pub fn takes_argument(name: &str, out: &Output, config: &Config) -> bool {
+    site_components::defines(config, name)
+        || find(name, out, config).is_none_or(|(_, component)| component.argument != Argument::None)
 }
 
-/// One use of a directive, in either markup.
-#[derive(Clone)]
-pub struct Directive {
-    pub name: String,
-    pub argument: Expanded,
-    pub options: Vec<(String, String)>,
-    pub body: Expanded,
-    /// Its first line.
-    pub span: Span,
-}
-
-impl Directive {
-    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
-        TABLE.iter().copied().flatten().flat_map(|row| row.names).copied()
+/// Compiles what the directive's component takes, and hands it over.
+pub fn write(mut call: Call, out: &mut Output, host: &mut dyn Host, context: Context) {
+    let plain_argument = Some(call.head_text().trim().to_owned()).filter(|text| !text.is_empty());
+    let body = body_text(&mut call);
+    if site_components::defines(context.config, &call.name) {
+        call.arguments.extend(plain_argument);
+        call.body = compiled(out, |out| host.blocks(&body, out));
+        return site_components::write(Call { text: Some(body), ..call }, out, context);
     }
-
-    pub fn is_known(name: &str, out: &Builder, config: &Config) -> bool {
-        find(name, out, config).is_some()
-    }
-
-    /// Whether the text after this name is an argument, rather than the start of the body.
-    pub fn takes_argument(name: &str, out: &Builder, config: &Config) -> bool {
-        site_components::defines(config, name)
-            || find(name, out, config).is_none_or(|(_, row)| row.argument != Argument::None)
-    }
-
-    pub fn write(self, out: &mut Builder, host: &mut dyn Host, context: Context) {
-        if site_components::defines(context.config, &self.name) {
-            let arguments =
-                Vec::from_iter(Some(self.argument.text().trim().to_owned()).filter(|text| !text.is_empty()));
-            let body = compiled(out, |out| host.blocks(&self.body, out));
-            let call = Call {
-                arguments,
-                options: self.options,
-                body,
-                text: Some(self.body),
-                ..Call::new(self.name, self.span)
-            };
-            return site_components::write(call, out, context);
-        }
-        let Some((name, row)) = find(&self.name, out, host.config()) else { return self.unknown(out, host) };
-        let mut call = Call::new(name, self.span);
-        for (name, value) in self.options {
-            match name.as_str() {
-                "name" => call.attributes.anchor = Some(label_anchor(&value, call.span.clone())),
-                "class" => call.attributes.classes.extend(classes(&value)),
-                _ if row.options.split(' ').any(|own| own == name || own == "*") => {
-                    call.options.push((name, value))
-                }
-                _ => out.report(
-                    malformed(&call, format!("`{}` has no option `{name}`", call.name))
-                        .with_help(did_you_mean(&name, row.options.split(' '))),
-                ),
+    let Some((name, component)) = find(&call.name, out, host.config()) else {
+        return unknown(call, &body, out, host);
+    };
+    call.name = name;
+    for (name, value) in std::mem::take(&mut call.options) {
+        match name.as_str() {
+            "name" => call.attributes.anchor = Some(label_anchor(&value, call.span.clone())),
+            "class" => call.attributes.classes.extend(classes(&value)),
+            _ if component.options.split(' ').any(|own| own == name || own == "*") => {
+                call.options.push((name, value))
             }
+            _ => out.report(
+                malformed(&call, format!("`{}` has no option `{name}`", call.name))
+                    .with_help(did_you_mean(&name, component.options.split(' '))),
+            ),
         }
-        match (self.argument.text().trim(), row.argument) {
-            ("", _) => {}
-            (_, Argument::Title) => call.title = Some(compiled(out, |out| host.spans(&self.argument, out))),
-            (argument, _) => call.arguments.push(argument.to_owned()),
-        }
-        let mut stray = None;
-        match row.body {
-            Body::Blocks => call.body = compiled(out, |out| host.blocks(&self.body, out)),
-            Body::Text => call.text = Some(self.body),
-            Body::None if self.body.text().trim().is_empty() => {}
-            Body::None => {
-                out.report(malformed(
-                    &call,
-                    format!("`{}` takes no content, so that is shown after it", call.name),
-                ));
-                stray = Some(self.body);
-            }
-        }
-        (row.write)(call, out, host);
-        stray.into_iter().for_each(|body| host.blocks(&body, out));
     }
+    match &call.head {
+        Some(head) if plain_argument.is_some() && component.argument == Argument::Title => {
+            call.title = Some(compiled(out, |out| host.spans(head, out)))
+        }
+        _ => call.arguments.extend(plain_argument),
+    }
+    let mut stray = None;
+    match component.body {
+        Body::Blocks => call.body = compiled(out, |out| host.blocks(&body, out)),
+        Body::Text => call.text = Some(body),
+        Body::None if body.text().trim().is_empty() => {}
+        Body::None => {
+            out.report(malformed(
+                &call,
+                format!("`{}` takes no content, so that is shown after it", call.name),
+            ));
+            stray = Some(body);
+        }
+    }
+    (component.write)(call, out, host);
+    stray.into_iter().for_each(|body| host.blocks(&body, out));
+}
 
-    /// Reports it, and shows all its words.
-    fn unknown(self, out: &mut Builder, host: &mut dyn Host) {
-        let help = did_you_mean(&self.name, Directive::names()).unwrap_or_else(|| {
-            "define it in site.toml: under `[components]`, or in `symbol-kinds` under `[sphinx]`".into()
-        });
-        let message = format!("unknown directive `{}`", self.name);
-        out.report(Diagnostic::new(Code::UnknownMacro, self.span.clone(), message).with_help(help));
-        let known_faults = out.diagnostics.len();
-        out.open_at(Kind::Group, self.span);
-        out.wrap(Kind::Paragraph, |out| {
-            out.text_in(Kind::Fault, format!("{} {}", self.name, self.argument.text()).trim())
-        });
-        write_fields(&self.options, out);
-        host.blocks(&self.body, out);
-        out.close();
-        // Its body may not be markup at all.
-        let faults = out.diagnostics.split_off(known_faults);
-        out.diagnostics.extend(faults.into_iter().filter(|fault| fault.code != Code::Syntax));
-    }
+/// Reports a directive that has no component, and shows all its words.
+fn unknown(call: Call, body: &Expanded, out: &mut Output, host: &mut dyn Host) {
+    let help = did_you_mean(&call.name, Component::directive_names()).unwrap_or_else(|| {
+        "define it in site.toml: under `[components]`, or in `symbol-kinds` under `[sphinx]`".into()
+    });
+    let message = format!("unknown directive `{}`", call.name);
+    out.report(Diagnostic::new(Code::UnknownMacro, call.span.clone(), message).with_help(help));
+    let known = out.diagnostics.len();
+    out.open_at(Kind::Group, call.span.clone());
+    out.wrap(Kind::Paragraph, |out| {
+        out.text_in(Kind::Fault, format!("{} {}", call.name, call.head_text()).trim())
+    });
+    write_fields(&call.options, out);
+    host.blocks(body, out);
+    out.close();
+    // Its body may not be markup at all.
+    let of_body = out.diagnostics.split_off(known);
+    out.diagnostics.extend(of_body.into_iter().filter(|diagnostic| diagnostic.code != Code::Syntax));
 }
 
 /// The directive that a name stands for, with the name in full.
-fn find(written: &str, out: &Builder, config: &Config) -> Option<(String, Row)> {
+fn find(written: &str, out: &Output, config: &Config) -> Option<(String, Component)> {
     let name = written.to_lowercase();
     if config.site.sphinx.symbol_kinds.contains(&name) {
         return Some((name, objects::SITE_KIND));
     }
-    let row = |name: &str| TABLE.iter().copied().flatten().find(|row| row.names.contains(&name)).copied();
     // Where no language is chosen, `class` is docutils' directive and not Python's.
     let has_language = out.scope.default_domain.is_some() || config.site.sphinx.primary_domain.is_some();
     let in_language = format!("{}:{name}", objects::default_domain(out, config));
-    if let Some(row) = row(&in_language).filter(|_| has_language || name != "class") {
-        return Some((in_language, row));
+    if let Some(component) = Component::of_directive(&in_language).filter(|_| has_language || name != "class")
+    {
+        return Some((in_language, component));
     }
     let name = name.strip_prefix("std:").unwrap_or(&name);
-    let shared = || {
-        let Component { argument, body, write, .. } = *Component::named(name)?;
-        let body = if body == crate::components::Body::Text { Body::Text } else { Body::Blocks };
-        Some(Row { names: &[], argument, body, options: "*", write })
-    };
-    Some((name.to_owned(), row(name).or_else(shared)?))
+    Some((name.to_owned(), Component::of_directive(name)?))
 }
 
 /// Hands a call on to the component of its name.
-fn shared(call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn shared(call: Call, out: &mut Output, host: &mut dyn Host) {
     call.write(out, host);
 }
 
 /// What `write` writes, taken back out of the document.
-pub fn compiled(out: &mut Builder, write: impl FnOnce(&mut Builder)) -> Content {
+pub fn compiled(out: &mut Output, write: impl FnOnce(&mut Output)) -> Content {
     out.open(Kind::Group);
     write(out);
     out.take_children()
@@ -189,7 +134,7 @@ pub fn compiled(out: &mut Builder, write: impl FnOnce(&mut Builder)) -> Content 
 pub(super) fn compiled_option(
     call: &Call,
     name: &str,
-    out: &mut Builder,
+    out: &mut Output,
     host: &mut dyn Host,
 ) -> Option<Content> {
     let value = call.option(name).filter(|value| !value.is_empty())?;
@@ -197,7 +142,7 @@ pub(super) fn compiled_option(
 }
 
 /// Lists names with their values.
-pub(super) fn write_fields(fields: &[(String, String)], out: &mut Builder) {
+pub(super) fn write_fields(fields: &[(String, String)], out: &mut Output) {
     if fields.is_empty() {
         return;
     }
@@ -223,7 +168,7 @@ pub(super) fn malformed(call: &Call, message: impl Into<String>) -> Diagnostic {
 }
 
 /// The value of an option that is a number. Any other value is reported.
-fn number(call: &Call, name: &str, out: &mut Builder) -> Option<usize> {
+fn number(call: &Call, name: &str, out: &mut Output) -> Option<usize> {
     let value = call.option(name).filter(|value| !value.is_empty())?;
     value
         .parse()

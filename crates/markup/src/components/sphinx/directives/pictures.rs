@@ -1,14 +1,15 @@
 //! `image` and `figure`.
 
 use super::include::locate;
-use super::{Body, Directive, Row, argument, classes, malformed};
-use crate::components::{Argument, Call, Host};
+use super::{argument, classes, malformed};
+use crate::components::figure::{Figure, linked};
+use crate::components::{Argument, Body, Call, Component, Host, Output};
 use bindery_base::source::Includer;
 use bindery_model::{
-    Attributes, Builder, Caption, Image, Kind, Name, NameKind, Reference, Target, label_name,
+    Attributes, Caption, Content, Image, Kind, Name, NameKind, Reference, Target, label_name,
 };
 
-const IMAGE: Row = Row {
+const IMAGE: Component = Component {
     names: &["image"],
     argument: Argument::Text,
     body: Body::None,
@@ -16,48 +17,36 @@ const IMAGE: Row = Row {
     write: figure,
 };
 
-pub const ROWS: &[Row] = &[IMAGE, Row { names: &["figure"], body: Body::Blocks, ..IMAGE }];
+pub const ROWS: &[Component] = &[IMAGE, Component { names: &["figure"], body: Body::Blocks, ..IMAGE }];
 
 /// Writes the `image` that a substitution stands for, within a paragraph.
-pub fn inline_image(directive: Directive, out: &mut Builder, host: &mut dyn Host) {
-    let arguments = vec![directive.argument.text().to_owned()];
-    picture(&Call { arguments, options: directive.options, ..Call::new("image", directive.span) }, out, host);
+pub fn inline_image(call: Call, out: &mut Output, host: &mut dyn Host) {
+    let picture = picture(&Call { arguments: vec![call.head_text().to_owned()], ..call }, out, host);
+    out.append(picture);
 }
 
 /// The first paragraph of a figure is its caption, and the rest is its legend.
-fn figure(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
-    let mut attributes = std::mem::take(&mut call.attributes);
-    attributes.classes.insert(0, "image".into());
-    attributes.classes.extend(classes(call.option("figclass").unwrap_or("")));
-    attributes
-        .classes
-        .extend(call.option("align").into_iter().flat_map(classes).map(|side| format!("align-{side}")));
-    let caption = call
-        .body
-        .nodes()
-        .elements()
-        .find(|block| block.kind().is_block())
-        .filter(|first| matches!(first.kind(), Kind::Paragraph));
-    out.open_with(
-        if caption.is_some() { Kind::Figure } else { Kind::Group },
-        attributes,
-        Some(call.span.clone()),
-    );
-    picture(&call, out, host);
-    let mut legend = call.body.nodes();
-    if let Some(caption) = caption {
-        out.copy(legend.before(caption));
-        out.title(Some(caption.children().to_content()), Some(Caption { counter: "figure", text: None }));
+fn figure(mut call: Call, out: &mut Output, host: &mut dyn Host) {
+    let mut own = Vec::from_iter(classes(call.option("figclass").unwrap_or("")));
+    own.extend(call.option("align").into_iter().flat_map(classes).map(|side| format!("align-{side}")));
+    call.attributes.classes.insert(0, "image".into());
+    call.attributes.classes.extend(own);
+    let (mut above, body) = (picture(&call, out, host), std::mem::take(&mut call.body));
+    let mut legend = body.nodes();
+    let first = body.nodes().elements().find(|block| block.kind().is_block());
+    if let Some(caption) = first.filter(|first| matches!(first.kind(), Kind::Paragraph)) {
+        above.append(legend.before(caption).to_content());
+        call.title = Some(caption.children().to_content());
         legend = legend.starting_at(caption);
         legend.next();
     }
-    out.copy(legend);
-    out.close();
+    Figure::of(call, Some(Caption { counter: "figure", text: None })).write(above, legend.to_content(), out);
 }
 
-fn picture(call: &Call, out: &mut Builder, host: &mut dyn Host) {
+fn picture(call: &Call, out: &mut Output, host: &mut dyn Host) -> Content {
     if argument(call).is_empty() {
-        return out.report(malformed(call, format!("`{}` needs the path of a picture", call.name)));
+        out.report(malformed(call, format!("`{}` needs the path of a picture", call.name)));
+        return Content::default();
     }
     let mut attributes = Attributes::default();
     let scale = call
@@ -98,12 +87,7 @@ fn picture(call: &Call, out: &mut Builder, host: &mut dyn Host) {
             None => Target::DocumentUrl(target.split_whitespace().collect()),
         }
     });
-    let is_linked = target.map(|target| out.open(Kind::link(target, call.span.clone()))).is_some();
-    out.open_with(Kind::Image(Box::new(image)), attributes, None);
-    out.close();
-    if is_linked {
-        out.close();
-    }
+    linked(image, attributes, target)
 }
 
 /// `name.*` stands for the first of these formats in which the picture is there. Sphinx prefers `name.de.png` to

@@ -1,11 +1,11 @@
 //! `table`, `list-table` and `csv-table`.
 
-use super::{Body, Row, body_text, compiled, csv, include, malformed, number};
-use crate::components::{Argument, Call, Host};
+use super::{body_text, compiled, csv, include, malformed, number};
+use crate::components::{Argument, Body, Call, Component, Host, Output};
 use bindery_base::source::Expanded;
-use bindery_model::{Builder, Caption, Cell, Content, Element, Kind, Nodes, Table, TablePart};
+use bindery_model::{Caption, Cell, Content, Element, Kind, Nodes, Table, TablePart};
 
-const TABLE: Row = Row {
+const TABLE: Component = Component {
     names: &["table"],
     argument: Argument::Title,
     body: Body::Blocks,
@@ -13,15 +13,15 @@ const TABLE: Row = Row {
     write: table,
 };
 
-pub const ROWS: &[Row] = &[
+pub const ROWS: &[Component] = &[
     TABLE,
-    Row {
+    Component {
         names: &["list-table"],
         options: "align width widths header-rows stub-columns",
         write: list_table,
         ..TABLE
     },
-    Row {
+    Component {
         names: &["csv-table"],
         body: Body::Text,
         options: "align width widths header-rows stub-columns header file encoding delim quote escape keepspace",
@@ -39,11 +39,11 @@ fn sole_block(nodes: Nodes<'_>) -> Option<Element<'_>> {
 }
 
 /// Writes the labels and comments that stand among some blocks.
-fn copy_markers(nodes: Nodes, out: &mut Builder) {
+fn copy_markers(nodes: Nodes, out: &mut Output) {
     nodes.elements().filter(|element| !element.kind().is_block()).for_each(|marker| out.copy(marker.alone()));
 }
 
-fn table(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn table(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     let body = std::mem::take(&mut call.body);
     let Some(table) = sole_block(body.nodes()).filter(|block| matches!(block.kind(), Kind::Table(_))) else {
         return not_a_table(Call { body, ..call }, "`table` must hold one table and nothing else", out);
@@ -54,7 +54,7 @@ fn table(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
     out.close();
 }
 
-fn list_table(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn list_table(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     fn items(nodes: Nodes<'_>) -> Option<impl Iterator<Item = Nodes<'_>>> {
         let list = sole_block(nodes).filter(|block| matches!(block.kind(), Kind::List(_)))?;
         Some(list.children().elements().map(Element::children))
@@ -62,7 +62,7 @@ fn list_table(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
     let body = std::mem::take(&mut call.body);
     let cells = |row: Nodes| {
         let mut cells: Vec<Content> = items(row.clone())?.map(|cell| cell.to_content()).collect();
-        cells.first_mut()?.append(Builder::build(|out| copy_markers(row, out)));
+        cells.first_mut()?.append(Output::build(|out| copy_markers(row, out)));
         Some(cells)
     };
     match items(body.nodes()).and_then(|rows| rows.map(cells).collect::<Option<Vec<_>>>()) {
@@ -84,7 +84,7 @@ fn list_table(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
     }
 }
 
-fn csv_table(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn csv_table(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let data = match call.option("file") {
         Some(file) => include::read(file, &call.span, out, host),
         None => Some(body_text(&mut call)),
@@ -108,13 +108,13 @@ fn csv_table(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     write_rows(call, rows, headers, out);
 }
 
-fn not_a_table(call: Call, message: &str, out: &mut Builder) {
+fn not_a_table(call: Call, message: &str, out: &mut Output) {
     out.report(malformed(&call, message));
     call.write_as(Kind::Group, out);
 }
 
 /// Opens the table, and writes its caption.
-fn open(call: Call, out: &mut Builder) {
+fn open(call: Call, out: &mut Output) {
     let widths =
         call.option("widths").unwrap_or("").split([',', ' ']).filter_map(|width| width.parse::<u32>().ok());
     let widths: Vec<f64> = widths.map(f64::from).collect();
@@ -125,7 +125,7 @@ fn open(call: Call, out: &mut Builder) {
     out.title(call.title, Some(Caption { counter: "table", text: None }));
 }
 
-fn write_rows(call: Call, mut rows: Vec<Vec<Content>>, headers: usize, out: &mut Builder) {
+fn write_rows(call: Call, mut rows: Vec<Vec<Content>>, headers: usize, out: &mut Output) {
     let headers = headers.saturating_add(number(&call, "header-rows", out).unwrap_or(0));
     let stubs = number(&call, "stub-columns", out).unwrap_or(0);
     let body = rows.split_off(headers.min(rows.len()));

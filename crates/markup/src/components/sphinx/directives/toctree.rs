@@ -1,11 +1,11 @@
 //! `toctree`: the pages under this one.
 
-use super::{Body, Row, body_text, number};
+use super::{body_text, number};
 use crate::components::sphinx::text;
-use crate::components::{Argument, Call, Host};
-use bindery_model::{Builder, Kind, Name, NameKind, PageEntry, PageList, Reference, Target};
+use crate::components::{Argument, Body, Call, Component, Host, Output};
+use bindery_model::{Kind, Name, NameKind, PageEntry, PageList, Reference, Target};
 
-pub const ROWS: &[Row] = &[Row {
+pub const ROWS: &[Component] = &[Component {
     names: &["toctree"],
     argument: Argument::None,
     body: Body::Text,
@@ -13,7 +13,7 @@ pub const ROWS: &[Row] = &[Row {
     write: toctree,
 }];
 
-fn toctree(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn toctree(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     let text = body_text(&mut call);
     let has = |flag| call.option(flag).is_some_and(|value| value != "false");
     let numbered = if has("numbered") && call.option("numbered") != Some("true") {

@@ -1,6 +1,7 @@
 //! The fields in a function's description, such as `:param int count:`, gathered under their usual headings.
 
-use bindery_model::{Builder, Content, Element, Kind, Marker, Nodes};
+use crate::components::Output;
+use bindery_model::{Content, Element, Kind, Marker, Nodes};
 
 /// Each heading, and the names of the fields that go under it.
 const HEADINGS: &[(&str, &[&str])] = &[
@@ -34,7 +35,7 @@ impl Field<'_> {
     }
 }
 
-pub fn append_grouped(body: Content, out: &mut Builder) {
+pub fn append_grouped(body: Content, out: &mut Output) {
     let is_fields = |element: &Element| {
         matches!(element.kind(), Kind::Terms) && element.attributes().classes == ["fields"]
     };
@@ -46,7 +47,7 @@ pub fn append_grouped(body: Content, out: &mut Builder) {
     }
 }
 
-fn write(list: Element, out: &mut Builder) {
+fn write(list: Element, out: &mut Output) {
     let parts: Vec<Element> = list.children().elements().collect();
     let fields = parts.chunks_exact(2).map(|pair| Field {
         term: pair[0],
@@ -88,7 +89,7 @@ fn write(list: Element, out: &mut Builder) {
 fn write_field<'a>(
     field: &Field<'a>,
     types: &mut rustc_hash::FxHashMap<&'a str, Nodes<'a>>,
-    out: &mut Builder,
+    out: &mut Output,
 ) {
     if let [_, own_type @ .., name] = &field.words[..]
         && field.heading().is_some()

@@ -4,11 +4,11 @@ use super::symbol;
 use crate::components::sphinx::directives::{argument, body_text, compiled};
 use crate::components::sphinx::ids::object_id;
 use crate::components::sphinx::text::{self, Line};
-use crate::components::{Call, Host};
-use bindery_model::{Attributes, Builder, Domain, Kind, Name, NameKind, Target};
+use crate::components::{Call, Host, Output};
+use bindery_model::{Attributes, Domain, Kind, Name, NameKind, Target};
 
 /// Terms start at the margin, and their definition is indented. In MyST it may start with `: ` instead.
-pub fn glossary(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+pub fn glossary(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let text = body_text(&mut call);
     let is_term = |line: &Line| line.indent() == 0 && !line.is_blank() && !line.text.starts_with(": ");
     let lines = text::lines(&text);
@@ -49,7 +49,7 @@ pub fn glossary(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
 }
 
 /// Lines of `name: rule`, in which `` `name` `` is a link. A first line with no colon names the grammar.
-pub fn productions(mut call: Call, out: &mut Builder, _: &mut dyn Host) {
+pub fn productions(mut call: Call, out: &mut Output, _: &mut dyn Host) {
     let body = body_text(&mut call);
     let source = format!("{}\n{}", argument(&call), body.text()).replace("\\\n", "");
     let mut lines = source.lines().filter(|line| !line.trim().is_empty()).peekable();

@@ -5,29 +5,29 @@ mod fields;
 mod glossary;
 mod signature;
 
-use super::directives::{Body, Row, argument, body_text, compiled, malformed, write_fields};
+use super::directives::{argument, body_text, compiled, malformed, write_fields};
 use super::ids::{anchor, object_id};
-use crate::components::{Argument, Call, Host};
+use crate::components::{Argument, Body, Call, Component, Host, Output};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::Span;
 use bindery_base::html::squeeze;
-use bindery_model::{Anchor, Attributes, Builder, Content, Definition, Domain, Kind};
+use bindery_model::{Anchor, Attributes, Content, Definition, Domain, Kind};
 use signature::Signature;
 
-const OBJECT: Row =
-    Row { names: &[], argument: Argument::Text, body: Body::Text, options: "*", write: describe };
-const SCOPE: Row = Row { body: Body::None, ..OBJECT };
+const OBJECT: Component =
+    Component { names: &[], argument: Argument::Text, body: Body::Text, options: "*", write: describe };
+const SCOPE: Component = Component { body: Body::None, ..OBJECT };
 
 /// A directive that `symbol-kinds` names.
-pub(super) const SITE_KIND: Row = Row { write: site_symbol, ..OBJECT };
+pub(super) const SITE_KIND: Component = Component { write: site_symbol, ..OBJECT };
 
-pub(super) const ROWS: &[Row] = &[
-    Row { names: &["option", "cmdoption"], write: option, ..OBJECT },
-    Row { names: &["program"], write: program, ..SCOPE },
-    Row { names: &["envvar", "confval", "describe", "object"], ..OBJECT },
-    Row { names: &["glossary"], argument: Argument::None, write: glossary::glossary, ..OBJECT },
-    Row { names: &["productionlist"], write: glossary::productions, ..OBJECT },
-    Row {
+pub const ROWS: &[Component] = &[
+    Component { names: &["option", "cmdoption"], write: option, ..OBJECT },
+    Component { names: &["program"], write: program, ..SCOPE },
+    Component { names: &["envvar", "confval", "describe", "object"], ..OBJECT },
+    Component { names: &["glossary"], argument: Argument::None, write: glossary::glossary, ..OBJECT },
+    Component { names: &["productionlist"], write: glossary::productions, ..OBJECT },
+    Component {
         names: &[
             "c:member",
             "c:var",
@@ -71,8 +71,8 @@ pub(super) const ROWS: &[Row] = &[
         write: declare,
         ..OBJECT
     },
-    Row { names: &["py:module", "js:module"], write: module, ..OBJECT },
-    Row {
+    Component { names: &["py:module", "js:module"], write: module, ..OBJECT },
+    Component {
         names: &[
             "py:currentmodule",
             "c:namespace",
@@ -88,7 +88,7 @@ pub(super) const ROWS: &[Row] = &[
 ];
 
 /// The prefix of directives and roles that are written without one.
-pub fn default_domain<'a>(out: &'a Builder, config: &'a Config) -> &'a str {
+pub fn default_domain<'a>(out: &'a Output, config: &'a Config) -> &'a str {
     out.scope
         .default_domain
         .as_ref()
@@ -103,7 +103,7 @@ struct Head {
 }
 
 fn code(text: &str) -> Content {
-    Builder::build(|out| out.text_in(Kind::Code, text))
+    Output::build(|out| out.text_in(Kind::Code, text))
 }
 
 fn symbol(id: String, name: String, kind: String, span: &Span) -> Anchor {
@@ -116,7 +116,7 @@ fn signatures(call: &Call) -> Vec<String> {
 }
 
 /// Writes the heads as terms, and the body as their description.
-fn write(mut call: Call, heads: Vec<Head>, out: &mut Builder, host: &mut dyn Host) {
+fn write(mut call: Call, heads: Vec<Head>, out: &mut Output, host: &mut dyn Host) {
     if heads.is_empty() {
         out.report(malformed(&call, format!("`{}` needs the name of what it describes", call.name)));
     }
@@ -145,13 +145,13 @@ fn write(mut call: Call, heads: Vec<Head>, out: &mut Builder, host: &mut dyn Hos
     out.close();
 }
 
-fn program(call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn program(call: Call, out: &mut Output, _: &mut dyn Host) {
     let name = squeeze(argument(&call)).replace(' ', "-");
     out.scope.enclosing.insert(Domain::Option, Vec::from_iter((name != "None").then(|| name.into())));
 }
 
 /// `-o FILE, --output=FILE`
-fn option(call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn option(call: Call, out: &mut Output, host: &mut dyn Host) {
     let program = out.scope.current(Domain::Option).unwrap_or_default();
     let define = |spelling: &str| {
         let name = spelling.trim().split([' ', '=']).next().filter(|name| !name.is_empty())?;
@@ -171,7 +171,7 @@ fn option(call: Call, out: &mut Builder, host: &mut dyn Host) {
 }
 
 /// An object whose signature is its name. `describe` defines nothing.
-fn describe(call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn describe(call: Call, out: &mut Output, host: &mut dyn Host) {
     let kind = match call.name.as_str() {
         "envvar" => Some(Domain::Environment.kind("")),
         "confval" => Some(Domain::Setting.kind("")),
@@ -187,7 +187,7 @@ fn describe(call: Call, out: &mut Builder, host: &mut dyn Host) {
 }
 
 /// A flag is named without its argument, and each of several spellings is a symbol.
-fn site_symbol(call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn site_symbol(call: Call, out: &mut Output, host: &mut dyn Host) {
     let define = |name: &str| {
         symbol(object_id(&format!("{}-{name}", call.name)), name.into(), call.name.clone(), &call.span)
     };
@@ -207,7 +207,7 @@ fn language(call: &Call) -> (Domain, &str) {
 }
 
 /// A function, class or other thing of a language. What its body declares lies within it, unless it is a function.
-fn declare(call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn declare(call: Call, out: &mut Output, host: &mut dyn Host) {
     let (domain, sort) = language(&call);
     let scope =
         call.option("module").map(Into::into).or_else(|| out.scope.current(domain)).unwrap_or_default();
@@ -255,7 +255,7 @@ fn declare(call: Call, out: &mut Builder, host: &mut dyn Host) {
     out.scope.enclosing.insert(domain, outer);
 }
 
-fn module(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
+fn module(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let (domain, name) = (language(&call).0, argument(&call).to_owned());
     out.scope.enclosing.insert(domain, vec![name.as_str().into()]);
     if ["no-index", "noindex"].iter().all(|flag| call.option(flag).is_none()) {
@@ -264,7 +264,7 @@ fn module(mut call: Call, out: &mut Builder, host: &mut dyn Host) {
     host.blocks(&body_text(&mut call), out);
 }
 
-fn namespace(call: Call, out: &mut Builder, _: &mut dyn Host) {
+fn namespace(call: Call, out: &mut Output, _: &mut dyn Host) {
     let (domain, sort) = language(&call);
     let name = Some(argument(&call))
         .filter(|name| !matches!(*name, "None" | "NULL" | "0" | "nullptr"))

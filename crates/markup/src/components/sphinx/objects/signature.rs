@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::components::Call;
-use bindery_model::{Builder, Content, Domain, Kind};
+use crate::components::{Call, Output};
+use bindery_model::{Content, Domain, Kind};
 
 pub const LONGEST_NAME: usize = 1024;
 
@@ -76,7 +76,7 @@ impl<'a> Signature<'a> {
         } else {
             ("", before)
         };
-        Builder::build(|out| {
+        Output::build(|out| {
             out.open(Kind::Code);
             out.text(template);
             flags

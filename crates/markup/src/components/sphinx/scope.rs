@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Domain;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::Includes;
+use bindery_model::Domain;
 
 #[derive(Clone, Default)]
 pub struct Scope {
