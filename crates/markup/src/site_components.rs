@@ -108,7 +108,7 @@ pub fn write(call: Call, out: &mut Output, context: Context) {
             // The call on the page reports a limit for all that it led to.
             if EXPANSION.with_borrow(|expansion| expansion.excess.is_none()) {
                 let message = format!("the component `{}` failed: {reason}", call.name);
-                out.report(Diagnostic::new(Code::BadMacro, call.span, message));
+                out.report(Diagnostic::new(Code::BadMacro, call.span, message).about(call.name));
             }
             return out.append(call.body);
         }
@@ -137,7 +137,7 @@ fn expand(call: &Call, out: &mut Output, context: Context) -> Result<Content, St
         && !uses_text(call, context.config)
     {
         let message = format!("the component `{}` does not show its body", call.name);
-        out.report(Diagnostic::new(Code::Syntax, call.span.clone(), message));
+        out.report(Diagnostic::new(Code::Syntax, call.span.clone(), message).about(&call.name));
     }
     let inline = as_spans(&call.body);
     let in_paragraphs: Vec<_> =

@@ -5,7 +5,7 @@ use std::ops::Range;
 /// One attribute, as ranges of the list.
 pub struct Item {
     pub name: Option<Range<usize>>,
-    /// Without its quotes.
+    /// Where the value stands, without its quotes.
     pub value: Range<usize>,
     pub quote: Option<u8>,
     /// Something other than a comma follows its closing quote.

@@ -208,7 +208,7 @@ impl Undefined {
 }
 
 /// The diagnostics of a whole document's references, with suggestions from the `attributes` that it ends with.
-pub fn faults(undefined: Vec<Undefined>, attributes: &Attributes) -> impl Iterator<Item = Diagnostic> {
+pub fn diagnostics(undefined: Vec<Undefined>, attributes: &Attributes) -> impl Iterator<Item = Diagnostic> {
     let known = LazyCell::new(|| Vocabulary::new(attributes.names().map(String::from)));
     undefined.into_iter().map(move |Undefined { name, span }| {
         let help = match name.strip_prefix("doc").or(name.strip_prefix("local")) {

@@ -46,9 +46,9 @@ fn read(
     context: Context,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Bibliography> {
-    let fault = |message| Diagnostic::new(Code::BadBibliography, at.clone(), message);
+    let bad_file = |message| Diagnostic::new(Code::BadBibliography, at.clone(), message);
     let Some(name) = attributes.text("bibtex-file").or(named) else {
-        diagnostics.push(fault("citations need a BibTeX file, and `bibtex-file` names none".to_owned()));
+        diagnostics.push(bad_file("citations need a BibTeX file, and `bibtex-file` names none".to_owned()));
         return None;
     };
     let read = if context.config.attributes.get("bibtex-file").is_some_and(Option::is_some) {
@@ -58,13 +58,17 @@ fn read(
     };
     let file = read
         .map_err(|error| match error {
-            ReadError::Missing => diagnostics.push(fault(format!("there is no BibTeX file `{name}`"))),
+            ReadError::Missing => {
+                diagnostics.push(bad_file(format!("there is no BibTeX file `{name}`")).about(&name))
+            }
             error => diagnostics.push(error.diagnostic(&name, at)),
         })
         .ok()?;
-    let (bibliography, faults) = Bibliography::parse(&file.text);
-    diagnostics.extend(faults.into_iter().map(|fault| {
-        Diagnostic::new(fault.code, Span::new(&file, fault.offset..fault.offset + 1), fault.message)
+    let (bibliography, errors) = Bibliography::parse(&file.text);
+    diagnostics.extend(errors.into_iter().map(|error| {
+        let span = Span::new(&file, error.offset..error.offset + 1);
+        let line = file.text[span.line_start()..].lines().next().unwrap_or("");
+        Diagnostic::new(error.code, span, error.message).about(line.trim())
     }));
     Some(bibliography)
 }

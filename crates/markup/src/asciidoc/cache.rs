@@ -36,7 +36,7 @@ impl Cache {
 }
 
 /// Stands for all that compiling a chunk depends on. That includes the whole of each file that it comes
-/// from, since its elements point into those files and faults are shown from there.
+/// from, since its elements point into those files and diagnostics are shown from there.
 pub fn key(chunk: &Chunk, scope: Option<&str>) -> u64 {
     let mut hasher = DefaultHasher::new();
     (chunk.text.text(), chunk.attributes.fingerprint, &chunk.blocks, scope).hash(&mut hasher);

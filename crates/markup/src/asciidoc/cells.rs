@@ -24,7 +24,7 @@ pub enum Format {
 pub struct Look {
     pub across: Option<Alignment>,
     pub down: Option<Alignment>,
-    /// Such as `a` for AsciiDoc or `m` for monospace.
+    /// The letter of its style, such as `a` for AsciiDoc or `m` for monospace.
     pub style: Option<char>,
 }
 
@@ -37,7 +37,7 @@ pub struct Column {
 
 #[derive(Clone, Copy)]
 pub struct Cell<'a> {
-    /// As written, with its white space and escapes.
+    /// The text as written, with its white space and escapes.
     pub text: Excerpt<'a>,
     pub look: Look,
     pub columns: usize,
@@ -128,16 +128,16 @@ pub fn split<'a>(
     text: Excerpt<'a>,
     format: Format,
     separator: &str,
-    faults: &mut Vec<Diagnostic>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Cell<'a>> {
     if format == Format::Prefixed {
-        prefixed(text, separator, faults)
+        prefixed(text, separator, diagnostics)
     } else {
         separated(text, format, separator)
     }
 }
 
-fn prefixed<'a>(table: Excerpt<'a>, separator: &str, faults: &mut Vec<Diagnostic>) -> Vec<Cell<'a>> {
+fn prefixed<'a>(table: Excerpt<'a>, separator: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Cell<'a>> {
     let text = table.text;
     let mut cells = Vec::new();
     // The cell whose text starts at `start`. There is none before the first separator.
@@ -166,7 +166,7 @@ fn prefixed<'a>(table: Excerpt<'a>, separator: &str, faults: &mut Vec<Diagnostic
             None if content.trim().text.is_empty() => {}
             None => {
                 let message = format!("a table's first cell needs a `{separator}` before it");
-                faults.push(Diagnostic::new(Code::Syntax, content.trim().first_line().span(), message));
+                diagnostics.push(Diagnostic::new(Code::Syntax, content.trim().first_line().span(), message));
                 cells.push(Cell::plain(content, true));
             }
         }
@@ -217,7 +217,7 @@ pub fn has_implicit_header(table: Excerpt, cells: &[Cell]) -> bool {
 pub fn rows<'a>(
     cells: &[Cell<'a>],
     declared: usize,
-    faults: &mut Vec<Diagnostic>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Vec<Cell<'a>>>, Diagnostic> {
     let mut total = 0usize;
     for cell in cells {
@@ -242,7 +242,7 @@ pub fn rows<'a>(
         row.push(*cell);
         if taken[0] > width {
             let message = format!("this cell reaches past the last of the table's {width} columns");
-            faults.push(Diagnostic::new(Code::Syntax, cell.text.trim().first_line().span(), message));
+            diagnostics.push(Diagnostic::new(Code::Syntax, cell.text.trim().first_line().span(), message));
         }
         if taken[0] >= width {
             rows.push(std::mem::take(&mut row));
@@ -251,7 +251,7 @@ pub fn rows<'a>(
     }
     if let Some(first) = row.first() {
         let message = format!("the table's last row fills only {} of its {width} columns", taken[0]);
-        faults.push(Diagnostic::new(Code::Syntax, first.text.trim().first_line().span(), message));
+        diagnostics.push(Diagnostic::new(Code::Syntax, first.text.trim().first_line().span(), message));
         rows.push(row);
     }
     Ok(rows)

@@ -32,7 +32,7 @@ impl<'a> Excerpt<'a> {
         range_in(self.text, part).start
     }
 
-    /// From its start to the end of `last`, which has the same source and does not start before it.
+    /// The excerpt from its start to the end of `last`, which has the same source and does not start before it.
     pub fn through(self, last: Self) -> Self {
         Excerpt::whole(self.source).slice(self.range().start..last.range().end)
     }

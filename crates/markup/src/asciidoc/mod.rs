@@ -78,7 +78,7 @@ fn compile(source: &Span, context: Context) -> Document {
         undefined.extend(rendered.undefined);
         bibtex_file = bibtex_file.or(rendered.bibtex_file);
     }
-    diagnostics.extend(attributes::faults(undefined, &attributes));
+    diagnostics.extend(attributes::diagnostics(undefined, &attributes));
     drop_repeated_footnotes(&mut body);
     let mut meta = meta::of(&header, &body, source, context.config, &mut diagnostics);
     meta.is_book &= !header.attributes.has("single-page");

@@ -27,6 +27,7 @@ pub fn foreign(target: &str, span: &Span) -> Diagnostic {
     let message =
         format!("`{target}` is one of Antora's resource ids, and this file is in no Antora component");
     Diagnostic::new(Code::ForeignSyntax, span.clone(), message)
+        .about(target)
         .with_help("write a path, or add `import = \"antora.yml\"` to site.toml".to_owned())
 }
 

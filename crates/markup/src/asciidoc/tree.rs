@@ -13,7 +13,7 @@ pub struct Chunk {
     pub text: Expanded,
     pub blocks: Vec<Block>,
     pub comments: Vec<Span>,
-    /// Those in force at its start.
+    /// The attributes in force at its start.
     pub attributes: Attributes,
 }
 
@@ -49,7 +49,7 @@ pub enum Body {
     Blocks(Vec<Block>),
     List(ListKind, Vec<Item>),
     /// An attribute entry, with its name and value. `None` unsets.
-    Entry(Box<(String, Option<String>)>),
+    Attribute(Box<(String, Option<String>)>),
     /// An index into [`Chunk::comments`].
     Comment(usize),
     /// Metadata that no block follows.
@@ -59,7 +59,7 @@ pub enum Body {
 #[derive(Clone, Copy, Hash, PartialEq)]
 pub enum ListKind {
     Bullets,
-    /// With the style that its marks imply, and the number that the author gave the first item.
+    /// A numbered list, with the style that its marks imply, and the number that the author gave the first item.
     Numbers(&'static str, Option<u32>),
     Terms,
     Callouts,
@@ -81,6 +81,6 @@ impl Block {
 
     /// Whether a reader sees anything of it.
     pub fn is_shown(&self) -> bool {
-        !matches!(self.body, Body::Entry(_) | Body::Comment(_))
+        !matches!(self.body, Body::Attribute(_) | Body::Comment(_))
     }
 }

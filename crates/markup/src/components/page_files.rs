@@ -57,7 +57,7 @@ fn write_file(mut call: Call, out: &mut Output, host: &mut dyn Host) {
         Ok(runs) => {
             runs.iter().for_each(|whole| host.blocks(&Expanded::of(&front_matter::split(whole).rest), out))
         }
-        Err(fault) => out.report(fault),
+        Err(diagnostic) => out.report(diagnostic),
     }
 }
 
@@ -78,7 +78,7 @@ fn write_picture(mut call: Call, out: &mut Output, host: &mut dyn Host) {
     let mut pictures = files.iter().filter(is_picture).map(|path| relative_path(folder, path));
     let Some(picture) = pictures.find(|picture| picture.to_lowercase().contains(&name.to_lowercase())) else {
         let message = format!("no picture beside this page has `{name}` in its name");
-        out.report(Diagnostic::new(Code::UndefinedLink, call.span, message));
+        out.report(Diagnostic::new(Code::UndefinedLink, call.span.clone(), message).about(name));
         return out.append(call.body);
     };
     if let Some(byline) = byline(&call.span, &picture) {

@@ -84,7 +84,9 @@ impl<'a> Writer<'a> {
         let description = self.skip_children();
         let Some(Destination { url, title, span }) = self.destination(kind, url, title, label, &range) else {
             let message = format!("the link label `{label}` is not defined");
-            self.out.report(Diagnostic::new(Code::UndefinedLabel, self.span(range.clone()), message));
+            self.out.report(
+                Diagnostic::new(Code::UndefinedLabel, self.span(range.clone()), message).about(label),
+            );
             return self.out.text(&self.lifted.restore(self.written(&range)));
         };
         let image = Image { source: Reference { target: self.target(url, &span, true), span }, description };

@@ -23,7 +23,7 @@ pub struct Nested<'a> {
     outer: Option<Outer<'a>>,
     /// How many blocks and spans enclose it.
     pub depth: usize,
-    /// Without it, HTML is left out of the page.
+    /// Whether the HTML in it reaches the page.
     pub keeps_html: bool,
     /// It is the inside of a quote that a call stands for.
     pub is_quoted: bool,

@@ -168,7 +168,7 @@ impl<'a> Writer<'a> {
             || is_word && !is_ranges && (has_footnotes || follows_word && !is_repeated)
         {
             let message = format!("the footnote `{label}` has no text");
-            self.out.report(Diagnostic::new(Code::UndefinedFootnote, span, message));
+            self.out.report(Diagnostic::new(Code::UndefinedFootnote, span, message).about(label));
         }
         None
     }

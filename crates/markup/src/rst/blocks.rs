@@ -1,7 +1,7 @@
 //! Blocks, as elements of the model.
 
 use super::Writer;
-use super::syntax::{self, Block, Entry, Lines, Link, Sequence, Table, TitleStyle, lines};
+use super::syntax::{self, Block, Labelled, Lines, Link, Sequence, Table, TitleStyle, lines};
 use crate::components::sphinx::{self, directives};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::source::MAX_NESTING;
@@ -43,8 +43,8 @@ impl Writer<'_, '_> {
         if lines.is_empty() || !self.has_room(lines.len(), lines[0]) {
             return Vec::new();
         }
-        let (blocks, faults) = syntax::parse(lines);
-        faults.into_iter().for_each(|fault| self.warn(fault.at, fault.message));
+        let (blocks, errors) = syntax::parse(lines);
+        errors.into_iter().for_each(|error| self.warn(error.at, error.message));
         blocks
     }
 
@@ -190,10 +190,10 @@ impl Writer<'_, '_> {
         self.out.close();
     }
 
-    fn terms(&mut self, entries: Vec<Entry>, class: Option<&str>) {
+    fn terms(&mut self, entries: Vec<Labelled>, class: Option<&str>) {
         let attributes = class.map(Attributes::of_class).unwrap_or_default();
         self.out.open_with(Kind::Terms, attributes, Some(self.span(entries[0].name)));
-        for Entry { name, body } in entries {
+        for Labelled { name, body } in entries {
             match class {
                 Some("options") => self.out.wrap(Kind::Term, |out| out.text_in(Kind::Code, name)),
                 _ => self.spans_in(Kind::Term, &[name]),
@@ -204,10 +204,10 @@ impl Writer<'_, '_> {
     }
 
     /// Fields before the title are the page's values too.
-    fn fields(&mut self, mut entries: Vec<Entry>, is_at_top: bool) {
+    fn fields(&mut self, mut entries: Vec<Labelled>, is_at_top: bool) {
         let is_sphinx = self.compiler.context.config.site.sphinx.root_doc.is_some();
         if is_at_top || !is_sphinx && self.compiler.level == 0 && self.out.open_kinds().len() == 0 {
-            for Entry { name, body } in &entries {
+            for Labelled { name, body } in &entries {
                 self.compiler.meta.values.insert(name.to_lowercase(), lines::trimmed(body).join(" ").into());
             }
             entries.retain(|entry| match is_sphinx {

@@ -11,7 +11,7 @@ use bindery_model::{Comment, Kind};
 pub const DEPTH_OF_DIRECTIVE: usize = 3;
 
 impl Writer<'_, '_> {
-    pub(super) fn directive(&mut self, written: &syntax::Directive) {
+    pub(super) fn directive(&mut self, written: &syntax::DirectiveBlock) {
         let has_argument = directives::takes_argument(written.name, self.out, self.compiler.context.config);
         let directive = self.read_directive(written, has_argument);
         if let Some((_, name)) = directive.options.iter().find(|option| option.0 == "name") {
@@ -26,7 +26,7 @@ impl Writer<'_, '_> {
         self.compiler.depth -= DEPTH_OF_DIRECTIVE;
     }
 
-    pub(super) fn read_directive(&self, written: &syntax::Directive, has_argument: bool) -> Call {
+    pub(super) fn read_directive(&self, written: &syntax::DirectiveBlock, has_argument: bool) -> Call {
         // sphinx-tabs needs no blank line before a body.
         let argument_lines = match written.name {
             "tabs" | "tab-set" => 0,

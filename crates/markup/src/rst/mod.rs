@@ -26,7 +26,7 @@ struct Compiler<'a> {
     meta: Meta,
     /// No block has been shown yet, so a list of fields would be the document's metadata.
     is_at_top: bool,
-    /// In the order of their levels.
+    /// The styles of titles, in the order of their levels.
     title_styles: Vec<TitleStyle>,
     /// That of the last title; 0 before the first.
     level: usize,

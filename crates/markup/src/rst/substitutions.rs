@@ -15,7 +15,7 @@ use bindery_model::Kind;
 
 #[derive(Default)]
 pub struct Substitutions {
-    /// By name as written, and by name in lower case where that is free.
+    /// The definitions, by name as written, and by name in lower case where that is free.
     definitions: FxHashMap<String, Rc<Call>>,
     /// The names that were used and not found.
     missed: Vec<String>,
@@ -60,12 +60,12 @@ impl Writer<'_, '_> {
         let Some(definition) = self.compiler.substitutions.get(name).cloned() else {
             return self.predefined(name, span);
         };
-        if let Err(fault) = self.out.scope.substitutions.enter(
+        if let Err(diagnostic) = self.out.scope.substitutions.enter(
             name,
             definition.head.iter().chain(&definition.text).map(|text| text.text().len()).sum(),
             &span,
         ) {
-            self.out.diagnostics.extend(fault);
+            self.out.diagnostics.extend(diagnostic);
             return self.out.text_in(Kind::Fault, &format!("|{name}|"));
         }
         self.compiler.depth += DEPTH_OF_DIRECTIVE;
@@ -93,7 +93,9 @@ impl Writer<'_, '_> {
             None => {
                 let message = format!("the substitution `{name}` is not defined");
                 let help = format!("add `.. |{name}| replace:: TEXT`, or write `\\|` for a plain bar");
-                self.out.report(Diagnostic::new(Code::UndefinedAttribute, span, message).with_help(help));
+                self.out.report(
+                    Diagnostic::new(Code::UndefinedAttribute, span, message).about(name).with_help(help),
+                );
                 self.out.text_in(Kind::Fault, &format!("|{name}|"));
             }
         }
@@ -104,12 +106,13 @@ impl Writer<'_, '_> {
         match self.compiler.context.config.predefined_substitution("today") {
             Some(date) => self.out.text(date),
             None => {
-                let fault = Diagnostic::new(
+                let diagnostic = Diagnostic::new(
                     Code::UndefinedAttribute,
                     span,
                     "Bindery does not read the date from the clock",
-                );
-                self.out.report(fault.with_help("give it with `-a today=DATE`".to_owned()));
+                )
+                .about(name);
+                self.out.report(diagnostic.with_help("give it with `-a today=DATE`".to_owned()));
                 self.out.text_in(Kind::Fault, &format!("|{name}|"));
             }
         }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Writer;
-use super::syntax::{Entry, Link};
+use super::syntax::{Labelled, Link};
 use crate::components::sphinx::{label_anchor, section_anchor};
 use bindery_base::diagnostic::{Code, Diagnostic, Span, Vocabulary, did_you_mean};
 use bindery_model::{Anchor, Attributes, Content, Footnote, Kind, Name, NameKind, Target, label_name};
@@ -16,7 +16,7 @@ const MOST_ALIASES: usize = 32;
 
 #[derive(Default)]
 pub struct Targets {
-    /// By name. That of an anonymous one is [`anonymous`].
+    /// The targets, by name. The name of an anonymous one is [`anonymous`].
     named: FxHashMap<String, (Rank, Place)>,
     anonymous_targets: usize,
     anonymous_references: usize,
@@ -66,18 +66,18 @@ impl Targets {
         self.add(label_name(name), Rank::Explicit, Place::Bound(label(site_wide_name)));
     }
 
-    /// Gives each reference its target. With no `faults` to add to, one that has none is left to the linker.
-    pub fn bind(&self, body: &mut Content, mut faults: Option<&mut Vec<Diagnostic>>) {
+    /// Gives each reference its target. With no `diagnostics` to add to, one that has none is left to the linker.
+    pub fn bind(&self, body: &mut Content, mut diagnostics: Option<&mut Vec<Diagnostic>>) {
         let mut names = None;
         for element in body.elements_mut() {
             let Kind::Link(link) = &mut element.kind else { continue };
             let Target::Id(name) = &link.reference.target else { continue };
-            match (self.follow(name), &mut faults) {
+            match (self.follow(name), &mut diagnostics) {
                 (Ok(target), _) => link.reference.target = target.clone(),
                 (Err(name), None) => link.reference.target = label(name),
-                (Err(name), Some(faults)) => {
+                (Err(name), Some(diagnostics)) => {
                     let names = names.get_or_insert_with(|| Vocabulary::new(self.named.keys().cloned()));
-                    faults.push(self.undefined(name, &link.reference.span, names));
+                    diagnostics.push(self.undefined(name, &link.reference.span, names));
                     element.kind = Kind::Fault;
                 }
             }
@@ -96,17 +96,18 @@ impl Targets {
     }
 
     fn undefined(&self, name: &str, span: &Span, names: &Vocabulary) -> Diagnostic {
-        let fault = |message: String| Diagnostic::new(Code::UndefinedAnchor, span.clone(), message);
+        let diagnostic =
+            |message: String| Diagnostic::new(Code::UndefinedAnchor, span.clone(), message).about(name);
         if name.starts_with("Anonymous") {
-            fault("this anonymous reference has no target".into())
+            diagnostic("this anonymous reference has no target".into())
         } else if self.named.contains_key(name) {
-            fault(format!("the target `{name}` leads back to itself"))
+            diagnostic(format!("the target `{name}` leads back to itself"))
         } else {
             let help = did_you_mean(name, names.around(name)).unwrap_or(
                 "if the underscore is part of a word, write `\\_`; for another page's label, write `:ref:`"
                     .into(),
             );
-            fault(format!("this document has no target `{name}`")).with_help(help)
+            diagnostic(format!("this document has no target `{name}`")).with_help(help)
         }
     }
 }
@@ -131,7 +132,7 @@ impl Writer<'_, '_> {
         };
         if targets.add(key.clone(), Rank::Explicit, place) {
             let message = format!("the target `{key}` is defined twice, and links lead to the first");
-            self.out.report(Diagnostic::new(Code::DuplicateId, span, message));
+            self.out.report(Diagnostic::new(Code::DuplicateId, span, message).about(key));
         }
     }
 
@@ -159,7 +160,7 @@ impl Writer<'_, '_> {
     }
 
     /// A citation stays where it is written. Any document may refer to it, by a label with its brackets.
-    pub(super) fn note(&mut self, Entry { name, body }: Entry) {
+    pub(super) fn note(&mut self, Labelled { name, body }: Labelled) {
         let span = self.span_of(&[&[name], &body[..]].concat());
         if let Some(footnote) = self.footnote(name, true) {
             self.out.open_at(Kind::Footnote(footnote), span.clone());

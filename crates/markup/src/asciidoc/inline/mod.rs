@@ -48,7 +48,7 @@ pub struct Marked<'a> {
     written: Excerpt<'a>,
     /// The text with the values of its attributes, if it refers to any.
     substituted: Option<Expanded>,
-    /// In order of their starts. Those within the content of a macro follow the macro's own.
+    /// The marks, in order of their starts. Those within the content of a macro follow the macro's own.
     pub marks: Vec<Mark>,
     pub steps: Steps,
     pub undefined: Vec<Undefined>,
@@ -81,9 +81,9 @@ pub enum MarkKind {
         steps: Steps,
         is_code: bool,
     },
-    /// With the name of its macro.
+    /// A formula, with the name of its macro.
     Formula(&'static str),
-    /// Of one of [`Rules::macros`].
+    /// A call of one of [`Rules::macros`].
     Call,
     Keys,
     Button,

@@ -7,7 +7,7 @@ use super::{Mark, MarkKind, Style};
 #[derive(Clone, Copy)]
 enum Place {
     Anywhere,
-    /// At the edges of words, and not after or before these further bytes.
+    /// The marks count at the edges of words, and not after or before these further bytes.
     WordEdges(&'static [u8], &'static [u8]),
     /// Around text with no white space.
     WithinWord,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Parsed;
 use super::delimited::OpenBlock;
-use super::entry::Entry;
+use super::entry::AttributeEntry;
 use super::header::{Header, OpenHeader};
 use super::line::{self, Holds};
 use super::list::{ItemLine, Level};
@@ -30,7 +30,7 @@ pub struct Parser<'a> {
     /// Whether the lines are a whole document, which is cut into chunks.
     pub(super) is_document: bool,
     pub(super) metadata: Metadata,
-    entry: Option<Entry>,
+    entry: Option<AttributeEntry>,
     /// The next line underlines a heading.
     pub(super) skips_underline: bool,
     /// The file of the latest heading.
@@ -215,7 +215,7 @@ impl<'a> Parser<'a> {
         } else if is_attributes {
             self.hold_metadata(line);
         } else if let Some((name, value)) = line::attribute_entry(text) {
-            self.take_entry(Entry::new(name, line.part(value), line));
+            self.take_entry(AttributeEntry::new(name, line.part(value), line));
         } else if !self.take_header_line(line) {
             self.start_block(line);
         }
@@ -227,7 +227,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Carries out an attribute entry, or keeps it for its next line.
-    pub(super) fn take_entry(&mut self, entry: Entry) {
+    pub(super) fn take_entry(&mut self, entry: AttributeEntry) {
         if entry.runs_on {
             self.entry = Some(entry);
         } else if let Some(header) = &mut self.open_header {
@@ -235,7 +235,7 @@ impl<'a> Parser<'a> {
             header.entries.insert(entry.name, entry.span);
         } else if self.out.assign(&entry) {
             let value = self.out.attributes.get(&entry.name).map(String::from);
-            self.level.add(Block::unseen(Body::Entry(Box::new((entry.name, value)))));
+            self.level.add(Block::unseen(Body::Attribute(Box::new((entry.name, value)))));
         }
     }
 

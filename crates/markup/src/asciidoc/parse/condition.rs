@@ -35,12 +35,12 @@ impl Conditions {
         line: Excerpt,
         attributes: &Attributes,
     ) -> Result<Option<&'a str>, Diagnostic> {
-        let fault = |message: String| Diagnostic::new(Code::Syntax, line.span(), message);
+        let diagnostic = |message: String| Diagnostic::new(Code::Syntax, line.span(), message);
         let target = target.to_lowercase();
         if keyword == "endif" {
-            let open = self.0.last().ok_or_else(|| fault("this `endif` closes nothing".into()))?;
+            let open = self.0.last().ok_or_else(|| diagnostic("this `endif` closes nothing".into()))?;
             if !target.is_empty() && target != open.target {
-                return Err(fault(format!(
+                return Err(diagnostic(format!(
                     "this `endif` is for `{target}`, but `{}` is open",
                     open.span.text()
                 )));
@@ -61,11 +61,12 @@ impl Conditions {
         if !is_one_line {
             self.0.push(Open { target, skips: holds == Some(false), span: line.span() });
         }
-        let holds = holds.ok_or_else(|| fault(format!("this `{keyword}` is malformed, and is ignored")))?;
+        let holds =
+            holds.ok_or_else(|| diagnostic(format!("this `{keyword}` is malformed, and is ignored")))?;
         Ok((is_one_line && holds).then_some(text.trim_end()))
     }
 
-    /// A fault for each condition that is still open.
+    /// A diagnostic for each condition that is still open.
     pub fn finish(self) -> impl Iterator<Item = Diagnostic> {
         self.0
             .into_iter()

@@ -121,7 +121,7 @@ impl Parser<'_> {
                 Arc::ptr_eq(&opener.file, &span.file) && opener.text() == span.text()
             };
             let message = format!("this block is never closed by `{}`", closer.as_deref().unwrap_or(""));
-            let fault = match self.suspects.iter().find(|suspect| is_alike(suspect)) {
+            let diagnostic = match self.suspects.iter().find(|suspect| is_alike(suspect)) {
                 Some((opener, closer)) => {
                     Diagnostic::new(Code::Syntax, opener.clone(), message).with_note(format!(
                         "it ends on line {}, at a delimiter that seems to open another block",
@@ -130,7 +130,7 @@ impl Parser<'_> {
                 }
                 None => Diagnostic::new(Code::Syntax, span.clone(), message),
             };
-            self.out.diagnostics.push(fault);
+            self.out.diagnostics.push(diagnostic);
             self.suspects.clear();
             self.close_innermost(None);
         }

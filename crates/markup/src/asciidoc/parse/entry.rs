@@ -11,8 +11,8 @@ use bindery_passes::numbering::successor;
 const MAX_VALUE_BYTES: usize = 1 << 20;
 
 /// An attribute entry, whose value may run on over several lines.
-pub struct Entry {
-    /// In lower case.
+pub struct AttributeEntry {
+    /// The attribute's name, in lower case.
     pub name: String,
     pub span: Span,
     /// The next line belongs to the value.
@@ -21,7 +21,7 @@ pub struct Entry {
     value: Expanded,
 }
 
-impl Entry {
+impl AttributeEntry {
     pub fn new(name: &str, value: Excerpt, line: Excerpt) -> Self {
         let unsets = name.starts_with('!') || name.ends_with('!');
         let name = name.to_lowercase().replace(|c| !is_word(c) && c != '-', "");
@@ -31,7 +31,7 @@ impl Entry {
             _ => name,
         };
         let start = Expanded::generated("", &line.span());
-        let mut entry = Entry { name, span: line.span(), runs_on: false, unsets, value: start };
+        let mut entry = AttributeEntry { name, span: line.span(), runs_on: false, unsets, value: start };
         entry.append(value);
         entry
     }
@@ -50,7 +50,7 @@ impl Entry {
 
 impl Output<'_> {
     /// Carries out an entry. Returns whether the site lets the document change that attribute.
-    pub fn assign(&mut self, entry: &Entry) -> bool {
+    pub fn assign(&mut self, entry: &AttributeEntry) -> bool {
         if self.attributes.is_fixed(&entry.name) {
             return false;
         }

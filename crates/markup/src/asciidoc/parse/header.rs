@@ -10,7 +10,7 @@ use bindery_base::source::Expanded;
 
 #[derive(Default)]
 pub struct Header {
-    /// Those in force at its end.
+    /// The attributes in force at its end.
     pub attributes: Attributes,
     /// Where it sets each attribute that it sets.
     pub entries: BTreeMap<String, Span>,

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::blocks::{CHUNK_BYTES, Parser};
-use super::entry::Entry;
+use super::entry::AttributeEntry;
 use super::header::{self, Header};
 use super::line;
 use crate::asciidoc::attributes::encode;
@@ -71,7 +71,7 @@ impl Parser<'_> {
             // The paragraph itself reports its missing attributes.
             let reported = self.out.undefined.len();
             let value = Expanded::generated(value, &span);
-            self.take_entry(Entry::new(name, Excerpt::whole(&value), Excerpt::whole(&value)));
+            self.take_entry(AttributeEntry::new(name, Excerpt::whole(&value), Excerpt::whole(&value)));
             self.out.undefined.truncate(reported);
             self.header.attributes.set(name, self.out.attributes.get(name));
         }

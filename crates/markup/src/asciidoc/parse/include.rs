@@ -55,9 +55,11 @@ impl Preprocessor<'_> {
         }
         let mut text = match self.read(target, &options, directive) {
             Ok(text) => text,
-            Err(fault) if options.has_option("optional") && fault.code == Code::MissingInclude => return,
-            Err(fault) => {
-                self.parser.out.diagnostics.push(fault);
+            Err(diagnostic) if options.has_option("optional") && diagnostic.code == Code::MissingInclude => {
+                return;
+            }
+            Err(diagnostic) => {
+                self.parser.out.diagnostics.push(diagnostic);
                 // The page shows where its content is missing, and an enclosing block keeps its shape.
                 return self.parser.line(directive);
             }
@@ -97,8 +99,8 @@ impl Preprocessor<'_> {
     pub(super) fn file_block(&mut self, code: Result<Expanded, Diagnostic>, directive: Excerpt) {
         match code {
             Ok(code) => self.parser.file_block(Excerpt::whole(&code), directive),
-            Err(fault) => {
-                self.parser.out.diagnostics.push(fault);
+            Err(diagnostic) => {
+                self.parser.out.diagnostics.push(diagnostic);
                 self.parser.file_block(directive, directive);
             }
         }
@@ -119,9 +121,9 @@ impl Preprocessor<'_> {
             self.text(&path, &selection, &at)
         });
         let text =
-            text.map_err(|fault| match missing.map(|reference| reference.trim_matches(['{', '}'])) {
-                Some(name) => fault.with_note(format!("the attribute `{name}` has no value")),
-                None => fault,
+            text.map_err(|diagnostic| match missing.map(|reference| reference.trim_matches(['{', '}'])) {
+                Some(name) => diagnostic.with_note(format!("the attribute `{name}` has no value")),
+                None => diagnostic,
             })?;
         Ok(match options.get("indent").and_then(|indent| indent.parse().ok()) {
             Some(indent) => reindented(Excerpt::whole(&text), indent),
@@ -131,10 +133,11 @@ impl Preprocessor<'_> {
 
     /// The path from the file of the directive at `at` to its target, which may be a resource id.
     fn path(&mut self, target: &str, at: &Span) -> Result<String, Diagnostic> {
-        let fault =
-            |code, reason| Diagnostic::new(code, at.clone(), format!("cannot include `{target}`: {reason}"));
+        let diagnostic = |code, reason| {
+            Diagnostic::new(code, at.clone(), format!("cannot include `{target}`: {reason}")).about(target)
+        };
         if target.contains("://") {
-            return Err(fault(Code::BadInclude, "a build reads no URLs"));
+            return Err(diagnostic(Code::BadInclude, "a build reads no URLs"));
         }
         let collections = &self.parser.out.config.site.collection;
         let own =
@@ -147,11 +150,11 @@ impl Preprocessor<'_> {
         };
         let resource = own.follow(target, Family::Page, collections);
         let file = resource
-            .ok_or_else(|| fault(Code::BadInclude, "it is not a resource id"))?
+            .ok_or_else(|| diagnostic(Code::BadInclude, "it is not a resource id"))?
             .file()
             .ok_or_else(|| {
                 let help = "add that component's folder to site.toml as a `[[mount]]`".to_owned();
-                fault(Code::MissingInclude, "its component or version is not part of this site")
+                diagnostic(Code::MissingInclude, "its component or version is not part of this site")
                     .with_help(help)
             })?;
         Ok(relative_path(at.file.path.parent().unwrap_or(Path::new("")), &file))

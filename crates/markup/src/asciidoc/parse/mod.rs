@@ -35,7 +35,7 @@ pub struct Parsed {
     pub header: Header,
     /// Empty when a limit was passed.
     pub chunks: Vec<Chunk>,
-    /// Those in force at the end.
+    /// The attributes in force at the end.
     pub attributes: Attributes,
     pub includes: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
@@ -123,7 +123,7 @@ impl Preprocessor<'_> {
             match self.conditions.follow(directive, line, &self.parser.out.attributes) {
                 Ok(Some(content)) => self.content(line.part(content)),
                 Ok(None) => {}
-                Err(fault) => self.parser.out.diagnostics.push(fault),
+                Err(diagnostic) => self.parser.out.diagnostics.push(diagnostic),
             }
         } else if !self.conditions.are_skipping() {
             self.content(line);

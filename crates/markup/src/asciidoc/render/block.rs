@@ -43,7 +43,7 @@ impl Renderer<'_> {
                 let text = span.text().trim_start_matches('/').to_owned();
                 self.out.leaf_at(Kind::Comment(Box::new(Comment { text, is_html: false })), span.clone());
             }
-            Body::Entry(entry) => {
+            Body::Attribute(entry) => {
                 self.attributes.set(&entry.0, entry.1.as_deref());
                 if !self.is_nested() {
                     settings::write(&entry.0, &self.attributes, &mut self.out);
@@ -91,7 +91,7 @@ impl Renderer<'_> {
             },
             // A title or anchor that no block follows gets an empty paragraph, so that it is not lost.
             Body::Nothing if !frame.is_empty() => self.below_title(Kind::Paragraph, "", frame, |_| {}),
-            Body::Nothing | Body::Entry(_) | Body::Comment(_) => {}
+            Body::Nothing | Body::Attribute(_) | Body::Comment(_) => {}
         }
     }
 

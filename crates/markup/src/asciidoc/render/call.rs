@@ -58,12 +58,13 @@ impl Renderer<'_> {
         if let Some((name, ..)) = line::block_macro(paragraph.text).filter(|_| !paragraph.text.contains('\n'))
             && names.clone().all(|known| known != name)
         {
-            let fault = Diagnostic::new(
+            let diagnostic = Diagnostic::new(
                 Code::UnknownMacro,
                 paragraph.span(),
                 format!("`{name}` is not a block macro"),
-            );
-            self.out.report(fault.with_help(did_you_mean(name, names)));
+            )
+            .about(name);
+            self.out.report(diagnostic.with_help(did_you_mean(name, names)));
         }
     }
 

@@ -65,7 +65,7 @@ struct Renderer<'a> {
     /// The document, if it lies in an Antora component.
     page: Option<Resource<'a>>,
     out: Output,
-    /// Those in force at the block being rendered.
+    /// The attributes in force at the block being rendered.
     attributes: Attributes,
     undefined: Vec<Undefined>,
     bibtex_file: Option<String>,

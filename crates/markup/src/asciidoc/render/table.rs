@@ -28,7 +28,7 @@ impl Renderer<'_> {
         let list = std::mem::take(&mut frame.list);
         let (layout, rows, has_header) = match self.arrange(text, delimiter, &list) {
             Ok(arranged) => arranged,
-            Err(fault) => return self.out.report(fault),
+            Err(diagnostic) => return self.out.report(diagnostic),
         };
         let look = ["frame", "grid", "stripes"].into_iter().filter_map(|name| {
             let value = list.get(name).or(self.attributes.get(&format!("table-{name}")))?;

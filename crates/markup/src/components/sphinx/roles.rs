@@ -208,8 +208,10 @@ impl Role<'_> {
         let help = did_you_mean(name, Role::names()).unwrap_or_else(|| {
             "define it under `[sphinx]` in site.toml: in `symbol-kinds`, `extlinks` or `roles`".into()
         });
-        let fault = Diagnostic::new(Code::UnknownMacro, self.span.clone(), format!("unknown role `{name}`"));
-        out.report(fault.with_help(help));
+        let diagnostic =
+            Diagnostic::new(Code::UnknownMacro, self.span.clone(), format!("unknown role `{name}`"))
+                .about(&*name);
+        out.report(diagnostic.with_help(help));
         out.text_in(Kind::Code, self.text);
     }
 

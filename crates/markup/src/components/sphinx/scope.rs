@@ -70,23 +70,23 @@ pub struct Substitutions {
 }
 
 impl Substitutions {
-    /// Starts one that stands for so many bytes. Once a limit is passed, the error holds no further fault.
+    /// Starts one that stands for so many bytes. Once a limit is passed, the error holds no further diagnostic.
     pub fn enter(&mut self, name: &str, bytes: usize, at: &Span) -> Result<(), Option<Diagnostic>> {
         const MOST_BYTES: usize = 16 << 20;
         const MOST_NESTED: usize = 16;
         /// About what compiling an empty one costs, in bytes of text.
         const OVERHEAD: usize = 64;
-        let fault = |code, message: &str| Err(Some(Diagnostic::new(code, at.clone(), message)));
+        let diagnostic = |code, message: &str| Err(Some(Diagnostic::new(code, at.clone(), message)));
         if self.bytes > MOST_BYTES {
             return Err(None);
         }
         self.bytes += bytes + OVERHEAD;
         if self.bytes > MOST_BYTES {
-            fault(Code::Limit, "this exceeds the limit of 16 MiB for the substitutions of a document")
+            diagnostic(Code::Limit, "this exceeds the limit of 16 MiB for the substitutions of a document")
         } else if self.open.iter().any(|open| open == name) {
-            fault(Code::IncludeCycle, &format!("the substitution `{name}` stands for itself"))
+            diagnostic(Code::IncludeCycle, &format!("the substitution `{name}` stands for itself"))
         } else if self.open.len() == MOST_NESTED {
-            fault(Code::Limit, "this exceeds the limit of 16 nested substitutions")
+            diagnostic(Code::Limit, "this exceeds the limit of 16 nested substitutions")
         } else {
             self.open.push(name.to_owned());
             Ok(())

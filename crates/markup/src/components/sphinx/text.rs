@@ -28,7 +28,7 @@ impl Line<'_> {
         self.indent() == self.text.len()
     }
 
-    /// Without its first `bytes`, or empty if it has fewer.
+    /// The line without its first `bytes`, or empty if it has fewer.
     pub fn after(self, bytes: usize) -> Self {
         let bytes = self.text.ceil_char_boundary(bytes);
         Line { at: self.at + bytes, text: &self.text[bytes..] }

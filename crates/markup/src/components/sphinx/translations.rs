@@ -15,8 +15,6 @@ use bindery_base::source::ReadError;
 /// A file, and the messages that it holds.
 type Catalogue = (Arc<SourceFile>, Arc<Messages>);
 
-type Catalogue = (Arc<SourceFile>, Arc<Messages>);
-
 /// Each catalogue as it was last parsed, since one may serve a whole manual.
 static PARSED: Mutex<BTreeMap<PathBuf, Catalogue>> = Mutex::new(BTreeMap::new());
 

@@ -140,7 +140,7 @@ fn reference(call: Call, _: &Config) -> Meaning {
     Meaning::Text(format!("{up}{path}{ending}{}", &written[path.len()..]).replace(' ', "%20"))
 }
 
-/// From the page's front matter, or else from the site's `params`.
+/// A value from the page's front matter, or else from the site's `params`.
 fn parameter(call: Call, config: &Config) -> Meaning {
     let name = call.argument(&["name"], 0).unwrap_or("");
     // Docsy's `_param` also draws icons.

@@ -7,7 +7,7 @@ mod snippets;
 use std::ops::Range;
 use std::path::Path;
 
-use super::scan::blocks::{Blocks, Kind, Line};
+use super::scan::blocks::{Blocks, Line, LineKind};
 use super::scan::mkdocs::INDENTED_BLOCKS;
 use crate::Context;
 use bindery_base::config::Dialect;
@@ -20,7 +20,7 @@ pub const NAMES: [&str; 6] = ["include", "rustdoc_include", "attr", "title", "pl
 /// No path is longer. It bounds the search for a directive's end.
 const LONGEST_DIRECTIVE: usize = 4096;
 
-struct Directive<'a> {
+struct TextDirective<'a> {
     range: Range<usize>,
     name: &'a str,
     argument: &'a str,
@@ -77,7 +77,7 @@ impl Expander<'_> {
         let mut copied = 0;
         let mut found = directives(text, is_markdown(&source.file.path));
         if self.context.config.has_snippets() {
-            let snippet = |(range, name): (_, Option<_>)| Directive {
+            let snippet = |(range, name): (_, Option<_>)| TextDirective {
                 range,
                 name: "snippet",
                 argument: name.unwrap_or(""),
@@ -133,7 +133,7 @@ impl Expander<'_> {
             let line = self.blocks.read(&text[std::mem::replace(&mut start, end)..end]);
             let has_body = is_mkdocs && INDENTED_BLOCKS.iter().any(|(mark, _)| line.text.starts_with(mark));
             if has_body
-                && matches!(line.kind, Kind::Text | Kind::Continuation)
+                && matches!(line.kind, LineKind::Text | LineKind::Continuation)
                 && line.text.contains(char::is_alphabetic)
             {
                 self.blocks.start_body(line);
@@ -152,6 +152,7 @@ impl Expander<'_> {
                 at.clone(),
                 format!("the attribute `{name}` has no value"),
             )
+            .about(name)
             .with_help(did_you_mean(name, neighbours(attributes, name)))
         })?;
         self.out.push_generated(value, at);
@@ -162,7 +163,7 @@ impl Expander<'_> {
         self.context.config.has_dialect(Dialect::MdBook)
     }
 
-    fn include(&mut self, directive: &Directive, at: &Span) -> Result<(), Diagnostic> {
+    fn include(&mut self, directive: &TextDirective, at: &Span) -> Result<(), Diagnostic> {
         let prefix = &self.prefix();
         let is_playground = directive.name.starts_with("play");
         let mut words = directive.argument.split_whitespace();
@@ -246,7 +247,7 @@ fn without_markers(run: &Span) -> Vec<Span> {
     runs
 }
 
-fn directives(text: &str, is_markdown: bool) -> Vec<Directive<'_>> {
+fn directives(text: &str, is_markdown: bool) -> Vec<TextDirective<'_>> {
     let braced =
         memchr::memmem::find_iter(text.as_bytes(), "{{").filter_map(|start| braced_directive(text, start));
     let mut found: Vec<_> = braced.collect();
@@ -258,12 +259,12 @@ fn directives(text: &str, is_markdown: bool) -> Vec<Directive<'_>> {
 }
 
 /// Puts directives in order, and drops each that lies within another.
-fn settle(found: &mut Vec<Directive>) {
+fn settle(found: &mut Vec<TextDirective>) {
     found.sort_by_key(|directive| directive.range.start);
     found.dedup_by(|next, previous| next.range.start < previous.range.end);
 }
 
-fn braced_directive(text: &str, start: usize) -> Option<Directive<'_>> {
+fn braced_directive(text: &str, start: usize) -> Option<TextDirective<'_>> {
     let window = &text[start..text.floor_char_boundary(start + LONGEST_DIRECTIVE)];
     let body = window[2..].trim_start_matches(' ').strip_prefix('#')?;
     let name = NAMES
@@ -272,16 +273,16 @@ fn braced_directive(text: &str, start: usize) -> Option<Directive<'_>> {
     let rest = &body[name.len()..];
     let argument = &rest[..memchr::memmem::find(rest.as_bytes(), b"}}")?];
     let range = start..range_in(text, argument).end + 2;
-    (!argument.contains('\n')).then(|| Directive { range, name, argument: argument.trim() })
+    (!argument.contains('\n')).then(|| TextDirective { range, name, argument: argument.trim() })
 }
 
 /// MLIR's form, which counts only on a line of its own outside listings.
-fn bracketed_includes<'a>(text: &'a str) -> impl Iterator<Item = Directive<'a>> {
+fn bracketed_includes<'a>(text: &'a str) -> impl Iterator<Item = TextDirective<'a>> {
     let directive = move |line: Line<'a>| {
         let argument = line.text.strip_prefix("[include \"")?.strip_suffix("\"]")?;
-        Some(Directive { range: range_in(text, line.text), name: "include", argument })
+        Some(TextDirective { range: range_in(text, line.text), name: "include", argument })
     };
-    Blocks::of(text).filter(|line| line.kind != Kind::Fenced).filter_map(directive)
+    Blocks::of(text).filter(|line| line.kind != LineKind::Fenced).filter_map(directive)
 }
 
 fn parse_include(argument: &str) -> Option<(&str, Selection)> {

@@ -63,7 +63,7 @@ impl Expander<'_> {
         let (name, part) = split(written);
         if name.starts_with("http") && url::is_absolute(name) {
             let message = format!("`{name}` is not fetched, since a build uses no network");
-            return Err(Diagnostic::new(Code::Unsupported, at.clone(), message));
+            return Err(Diagnostic::new(Code::Unsupported, at.clone(), message).about(name));
         }
         let mut runs = Vec::new();
         for file in self.includer.include(&path(name, at, self.context), &Selection::Whole, at)? {
@@ -80,7 +80,7 @@ impl Expander<'_> {
 /// The part of a file that a snippet asks for.
 enum Part<'a> {
     Whole,
-    /// Such as `3:5,8:`. A negative number counts from the end.
+    /// Ranges of lines, such as `3:5,8:`. A negative number counts from the end.
     Lines(&'a str),
     Section(&'a str),
 }
@@ -109,6 +109,7 @@ impl Part<'_> {
             Part::Whole => return Ok(vec![file.clone()]),
             Part::Lines(ranges) => numbered(file, ranges).ok_or_else(|| {
                 Diagnostic::new(Code::BadInclude, at.clone(), format!("`{name}` has no lines `{ranges}`"))
+                    .about(format!("{name}:{ranges}"))
             })?,
             Part::Section(wanted) => section(file, wanted).map_err(|known| {
                 Diagnostic::new(
@@ -116,6 +117,7 @@ impl Part<'_> {
                     at.clone(),
                     format!("`{name}` has no section `{wanted}`"),
                 )
+                .about(format!("{name}:{wanted}"))
                 .with_help(did_you_mean(wanted, known.iter().map(String::as_str)))
             })?,
         };

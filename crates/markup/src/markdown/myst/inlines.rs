@@ -115,7 +115,8 @@ impl Writer<'_> {
                 Code::UndefinedAttribute,
                 span,
                 format!("the substitution `{name}` is not defined"),
-            );
+            )
+            .about(name);
             self.out.report(diagnostic.with_help(
                 "a substitution is a name from `myst_substitutions` or the front matter".to_owned(),
             ));

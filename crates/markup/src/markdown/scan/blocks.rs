@@ -40,7 +40,7 @@ pub enum Leaf {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum LineKind {
     Blank,
     /// A heading, a rule, or the first line of a paragraph.
     Text,
@@ -56,7 +56,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
-    pub kind: Kind,
+    pub kind: LineKind,
     /// All of the line, with its end.
     pub whole: &'a str,
     /// The marks of its containers, and its indentation.
@@ -95,20 +95,20 @@ impl Blocks {
                 let text = at.rest.trim_ascii_end();
                 if at.indent() < INDENT && text.len() >= length && text.bytes().all(|byte| byte == mark) {
                     self.leaf = Leaf::None;
-                    Kind::ClosingFence
+                    LineKind::ClosingFence
                 } else {
-                    Kind::Fenced
+                    LineKind::Fenced
                 }
             }
-            Leaf::Html(end) if is_inside && !(end.is_empty() && at.is_blank()) => Kind::Html,
+            Leaf::Html(end) if is_inside && !(end.is_empty() && at.is_blank()) => LineKind::Html,
             Leaf::Paragraph if is_inside && at.is_underline() => {
                 self.leaf = Leaf::None;
-                Kind::Text
+                LineKind::Text
             }
             Leaf::EmptyItem if is_inside && at.is_blank() => {
                 self.containers.pop();
                 self.leaf = Leaf::None;
-                Kind::Blank
+                LineKind::Blank
             }
             _ => {
                 let mut is_item = false;
@@ -122,8 +122,8 @@ impl Blocks {
                     depth += 1;
                 }
                 let (kind, leaf) = at.leaf(self.leaf == Leaf::Paragraph);
-                self.leaf = if is_item && kind == Kind::Blank { Leaf::EmptyItem } else { leaf };
-                if kind != Kind::Continuation {
+                self.leaf = if is_item && kind == LineKind::Blank { Leaf::EmptyItem } else { leaf };
+                if kind != LineKind::Continuation {
                     self.containers.truncate(depth);
                 }
                 kind
@@ -263,24 +263,25 @@ impl Cursor<'_> {
     }
 
     /// What the rest of the line is, and the block that is open after it.
-    fn leaf(&self, is_in_paragraph: bool) -> (Kind, Leaf) {
-        let paragraph = (if is_in_paragraph { Kind::Continuation } else { Kind::Text }, Leaf::Paragraph);
+    fn leaf(&self, is_in_paragraph: bool) -> (LineKind, Leaf) {
+        let paragraph =
+            (if is_in_paragraph { LineKind::Continuation } else { LineKind::Text }, Leaf::Paragraph);
         let Some(&first) = self.rest.as_bytes().first().filter(|_| !self.is_blank()) else {
-            return (Kind::Blank, Leaf::None);
+            return (LineKind::Blank, Leaf::None);
         };
         let run = self.rest.bytes().take_while(|&byte| byte == first).count();
         match first {
             _ if self.indent() >= INDENT && is_in_paragraph => paragraph,
-            _ if self.indent() >= INDENT => (Kind::IndentedCode, Leaf::None),
+            _ if self.indent() >= INDENT => (LineKind::IndentedCode, Leaf::None),
             b'`' if self.rest[run..].contains('`') => paragraph,
-            b'`' | b'~' if run >= 3 => (Kind::Fenced, Leaf::Fence(first, run)),
+            b'`' | b'~' if run >= 3 => (LineKind::Fenced, Leaf::Fence(first, run)),
             b'#' if run <= 6 && self.rest[run..].bytes().next().is_none_or(|it| it.is_ascii_whitespace()) => {
-                (Kind::Text, Leaf::None)
+                (LineKind::Text, Leaf::None)
             }
             b'<' if starts_html(self.rest, is_in_paragraph) => {
-                (Kind::HtmlStart, Leaf::Html(html_end(self.rest)))
+                (LineKind::HtmlStart, Leaf::Html(html_end(self.rest)))
             }
-            _ if is_rule(self.rest) => (Kind::Text, Leaf::None),
+            _ if is_rule(self.rest) => (LineKind::Text, Leaf::None),
             _ => paragraph,
         }
     }

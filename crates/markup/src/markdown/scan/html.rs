@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::blocks::{Kind, Leaf, Line};
+use super::blocks::{Leaf, Line, LineKind};
 use super::{Found, Meaning, Scan};
 use crate::markdown::calls::paired::{self, Form, Tag};
 use crate::markdown::html::element_name;
@@ -14,8 +14,8 @@ use bindery_base::source::Expanded;
 use bindery_model::raw_html;
 
 /// The body of a component may be indented, and so may the tags in it.
-pub const TAG_LINES: &[Kind] =
-    &[Kind::Text, Kind::Continuation, Kind::HtmlStart, Kind::Html, Kind::IndentedCode];
+pub const TAG_LINES: &[LineKind] =
+    &[LineKind::Text, LineKind::Continuation, LineKind::HtmlStart, LineKind::Html, LineKind::IndentedCode];
 
 /// The tag of a component starts no block of HTML.
 pub fn line_of_component<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
@@ -25,7 +25,7 @@ pub fn line_of_component<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> 
 /// `<Listing caption="…">` or `</Listing>`.
 pub fn tag_of_component<'a>(scan: &mut Scan<'a>, line: Line<'a>, at: usize) -> Option<usize> {
     let may_be_in_body = || scan.tags.last().is_some_and(|last| last.form != Form::Alone);
-    let tag = tag(scan, at).filter(|_| line.kind != Kind::IndentedCode || may_be_in_body())?;
+    let tag = tag(scan, at).filter(|_| line.kind != LineKind::IndentedCode || may_be_in_body())?;
     let end = tag.range.end;
     scan.skip_to(end);
     scan.tags.push(tag);

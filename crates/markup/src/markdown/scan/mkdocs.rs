@@ -1,6 +1,6 @@
 //! The rows for the blocks of MkDocs' extensions: `!!! note`, `??? note`, `=== "Tab"`, `/// note` and `NOTE:`.
 
-use super::blocks::{INDENT, Kind, Line};
+use super::blocks::{INDENT, Line, LineKind};
 use super::{Ahead, Found, Meaning, NOT_CODE, Scan};
 use crate::components::Call;
 use bindery_base::text::{capitalize, indentation};
@@ -72,7 +72,7 @@ pub fn slashed_block<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
     let mut body = Vec::new();
     let closing = scan
         .ahead()
-        .take_while(|it| it.is_inside || it.line.kind == Kind::Continuation)
+        .take_while(|it| it.is_inside || it.line.kind == LineKind::Continuation)
         .inspect(|it| body.push(it.inside))
         .find(|it| closes(it.line));
     let Some(closing) = closing else {
@@ -110,7 +110,7 @@ pub fn callout<'a>(scan: &mut Scan<'a>, mut line: Line<'a>) -> Option<()> {
     let (kind, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_uppercase).count());
     let mut rest = rest.strip_prefix(": ").or(rest.strip_prefix(':').filter(|rest| rest.is_empty()))?;
     if kind.len() < 2
-        || !is_quote && (line.kind != Kind::Text || scan.nested.is_quoted || line.margin.contains('>'))
+        || !is_quote && (line.kind != LineKind::Text || scan.nested.is_quoted || line.margin.contains('>'))
     {
         return None;
     }
@@ -126,8 +126,8 @@ pub fn callout<'a>(scan: &mut Scan<'a>, mut line: Line<'a>) -> Option<()> {
         rest = after;
     }
     let is_body = |it: &Ahead| {
-        it.line.kind == Kind::Continuation
-            || it.is_inside && (is_quote || !it.inside.trim().is_empty() || it.line.kind == Kind::Fenced)
+        it.line.kind == LineKind::Continuation
+            || it.is_inside && (is_quote || !it.inside.trim().is_empty() || it.line.kind == LineKind::Fenced)
     };
     let mut body = vec![&scan.text[scan.range(rest.trim_start()).start..scan.next]];
     body.extend(scan.ahead().take_while(is_body).map(|it| it.inside));

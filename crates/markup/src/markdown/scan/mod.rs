@@ -25,7 +25,7 @@ use bindery_base::bytes;
 use bindery_base::config::{Config, Dialect, MathMark};
 use bindery_base::diagnostic::{Diagnostic, Span};
 use bindery_base::source::Expanded;
-use blocks::{Blocks, Kind, Leaf, Line};
+use blocks::{Blocks, Leaf, Line, LineKind};
 pub use lifted::Lifted;
 
 /// A piece of syntax. Of the rows that fit a place, the first whose `read` gives `Some` has it.
@@ -33,7 +33,7 @@ struct Row<Read> {
     /// What the syntax starts with.
     mark: &'static str,
     /// The lines in which it counts.
-    kinds: &'static [Kind],
+    kinds: &'static [LineKind],
     is_on: fn(&Config) -> bool,
     read: Read,
 }
@@ -42,9 +42,9 @@ type ReadBlock = for<'a> fn(&mut Scan<'a>, Line<'a>) -> Option<()>;
 /// It takes the offset of the mark, and gives the offset at which the scan goes on.
 type ReadSpan = for<'a> fn(&mut Scan<'a>, Line<'a>, usize) -> Option<usize>;
 
-const TEXT: &[Kind] = &[Kind::Text, Kind::Continuation];
-const HTML: &[Kind] = &[Kind::HtmlStart, Kind::Html];
-const NOT_CODE: &[Kind] = &[Kind::Text, Kind::Continuation, Kind::HtmlStart, Kind::Html];
+const TEXT: &[LineKind] = &[LineKind::Text, LineKind::Continuation];
+const HTML: &[LineKind] = &[LineKind::HtmlStart, LineKind::Html];
+const NOT_CODE: &[LineKind] = &[LineKind::Text, LineKind::Continuation, LineKind::HtmlStart, LineKind::Html];
 
 const ALWAYS: fn(&Config) -> bool = |_| true;
 const MKDOCS: fn(&Config) -> bool = |config| config.has_dialect(Dialect::MkDocs);
@@ -64,8 +64,8 @@ const BLOCKS: &[Row<ReadBlock>] = &[
     Row { mark: "///", kinds: NOT_CODE, is_on: MKDOCS, read: mkdocs::slashed_block },
     Row { mark: "*[", kinds: NOT_CODE, is_on: MKDOCS, read: python_markdown::abbreviation },
     Row { mark: "```", kinds: TEXT, is_on: MKDOCS, read: python_markdown::fence_with_backticks },
-    Row { mark: "#", kinds: &[Kind::Text], is_on: MKDOCS, read: python_markdown::heading },
-    Row { mark: "<!--", kinds: &[Kind::HtmlStart], is_on: MKDOCS, read: python_markdown::comment_as_term },
+    Row { mark: "#", kinds: &[LineKind::Text], is_on: MKDOCS, read: python_markdown::heading },
+    Row { mark: "<!--", kinds: &[LineKind::HtmlStart], is_on: MKDOCS, read: python_markdown::comment_as_term },
     Row { mark: "", kinds: TEXT, is_on: CALLOUTS, read: mkdocs::callout },
     Row { mark: ":::", kinds: TEXT, is_on: MYST, read: myst::colon_fence },
     Row { mark: ":", kinds: TEXT, is_on: MYST, read: myst::field },
@@ -73,11 +73,11 @@ const BLOCKS: &[Row<ReadBlock>] = &[
     Row { mark: "(", kinds: TEXT, is_on: MYST, read: myst::label },
     Row { mark: "{", kinds: TEXT, is_on: MYST, read: myst::attributes },
     Row { mark: "+", kinds: TEXT, is_on: MYST, read: myst::block_break },
-    Row { mark: "<", kinds: &[Kind::HtmlStart], is_on: COMPONENTS, read: html::line_of_component },
-    Row { mark: "<", kinds: &[Kind::HtmlStart], is_on: ALWAYS, read: html::never_closed },
+    Row { mark: "<", kinds: &[LineKind::HtmlStart], is_on: COMPONENTS, read: html::line_of_component },
+    Row { mark: "<", kinds: &[LineKind::HtmlStart], is_on: ALWAYS, read: html::never_closed },
     Row { mark: "", kinds: HTML, is_on: MKDOCS, read: html::markdown_attribute },
     Row { mark: ":", kinds: TEXT, is_on: ALWAYS, read: colon },
-    Row { mark: "", kinds: &[Kind::ClosingFence], is_on: ALWAYS, read: closing_fence },
+    Row { mark: "", kinds: &[LineKind::ClosingFence], is_on: ALWAYS, read: closing_fence },
 ];
 
 /// What may stand within a line, outside code spans.
@@ -227,7 +227,7 @@ impl<'a> Scan<'a> {
         };
         let below = || {
             let lines = self.ahead().map(|ahead| ahead.line).take(MOST_LINES);
-            lines.take_while(|line| line.kind == Kind::Continuation).find_map(|line| closing(line.text))
+            lines.take_while(|line| line.kind == LineKind::Continuation).find_map(|line| closing(line.text))
         };
         let search = || closing(&self.text[at + length..self.next]).or_else(below);
         let end = (!unclosed.contains(&length)).then(search).flatten();

@@ -1,6 +1,6 @@
 //! The rows for MyST's marks at the start of a line.
 
-use super::blocks::{INDENT, Kind, Leaf, Line};
+use super::blocks::{INDENT, Leaf, Line, LineKind};
 use super::{Meaning, Scan};
 use crate::components::{Output, sphinx};
 use crate::markdown::attributes;
@@ -28,7 +28,7 @@ pub fn colon_fence<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
     scan.blocks.start(line, Leaf::Fence(b':', colons));
     let (mut longest, mut closing) = (2, None);
     for line in scan.ahead().take_while(|it| it.is_inside).map(|it| it.line) {
-        if line.kind == Kind::ClosingFence {
+        if line.kind == LineKind::ClosingFence {
             closing = Some(line.text);
             break;
         }

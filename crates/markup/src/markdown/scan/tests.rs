@@ -1,6 +1,6 @@
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::blocks::{Blocks, Kind};
+use super::blocks::{Blocks, LineKind};
 use super::scan;
 use crate::markdown::{Nested, OPTIONS};
 use crate::{Context, asciidoc};
@@ -12,7 +12,8 @@ use bindery_base::text::range_in;
 #[test]
 fn a_fence_ends_only_at_one_as_long_and_of_its_kind() {
     let lines = Blocks::of("a\n````md\n```\n~~~~\n````\n```b``` c\n> ~~~\n");
-    let fenced = Vec::from_iter(lines.map(|line| matches!(line.kind, Kind::Fenced | Kind::ClosingFence)));
+    let fenced =
+        Vec::from_iter(lines.map(|line| matches!(line.kind, LineKind::Fenced | LineKind::ClosingFence)));
     assert_eq!(fenced, [false, true, true, true, true, false, true]);
 }
 
@@ -33,22 +34,24 @@ fn the_scan_and_the_parser_agree_on_what_is_code_and_html() {
         let text = text.replace("\t>", "\t >");
         let blocks =
             Parser::new_ext(&text, OPTIONS).into_offset_iter().filter_map(|(event, range)| match event {
-                Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => Some((range, Kind::IndentedCode)),
-                Event::Start(Tag::CodeBlock(_)) => Some((range, Kind::Fenced)),
-                Event::Start(Tag::HtmlBlock) => Some((range, Kind::Html)),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => {
+                    Some((range, LineKind::IndentedCode))
+                }
+                Event::Start(Tag::CodeBlock(_)) => Some((range, LineKind::Fenced)),
+                Event::Start(Tag::HtmlBlock) => Some((range, LineKind::Html)),
                 _ => None,
             });
         let blocks = Vec::from_iter(blocks);
         for line in Blocks::of(&text).filter(|line| !line.text.is_empty()) {
             let own = match line.kind {
-                Kind::ClosingFence => Kind::Fenced,
-                Kind::HtmlStart => Kind::Html,
-                Kind::Continuation => Kind::Text,
+                LineKind::ClosingFence => LineKind::Fenced,
+                LineKind::HtmlStart => LineKind::Html,
+                LineKind::Continuation => LineKind::Text,
                 other => other,
             };
             let block =
                 blocks.iter().find(|(range, _)| range.contains(&(range_in(&text, line.text).end - 1)));
-            assert_eq!(own, block.map_or(Kind::Text, |block| block.1), "{:?} in {text:?}", line.whole);
+            assert_eq!(own, block.map_or(LineKind::Text, |block| block.1), "{:?} in {text:?}", line.whole);
         }
     }
 }

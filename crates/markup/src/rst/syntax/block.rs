@@ -3,17 +3,17 @@
 use super::inline::escapes_next;
 use super::lines::{dedented, indent, trimmed};
 use super::marker::{self, Enumerator};
-use super::{Block, Entry, Fault, Lines, Sequence, TitleStyle, grid_table, simple_table, width};
+use super::{Block, Labelled, Lines, Sequence, SyntaxError, TitleStyle, grid_table, simple_table, width};
 
 /// A shorter line of punctuation is text, unless it fits a title.
 const SHORTEST_RULE: usize = 4;
 
-pub fn parse<'a>(lines: &[&'a str]) -> (Vec<Block<'a>>, Vec<Fault<'a>>) {
-    let mut parser = Parser { lines, at: 0, blocks: Vec::new(), faults: Vec::new() };
+pub fn parse<'a>(lines: &[&'a str]) -> (Vec<Block<'a>>, Vec<SyntaxError<'a>>) {
+    let mut parser = Parser { lines, at: 0, blocks: Vec::new(), errors: Vec::new() };
     while let Some(line) = parser.next_text() {
         parser.block(line);
     }
-    (parser.blocks, parser.faults)
+    (parser.blocks, parser.errors)
 }
 
 pub(super) struct Parser<'l, 'a> {
@@ -21,7 +21,7 @@ pub(super) struct Parser<'l, 'a> {
     /// The line to read next.
     pub at: usize,
     pub blocks: Vec<Block<'a>>,
-    faults: Vec<Fault<'a>>,
+    errors: Vec<SyntaxError<'a>>,
 }
 
 /// What the first line of a block says about it.
@@ -62,8 +62,8 @@ impl<'a> Start<'a> {
 }
 
 impl<'l, 'a> Parser<'l, 'a> {
-    pub fn fault(&mut self, at: &'a str, message: &'static str) {
-        self.faults.push(Fault { at: at.trim_start(), message });
+    pub fn report(&mut self, at: &'a str, message: &'static str) {
+        self.errors.push(SyntaxError { at: at.trim_start(), message });
     }
 
     /// The line so far ahead; blank past the end.
@@ -111,7 +111,7 @@ impl<'l, 'a> Parser<'l, 'a> {
     /// Reports text that follows a block with no blank line between.
     pub fn expect_blank(&mut self, message: &'static str) {
         if !self.peek(0).is_empty() && !self.lines[self.at - 1].is_empty() {
-            self.fault(self.peek(0), message);
+            self.report(self.peek(0), message);
         }
     }
 
@@ -127,12 +127,12 @@ impl<'l, 'a> Parser<'l, 'a> {
             }
             Start::Enumerator(first) if self.is_item(first) => self.numbered(first),
             Start::Field => {
-                let fields = self.list(|parser, line| Some(parser.entry(line, marker::field(line)?)));
+                let fields = self.list(|parser, line| Some(parser.labelled(line, marker::field(line)?)));
                 self.blocks.push(Block::Fields(fields));
             }
             Start::Options if self.described_options(line).is_some() => {
                 let options =
-                    self.list(|parser, line| Some(parser.entry(line, parser.described_options(line)?)));
+                    self.list(|parser, line| Some(parser.labelled(line, parser.described_options(line)?)));
                 self.blocks.push(Block::Options(options));
             }
             Start::Doctest => {
@@ -156,8 +156,8 @@ impl<'l, 'a> Parser<'l, 'a> {
         items
     }
 
-    fn entry(&mut self, line: &'a str, (name, width): (&'a str, usize)) -> Entry<'a> {
-        Entry { name, body: self.take_hanging(&line[width..], false) }
+    fn labelled(&mut self, line: &'a str, (name, width): (&'a str, usize)) -> Labelled<'a> {
+        Labelled { name, body: self.take_hanging(&line[width..], false) }
     }
 
     /// Options with no description are a paragraph.
@@ -235,12 +235,12 @@ impl<'l, 'a> Parser<'l, 'a> {
         }
         if is_title {
             if width::of(text) > line.len() {
-                self.fault(line, "this overline is shorter than its title");
+                self.report(line, "this overline is shorter than its title");
             }
         } else if marker::adornment(underline).is_some() {
-            self.fault(underline, "this underline does not match its overline");
+            self.report(underline, "this underline does not match its overline");
         } else {
-            self.fault(line, "a transition needs a blank line after it, and an overline needs an underline");
+            self.report(line, "a transition needs a blank line after it, and an overline needs an underline");
             self.at += 1;
             return self.blocks.push(Block::Transition(line));
         }
@@ -260,7 +260,7 @@ impl<'l, 'a> Parser<'l, 'a> {
                 let is_term = parser.at == first || matches!(Start::of(name), Start::Text);
                 (is_term && parser.peek(1).starts_with(' ')).then(|| {
                     parser.at += 1;
-                    Entry { name, body: parser.take_indented() }
+                    Labelled { name, body: parser.take_indented() }
                 })
             });
             return self.blocks.push(Block::Definitions(entries));
@@ -268,7 +268,7 @@ impl<'l, 'a> Parser<'l, 'a> {
         match marker::adornment(next).filter(|_| next.len() >= SHORTEST_RULE.min(width::of(line))) {
             Some(character) => {
                 if width::of(line) > next.len() {
-                    self.fault(next, "this underline is shorter than its title");
+                    self.report(next, "this underline is shorter than its title");
                 }
                 self.at += 2;
                 self.blocks
@@ -303,7 +303,7 @@ impl<'l, 'a> Parser<'l, 'a> {
             Some(quote) if quote.is_ascii_punctuation() => {
                 self.take_while(|line| line.starts_with(char::from(quote))).to_vec()
             }
-            _ => return self.fault(colons, "no indented block follows this `::`"),
+            _ => return self.report(colons, "no indented block follows this `::`"),
         };
         self.blocks.push(Block::Literal(lines));
         self.expect_blank("this line ends a literal block, with no blank line before it");

@@ -3,22 +3,22 @@
 use super::block::Parser;
 use super::inline::unescape;
 use super::lines::{dedented, trimmed};
-use super::{Block, Entry, Lines, marker, uri};
+use super::{Block, Labelled, Lines, marker, uri};
 
 /// Where a hyperlink target leads.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Link {
-    /// To whatever follows it.
+    /// The target leads to whatever follows it.
     Here,
     Url(String),
-    /// To where another target leads.
+    /// The target leads where another target leads.
     Alias(String),
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Directive<'a> {
+pub struct DirectiveBlock<'a> {
     pub name: &'a str,
-    /// From just after the `::`.
+    /// Its lines, from just after the `::`.
     pub lines: Lines<'a>,
 }
 
@@ -26,11 +26,11 @@ pub struct Directive<'a> {
 #[derive(Debug, PartialEq)]
 pub struct Parts<'a> {
     pub argument: Lines<'a>,
-    pub options: Vec<Entry<'a>>,
+    pub options: Vec<Labelled<'a>>,
     pub body: Lines<'a>,
 }
 
-impl<'a> Directive<'a> {
+impl<'a> DirectiveBlock<'a> {
     /// Of the lines before the options, at most `argument_lines` are the argument. The rest start the body.
     pub fn parts(&self, argument_lines: usize) -> Parts<'a> {
         let lines = &self.lines[usize::from(self.lines[0].is_empty())..];
@@ -42,7 +42,7 @@ impl<'a> Directive<'a> {
             let end = 1 + fields[1..].iter().take_while(|line| line.starts_with(' ')).count();
             let value: Lines =
                 std::iter::once(&fields[0][width..]).chain(dedented(&fields[1..end])).collect();
-            options.push(Entry { name, body: trimmed(&value).to_vec() });
+            options.push(Labelled { name, body: trimmed(&value).to_vec() });
             fields = &fields[end..];
         }
         let (argument, lead) = lead.split_at(argument_lines.min(lead.len()));
@@ -55,13 +55,13 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn explicit(&mut self, rest: &'a str) {
         let line = self.peek(0);
         let block = if let Some((name, first)) = note_label(rest) {
-            Block::Note(Entry { name, body: self.take_hanging(first, false) })
+            Block::Note(Labelled { name, body: self.take_hanging(first, false) })
         } else if let Some((name, first)) = directive_name(rest) {
-            Block::Directive(Directive { name, lines: self.take_hanging(first, false) })
+            Block::Directive(DirectiveBlock { name, lines: self.take_hanging(first, false) })
         } else if let Some(first) = rest.strip_prefix('_').filter(|first| starts_with_text(first)) {
             let lines = self.take_hanging(first, true);
             target(&lines.join(" "), line).unwrap_or_else(|| {
-                self.fault(
+                self.report(
                     line,
                     "a target needs a colon after its name, then a space or the end of the line",
                 );
@@ -70,7 +70,7 @@ impl<'a> Parser<'_, 'a> {
         } else if let Some(first) = rest.strip_prefix('|').filter(|first| starts_with_text(first)) {
             let lines = self.take_hanging(first, false);
             substitution(&lines).unwrap_or_else(|| {
-                self.fault(line, "a substitution needs a directive, as in `.. |name| replace:: text`");
+                self.report(line, "a substitution needs a directive, as in `.. |name| replace:: text`");
                 Block::Malformed([&[line], &lines[1..]].concat())
             })
         } else {
@@ -153,6 +153,6 @@ fn substitution<'a>(lines: &[&'a str]) -> Option<Block<'a>> {
         start => (start, &lines[1..]),
     };
     let (name, first) = directive_name(start)?;
-    let directive = Directive { name, lines: std::iter::once(first).chain(dedented(rest)).collect() };
+    let directive = DirectiveBlock { name, lines: std::iter::once(first).chain(dedented(rest)).collect() };
     Some(Block::Substitution { name: &lines[0][..end], directive })
 }

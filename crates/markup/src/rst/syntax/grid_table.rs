@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::block::Parser;
 use super::table::{Cell, Ruled, cell_body};
-use super::{Fault, Table};
+use super::{SyntaxError, Table};
 
 /// Whether the line runs from `+` to `+` and is drawn with `fill`.
 pub fn is_border(line: &str, fill: u8) -> bool {
@@ -26,24 +26,27 @@ struct Frame {
     right: usize,
 }
 
-fn parse<'a>(lines: &[&'a str]) -> Result<Table<'a>, Fault<'a>> {
+fn parse<'a>(lines: &[&'a str]) -> Result<Table<'a>, SyntaxError<'a>> {
     let last = lines.len() - 1;
     if last < 2 || !is_border(lines[last], b'-') {
-        return Err(Fault { at: lines[last], message: "this table has no bottom border" });
+        return Err(SyntaxError { at: lines[last], message: "this table has no bottom border" });
     }
     let grid: Vec<Ruled> = lines.iter().map(|line| Ruled::new(line)).collect();
     let width = lines[0].len();
     if let Some(line) =
         grid.iter().find(|line| line.columns.len() != width || !line.text.ends_with(['+', '|']))
     {
-        return Err(Fault { at: line.text, message: "the right border of the table is out of line here" });
+        return Err(SyntaxError {
+            at: line.text,
+            message: "the right border of the table is out of line here",
+        });
     }
     let mut header_rules = (0..last).filter(|&at| is_border(lines[at], b'='));
     let header_rule = header_rules.next();
     if let Some(second) = header_rules.next() {
-        return Err(Fault { at: lines[second], message: "a table may have only one rule of `=`" });
+        return Err(SyntaxError { at: lines[second], message: "a table may have only one rule of `=`" });
     }
-    let frames = frames(&grid, header_rule).map_err(|at| Fault {
+    let frames = frames(&grid, header_rule).map_err(|at| SyntaxError {
         at: lines[at],
         message: "a cell under this line of the table is not closed",
     })?;

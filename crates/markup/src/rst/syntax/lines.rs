@@ -13,14 +13,14 @@ pub fn indent(line: &str) -> usize {
     line.bytes().take_while(|&byte| byte == b' ').count()
 }
 
-/// Without the blank lines at either end.
+/// The lines without the blank ones at either end.
 pub fn trimmed<'l, 'a>(lines: &'l [&'a str]) -> &'l [&'a str] {
     let start = lines.iter().take_while(|line| line.is_empty()).count();
     let end = lines.iter().rposition(|line| !line.is_empty()).map_or(start, |last| last + 1);
     &lines[start..end]
 }
 
-/// Without the indentation that all the lines share.
+/// The lines without the indentation that they share.
 pub fn dedented<'a>(lines: &[&'a str]) -> impl Iterator<Item = &'a str> {
     let shared = margin(lines.iter().copied());
     lines.iter().map(move |line| &line[shared.min(line.len())..])

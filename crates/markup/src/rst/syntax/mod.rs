@@ -15,7 +15,7 @@ mod uri;
 mod width;
 
 pub use block::parse;
-pub use explicit::{Directive, Link, Parts};
+pub use explicit::{DirectiveBlock, Link, Parts};
 pub use marker::Sequence;
 pub use table::Table;
 
@@ -43,14 +43,14 @@ pub enum Block<'a> {
         start: usize,
         items: Vec<Lines<'a>>,
     },
-    Definitions(Vec<Entry<'a>>),
-    Fields(Vec<Entry<'a>>),
-    Options(Vec<Entry<'a>>),
+    Definitions(Vec<Labelled<'a>>),
+    Fields(Vec<Labelled<'a>>),
+    Options(Vec<Labelled<'a>>),
     /// Lines that start with `|`, each with its indentation.
     Verse(Vec<(usize, Lines<'a>)>),
     Table(Table<'a>),
     /// A footnote or a citation, by the label between its brackets.
-    Note(Entry<'a>),
+    Note(Labelled<'a>),
     /// An anonymous target has no name.
     Target {
         name: Option<String>,
@@ -59,17 +59,17 @@ pub enum Block<'a> {
     },
     Substitution {
         name: &'a str,
-        directive: Directive<'a>,
+        directive: DirectiveBlock<'a>,
     },
-    Directive(Directive<'a>),
+    Directive(DirectiveBlock<'a>),
     Comment(Lines<'a>),
-    /// What could not be read, and is shown as it was written. Its fault is reported.
+    /// What could not be read, and is shown as it was written. Its error is reported.
     Malformed(Lines<'a>),
 }
 
 /// A term, field name, option or label, with its body.
 #[derive(Debug, PartialEq)]
-pub struct Entry<'a> {
+pub struct Labelled<'a> {
     pub name: &'a str,
     pub body: Lines<'a>,
 }
@@ -87,7 +87,7 @@ impl TitleStyle {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Fault<'a> {
+pub struct SyntaxError<'a> {
     pub at: &'a str,
     pub message: &'static str,
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::block::Parser;
 use super::table::{Cell, Ruled, cell_body};
-use super::{Fault, Table};
+use super::{SyntaxError, Table};
 use bindery_base::text::range_in;
 
 pub fn is_top(line: &str) -> bool {
@@ -24,13 +24,13 @@ pub fn read(parser: &mut Parser) {
     let Some(bottom) = bottom else {
         let lines = parser.take_while(|line| !line.is_empty());
         let message = "this table needs a bottom border, with a blank line after it";
-        return parser.end_table(lines, Err(Fault { at: lines[0], message }));
+        return parser.end_table(lines, Err(SyntaxError { at: lines[0], message }));
     };
     parser.at += bottom + 1;
     parser.end_table(&rest[..=bottom], parse(&rest[..=bottom]));
 }
 
-fn parse<'a>(lines: &[&'a str]) -> Result<Table<'a>, Fault<'a>> {
+fn parse<'a>(lines: &[&'a str]) -> Result<Table<'a>, SyntaxError<'a>> {
     let ruled: Vec<Ruled> = lines.iter().map(|line| Ruled::new(line)).collect();
     let columns = runs(lines[0]);
     let single: Vec<Range<usize>> = (0..columns.len()).map(|column| column..column + 1).collect();
@@ -38,14 +38,14 @@ fn parse<'a>(lines: &[&'a str]) -> Result<Table<'a>, Fault<'a>> {
     // Each row has a cell in every column, however short its line.
     let most_cells = 10_000 + 4 * lines.iter().map(|line| line.len()).sum::<usize>();
     if columns.len() * lines.len() > most_cells {
-        return Err(Fault { at: lines[0], message: "this table has far more cells than text" });
+        return Err(SyntaxError { at: lines[0], message: "this table has far more cells than text" });
     }
     let mut start = 1;
     for (at, line) in ruled.iter().enumerate().skip(1) {
         let is_border = is_rule(line.text, '=');
         if is_border || is_rule(line.text, '-') {
             let message = "this rule does not line up with the columns of the table";
-            let spans = spans(line.text, &columns).ok_or(Fault { at: line.text, message })?;
+            let spans = spans(line.text, &columns).ok_or(SyntaxError { at: line.text, message })?;
             table.rows.push(row(&ruled[start..at], &columns, &spans)?);
             start = at + 1;
             if is_border && start < lines.len() {
@@ -84,14 +84,14 @@ fn row<'a>(
     lines: &[Ruled<'a>],
     columns: &[Range<usize>],
     spans: &[Range<usize>],
-) -> Result<Vec<Cell<'a>>, Fault<'a>> {
+) -> Result<Vec<Cell<'a>>, SyntaxError<'a>> {
     let cell = |span: &Range<usize>| {
         // The last column has no right edge.
         let margin = columns
             .get(span.end)
             .map_or(usize::MAX..usize::MAX, |next| columns[span.end - 1].end..next.start);
         if let Some(at) = lines.iter().map(|line| line.slice(margin.clone())).find(|text| !text.is_empty()) {
-            return Err(Fault { at, message: "this text lies between two columns of the table" });
+            return Err(SyntaxError { at, message: "this text lies between two columns of the table" });
         }
         Ok(Cell {
             body: cell_body(lines, columns[span.start].start..margin.start),

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::block::Parser;
 use super::lines::{dedented, trimmed};
-use super::{Block, Fault, Lines, width};
+use super::{Block, Lines, SyntaxError, width};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Table<'a> {
@@ -67,14 +67,14 @@ pub(super) fn cell_body<'a>(lines: &[Ruled<'a>], columns: Range<usize>) -> Lines
 
 impl<'a> Parser<'_, 'a> {
     /// Adds the table that `lines` were read as, or else the lines themselves.
-    pub(super) fn end_table(&mut self, lines: &[&'a str], table: Result<Table<'a>, Fault<'a>>) {
+    pub(super) fn end_table(&mut self, lines: &[&'a str], table: Result<Table<'a>, SyntaxError<'a>>) {
         match table {
             Ok(table) => {
                 self.blocks.push(Block::Table(table));
                 self.expect_blank("this line follows a table, with no blank line before it");
             }
-            Err(fault) => {
-                self.fault(fault.at, fault.message);
+            Err(error) => {
+                self.report(error.at, error.message);
                 self.blocks.push(Block::Malformed(lines.to_vec()));
             }
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::inline::{may_end, may_start, unescape};
 
-/// Those of docutils' schemes that a browser can follow, or hand to another program.
+/// The schemes that docutils knows and a browser can follow, or hand to another program.
 const SCHEMES: &[&str] = &[
     "http", "https", "ftp", "file", "mailto", "irc", "news", "nntp", "ssh", "telnet", "tel", "sip", "ldap",
     "gopher", "nfs", "smb", "urn",

@@ -118,6 +118,7 @@ fn with_tab_width(text: Expanded, call: &Call, out: &mut Output) -> Expanded {
 fn not_found(call: &Call, option: &str, wanted: &str) -> Diagnostic {
     let message = format!("`{}` does not have the text `{wanted}` that `{option}` names", argument(call));
     Diagnostic::new(Code::BadInclude, call.span.clone(), message)
+        .about(format!("{} {option}", argument(call)))
 }
 
 fn include(call: Call, out: &mut Output, host: &mut dyn Host) {
@@ -159,6 +160,7 @@ fn included_part(call: &Call, file: &Expanded) -> Result<Expanded, Diagnostic> {
         let Some(written) = call.option(option) else { return Ok(otherwise) };
         let index: isize = written.parse().map_err(|_| {
             Diagnostic::new(Code::BadInclude, call.span.clone(), format!("`{option}` must be a number"))
+                .about(format!("{} {option}", argument(call)))
         })?;
         let index = if index < 0 { lines.len().saturating_add_signed(index) } else { index.unsigned_abs() };
         Ok(lines.get(index).map_or(whole.len(), |line| line.at))
@@ -253,6 +255,7 @@ fn listed_lines<'t>(call: &Call, file: &'t Expanded, out: &mut Output) -> Result
                     argument(call)
                 );
                 Diagnostic::new(Code::BadInclude, call.span.clone(), message)
+                    .about(format!("{} lines", argument(call)))
             },
         )?);
     }

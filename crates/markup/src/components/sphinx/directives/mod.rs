@@ -54,6 +54,7 @@ pub fn write(mut call: Call, out: &mut Output, host: &mut dyn Host, context: Con
             }
             _ => out.report(
                 malformed(&call, format!("`{}` has no option `{name}`", call.name))
+                    .about(&name)
                     .with_help(did_you_mean(&name, component.options.split(' '))),
             ),
         }
@@ -87,7 +88,9 @@ fn unknown(call: Call, body: &Expanded, out: &mut Output, host: &mut dyn Host) {
         "define it in site.toml: under `[components]`, or in `symbol-kinds` under `[sphinx]`".into()
     });
     let message = format!("unknown directive `{}`", call.name);
-    out.report(Diagnostic::new(Code::UnknownMacro, call.span.clone(), message).with_help(help));
+    out.report(
+        Diagnostic::new(Code::UnknownMacro, call.span.clone(), message).about(&call.name).with_help(help),
+    );
     let known = out.diagnostics.len();
     out.open_at(Kind::Group, call.span.clone());
     out.wrap(Kind::Paragraph, |out| {
@@ -172,7 +175,9 @@ fn number(call: &Call, name: &str, out: &mut Output) -> Option<usize> {
     let value = call.option(name).filter(|value| !value.is_empty())?;
     value
         .parse()
-        .inspect_err(|_| out.report(malformed(call, format!("`{name}` must be a number, not `{value}`"))))
+        .inspect_err(|_| {
+            out.report(malformed(call, format!("`{name}` must be a number, not `{value}`")).about(name))
+        })
         .ok()
 }
 
