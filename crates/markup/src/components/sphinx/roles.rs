@@ -210,7 +210,7 @@ impl Role<'_> {
         });
         let diagnostic =
             Diagnostic::new(Code::UnknownMacro, self.span.clone(), format!("unknown role `{name}`"))
-                .about(&*name);
+                .about(name);
         out.report(diagnostic.with_help(help));
         out.text_in(Kind::Code, self.text);
     }
