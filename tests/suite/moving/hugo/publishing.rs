@@ -155,3 +155,23 @@ fn no_symbolic_link_is_followed() {
     assert_eq!(site.faults().len(), 2);
     assert_eq!(holding(site.build(), "linked"), [""; 0]);
 }
+
+#[test]
+fn a_translation_publishes_the_files_that_it_shares_at_their_owners_place() {
+    let site = Site::new(
+        "-- hugo.toml --\nlanguages = {en.weight = 1, fr.weight = 2}\n\
+         -- content/a/_index.md --\n+++\ndraft = true\nurl = '/moved/'\n+++\n-- content/a/_index.fr.md --\n\
+         -- content/a/shared.txt --\n-- content/a/own.txt --\n-- content/a/own.fr.txt --\n\
+         -- content/b/index.md --\n+++\ndraft = true\n+++\n-- content/b/index.fr.md --\n-- content/b/dropped.txt --\n\
+         -- content/c/index.md --\n+++\nbuild.publishResources = false\n+++\n-- content/c/index.fr.md --\n\
+         -- content/c/unused.txt --\n\
+         -- content/d/_index.md --\n+++\ndraft = true\n+++\n-- content/d/untranslated.txt --\n\
+         -- content/e/_index.fr.md --\n+++\ndraft = true\n+++\n-- content/e/page.md --\n\
+         -- content/e/french.fr.txt --\n-- content/e/ownerless.txt --\n",
+    );
+    let files = files_under(&site.build().path("public")).into_keys();
+    assert_eq!(
+        Vec::from_iter(files.filter(|name| name.ends_with(".txt") && name.contains('/'))),
+        ["c/unused.txt", "fr/a/own.fr.txt", "fr/e/french.fr.txt", "moved/shared.txt"]
+    );
+}

@@ -6,6 +6,7 @@ mod files;
 mod glob;
 mod page_tree;
 mod permalinks;
+mod resources;
 mod status;
 mod table;
 mod taxonomies;

@@ -1,4 +1,4 @@
-//! What pages decide for one another: bundles, sections, cascades, and the files that go with a page.
+//! What pages decide for one another: bundles, sections and cascades.
 
 use std::collections::BTreeMap;
 
@@ -7,34 +7,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Map;
 
 use super::cascade::{self, Cascade};
-use super::permalinks::{SECTION, folder_for_files};
+use super::permalinks::SECTION;
 use super::{Kind, Page, Pages, folders_above, key_of, value};
 use crate::publishing::as_markdown;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
-use bindery_base::paths::site_path;
 use bindery_base::source::{ContentFile, ContentTree, Markup, Reader};
 use bindery_base::text::capitalize;
 use bindery_base::url;
 use bindery_model::front_matter::{self, FrontMatter};
 
-struct PageTree<'a> {
-    pages: &'a Pages,
-    content: &'a mut ContentTree,
+pub(super) struct PageTree<'a> {
+    pub pages: &'a Pages,
+    pub content: &'a mut ContentTree,
     reader: &'a Reader<'a>,
-    config: &'a Config,
-}
-
-/// What a page does with the files below it.
-enum Holder {
-    /// It is not built, and it takes even the files of the pages below with it.
-    Dropped,
-    Withholds,
-    /// It publishes them in `folder`: all, or only those that the text `only_used_in` names.
-    Publishes {
-        folder: String,
-        only_used_in: Option<Span>,
-    },
+    pub config: &'a Config,
 }
 
 impl Pages {
@@ -71,7 +58,7 @@ impl Pages {
 
 impl PageTree<'_> {
     /// The text that is compiled for a document. A file that cannot be read is reported when it is compiled.
-    fn read(&self, file: &ContentFile) -> Option<(Span, FrontMatter)> {
+    pub fn read(&self, file: &ContentFile) -> Option<(Span, FrontMatter)> {
         let text =
             self.content.rewritten.get(&file.path).cloned().or_else(|| self.reader.read(&file.path).ok())?;
         let source = Span::whole(&text);
@@ -99,7 +86,7 @@ impl PageTree<'_> {
     }
 
     /// Each language has a front page, and each folder at the top is a section, even with no `_index.md`. Returns
-    /// the names of the pages that are added, each with whether it publishes the files below it.
+    /// the names of the pages that are added, each with whether it owns the files below it.
     fn add_missing_sections(&mut self) -> FxHashMap<String, bool> {
         let pages = Vec::from_iter(self.content.documents.iter().map(|file| self.pages.page(&file.name)));
         let published = self.pages.languages.iter().filter(|rules| !rules.kinds.is_empty());
@@ -205,66 +192,6 @@ impl PageTree<'_> {
         }
     }
 
-    /// Each file belongs to the nearest page above it, and is published beside that page in the file's language.
-    fn move_files(&mut self, generated: &FxHashMap<String, bool>) {
-        let (pages, mut assets) = (self.pages, std::mem::take(&mut self.content.assets));
-        let mut documents: FxHashMap<String, Vec<&ContentFile>> = FxHashMap::default();
-        for file in self.content.documents.iter().filter(|_| !assets.is_empty()) {
-            documents.entry(pages.page(&file.name).key()).or_default().push(file);
-        }
-        let mut holders: FxHashMap<&str, Holder> = FxHashMap::default();
-        assets.retain_mut(|file| {
-            let (rules, _, name) = pages.split(&file.name);
-            let rules = pages.named_language(&file.name).map_or(rules, |(rules, _)| rules);
-            let mut above = Vec::new();
-            for folder in folders_above(name) {
-                let Some(translations) = documents.get(&key_of(folder)) else { continue };
-                let own =
-                    translations.iter().find(|page| pages.split(&page.name).0.language == rules.language);
-                if let Some(page) = own {
-                    holders.entry(&page.name).or_insert_with(|| match generated.get(&page.name) {
-                        Some(false) => Holder::Withholds,
-                        _ => self.holder(page),
-                    });
-                }
-                above.push((folder, own));
-            }
-            let is_dropped = |page: &&ContentFile| matches!(holders[&*page.name], Holder::Dropped);
-            let Some((own_folder, Some(page))) = above.first() else { return false };
-            let Holder::Publishes { folder, only_used_in } = &holders[&*page.name] else { return false };
-            let within = name[own_folder.len()..].trim_start_matches('/');
-            let is_published = !above.iter().filter_map(|(_, page)| *page).any(is_dropped)
-                && only_used_in.as_ref().is_none_or(|text| uses(text.text(), within, rules.link_hooks));
-            file.name = url::join(folder, within);
-            is_published
-        });
-        self.content.assets = assets;
-    }
-
-    fn holder(&self, file: &ContentFile) -> Holder {
-        let page = self.pages.page(&file.name);
-        let front = self.read(file).map(|(_, front)| front).filter(|front| !front.is_malformed);
-        // `sites` may keep the page from this site.
-        let front = front.filter(|front| {
-            value(&front.meta, "sites").is_none_or(|sites| super::field(sites, "matrix").is_none())
-        });
-        let status = front.as_ref().and_then(|front| page.status(&front.meta).ok());
-        let Some((front, status)) = front.zip(status.filter(|status| status.is_built)) else {
-            return if matches!(page.kind, Kind::Page | Kind::Term) {
-                Holder::Dropped
-            } else {
-                Holder::Withholds
-            };
-        };
-        let url = page.url(&front.meta, &status, self.config.site.url_style);
-        match site_path("", &url::decode(folder_for_files(&url))) {
-            Some(folder) if status.publishes_files || status.is_rendered => {
-                Holder::Publishes { folder, only_used_in: (!status.publishes_files).then_some(front.rest) }
-            }
-            _ => Holder::Withholds,
-        }
-    }
-
     /// Takes out the pages in Org, Pandoc or the like, with a warning for each that Hugo would publish.
     fn drop_unread_formats(&mut self) {
         let config = self.config;
@@ -285,12 +212,4 @@ impl PageTree<'_> {
             }
         }
     }
-}
-
-/// Whether a page's text has Hugo publish its file `name`: in a shortcode, or in a link that a hook looks up.
-fn uses(text: &str, name: &str, has_link_hooks: bool) -> bool {
-    let mut calls = text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
-    let is_linked = || ["](", "](./", "]: "].iter().any(|start| text.contains(&format!("{start}{name}")));
-    calls.any(|call| call.split(['"', ' ', '=', '\n']).any(|word| word.trim_start_matches("./") == name))
-        || has_link_hooks && is_linked()
 }
