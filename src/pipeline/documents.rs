@@ -17,7 +17,7 @@ use bindery_link::{Unit, linked_document, page_path};
 use bindery_markup as markup;
 use bindery_markup::FrontEnd;
 use bindery_markup::markdown::summary;
-use bindery_model::{Document, Summary, front_matter};
+use bindery_model::{Document, Summary, Term, front_matter};
 
 #[derive(Default)]
 pub struct Documents {
@@ -51,6 +51,8 @@ struct Source {
     unit: Memo<Option<Arc<Unit>>>,
     /// Why it is withheld, if that is for want of a decision.
     doubts: Vec<Diagnostic>,
+    /// Its terms, if they count though it has no page.
+    terms: Vec<Term>,
 }
 
 pub struct Compiled {
@@ -59,6 +61,8 @@ pub struct Compiled {
     pub summary: Option<Arc<Summary>>,
     /// The errors of the pages that are withheld for want of a decision.
     pub doubts: Vec<Diagnostic>,
+    /// The terms of the documents that have no page.
+    pub terms: Vec<Term>,
 }
 
 impl Documents {
@@ -134,6 +138,7 @@ impl Documents {
                     is_book: Memo::default(),
                     unit: Memo::default(),
                     doubts: Vec::new(),
+                    terms: Vec::new(),
                 })
             };
             let mut sources: Vec<Source> = batch.into_iter().map(source).collect();
@@ -155,6 +160,12 @@ impl Documents {
             units,
             summary: preprocessed.summary.clone().or(summary),
             doubts: self.compiled.values().flat_map(|source| source.doubts.iter().cloned()).collect(),
+            terms: content
+                .documents
+                .iter()
+                .filter_map(|file| self.compiled.get(&file.name))
+                .flat_map(|source| source.terms.clone())
+                .collect(),
         }
     }
 
@@ -271,7 +282,7 @@ impl Source {
     }
 
     fn unit(&mut self, run: Run) -> Option<Arc<Unit>> {
-        let Source { file, page, rewritten, expansion, listed_title, unit, doubts, .. } = self;
+        let Source { file, page, rewritten, expansion, listed_title, unit, doubts, terms, .. } = self;
         let Settings { config, publishing, .. } = run.settings;
         unit.get_or(run.sources, |reader| {
             let span = Span::of_path(&file.path);
@@ -297,6 +308,7 @@ impl Source {
                     .diagnostics
                     .extract_if(.., |diagnostic| diagnostic.code == Code::UndecidedPublication)
                     .collect();
+                *terms = if is_published { Vec::new() } else { std::mem::take(&mut document.meta.terms) };
                 Ok(is_published.then(|| lay_out(document)))
             };
             guarded(&span, &mut compile)

@@ -134,6 +134,7 @@ impl Pipeline {
             content,
             units,
             summary: compiled.summary,
+            terms: compiled.terms,
             table,
             diagnostics,
         };

@@ -13,7 +13,7 @@ pub trait Publishing: Send + Sync {
     fn choose(&self, content: &mut ContentTree, reader: &Reader, config: &Config);
 
     /// Sets the URL and aliases of the document `name`, and says whether it is published at all. Of one that is
-    /// not, only the `undecided-publication` errors are reported.
+    /// not, only the `undecided-publication` errors are reported, and only the terms that were set count.
     fn place(&self, name: &str, source: &Span, document: &mut Document, config: &Config) -> bool;
 }
 

@@ -29,7 +29,7 @@ pub use address::{Address, page_path};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::Diagnostic;
 use bindery_base::source::{ContentTree, Sources};
-use bindery_model::Summary;
+use bindery_model::{Summary, Term};
 use bindery_symbols::{PageSymbol, Symbols, Table};
 use directory::{Directory, Published};
 pub use layout::{Page, Role, Section, Unit, linked_document};
@@ -62,6 +62,8 @@ pub struct Objects {
     pub content: ContentTree,
     pub units: Vec<Arc<Unit>>,
     pub summary: Option<Arc<Summary>>,
+    /// The terms of the documents that have no page.
+    pub terms: Vec<Term>,
     pub table: Arc<Table>,
     /// Faults that belong to no unit.
     pub diagnostics: Vec<Diagnostic>,
@@ -96,7 +98,7 @@ struct Derived {
 
 impl Site {
     pub fn link(objects: Objects) -> Site {
-        let Objects { config, sources, mut content, units, summary, table, mut diagnostics } = objects;
+        let Objects { config, sources, mut content, units, summary, terms, table, mut diagnostics } = objects;
         diagnostics.append(&mut content.diagnostics);
         let symbols = Symbols::new(
             table,
@@ -119,7 +121,7 @@ impl Site {
         };
         units.into_iter().for_each(|unit| site.add(unit));
         site.add_repeating_pages(summary.as_deref());
-        site.add_term_pages();
+        site.add_term_pages(&terms);
         site.add_generated_pages();
         site.add_assets();
         site.add_other_names();

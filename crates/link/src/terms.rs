@@ -17,11 +17,12 @@ type ListedLink<'a> = (&'a str, String);
 
 impl Site {
     /// A page or file that an author has put at one of these URLs takes the place of the list. So does the
-    /// `_index` page of a term, even if it is withheld or published elsewhere.
-    pub(super) fn add_term_pages(&mut self) {
+    /// `_index` page of a term, even if it is withheld or published elsewhere. The terms in `pageless` get their
+    /// lists too, though no page is named there for them.
+    pub(super) fn add_term_pages(&mut self, pageless: &[Term]) {
         let mut units: Vec<&Arc<Unit>> =
             self.directory.units.iter().filter(|unit| !unit.meta.terms.is_empty()).collect();
-        if units.is_empty() {
+        if units.is_empty() && pageless.is_empty() {
             return;
         }
         units.sort_by_key(|unit| Reverse(unit.meta.text("date")));
@@ -31,9 +32,11 @@ impl Site {
         let source_of = |list: &ListPage| written.get(&logical_path(&list.path));
         let mut lists: BTreeMap<&str, (&ListPage, Vec<ListedLink>)> = BTreeMap::new();
         let mut taxonomies = BTreeMap::new();
-        for unit in units {
-            let link = (!unit.meta.is_unlisted).then(|| (&*unit.pages[0].title, link_to(unit)));
-            for Term { page: list, taxonomy } in &unit.meta.terms {
+        let linked = units.into_iter().map(|unit| {
+            (&*unit.meta.terms, (!unit.meta.is_unlisted).then(|| (&*unit.pages[0].title, link_to(unit))))
+        });
+        for (terms, link) in linked.chain([(pageless, None)]) {
+            for Term { page: list, taxonomy } in terms {
                 lists.entry(&list.url).or_insert((list, Vec::new())).1.extend(link.clone());
                 taxonomies.entry(&list.url).or_insert((list, taxonomy));
             }

@@ -91,8 +91,6 @@ fn write_page(made: &mut RandomSite, name: &str) {
     }
     if name.contains("news/") && made.one_in(2) {
         keys["tags"] = json!([format!("a{}", made.word()), "Big Endian"]);
-        // Hugo makes terms of a page that has no HTML too.
-        keys["outputs"] = json!(["html"]);
     }
     let front = match made.random.usize(..3) {
         0 => format!("\n{keys:#}\n"),

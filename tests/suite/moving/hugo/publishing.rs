@@ -175,3 +175,19 @@ fn a_translation_publishes_the_files_that_it_shares_at_their_owners_place() {
         ["c/unused.txt", "fr/a/own.fr.txt", "fr/e/french.fr.txt", "moved/shared.txt"]
     );
 }
+
+#[test]
+fn a_page_that_has_a_url_and_no_html_gives_only_its_terms() {
+    let site = Site::new("-- hugo.toml --\n-- content/kept.md --\n");
+    for (tag, key, has_page) in [
+        ("data", "outputs: [json]", true),
+        ("elsewhere", "build: {render: link}", true),
+        ("never", "build: {render: never}", false),
+        ("headless", "headless: true", false),
+        ("draft", "draft: true", false),
+    ] {
+        site.write("content/a.md", format!("---\ntitle: unwritten\ntags: [{tag}]\n{key}\n---\nunwritten\n"));
+        assert_eq!(site.build().has(&format!("public/tags/{tag}/index.html")), has_page, "{key}");
+        assert_eq!(holding(&site, "unwritten"), [""; 0], "{key}");
+    }
+}

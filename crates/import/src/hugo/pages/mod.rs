@@ -119,7 +119,7 @@ impl Publishing for Pages {
             return false;
         }
         let status = match page.status(front.as_ref().map_or(&document.meta, |front| &front.meta)) {
-            Ok(status) if status.is_rendered => status,
+            Ok(status) if status.has_url => status,
             Ok(_) => return false,
             Err(doubt) => {
                 let error = Diagnostic::new(Code::FrontMatter, span_of(&doubt.key, source), doubt.reason);
@@ -131,6 +131,10 @@ impl Publishing for Pages {
         if !FRONT_MATTER.check_front_matter(document, source) {
             return false;
         }
+        document.meta.terms = page.terms(&document.meta, style);
+        if !status.is_rendered {
+            return false;
+        }
         if document.body.is_empty() && value(&document.meta, "layout").is_some() {
             let message = "this page has only what its layout writes, and Hugo's layouts are not run";
             document.diagnostics.push(Diagnostic::new(Code::Unsupported, span_of("layout", source), message));
@@ -139,7 +143,6 @@ impl Publishing for Pages {
         let meta = &mut document.meta;
         meta.weight = meta.weight.filter(|&weight| weight != 0.0);
         (meta.is_unlisted, meta.is_unmapped) = (!status.is_listed, !status.is_mapped);
-        meta.terms = page.terms(meta, style);
         let url = page.url(meta, &status, style);
         place_aliases(&page, meta, &url, page.is_ugly(style));
         meta.url = Some((url, meta.url.take().map_or(source.slice(0..0), |(_, span)| span)));

@@ -12,6 +12,8 @@ use bindery_model::Meta;
 pub struct Status {
     /// The page is no draft, its time has come and is not over, and its kind is built.
     pub is_built: bool,
+    /// It has a URL, if only for another format or another program's page, so its terms count.
+    pub has_url: bool,
     /// It has an HTML file.
     pub is_rendered: bool,
     pub is_listed: bool,
@@ -77,12 +79,12 @@ impl Page<'_> {
         let is_unmapped =
             flag(values.get("sitemap").and_then(|sitemap| field(sitemap, "disable")), "disable")?;
         let slug = values.get("slug").and_then(scalar).map(|slug| slug.trim_matches('-').to_owned());
+        let render =
+            if is_built && !is_headless { choice(option("render"), "render", "link")? } else { "never" };
         Ok(Status {
             is_built,
-            is_rendered: is_built
-                && !is_headless
-                && has_html
-                && choice(option("render"), "render", "link")? == "always",
+            has_url: render != "never",
+            is_rendered: has_html && render == "always",
             is_listed: list != "never" || self.kind == Kind::Home,
             is_mapped: list == "always" && !is_unmapped.unwrap_or(!rules.sitemap),
             publishes_files: is_built && flag(option("publishresources"), "publishResources")? != Some(false),
