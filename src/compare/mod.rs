@@ -12,6 +12,7 @@ mod old;
 mod page;
 mod passages;
 mod places;
+mod programs;
 mod reading;
 pub mod side_by_side;
 mod tags;
@@ -29,6 +30,7 @@ pub use folder::Folder;
 use old::OldPage;
 use page::Sites;
 use places::Places;
+use programs::Programs;
 
 /// The codes that only `compare` reports. The first ones each have a share, of the things that [`SHARES`] names.
 #[rustfmt::skip]
@@ -73,6 +75,7 @@ impl Comparison {
             site,
             places: Places::new(site, old, &files.pairs, &files.copies),
             announcements: Announcements::new(said),
+            programs: Programs::new(&site.config, said),
             published: passages.map(|passage| &*passage.key).collect(),
         };
         let mut differences: Vec<_> =

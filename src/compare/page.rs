@@ -10,6 +10,7 @@ use super::files::Pair;
 use super::new::MISSING;
 use super::passages::Fate;
 use super::places::{Place, Places};
+use super::programs::Programs;
 use super::reading::{Link, Passage, key};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::html::squeeze;
@@ -53,6 +54,7 @@ pub struct Sites<'a> {
     pub site: &'a Site,
     pub places: Places<'a>,
     pub announcements: Announcements<'a>,
+    pub programs: Programs<'a>,
     /// The key of every passage of the old site.
     pub published: FxHashSet<&'a str>,
 }
@@ -285,6 +287,7 @@ impl Comparer<'_> {
         });
         let span = span.unwrap_or_else(|| self.sites.site.unit(self.pair.pages[0]).span.clone());
         let mut difference = Difference::new(self.pair.name, Diagnostic::new(code, span, message), sides);
+        let cause = cause.or_else(|| self.sites.programs.cause_of(sides));
         difference.announcement = cause.map(|cause| format!("`{}` at {}", cause.code.name(), cause.span));
         self.found.push_mut(difference)
     }

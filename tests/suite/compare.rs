@@ -138,6 +138,20 @@ fn a_difference_that_check_announces_is_told_from_a_silent_one_beside_it() {
 }
 
 #[test]
+fn a_hook_announces_only_the_differences_that_its_source_shows() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nhooks: [pin.py]\n-- pin.py --\nAPI = 'https://example.org/api/'\n\
+         -- docs/index.md --\n# Calls\n\nSee [open](https://example.org/api/open).\n\n\
+         See [shut](https://example.org/abi/shut).\n\nOne cycle.\n\
+         -- old/index.html --\n<h1>Calls</h1><p>See <a href=https://example.org/api/v2/open>open</a>.\
+         <p>See <a href=https://example.org/abi/v2/shut>shut</a>.<p>Two cycles.\n",
+    );
+    let expected = ["3 lost-link warning", "5 lost-link error", "7 lost-text error"];
+    assert_eq!(differences(&site), expected.map(|it| format!("docs/index.md:{it}")));
+    site.run(&["compare", "old"]).says("announced by `unsupported` at mkdocs.yml:1");
+}
+
+#[test]
 fn a_book_is_held_against_a_single_page() {
     let site = Site::new(
         "-- content/index.adoc --\n= Guide\n:doctype: book\n\n== One\n\nSee <<_two>>.\n\n== Two\n\nIt ends.\n\

@@ -1,0 +1,51 @@
+//! The site's own programs that Bindery has said it does not run, as the causes of differences.
+//!
+//! Such a program could change anything. So that it does not excuse everything, it announces only a difference
+//! whose words stand in its source.
+
+use std::sync::Arc;
+
+use bindery_base::config::Config;
+use bindery_base::diagnostic::{Code, Diagnostic, SourceFile};
+use bindery_base::source::Sources;
+
+/// Fewer bytes than this could stand in a program by chance.
+const SHORTEST_TRACE: usize = 12;
+/// A program may break a longer text with tags or line ends.
+const LONGEST_TRACE: usize = 32;
+
+pub struct Programs<'a>(Vec<(Arc<SourceFile>, &'a Diagnostic)>);
+
+impl<'a> Programs<'a> {
+    /// Finds each Python file that a warning points at the name of, and each layout that one points into.
+    pub fn new(config: &Config, said: &'a [Diagnostic]) -> Self {
+        let sources = Sources::new(config);
+        let program = |warning: &'a Diagnostic| {
+            let (file, name) = (&warning.span.file, warning.span.text().trim_matches(['"', '\'']));
+            let is_layout = file.path.iter().any(|part| part == "layouts")
+                && file.path.extension().is_some_and(|extension| extension == "html");
+            let source = match name.ends_with(".py") {
+                true => sources.reader().read_configured(&file.path.with_file_name(name)).ok(),
+                false => is_layout.then(|| file.clone()),
+            };
+            Some((source?, warning))
+        };
+        Programs(said.iter().filter(|it| it.code == Code::Unsupported).filter_map(program).collect())
+    }
+
+    /// The warning about a program that may have made the `old` text or URL where Bindery has the `new` one.
+    pub fn cause_of(&self, [old, new]: [&str; 2]) -> Option<&'a Diagnostic> {
+        let trace = trace(old.trim(), new).filter(|trace| trace.len() >= SHORTEST_TRACE)?;
+        self.0.iter().find(|(source, _)| source.text.contains(trace)).map(|(_, warning)| *warning)
+    }
+}
+
+/// The start of a text that is lost, or else what two words share before they part, as rewritten URLs do.
+fn trace<'a>(old: &'a str, new: &str) -> Option<&'a str> {
+    if new.is_empty() {
+        return old[..old.floor_char_boundary(LONGEST_TRACE)].lines().next();
+    }
+    let (was, is) = old.split_whitespace().zip(new.split_whitespace()).find(|(was, is)| was != is)?;
+    let shared = was.bytes().zip(is.bytes()).take_while(|(was, is)| was == is).count();
+    Some(was[..was.floor_char_boundary(shared)].trim_start_matches(|c: char| !c.is_alphanumeric()))
+}
