@@ -101,7 +101,16 @@ impl<'a> Files<'a> {
         let is_written = |&page: &PageId| {
             self.site.unit(page).source.is_some() && self.site.page(page).role != Role::Print
         };
-        self.site.pages().filter(|page| is_written(page) && !paired.contains(page)).collect()
+        let is_extra =
+            |page: &PageId| is_written(page) && !paired.contains(page) && !self.still_forwards(*page);
+        self.site.pages().filter(is_extra).collect()
+    }
+
+    /// Whether a page sends its readers on to the same URL as the old page in its place did.
+    fn still_forwards(&self, page: PageId) -> bool {
+        let page = self.site.page(page);
+        let was = self.old.pages.get(&*page.address.file).and_then(|old| old.forwards_to.as_deref());
+        was.is_some() && was == new::forwards_to(&page.body)
     }
 
     /// The old pages whose text is nowhere in the new site.

@@ -1,13 +1,13 @@
 //! Reading one of Bindery's own pages, from the model.
 
 use super::reading::{Reading, Recorder};
-use super::tags::{OpenTags, Tag};
+use super::tags::{OpenTags, Tag, refresh_url};
 use bindery_base::diagnostic::Span;
 use bindery_base::url;
 use bindery_emit::{Emitter, href, links};
 use bindery_highlight::has_grammar;
 use bindery_link::{Navigation, PageId, Site};
-use bindery_model::{Element, HeadingKind, Html, HtmlValue, Kind, Node, Nodes, Reference};
+use bindery_model::{Content, Element, HeadingKind, Html, HtmlValue, Kind, Node, Nodes, Reference};
 
 /// This starts the URL of an image whose file Bindery did not find. The file's name follows.
 pub const MISSING: &str = "missing:";
@@ -196,4 +196,17 @@ impl Reader<'_> {
 fn starts_with_source(group: Element) -> bool {
     let first = group.children().elements().next().and_then(|block| block.children().next()?.element());
     first.is_some_and(|first| matches!(first.kind(), Kind::Fault))
+}
+
+/// The URL that a `<meta>` tag in the content sends readers on to.
+pub fn forwards_to(body: &Content) -> Option<&str> {
+    body.elements().find_map(|element| {
+        let Kind::Html(html) = element.kind() else { return None };
+        let html: &Html = html;
+        let Html::Start { name, attributes, .. } = html else { return None };
+        attributes.iter().find_map(|(key, value)| match value {
+            HtmlValue::Text(value) if name == "meta" && key == "content" => refresh_url(value),
+            _ => None,
+        })
+    })
 }

@@ -9,7 +9,7 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use regex::Regex;
 
 use super::reading::{Reading, Recorder};
-use super::tags::{OpenTags, Tag};
+use super::tags::{OpenTags, Tag, refresh_url};
 use bindery_highlight::has_grammar;
 
 /// The ids that generators make for their own links and layout.
@@ -147,8 +147,7 @@ impl Reader {
                 if !self.open.enclosing().any(|open| open.name == "div")
                     && tag.get("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("refresh")) =>
             {
-                let url = tag.get("content").and_then(|content| content.split_once('='));
-                self.page.forwards_to = url.map(|(_, url)| url.trim_matches(['\'', '"', ' ']).to_owned());
+                self.page.forwards_to = tag.get("content").and_then(refresh_url).map(String::from);
             }
             _ => {}
         }

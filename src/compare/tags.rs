@@ -66,6 +66,11 @@ impl Tag {
     }
 }
 
+/// The URL in the `content` of a refreshing `<meta>` tag.
+pub fn refresh_url(content: &str) -> Option<&str> {
+    Some(content.split_once('=')?.1.trim_matches(['\'', '"', ' ']))
+}
+
 #[rustfmt::skip]
 fn is_block(name: &str) -> bool {
     matches!(

@@ -2,6 +2,7 @@
 
 mod goldmark;
 mod keys;
+mod layouts;
 mod mounts;
 mod page_settings;
 mod pages;
@@ -93,6 +94,7 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     mounts::read(import, &settings, &languages, &modules)?;
     let has_link_hooks = goldmark::read(import, own, &modules)?;
     import.set("pages.link-hooks", &own.span, has_link_hooks.then_some(true));
+    layouts::read(import, own, &modules)?;
     read_edit_link(import, own);
     page_settings::read(import, &languages)
 }

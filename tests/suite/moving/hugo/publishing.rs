@@ -191,3 +191,33 @@ fn a_page_that_has_a_url_and_no_html_gives_only_its_terms() {
         assert_eq!(holding(&site, "unwritten"), [""; 0], "{key}");
     }
 }
+
+#[test]
+fn a_page_whose_layout_forwards_does_so_and_keeps_its_text_back() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- layouts/moved/single.html --\n\
+         <meta http-equiv=\"Refresh\" content=\"0; url='{{ .Params.To }}'\" />\n\
+         -- content/a.md --\n---\ntype: moved\nto: https://example.org/a\n---\nStale words.\n\
+         -- content/moved/b.md --\n---\nto: /c/\n---\nStale words.\n\
+         -- content/c.md --\n---\nto: https://example.org/c\n---\nFresh words.\n",
+    );
+    assert_eq!(holding(site.build(), "Stale"), [""; 0]);
+    assert!(site.read("public/a/index.html").contains("content=\"0; url=https://example.org/a\""));
+    assert!(site.read("public/moved/b/index.html").contains("content=\"0; url=/c/\""));
+    assert!(!site.page("c/index.html").shows("Fresh words.").html.contains("url="));
+
+    site.write("old/a/index.html", "<meta http-equiv=refresh content='0; url=https://example.org/a'>");
+    site.write("old/moved/b/index.html", "<meta http-equiv=refresh content='0; url=https://example.org/b'>");
+    site.write("old/c/index.html", "<p>Fresh words.");
+    let run = site.run(&["compare", "old", "--format", "json"]);
+    assert_eq!(Vec::from_iter(run.faults().iter().map(|it| it.place())), ["content/moved/b.md:1 extra-file"]);
+}
+
+#[test]
+fn a_front_page_whose_text_is_in_its_layout_is_reported() {
+    let site =
+        Site::new("-- hugo.toml --\n-- content/a.md --\n-- layouts/index.html --\n<p>{{ .Title }}</p>\n");
+    assert_eq!(site.fault_places(), [""; 0]);
+    site.write("layouts/index.html", "<h1>{{ .Title }}</h1>\n<p class=lead>An assembler for all.</p>\n");
+    assert_eq!(site.fault_places(), ["layouts/index.html:2 unsupported"]);
+}

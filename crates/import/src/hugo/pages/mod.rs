@@ -3,6 +3,7 @@
 mod cascade;
 mod dates;
 mod files;
+mod forwards;
 mod glob;
 mod page_tree;
 mod permalinks;
@@ -134,6 +135,9 @@ impl Publishing for Pages {
         document.meta.terms = page.terms(&document.meta, style);
         if !status.is_rendered {
             return false;
+        }
+        if let Some(body) = page.forwarding_body(&document.meta, source) {
+            (document.body, document.meta.is_unsearched) = (body, true);
         }
         if document.body.is_empty() && value(&document.meta, "layout").is_some() {
             let message = "this page has only what its layout writes, and Hugo's layouts are not run";

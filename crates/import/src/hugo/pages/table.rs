@@ -5,6 +5,7 @@ use regex::Regex;
 use serde::{Deserialize, Deserializer, de::Error};
 
 use super::cascade::Cascade;
+use super::forwards::Forward;
 use super::glob::Globs;
 use super::permalinks::Permalink;
 use super::{Kind, Pages};
@@ -48,6 +49,7 @@ pub struct Rules {
     pub keep_accents: bool,
     pub ugly_sections: Vec<String>,
     pub permalinks: Vec<Permalink>,
+    pub forwards: Vec<Forward>,
     #[serde(skip)]
     pub cascade: Cascade,
     /// A file or folder of the content is left out if one of these matches its absolute path.

@@ -1,0 +1,61 @@
+//! Hugo's layouts are not run. Two kinds of them decide what a page is, and are known by their source.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::json;
+
+use super::settings::Module;
+use crate::Import;
+use bindery_base::diagnostic::{Diagnostic, Span};
+use bindery_base::paths::{normalize, relative_path};
+use bindery_base::tree::Node;
+use bindery_base::url;
+
+/// A tag that sends readers on to the URL in a parameter of the page. The group is the parameter's name.
+static FORWARD: LazyLock<Regex> = LazyLock::new(|| {
+    let tag = r#"(?i)<meta\s[^>]*?url=['"]?\{\{-?\s*\.Params\.(\w+)"#;
+    Regex::new(tag).expect("a valid pattern")
+});
+/// A paragraph that starts with words of the layout's own.
+static PROSE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"<p(\s[^>]*)?>\s*[\w,']+ [\w,']+ \w").expect("a valid pattern"));
+const FRONT_PAGES: [&str; 4] = ["index.html", "home.html", "_default/index.html", "_default/home.html"];
+
+pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<(), Diagnostic> {
+    let own = settings.text_at("layoutdir")?.unwrap_or("layouts").to_owned();
+    let of_modules = modules.iter().map(|module| format!("{}/layouts", module.folder));
+    let (mut seen, mut has_front_page) = (rustc_hash::FxHashSet::default(), false);
+    for folder in [own].into_iter().chain(of_modules) {
+        let folder = normalize(&import.folder.join(folder));
+        for path in import.reader.files_under(&folder) {
+            let name = relative_path(&folder, &path);
+            let within = url::folder_of(&name);
+            let is_part = ["partials", "shortcodes", "markup"].iter().any(|part| within.contains(part));
+            // The first layout of a name hides the others.
+            if is_part || !name.ends_with(".html") || !seen.insert(name.clone()) {
+                continue;
+            }
+            let Ok(file) = import.reader.read_configured(&path) else { continue };
+            if FRONT_PAGES.contains(&&*name) {
+                if !std::mem::replace(&mut has_front_page, true)
+                    && let Some(prose) = PROSE.find(&file.text)
+                {
+                    let message = "this layout is not run, so the front page lacks its text; \
+                                   move that to `_index.md`";
+                    import.warn(&Span::new(&file, prose.range()), message);
+                }
+            } else if let Some(found) =
+                FORWARD.captures(&file.text).filter(|_| !file.text.contains(".Content"))
+            {
+                let kind = Some(within).filter(|kind| !matches!(*kind, "" | "_default"));
+                let layout = Some(url::stem_of(&name)).filter(|layout| !matches!(*layout, "single" | "page"));
+                let mut rule = json!({ "key": found[1].to_lowercase() });
+                kind.into_iter().for_each(|kind| rule["type"] = kind.into());
+                layout.into_iter().for_each(|layout| rule["layout"] = layout.into());
+                import.push("pages.forwards", &settings.span, rule);
+            }
+        }
+    }
+    Ok(())
+}
