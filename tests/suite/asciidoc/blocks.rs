@@ -105,3 +105,16 @@ fn a_list_of_terms_ends_with_a_description_even_if_none_is_written() {
     let page = page("a::\nb::\n\n----\ncode\n----");
     assert_eq!((page.count("dt"), page.count("dd")), (2, 1));
 }
+
+#[test]
+fn an_id_that_touches_a_list_stays_in_it_and_the_next_section_is_numbered_as_in_asciidoctor() {
+    let site = crate::support::Site::new(
+        "-- content/a.adoc --\n= A\n\n== Scope\n\n* Last.\n[[own]]\n\n== Scope\n\nSecond.\n\n\
+         * Item.\n\n[[apart]]\n\n== Scope\n\n== Scope\n",
+    );
+    assert_eq!(site.fault_places(), ["content/a.adoc:6 syntax"]);
+    let page = site.build().page("a.html");
+    let ids = page.html.split("<h2 id=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    assert_eq!(Vec::from_iter(ids), ["_scope", "_scope_2", "apart", "_scope_3"]);
+    page.has_id("own");
+}

@@ -281,8 +281,20 @@ impl<'a> Parser<'a> {
             Some(kept) if is_attributes => kept,
             _ => return,
         };
+        if kept == 0 && self.previous == Previous::Blank {
+            self.leave_metadata_in_item();
+        }
         self.level.close_lists(kept, &self.out);
         self.awaits_text = false;
+    }
+
+    /// Lines in brackets right below an item's text are part of that item, even if no block follows them there.
+    fn leave_metadata_in_item(&mut self) {
+        let Some(first) = self.metadata.lists.first() else { return };
+        let message = "this is part of the list above, and so does not apply to the block below; \
+                       put a blank line before it";
+        self.out.report(Code::Syntax, Excerpt::whole(first).span(), message);
+        self.add_idle_metadata();
     }
 
     fn hold_metadata(&mut self, line: Excerpt) {
@@ -413,6 +425,11 @@ impl<'a> Parser<'a> {
         self.end_paragraph();
         self.level.close_lists(0, &self.out);
         self.awaits_text = false;
+        self.add_idle_metadata();
+    }
+
+    /// Writes the metadata that is held as a block of its own, so that its id and title are kept.
+    fn add_idle_metadata(&mut self) {
         if !self.metadata.is_empty() {
             let metadata = self.write_metadata();
             self.level.add(Block {
