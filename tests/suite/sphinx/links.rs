@@ -192,3 +192,14 @@ fn a_diagram_is_numbered_as_a_figure() {
     );
     assert_eq!(site.page("index.html").links_to("Fig. 1", "#t").count("svg"), 1);
 }
+
+#[test]
+fn a_section_with_a_taken_name_keeps_the_numbered_id_that_sphinx_gave_it() {
+    let site = Site::new(
+        "-- conf.py --\n-- index.rst --\nTop\n===\n\nSyntax\n------\n\nOne [#]_, two__.\n\n.. [#] Note.\n\n\
+         __ https://example.org/\n\nSyntax\n------\n\n1.2\n---\n\n.. made-up::\n\nSyntax\n------\n",
+    );
+    let page = site.build().page("index.html");
+    let after = |id: &str| page.html.split_once(&format!("id=\"{id}\""))?.1.split('"').nth(1);
+    assert_eq!(["id3", "id4", "id5", "id6"].map(after), [None, Some("syntax-1"), Some("section"), None]);
+}

@@ -15,13 +15,21 @@ impl Writer<'_, '_> {
         let has_argument = directives::takes_argument(written.name, self.out, self.compiler.context.config);
         let directive = self.read_directive(written, has_argument);
         if let Some((_, name)) = directive.options.iter().find(|option| option.0 == "name") {
+            self.compiler.ids.note(name);
             self.compiler.targets.add_label(name, name);
+        } else if written.name == "contents" {
+            self.compiler.ids.note("contents");
         }
+        self.compiler.ids.has_lost_count |=
+            !directives::is_known(written.name, self.out, self.compiler.context.config);
         self.compiler.depth += DEPTH_OF_DIRECTIVE;
         let context = self.compiler.context;
         // Of all bodies, only an included file can hold the document's metadata.
         let is_at_top = written.name != "include" && std::mem::take(&mut self.compiler.is_at_top);
         directives::write(directive, self.out, self.compiler, context);
+        if written.name == "todo" {
+            self.compiler.ids.note("");
+        }
         self.compiler.is_at_top |= is_at_top;
         self.compiler.depth -= DEPTH_OF_DIRECTIVE;
     }

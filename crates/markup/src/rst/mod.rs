@@ -3,6 +3,7 @@
 mod blocks;
 mod directives;
 mod inlines;
+mod numbered_ids;
 mod substitutions;
 mod syntax;
 mod targets;
@@ -31,6 +32,7 @@ struct Compiler<'a> {
     /// That of the last title; 0 before the first.
     level: usize,
     targets: Targets,
+    ids: numbered_ids::NumberedIds,
     substitutions: Substitutions,
     /// How many marks, and how many texts, of the footnotes `[#]` and `[*]` there have been.
     unnamed_footnotes: [[usize; 2]; 2],
@@ -91,6 +93,7 @@ impl<'a> Compiler<'a> {
             title_styles: Vec::new(),
             level: 0,
             targets: Targets::default(),
+            ids: Default::default(),
             substitutions,
             unnamed_footnotes: Default::default(),
             depth: 0,

@@ -114,6 +114,7 @@ impl Targets {
 
 impl Writer<'_, '_> {
     pub(super) fn target(&mut self, name: Option<&str>, link: Link, span: Span) {
+        self.compiler.ids.note(name.unwrap_or(""));
         let targets = &mut self.compiler.targets;
         targets.anonymous_targets += usize::from(name.is_none());
         let key = name.map_or_else(|| anonymous(targets.anonymous_targets), label_name);
@@ -154,6 +155,7 @@ impl Writer<'_, '_> {
         };
         let name = label_name(text);
         if let Some(place) = place.filter(|place| !is_anonymous && *place != Place::Alias(name.clone())) {
+            self.compiler.ids.note(&name);
             targets.add(name, Rank::Embedded, place);
         }
         self.out.open(Kind::link(target, span));
@@ -161,6 +163,7 @@ impl Writer<'_, '_> {
 
     /// A citation stays where it is written. Any document may refer to it, by a label with its brackets.
     pub(super) fn note(&mut self, Labelled { name, body }: Labelled) {
+        self.compiler.ids.note(name);
         let span = self.span_of(&[&[name], &body[..]].concat());
         if let Some(footnote) = self.footnote(name, true) {
             self.out.open_at(Kind::Footnote(footnote), span.clone());
@@ -181,6 +184,7 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn note_mark(&mut self, name: &str, span: Span) {
+        self.compiler.ids.note("");
         match self.footnote(name, false) {
             Some(footnote) => self.out.leaf_at(Kind::FootnoteMark(footnote), span),
             None => self.out.text_in(Kind::link(label(&format!("[{name}]")), span), &format!("[{name}]")),

@@ -11,7 +11,7 @@ mod translations;
 
 pub use directives::{compiled, default_language, inline_image};
 pub use finish::finish;
-pub use ids::{label_anchor, restyle_slugs, section_anchor};
+pub use ids::{id_of, label_anchor, restyle_slugs, section_anchor};
 pub use roles::Role;
 pub use scope::Scope;
 pub use text::{Line, joined, lines, titled, without_tabs};
