@@ -206,7 +206,7 @@ fn parts(site: &Site, old: &Folder, page: PageId) -> Vec<PageId> {
 /// Whether a page is one that a generator adds to every site, such as its search page.
 pub fn is_generators_own(name: &str) -> bool {
     static OWN: LazyLock<Regex> = LazyLock::new(|| {
-        let at_top = "^(print|toc|search|genindex[^/]*|py-modindex|tags|categories)";
+        let at_top = "^(print|toc|search|genindex[^/]*|py-modindex|([a-z]{2}/)?(tags|categories))";
         let pages = format!("({at_top}|(^|/)(404|page/[0-9]+))(/index)?[.]html$");
         Regex::new(&format!("{pages}|(^|/)_(static|modules|print)?/.*[.]html$")).expect("it is valid")
     });
