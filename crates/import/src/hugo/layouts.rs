@@ -1,4 +1,4 @@
-//! Hugo's layouts are not run. Two kinds of them decide what a page is, and are known by their source.
+//! Hugo's layouts are not run. Those that forward, or that hold text, are known by their source.
 
 use std::sync::LazyLock;
 
@@ -26,7 +26,7 @@ pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<
     let own = settings.text_at("layoutdir")?.unwrap_or("layouts").to_owned();
     let of_modules = modules.iter().map(|module| format!("{}/layouts", module.folder));
     let (mut seen, mut has_front_page) = (rustc_hash::FxHashSet::default(), false);
-    for folder in [own].into_iter().chain(of_modules) {
+    for (number, folder) in [own].into_iter().chain(of_modules).enumerate() {
         let folder = normalize(&import.folder.join(folder));
         for path in import.reader.files_under(&folder) {
             let name = relative_path(&folder, &path);
@@ -37,23 +37,20 @@ pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<
                 continue;
             }
             let Ok(file) = import.reader.read_configured(&path) else { continue };
-            if FRONT_PAGES.contains(&&*name) {
-                if !std::mem::replace(&mut has_front_page, true)
-                    && let Some(prose) = PROSE.find(&file.text)
-                {
-                    let message = "this layout is not run, so the front page lacks its text; \
-                                   move that to `_index.md`";
-                    import.warn(&Span::new(&file, prose.range()), message);
-                }
-            } else if let Some(found) =
-                FORWARD.captures(&file.text).filter(|_| !file.text.contains(".Content"))
-            {
+            let is_front = FRONT_PAGES.contains(&&*name) && !std::mem::replace(&mut has_front_page, true);
+            if let Some(found) = FORWARD.captures(&file.text).filter(|_| !file.text.contains(".Content")) {
                 let kind = Some(within).filter(|kind| !matches!(*kind, "" | "_default"));
                 let layout = Some(url::stem_of(&name)).filter(|layout| !matches!(*layout, "single" | "page"));
                 let mut rule = json!({ "key": found[1].to_lowercase() });
                 kind.into_iter().for_each(|kind| rule["type"] = kind.into());
                 layout.into_iter().for_each(|layout| rule["layout"] = layout.into());
                 import.push("pages.forwards", &settings.span, rule);
+            } else if (is_front || number == 0 && name != "404.html")
+                && let Some(prose) = PROSE.find(&file.text)
+            {
+                // A theme's other layouts have words of the theme's, such as a footer's.
+                let message = "this layout is not run, so its pages lack its text; move that into them";
+                import.warn(&Span::new(&file, prose.range()), message);
             }
         }
     }

@@ -205,6 +205,11 @@ impl<'a> Writer<'a> {
         if let Cow::Owned(code) = self.lifted.restore(&listing.code) {
             listing.code = code;
         }
+        if self.has(Dialect::Hugo) && listing.language == "goat" {
+            let message =
+                "a `goat` diagram is not drawn, so it is shown as text; write `text` to accept that";
+            self.out.report(Diagnostic::new(Code::Unsupported, listing.span.clone(), message).about("goat"));
+        }
         if self.has(Dialect::MdBook) {
             hidden_lines::apply(&mut listing, self.settings());
         }

@@ -195,7 +195,7 @@ fn a_page_that_has_a_url_and_no_html_gives_only_its_terms() {
 #[test]
 fn a_page_whose_layout_forwards_does_so_and_keeps_its_text_back() {
     let site = Site::new(
-        "-- hugo.toml --\n-- layouts/moved/single.html --\n\
+        "-- hugo.toml --\ndisableKinds = ['section']\n-- layouts/moved/single.html --\n\
          <meta http-equiv=\"Refresh\" content=\"0; url='{{ .Params.To }}'\" />\n\
          -- content/a.md --\n---\ntype: moved\nto: https://example.org/a\n---\nStale words.\n\
          -- content/moved/b.md --\n---\nto: /c/\n---\nStale words.\n\
@@ -220,4 +220,21 @@ fn a_front_page_whose_text_is_in_its_layout_is_reported() {
     assert_eq!(site.fault_places(), [""; 0]);
     site.write("layouts/index.html", "<h1>{{ .Title }}</h1>\n<p class=lead>An assembler for all.</p>\n");
     assert_eq!(site.fault_places(), ["layouts/index.html:2 unsupported"]);
+}
+
+#[test]
+fn a_diagram_that_only_hugo_draws_is_reported_and_shown_as_text() {
+    let site = Site::new("-- hugo.toml --\n-- content/a.md --\nFlow:\n\n```goat\n.-.\n```\n");
+    assert_eq!(site.fault_places(), ["content/a.md:3 unsupported"]);
+    assert_eq!(site.build().page("a/index.html").listings, [".-."]);
+}
+
+#[test]
+fn what_goldmark_takes_for_a_table_is_one() {
+    let site = Site::new(
+        "-- hugo.toml --\nmarkup.goldmark.renderer.unsafe = true\n-- content/a.md --\n\
+         | Pin |\n|---|---|\n| 1 | Reset |\n\n{{< youtube abc >}}\n<br>\n| A | B |\n|---|---|\n| 0 | 1 |\n",
+    );
+    let page = site.build().page("a/index.html");
+    assert_eq!(["table", "th", "td"].map(|tag| page.count(tag)), [2, 4, 4]);
 }

@@ -3,6 +3,7 @@
 
 pub mod blocks;
 mod formulas;
+mod goldmark;
 mod html;
 mod lifted;
 pub mod mkdocs;
@@ -48,6 +49,7 @@ const NOT_CODE: &[LineKind] = &[LineKind::Text, LineKind::Continuation, LineKind
 
 const ALWAYS: fn(&Config) -> bool = |_| true;
 const MKDOCS: fn(&Config) -> bool = |config| config.has_dialect(Dialect::MkDocs);
+const HUGO: fn(&Config) -> bool = |config| config.has_dialect(Dialect::Hugo);
 const MYST: fn(&Config) -> bool = |config| config.has_dialect(Dialect::Myst);
 const CALLOUTS: fn(&Config) -> bool = |config| config.site.markdown.callouts;
 const COMPONENTS: fn(&Config) -> bool = |config| !config.site.components.is_empty();
@@ -66,6 +68,8 @@ const BLOCKS: &[Row<ReadBlock>] = &[
     Row { mark: "```", kinds: TEXT, is_on: MKDOCS, read: python_markdown::fence_with_backticks },
     Row { mark: "#", kinds: &[LineKind::Text], is_on: MKDOCS, read: python_markdown::heading },
     Row { mark: "<!--", kinds: &[LineKind::HtmlStart], is_on: MKDOCS, read: python_markdown::comment_as_term },
+    Row { mark: "|", kinds: TEXT, is_on: HUGO, read: goldmark::short_header },
+    Row { mark: "<", kinds: &[LineKind::HtmlStart], is_on: HUGO, read: goldmark::tag_below_shortcode },
     Row { mark: "", kinds: TEXT, is_on: CALLOUTS, read: mkdocs::callout },
     Row { mark: ":::", kinds: TEXT, is_on: MYST, read: myst::colon_fence },
     Row { mark: ":", kinds: TEXT, is_on: MYST, read: myst::field },
