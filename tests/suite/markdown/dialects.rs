@@ -230,3 +230,22 @@ fn a_callout_takes_its_paragraph_or_its_quote() {
     assert_eq!(page.html.matches("class=\"admonition ").count(), 2);
     assert_eq!([page.count("details"), page.count("blockquote")], [1, 0]);
 }
+
+#[test]
+fn every_call_of_a_component_gives_the_same_result() {
+    let site = Site::new(
+        "-- site.toml --\ndialects = ['hugo', 'myst']\n-- a.c --\nint a;\n-- p.svg --\n\
+         -- hugo.md --\n{{< figure src=\"p.svg\" caption=\"Map\" alt=\"A\" >}}\n\n{{< literalinclude \"a.c\" >}}\n\n\
+         {{< note >}}\nMind.\n{{< /note >}}\n\
+         -- myst.md --\n```{figure} p.svg\n:alt: A\n\nMap\n```\n\n```{literalinclude} a.c\n```\n\n```{note}\nMind.\n```\n\
+         -- rst.rst --\n.. figure:: p.svg\n   :alt: A\n\n   Map\n\n.. literalinclude:: a.c\n\n.. note:: Mind.\n\
+         -- adoc.adoc --\n:figure-caption!:\n\n.Map\nimage::p.svg[A]\n\n[source,c]\n----\ninclude::a.c[]\n----\n\nNOTE: Mind.\n",
+    );
+    site.build();
+    let [first, rest @ ..] = ["hugo", "myst", "rst", "adoc"].map(|name| {
+        let html = site.read(&format!("public/{name}.html")).replace('\n', "");
+        html[html.find("<figure").unwrap()..html.find("</main>").unwrap()].to_owned()
+    });
+    assert!(["<figcaption>Map<", "language-c", "admonition note"].iter().all(|part| first.contains(part)));
+    rest.iter().for_each(|html| assert_eq!(*html, first));
+}
