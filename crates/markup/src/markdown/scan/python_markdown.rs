@@ -76,10 +76,13 @@ pub fn spaced_link<'a>(scan: &mut Scan<'a>, _: Line<'a>, at: usize) -> Option<us
     })
 }
 
-/// The path of `(a file.md#id)`.
+/// The path of `(a file.md#id)`, or all of a URL that has a scheme.
 fn spaced_path(text: &str) -> Option<&str> {
     const FILES: [&str; 8] = ["md", "png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
-    let path = url::split(text.strip_prefix('(')?.split_once(')')?.0).0;
+    let whole = text.strip_prefix('(')?.split_once(')')?.0;
+    let has_scheme = ["https://", "http://", "mailto:"].iter().any(|scheme| whole.starts_with(scheme));
+    let path = if has_scheme { whole.trim_end() } else { url::split(whole).0 };
     let is_plain = !path.starts_with(' ') && !path.contains(['\n', '(', '<', '"', '\'', '`']);
-    (FILES.contains(&path.rsplit_once('.')?.1) && path.contains(' ') && is_plain).then_some(path)
+    ((has_scheme || FILES.contains(&path.rsplit_once('.')?.1)) && path.contains(' ') && is_plain)
+        .then_some(path)
 }
