@@ -101,6 +101,7 @@ impl Reader {
         self.titles.extend((tag.name == "h1").then(|| self.out.position()));
         let is_display_math = tag.name == "div" && (tag.has_class("math") || tag.has_class("arithmatex"));
         self.out.current.has_drawn_formula |= is_display_math || tag.name == "math" || tag.has_class("katex");
+        self.out.current.has_icon |= tag.name == "span" && tag.has_class("twemoji");
 
         let is_in_note = || self.open.enclosing().next().is_some_and(|parent| parent.has_class("footnote"));
         let leads_back = |href: &str| href.starts_with("#_footnoteref_") || href.starts_with("#fr-");

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::reading::Passage;
+use super::reading::{Passage, key};
 use crate::diff::alignment::{Aligned, Step, align};
 use crate::diff::similarity::Bag;
 
@@ -61,14 +61,17 @@ impl Matching {
     /// Tries the surest signs first.
     pub fn of(old: &[Passage], new: &[Passage]) -> Matching {
         let mut matching = Matching { fates: vec![Fate::Lost; old.len()], is_taken: vec![false; new.len()] };
-        let (kept, edited) = line_up(old, new);
-        kept.into_iter().for_each(|(was, is)| matching.pair(was, Fate::Kept(is)));
+        // Floats are lined up apart, since a theme may put all the labels of some tabs before their contents.
+        let [(kept, mut edited), (kept_floats, edited_floats)] =
+            [false, true].map(|floats| line_up(old, new, floats));
+        edited.extend(edited_floats);
+        kept.into_iter().chain(kept_floats).for_each(|(was, is)| matching.pair(was, Fate::Kept(is)));
         matching.pair_recut(old, new);
         matching.pair_out_of_order(old, new);
         for (was, is) in edited {
             if matching.fates[was] == Fate::Lost && !matching.is_taken[is] {
-                matching
-                    .pair(was, if old[was].has_drawn_formula { Fate::Kept(is) } else { Fate::Edited(is) });
+                let is_kept = old[was].has_drawn_formula || differs_only_in_icons(&old[was], &new[is]);
+                matching.pair(was, if is_kept { Fate::Kept(is) } else { Fate::Edited(is) });
             }
         }
         for (was, fate) in old.iter().zip(&mut matching.fates).filter(|(was, _)| was.setting.is_code) {
@@ -149,11 +152,10 @@ impl Matching {
 type Pairs = Vec<(usize, usize)>;
 
 /// The equal pairs and the like pairs of the authors' passages, of which no two cross.
-fn line_up(old: &[Passage], new: &[Passage]) -> (Pairs, Pairs) {
-    fn written(passages: &[Passage]) -> (Vec<usize>, Vec<&Passage>) {
-        passages.iter().enumerate().filter(|(_, passage)| !passage.setting.is_supplied).unzip()
-    }
-    let ((old_numbers, old), (new_numbers, new)) = (written(old), written(new));
+fn line_up(old: &[Passage], new: &[Passage], floats: bool) -> (Pairs, Pairs) {
+    let takes_part = |(_, it): &(usize, &Passage)| !it.setting.is_supplied && it.setting.floats == floats;
+    let [(old_numbers, old), (new_numbers, new)]: [(Vec<_>, Vec<_>); 2] =
+        [old, new].map(|passages| passages.iter().enumerate().filter(takes_part).unzip());
     let (mut kept, mut edited, mut was) = (Vec::new(), Vec::new(), 0);
     for step in align(&old, &new) {
         match step {
@@ -165,6 +167,12 @@ fn line_up(old: &[Passage], new: &[Passage]) -> (Pairs, Pairs) {
         was += 1;
     }
     (kept, edited)
+}
+
+/// Bindery shows a character, such as a tick, for an icon that says something.
+fn differs_only_in_icons(old: &Passage, new: &Passage) -> bool {
+    let words = |passage: &Passage| key(&passage.text.replace(|c| ('←'..='➿').contains(&c), ""));
+    old.has_icon && words(old) == words(new)
 }
 
 fn authors_first(passages: &[Passage]) -> impl Iterator<Item = usize> {

@@ -28,6 +28,8 @@ pub struct Passage {
     pub has_callouts: bool,
     /// It holds a formula that may be spelled in another way than in the source.
     pub has_drawn_formula: bool,
+    /// The old theme drew an icon in it.
+    pub has_icon: bool,
     /// Bindery shows source in it that it could not render.
     pub shows_source: bool,
 }

@@ -258,3 +258,17 @@ fn a_man_pages_title_and_an_authors_own_refresh_are_no_difference() {
     site.write("old/index.html", old);
     assert_eq!(differences(&site), [""; 0]);
 }
+
+#[test]
+fn materials_tabs_icons_and_spaced_urls_are_no_difference() {
+    let site = Site::new(
+        "-- mkdocs.yml --\n-- docs/index.md --\n# Hosts\n\n=== \"One\"\n\n    Run the first of the tools.\n\n\
+         === \"Two\"\n\n=== \"Three\"\n\n:material-check: It passes all tests.\n\n[Ask](mailto:a@example.org?subject=a b)\n\
+         -- old/index.html --\n<h1>Hosts</h1><label>One</label><label>Two</label><label>Three</label>\
+         <p>Run the first of the tools.<p><span class=twemoji><svg></svg></span> It passes all tests.\
+         <p><a href='mailto:a@example.org?subject=a b'>Ask</a>\n",
+    );
+    assert_eq!(differences(&site), [""; 0]);
+    replace(&site, "old/index.html", "passes all", "passes no");
+    assert_eq!(differences(&site), ["docs/index.md:11 lost-text error"]);
+}
