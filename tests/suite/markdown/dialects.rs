@@ -249,3 +249,11 @@ fn every_call_of_a_component_gives_the_same_result() {
     assert!(["<figcaption>Map<", "language-c", "admonition note"].iter().all(|part| first.contains(part)));
     rest.iter().for_each(|html| assert_eq!(*html, first));
 }
+
+#[test]
+fn an_emoji_or_icon_in_brackets_is_no_symbol() {
+    let site = crate::support::Site::new(
+        "-- mkdocs.yml --\n-- docs/index.md --\nOn [:rocket:] and [:material-check:] only.\n",
+    );
+    site.build().page("index.html").shows("On [🚀] and [✓] only.");
+}

@@ -107,7 +107,9 @@ impl<'a> Writer<'a> {
             return self.footnote_of_no_text(label, open..end);
         }
         let is_set_apart = is_boundary(before.chars().next_back()) && is_boundary(after.chars().next());
+        let is_emoji = inside.starts_with(':') && inside.ends_with(':') && !inside.starts_with("::");
         if !is_set_apart
+            || is_emoji
             || before.ends_with([']', ')'])
             || after.starts_with(['[', '('])
             || !inside.contains(char::is_alphabetic)
