@@ -19,7 +19,7 @@ const COMMENTS: &[(&str, &str)] = &[
     ("navigation", "The sidebar and the reading order."),
     ("sphinx", "How reStructuredText and MyST are read."),
     ("redirects", "Each old URL, and the page that it leads to."),
-    ("mount", "A further folder of pages."),
+    ("mount", "A further folder of pages or files. Each such folder that you add later needs a mount too."),
     ("collection", "A component, whose pages name each other by resource ids."),
 ];
 

@@ -89,3 +89,38 @@ fn a_site_can_name_a_preset_and_change_it() {
     site.write("site.toml", "[check]\nconfig = 'off'\n");
     site.run(&["check"]).expect_status(2).says("site.toml:2:1").says("has no level");
 }
+
+#[test]
+fn a_call_that_may_hide_its_body_is_withheld_until_it_is_defined() {
+    let hugo = "-- hugo.toml --\n-- layouts/_shortcodes/box.html --\n<div>{{ .Inner }}</div>\n\
+        -- layouts/_shortcodes/staff.html --\n{{ if not hugo.IsProduction }}{{ .Inner }}{{ end }}\n\
+        -- content/_index.md --\n{{< box >}}Plain{{< /box >}}\n\n{{< staff >}}\nUnready\n{{< /staff >}}\n";
+    let sphinx = "-- conf.py --\nclass Box(Directive):\n    def run(self):\n        return [box(self.content)]\n\
+        class Staff(Directive):\n    def run(self):\n        return []\n\
+        def setup(app):\n    app.add_directive('box', Box)\n    app.add_directive('staff', Staff)\n\
+        -- index.rst --\n.. box::\n\n   Plain\n\n.. staff::\n\n   Unready\n\n.. comment::\n\n   Aside\n";
+    for (settings, files) in [("hugo.toml", hugo), ("conf.py", sphinx)] {
+        let site = Site::new(files);
+        site.run(&["build"]).expect_status(0).says("`staff` may hide its body");
+        site.page("index.html").shows("Plain").lacks("Unready").lacks("Aside");
+        site.write("site.toml", format!("import = '{settings}'\ncomponents.staff = '{{{{ body }}}}'"));
+        site.build().page("index.html").shows("Unready");
+        site.write("site.toml", format!("import = '{settings}'\ncomponents.staff = ''"));
+        site.build().page("index.html").lacks("Unready");
+    }
+}
+
+#[test]
+fn mkdocs_hides_comments_in_link_definitions_and_excluded_theme_files() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nexclude_docs: staff/\nextra_css: [staff/a.css]\n-- docs/staff/a.css --\n\
+         -- docs/index.md --\nOne [site][s].\n[//]: # (unready)\n[s]: https://example.org/\n\n\
+         - Two\n[comment]: <> (unready)\n- Three\n\n[//]: # (unready (see \"12\") yet)\n\n\
+         > Four [b]\n> [b]: https://example.org/b\n\n[Ask](mailto:a@example.org?subject=a b)\n",
+    );
+    let page = site.build().page("index.html");
+    assert_eq!((&*page.text, page.count("ul")), ("index One site. Two Three Four b Ask", 1));
+    page.links_to("site", "https://example.org/").links_to("b", "https://example.org/b");
+    page.links_to("Ask", "mailto:a@example.org?subject=a%20b");
+    assert!(!page.html.contains("unready") && !site.has("public/staff/a.css"));
+}

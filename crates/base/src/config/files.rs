@@ -11,6 +11,8 @@ use crate::url;
 pub struct Files {
     /// [`Patterns`](super::Patterns) of the files that are never published, even if a page refers to them.
     pub private: Vec<Spanned<String>>,
+    /// The shortcodes and directives whose body is not published, unless the site defines them as components.
+    pub private_calls: Vec<String>,
     /// Patterns of the files that are no pages, whatever their suffix.
     pub not_pages: Vec<Spanned<String>>,
     /// Patterns of the pages that the search index leaves out.
@@ -73,6 +75,7 @@ impl Default for Files {
     fn default() -> Self {
         Files {
             private: Vec::new(),
+            private_calls: Vec::new(),
             not_pages: Vec::new(),
             unsearched: Vec::new(),
             hidden: owned(&[".", "_"]),

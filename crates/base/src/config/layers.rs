@@ -21,6 +21,7 @@ const JOINED_LISTS: &[&str] = &[
     "man",
     "mount",
     "files.private",
+    "files.private-calls",
     "files.not-pages",
     "files.unsearched",
     "files.static",

@@ -124,6 +124,11 @@ impl Config {
         self.private.covers(name) || Path::new(name).ancestors().any(|path| self.exclude.is_match(path))
     }
 
+    /// Whether `files.private` covers a name. Unlike `exclude`, it also keeps back a file that `[theme]` names.
+    pub fn is_listed_as_private(&self, name: &str) -> bool {
+        self.private.covers(name)
+    }
+
     /// Whether the file at `path`, which is called `name` in the site, is a document.
     pub fn is_page(&self, path: &Path, name: &str) -> bool {
         Markup::in_site(path, self).is_some()

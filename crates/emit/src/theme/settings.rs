@@ -44,7 +44,9 @@ impl Settings {
             let bytes = reader.read_bytes(&path).map_err(|error| unreadable(config, written, error))?;
             let name = published_name(config, &path);
             let url = url::encode_path(&name).into_owned();
-            assets.insert(name, bytes);
+            if !(path.starts_with(&config.content) && config.is_listed_as_private(&name)) {
+                assets.insert(name, bytes);
+            }
             Ok(url)
         };
         let favicon = theme.favicon.as_ref().map(&mut publish).transpose()?;

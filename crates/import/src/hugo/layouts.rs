@@ -31,12 +31,18 @@ pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<
         for path in import.reader.files_under(&folder) {
             let name = relative_path(&folder, &path);
             let within = url::folder_of(&name);
-            let is_part = ["partials", "shortcodes", "markup"].iter().any(|part| within.contains(part));
+            let is_part = ["partials", "markup"].iter().any(|part| within.contains(part));
             // The first layout of a name hides the others.
             if is_part || !name.ends_with(".html") || !seen.insert(name.clone()) {
                 continue;
             }
             let Ok(file) = import.reader.read_configured(&path) else { continue };
+            if let Some((_, call)) = name.split_once("shortcodes/") {
+                if super::shortcodes::may_hide_body(&file.text) {
+                    import.push("files.private-calls", &settings.span, call.split('.').next());
+                }
+                continue;
+            }
             let is_front = FRONT_PAGES.contains(&&*name) && !std::mem::replace(&mut has_front_page, true);
             if let Some(found) = FORWARD.captures(&file.text).filter(|_| !file.text.contains(".Content")) {
                 let kind = Some(within).filter(|kind| !matches!(*kind, "" | "_default"));

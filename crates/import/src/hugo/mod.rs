@@ -7,6 +7,7 @@ mod mounts;
 mod page_settings;
 mod pages;
 mod settings;
+mod shortcodes;
 
 use std::sync::Arc;
 

@@ -1,5 +1,6 @@
 //! Sphinx: `conf.py`, which is read and never run.
 
+mod directives;
 mod extensions;
 mod keys;
 mod metadata;

@@ -31,6 +31,7 @@ impl<'i> Settings<'i, '_> {
         self.suffixes()?;
         self.copied_files()?;
         self.passages();
+        self.private_directives();
         Ok(())
     }
 

@@ -12,7 +12,7 @@ pub mod sphinx;
 mod tabs;
 
 use bindery_base::config::Config;
-use bindery_base::diagnostic::Span;
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::{Expanded, Reader};
 use bindery_model::{Attributes, BuilderWith, Content, Kind};
 pub use figure::Figure;
@@ -205,6 +205,16 @@ impl Call {
     pub fn with_option(mut self, name: &str, value: impl Into<String>) -> Self {
         self.options.push((name.to_owned(), value.into()));
         self
+    }
+
+    /// The warning for a call whose body `files.private-calls` keeps back.
+    pub fn withheld(&self, config: &Config) -> Option<Diagnostic> {
+        let name = &self.name;
+        config.site.files.private_calls.iter().any(|private| private.eq_ignore_ascii_case(name)).then(|| {
+            let message = format!("`{name}` may hide its body from readers, so that is left out");
+            let help = "define it under `[components]` in site.toml, as `\"{{ body }}\"` to show the body or `\"\"` to hide it";
+            Diagnostic::new(Code::UnknownMacro, self.span.clone(), message).about(name).with_help(help.to_owned())
+        })
     }
 
     /// Writes the built-in component that it names, for a markup whose own syntax stands for that one.

@@ -112,7 +112,9 @@ impl PageTree<'_> {
 
 /// Whether a page's text has Hugo publish its file `name`: in a shortcode, or in a link that a hook looks up.
 fn uses(text: &str, name: &str, has_link_hooks: bool) -> bool {
-    let mut calls = text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
+    let calls = text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
+    // `{{</* a */>}}` only shows a call.
+    let mut calls = calls.filter(|call| !call.trim_start_matches(['<', '%']).starts_with("/*"));
     let is_linked = || ["](", "](./", "]: "].iter().any(|start| text.contains(&format!("{start}{name}")));
     calls.any(|call| call.split(['"', ' ', '=', '\n']).any(|word| word.trim_start_matches("./") == name))
         || has_link_hooks && is_linked()

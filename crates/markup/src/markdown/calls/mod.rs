@@ -18,6 +18,9 @@ pub fn write(mut call: Call, host: &Nested, out: &mut Output) {
     host.keeps_html = config.site.markdown.raw_html || call.form.keeps_html.unwrap_or(host.keeps_html);
     host.is_quoted = call.form.is_quote;
     let is_own = site_components::defines(config, &call.name);
+    if let Some(warning) = call.withheld(config).filter(|_| !is_own) {
+        return out.report(warning);
+    }
     let component = Component::named(&call.name).filter(|_| !is_own);
     match &call.head {
         Some(title) if component.is_some_and(|component| component.argument == Argument::Text) => {

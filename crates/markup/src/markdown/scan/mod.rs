@@ -65,6 +65,7 @@ const BLOCKS: &[Row<ReadBlock>] = &[
     Row { mark: "===", kinds: NOT_CODE, is_on: MKDOCS, read: mkdocs::indented_block },
     Row { mark: "///", kinds: NOT_CODE, is_on: MKDOCS, read: mkdocs::slashed_block },
     Row { mark: "*[", kinds: NOT_CODE, is_on: MKDOCS, read: python_markdown::abbreviation },
+    Row { mark: "[", kinds: TEXT, is_on: MKDOCS, read: python_markdown::link_definition },
     Row { mark: "```", kinds: TEXT, is_on: MKDOCS, read: python_markdown::fence_with_backticks },
     Row { mark: "#", kinds: &[LineKind::Text], is_on: MKDOCS, read: python_markdown::heading },
     Row { mark: "<!--", kinds: &[LineKind::HtmlStart], is_on: MKDOCS, read: python_markdown::comment_as_term },

@@ -1,7 +1,7 @@
 //! The rows for what Python-Markdown accepts and CommonMark does not.
 
 use super::Scan;
-use super::blocks::{INDENT, Leaf, Line};
+use super::blocks::{INDENT, Leaf, Line, LineKind};
 use crate::markdown::fold_label;
 use bindery_base::url;
 
@@ -52,6 +52,32 @@ pub fn abbreviation<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
     scan.nested.abbreviations?.define(word.trim(), meaning.trim());
     scan.respell(line.whole, "");
     scan.blocks.start(line, Leaf::None);
+    Some(())
+}
+
+/// `[label]: URL (title)` may stand within a paragraph, and its title may hold anything. With `#` or `<>` for its URL,
+/// it is how authors write a comment.
+pub fn link_definition<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
+    let (label, rest) = line.text[1..].split_once("]:")?;
+    let (url, title) = rest.trim_start().split_once(' ').unwrap_or((rest.trim_start(), ""));
+    let title = title.trim_start();
+    let is_title =
+        |&(open, close): &(char, char)| title.strip_prefix(open).is_some_and(|rest| rest.ends_with(close));
+    let has_title = [('(', ')'), ('"', '"'), ('\'', '\'')].iter().any(is_title);
+    if label.starts_with('^')
+        || label.contains(['[', ']'])
+        || url.is_empty()
+        || !has_title && !title.is_empty()
+    {
+        return None;
+    }
+    match (has_title && matches!(url, "#" | "<>"), line.kind == LineKind::Continuation) {
+        (true, true) => scan.respell(line.whole, ""),
+        (true, false) => scan.respell(title, ""),
+        (false, true) => scan.respell(&line.whole[..0], format!("{}\n", line.margin.trim_end())),
+        (false, false) => return None,
+    }
+    scan.reached = scan.next;
     Some(())
 }
 

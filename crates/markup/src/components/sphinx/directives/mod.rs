@@ -84,6 +84,9 @@ pub fn write(mut call: Call, out: &mut Output, host: &mut dyn Host, context: Con
 
 /// Reports a directive that has no component, and shows all its words.
 fn unknown(call: Call, body: &Expanded, out: &mut Output, host: &mut dyn Host) {
+    if let Some(warning) = call.withheld(host.config()) {
+        return out.report(warning);
+    }
     let help = did_you_mean(&call.name, Component::directive_names()).unwrap_or_else(|| {
         "define it in site.toml: under `[components]`, or in `symbol-kinds` under `[sphinx]`".into()
     });
