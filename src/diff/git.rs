@@ -12,6 +12,7 @@ use bindery_base::config::enters_git;
 use bindery_base::diagnostic::Fatal;
 use bindery_base::disk::is_plain;
 use bindery_base::paths::display_path;
+use bindery_base::program::git_command;
 
 pub struct Repository {
     /// The top of the work tree.
@@ -192,16 +193,11 @@ impl Repository {
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new("git");
-        command.args(["-c", "core.fsmonitor=false", "-C"]).arg(self.store.as_ref().unwrap_or(&self.top));
+        let mut command = git_command(self.store.as_ref().unwrap_or(&self.top));
         if self.store.is_some() {
             command.args(["--git-dir=.", "--work-tree=."]);
         }
         command.args(arguments);
-        // A partial clone would fetch what it lacks. Git before 2.45 knows only the second way to forbid that.
-        command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
-        // Within a hook these name the outer repository, which is wrong for a submodule.
-        command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
         command
     }
 }

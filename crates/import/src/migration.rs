@@ -16,7 +16,10 @@ const COMMENTS: &[(&str, &str)] = &[
     ("files", "Which files are pages, which are copied, and which stay private."),
     ("markdown", "The details of Markdown's syntax, and the ids of headings."),
     ("links", "How a link is looked up."),
-    ("navigation", "The sidebar and the reading order."),
+    (
+        "navigation",
+        "The sidebar and the reading order. Where `items` gives them, a new page needs an item too.",
+    ),
     ("sphinx", "How reStructuredText and MyST are read."),
     ("redirects", "Each old URL, and the page that it leads to."),
     ("mount", "A further folder of pages or files. Each such folder that you add later needs a mount too."),

@@ -395,7 +395,8 @@ impl Site {
                 Some(name)
             }
             _ if parts.embedded => {
-                Some(url::join(OUTSIDE_FILES, &relative_path(&config.project, &file).replace("../", "_up/")))
+                let name = relative_path(&config.project, &file).replace("../", "_up/");
+                Some(url::join(OUTSIDE_FILES, &name)).filter(|name| !config.is_listed_as_private(name))
             }
             _ => None,
         };

@@ -1,6 +1,8 @@
 //! What is private stays out of every output, whichever setting says so.
 
-use crate::support::{Site, files_under};
+use std::process::Command;
+
+use crate::support::{Run, Site, files_under, tool};
 
 /// The names of the files under `folder` that hold the word.
 fn holders(site: &Site, folder: &str, word: &str) -> Vec<String> {
@@ -123,4 +125,54 @@ fn mkdocs_hides_comments_in_link_definitions_and_excluded_theme_files() {
     page.links_to("site", "https://example.org/").links_to("b", "https://example.org/b");
     page.links_to("Ask", "mailto:a@example.org?subject=a%20b");
     assert!(!page.html.contains("unready") && !site.has("public/staff/a.css"));
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_file_that_git_tracks_is_published_whatever_its_patterns_say() {
+    let site = Site::new(
+        "-- .gitignore --\nbuild/\n-- build/index.md --\n# Building\n-- build/log.txt --\nunready\n",
+    );
+    for arguments in [&["init"][..], &["add", "--force", "build/index.md"]] {
+        Run::of(Command::new(tool("git", "2.30")).args(arguments).current_dir(site.root())).expect_status(0);
+    }
+    assert!(site.build().has("public/build/index.html") && !site.has("public/build/log.txt"));
+}
+
+#[test]
+fn a_private_pattern_covers_a_picture_outside_the_content() {
+    let site = Site::new(
+        "-- site.toml --\nfiles.private = ['*.key']\n-- content/a.md --\n![](../a.key)\n-- a.key --\nunready\n",
+    );
+    site.run(&["build"]).expect_status(1);
+    assert_eq!(holders(&site, "public", "unready"), [""; 0]);
+}
+
+#[test]
+fn a_sites_own_shortcode_may_hide_more_than_the_built_in_one() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- layouts/shortcodes/details.html --\n{{ if hugo.IsServer }}{{ .Inner }}{{ end }}\n\
+         -- layouts/shortcodes/readfile.html --\n{{ with site.GetPage (.Get 0) }}{{ .Content }}{{ end }}\n\
+         -- content/b.md --\n---\ndraft: true\n---\nunready\n\
+         -- content/a.md --\n{{< details >}}unready{{< /details >}}\n\n{{% readfile \"b.md\" %}}\n",
+    );
+    assert_eq!(site.fault_places(), ["content/a.md:1 unknown-macro", "content/a.md:3 unknown-macro"]);
+    assert_eq!(holders(site.build(), "public", "unready"), [""; 0]);
+}
+
+#[test]
+fn a_program_that_cuts_passages_out_stops_the_build() {
+    let drop = "def drop(node):\n    node.parent.remove(node)\n";
+    for files in [
+        format!("-- conf.py --\n{drop}def setup(app):\n    app.add_transform(Dropper)\n"),
+        format!("-- conf.py --\n{drop}def setup(app):\n    app.connect('doctree-resolved', sweep)\n"),
+        "-- conf.py --\ndef blank(app, tree):\n    tree[0].replace_self([])\n\
+         def setup(app):\n    app.connect('doctree-read', blank)\n"
+            .into(),
+        "-- mkdocs.yml --\nhooks: [cut.py]\n-- docs/index.md --\n\
+         -- cut.py --\ndef on_page_markdown(text, **_):\n    return re.sub('BEGIN.*?END', '', text)\n"
+            .into(),
+    ] {
+        Site::new(&files).run(&["build"]).expect_status(2).says("undecided-publication");
+    }
 }

@@ -32,6 +32,24 @@ pub struct Finished {
     pub errors: String,
 }
 
+/// Git, set to work in `folder`, to start no program that the repository names, and to fetch nothing.
+pub fn git_command(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.args(["-c", "core.fsmonitor=false", "-C"]).arg(folder);
+    // A partial clone would fetch what it lacks. Git before 2.45 knows only the second way to forbid that.
+    command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+    // Within a hook these name the outer repository, which is wrong for a submodule.
+    command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+    command
+}
+
+/// What a Git command prints in `folder`. `None` outside a work tree, or without Git.
+pub fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
+    folder.ancestors().find(|above| above.join(".git").exists())?;
+    let finished = run(git_command(folder).args(arguments), "", Duration::from_secs(10)).ok()?;
+    finished.succeeded.then_some(finished.output)
+}
+
 impl Program {
     /// What the variable names, or else the newest, such as `NAME-22`, in the first folder of `PATH` that has any.
     pub fn find(&self) -> Option<OsString> {

@@ -1,5 +1,6 @@
 //! Finding the files of the content folder, of the folders mounted in it, and of the static ones.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -9,7 +10,7 @@ use super::{ContentFile, ContentTree, Markup, Sources};
 use crate::config::resources::withholds;
 use crate::config::{Config, Mount, Patterns, enters_git};
 use crate::diagnostic::{Code, Diagnostic, Fatal, Span};
-use crate::url;
+use crate::{program, url};
 
 /// An output folder holds this file, which tells it from a folder of content.
 pub const MANIFEST: &str = ".bindery-manifest";
@@ -24,6 +25,8 @@ struct Walk<'a> {
     sources: &'a Sources,
     /// The inputs of other kinds, and the output.
     reserved: Vec<PathBuf>,
+    /// What Git tracks in the content folder, which it never ignores. Git is asked only once a pattern matches.
+    tracked: OnceCell<FxHashSet<PathBuf>>,
     found: ContentTree,
 }
 
@@ -48,8 +51,13 @@ impl ContentTree {
             roots.push(mounted(mount, config)?);
         }
         let (walked, copied) = roots.split_at(1 + site.mount.len());
-        let mut walk =
-            Walk { config, sources, reserved: reserved_paths(config), found: ContentTree::default() };
+        let mut walk = Walk {
+            config,
+            sources,
+            reserved: reserved_paths(config),
+            tracked: OnceCell::new(),
+            found: ContentTree::default(),
+        };
         let hides_ignored = site.files.hide_git_ignored.unwrap_or(config.content == config.root);
         for (index, top) in walked.iter().enumerate() {
             let shown_by_git = (hides_ignored && index == 0).then(|| shown_by_git(&top.path));
@@ -98,6 +106,17 @@ fn shown_by_git(folder: &Path) -> FxHashSet<PathBuf> {
     };
     // A site that is ignored as a whole, as a generated one is, has only its own rules.
     Some(listed(true)).filter(|paths: &FxHashSet<PathBuf>| !paths.is_empty()).unwrap_or_else(|| listed(false))
+}
+
+/// The files under `folder` that Git tracks although its patterns match them, with the folders that hold them.
+fn tracked_by_git(folder: &Path) -> FxHashSet<PathBuf> {
+    let names = program::git(folder, &["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])
+        .unwrap_or_default();
+    names
+        .split_terminator('\0')
+        .flat_map(|name| Path::new(name).ancestors())
+        .map(|name| folder.join(name))
+        .collect()
 }
 
 impl Root<'_> {
@@ -169,7 +188,8 @@ impl Walk<'_> {
     }
 
     fn hides_ignored(&mut self, root: &Root, path: &Path) -> bool {
-        let is_ignored = root.shown_by_git.as_ref().is_some_and(|shown| !shown.contains(path));
+        let is_ignored = root.shown_by_git.as_ref().is_some_and(|shown| !shown.contains(path))
+            && !self.tracked.get_or_init(|| tracked_by_git(&root.top.path)).contains(path);
         self.found.hidden.extend(is_ignored.then(|| path.to_owned()));
         is_ignored
     }

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::process::Command;
-use std::time::Duration;
 
 use bindery_base::config::{ChosenBy, Trust};
 use bindery_base::program;
@@ -21,14 +19,7 @@ impl Checkout {
     /// `None` outside a work tree with a commit, or where Git may not run.
     pub fn around(folder: &Path, trust: Trust) -> Option<Checkout> {
         trust.may_run("git", ChosenBy::User).ok()?;
-        folder.ancestors().find(|above| above.join(".git").exists())?;
-        let git = |arguments: &[&str]| {
-            let mut command = Command::new("git");
-            // Within a hook these would name another work tree.
-            command.current_dir(folder).args(arguments).env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
-            let finished = program::run(&mut command, "", Duration::from_secs(10));
-            finished.ok().filter(|finished| finished.succeeded).map(|finished| finished.output)
-        };
+        let git = |arguments: &[&str]| program::git(folder, arguments);
         let (place, url) = rayon::join(
             || git(&["rev-parse", "--show-prefix", "--symbolic-full-name", "HEAD"]),
             || git(&["config", "--get", "remote.origin.url"]),

@@ -38,8 +38,9 @@ pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<
             }
             let Ok(file) = import.reader.read_configured(&path) else { continue };
             if let Some((_, call)) = name.split_once("shortcodes/") {
-                if super::shortcodes::may_hide_body(&file.text) {
-                    import.push("files.private-calls", &settings.span, call.split('.').next());
+                let call = call.split('.').next().unwrap_or(call);
+                if super::shortcodes::may_hide(call, &file.text) {
+                    import.push("files.private-calls", &settings.span, call);
                 }
                 continue;
             }

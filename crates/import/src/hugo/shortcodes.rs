@@ -6,9 +6,12 @@ use regex::Regex;
 
 static COMMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?s)<!--.*?-->|\{\{-?\s*/\*.*?\*/\s*-?\}\}").expect("a valid pattern"));
-/// What makes one build of a site differ from another.
+/// What makes one build of a site differ from another, or marks a body as not for readers.
 static SWITCH: LazyLock<Regex> = LazyLock::new(|| {
-    let names = r"(?i)Is(Production|Server|Development)|Environment|getenv|BuildDrafts|\.Draft|\bnow\b|site\.Param|\.Param\s";
+    let names = concat!(
+        r"(?i)Is(Production|Server|Development)|Environment|getenv|BuildDrafts|\.Draft|\bnow\b|site\.Param|\.Param\s",
+        r#"|"(internal|private|draft|confidential)""#
+    );
     Regex::new(names).expect("a valid pattern")
 });
 
@@ -19,8 +22,19 @@ struct Block {
     has_body: bool,
 }
 
+/// Whether the shortcode `name` may show less than Bindery would.
+pub fn may_hide(name: &str, template: &str) -> bool {
+    match name {
+        // The built-in ones hide the same.
+        "comment" | "conditional-text" => false,
+        // A page that Hugo looks up is never a draft.
+        "readfile" | "include" => template.contains("GetPage"),
+        _ => may_hide_body(template),
+    }
+}
+
 /// Whether the template takes a body, and does not print it in every build.
-pub fn may_hide_body(template: &str) -> bool {
+fn may_hide_body(template: &str) -> bool {
     let code = COMMENT.replace_all(template, "");
     let actions = code.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
     let mut open: Vec<Block> = Vec::new();
@@ -78,6 +92,7 @@ mod tests {
             "{{ if not hugo.IsProduction }}{{ .Inner }}{{ end }}",
             "{{ if hugo.IsProduction }}{{ else }}{{ .Inner }}{{ end }}",
             "{{ $staff := .Site.Params.staff }}{{ if $staff }}{{ if true }}{{ .Inner }}{{ end }}{{ end }}",
+            "{{ if ne (.Get 0) \"internal\" }}{{ .Inner }}{{ end }}",
             "{{ if .Inner }}{{ end }}",
             "{{ $_ := .Inner }}",
             "{{/* .Inner */}}",

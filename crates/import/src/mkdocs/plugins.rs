@@ -18,10 +18,12 @@ const FILTERS: &str = "i18n same-dir simple semiliterate pub-meta pub-blog pub-o
 /// Words in the name of a plugin or extension that tell that it keeps pages or files from readers.
 const FILTERING_WORDS: &str = "exclu filter ignore select unused prune publish unlist draft private secret hide hidden crypt password protect";
 
-/// What shows that a hook's source may choose files, or drop pages by their front matter.
+/// What shows that a hook's source may choose files, or drop pages or passages.
 const FILTERING_HOOK: &str = concat!(
     r"\b(on_files|on_page_read_source|exclude_docs|draft_docs|InclusionLevel|rmtree|unlink|os\.remove)\b",
     r#"|\bimport\s+\*|["'](drafts?|private|internal|confidential|unlisted)["']"#,
+    // A marker of such a passage, or a pattern that cuts out all between two marks.
+    r#"|<!--[^>\n]*(draft|private|internal|confidential)|\bsub\(.*\.\*\?.*,\s*(""|'')"#,
 );
 
 /// The plugins that are switched on, with each group's members in its place.

@@ -1,5 +1,9 @@
 //! The settings that decide which files and passages are published. What is in doubt is withheld.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::{Settings, certain_texts, extensions};
@@ -22,6 +26,12 @@ const EVENTS: &[(&str, &[&str])] = &[
     ("doctree-read", &["remove", "clear"]),
     ("doctree-resolved", &["remove", "clear"]),
 ];
+
+/// How docutils takes a node out of its tree, or puts an empty one in its place.
+static REMOVAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\bparent\.remove\(|\breplace_self\(\s*(\[\s*\]|[\w.]+\(\s*\))\s*\)")
+        .expect("a valid pattern")
+});
 
 impl<'i> Settings<'i, '_> {
     /// An error stops the run, since any page may then be one that Sphinx leaves out.
@@ -72,6 +82,7 @@ impl<'i> Settings<'i, '_> {
                 self.require(NOT_PAGES, &extension.span, message)?;
             }
         }
+        self.refuse_removal_of_nodes()?;
         for call in self.module.calls(".connect") {
             let [event, handler, ..] = &call.arguments[..] else { continue };
             let calls_any = |methods: &[&str]| {
@@ -81,7 +92,7 @@ impl<'i> Settings<'i, '_> {
             let name = event.text().unwrap_or("");
             let is_rewriter = matches!(name, "source-read" | "include-read");
             // A handler that only replaces words keeps every passage.
-            if is_rewriter && (!calls_any(&["replace"]) || calls_any(&["render", "render_string"]))
+            if is_rewriter && (!calls_any(&["replace"]) || calls_any(&["render", "render_string", "sub"]))
                 || EVENTS.iter().any(|(event, methods)| *event == name && calls_any(methods))
             {
                 let message =
@@ -89,6 +100,23 @@ impl<'i> Settings<'i, '_> {
                 self.require(NOT_PAGES, &event.span, message)?;
             } else if is_rewriter {
                 self.import.warn(&event.span, format!("this handler of `{name}` is not run"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a transform, or a handler of a document's tree, whose module takes nodes out of a tree anywhere.
+    fn refuse_removal_of_nodes(&self) -> Result<(), Diagnostic> {
+        let is_for_tree = |event: &Node| event.text().is_ok_and(|event| event.starts_with("doctree-"));
+        let handlers =
+            self.module.calls(".connect").filter(|call| call.arguments.first().is_some_and(is_for_tree));
+        let transforms = self.module.calls(".add_transform").chain(self.module.calls(".add_post_transform"));
+        let mut seen = FxHashSet::default();
+        for first in handlers.chain(transforms).filter_map(|call| call.arguments.first()) {
+            let file = &first.span.file;
+            if let Some(found) = seen.insert(&file.path).then(|| REMOVAL.find(&file.text)).flatten() {
+                let message = "this may keep text from being published, and is not run";
+                self.require(NOT_PAGES, &Span::new(file, found.range()), message.into())?;
             }
         }
         Ok(())

@@ -42,6 +42,7 @@ const WITHOUT_BODY: &[&str] =
 
 pub fn meaning(mut call: Call, config: &Config) -> Meaning {
     match SHORTCODES.iter().find(|(names, _)| names.contains(&&*call.name)) {
+        _ if call.withheld(config).is_some() => call.into(),
         Some((_, adapt)) if call.text.is_none() || !WITHOUT_BODY.contains(&&*call.name) => {
             // These templates render their bodies as Markdown.
             call.form.keeps_html = Some(false);
