@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::missing::Missing;
 use super::{PageId, Published, Role, Site};
-use bindery_base::config::{Lookup, Refusal, UrlStyle};
+use bindery_base::config::{Lookup, Refusal};
 use bindery_base::diagnostic::{Code, Severity};
 use bindery_base::paths::{normalize, relative_path, site_path};
 use bindery_base::source::{Markup, ReadError};
@@ -41,7 +41,7 @@ pub enum Destination<'a> {
     Text,
 }
 
-type Bound<'a> = Result<Destination<'a>, Missing>;
+pub(super) type Bound<'a> = Result<Destination<'a>, Missing>;
 
 /// A URL within the site, taken apart.
 #[derive(Clone, Copy)]
@@ -221,78 +221,6 @@ impl Site {
         }
     }
 
-    /// A link that leads to nothing in this site is kept if `external-paths` covers its place, or
-    /// if the site does not check such links.
-    fn or_beyond<'a>(
-        &'a self,
-        bound: Bound<'a>,
-        from: PageId,
-        written: &'a str,
-        start: Option<&Path>,
-    ) -> Bound<'a> {
-        let is_unchecked = match &bound {
-            Err(Missing::File { .. } | Missing::Unpublished) => {
-                self.config.severity(Code::UndefinedLink).is_none()
-            }
-            Err(Missing::Refused(_)) => false,
-            // It may be a file of the project, shown in the source browser.
-            Ok(Destination::Outside(_)) if written.starts_with('.') => false,
-            _ => return bound,
-        };
-        let is_kept = self.config.site.links.keep_outside
-            && matches!(bound, Err(Missing::File { .. } | Missing::Refused(Refusal::Outside)));
-        let is_beyond = |place: &str| place.starts_with("../") && (is_unchecked || is_kept);
-        match self.place_from_root(from, written, start) {
-            Some(place) if is_beyond(&place) || self.is_listed_as_external(&place) => {
-                // An imported book names the pages of its siblings by their sources, as it does its own.
-                let (path, ..) = url::split(&place);
-                let is_html =
-                    self.config.site.links.keep_outside && self.config.site.url_style == UrlStyle::Html;
-                let page = path
-                    .strip_suffix(".md")
-                    .filter(|_| is_html)
-                    .map(|stem| format!("{stem}.html{}", &place[path.len()..]));
-                Ok(Destination::Sibling(page.unwrap_or(place)))
-            }
-            _ if is_unchecked => Ok(Destination::Outside(written.into())),
-            _ => bound,
-        }
-    }
-
-    /// The URL from the site's root, of the relative one that is `written` in the file `start`.
-    pub(super) fn place_from_root(
-        &self,
-        from: PageId,
-        written: &str,
-        start: Option<&Path>,
-    ) -> Option<String> {
-        let first = self.config.site.links.lookup.first();
-        let name = match start {
-            _ if first.is_some_and(|&lookup| starts_from_url(lookup, url::split(written).0)) => {
-                Some(self.page(from).address.url.to_string())
-            }
-            _ if self.config.site.files.flat => None,
-            start => start.and_then(|file| self.content.name_of(file)),
-        };
-        url::from_root(
-            &url::encode_path(url::folder_of(name.as_deref().unwrap_or(&self.unit(from).name))),
-            written,
-        )
-    }
-
-    /// The page of an AsciiDoc document that `external-paths` covers.
-    fn external_document(&self, from: PageId, path: &str, id: Option<&str>) -> Option<Destination<'_>> {
-        let page = format!("{}.html", url::encode_path(path.strip_suffix(".adoc").unwrap_or(path)));
-        let place =
-            self.place_from_root(from, &page, None).filter(|place| self.is_listed_as_external(place))?;
-        let fragment = id.filter(|id| !id.is_empty()).map(|id| format!("#{}", url::encode_fragment(id)));
-        Some(Destination::Sibling(place + &fragment.unwrap_or_default()))
-    }
-
-    fn is_external(&self, written: &str) -> bool {
-        written.starts_with('/') && self.is_listed_as_external(written)
-    }
-
     /// Follows a decoded `path` from the file `start`.
     fn follow<'a>(&'a self, from: PageId, start: Option<&Path>, path: &str, parts: Parts<'a>) -> Bound<'a> {
         let unit = self.unit(from);
@@ -470,7 +398,7 @@ impl Site {
 }
 
 /// Whether this way of looking up follows `path` from the page's URL.
-fn starts_from_url(lookup: Lookup, path: &str) -> bool {
+pub(super) fn starts_from_url(lookup: Lookup, path: &str) -> bool {
     match lookup {
         Lookup::Url => true,
         Lookup::UrlWithoutExtension => Path::new(path).extension().is_none(),
