@@ -21,7 +21,7 @@ use bindery_model::{Document, Summary, Term, front_matter};
 
 #[derive(Default)]
 pub struct Documents {
-    /// By the source's name.
+    /// What was compiled, by the source's name.
     compiled: FxHashMap<String, Source>,
     summary: Option<(PathBuf, Memo<Arc<Summary>>)>,
     preprocessed: Preprocessed,
@@ -56,7 +56,7 @@ struct Source {
 }
 
 pub struct Compiled {
-    /// In order of name.
+    /// The documents that are published, in order of name.
     pub units: Vec<Arc<Unit>>,
     pub summary: Option<Arc<Summary>>,
     /// The errors of the pages that are withheld for want of a decision.

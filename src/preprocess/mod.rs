@@ -58,7 +58,7 @@ struct Chapter {
     expansion: Option<Arc<Document>>,
 }
 
-/// By their names in the site.
+/// The chapters, by their names in the site.
 type Chapters = BTreeMap<String, Chapter>;
 
 /// Runs the site's programs on its Markdown documents, or says that they may not run.

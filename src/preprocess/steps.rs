@@ -19,7 +19,7 @@ use bindery_base::source::Reader;
 const INCLUDES: &str = "links";
 /// A command such as `cargo run` first compiles its program.
 const DEFAULT_SECONDS: u32 = 300;
-/// Of what a failed program wrote to its standard error.
+/// How many lines are shown of what a failed program wrote to its standard error.
 const SHOWN_LINES: usize = 20;
 
 pub enum Step {
@@ -51,7 +51,7 @@ impl Step {
     }
 }
 
-/// As mdBook orders them: in rounds of those that wait for no other, and by name within a round.
+/// The steps, as mdBook orders them: in rounds of those that wait for no other, and by name within a round.
 pub fn in_order(config: &Config) -> Result<Vec<Step>, Diagnostic> {
     let mut waiting = BTreeMap::from([(INCLUDES, Step::Includes)]);
     // The first of each pair runs before the second.

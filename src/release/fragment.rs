@@ -20,7 +20,7 @@ pub struct Fragment {
     /// Its source, after the front matter.
     pub text: Span,
     pub package: Option<String>,
-    /// As written.
+    /// The note's kind, as written.
     pub kind: Option<String>,
     pub document: Document,
 }

@@ -30,7 +30,7 @@ const RENDERERS: usize = 8;
 
 #[derive(Clone)]
 struct Shared {
-    /// As given to `--host`.
+    /// The host's name, as given to `--host`.
     host: Arc<str>,
     current: Receiver<Current>,
 }

@@ -31,7 +31,7 @@ const DEFAULT_PORT: u16 = 3000;
 const RETRY: Duration = Duration::from_millis(500);
 
 pub struct Settings {
-    /// As given to `--host`.
+    /// The host's name, as given to `--host`.
     pub host: String,
     pub poll: bool,
     pub editor: Option<Editor>,
@@ -47,7 +47,7 @@ pub enum Event<'a> {
         started: Instant,
     },
     Failed(&'a Fatal),
-    /// With the reason why the system's watches failed.
+    /// Files are polled. It comes with the reason why the system's watches failed.
     Polling(&'a str),
     Ready,
 }

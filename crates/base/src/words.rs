@@ -29,7 +29,7 @@ pub struct Words {
     pub in_markup: Labels,
     /// The headings and column names of generated reference pages.
     pub in_reference: Labels,
-    /// For templates, where a key has `_` for `-`.
+    /// The words for templates, where a key has `_` for `-`.
     pub variable: Value,
 }
 

@@ -4,7 +4,7 @@ use bindery_base::url;
 use bindery_link::{Destination, PageId, Role, Site};
 use bindery_symbols::Location;
 
-/// From the page at the URL `from` to the URL `to`, both from the site's root.
+/// The way from the page at the URL `from` to the URL `to`, both from the site's root.
 pub fn between(from: &str, to: &str) -> String {
     url::relative(from, to)
 }

@@ -50,7 +50,7 @@ pub enum Output<'a> {
     Redirect(&'a str),
     Copy(&'a Path),
     Bytes(&'a [u8]),
-    /// By its number.
+    /// A sitemap, by its number.
     Sitemap(usize),
     Generated(Generator),
 }

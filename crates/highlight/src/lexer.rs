@@ -24,9 +24,9 @@ pub struct Language {
 }
 
 struct Context {
-    /// For its text, with the matches that open and close it.
+    /// The scopes for its text, with the matches that open and close it.
     scopes: &'static str,
-    /// For its text without those.
+    /// The scopes for its text without those.
     inner_scopes: &'static str,
     rules: &'static [usize],
 }
@@ -35,7 +35,7 @@ struct Rule {
     pattern: &'static str,
     /// The pattern names groups of the match that opened its context.
     refers_back: bool,
-    /// By group, outer groups first.
+    /// The scopes, by group, outer groups first.
     scopes: &'static [(usize, &'static str)],
     step: Step,
 }
@@ -84,14 +84,14 @@ impl Search {
 }
 
 thread_local! {
-    /// By rule, and the number of the current line.
+    /// The last search, by rule, and the number of the current line.
     static SEARCHES: RefCell<(Vec<Search>, u64)> = RefCell::new((RULES.iter().map(|_| Search::default()).collect(), 0));
 }
 
 /// An open context.
 struct Level {
     context: usize,
-    /// Of the match that closes it.
+    /// The style of the match that closes it.
     edge: Style,
     inside: Style,
     /// Its rules that refer back, with the groups filled in.

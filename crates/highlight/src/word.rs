@@ -7,9 +7,9 @@ use super::token::Token;
 /// A word of a listing that may have a page of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word<'a> {
-    /// In MLIR, such as `arith.addi`.
+    /// An op in MLIR, such as `arith.addi`.
     Op(&'a str),
-    /// In assembly. `isa` is "riscv" or "loongarch" when the listing's language tells.
+    /// A mnemonic in assembly. `isa` is "riscv" or "loongarch" when the listing's language tells.
     Mnemonic { name: &'a str, isa: Option<&'static str> },
 }
 

@@ -11,9 +11,9 @@ use bindery_base::url;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Address {
-    /// From the site's root, not escaped. It may be empty or end in `/`.
+    /// The page's URL from the site's root, not escaped. It may be empty or end in `/`.
     pub url: Arc<str>,
-    /// From the output folder.
+    /// The page's file, from the output folder.
     pub file: Arc<str>,
 }
 

@@ -10,7 +10,7 @@ use bindery_base::url;
 #[derive(Default)]
 pub struct Index {
     by_path: FxHashMap<String, PageId>,
-    /// By the last part of that path. `None` where several pages share it.
+    /// The pages, by the last part of that path. `None` where several pages share it.
     by_last_part: FxHashMap<String, Option<PageId>>,
 }
 

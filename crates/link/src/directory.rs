@@ -13,7 +13,7 @@ use bindery_model::{Document, Meta};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Published {
     Page(PageId),
-    /// In `content.assets`.
+    /// A file, by its place in `content.assets`.
     Asset(usize),
 }
 

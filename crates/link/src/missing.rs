@@ -13,7 +13,7 @@ use bindery_model::{Reference, Target};
 /// Cheap to make: rendering meets each fault again, and only [`Site::explain`] looks for suggestions.
 #[derive(Debug, PartialEq)]
 pub enum Missing {
-    /// With the name in the site that was looked for.
+    /// There is no such page or file. It comes with the name in the site that was looked for.
     File {
         name: Option<String>,
     },

@@ -35,7 +35,7 @@ impl Moved {
 
 #[derive(Default)]
 pub struct Redirects {
-    /// By the output file that stands in for the old page.
+    /// The pages that moved, by the output file that stands in for the old page.
     pub pages: BTreeMap<Arc<str>, (Address, Moved)>,
     /// By output file, which is a page's or a redirect's, and old id.
     pub anchors: BTreeMap<Arc<str>, BTreeMap<String, Moved>>,

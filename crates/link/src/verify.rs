@@ -27,7 +27,7 @@ pub struct FileAnchor {
     /// The file's name in the site.
     pub name: String,
     pub path: PathBuf,
-    /// As written.
+    /// The id, as written.
     pub id: String,
     pub span: Span,
 }

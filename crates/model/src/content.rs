@@ -9,7 +9,7 @@ use bindery_base::diagnostic::Span;
 #[derive(Clone, Debug, Default)]
 pub struct Content {
     pub(super) text: String,
-    /// In the order in which they open. Text needs no record: it is what lies between them.
+    /// The elements, in the order in which they open. Text needs no record: it is what lies between them.
     pub(super) records: Vec<Record>,
 }
 

@@ -220,7 +220,7 @@ pub struct Caption {
 
 #[derive(Clone, Debug)]
 pub struct Admonition {
-    /// In lower case, such as "note".
+    /// The admonition's kind, in lower case, such as "note".
     pub kind: String,
     /// Such as "Note".
     pub label: String,
@@ -333,7 +333,7 @@ pub struct Footnote {
 
 #[derive(Clone, Debug)]
 pub struct Mentions {
-    /// As `SOURCE:NAME`.
+    /// The symbol, as `SOURCE:NAME`.
     pub symbol: String,
 }
 
@@ -384,7 +384,7 @@ pub struct Citation {
 
 #[derive(Clone, Debug)]
 pub struct IndexTerm {
-    /// From the primary term down.
+    /// The terms, from the primary term down.
     pub levels: Vec<String>,
 }
 

@@ -7,7 +7,7 @@ use bindery_base::diagnostic::Span;
 #[derive(Clone, Debug)]
 pub struct Listing {
     pub code: String,
-    /// As written; empty for none.
+    /// The language, as written; empty for none.
     pub language: String,
     /// The number of the first line, when lines are numbered.
     pub first_line: Option<usize>,
@@ -17,7 +17,7 @@ pub struct Listing {
     pub callouts: Vec<(usize, usize)>,
     /// The other options, such as `isa=la`, `ignore` or `should_fail`. A flag's value is empty.
     pub options: Vec<(String, String)>,
-    /// For a site's own style sheet.
+    /// The author's classes, for a site's own style sheet.
     pub classes: Vec<String>,
     /// Lines that a reader sees only on request, each run after so many lines of `code`. In order of line.
     pub hidden: Vec<(usize, String)>,

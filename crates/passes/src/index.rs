@@ -9,7 +9,7 @@ use bindery_model::{Anchor, Builder, Content, Document, Kind, Marker, Target};
 struct IndexedTerm {
     /// The first use in each section.
     uses: Vec<Use>,
-    /// By the term in lower case, then as written.
+    /// The terms below this one, by the term in lower case, then as written.
     within: BTreeMap<(String, String), IndexedTerm>,
 }
 

@@ -86,7 +86,7 @@ enum Role {
 
 struct Section {
     heading: ElementId,
-    /// As AsciiDoc counts: a part is 0.
+    /// The heading's level, as AsciiDoc counts: a part is 0.
     level: u8,
     parent: Option<usize>,
     role: Role,

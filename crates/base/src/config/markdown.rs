@@ -9,7 +9,7 @@ use toml::Spanned;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Markdown {
     pub heading_ids: IdStyle,
-    /// Without it, tabs have no ids.
+    /// How tabs get ids. Without it, tabs have no ids.
     pub tab_ids: Option<TabIds>,
     /// Each term of a definition list gets an id, as each heading does.
     pub term_ids: bool,
@@ -127,7 +127,8 @@ pub enum Slug {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct TabIds {
-    /// Without it, tabs are numbered: `__tabbed_2_1` is the first tab of the page's second set.
+    /// How a tab's label becomes its id. Without it, tabs are numbered: `__tabbed_2_1` is the first tab of the
+    /// page's second set.
     pub from_label: Option<IdStyle>,
     /// An id from a label starts with that of the heading above.
     pub after_heading: bool,

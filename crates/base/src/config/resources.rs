@@ -166,7 +166,7 @@ impl Family {
     pub const ALL: [Family; 5] =
         [Family::Page, Family::Partial, Family::Example, Family::Image, Family::Attachment];
 
-    /// As an id spells it.
+    /// The family's name, as an id spells it.
     pub fn name(self) -> &'static str {
         match self {
             Family::Page => "page",

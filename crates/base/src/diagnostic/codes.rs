@@ -43,7 +43,7 @@ impl Code {
         did_you_mean(name, Code::ALL.iter().map(|code| code.name()))
     }
 
-    /// As `[check]` would write it.
+    /// The code's default level, as `[check]` would write it.
     pub fn default_level(self) -> &'static str {
         self.default_severity().map_or("off", Severity::name)
     }

@@ -19,7 +19,7 @@ pub enum Fatal {
 }
 
 impl Fatal {
-    /// For `map_err`: "cannot `action` `path`".
+    /// Makes the error for `map_err`: "cannot `action` `path`".
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Fatal {
         move |error| Fatal::Io { action, path: path.into(), error }
     }

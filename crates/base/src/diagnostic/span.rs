@@ -135,12 +135,12 @@ impl Span {
         &self.file.text[self.range()]
     }
 
-    /// From 1.
+    /// The line's number, from 1.
     pub fn line(&self) -> usize {
         self.file.line_at(self.start as usize).0
     }
 
-    /// From 1, in characters.
+    /// The column's number, from 1, in characters.
     pub fn column(&self) -> usize {
         self.file.characters_before(self.start as usize) - self.file.characters_before(self.line_start()) + 1
     }

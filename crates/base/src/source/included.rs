@@ -39,7 +39,7 @@ impl Included {
         }
     }
 
-    /// In the file's order, and each line once.
+    /// The chosen lines, in the file's order, and each line once.
     fn lines(&self, ranges: &[LineRange], target: &str, at: &Span) -> Result<Vec<Range<usize>>, Diagnostic> {
         let bounds = self.line_bounds.get_or_init(|| {
             let ends = Span::whole(&self.file).lines().map(|line| line.range().end).collect();

@@ -9,7 +9,7 @@ use crate::paths::resolve_links;
 /// Cheap to clone. A buffer needs no file on the disk, but its folder must exist.
 #[derive(Clone, Default)]
 pub struct Overlay {
-    /// By the file's path with its links resolved.
+    /// The buffers, by the file's path with its links resolved.
     buffers: BTreeMap<PathBuf, Buffer>,
     edits: u64,
 }

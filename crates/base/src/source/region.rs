@@ -8,7 +8,7 @@ pub enum RegionError<'a> {
     Unknown {
         name: &'a str,
     },
-    /// With the offset of the line that opens it.
+    /// A region is never closed. It comes with the offset of the line that opens it.
     Unclosed {
         name: &'a str,
         opened_at: usize,
@@ -78,7 +78,7 @@ impl Regions {
         regions
     }
 
-    /// In byte order.
+    /// The regions' names, in byte order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.starts.keys().map(String::as_str)
     }

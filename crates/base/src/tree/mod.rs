@@ -24,7 +24,7 @@ pub enum Value {
     /// A number, a date, `true` or `false`, as it was typed: version 1.20 is not 1.2.
     Literal(String),
     List(Vec<Node>),
-    /// In the order written.
+    /// Keys with their values, in the order written.
     Table(Vec<Pair>),
 }
 

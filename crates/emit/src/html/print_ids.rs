@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use bindery_link::{PageId, Site};
 
-/// By page and id. With no id, it gives the first of the page.
+/// The ids on the print page, by page and id. With no id, it gives the first of the page.
 pub struct PrintIds<'a>(FxHashMap<PageId, FxHashMap<Option<&'a str>, String>>);
 
 impl<'a> PrintIds<'a> {

@@ -87,7 +87,7 @@ fn listed(site: &Site, diagnostics: &mut Vec<Diagnostic>) -> Vec<Header> {
     headers
 }
 
-/// From `man: ld(1)` in front matter, or from the attributes that the title of a `manpage` document sets.
+/// The header, from `man: ld(1)` in front matter, or from the attributes that the title of a `manpage` document sets.
 fn own_header(site: &Site, page: PageId) -> Option<Header> {
     let unit = site.unit(page);
     let meta = &unit.meta;

@@ -10,7 +10,7 @@ pub const STEP: &str = " › ";
 #[derive(Clone, Debug, Default)]
 pub struct SearchEntry<'a> {
     pub form: Form,
-    /// From the site's root, or absolute.
+    /// The result's URL, from the site's root, or absolute.
     pub url: String,
     /// Such as "2.1. ".
     pub number: &'a str,

@@ -11,7 +11,7 @@ pub const WEIGHT_BITS: u32 = 6;
 /// The lists of a run of entries, which are numbered from 0.
 pub struct Lists {
     entries: u32,
-    /// In order.
+    /// Each key with its list, in order.
     keys: Vec<(Box<str>, List)>,
     text: Vec<u8>,
 }
@@ -20,7 +20,8 @@ pub struct Lists {
 struct List {
     /// The first entry, and the one after the last.
     entries: Range<u32>,
-    /// In [`Lists::text`]. It starts at the first weight, since the skip to that depends on the runs before.
+    /// The list's place in [`Lists::text`]. It starts at the first weight, since the skip to that depends on the
+    /// runs before.
     text: Range<u32>,
 }
 
@@ -83,7 +84,7 @@ fn write_skip(skipped: u32, posting: &mut [u8]) {
 
 /// The lists of consecutive runs, joined.
 pub struct Merged<'a> {
-    /// In order of key.
+    /// The parts of the lists, in order of key.
     parts: Vec<Part<'a>>,
 }
 

@@ -35,7 +35,7 @@ struct Tally {
 #[derive(Clone)]
 struct TokenWords {
     whole: WordId,
-    /// In [`Postings::parts`].
+    /// The token's parts, in [`Postings::parts`].
     parts: Range<u32>,
 }
 

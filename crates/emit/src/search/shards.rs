@@ -22,7 +22,7 @@ const MENDED: std::ops::RangeInclusive<usize> = 3..=64;
 
 /// The files of the index, each as `Kept`, which stands for its bytes up to `ending`.
 pub struct Index<Kept> {
-    /// By their names in the site.
+    /// The index's files, by their names in the site.
     pub files: BTreeMap<String, Kept>,
     /// What every file ends with. It holds the stamp, which is known only once all are made.
     pub ending: String,
@@ -35,7 +35,7 @@ pub type Keep<'a, Kept> = &'a (dyn Fn(&[u8]) -> Kept + Sync);
 struct Table<'a, Kept> {
     keep: Keep<'a, Kept>,
     shards: Vec<Kept>,
-    /// Of those shards.
+    /// The checksum of those shards.
     checksum: Crc,
     open: Vec<u8>,
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
     Letter,
-    /// Of a script that is written without spaces, such as Chinese or Japanese.
+    /// A character of a script that is written without spaces, such as Chinese or Japanese.
     Unspaced,
     Other,
 }

@@ -95,7 +95,7 @@ fn accent_rule(config: &Config) -> Result<String, Fatal> {
     Ok(light.chain(dark.map(|dark| format!("\n:root {{ --accent-dark: {dark}; }}\n"))).collect())
 }
 
-/// By hand, since serde would show a date as a table.
+/// Converts a table by hand, since serde would show a date as a table.
 fn table_value(table: &toml::Table) -> Value {
     fn value_of(value: &toml::Value) -> Value {
         match value {

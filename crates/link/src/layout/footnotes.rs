@@ -17,7 +17,7 @@ struct Text {
 
 #[derive(Default)]
 struct Footnotes {
-    /// By name, until a mark refers to them.
+    /// The footnotes' texts, by name, until a mark refers to them.
     waiting: FxHashMap<String, Text>,
     numbers: FxHashMap<String, usize>,
     /// Numbered, and to be shown on the current page.

@@ -55,7 +55,7 @@ pub struct Unit {
 
 /// Where an id is defined.
 pub struct Place {
-    /// In [`Unit::pages`].
+    /// The page's place in [`Unit::pages`].
     pub page: usize,
     pub element: ElementId,
     pub internal: bool,
@@ -89,7 +89,7 @@ pub enum Role {
 }
 
 pub struct Section {
-    /// In the document, before a chapter's headings are raised.
+    /// The heading's level in the document, before a chapter's headings are raised.
     pub level: u8,
     pub id: String,
     /// Plain text, with its number.

@@ -10,9 +10,9 @@ use bindery_base::order::natural;
 /// The version that a name or title holds, such as `1.21rc2` in "Go 1.21rc2 Release Notes".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Version {
-    /// Without zeros at the end.
+    /// The numbers, without zeros at the end.
     numbers: Vec<u64>,
-    /// In lower case, without the punctuation before it.
+    /// What follows the numbers, in lower case, without the punctuation before it.
     suffix: String,
 }
 

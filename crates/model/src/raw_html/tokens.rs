@@ -6,7 +6,7 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span as TokenSpan, Tokenizer};
 
 pub enum Token {
-    /// With its character references decoded.
+    /// Text, with its character references decoded.
     Text(String),
     Start(Tag),
     End(String),

@@ -35,7 +35,7 @@ impl Style {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BibFault {
     pub code: Code,
-    /// In bytes, within the file.
+    /// The error's position, in bytes, within the file.
     pub offset: usize,
     pub message: String,
 }
@@ -82,7 +82,7 @@ impl Bibliography {
         did_you_mean(wrong, keys.around(wrong))
     }
 
-    /// In the order of the file.
+    /// The works, in the order of the file.
     pub fn entries(&self) -> &[Work] {
         &self.entries
     }
