@@ -47,11 +47,14 @@ pub struct Pair<'a> {
     /// The passage that each of `pages` starts at.
     pub starts: Vec<usize>,
     pub new: Reading,
+    /// The file that the URLs in `new` start from, or nothing for the site's root.
+    pub base: &'a str,
     pub matching: Matching,
 }
 
 impl<'a> Files<'a> {
     pub fn pair(old: &'a Folder, emitter: &'a Emitter) -> Self {
+        emitter.prepare();
         let site = &emitter.site;
         let is_written = |name| site.page_in_file(name).is_some_and(|page| site.unit(page).source.is_some());
         let pages = old.pages.iter().map(|(name, page)| (&**name, page));
@@ -79,7 +82,7 @@ impl<'a> Files<'a> {
     }
 
     /// Pairs the lost pages whose text is that of an extra one.
-    fn pair_renamed(&mut self, emitter: &Emitter) {
+    fn pair_renamed(&mut self, emitter: &'a Emitter) {
         let bag = |reading: &Reading| {
             let written = reading.passages.iter().filter(|passage| !passage.setting.is_supplied);
             Bag::of_phrases(&written.flat_map(|passage| [&passage.text, " "]).collect::<String>())
@@ -176,11 +179,19 @@ impl<'a> Files<'a> {
 }
 
 impl<'a> Pair<'a> {
-    fn new(emitter: &Emitter, folder: &Folder, name: &'a str, old: &'a OldPage, page: PageId) -> Self {
-        let pages = parts(&emitter.site, folder, page);
-        let (new, starts) = new::read(emitter, &pages);
+    fn new(emitter: &'a Emitter, folder: &Folder, name: &'a str, old: &'a OldPage, page: PageId) -> Self {
+        let site = &emitter.site;
+        let (mut pages, mut base) = (parts(site, folder, page), "");
+        let (mut new, mut starts) = new::read(emitter, &pages);
+        // Bindery's HTML has more than the model, such as links in listings, so it is held against its like.
+        if folder.is_binderys
+            && pages == site.shown_on(page)
+            && let Some(rendered) = new::read_rendered(emitter, page, &new)
+        {
+            (new, pages, starts, base) = (rendered, vec![page], vec![0], &site.page(page).address.file);
+        }
         let matching = Matching::of(&old.reading.passages, &new.passages);
-        Pair { name, old, page, pages, starts, new, matching }
+        Pair { name, old, page, pages, starts, new, base, matching }
     }
 
     /// The new passage that an id of either page leads to.

@@ -12,12 +12,15 @@ use bindery_base::config::{Bounds, named_file};
 use bindery_base::diagnostic::{Fatal, Span};
 use bindery_base::paths::{display_path, relative_path};
 use bindery_base::source::{Overlay, Sources};
+use bindery_emit::OWN_FOLDER;
 
 pub struct Folder {
     pub root: PathBuf,
     /// The path of each file, by its name from the folder. Names that start with `.` are left out.
     pub files: BTreeMap<String, PathBuf>,
     pub pages: BTreeMap<String, OldPage>,
+    /// Bindery itself wrote the folder.
+    pub is_binderys: bool,
 }
 
 impl Folder {
@@ -44,7 +47,8 @@ impl Folder {
                 "`{folder}` is no folder of HTML pages; name the old generator's output"
             )));
         }
-        Ok(Folder { root, files, pages })
+        let is_binderys = root.join(OWN_FOLDER).is_dir();
+        Ok(Folder { root, files, pages, is_binderys })
     }
 
     /// Finds the files here that have the same bytes as one of `others`, and gives each set of copies one name.

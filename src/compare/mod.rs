@@ -2,7 +2,8 @@
 //!
 //! The two sites' [`files`] are paired. The [`old`] pages are read from their HTML and the [`new`] ones from the
 //! model, each into a [`reading`]. Their [`passages`] are lined up as `diff` lines up blocks, links are compared by
-//! the [`places`] that they lead to, and what is left over on a [`page`] is a difference.
+//! the [`places`] that they lead to, and what is left over on a [`page`] is a difference. If Bindery itself wrote
+//! the old pages, the new ones are read from their HTML too.
 
 mod announced;
 mod files;

@@ -1,10 +1,12 @@
-//! Reading one of Bindery's own pages, from the model.
+//! Reading one of Bindery's own pages, from the model or from its HTML.
 
+use super::old;
+use super::passages::Matching;
 use super::reading::{Reading, Recorder};
 use super::tags::{OpenTags, Tag, refresh_url};
 use bindery_base::diagnostic::Span;
 use bindery_base::url;
-use bindery_emit::{Emitter, href, links};
+use bindery_emit::{Emitter, Output, href, links};
 use bindery_highlight::has_grammar;
 use bindery_link::{Navigation, PageId, Site};
 use bindery_model::{Content, Element, HeadingKind, Html, HtmlValue, Kind, Node, Nodes, Reference};
@@ -41,6 +43,18 @@ pub fn read(emitter: &Emitter, pages: &[PageId]) -> (Reading, Vec<usize>) {
     let starts = pages.iter().map(read_page).collect();
     reader.list_children(pages[0]);
     (reader.out.reading, starts)
+}
+
+/// Reads a page from its HTML, as an old page is read. Each passage takes its source from the model's reading.
+pub fn read_rendered(emitter: &Emitter, page: PageId, model: &Reading) -> Option<Reading> {
+    let mut reading = old::read(&emitter.render(Output::Page(page)).ok()?).reading;
+    let fates = Matching::of(&reading.passages, &model.passages).fates;
+    for (passage, fate) in reading.passages.iter_mut().zip(fates) {
+        if let Some(written) = fate.counterpart().map(|at| &model.passages[at]) {
+            (passage.span, passage.shows_source) = (written.span.clone(), written.shows_source);
+        }
+    }
+    Some(reading)
 }
 
 impl Reader<'_> {

@@ -81,6 +81,10 @@ impl Reader {
         [reading.passages.len(), reading.public_ids.len(), reading.links.len()]
     }
 
+    fn is_in_block(&self) -> bool {
+        self.open.enclosing().any(|open| open.name == "div")
+    }
+
     fn start(&mut self, tag: Tag) {
         self.open.make_way(&tag, &mut self.out);
         self.note_navigation(&tag);
@@ -118,6 +122,14 @@ impl Reader {
     }
 
     fn text(&mut self, text: &str) {
+        // The tokenizer gives what `<noscript>` holds as text, and a redirect may have its `<meta>` tag there.
+        if self.open.enclosing().next().is_some_and(|tag| tag.name == "noscript")
+            && !self.is_in_block()
+            && let Some(end) = text.find('>')
+        {
+            self.page.forwards_to =
+                self.page.forwards_to.take().or(read(&text.as_bytes()[..=end]).forwards_to);
+        }
         // Asciidoctor writes a checkbox as a character, and adds to the title of a man page.
         let is_in = |class| self.open.enclosing().any(|tag| tag.has_class(class));
         let text = text.strip_prefix(['✓', '❏']).filter(|_| is_in("checklist")).unwrap_or(text);
@@ -145,7 +157,7 @@ impl Reader {
             }
             // Within a block it is an author's own, and part of the page's content.
             "meta"
-                if !self.open.enclosing().any(|open| open.name == "div")
+                if !self.is_in_block()
                     && tag.get("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("refresh")) =>
             {
                 self.page.forwards_to = tag.get("content").and_then(refresh_url).map(String::from);

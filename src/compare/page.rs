@@ -154,12 +154,12 @@ impl Comparer<'_> {
     }
 
     fn links(&mut self) {
-        let (Pair { name, old, new, matching, .. }, places) = (self.pair, &self.sites.places);
+        let (Pair { name, old, new, base, matching, .. }, places) = (self.pair, &self.sites.places);
         let counterpart = |link: &Link| matching.fates.get(link.passage).and_then(|fate| fate.counterpart());
         let mut waiting: FxHashMap<(bool, Place), VecDeque<&Link>> = FxHashMap::default();
         for link in &new.links {
-            let place =
-                if link.url.is_empty() { Place::Url(String::new()) } else { places.of("", &link.url) };
+            let is_drawn = link.url.is_empty() && base.is_empty();
+            let place = if is_drawn { Place::Url(String::new()) } else { places.of(base, &link.url) };
             waiting.entry((link.is_image, place)).or_default().push_back(link);
         }
         // A link is sought in its own passage first, so that the one that is lost is the one that is named.

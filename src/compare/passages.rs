@@ -70,7 +70,8 @@ impl Matching {
         matching.pair_out_of_order(old, new);
         for (was, is) in edited {
             if matching.fates[was] == Fate::Lost && !matching.is_taken[is] {
-                let is_kept = old[was].has_drawn_formula || differs_only_in_icons(&old[was], &new[is]);
+                let is_respelled = old[was].has_drawn_formula && !new[is].has_drawn_formula;
+                let is_kept = is_respelled || differs_only_in_icons(&old[was], &new[is]);
                 matching.pair(was, if is_kept { Fate::Kept(is) } else { Fate::Edited(is) });
             }
         }

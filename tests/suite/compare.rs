@@ -272,3 +272,22 @@ fn materials_tabs_icons_and_spaced_urls_are_no_difference() {
     replace(&site, "old/index.html", "passes all", "passes no");
     assert_eq!(differences(&site), ["docs/index.md:11 lost-text error"]);
 }
+
+#[test]
+fn binderys_own_output_differs_only_where_the_source_has_changed() {
+    let site = Site::new(
+        "-- site.toml --\n[redirects]\n\"usage.html\" = \"guide/use.html\"\n\n\
+         [[symbols]]\nname = \"ld\"\nkind = \"help\"\npath = \"help\"\nprogram = \"ld\"\npages = \"ld\"\n\
+         -- help/main.txt --\nUsage: ld [options]\nOptions:\n  -o FILE, --output FILE   Set the output file\n\
+         -- content/index.md --\n# Linker\n\
+         -- content/guide/use.md --\n# Use\n\n```sh\nld --output a\n```\n\nA page has $2^{12}$ bytes on most hosts.\n\n\
+         ## Notes[^1]\n\nStart at [the top](../index.md).\n\n[^1]: They are few.\n",
+    );
+    site.run(&["build", "--out", "old"]).expect_status(0);
+    assert!(site.read("old/ld/index.html").contains("Mentioned in"));
+    assert_eq!(differences(&site), [""; 0]);
+    replace(&site, "content/guide/use.md", "most hosts", "all hosts");
+    assert_eq!(differences(&site), ["content/guide/use.md:7 lost-text error"]);
+    replace(&site, "content/guide/use.md", "../index.md", "../ld/index.html");
+    assert_eq!(differences(&site)[1..], ["content/guide/use.md:11 lost-link error"]);
+}
