@@ -17,8 +17,8 @@ def write_site(site: Path, source: Mapping[str, object], page: str = "# Home\n")
     write(site / "content/index.md", page)
 
 
-def faults(bindery: str, site: Path) -> list[str]:
-    """Return the message of each fault that `check` finds."""
+def diagnostics(bindery: str, site: Path) -> list[str]:
+    """Return the message of each diagnostic that `check` finds."""
     run = subprocess.run([bindery, "check", "--format", "json"], cwd=site, capture_output=True, check=False)
     if run.returncode not in (0, 1):
         raise SystemExit(run.stderr.decode())

@@ -123,7 +123,7 @@ def mkdocs(arguments: argparse.Namespace, scratch: Path) -> None:
 
 
 def lsp(arguments: argparse.Namespace, scratch: Path) -> None:
-    """The language server's faults and completions beside the preview, and its memory over many edits."""
+    """The language server's diagnostics and completions beside the preview, and its memory over many edits."""
     site = scratch / "bindery"
     if arguments.edit:
         shutil.copytree(arguments.folder, site, copy_function=shutil.copyfile)

@@ -51,8 +51,8 @@ class Editor:
         changes = [{"range": span, "text": text}]
         self.send("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
 
-    def edit_to_faults(self) -> float:
-        """Return the seconds from typing a dead link until the site's faults have that one."""
+    def edit_to_diagnostics(self) -> float:
+        """Return the seconds from typing a dead link until the site's diagnostics have that one."""
         start, end = LINKS[self.file.suffix]
         name = f"gone{self.version}x{self.file.suffix}"
         started = time.perf_counter()
@@ -74,7 +74,7 @@ class Editor:
         return seconds
 
     def settle(self) -> None:
-        """The server answers this only once it has published every fault."""
+        """The server answers this only once it has published every diagnostic."""
         self.request("textDocument/documentSymbol", {"textDocument": {"uri": self.file.as_uri()}})
 
     def mebibytes(self) -> float:
@@ -104,7 +104,7 @@ def editing(bindery: str, site: Path, file: Path) -> Iterator[Editor]:
 def report(bindery: str, site: Path, file: Path, served: float, runs: int, edits: int) -> None:
     """Print the server's times as shares of `served`, the time from save to served, and then its memory."""
     with editing(bindery, site, file) as editor:
-        for what, measure in (("faults", editor.edit_to_faults), ("completion", editor.edit_to_completion)):
+        for what, measure in (("diagnostics", editor.edit_to_diagnostics), ("completion", editor.edit_to_completion)):
             samples = []
             for _ in range(runs):
                 time.sleep(0.5)
@@ -112,6 +112,6 @@ def report(bindery: str, site: Path, file: Path, served: float, runs: int, edits
             seconds = statistics.median(samples)
             print(f"edit to {what}: {seconds:.3f} s, save to served {served:.3f} s: {seconds / served:.2f}")
         for edit in range(1, edits + 1):
-            editor.edit_to_faults()
+            editor.edit_to_diagnostics()
             if edit % 200 == 0:
                 print(f"{edit} edits in the editor: {editor.mebibytes():.0f} MiB", flush=True)

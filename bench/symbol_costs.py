@@ -7,7 +7,7 @@ import string
 import tempfile
 from pathlib import Path
 
-from built_pages import faults, write_site
+from built_pages import diagnostics, write_site
 from measure import Job, side_by_side
 from sites import write
 
@@ -44,7 +44,7 @@ def suggestions(arguments: argparse.Namespace, scratch: Path) -> None:
     for slips, site in enumerate(sites):
         page = "".join(f"[{package}.{misspelt(name, slips)}]\n\n" for package, name in linked)
         write_site(site, GO | {"path": str(scratch / "go1.txt")}, page)
-        if len(faults(arguments.bindery, site)) != (LINKS if slips else 0):
+        if len(diagnostics(arguments.bindery, site)) != (LINKS if slips else 0):
             raise SystemExit(f"the links with {slips} slips were misjudged")
     jobs = [Job([arguments.bindery, "check", "--format", "json"], site, statuses=(0, 1)) for site in sites]
     right, *wrong = (cost.seconds * 1000 for cost in side_by_side(jobs, arguments.runs))

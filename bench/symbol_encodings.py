@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from built_pages import Page, faults, read_page, write_site
+from built_pages import Page, diagnostics, read_page, write_site
 
 WORDS_EACH = 16
 RISCV = (
@@ -181,11 +181,11 @@ def compare(arguments: argparse.Namespace, site: Path) -> None:
         for text in filter(None, texts)
     }
     write_site(site, source, listings(sorted(lines)))
-    refused = faults(arguments.bindery, site)
+    refused = diagnostics(arguments.bindery, site)
     print(f"{len(refused)} of llvm-mc's {len(lines)} lines fail the `isa=` check", *refused, sep="\n    ")
     changed = [other for line in sorted(lines) if (other := with_other_operand(line, generator))]
     write_site(site, source, listings(changed))
-    print(f"{len(faults(arguments.bindery, site))} of {len(changed)} fail it once one operand is changed")
+    print(f"{len(diagnostics(arguments.bindery, site))} of {len(changed)} fail it once one operand is changed")
 
 
 if __name__ == "__main__":

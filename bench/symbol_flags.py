@@ -12,7 +12,7 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from built_pages import faults, write_site
+from built_pages import diagnostics, write_site
 from sites import write
 
 SHORTEST_MISSPELT = 7
@@ -43,7 +43,7 @@ def misspelt(flag: str, generator: random.Random) -> str:
 
 def refused(bindery: str, site: Path, called: str, flags: Sequence[str]) -> set[str]:
     write(site / "content/index.md", "".join(f"```sh\n{called} {flag}\n```\n" for flag in flags))
-    return {message.split("`")[-2] for message in faults(bindery, site)}
+    return {message.split("`")[-2] for message in diagnostics(bindery, site)}
 
 
 def try_program(bindery: str, site: Path, command: str) -> None:
@@ -86,7 +86,7 @@ def try_guide(bindery: str, site: Path, guide: Path, suffix: str) -> None:
         lines += len(listings)
         write(site / f"content/{name}.md", "".join(f"````sh\n{code}\n````\n" for code in listings))
     write(site / "site.toml", "".join(sources))
-    found = faults(bindery, site)
+    found = diagnostics(bindery, site)
     print(
         f"{len(found)} errors in {lines} listings, with the help of {len(sources)} tools",
         *found,

@@ -1,8 +1,8 @@
-// What `bindery serve` adds to each page: it reloads on a change, swaps styles in place and shows faults.
+// What `bindery serve` adds to each page: it reloads on a change, swaps styles in place and shows diagnostics.
 
 /**
- * @typedef {{ severity: string, text: string, key: string }} Fault
- * @typedef {{ pages: number, styles: number, faults: Fault[], total: number }} Status
+ * @typedef {{ severity: string, text: string, key: string }} Diagnostic
+ * @typedef {{ pages: number, styles: number, diagnostics: Diagnostic[], total: number }} Status
  * @typedef {{ url: string, top: number, folds: Record<string, boolean> }} Place
  */
 
@@ -20,7 +20,7 @@
     /** @type {Map<string, number>} */
     const counts = new Map();
     const blocks = /** @type {NodeListOf<HTMLDetailsElement>} */ (
-      document.querySelectorAll("details:not(.bindery-faults)")
+      document.querySelectorAll("details:not(.bindery-diagnostics)")
     );
     return [...blocks].map((block) => {
       const summary = block.querySelector("summary")?.textContent ?? "";
@@ -90,23 +90,23 @@
   let shown = "";
 
   /** @param {Status} status */
-  function showFaults({ faults, total }) {
+  function showDiagnostics({ diagnostics, total }) {
     // An unchanged panel keeps its scroll position and its selection.
-    const fresh = JSON.stringify([faults, total]);
+    const fresh = JSON.stringify([diagnostics, total]);
     if (fresh === shown) return;
     shown = fresh;
-    document.querySelector(".bindery-faults")?.remove();
+    document.querySelector(".bindery-diagnostics")?.remove();
     if (total === 0) return sessionStorage.removeItem(FOLDED);
     const panel = document.createElement("details");
-    const hasErrors = faults.some((fault) => fault.severity === "error");
-    panel.className = "bindery-faults";
+    const hasErrors = diagnostics.some((diagnostic) => diagnostic.severity === "error");
+    panel.className = "bindery-diagnostics";
     panel.style.cssText = `${PANEL};bottom:.5rem;max-height:50vh;overflow:auto;
       border:2px solid ${hasErrors ? "#f4564e" : "#e3b341"}`;
 
-    // Once folded it stays so, until a fault comes that it did not show then.
+    // Once folded it stays so, until a diagnostic comes that it did not show then.
     /** @type {{ keys: string[], total: number } | null} */
     const folded = JSON.parse(sessionStorage.getItem(FOLDED) ?? "null");
-    const keys = faults.map((fault) => fault.key);
+    const keys = diagnostics.map((diagnostic) => diagnostic.key);
     panel.open = !folded || total > folded.total || keys.some((key) => !folded.keys.includes(key));
     const remember = (/** @type {boolean} */ isFolded) =>
       sessionStorage.setItem(FOLDED, JSON.stringify(isFolded ? { keys, total } : null));
@@ -115,10 +115,10 @@
     summary.textContent = `${total} ${total === 1 ? "problem" : "problems"}`;
     summary.onclick = () => remember(panel.open);
 
-    const texts = faults.map((fault) => fault.text);
-    if (total > faults.length) {
-      summary.textContent += `, ${faults.length} shown`;
-      texts.push(`… and ${total - faults.length} more. \`bindery check\` lists them all.`);
+    const texts = diagnostics.map((diagnostic) => diagnostic.text);
+    if (total > diagnostics.length) {
+      summary.textContent += `, ${diagnostics.length} shown`;
+      texts.push(`… and ${total - diagnostics.length} more. \`bindery check\` lists them all.`);
     }
     for (const text of texts) {
       const block = panel.appendChild(document.createElement("div"));
@@ -156,7 +156,7 @@
         swapStyles();
         reloadIfChanged();
       }
-      showFaults(status);
+      showDiagnostics(status);
     };
     source.onerror = () => {
       source.close();

@@ -28,7 +28,7 @@ pub fn diagnostics_with(emitter: &Emitter, mut diagnostics: Vec<Diagnostic>) -> 
     diagnostics.extend(emitter.obstacles().cloned());
     diagnostics.extend(copied::diagnostics(site));
     diagnostics.extend(coverage::diagnostics(emitter));
-    diagnostics.extend(releases::faults(site));
+    diagnostics.extend(releases::diagnostics(site));
     diagnostics.extend(unused::diagnostics(site));
     judged(site, diagnostics)
 }

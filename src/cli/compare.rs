@@ -46,11 +46,11 @@ pub fn run(Arguments { old_out, site, verdict, out }: Arguments) -> Result<ExitC
         files::replace(&bounds, path, &side_by_side::render(&comparison))?;
     }
 
-    let faults = comparison.diagnostics(&emitter.site);
+    let found = comparison.diagnostics(&emitter.site);
     let unchecked = Code::ALL.iter().copied().filter(|code| !CODES.contains(code)).collect();
     let done = "Compared the sites".to_owned();
     let status =
-        verdict.give(&emitter.site, Findings { command: "compare", done, diagnostics: faults, unchecked })?;
+        verdict.give(&emitter.site, Findings { command: "compare", done, diagnostics: found, unchecked })?;
     comparison.shares().iter().for_each(|line| report::say(line));
     // The process is about to end, which frees them faster.
     std::mem::forget((pipeline, emitter, old));

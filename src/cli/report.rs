@@ -62,7 +62,7 @@ pub fn doubts(site: &Site) {
 
 pub fn fatal(failure: &Fatal) {
     match failure {
-        Fatal::Fault(diagnostic) => diagnostics(std::slice::from_ref(diagnostic)),
+        Fatal::Diagnostic(diagnostic) => diagnostics(std::slice::from_ref(diagnostic)),
         failure => say(&failure.to_string()),
     }
 }

@@ -31,7 +31,7 @@ impl Folder {
         for path in lister.files_under(&root).into_iter().filter(|path| path.is_file()) {
             files.insert(relative_path(&root, &path), named_file(bounds, &path)?);
         }
-        if let Some(unlisted) = lister.into_inputs().faults.pop() {
+        if let Some(unlisted) = lister.into_inputs().diagnostics.pop() {
             return Err(unlisted.into());
         }
         let read = |(name, path): (&String, &PathBuf)| match sources.reader().read_bytes(path) {

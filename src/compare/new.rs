@@ -163,7 +163,7 @@ impl Reader<'_> {
             Kind::Footnotes => self.out.setting.floats = true,
             Kind::FootnoteMark(_) | Kind::Callout(_) => self.out.setting.is_unseen = true,
             Kind::Index => self.out.setting.is_supplied = true,
-            Kind::Fault | Kind::Citation(_) => self.out.current.shows_source = true,
+            Kind::Unrendered | Kind::Citation(_) => self.out.current.shows_source = true,
             Kind::LineBreak => self.text("\n"),
             _ => {}
         }
@@ -209,7 +209,7 @@ impl Reader<'_> {
 /// Whether a group starts with source that could not be rendered, as that of an unknown directive does.
 fn starts_with_source(group: Element) -> bool {
     let first = group.children().elements().next().and_then(|block| block.children().next()?.element());
-    first.is_some_and(|first| matches!(first.kind(), Kind::Fault))
+    first.is_some_and(|first| matches!(first.kind(), Kind::Unrendered))
 }
 
 /// The URL that a `<meta>` tag in the content sends readers on to.

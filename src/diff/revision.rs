@@ -121,7 +121,7 @@ impl Revision {
     fn explain(&self, failure: Fatal) -> Fatal {
         let reason = format!("the site cannot be built as it was at `{}`", self.name);
         let top = self.checkout.place(&self.checkout.repository().top);
-        let Fatal::Fault(mut diagnostic) = failure else {
+        let Fatal::Diagnostic(mut diagnostic) = failure else {
             let cause = failure.to_string();
             return Fatal::Usage(format!("{reason}: {}", cause.trim_start_matches("error: ")));
         };

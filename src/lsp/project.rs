@@ -111,7 +111,7 @@ impl Project {
     fn run(&mut self) -> Result<Emitter, Diagnostic> {
         let settings = self.settings();
         guarded(&settings, || self.pipeline.run(&ProgressBar::hidden()))?.map_err(|failure| match failure {
-            Fatal::Fault(diagnostic) => *diagnostic,
+            Fatal::Diagnostic(diagnostic) => *diagnostic,
             other => Diagnostic::new(Code::Config, settings, other.to_string().trim_start_matches("error: ")),
         })
     }

@@ -219,7 +219,10 @@ impl Documents {
                     .and_then(|text| guarded(&span, || summary::compile(&text, context))),
             };
             Arc::new(
-                compiled.unwrap_or_else(|fault| Summary { diagnostics: vec![fault], ..Summary::default() }),
+                compiled.unwrap_or_else(|diagnostic| Summary {
+                    diagnostics: vec![diagnostic],
+                    ..Summary::default()
+                }),
             )
         }))
     }
@@ -313,7 +316,7 @@ impl Source {
             };
             guarded(&span, &mut compile)
                 .flatten()
-                .unwrap_or_else(|fault| Some(lay_out(Document::failed(fault))))
+                .unwrap_or_else(|error| Some(lay_out(Document::failed(error))))
         })
     }
 }
@@ -331,7 +334,7 @@ fn drop_partials(units: &mut Vec<Arc<Unit>>, wanted: &FxHashSet<PathBuf>) {
     };
     let included = includes_of(&|_| true);
     let is_page = |unit: &Unit| unit.is_titled || !is_in(unit, &included) || is_in(unit, wanted);
-    // Files that only include each other stay pages, so that their faults are reported.
+    // Files that only include each other stay pages, so that their diagnostics are reported.
     let in_pages = includes_of(&is_page);
     let in_books = includes_of(&|unit| unit.meta.is_book && !is_in(unit, &included));
     units.retain(|unit| !is_in(unit, &in_books) && (is_page(unit) || !is_in(unit, &in_pages)));

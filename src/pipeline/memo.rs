@@ -35,8 +35,8 @@ impl<T: Clone> Memo<T> {
     }
 
     /// The folders that the work could not list.
-    pub fn faults(&self) -> &[Diagnostic] {
-        &self.inputs.faults
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.inputs.diagnostics
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {

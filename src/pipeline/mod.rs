@@ -108,9 +108,9 @@ impl Pipeline {
             let mut loaded = references.get(&sources, |reader| load_references(run.context(reader)))?;
             for (memo, release) in releases.iter_mut().zip(&config.site.release) {
                 loaded.units.push(memo.get(&sources, |reader| merge_release(release, run.context(reader)))?);
-                loaded.diagnostics.extend_from_slice(memo.faults());
+                loaded.diagnostics.extend_from_slice(memo.diagnostics());
             }
-            loaded.diagnostics.extend(theme.faults().iter().chain(references.faults()).cloned());
+            loaded.diagnostics.extend(theme.diagnostics().iter().chain(references.diagnostics()).cloned());
             Ok((loaded_theme, loaded))
         };
         let written = || -> Result<_, Fatal> {
@@ -192,7 +192,7 @@ fn load_references(context: Context) -> Result<References, Fatal> {
     };
     let loaded = match guarded(&Span::new(&context.config.file, 0..0), || symbols::load(for_symbols)) {
         Ok(loaded) => loaded?,
-        Err(fault) => return Ok(References { diagnostics: vec![fault], ..References::default() }),
+        Err(diagnostic) => return Ok(References { diagnostics: vec![diagnostic], ..References::default() }),
     };
     let lay_out = |page: symbols::GeneratedPage| {
         Arc::new(Unit::generated(page.path, page.document, page.span, context.config))
@@ -205,6 +205,6 @@ fn merge_release(release: &Release, context: Context) -> Result<Arc<Unit>, Fatal
     let config = context.config;
     let span = config.span(&release.page);
     let document = guarded(&span, || crate::release::merge(release, context))
-        .unwrap_or_else(|fault| Ok(Document::failed(fault)))?;
+        .unwrap_or_else(|diagnostic| Ok(Document::failed(diagnostic)))?;
     Ok(Arc::new(Unit::generated(config.page_path(&release.page)?, document, span, config)))
 }

@@ -33,9 +33,9 @@ impl Desk {
         self.pipeline.overlay.set(&self.folder.path().join(name), text);
     }
 
-    fn faults(&mut self) -> Vec<String> {
+    fn diagnostics(&mut self) -> Vec<String> {
         let emitter = self.pipeline.run(&ProgressBar::hidden()).unwrap();
-        emitter.site.report().diagnostics.iter().map(|fault| fault.message.clone()).collect()
+        emitter.site.report().diagnostics.iter().map(|diagnostic| diagnostic.message.clone()).collect()
     }
 }
 
@@ -44,15 +44,15 @@ const NONE: [&str; 0] = [];
 #[test]
 fn a_buffer_stands_for_its_file_until_it_is_closed() {
     let mut desk = Desk::new(&[("a.md", "[b](b.md#one)"), ("b.md", "# One")]);
-    assert_eq!(desk.faults(), NONE);
+    assert_eq!(desk.diagnostics(), NONE);
     desk.edit("b.md", "# Two");
-    assert_eq!(desk.faults(), ["`b.md` has no id `one`"]);
+    assert_eq!(desk.diagnostics(), ["`b.md` has no id `one`"]);
     desk.edit("b.md", "\u{feff}# Two\r\n## One\r\n");
-    assert_eq!(desk.faults(), NONE);
+    assert_eq!(desk.diagnostics(), NONE);
     desk.edit("b.md", "");
-    assert_eq!(desk.faults().len(), 1);
+    assert_eq!(desk.diagnostics().len(), 1);
     desk.pipeline.overlay.remove(&desk.path("b.md"));
-    assert_eq!(desk.faults(), NONE);
+    assert_eq!(desk.diagnostics(), NONE);
 }
 
 #[test]
@@ -62,19 +62,19 @@ fn a_buffer_that_was_never_saved_is_a_page_an_include_or_a_fragment() {
         ("next/0.md", "# Notes"),
         ("content/a.md", "[b](b.md) [n](notes.html#new)\n\n{{#include c.txt}}"),
     ]);
-    assert_eq!(desk.faults().len(), 3);
+    assert_eq!(desk.diagnostics().len(), 3);
     desk.edit("content/b.md", "# B");
     desk.edit("content/c.txt", "Text.");
     desk.edit("next/1.md", "## New\n\nText.");
-    assert_eq!(desk.faults(), NONE);
+    assert_eq!(desk.diagnostics(), NONE);
 }
 
 #[test]
 fn the_settings_may_be_a_buffer() {
     let mut desk = Desk::new(&[("a.md", "[b](/blog/)")]);
-    assert_eq!(desk.faults().len(), 1);
+    assert_eq!(desk.diagnostics().len(), 1);
     desk.edit("site.toml", "external-paths = ['/blog/']");
-    assert_eq!(desk.faults(), NONE);
+    assert_eq!(desk.diagnostics(), NONE);
 }
 
 #[cfg(unix)]
@@ -82,7 +82,7 @@ fn the_settings_may_be_a_buffer() {
 fn a_buffer_is_seen_through_a_link_to_its_file() {
     let mut desk = Desk::new(&[("README.md", "# Start"), ("content/a.md", "")]);
     std::os::unix::fs::symlink("../README.md", desk.path("content/index.md")).unwrap();
-    assert_eq!(desk.faults(), NONE);
+    assert_eq!(desk.diagnostics(), NONE);
     desk.edit("README.md", "[x](#gone)");
-    assert_eq!(desk.faults(), ["this document has no id `gone`"]);
+    assert_eq!(desk.diagnostics(), ["this document has no id `gone`"]);
 }

@@ -115,7 +115,7 @@ pub fn outline(items: &Value) -> Vec<Line<'_>> {
     lines
 }
 
-/// Faults of its links are reported at `span`.
+/// Diagnostics of its links are reported at `span`.
 pub fn summary(items: &Value, span: &Span) -> Summary {
     let link = |name: String| Reference {
         target: Target::Url(format!("/{}", url::encode_path(&name))),

@@ -47,7 +47,7 @@ impl Outcome {
 pub struct Page {
     pub file: ContentFile,
     pub text: Arc<SourceFile>,
-    /// The title, includes and faults that were found when its includes were expanded.
+    /// The title, includes and diagnostics that were found when its includes were expanded.
     pub expansion: Option<Arc<Document>>,
 }
 
@@ -66,7 +66,7 @@ pub fn run(content: &ContentTree, summary: Option<&Summary>, context: Context) -
     let config = context.config;
     let steps = match steps::in_order(config) {
         Ok(steps) => steps,
-        Err(fault) => return Outcome { diagnostics: vec![fault], ..Outcome::default() },
+        Err(diagnostic) => return Outcome { diagnostics: vec![diagnostic], ..Outcome::default() },
     };
     let programs: Vec<&Program> = steps.iter().filter_map(Step::program).collect();
     let Some(first) = programs.first() else { return Outcome::default() };
@@ -139,7 +139,7 @@ impl Chapter {
     }
 }
 
-/// Gives the book to a program, and takes over what it returns. After a fault the book stays as it was.
+/// Gives the book to a program, and takes over what it returns. After an error the book stays as it was.
 fn apply(
     program: &Program,
     items: &mut Value,
@@ -163,7 +163,7 @@ fn apply(
         "items"
     };
     let returned = output.get_mut(key).filter(|items| items.is_array());
-    *items = returned.ok_or_else(|| program.fault("printed JSON that is no book"))?.take();
+    *items = returned.ok_or_else(|| program.diagnostic("printed JSON that is no book"))?.take();
 
     let mut before = std::mem::take(chapters);
     book::for_each_chapter(items, &mut |name, returned| {

@@ -57,14 +57,14 @@ pub fn in_order(config: &Config) -> Result<Vec<Step>, Diagnostic> {
     // The first of each pair runs before the second.
     let mut pairs: Vec<(String, String)> = Vec::new();
     for (name, table) in &config.site.preprocessor {
-        let fault = |error: toml::de::Error| {
+        let diagnostic = |error: toml::de::Error| {
             Diagnostic::new(
                 Code::BadExtension,
                 config.span(table),
                 format!("in `[preprocessor.{name}]`: {}", error.message().trim()),
             )
         };
-        let keys: Keys = table.get_ref().clone().try_into().map_err(fault)?;
+        let keys: Keys = table.get_ref().clone().try_into().map_err(diagnostic)?;
         pairs.extend(keys.before.iter().map(|later| (name.clone(), later.clone())));
         pairs.extend(keys.after.iter().map(|earlier| (earlier.clone(), name.clone())));
         let is_for_html =
@@ -90,7 +90,7 @@ pub fn in_order(config: &Config) -> Result<Vec<Step>, Diagnostic> {
         }
     }
     if let Some(program) = waiting.values().find_map(Step::program) {
-        return Err(program.fault("cannot be ordered, since `before` and `after` form a loop"));
+        return Err(program.diagnostic("cannot be ordered, since `before` and `after` form a loop"));
     }
     // Includes that no program follows are expanded when the page is compiled.
     steps.pop_if(|step| step.program().is_none());
@@ -124,10 +124,10 @@ impl Program {
             return Err(self.failure(&finished));
         }
         serde_json::from_str(&finished.output)
-            .map_err(|error| self.fault(&format!("printed no JSON: {error}")))
+            .map_err(|error| self.diagnostic(&format!("printed no JSON: {error}")))
     }
 
-    pub fn fault(&self, what: &str) -> Diagnostic {
+    pub fn diagnostic(&self, what: &str) -> Diagnostic {
         Diagnostic::new(
             Code::BadExtension,
             self.span.clone(),
@@ -139,14 +139,14 @@ impl Program {
         let errors = anstream::adapter::strip_str(&finished.errors).to_string();
         let lines: Vec<&str> = errors.lines().collect();
         let last = lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n");
-        self.fault("failed").with_note(Some(last).filter(|text| !text.is_empty()))
+        self.diagnostic("failed").with_note(Some(last).filter(|text| !text.is_empty()))
     }
 
     fn command(&self, root: &Path) -> Result<Command, Diagnostic> {
         let line = self.keys.command.clone().unwrap_or_else(|| format!("mdbook-{}", self.name));
         let words = shlex::split(&line).unwrap_or_default();
         let (program, arguments) =
-            words.split_first().ok_or_else(|| self.fault("has no `command` that can be read"))?;
+            words.split_first().ok_or_else(|| self.diagnostic("has no `command` that can be read"))?;
         let is_path = Path::new(program).components().count() > 1;
         let mut command = Command::new(if is_path { root.join(program) } else { program.into() });
         command.args(arguments).current_dir(root);
@@ -155,7 +155,7 @@ impl Program {
 
     fn cannot_run(&self, command: &Command, error: io::Error) -> Diagnostic {
         let note = format!("its program is `{}`", command.get_program().display());
-        self.fault(&format!("could not run: {error}")).with_note(note)
+        self.diagnostic(&format!("could not run: {error}")).with_note(note)
     }
 
     fn finish(&self, command: &mut Command, input: &str) -> io::Result<Finished> {

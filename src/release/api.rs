@@ -24,7 +24,7 @@ pub struct Notes<'a> {
 }
 
 impl Notes<'_> {
-    /// One fault for each note that the API files call for, and that is absent or says nothing.
+    /// One diagnostic for each note that the API files call for, and that is absent or says nothing.
     pub fn missing(&self, globs: &Spanned<Globs>, context: Context) -> Result<Vec<Diagnostic>, Fatal> {
         let notes: FxHashMap<(&str, &str), &Fragment> = (self.fragments.iter())
             .filter_map(|note| {
@@ -32,7 +32,7 @@ impl Notes<'_> {
             })
             .collect();
         let minor = self.minor_folder(&context.config.root);
-        let mut faults = Vec::new();
+        let mut diagnostics = Vec::new();
         let mut seen = FxHashSet::default();
         for path in api_files(globs, context)? {
             let name = relative_path(&context.config.root, &path);
@@ -42,12 +42,12 @@ impl Notes<'_> {
                 if !seen.insert((package.clone(), number)) {
                     continue;
                 }
-                faults.extend(match notes.get(&(&*package, &*number.to_string())) {
+                diagnostics.extend(match notes.get(&(&*package, &*number.to_string())) {
                     Some(note) if has_sentence(&note.document.body) || unfinished(note).is_some() => None,
                     Some(note) => {
                         let message = format!("the note `{}` has no full sentence", note.name);
-                        let fault = Diagnostic::new(Code::MissingNote, note.text.clone(), message);
-                        Some(fault.with_note(format!("it is to describe the addition at {line}")))
+                        let diagnostic = Diagnostic::new(Code::MissingNote, note.text.clone(), message);
+                        Some(diagnostic.with_note(format!("it is to describe the addition at {line}")))
                     }
                     None => {
                         let message = format!("this addition needs the note `{minor}/{package}/{number}.md`");
@@ -56,7 +56,7 @@ impl Notes<'_> {
                 });
             }
         }
-        Ok(faults)
+        Ok(diagnostics)
     }
 
     /// Where the packages' notes are or would be, from the site's root.
@@ -75,9 +75,9 @@ fn api_files(globs: &Spanned<Globs>, context: Context) -> Result<Vec<PathBuf>, D
         let fixed =
             pattern.find(['*', '?', '[', '{']).map_or(&**pattern, |at| url::folder_of(&pattern[..at]));
         let found = context.reader.glob(&config.folder, pattern);
-        let found = found.map_err(|error| config.fault(globs, error.to_string()))?;
+        let found = found.map_err(|error| config.diagnostic(globs, error.to_string()))?;
         if found.is_empty() && !config.path(fixed).exists() {
-            return Err(config.fault(globs, format!("there is no file or folder `{fixed}`")));
+            return Err(config.diagnostic(globs, format!("there is no file or folder `{fixed}`")));
         }
         for path in found {
             files.extend(if path.is_dir() { context.reader.files_under(&path) } else { vec![path] });

@@ -25,20 +25,20 @@ pub struct Fragment {
     pub document: Document,
 }
 
-/// Compiles the fragments among `files`, in their order. Also returns the faults that belong to none.
+/// Compiles the fragments among `files`, in their order. Also returns the diagnostics that belong to none.
 pub fn compile_all(folder: &Path, files: &[PathBuf], context: Context) -> (Vec<Fragment>, Vec<Diagnostic>) {
-    let mut faults = Vec::new();
+    let mut diagnostics = Vec::new();
     let mut sources = Vec::new();
     for path in files.iter().filter(|path| Markup::in_site(path, context.config).is_some()) {
         let name = relative_path(folder, path);
         if !is_partial(&name) {
             match markup::read(path, &Span::of_path(path), context) {
                 Ok(source) => sources.push((name, front_matter::split(&source).rest, source)),
-                Err(fault) => faults.push(fault),
+                Err(diagnostic) => diagnostics.push(diagnostic),
             }
         }
     }
-    let shared = shared_definitions(sources.iter().map(|(_, text, _)| text), &mut faults);
+    let shared = shared_definitions(sources.iter().map(|(_, text, _)| text), &mut diagnostics);
     let fragment = |(name, text, source): (String, Span, Span)| {
         let package = split_package(&name).map(|(_, package)| package.to_owned());
         let package = package.filter(|package| !package.is_empty());
@@ -53,14 +53,14 @@ pub fn compile_all(folder: &Path, files: &[PathBuf], context: Context) -> (Vec<F
     let mut fragments: Vec<Fragment> = sources.into_par_iter().map(fragment).collect();
 
     // What one fragment includes would otherwise appear twice. Files that include each other stay, with
-    // their faults.
+    // their diagnostics.
     let included: FxHashSet<PathBuf> =
         fragments.iter().flat_map(|fragment| fragment.document.includes.iter().cloned()).collect();
     let is_cyclic = |fragment: &Fragment| {
-        fragment.document.diagnostics.iter().any(|fault| fault.code == Code::IncludeCycle)
+        fragment.document.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::IncludeCycle)
     };
     fragments.retain(|fragment| !included.contains(&fragment.text.file.path) || is_cyclic(fragment));
-    (fragments, faults)
+    (fragments, diagnostics)
 }
 
 /// For a file under `*stdlib/*minor/`, that folder and the package, which is empty directly in it.
@@ -73,7 +73,7 @@ pub fn split_package(name: &str) -> Option<(&str, &str)> {
 
 fn shared_definitions<'a>(
     texts: impl Iterator<Item = &'a Span>,
-    faults: &mut Vec<Diagnostic>,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> LinkDefinitions {
     let mut shared = LinkDefinitions::new();
     let markdown = texts.filter(|text| Markup::of(&text.file.path) == Some(Markup::Markdown));
@@ -83,7 +83,8 @@ fn shared_definitions<'a>(
             Entry::Occupied(first) => {
                 let message = format!("the link label `{}` is defined twice", first.key());
                 let note = format!("it is first defined at {}", first.get().span);
-                faults.push(Diagnostic::new(Code::DuplicateLabel, definition.span, message).with_note(note));
+                diagnostics
+                    .push(Diagnostic::new(Code::DuplicateLabel, definition.span, message).with_note(note));
             }
         }
     }

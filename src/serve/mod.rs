@@ -23,7 +23,7 @@ use bindery_base::diagnostic::{self, Diagnostic, Fatal};
 use bindery_emit::{Editor, Emitter, Output};
 use bindery_link::{PageId, Unit};
 use interests::{Change, Interests};
-use status::{Fault, SHOWN_FAULTS, Status, key};
+use status::{SHOWN_DIAGNOSTICS, ShownDiagnostic, Status, key};
 use watch::{Method, Watcher};
 
 const DEFAULT_PORT: u16 = 3000;
@@ -112,11 +112,11 @@ struct Server<'a> {
     editor: Option<Editor>,
     watcher: Watcher,
     current: Sender<Current>,
-    /// The faults of the last build, so that the terminal shows each once.
+    /// The diagnostics of the last build, so that the terminal shows each once.
     reported: FxHashSet<String>,
     /// Why the last build failed, if it did.
     failure: Option<String>,
-    /// The last site on which the site's own templates met no fault.
+    /// The last site on which the site's own templates met no diagnostic.
     rendered: Option<Arc<Emitter>>,
     tell: &'a dyn Fn(Event),
 }
@@ -144,20 +144,23 @@ impl Server<'_> {
             Err(failure) if self.failure == Some(failure.to_string()) => {}
             Err(failure) => {
                 (self.tell)(Event::Failed(&failure));
-                self.show(vec![Fault::of_failure(&failure)], 1);
+                self.show(vec![ShownDiagnostic::of_failure(&failure)], 1);
                 self.failure = Some(failure.to_string());
             }
         }
         self.watch();
     }
 
-    /// A `quiet` build is not told of unless its faults changed: the file may be this server's own log.
+    /// A `quiet` build is not told of unless its diagnostics changed: the file may be this server's own log.
     fn report(&mut self, started: Instant, quiet: bool) {
         let emitter = self.current.borrow().emitter.clone();
-        let mut diagnostics = self.template_faults(&emitter);
+        let mut diagnostics = self.template_diagnostics(&emitter);
         diagnostics.extend(check::diagnostics(&emitter));
-        let new: Vec<Diagnostic> =
-            diagnostics.iter().filter(|fault| !self.reported.contains(&key(fault))).cloned().collect();
+        let new: Vec<Diagnostic> = diagnostics
+            .iter()
+            .filter(|diagnostic| !self.reported.contains(&key(diagnostic)))
+            .cloned()
+            .collect();
         let reported = std::mem::replace(&mut self.reported, diagnostics.iter().map(key).collect());
         if !quiet || reported != self.reported {
             (self.tell)(Event::Built {
@@ -168,12 +171,15 @@ impl Server<'_> {
             });
         }
         // What the last save caused comes first.
-        let old = diagnostics.iter().filter(|fault| reported.contains(&key(fault)));
-        self.show(new.iter().chain(old).take(SHOWN_FAULTS).map(Fault::of).collect(), diagnostics.len());
+        let old = diagnostics.iter().filter(|diagnostic| reported.contains(&key(diagnostic)));
+        self.show(
+            new.iter().chain(old).take(SHOWN_DIAGNOSTICS).map(ShownDiagnostic::of).collect(),
+            diagnostics.len(),
+        );
     }
 
     /// Tries the site's own templates on the pages that they have not yet rendered as they are now.
-    fn template_faults(&mut self, emitter: &Arc<Emitter>) -> Vec<Diagnostic> {
+    fn template_diagnostics(&mut self, emitter: &Arc<Emitter>) -> Vec<Diagnostic> {
         let before = self.rendered.take().filter(|before| Arc::ptr_eq(&before.theme, &emitter.theme));
         if !emitter.theme.is_customised() {
             return Vec::new();
@@ -184,19 +190,20 @@ impl Server<'_> {
             before.iter().flat_map(|before| before.site.pages().map(|page| identity(before, page))).collect();
         let pages = emitter.site.pages().filter(|&page| !unchanged.contains(&identity(emitter, page)));
         let outputs: Vec<Output> = pages.map(Output::Page).chain(emitter.output(http::NOT_FOUND)).collect();
-        let fault = |output| match emitter.render(output) {
-            Err(Fatal::Fault(fault)) => Some(*fault),
+        let diagnostic = |output| match emitter.render(output) {
+            Err(Fatal::Diagnostic(diagnostic)) => Some(*diagnostic),
             _ => None,
         };
         emitter.prepare();
-        let mut faults: Vec<Diagnostic> = outputs.into_par_iter().filter_map(fault).collect();
-        diagnostic::sort(&mut faults);
-        self.rendered = faults.is_empty().then(|| emitter.clone());
-        faults
+        let mut diagnostics: Vec<Diagnostic> = outputs.into_par_iter().filter_map(diagnostic).collect();
+        diagnostic::sort(&mut diagnostics);
+        self.rendered = diagnostics.is_empty().then(|| emitter.clone());
+        diagnostics
     }
 
-    fn show(&self, faults: Vec<Fault>, total: usize) {
-        self.current.send_modify(|current| (current.status.faults, current.status.total) = (faults, total));
+    fn show(&self, diagnostics: Vec<ShownDiagnostic>, total: usize) {
+        self.current
+            .send_modify(|current| (current.status.diagnostics, current.status.total) = (diagnostics, total));
     }
 
     fn watch(&mut self) {

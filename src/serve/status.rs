@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use bindery_base::diagnostic::{Diagnostic, Fatal};
 
-/// The browser shows no more faults than this.
-pub const SHOWN_FAULTS: usize = 50;
+/// The browser shows no more diagnostics than this.
+pub const SHOWN_DIAGNOSTICS: usize = 50;
 
 #[derive(Clone, Serialize)]
 pub struct Status {
@@ -15,7 +15,7 @@ pub struct Status {
     pub pages: u64,
     /// Changes when only style sheets have.
     pub styles: u64,
-    pub faults: Vec<Fault>,
+    pub diagnostics: Vec<ShownDiagnostic>,
     /// How many there are in all.
     pub total: usize,
 }
@@ -23,31 +23,35 @@ pub struct Status {
 impl Status {
     pub fn new() -> Status {
         let clock = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u64);
-        Status { pages: clock, styles: 0, faults: Vec::new(), total: 0 }
+        Status { pages: clock, styles: 0, diagnostics: Vec::new(), total: 0 }
     }
 }
 
 #[derive(Clone, Serialize)]
-pub struct Fault {
+pub struct ShownDiagnostic {
     severity: &'static str,
     text: String,
     key: String,
 }
 
-impl Fault {
-    pub fn of(fault: &Diagnostic) -> Fault {
-        Fault { severity: fault.severity.name(), text: fault.render(false), key: key(fault) }
+impl ShownDiagnostic {
+    pub fn of(diagnostic: &Diagnostic) -> ShownDiagnostic {
+        ShownDiagnostic {
+            severity: diagnostic.severity.name(),
+            text: diagnostic.render(false),
+            key: key(diagnostic),
+        }
     }
 
-    pub fn of_failure(failure: &Fatal) -> Fault {
+    pub fn of_failure(failure: &Fatal) -> ShownDiagnostic {
         match failure {
-            Fatal::Fault(fault) => Fault::of(fault),
-            _ => Fault { severity: "error", text: failure.to_string(), key: failure.to_string() },
+            Fatal::Diagnostic(diagnostic) => ShownDiagnostic::of(diagnostic),
+            _ => ShownDiagnostic { severity: "error", text: failure.to_string(), key: failure.to_string() },
         }
     }
 }
 
-/// Stays the same when lines are added above the fault.
-pub fn key(fault: &Diagnostic) -> String {
-    format!("{} {}", bindery_base::paths::display_path(&fault.span.file.path), fault.message)
+/// Stays the same when lines are added above the diagnostic.
+pub fn key(diagnostic: &Diagnostic) -> String {
+    format!("{} {}", bindery_base::paths::display_path(&diagnostic.span.file.path), diagnostic.message)
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Site, axeFaults, visit } from "./support.mjs";
+import { Site, axeViolations, visit } from "./support.mjs";
 
 const site = new Site(`-- book.toml --
 -- src/SUMMARY.md --
@@ -23,7 +23,7 @@ test("a button shows a listing's hidden lines, and hides them again", async () =
     const button = page.getByRole("button", { name: "Show hidden lines" });
     await button.click();
     assert.equal(await page.textContent("main pre"), "fn main() {\nlet fits = 1 < 2;\n} // <b>\n");
-    assert.deepEqual(await axeFaults(page, "main"), []);
+    assert.deepEqual(await axeViolations(page, "main"), []);
     await button.click();
     assert.equal(await page.textContent("main pre"), "let fits = 1 < 2;\n");
   }));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { PHONE, search } from "./reading.mjs";
-import { Site, axeFaults, visit } from "./support.mjs";
+import { Site, axeViolations, visit } from "./support.mjs";
 
 const LANGUAGES = '[languages]\nen = "../en/"\nzh-CN = "../zh"\nit = "../it/"\n';
 
@@ -56,7 +56,7 @@ test("the scripts speak the site's language and its own words, and the header fi
     async (page) => {
       assert.equal(await page.getAttribute(".copy-button", "aria-label"), "<b>拷贝");
       await page.getByRole("button", { name: "语言" }).click();
-      assert.deepEqual(await axeFaults(page, "header"), []);
+      assert.deepEqual(await axeViolations(page, "header"), []);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
       const [first] = await search(page, "输出");
       assert.deepEqual([first.kind, await page.textContent("dialog [role=status]")], ["章节", "1 个结果"]);

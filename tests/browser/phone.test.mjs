@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { PHONE, comesIntoSight, filler, lines } from "./reading.mjs";
-import { Site, axeFaults, visit } from "./support.mjs";
+import { Site, axeViolations, visit } from "./support.mjs";
 
 const CAPTION = "The registers of the machine, with their numbers and all that there is to say of them. ".repeat(3);
 
@@ -73,7 +73,7 @@ test("raw tables and long formulas scroll by themselves, the copy button covers 
       assert.equal(await width(), 1200);
       await page.getByRole("button", { name: "Zoom in" }).tap();
       assert.equal(await width(), 1800);
-      assert.deepEqual(await axeFaults(page, "dialog"), []);
+      assert.deepEqual(await axeViolations(page, "dialog"), []);
       await page.getByRole("button", { name: "Close" }).tap();
       await page.getByRole("button", { name: "Enlarge" }).press("Enter");
       assert.equal(await width(), 1200);

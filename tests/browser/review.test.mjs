@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
-import { Site, axeFaults, visit } from "./support.mjs";
+import { Site, axeViolations, visit } from "./support.mjs";
 
 const filler = "A line that stays as it is.\n\n".repeat(40);
 const linker = (/** @type {string} */ word, /** @type {string} */ row) => `# Linker
@@ -76,7 +76,7 @@ for (const width of [1400, 360]) {
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
   test(`the marks are accessible in the ${colorScheme} scheme`, async () => {
     for (const name of ["ld.html", "nm.html", "_changes.html"]) {
-      await visit(urls.http, name, async (page) => assert.deepEqual(await axeFaults(page), []), { colorScheme });
+      await visit(urls.http, name, async (page) => assert.deepEqual(await axeViolations(page), []), { colorScheme });
     }
   });
 }

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { comesIntoSight, filler, lines, search } from "./reading.mjs";
-import { Site, axeFaults, visit } from "./support.mjs";
+import { Site, axeViolations, visit } from "./support.mjs";
 
 const site = new Site(`
 -- site.toml --
@@ -165,7 +165,7 @@ for (const [way, root] of Object.entries(urls)) {
       assert.equal(await page.textContent("h1"), "addi");
       const fields = await page.$$eval(".machine-word li", (items) => items.map((item) => item.innerText.replace(/\s+/g, " ").trim()));
       assert.deepEqual(fields, ["31:20 000000000101 imm[11:0]", "19:15 01011 rs1", "14:12 000", "11:7 01010 rd", "6:0 0010011"]);
-      if (way === "http") assert.deepEqual(await axeFaults(page, ".machine-word"), []);
+      if (way === "http") assert.deepEqual(await axeViolations(page, ".machine-word"), []);
 
       await search(page, "94112");
       await page.keyboard.press("Enter");

@@ -6,7 +6,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { filler, search } from "./reading.mjs";
-import { SUB_PATH, Site, axeFaults, visit } from "./support.mjs";
+import { SUB_PATH, Site, axeViolations, visit } from "./support.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -266,9 +266,9 @@ for (const colorScheme of ["light", "dark"]) {
       "index.html",
       async (page) => {
         await search(page, "widget");
-        assert.deepEqual(await axeFaults(page, "dialog.search"), []);
+        assert.deepEqual(await axeViolations(page, "dialog.search"), []);
         await search(page, "R_LARCH_PCALA_HI20");
-        assert.deepEqual(await axeFaults(page, "dialog.search"), []);
+        assert.deepEqual(await axeViolations(page, "dialog.search"), []);
         assert.equal(await page.$eval("[role=listbox]", (list) => list.scrollWidth <= Math.min(list.clientWidth, 360)), true);
       },
       { colorScheme, viewport: { width: 360, height: 480 } },

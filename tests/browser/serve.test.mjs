@@ -52,20 +52,20 @@ h1 { color: rgb(1, 2, 3) }
   });
 });
 
-test("faults show over the page as text, and go when they are mended", async (t) => {
+test("diagnostics show over the page as text, and go when they are mended", async (t) => {
   const site = new Site('-- site.toml --\n-- a.md --\n# A\n[x](gone.md) `<img src="x">`\n');
   const { url } = await preview(t, site);
   await visit(url, "a.html", async (page) => {
-    const faults = page.locator(".bindery-faults");
-    assert.match(await faults.innerText(), /undefined-link[^]*a\.md:2:5[^]*<img src="x">/);
+    const diagnostics = page.locator(".bindery-diagnostics");
+    assert.match(await diagnostics.innerText(), /undefined-link[^]*a\.md:2:5[^]*<img src="x">/);
     site.write("a.md", "# Mended\n");
     await heading(page, "Mended");
 
     site.write("site.toml", "title = ");
-    await faults.getByText("site.toml:1").waitFor();
+    await diagnostics.getByText("site.toml:1").waitFor();
     await heading(page, "Mended");
     site.write("site.toml", "");
-    await faults.waitFor({ state: "detached" });
+    await diagnostics.waitFor({ state: "detached" });
   });
 });
 
@@ -91,7 +91,7 @@ test("a sheet that is named before it exists loads, with the edits made meanwhil
   const { url } = await preview(t, site);
   await visit(url, "a.html", async (page) => {
     site.write("site.toml", '[theme]\ncss = ["extra.css"]\n');
-    await page.locator(".bindery-faults").getByText("extra.css").waitFor();
+    await page.locator(".bindery-diagnostics").getByText("extra.css").waitFor();
     site.write("content/a.md", "# Meanwhile\n").write("extra.css", "h1 { color: rgb(4, 5, 6) }");
     await heading(page, "Meanwhile");
     await hasColour(page, "rgb(4, 5, 6)");
@@ -121,13 +121,13 @@ test("a comment or script that is left open does not end live reload", async (t)
   });
 });
 
-test("a page that its template fails on shows the fault, and comes back", async (t) => {
+test("a page that its template fails on shows the diagnostic, and comes back", async (t) => {
   const site = new Site("-- content/a.md --\n-- content/b.md --\n# Middle\n-- content/c.md --\n");
   const { url } = await preview(t, site);
   const use = async (page) => {
     site.write("themes/templates/footer.html", "{% if page.title == 'Middle' %}{{ no.such }}{% endif %}");
     await heading(page, "cannot be rendered");
-    await page.locator(".bindery-faults").getByText("footer.html:1").waitFor();
+    await page.locator(".bindery-diagnostics").getByText("footer.html:1").waitFor();
     site.write("themes/templates/footer.html", "");
     await heading(page, "Middle");
   };
@@ -149,23 +149,23 @@ test("under a sub-path, the page of a renamed file is styled and its links work"
   await visit(url, "x/a.html", use, { missing: /x\/a\.html$/ });
 });
 
-test("a folded panel opens for a new fault, and not for an old one that moved", async (t) => {
+test("a folded panel opens for a new diagnostic, and not for an old one that moved", async (t) => {
   const site = new Site("-- a.md --\n# A\n[x](one.md)\n");
   const { url } = await preview(t, site);
   await visit(url, "a.html", async (page) => {
-    await page.locator(".bindery-faults summary").click();
+    await page.locator(".bindery-diagnostics summary").click();
     site.write("a.md", "# Moved\n\n\n[x](one.md)\n");
-    await page.locator(".bindery-faults:not([open])", { hasText: "a.md:4" }).waitFor();
+    await page.locator(".bindery-diagnostics:not([open])", { hasText: "a.md:4" }).waitFor();
     site.write("a.md", "# A\n[x](two.md)\n");
-    await page.locator(".bindery-faults[open]", { hasText: "two.md" }).waitFor();
+    await page.locator(".bindery-diagnostics[open]", { hasText: "two.md" }).waitFor();
   });
 });
 
-test("the panel fits a phone, and says how many faults it leaves out", async (t) => {
+test("the panel fits a phone, and says how many diagnostics it leaves out", async (t) => {
   const site = new Site(`-- a.md --\n${`${"Long words. ".repeat(9)}[x](gone.md)\n\n`.repeat(53)}`);
   const { url } = await preview(t, site);
   const use = async (page) => {
-    const panel = page.locator(".bindery-faults");
+    const panel = page.locator(".bindery-diagnostics");
     assert.match(await panel.innerText(), /^53 problems, 50 shown[^]*and 3 more/);
     const { x, width } = await panel.boundingBox();
     assert.ok(x >= 0 && x + width <= 360, `${x} + ${width}`);

@@ -151,16 +151,16 @@ export function browser() {
 export async function visit(root, name, use, { missing, ...options } = {}) {
   const context = await (await browser()).newContext({ viewport: { width: 1400, height: 800 }, ...options });
   /** @type {string[]} */
-  const faults = [];
-  const lacks = (/** @type {string} */ url) => missing?.test(url) || faults.push(`missing: ${url}`);
+  const failures = [];
+  const lacks = (/** @type {string} */ url) => missing?.test(url) || failures.push(`missing: ${url}`);
   await context.route(
     (url) => !url.href.startsWith(root),
     (route) => {
-      faults.push(`request leaves the site: ${route.request().url()}`);
+      failures.push(`request leaves the site: ${route.request().url()}`);
       return route.abort();
     },
   );
-  context.on("weberror", (error) => faults.push(`page error: ${error.error().stack}`));
+  context.on("weberror", (error) => failures.push(`page error: ${error.error().stack}`));
   context.on("response", (response) => response.status() >= 400 && lacks(response.url()));
   context.on("requestfailed", (request) => request.failure()?.errorText.includes("NOT_FOUND") && lacks(request.url()));
   try {
@@ -169,8 +169,8 @@ export async function visit(root, name, use, { missing, ...options } = {}) {
     await use(page);
   } finally {
     await context.close();
-    // First, since such a fault is the likely cause of any other failure.
-    assert.deepEqual(faults, []);
+    // First, since such a failure is the likely cause of any other.
+    assert.deepEqual(failures, []);
   }
 }
 
@@ -178,7 +178,7 @@ export async function visit(root, name, use, { missing, ...options } = {}) {
  * What axe-core finds wrong in a page or a part of it: each rule, and the elements that break it.
  * @param {import("playwright-core").Page} page
  */
-export async function axeFaults(page, within = "html") {
+export async function axeViolations(page, within = "html") {
   await page.addScriptTag({ path: createRequire(import.meta.url).resolve("axe-core/axe.min.js") });
   const { violations } = await page.evaluate((within) => window.axe.run(within, { resultTypes: ["violations"] }), within);
   return violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes.map(({ target }) => target).join(", ")}`);

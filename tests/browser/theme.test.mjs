@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { MARKUP, manual } from "./manual.mjs";
 import { PHONE } from "./reading.mjs";
-import { Site, axeFaults, visit } from "./support.mjs";
+import { Site, axeViolations, visit } from "./support.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -290,14 +290,14 @@ test("the 404 page has its styles, links and search at any depth", () =>
   ));
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds no fault on a guide page, an instruction page and a chapter, in ${colorScheme}`, () =>
+  test(`axe finds no violation on a guide page, an instruction page and a chapter, in ${colorScheme}`, () =>
     visit(
       urls.http,
       "index.html",
       async (page) => {
         for (const name of ["ld/guide.html", "la/la/addi.d.html", "spec/builds.html"]) {
           await page.goto(urls.http + name);
-          assert.deepEqual(await axeFaults(page), [], name);
+          assert.deepEqual(await axeViolations(page), [], name);
         }
       },
       { colorScheme },

@@ -63,7 +63,7 @@ See {ref}`linker-scripts`, [the linker](guide/ld.rst), [these](#my-notes) and [b
 HOME, LINKER, NOTES = "index.rst", "guide/ld.rst", "notes.md"
 
 
-async def test_faults_and_fixes(start: Start) -> None:
+async def test_diagnostics_and_fixes(start: Start) -> None:
     editor = await start(MANUAL)
     assert await editor.diagnostics() == []
     for name, right, wrong in [

@@ -72,7 +72,7 @@ fn completions_and_the_man_page_know_the_flags() {
 fn a_no_break_space_that_spoils_the_markup_is_named() {
     let site = Site::new("-- a.md --\n##\u{a0}Flags\n\nSee #\u{a0}5.\n\n```\n#\u{a0}code\n```\n");
     site.write("b.adoc", "Text.\n\n==\u{a0}Flags\n\n----\n=\u{a0}code\n----\n");
-    assert_eq!(site.fault_places(), ["a.md:1 syntax", "b.adoc:3 syntax"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:1 syntax", "b.adoc:3 syntax"]);
     site.write("a.md", "---\ntitle:\u{a0}Flags\n---\n");
     site.run(&["check"]).expect_status(1).says("this line has a no-break space");
     site.write("site.toml", "title =\u{a0}\"Acme\"\n");

@@ -52,7 +52,8 @@ fn moved() -> Site {
 /// The place, code and severity of each difference.
 fn differences(site: &Site) -> Vec<String> {
     let run = site.run(&["compare", "old", "--format", "json"]);
-    let found: Vec<_> = run.faults().iter().map(|it| format!("{} {}", it.place(), it.severity)).collect();
+    let found: Vec<_> =
+        run.diagnostics().iter().map(|it| format!("{} {}", it.place(), it.severity)).collect();
     run.expect_status(i32::from(!found.is_empty()));
     found
 }

@@ -24,7 +24,7 @@ fn descriptions_become_pictures_with_real_text() {
 }
 
 #[test]
-fn a_fault_is_reported_at_its_line_in_an_included_description() {
+fn a_diagnostic_is_reported_at_its_line_in_an_included_description() {
     let site = Site::new(
         "
 -- a.md --
@@ -47,9 +47,10 @@ fn a_fault_is_reported_at_its_line_in_an_included_description() {
 ]}
 ",
     );
-    let mut faults: Vec<_> = site.faults().iter().map(|fault| (fault.place(), fault.column)).collect();
-    faults.sort();
-    assert_eq!(faults, [("_word.json5:3 bad-diagram".into(), 12), ("a.md:11 bad-diagram".into(), 3)]);
+    let mut diagnostics: Vec<_> =
+        site.diagnostics().iter().map(|diagnostic| (diagnostic.place(), diagnostic.column)).collect();
+    diagnostics.sort();
+    assert_eq!(diagnostics, [("_word.json5:3 bad-diagram".into(), 12), ("a.md:11 bad-diagram".into(), 3)]);
     site.run(&["build"]).expect_status(1);
     assert_eq!(site.page("a.html").listings.len(), 2);
 }
@@ -67,7 +68,7 @@ fn a_register_of_the_wrong_width_is_drawn_and_warned_of() {
 ```
 ",
     );
-    assert_eq!(site.fault_places(), ["a.md:5 diagram-width"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:5 diagram-width"]);
     site.build().page("a.html").shows("32 0 word");
 }
 
@@ -87,7 +88,7 @@ fn what_cannot_be_drawn_stays_a_listing_that_a_script_can_find() {
 ```
 ",
     );
-    assert_eq!(site.fault_places(), ["a.md:8 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:8 unsupported"]);
     let page = site.build().page("a.html");
     assert_eq!(page.listings, ["{assign: [['y', 'a']]}", "(append-svg [:circle {:r 4}])"]);
     assert!(page.html.contains("language-wavedrom"), "{}", page.html);
@@ -109,7 +110,7 @@ It spans $2^{12}$ bytes.
 But $\nosuch$ is unknown.
 ",
     );
-    assert_eq!(site.fault_places(), ["a.md:9 bad-math"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:9 bad-math"]);
     let page = site.build().page("a.html");
     page.lacks(r"\frac").shows(r"But \nosuch is unknown");
     assert_eq!((page.count("math"), page.count("msup"), page.count("mfrac")), (2, 1, 1));
@@ -145,7 +146,7 @@ fn asciidoc_has_the_same_diagrams_and_both_notations() {
 Both stem:[x/2 < 1] and latexmath:[\frac{x}{2} < 1].
 "#,
     );
-    assert_eq!(site.fault_places(), ["a.adoc:6 diagram-width"]);
+    assert_eq!(site.diagnostic_places(), ["a.adoc:6 diagram-width"]);
     let page = site.build().page("a.html");
     page.shows("a<b").shows("length").shows("Both x2<1 and x2<1.");
     assert_eq!((page.count("svg"), page.count("mfrac")), (2, 2));
@@ -169,9 +170,12 @@ By $\eqref{sum}$ and $x \overset{\ref{own}}{=} y$, but not $\eqref{sun}$.
 ```
 ",
     );
-    let faults = site.faults();
-    assert_eq!(faults.iter().map(|fault| fault.place()).collect::<Vec<_>>(), ["a.md:3 undefined-anchor"]);
-    assert_eq!(faults[0].help.as_deref(), Some("did you mean `sum`?"));
+    let diagnostics = site.diagnostics();
+    assert_eq!(
+        diagnostics.iter().map(|diagnostic| diagnostic.place()).collect::<Vec<_>>(),
+        ["a.md:3 undefined-anchor"]
+    );
+    assert_eq!(diagnostics[0].help.as_deref(), Some("did you mean `sum`?"));
     site.run(&["build"]).expect_status(1);
     site.page("a.html")
         .links_to("(2)", "#sum")
@@ -197,11 +201,11 @@ fn dot_draws_graphviz_blocks_and_reports_their_lines() {
     );
 
     site.write("a.md", "# A\n\n```graphviz\ndigraph {\n  a -> b\n  c -> -> d\n}\n```\n");
-    assert_eq!(site.fault_places(), ["a.md:6 bad-diagram"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:6 bad-diagram"]);
 
     site.write("picture.svg", "<svg width=\"9pt\" height=\"9pt\" xmlns=\"http://www.w3.org/2000/svg\"/>");
     site.write("a.md", "# A\n\n```graphviz\ndigraph { a [image=\"picture.svg\"] }\n```\n");
-    assert_eq!(site.fault_places(), ["a.md:4 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:4 unsupported"]);
 }
 
 #[test]
@@ -213,7 +217,7 @@ fn a_graph_stays_a_listing_without_dot_or_when_it_is_turned_off() {
         .says("install Graphviz");
     site.run(&["check", "--untrusted"]).expect_status(0).says("missing-program");
     site.write("site.toml", "[diagrams]\ngraphviz = false\n");
-    assert_eq!((site.faults().len(), site.build().page("a.html").listings.len()), (0, 2));
+    assert_eq!((site.diagnostics().len(), site.build().page("a.html").listings.len()), (0, 2));
 }
 
 #[test]
@@ -222,14 +226,14 @@ fn mermaid_is_drawn_in_both_markups_unless_it_is_unknown_or_turned_off() {
         "-- a.md --\n# A\n\n```mermaid\ngraph LR\n  parse --> emit\n```\n\n```mermaid\ngraph LR\n  a --> b\n  b -> c\n```\n\
          -- b.adoc --\n= B\n\n[mermaid]\n....\nsequenceDiagram\n  Host->>Device: launch\n....\n",
     );
-    assert_eq!(site.fault_places(), ["a.md:11 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:11 unsupported"]);
     let page = site.build().page("a.html");
     assert_eq!((page.shows("parse emit").count("svg"), page.listings.len()), (1, 1));
     assert_eq!(site.page("b.html").shows("launch").count("svg"), 1);
 
     site.write("site.toml", "[diagrams]\nmermaid = false\n");
     assert_eq!(
-        (site.faults().len(), site.build().page("a.html").html.matches("language-mermaid").count()),
+        (site.diagnostics().len(), site.build().page("a.html").html.matches("language-mermaid").count()),
         (0, 2)
     );
 }

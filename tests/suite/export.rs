@@ -489,7 +489,7 @@ Options
 #[test]
 fn check_reports_what_the_pdf_of_a_build_would() {
     let site = Site::new("-- a.md --\n# A\n\n<video src=\"https://example.org/a.mp4\"></video>\n");
-    assert!(site.faults().is_empty());
+    assert!(site.diagnostics().is_empty());
     site.write("site.toml", "[pdf]\nbuild = true\n");
     site.run(&["check"]).expect_status(0).says("warning[not-exported]");
     site.write("site.toml", "[pdf]\nbuild = true\nfonts = \"gone\"\n");

@@ -1,4 +1,4 @@
-//! Includes, and the positions of faults behind them.
+//! Includes, and the positions of diagnostics behind them.
 
 use crate::support::Site;
 
@@ -50,9 +50,10 @@ fn an_included_file_is_a_page_too_only_with_a_title() {
 fn an_include_that_cannot_be_met_is_an_error() {
     let includes = ["strat.s", "start.s:bdoy", "start.s:9:10", "start.s:3:2", "start.s:a:b", "open.c:x"];
     let page = includes.map(|include| format!("{{{{#include ../src/{include}}}}}\n")).concat();
-    let faults =
-        Site::new(&format!("-- content/a.md --\n{page}{START}-- src/open.c --\n// ANCHOR: x\n")).faults();
-    let codes: Vec<_> = faults.iter().map(|fault| (fault.line, &*fault.code)).collect();
+    let diagnostics =
+        Site::new(&format!("-- content/a.md --\n{page}{START}-- src/open.c --\n// ANCHOR: x\n"))
+            .diagnostics();
+    let codes: Vec<_> = diagnostics.iter().map(|diagnostic| (diagnostic.line, &*diagnostic.code)).collect();
     assert_eq!(
         codes,
         [
@@ -64,19 +65,19 @@ fn an_include_that_cannot_be_met_is_an_error() {
             (6, "undefined-region")
         ]
     );
-    assert_eq!(faults[0].help.as_deref(), Some("did you mean `../src/start.s`?"));
-    assert_eq!(faults[1].help.as_deref(), Some("did you mean `body`?"));
+    assert_eq!(diagnostics[0].help.as_deref(), Some("did you mean `../src/start.s`?"));
+    assert_eq!(diagnostics[1].help.as_deref(), Some("did you mean `body`?"));
 }
 
 #[test]
-fn a_fault_is_reported_once_where_it_was_written() {
+fn a_diagnostic_is_reported_once_where_it_was_written() {
     let site = Site::new(
         "-- a.md --\n# A\n\n> {{#include _parts/note.md:tail}}\n-- b.md --\n{{#include _parts/note.md}}\n\
          -- _parts/note.md --\nHead.\n<!-- ANCHOR: tail -->\nMore.\nAnd é [a link](gone.md).\n<!-- ANCHOR_END: tail -->\n",
     );
-    let faults = site.faults();
+    let diagnostics = site.diagnostics();
     assert_eq!(
-        faults.iter().map(|fault| (fault.place(), fault.column)).collect::<Vec<_>>(),
+        diagnostics.iter().map(|diagnostic| (diagnostic.place(), diagnostic.column)).collect::<Vec<_>>(),
         [("_parts/note.md:4 undefined-link".into(), 16)]
     );
     site.run(&["check"]).says("And é [a link](gone.md).").says("included from a.md:3:3");
@@ -94,7 +95,7 @@ fn a_relative_link_starts_from_the_file_that_holds_it() {
 #[test]
 fn files_that_only_include_each_other_are_a_cycle() {
     let site = Site::new("-- a.md --\n{{#include b.md}}\n-- b.md --\n{{#include a.md}}\n");
-    assert_eq!(site.fault_places(), ["a.md:1 include-cycle", "b.md:1 include-cycle"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:1 include-cycle", "b.md:1 include-cycle"]);
 }
 
 #[test]
@@ -117,7 +118,7 @@ fn includes_reach_the_work_tree_and_include_roots_only() {
     site.write("../.git/config", "token");
     site.write("b.md", "{{#include ../.git/config}}\n[x](../.git/config) ![](../.git/config)");
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["b.md:1 outside-project", "b.md:2 outside-project", "b.md:2 outside-project"]
     );
 }
@@ -132,7 +133,7 @@ fn symbolic_links_do_not_lead_out_or_round() {
         std::os::unix::fs::symlink(target, site.path(link)).unwrap();
     }
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["content/a.md:1 outside-project", "content/leak.txt:1 outside-project", "content/loop:1 unreadable"]
     );
     site.run(&["build"]).expect_status(1);

@@ -3,7 +3,7 @@
 use crate::support::Site;
 
 fn codes(site: &Site) -> Vec<String> {
-    site.faults().into_iter().map(|fault| fault.code).collect()
+    site.diagnostics().into_iter().map(|diagnostic| diagnostic.code).collect()
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn includes_nest_64_deep() {
     site.write("_64.md", "Bottom.");
     site.build().page("a.html").shows("Bottom.");
     site.write("_64.md", "{{#include _65.md}}");
-    assert_eq!(site.fault_places(), ["_64.md:1 limit"]);
+    assert_eq!(site.diagnostic_places(), ["_64.md:1 limit"]);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn deep_nesting_is_refused() {
 fn a_page_of_nothing_but_markup_is_refused_before_it_fills_the_memory() {
     let site = Site::new("");
     site.write("a.md", format!("Text.\n\n{}", "[".repeat(5_000_100)));
-    assert_eq!(site.fault_places(), ["a.md:3 limit"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:3 limit"]);
     site.write("a.md", "a\n\n".repeat(2_500_100));
     assert_eq!(codes(&site), ["limit"]);
 }
@@ -53,7 +53,7 @@ fn a_page_of_nothing_but_markup_is_refused_before_it_fills_the_memory() {
 fn a_file_past_64_mib_is_refused_unread() {
     let site = Site::new("-- ok.md --\n");
     std::fs::File::create(site.path("a.md")).unwrap().set_len((64 << 20) + 1).unwrap();
-    assert_eq!(site.fault_places(), ["a.md:1 limit"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:1 limit"]);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn text_that_is_not_utf8_is_an_error_at_its_line() {
     let site = Site::new("-- a.md --\n{{#include code.c}}\n");
     site.write("b.md", b"# B\n\ncaf\xe9\n");
     site.write("code.c", b"\xff\xfei\0n\0t\0");
-    assert_eq!(site.fault_places(), ["b.md:3 not-utf8", "code.c:1 not-utf8"]);
+    assert_eq!(site.diagnostic_places(), ["b.md:3 not-utf8", "code.c:1 not-utf8"]);
 }
 
 #[test]

@@ -27,14 +27,16 @@ fn both_markups_link_to_each_other() {
 }
 
 #[test]
-fn every_fault_is_reported_with_the_nearest_name() {
+fn every_diagnostic_is_reported_with_the_nearest_name() {
     let site = Site::new(
         "-- a.md --\n[x](linkr.md)\n[x](linker.md#sectoins)\n![x](absent.png)\n[x](flags.md)\n[x](ref/)\n[x][old]\n\n[old]: #gone\n\
          -- linker.md --\n## Sections\n-- ref/flags.md --\n",
     );
-    let faults = site.faults();
-    let found: Vec<_> =
-        faults.iter().map(|fault| (fault.line, fault.column, &*fault.code, fault.help.as_deref())).collect();
+    let diagnostics = site.diagnostics();
+    let found: Vec<_> = diagnostics
+        .iter()
+        .map(|diagnostic| (diagnostic.line, diagnostic.column, &*diagnostic.code, diagnostic.help.as_deref()))
+        .collect();
     assert_eq!(
         found,
         [
@@ -46,7 +48,9 @@ fn every_fault_is_reported_with_the_nearest_name() {
             (8, 8, "undefined-anchor", None),
         ]
     );
-    assert!(faults.iter().all(|fault| fault.severity == "error" && !fault.message.is_empty()));
+    assert!(
+        diagnostics.iter().all(|diagnostic| diagnostic.severity == "error" && !diagnostic.message.is_empty())
+    );
     site.run(&["build"]).expect_status(1);
     assert_eq!(site.page("a.html").html.matches("class=\"fault\"").count(), 5);
 }
@@ -57,7 +61,7 @@ fn raw_html_counts_like_any_other() {
         "-- a.md --\n<a name=\"old\" id=\"new\"></a>\n\n[1](#old) [2](#new) <A HREF=b.md>3</A>\n\n\
          <p>\n<img alt=\"\"\n  src=\"gone.png\">\n<!-- <a href=\"no.md\"> -->\n</p>\n\n<script>'<a href=\"no.md\">'</script>\n-- b.md --\n",
     );
-    assert_eq!(site.fault_places(), ["a.md:7 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:7 undefined-link"]);
     site.run(&["build"]);
     site.page("a.html").links_to("3", "b.html").has_id("old").has_id("new");
 }
@@ -65,7 +69,7 @@ fn raw_html_counts_like_any_other() {
 #[test]
 fn an_id_defined_twice_is_a_warning_and_is_written_once() {
     let site = Site::new("-- a.md --\n## A {#x}\n<a id=\"x\"></a>\n\n## B {#x}\n");
-    assert_eq!(site.fault_places(), ["a.md:2 duplicate-id", "a.md:4 duplicate-id"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:2 duplicate-id", "a.md:4 duplicate-id"]);
     site.build().page("a.html").has_id("x");
 }
 
@@ -81,7 +85,7 @@ fn external_paths_and_the_source_browser() {
         .links_to("code", "https://example.org/blob/main/src/a%20b.c#L3");
     assert!(site.has("public/_files/logo.svg"));
     site.write("site.toml", "");
-    assert_eq!(site.fault_places(), ["content/a.md:1 undefined-link"; 2]);
+    assert_eq!(site.diagnostic_places(), ["content/a.md:1 undefined-link"; 2]);
 }
 
 #[test]
@@ -97,7 +101,7 @@ fn an_external_path_may_lie_within_the_site_and_hold_documents() {
     page.links_to("all", "../api/index.html");
     site.page("guide/b.html").links_to("Task", "../api/Task.html");
     site.write("content/guide/b.md", "[Task](api/Task.html)");
-    assert_eq!(site.fault_places(), ["content/guide/b.md:1 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["content/guide/b.md:1 undefined-link"]);
 }
 
 #[test]
@@ -128,7 +132,7 @@ fn hidden_files_are_published_only_when_referred_to() {
 #[test]
 fn two_sources_cannot_be_one_page() {
     let site = Site::new("-- a.md --\n# A\n-- a.adoc --\n= A\n-- b.md --\n-- b.html --\n");
-    assert_eq!(site.fault_places(), ["a.md:1 duplicate-page", "b.html:1 duplicate-page"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:1 duplicate-page", "b.html:1 duplicate-page"]);
 }
 
 #[test]
@@ -182,7 +186,7 @@ fn redirects_are_checked() {
     let site =
         Site::new(&format!("-- site.toml --\n[redirects]\n{}\n-- a.md --\n-- b.md --\n", rules.join("\n")));
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         (2..=8).map(|line| format!("site.toml:{line} bad-redirect")).collect::<Vec<_>>()
     );
 }
@@ -195,12 +199,12 @@ fn a_link_may_climb_to_a_sibling_site() {
          -- content/guide/b.adoc --\nlink:../../std/[library]\n",
     );
     site.write("site.toml", "external-paths = ['../std/']");
-    let faults = site.faults();
+    let diagnostics = site.diagnostics();
     assert_eq!(
-        Vec::from_iter(faults.iter().map(|fault| fault.place())),
+        Vec::from_iter(diagnostics.iter().map(|diagnostic| diagnostic.place())),
         ["content/guide/a.md:3 undefined-link"]
     );
-    assert!(faults[0].help.as_ref().unwrap().contains("add `../edition/` to `external-paths`"));
+    assert!(diagnostics[0].help.as_ref().unwrap().contains("add `../edition/` to `external-paths`"));
 
     site.write("site.toml", "url-style = 'folder'\nexternal-paths = ['../std/', '../edition/']");
     let page = site.build().page("guide/a/index.html");
@@ -229,7 +233,7 @@ fn a_text_directive_stays_in_the_link_and_the_id_before_it_is_checked() {
         .links_to("y", "b.html?q#stack:~:text=c")
         .links_to("z", "#here:~:text=d");
     site.write("b.md", "## Heap");
-    assert_eq!(site.fault_places(), ["a.md:2 undefined-anchor"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:2 undefined-anchor"]);
 }
 
 #[test]
@@ -239,8 +243,8 @@ fn ids_in_a_copied_page_are_checked() {
          [f](t.html#laods)\n\n[g](t.html#in-script)\n\n[h](_hidden.html#gone)\n-- _hidden.html --\n\
          -- t.html --\n<H2 ID=loads>L</H2><a name='old'></a><p id=\"&eacute;\"><script>'<p id=\"in-script\">'</script>\n",
     );
-    assert_eq!(site.fault_places(), [3, 5, 7].map(|line| format!("a.md:{line} undefined-anchor")));
-    assert_eq!(site.faults()[0].help.as_deref(), Some("did you mean `loads`?"));
+    assert_eq!(site.diagnostic_places(), [3, 5, 7].map(|line| format!("a.md:{line} undefined-anchor")));
+    assert_eq!(site.diagnostics()[0].help.as_deref(), Some("did you mean `loads`?"));
 }
 
 #[test]
@@ -272,5 +276,5 @@ fn a_page_may_link_to_the_files_that_the_build_makes() {
         assert!(site.has(&format!("public/{name}")), "{name}");
     }
     site.write("site.toml", "");
-    assert_eq!(site.fault_places(), ["in/a.md:1 undefined-link", "in/a.md:6 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["in/a.md:1 undefined-link", "in/a.md:6 undefined-link"]);
 }

@@ -51,7 +51,7 @@ fn summary_gives_order_and_titles() {
 #[test]
 fn a_dead_entry_is_reported_in_the_summary() {
     let site = Site::new("-- SUMMARY.md --\n- [A](a.md)\n- [B](gone.md)\n-- a.md --\n");
-    assert_eq!(site.fault_places(), ["SUMMARY.md:2 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["SUMMARY.md:2 undefined-link"]);
 }
 
 #[test]

@@ -118,17 +118,17 @@ fn builds_are_equal_whatever_the_number_of_threads() {
     assert_eq!(one.iter().find(|(name, bytes)| seven[*name] != **bytes).map(|file| file.0), None);
 }
 
-/// Both commands report the one fault, and the rest of the site is built.
+/// Both commands report the one diagnostic, and the rest of the site is built.
 #[track_caller]
 fn both_report(site: &Site, place: &str) {
     site.write("content/rest.md", "# Rest");
-    assert_eq!(site.fault_places(), [place]);
+    assert_eq!(site.diagnostic_places(), [place]);
     site.run(&["build"]).expect_status(1).says("1 error");
     assert!(site.read("public/.bindery-manifest").contains("\"rest"));
 }
 
 #[test]
-fn a_name_that_is_needed_as_file_and_as_folder_is_a_fault() {
+fn a_name_that_is_needed_as_file_and_as_folder_is_an_error() {
     let site =
         Site::new("-- site.toml --\nurl-style = 'folder'\n-- content/LICENSE --\n-- content/LICENSE.md --\n");
     both_report(&site, "content/LICENSE:1 duplicate-page");
@@ -137,7 +137,7 @@ fn a_name_that_is_needed_as_file_and_as_folder_is_a_fault() {
 }
 
 #[test]
-fn a_name_that_cannot_be_written_is_a_fault() {
+fn a_name_that_cannot_be_written_is_an_error() {
     let name = format!("content/{}.md", "n".repeat(252));
     both_report(&Site::new(&format!("-- {name} --\n")), &format!("{name}:1 limit"));
     Site::new(&format!("-- {}.md --\n", "n".repeat(250))).build();
@@ -151,7 +151,7 @@ fn a_name_that_cannot_be_written_is_a_fault() {
 
 #[cfg(unix)]
 #[test]
-fn what_cannot_be_read_is_a_fault() {
+fn what_cannot_be_read_is_an_error() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::os::unix::process::CommandExt;
     let site = Site::new(
@@ -178,7 +178,7 @@ fn what_cannot_be_read_is_a_fault() {
     };
     let (checked, built) = (run(&["check", "--format", "json"]), run(&["build"]));
     set_mode("next/tools", 0o755);
-    let places = Vec::from_iter(checked.faults().iter().map(|fault| fault.place()));
+    let places = Vec::from_iter(checked.diagnostics().iter().map(|diagnostic| diagnostic.place()));
     assert_eq!(places, ["content/a.png:1 unreadable", "next/tools:1 unreadable"]);
     built.expect_status(1).says("2 errors");
     assert!(site.has("public/a.html"));
@@ -272,9 +272,9 @@ fn a_section_index_is_its_folders_page_where_there_is_no_other() {
 fn a_document_in_another_markup_is_not_copied_in_silence() {
     let site =
         Site::new("-- a.md --\n```\n{{#include example.mdx}}\n```\n-- example.mdx --\n-- guide.mdx --\n");
-    assert_eq!(site.fault_places(), ["guide.mdx:1 foreign-syntax"]);
+    assert_eq!(site.diagnostic_places(), ["guide.mdx:1 foreign-syntax"]);
     let site = Site::new("-- site.toml --\nfiles.suffixes.rst = []\n-- a.md --\n-- guide.rst --\nWords\n");
-    assert_eq!(site.fault_places(), ["guide.rst:1 foreign-syntax"]);
+    assert_eq!(site.diagnostic_places(), ["guide.rst:1 foreign-syntax"]);
     assert_eq!(site.build().read("public/guide.rst"), "Words\n");
 }
 

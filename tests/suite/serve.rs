@@ -254,7 +254,7 @@ fn a_log_within_the_site_starts_no_loop() {
 }
 
 #[test]
-fn a_template_fault_that_few_pages_meet_is_counted() {
+fn a_template_diagnostic_that_few_pages_meet_is_counted() {
     let site = Site::new("-- content/a.md --\n-- content/b.md --\n# B\n-- content/c.md --\n");
     let server = logging(&site);
     let template = "themes/templates/footer.html";

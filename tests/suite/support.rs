@@ -77,14 +77,14 @@ impl Site {
         self
     }
 
-    /// The faults that `check` reports.
-    pub fn faults(&self) -> Vec<Fault> {
-        self.run(&["check", "--format", "json"]).faults()
+    /// The diagnostics that `check` reports.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.run(&["check", "--format", "json"]).diagnostics()
     }
 
-    /// Each fault as `file:line code`.
-    pub fn fault_places(&self) -> Vec<String> {
-        self.faults().iter().map(Fault::place).collect()
+    /// Each diagnostic as `file:line code`.
+    pub fn diagnostic_places(&self) -> Vec<String> {
+        self.diagnostics().iter().map(Diagnostic::place).collect()
     }
 
     /// A built page, by its name in `public/`.
@@ -162,14 +162,14 @@ impl Run {
 
     /// What `--format json` printed.
     #[track_caller]
-    pub fn faults(&self) -> Vec<Fault> {
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
         assert!(matches!(self.status, Some(0 | 1)), "{}", self.stderr);
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }
 
 #[derive(Debug, serde::Deserialize)]
-pub struct Fault {
+pub struct Diagnostic {
     pub severity: String,
     pub code: String,
     pub message: String,
@@ -179,7 +179,7 @@ pub struct Fault {
     pub help: Option<String>,
 }
 
-impl Fault {
+impl Diagnostic {
     pub fn place(&self) -> String {
         format!("{}:{} {}", self.file, self.line, self.code)
     }

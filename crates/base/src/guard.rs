@@ -1,4 +1,4 @@
-//! Turning a panic, ours or a library's, into a fault of the one file that caused it.
+//! Turning a panic, ours or a library's, into an error of the one file that caused it.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -10,7 +10,7 @@ pub const STACK_BYTES: usize = 64 << 20;
 
 thread_local!(static GUARDED: Cell<bool> = const { Cell::new(false) });
 
-/// Keeps guarded panics from being printed, since they are reported as faults.
+/// Keeps guarded panics from being printed, since they are reported as diagnostics.
 pub fn install_hook() {
     let default = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
@@ -44,10 +44,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_panic_becomes_a_fault_of_its_file() {
-        let fault =
+    fn a_panic_becomes_an_error_of_its_file() {
+        let diagnostic =
             guarded(&Span::of_path("/a.md".as_ref()), || panic!("index {} is out of range", 7)).unwrap_err();
-        assert_eq!((fault.code, fault.note.as_deref()), (Code::Internal, Some("index 7 is out of range")));
-        assert!(fault.span.file.path.ends_with("a.md"));
+        assert_eq!(
+            (diagnostic.code, diagnostic.note.as_deref()),
+            (Code::Internal, Some("index 7 is out of range"))
+        );
+        assert!(diagnostic.span.file.path.ends_with("a.md"));
     }
 }

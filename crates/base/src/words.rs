@@ -55,11 +55,11 @@ impl Words {
             let Some(original) = english.get(key.get_ref()) else {
                 let help = did_you_mean(key.get_ref(), english.keys().map(String::as_str));
                 return Err(config
-                    .fault(key, format!("the theme has no text named `{key}`"))
+                    .diagnostic(key, format!("the theme has no text named `{key}`"))
                     .with_help(help)
                     .into());
             };
-            check_blanks(words.get_ref(), original, |message| config.fault(words, message))?;
+            check_blanks(words.get_ref(), original, |message| config.diagnostic(words, message))?;
             table.insert(key.get_ref().clone(), words.get_ref().clone());
         }
         let changed = english.into_iter().filter(|(key, words)| table[key] != *words);
@@ -125,11 +125,11 @@ fn blanks(words: &str) -> impl Iterator<Item = &str> {
     words.split('{').skip(1).filter_map(|piece| Some(piece.split_once('}')?.0))
 }
 
-fn check_blanks(words: &str, original: &str, fault: impl Fn(String) -> Diagnostic) -> Result<(), Fatal> {
+fn check_blanks(words: &str, original: &str, diagnostic: impl Fn(String) -> Diagnostic) -> Result<(), Fatal> {
     match blanks(words).find(|name| !blanks(original).any(|known| known == *name)) {
         Some(name) => {
             let help = format!("the English text is `{original}`");
-            Err(fault(format!("there is no value for `{{{name}}}` here")).with_help(help).into())
+            Err(diagnostic(format!("there is no value for `{{{name}}}` here")).with_help(help).into())
         }
         None => Ok(()),
     }

@@ -65,7 +65,7 @@ pub struct Emitter {
     pdf: OnceLock<Vec<u8>>,
     /// The outputs that cannot be written, by name.
     obstacles: OnceLock<Vec<(String, Diagnostic)>>,
-    /// The pages on which rendering panicked, and the faults of the PDF.
+    /// The pages on which rendering panicked, and the diagnostics of the PDF.
     failures: Mutex<Vec<Diagnostic>>,
 }
 
@@ -145,8 +145,9 @@ impl Emitter {
 
     /// Opens a file that is copied.
     fn open(&self, path: &Path) -> Result<File, Fatal> {
-        let fault = |error: ReadError| error.diagnostic(&display_path(path), &Span::of_path(path)).into();
-        self.site.sources.open(path).map_err(fault)
+        let diagnostic =
+            |error: ReadError| error.diagnostic(&display_path(path), &Span::of_path(path)).into();
+        self.site.sources.open(path).map_err(diagnostic)
     }
 
     /// Call this before rendering in parallel. A worker that met a lock while it is being filled could be the one
@@ -157,23 +158,23 @@ impl Emitter {
 
     /// The HTML of a page's `<main>`.
     pub fn content(&self, page: PageId) -> String {
-        guarded(&self.site.unit(page).span, || html::render(self, page)).unwrap_or_else(|fault| {
-            self.fail(fault);
+        guarded(&self.site.unit(page).span, || html::render(self, page)).unwrap_or_else(|diagnostic| {
+            self.fail(diagnostic);
             "<p class=\"fault\">Bindery failed on this page.</p>".into()
         })
     }
 
-    fn fail(&self, fault: Diagnostic) {
-        self.failures.lock().unwrap_or_else(PoisonError::into_inner).push(fault);
+    fn fail(&self, diagnostic: Diagnostic) {
+        self.failures.lock().unwrap_or_else(PoisonError::into_inner).push(diagnostic);
     }
 
-    /// The faults of the outputs that no folder could take.
+    /// The diagnostics of the outputs that no folder could take.
     pub fn obstacles(&self) -> impl Iterator<Item = &Diagnostic> {
         let found = self.obstacles.get_or_init(|| folder::obstacles(&self.site, &self.outputs()));
-        found.iter().map(|(_, fault)| fault)
+        found.iter().map(|(_, diagnostic)| diagnostic)
     }
 
-    /// The faults met in rendering so far.
+    /// The diagnostics met in rendering so far.
     pub fn failures(&self) -> Vec<Diagnostic> {
         self.failures.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }

@@ -8,7 +8,7 @@ use bindery_model::{Builder, Content, Element, Event, Kind, LabelStyle, Link, No
 const DEEPEST_LABEL: u8 = 3;
 
 pub struct Bound<'a> {
-    /// `None` for a reference that is at fault.
+    /// `None` for a reference that is wrong.
     pub destination: Option<Destination<'a>>,
     /// False for brackets that turn out to be plain text.
     pub is_link: bool,

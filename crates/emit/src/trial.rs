@@ -1,4 +1,4 @@
-//! The faults that only rendering shows.
+//! The diagnostics that only rendering shows.
 
 use rayon::prelude::*;
 
@@ -8,14 +8,14 @@ use bindery_highlight as highlight;
 use bindery_model::{Element, Kind};
 
 /// Renders what depends on code that is not Bindery's: a site's own templates, and the stock grammars. A panic
-/// is kept among the emitter's failures. So are the faults met in writing the sources of a PDF that `build` makes.
+/// is kept among the emitter's failures. So are the diagnostics met in writing the sources of a PDF that `build` makes.
 pub fn render_what_may_fail(emitter: &Emitter) -> Result<(), Fatal> {
     if typst::published_file(&emitter.site).is_some() {
         typst::file_name(&emitter.site, None)?;
         (typst::SOURCE.write)(&emitter.site, None)?
             .diagnostics
             .into_iter()
-            .for_each(|fault| emitter.fail(fault));
+            .for_each(|diagnostic| emitter.fail(diagnostic));
     }
     let has_stock_grammar = |element: Element| matches!(element.kind(), Kind::Listing(listing) if highlight::has_stock_grammar(&listing.language));
     let may_fail = |output: &Output| match *output {

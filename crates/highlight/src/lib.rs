@@ -25,7 +25,7 @@ pub use word::Word;
 pub type WordUrl<'a> = dyn Fn(Word) -> Option<String> + 'a;
 
 /// Appends `<pre>…</pre>`, with links on the words that `link` knows and on the `linked` bytes of the code. If the
-/// highlighter fails, the code is written without colours, and the fault is returned.
+/// highlighter fails, the code is written without colours, and the diagnostic is returned.
 pub fn write_listing(
     listing: &Listing,
     link: Option<&WordUrl>,
@@ -41,10 +41,10 @@ pub fn write_listing(
             Err(_) => link?(vocabulary?.word(token)?),
         }
     };
-    let (tokens, fault) = styled_or_plain(listing, grammar);
+    let (tokens, diagnostic) = styled_or_plain(listing, grammar);
     let tokens = token::recut(tokens, &listing.code, linked.iter().map(|(range, _)| range));
     markup::write(listing, &tokens, url, out);
-    fault
+    diagnostic
 }
 
 /// Whether listings in this language are coloured.
@@ -77,9 +77,9 @@ pub fn words(listing: &Listing, visit: &mut dyn FnMut(Word)) {
 fn styled_or_plain(listing: &Listing, grammar: Option<Grammar>) -> (Vec<Token<'_>>, Option<Diagnostic>) {
     match guarded(&listing.span, || styled(&listing.code, grammar)) {
         Ok(tokens) => (tokens, None),
-        Err(fault) => {
+        Err(diagnostic) => {
             let message = "the highlighter failed on this listing, which is shown without colours".into();
-            (tokens(&listing.code, None), Some(Diagnostic { message, ..fault }))
+            (tokens(&listing.code, None), Some(Diagnostic { message, ..diagnostic }))
         }
     }
 }

@@ -221,7 +221,7 @@ fn colours_are_legible_on_listings_and_marked_lines() {
 }
 
 #[test]
-fn a_panic_of_the_highlighter_is_a_fault_and_loses_no_code() {
+fn a_panic_of_the_highlighter_is_an_error_and_loses_no_code() {
     use syntect::parsing::syntax_definition::{Context, MatchOperation, MatchPattern, Pattern};
     let mut start = Context::new(false);
     start.patterns.push(Pattern::Match(MatchPattern::new(
@@ -245,9 +245,9 @@ fn a_panic_of_the_highlighter_is_a_fault_and_loses_no_code() {
     let set = Box::leak(Box::new(builder.build()));
     let listing =
         Listing { code: "one\ntwo".into(), ..Listing::new("broken", Span::of_path("/a.md".as_ref())) };
-    let (tokens, fault) = styled_or_plain(&listing, Some(Grammar::Stock(set, &set.syntaxes()[0])));
+    let (tokens, diagnostic) = styled_or_plain(&listing, Some(Grammar::Stock(set, &set.syntaxes()[0])));
     assert_eq!(String::from_iter(tokens.iter().map(|token| token.text)), listing.code);
-    assert_eq!(fault.unwrap().code, bindery_base::diagnostic::Code::Internal);
+    assert_eq!(diagnostic.unwrap().code, bindery_base::diagnostic::Code::Internal);
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn preset(name: &Node) -> Result<Node, Diagnostic> {
     let wanted = name.text()?;
     let Some(importer) = IMPORTERS.iter().find(|importer| importer.name == wanted) else {
         let help = did_you_mean(wanted, IMPORTERS.iter().map(|importer| importer.name));
-        return Err(name.fault(format!("there is no preset `{wanted}`")).with_help(help));
+        return Err(name.diagnostic(format!("there is no preset `{wanted}`")).with_help(help));
     };
     let settings = tree::parse_toml(&Span::whole(&SourceFile::new("preset.toml", importer.preset)))?;
     Ok(Node::from_json(settings.to_json(), &name.span))
@@ -136,7 +136,7 @@ fn find(root: &Path, reader: &Reader) -> Result<Option<Found>, Diagnostic> {
 
 /// The file that `import` names. It may be a variant of the usual name, such as `mkdocs.release.yml`.
 fn named(setting: &Node, folder: &Path, reader: &Reader) -> Result<Found, Diagnostic> {
-    let Value::Text(written) = &setting.value else { return Err(setting.fault("expected a path")) };
+    let Value::Text(written) = &setting.value else { return Err(setting.diagnostic("expected a path")) };
     let is_like = |usual: &&str| {
         let (stem, extension) = url::name_of(usual).rsplit_once('.').unwrap_or((usual, ""));
         url::name_of(written).starts_with(stem) && written.ends_with(extension)
@@ -145,7 +145,9 @@ fn named(setting: &Node, folder: &Path, reader: &Reader) -> Result<Found, Diagno
         let known: Vec<String> =
             IMPORTERS.iter().map(|importer| format!("`{}`", importer.files[0])).collect();
         let help = format!("it imports {}", known.join(", "));
-        return Err(setting.fault(format!("`{written}` is no file that Bindery imports")).with_help(help));
+        return Err(setting
+            .diagnostic(format!("`{written}` is no file that Bindery imports"))
+            .with_help(help));
     };
     let file = reader.read_configured(&normalize(&folder.join(written)));
     Ok((importer, file.map_err(|error| unreadable(error, written, &setting.span))?))

@@ -117,10 +117,10 @@ impl Site {
         if let Some((page, other)) =
             unit.pages.iter().find_map(|page| Some((page, self.page_in_file(&page.address.file)?)))
         {
-            let fault = self.collision(&page.address.file, &unit.span, &self.unit(other).span);
-            self.diagnostics.push(fault);
+            let diagnostic = self.collision(&page.address.file, &unit.span, &self.unit(other).span);
+            self.diagnostics.push(diagnostic);
             self.diagnostics.extend(unit.diagnostics.iter().cloned());
-            // Links to it are not at fault too.
+            // Links to it get no error of their own.
             self.directory.names.entry(unit.name.clone()).or_insert(Published::Page(other));
             return;
         }

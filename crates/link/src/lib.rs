@@ -65,7 +65,7 @@ pub struct Objects {
     /// The terms of the documents that have no page.
     pub terms: Vec<Term>,
     pub table: Arc<Table>,
-    /// Faults that belong to no unit.
+    /// Diagnostics that belong to no unit.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -125,14 +125,14 @@ impl Site {
         site.add_generated_pages();
         site.add_assets();
         site.add_other_names();
-        let (labels, faults) = names::Labels::collect(&site);
+        let (labels, found) = names::Labels::collect(&site);
         site.labels = labels;
-        site.diagnostics.extend(faults);
+        site.diagnostics.extend(found);
         site.redirects = Redirects::collect(&site);
         let summary = site.summary.clone().or_else(|| site.summary_from_lists().map(Arc::new));
-        let (navigation, faults) = Navigation::build(&site, summary.as_deref());
+        let (navigation, found) = Navigation::build(&site, summary.as_deref());
         site.navigation = navigation;
-        site.diagnostics.extend(faults);
+        site.diagnostics.extend(found);
         site
     }
 

@@ -10,7 +10,7 @@ use bindery_base::source::Markup;
 use bindery_base::url;
 use bindery_model::{Reference, Target};
 
-/// Cheap to make: rendering meets each fault again, and only [`Site::explain`] looks for suggestions.
+/// Cheap to make: rendering meets each diagnostic again, and only [`Site::explain`] looks for suggestions.
 #[derive(Debug, PartialEq)]
 pub enum Missing {
     /// There is no such page or file. It comes with the name in the site that was looked for.
@@ -87,7 +87,7 @@ fn kind(name: &str) -> &str {
 }
 
 impl Site {
-    /// The fault of a reference on the page `from` that [`Site::resolve`] could not bind.
+    /// The diagnostic of a reference on the page `from` that [`Site::resolve`] could not bind.
     pub fn explain(&self, from: PageId, reference: &Reference, missing: Missing) -> Diagnostic {
         let (written, scope) = match &reference.target {
             Target::Name(name) => return self.undefined_name(name, &reference.span),
@@ -97,19 +97,20 @@ impl Site {
         };
         let resource_id = self.resource_id(reference).filter(|_| written.starts_with('/'));
         let written = resource_id.unwrap_or(written);
-        let fault = |code, message| Diagnostic::new(code, reference.span.clone(), message).about(written);
+        let diagnostic =
+            |code, message| Diagnostic::new(code, reference.span.clone(), message).about(written);
         match missing {
             Missing::File { name } if resource_id.is_some() => {
-                fault(Code::UndefinedLink, format!("there is no page or file `{written}`"))
+                diagnostic(Code::UndefinedLink, format!("there is no page or file `{written}`"))
                     .with_help(name.and_then(|name| self.resource_help(from, reference, &name)))
             }
             Missing::File { name } => {
-                fault(Code::UndefinedLink, format!("there is no page or file `{written}`"))
+                diagnostic(Code::UndefinedLink, format!("there is no page or file `{written}`"))
                     .with_help(self.file_help(from, reference, written, name))
             }
             Missing::Unpublished => {
                 let help = "set `repository` in site.toml to link to it in the source browser, or mount or move it to publish it";
-                fault(Code::UndefinedLink, format!("`{written}` exists, but is not part of the site"))
+                diagnostic(Code::UndefinedLink, format!("`{written}` exists, but is not part of the site"))
                     .with_help(help)
             }
             Missing::Refused(refusal) => refusal.diagnostic(written, &reference.span),
@@ -118,13 +119,13 @@ impl Site {
                 let is_own = written.is_empty() || matches!(reference.target, Target::Id(_));
                 let place = if is_own { "this document".into() } else { format!("`{written}`") };
                 let help = did_you_mean(&id, ids.clone()).or_else(|| reworded(&id, ids));
-                fault(Code::UndefinedAnchor, format!("{place} has no id `{id}`"))
+                diagnostic(Code::UndefinedAnchor, format!("{place} has no id `{id}`"))
                     .about(format!("{}#{id}", if is_own { "" } else { written }))
                     .with_help(help)
             }
             Missing::Symbol => self.symbols.explain(written, scope, &reference.span),
             Missing::Label => {
-                fault(Code::UndefinedLabel, format!("the link label `{written}` is not defined"))
+                diagnostic(Code::UndefinedLabel, format!("the link label `{written}` is not defined"))
                     .with_help(format!("add a line `[{written}]: URL`, or write `\\[` for a plain bracket"))
             }
         }

@@ -30,7 +30,7 @@ pub struct Labels {
 
 impl Labels {
     pub(super) fn collect(site: &Site) -> (Labels, Vec<Diagnostic>) {
-        let (mut labels, mut faults) = (Labels::default(), Vec::new());
+        let (mut labels, mut diagnostics) = (Labels::default(), Vec::new());
         let span = |page: PageId, id: &str| {
             site.unit(page).element(id).and_then(|element| Some(&element.anchor()?.span))
         };
@@ -44,17 +44,17 @@ impl Labels {
                     first.and_then(|(page, id)| span(*page, id)).zip(span(document, id))
                     && (&first.file.path, first.range()) != (&own.file.path, own.range())
                 {
-                    let fault = Diagnostic::new(
+                    let diagnostic = Diagnostic::new(
                         Code::DuplicateId,
                         own.clone(),
                         format!("the label `{name}` is defined twice"),
                     );
-                    faults.push(fault.with_note(format!("it is first defined at {first}")));
+                    diagnostics.push(diagnostic.with_note(format!("it is first defined at {first}")));
                 }
                 places.extend((!is_in_document).then(|| (document, id.to_owned())));
             }
         }
-        (labels, faults)
+        (labels, diagnostics)
     }
 }
 
@@ -247,12 +247,12 @@ impl Site {
         }
     }
 
-    /// The fault of a name that [`Site::resolve_name`] could not bind.
+    /// The diagnostic of a name that [`Site::resolve_name`] could not bind.
     pub(super) fn undefined_name(&self, name: &Name, span: &Span) -> Diagnostic {
         let (text, scope) = (&name.text, name.scope.as_deref().unwrap_or(""));
-        let fault = |code, message: String| Diagnostic::new(code, span.clone(), message).about(text);
+        let diagnostic = |code, message: String| Diagnostic::new(code, span.clone(), message).about(text);
         let symbol = |kind: &str, full: &str| {
-            fault(Code::UndefinedSymbol, format!("undefined {kind} `{full}`"))
+            diagnostic(Code::UndefinedSymbol, format!("undefined {kind} `{full}`"))
                 .with_help(self.symbols.explain(full, None, span).into_help())
         };
         let labels =
@@ -264,13 +264,13 @@ impl Site {
             NameKind::Symbol(domain) => symbol(&domain.kind("name"), text),
             NameKind::SiteSymbol => symbol(scope, text),
             _ if text.starts_with('[') => {
-                fault(Code::UndefinedCitation, format!("no page defines the citation `{text}`"))
+                diagnostic(Code::UndefinedCitation, format!("no page defines the citation `{text}`"))
             }
             NameKind::Any => {
-                fault(Code::UndefinedSymbol, format!("no label, page or symbol is called `{text}`"))
+                diagnostic(Code::UndefinedSymbol, format!("no label, page or symbol is called `{text}`"))
             }
             NameKind::Label | NameKind::Number => {
-                fault(Code::UndefinedAnchor, format!("no page defines the label `{text}`"))
+                diagnostic(Code::UndefinedAnchor, format!("no page defines the label `{text}`"))
                     .with_help(did_you_mean(text, labels.around(text)))
             }
         }

@@ -59,14 +59,14 @@ impl Navigation {
 
     pub(super) fn build(site: &Site, summary: Option<&Summary>) -> (Navigation, Vec<Diagnostic>) {
         let mut navigation = Navigation { nodes: vec![Node::default()], ..Navigation::default() };
-        let mut faults = Vec::new();
+        let mut diagnostics = Vec::new();
         let documents = site.listed_pages().filter(|&page| {
             page.page == 0 && &*site.page(page).path != "404.html" && Some(page) != site.print_page()
         });
         match summary {
             None => navigation.add_folders(site, documents),
             Some(summary) => {
-                let listed = navigation.add_summary(site, summary, &mut faults);
+                let listed = navigation.add_summary(site, summary, &mut diagnostics);
                 // An author cannot be asked to list the pages that are generated.
                 let generated = |page: &PageId| site.unit(*page).source.is_none() && *page != site.home();
                 navigation.add_folders_under(
@@ -85,7 +85,7 @@ impl Navigation {
         if let Some(&place) = site.directory.shown_as_front.and_then(|page| navigation.places.get(&page)) {
             navigation.places.insert(site.home(), place);
         }
-        (navigation, faults)
+        (navigation, diagnostics)
     }
 
     pub fn node_of(&self, page: PageId) -> Option<NodeId> {
@@ -132,9 +132,9 @@ impl Navigation {
         &mut self,
         site: &Site,
         summary: &Summary,
-        faults: &mut Vec<Diagnostic>,
+        diagnostics: &mut Vec<Diagnostic>,
     ) -> FxHashMap<PageId, NodeId> {
-        faults.extend(summary.diagnostics.iter().cloned());
+        diagnostics.extend(summary.diagnostics.iter().cloned());
         let mut listed = FxHashMap::default();
         let mut open = vec![Self::ROOT];
         // How many items each open list has had.
@@ -161,7 +161,7 @@ impl Navigation {
                         node.url = Some(url::encode_path(&name).into_owned())
                     }
                     Ok(Destination::Symbol(_) | Destination::Text) => {}
-                    Err(missing) => faults.push(site.explain(site.home(), link, missing)),
+                    Err(missing) => diagnostics.push(site.explain(site.home(), link, missing)),
                 }
             }
             open.truncate(entry.depth + 1);

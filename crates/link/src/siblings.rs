@@ -125,5 +125,6 @@ impl Site {
 /// Keeps the first warning for each sibling site.
 pub fn warn_once(diagnostics: &mut Vec<Diagnostic>) {
     let mut seen = FxHashSet::default();
-    diagnostics.retain(|fault| fault.code != Code::OutsideLink || seen.insert(fault.subject.clone()));
+    diagnostics
+        .retain(|diagnostic| diagnostic.code != Code::OutsideLink || seen.insert(diagnostic.subject.clone()));
 }

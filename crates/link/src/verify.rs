@@ -1,4 +1,4 @@
-//! Binding every reference of the site, to find its faults and what it uses.
+//! Binding every reference of the site, to find its diagnostics and what it uses.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use bindery_model::{Kind, Reference};
 
 #[derive(Default)]
 pub struct Report {
-    /// Every fault of the content, in order of position and at its default severity.
+    /// Every diagnostic of the content, in order of position and at its default severity.
     pub diagnostics: Vec<Diagnostic>,
     /// The files that pages show or link to, by their name in the site.
     pub files: BTreeMap<String, PathBuf>,

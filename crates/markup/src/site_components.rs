@@ -93,7 +93,7 @@ pub fn check(config: &Config) -> Result<(), Fatal> {
     for (name, template) in &config.site.components {
         if let Err(reason) = parse(template.get_ref()) {
             return Err(config
-                .fault(template, format!("the component `{name}` is not a valid template: {reason}"))
+                .diagnostic(template, format!("the component `{name}` is not a valid template: {reason}"))
                 .into());
         }
     }

@@ -28,7 +28,7 @@ impl<Scope: Default> BuilderWith<Scope> {
         Self { content, ..Self::default() }
     }
 
-    /// The content that `write` makes. It must have no faults to report.
+    /// The content that `write` makes. It must have no diagnostics to report.
     pub fn build(write: impl FnOnce(&mut Self)) -> Content {
         let mut out = Self::default();
         write(&mut out);

@@ -93,7 +93,7 @@ pub enum Kind {
     /// Text with an id or classes. With no children, it is a mere anchor.
     Span,
     /// Source that could not be rendered. It has been reported.
-    Fault,
+    Unrendered,
     LineBreak,
     /// Where a long word may wrap.
     WordBreak,
@@ -312,7 +312,7 @@ pub struct Formula {
     pub notation: Notation,
     /// It is set on a line of its own.
     pub is_display: bool,
-    /// `None` if it is at fault, so that its source is shown.
+    /// `None` if it is wrong, so that its source is shown.
     pub mathml: Option<String>,
 }
 

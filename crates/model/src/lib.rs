@@ -45,8 +45,8 @@ pub struct Document {
 
 impl Document {
     /// A document that could not be compiled at all.
-    pub fn failed(fault: Diagnostic) -> Self {
-        Document { diagnostics: vec![fault], ..Document::default() }
+    pub fn failed(diagnostic: Diagnostic) -> Self {
+        Document { diagnostics: vec![diagnostic], ..Document::default() }
     }
 }
 

@@ -49,7 +49,7 @@ pub fn resolve(document: &mut Document, settings: &Settings) {
         let (key, span) = (&citation.key, element.span().unwrap_or(&settings.span));
         let Some(&(entry, number)) = numbered.get(key.as_str()) else {
             diagnostics.extend(settings.bibliography.map(|known| undefined(key, span, known)));
-            return Some(Builder::build(|out| out.text_in(Kind::Fault, key)));
+            return Some(Builder::build(|out| out.text_in(Kind::Unrendered, key)));
         };
         Some(Builder::build(|out| {
             if has_place {

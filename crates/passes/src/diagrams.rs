@@ -30,8 +30,8 @@ pub fn draw(document: &mut Document, config: &Config) {
         if let Some(written) = out.just_closed().filter(|_| !element.attributes().is_empty()) {
             *written.attributes_mut() = element.attributes().clone();
         }
-        let (content, faults) = out.finish();
-        diagnostics.extend(faults);
+        let (content, found) = out.finish();
+        diagnostics.extend(found);
         Some(content)
     });
 }

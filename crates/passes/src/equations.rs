@@ -40,8 +40,9 @@ fn settled(element: Element, labels: &Labels, diagnostics: &mut Vec<Diagnostic>)
             Some(_) => {}
             None => {
                 let message = format!("no formula of this document has the label `{}`", used.label);
-                let fault = Diagnostic::new(Code::UndefinedAnchor, span.clone(), message).about(used.label);
-                diagnostics.push(fault.with_help(did_you_mean(used.label, labels.names())));
+                let diagnostic =
+                    Diagnostic::new(Code::UndefinedAnchor, span.clone(), message).about(used.label);
+                diagnostics.push(diagnostic.with_help(did_you_mean(used.label, labels.names())));
             }
         }
     }

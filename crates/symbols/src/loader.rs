@@ -110,7 +110,7 @@ impl<'a> Loader<'a> {
         };
         for pattern in settings.path.get_ref().patterns() {
             let found = context.reader.glob(&config.folder, pattern);
-            let found = found.map_err(|error| config.fault(&settings.path, error.to_string()))?;
+            let found = found.map_err(|error| config.diagnostic(&settings.path, error.to_string()))?;
             if found.is_empty() {
                 let reason =
                     if pattern.contains("://") { "; a build uses no network, so keep a copy" } else { "" };
@@ -243,7 +243,7 @@ fn check_name(config: &Config, number: usize) -> Result<(), Fatal> {
     } else {
         return Ok(());
     };
-    Err(config.fault(name, message).into())
+    Err(config.diagnostic(name, message).into())
 }
 
 fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<Kind, Fatal> {
@@ -253,7 +253,7 @@ fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<Kind, Fatal>
         let help = did_you_mean(written, names.iter().copied())
             .unwrap_or(format!("the kinds are {}", names.join(", ")).into());
         let message = format!("`{written}` is not a kind of symbol source");
-        return Err(config.fault(&settings.kind, message).with_help(help).into());
+        return Err(config.diagnostic(&settings.kind, message).with_help(help).into());
     };
     let given = [
         ("pages", settings.pages.is_some()),
@@ -266,7 +266,7 @@ fn checked_kind(config: &Config, settings: &SymbolSource) -> Result<Kind, Fatal>
     ];
     match given.iter().find(|(key, is_given)| *is_given && !kind.keys.contains(key)) {
         Some((key, _)) => {
-            Err(config.fault(&settings.kind, format!("a `{written}` source takes no `{key}`")).into())
+            Err(config.diagnostic(&settings.kind, format!("a `{written}` source takes no `{key}`")).into())
         }
         None => Ok(*kind),
     }
@@ -297,5 +297,5 @@ fn checked_url(config: &Config, settings: &SymbolSource, kind: &Kind) -> Result<
             None => format!("the symbol source `{name}` needs `url`, where its symbols are documented"),
         },
     };
-    Err(config.fault(name, message).into())
+    Err(config.diagnostic(name, message).into())
 }

@@ -61,7 +61,7 @@ image::ROOT:map.svg[xref=ROOT:index.adoc]
 #[test]
 fn modules_are_published_at_their_urls_and_ids_lead_to_them() {
     let site = Site::new(COMPONENT);
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     let page = site.build().page("tools/ld/run.html");
     page.shows("Goals of 1.4 in zsh")
         .shows("Get acme-1.4.tar, and see Read me. From the module of the partial.");
@@ -82,7 +82,7 @@ fn the_lists_of_a_navigation_file_are_the_navigation() {
     let pages = site.build().page("_bindery/pages.html");
     pages.shows("Start Tools 1.4 Running More Elsewhere").links_to("More", "../tools/ld/README.html#_more");
     site.write("modules/tools/partials/nav.adoc", "* xref:tools:ld/run.adoc[]\n* xref:tools:gone.adoc[]\n");
-    assert_eq!(site.fault_places(), ["modules/tools/partials/nav.adoc:2 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["modules/tools/partials/nav.adoc:2 undefined-link"]);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn links_to_an_absent_component_are_kept_with_one_warning() {
         "modules/tools/pages/ld/run.adoc:3 outside-link",
         "modules/tools/pages/ld/run.adoc:5 missing-include",
     ];
-    assert_eq!(site.fault_places(), places);
+    assert_eq!(site.diagnostic_places(), places);
     site.run(&["build"]);
     let page = site.page("tools/ld/run.html");
     page.links_to("A", "../../../../cc/opt/a.html#x").links_to("cc::b.adoc", "../../../../cc/b.html");
@@ -112,7 +112,7 @@ fn a_mounted_component_joins_the_site_and_the_playbook_has_its_say() {
          -- cc/modules/ROOT/partials/note.adoc --\nA note.\n\
          -- cc/modules/ROOT/pages/flags.adoc --\n= Flags\n\nxref:acme:guide:start.adoc[] of {page-component-version}\n",
     );
-    assert_eq!(site.fault_places(), ["antora-playbook.yml:5 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["antora-playbook.yml:5 unsupported"]);
     site.build()
         .page("guide/start/index.html")
         .shows("Acme: Flags A note.")
@@ -132,8 +132,8 @@ fn resource_ids_are_foreign_elsewhere() {
     let site = super::site(
         "xref:tools:ld.adoc[]\n\ninclude::partial$a.adoc[]\n\nimage::ROOT:map.svg[]\n\n[[a:b]]\n<<a:b>>",
     );
-    let foreign = site.faults().into_iter().filter(|fault| fault.code == "foreign-syntax");
-    assert_eq!(foreign.map(|fault| fault.line).collect::<Vec<_>>(), [1, 3, 5]);
+    let foreign = site.diagnostics().into_iter().filter(|diagnostic| diagnostic.code == "foreign-syntax");
+    assert_eq!(foreign.map(|diagnostic| diagnostic.line).collect::<Vec<_>>(), [1, 3, 5]);
 }
 
 #[test]
@@ -142,9 +142,11 @@ fn a_dead_reference_is_named_by_its_resource_id() {
         "-- antora.yml --\nname: acme\n-- modules/tools/pages/linker.adoc --\n= Ld\n-- modules/ROOT/pages/index.adoc --\n= A\n\n\
          xref:tools:linkr.adoc[]\nxref:attachment$api/index.html[API]\nxref:tools:linker.adoc#none[]\n",
     );
-    let faults = site.faults();
+    let diagnostics = site.diagnostics();
     assert_eq!(
-        Vec::from_iter(faults.iter().map(|fault| (&*fault.message, fault.help.as_deref()))),
+        Vec::from_iter(
+            diagnostics.iter().map(|diagnostic| (&*diagnostic.message, diagnostic.help.as_deref()))
+        ),
         [
             ("there is no page or file `tools:linkr.adoc`", Some("did you mean `tools:linker.adoc`?")),
             ("there is no page or file `attachment$api/index.html`", None),
@@ -162,7 +164,7 @@ fn a_playbook_alone_names_the_components_on_disk() {
          -- docs/old/antora.yml --\nname: old\n-- docs/old/modules/ROOT/pages/a.adoc --\n= Old\n-- docs/notes/a.txt --\n\
          -- docs/main/antora.yml --\nname: main\n-- docs/main/modules/ROOT/pages/index.adoc --\n= Main\n\nxref:ld::run.adoc[]\n",
     );
-    assert_eq!(site.fault_places(), ["antora-playbook.yml:4 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["antora-playbook.yml:4 unsupported"]);
     site.build().page("index.html").links_to("Run", "ld/run.html");
     assert!(!site.has("public/old"));
     site.write("antora-playbook.yml", "content:\n  sources:\n  - url: git@example.org:far.git\n");
@@ -186,7 +188,7 @@ fn an_attribute_may_be_a_list_for_the_ui() {
         "-- antora.yml --\nname: isa\nasciidoc:\n  attributes:\n    page-pdfs:\n    - {text: A, url: a.pdf}\n    xlen: 64\n\
          -- modules/ROOT/pages/index.adoc --\n= ISA\n\nifdef::page-pdfs[RV{xlen}]\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.build().page("index.html").shows("RV64");
 }
 
@@ -258,7 +260,7 @@ fn a_reference_that_a_descriptor_cannot_resolve_is_reported() {
         "antora.yml",
         "name: acme\nasciidoc:\n  attributes:\n    sources: https://example.org/{branch}\n",
     );
-    assert_eq!(site.fault_places(), ["antora.yml:4 undefined-attribute"]);
+    assert_eq!(site.diagnostic_places(), ["antora.yml:4 undefined-attribute"]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn a_named_footnote_is_shown_once() {
 fn images_start_from_imagesdir_and_are_checked() {
     let site = site(":imagesdir: img\n\n.Plan\nimage::plan.png[]\n\nimage:gone.png[]");
     site.write("img/plan.png", "");
-    assert_eq!(site.faults().iter().map(|fault| fault.line).collect::<Vec<_>>(), [6]);
+    assert_eq!(site.diagnostics().iter().map(|diagnostic| diagnostic.line).collect::<Vec<_>>(), [6]);
     site.run(&["build"]);
     assert_html(site.page("a.html").shows("Figure 1. Plan"), "<img src=\"img/plan.png\" alt=\"plan\">");
 }
@@ -89,7 +89,7 @@ fn samples_and_terms_become_tabs() {
 fn what_is_unknown_or_unclosed_is_a_warning_and_stays_on_the_page() {
     let site = site("chart::sales[]\n\n[fancy]\nStyled.\n\n{nope}\n\n====\nOpen.");
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         [
             "a.adoc:1 unknown-macro",
             "a.adoc:4 unknown-style",
@@ -112,7 +112,7 @@ fn an_id_that_touches_a_list_stays_in_it_and_the_next_section_is_numbered_as_in_
         "-- content/a.adoc --\n= A\n\n== Scope\n\n* Last.\n[[own]]\n\n== Scope\n\nSecond.\n\n\
          * Item.\n\n[[apart]]\n\n== Scope\n\n== Scope\n",
     );
-    assert_eq!(site.fault_places(), ["content/a.adoc:6 syntax"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.adoc:6 syntax"]);
     let page = site.build().page("a.html");
     let ids = page.html.split("<h2 id=\"").skip(1).filter_map(|rest| rest.split('"').next());
     assert_eq!(Vec::from_iter(ids), ["_scope", "_scope_2", "apart", "_scope_3"]);

@@ -1,4 +1,4 @@
-//! Corners of the syntax that are easily read wrongly, and the positions of faults.
+//! Corners of the syntax that are easily read wrongly, and the positions of diagnostics.
 
 use super::{assert_html, page, site};
 use crate::support::Site;
@@ -73,7 +73,7 @@ fn a_table_in_a_cell_has_its_own_separator() {
 #[test]
 fn cols_without_a_closing_quote_is_reported() {
     let site = site("[cols=\"1,1,1]\n|===\n|a |b\n|===");
-    assert_eq!(site.fault_places(), ["a.adoc:1 syntax"]);
+    assert_eq!(site.diagnostic_places(), ["a.adoc:1 syntax"]);
     site.build().page("a.html").shows("a b");
 }
 
@@ -94,7 +94,7 @@ fn a_concealed_term_has_levels() {
 
 #[test]
 fn references_in_a_passthrough_with_macros_are_checked() {
-    assert_eq!(site("pass:m[xref:gone[text\\]]").fault_places(), ["a.adoc:1 undefined-anchor"]);
+    assert_eq!(site("pass:m[xref:gone[text\\]]").diagnostic_places(), ["a.adoc:1 undefined-anchor"]);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_listings_first_line_is_no_term() {
 #[test]
 fn text_before_a_tables_first_cell_is_reported_and_shown() {
     let site = site("|===\nlost\n|kept\n|===");
-    assert_eq!(site.fault_places(), ["a.adoc:2 syntax"]);
+    assert_eq!(site.diagnostic_places(), ["a.adoc:2 syntax"]);
     site.build().page("a.html").shows("lost kept");
 }
 
@@ -128,20 +128,21 @@ fn an_article_may_have_parts_and_skip_levels() {
 fn positions_are_right_after_a_partial_include() {
     let site =
         Site::new("-- a.adoc --\ninclude::_b.adoc[lines=3..4]\n<<x>>\n-- _b.adoc --\n1\n2\n3\n<<y>>\n");
-    assert_eq!(site.fault_places(), ["_b.adoc:4 undefined-anchor", "a.adoc:2 undefined-anchor"]);
+    assert_eq!(site.diagnostic_places(), ["_b.adoc:4 undefined-anchor", "a.adoc:2 undefined-anchor"]);
 }
 
 #[test]
 fn positions_are_right_after_an_escape_in_a_cell() {
-    let fault = &site("|===\n|a\\|b\nand <<gone>>\n|===").faults()[0];
-    assert_eq!((fault.line, fault.column), (3, 5));
+    let diagnostic = &site("|===\n|a\\|b\nand <<gone>>\n|===").diagnostics()[0];
+    assert_eq!((diagnostic.line, diagnostic.column), (3, 5));
 }
 
 #[test]
-fn a_fault_is_placed_at_its_own_use_of_a_name() {
+fn a_diagnostic_is_placed_at_its_own_use_of_a_name() {
     let text = ":v: a long value\n\n* gone {v} {counter:n} <<gone>>\n\n> gone\n> {v} <<gone>>\n\n\
                 [cols=a]\n|===\n|. gone \\| {nope}\n|===";
-    let places: Vec<_> = site(text).faults().iter().map(|fault| (fault.line, fault.column)).collect();
+    let places: Vec<_> =
+        site(text).diagnostics().iter().map(|diagnostic| (diagnostic.line, diagnostic.column)).collect();
     assert_eq!(places, [(3, 24), (6, 7), (10, 12)]);
 }
 
@@ -151,7 +152,7 @@ fn a_listing_that_a_chapter_leaves_open_is_reported_there_and_spares_the_next() 
         "-- a.adoc --\n= A\n\ninclude::_one.adoc[]\n\ninclude::_two.adoc[]\n\
          -- _one.adoc --\n== One\n\n----\nopen\n-- _two.adoc --\n== Two\n\n----\nclosed\n----\n",
     );
-    assert_eq!(site.fault_places(), ["_one.adoc:3 syntax"]);
+    assert_eq!(site.diagnostic_places(), ["_one.adoc:3 syntax"]);
     assert_eq!(site.build().page("a.html").has_id("_two").listings, ["open", "closed"]);
 }
 
@@ -159,14 +160,14 @@ fn a_listing_that_a_chapter_leaves_open_is_reported_there_and_spares_the_next() 
 fn a_listing_that_the_next_one_closes_is_reported_where_it_opens() {
     let listing = "[source,c]\n----\nint a;\n----\n\n";
     let text = format!("{listing}----\nopen\n\nText.\n\n{listing}{listing}");
-    assert_eq!(site(&text).fault_places(), ["a.adoc:6 syntax"]);
+    assert_eq!(site(&text).diagnostic_places(), ["a.adoc:6 syntax"]);
 }
 
 #[test]
 fn a_file_may_open_a_block_for_its_includer() {
     let site = site("include::_open.adoc[]\ncode\n----");
     site.write("_open.adoc", "[source,c]\n----\n");
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     assert_eq!(site.build().page("a.html").listings, ["code"]);
 }
 

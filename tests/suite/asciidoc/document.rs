@@ -29,7 +29,7 @@ fn conditions_choose_lines() {
     )
     .shows("any no-b")
     .lacks("big");
-    assert_eq!(site("endif::[]\n\nifdef::x[]").fault_places(), ["a.adoc:1 syntax", "a.adoc:3 syntax"]);
+    assert_eq!(site("endif::[]\n\nifdef::x[]").diagnostic_places(), ["a.adoc:1 syntax", "a.adoc:3 syntax"]);
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_header_implies_further_attributes() {
 
 #[test]
 fn a_date_must_be_given() {
-    assert!(site("{localdate}").faults()[0].help.as_ref().unwrap().contains("-a localdate="));
+    assert!(site("{localdate}").diagnostics()[0].help.as_ref().unwrap().contains("-a localdate="));
 }
 
 #[test]

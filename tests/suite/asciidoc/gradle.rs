@@ -30,7 +30,7 @@ fn a_sample_is_a_titled_listing_for_each_file_and_its_languages_are_tabs() {
         "include::sample[dir=\"pack/kotlin\",files=\"build.gradle.kts[tags=task];settings.gradle.kts[]\"]\n\
          include::sample[dir=\"pack/groovy\",files=\"build.gradle[tag=task]\"]\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     let page = site.build().page("a.html");
     assert_eq!(
         page.listings,
@@ -41,16 +41,17 @@ fn a_sample_is_a_titled_listing_for_each_file_and_its_languages_are_tabs() {
 }
 
 #[test]
-fn a_faulty_sample_is_reported_at_its_directive() {
+fn a_broken_sample_is_reported_at_its_directive() {
     let site = Site::new(SAMPLES);
     site.write(
         "content/a.adoc",
         "include::sample[dir=\"pack/groovy\",files=\"gone.gradle[]\"]\n\n\
          include::sample[dir=\"pack/groovy\",files=\"build.gradle[tags=tsak]\"]\n\ninclude::sample[dir=pack]\n",
     );
-    let faults: Vec<_> = site.faults().into_iter().map(|fault| (fault.line, fault.code)).collect();
+    let diagnostics: Vec<_> =
+        site.diagnostics().into_iter().map(|diagnostic| (diagnostic.line, diagnostic.code)).collect();
     assert_eq!(
-        faults,
+        diagnostics,
         [(1, "missing-include"), (3, "undefined-region"), (5, "bad-include")]
             .map(|(line, code)| (line, code.to_owned()))
     );
@@ -75,7 +76,7 @@ link:../../javadoc/org/acme/Tusk.html[gone]
 sym:Task[]
 "#,
     );
-    assert_eq!(site.fault_places(), ["content/guide/a.adoc:2 unknown-symbol-url"]);
+    assert_eq!(site.diagnostic_places(), ["content/guide/a.adoc:2 unknown-symbol-url"]);
     site.run(&["build"]);
     let page = site.page("guide/a.html");
     page.links_to("run", "../../javadoc/org/acme/Task.html#run()")

@@ -59,7 +59,7 @@ fn samples_are_read_as_asciidoctor_reads_them() {
     let samples = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/asciidoc/samples"));
     let site = Site::new("-- plan.png --\n");
     samples.iter().for_each(|(name, text)| site.write(name, text));
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.build();
     let names: Vec<_> = samples.keys().filter(|name| !name.starts_with('_')).collect();
     let mut command = Command::new(asciidoctor);

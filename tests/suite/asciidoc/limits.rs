@@ -5,8 +5,11 @@ use crate::support::Site;
 
 #[track_caller]
 fn assert_refused(text: &str, limit: &str) {
-    let faults = site(text).faults();
-    assert!(faults.iter().any(|fault| fault.code == "limit" && fault.message.contains(limit)), "{faults:?}");
+    let diagnostics = site(text).diagnostics();
+    assert!(
+        diagnostics.iter().any(|diagnostic| diagnostic.code == "limit" && diagnostic.message.contains(limit)),
+        "{diagnostics:?}"
+    );
 }
 
 #[test]
@@ -22,7 +25,7 @@ fn an_include_bomb_is_refused() {
     (0..40)
         .for_each(|n| site.write(&format!("_{n}.adoc"), format!("include::_{}.adoc[]\n", n + 1).repeat(2)));
     site.write("_40.adoc", "");
-    assert_eq!(site.faults().iter().map(|fault| &*fault.code).collect::<Vec<_>>(), ["limit"]);
+    assert_eq!(site.diagnostics().iter().map(|diagnostic| &*diagnostic.code).collect::<Vec<_>>(), ["limit"]);
 }
 
 #[test]
@@ -74,7 +77,7 @@ fn cells_that_multiply_are_refused() {
     assert_refused(&format!("|===\n1000*a|\n!===\n1000*a!{comment}\n!===\n|==="), "64 MiB");
 }
 
-/// Each document is random lines, whose words are numbered. A word is on the page, or the document has a fault.
+/// Each document is random lines, whose words are numbered. A word is on the page, or the document has a diagnostic.
 #[test]
 fn random_documents_lose_no_word_silently() {
     #[rustfmt::skip]
@@ -98,14 +101,14 @@ fn random_documents_lose_no_word_silently() {
         );
         word_counts.push(parts.len() - 1);
     }
-    let faults = site.faults();
-    assert!(faults.iter().all(|fault| fault.code != "internal"), "{faults:?}");
+    let diagnostics = site.diagnostics();
+    assert!(diagnostics.iter().all(|diagnostic| diagnostic.code != "internal"), "{diagnostics:?}");
     site.run(&["build"]);
     let mut losses = Vec::new();
     for (number, &count) in word_counts.iter().enumerate() {
         let (name, page) = (format!("{number}.adoc"), site.page(&format!("{number}.html")));
         let lost = (1..=count).find(|word| !page.text.contains(&format!("w{word}x")));
-        if lost.is_some() && !faults.iter().any(|fault| fault.file == name) {
+        if lost.is_some() && !diagnostics.iter().any(|diagnostic| diagnostic.file == name) {
             losses.push((lost, site.read(&name)));
         }
     }

@@ -47,21 +47,24 @@ fn output_is_asciidoc_but_is_not_searched_for_macros_again() {
 #[test]
 fn an_escaped_brace_in_an_argument_is_no_attribute() {
     let site = with_macros("insn:cm.pop[\\{reg_list},8]");
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.build().page("a.html").shows("CM.POP {reg_list}, 8");
 }
 
 #[test]
-fn faults_are_reported_at_the_call() {
-    let faults = with_macros("insn:a[] then see:gone[]\nbad:x[]").faults();
-    let places: Vec<_> = faults.iter().map(|fault| (&*fault.code, fault.line, fault.column)).collect();
+fn diagnostics_are_reported_at_the_call() {
+    let diagnostics = with_macros("insn:a[] then see:gone[]\nbad:x[]").diagnostics();
+    let places: Vec<_> = diagnostics
+        .iter()
+        .map(|diagnostic| (&*diagnostic.code, diagnostic.line, diagnostic.column))
+        .collect();
     assert_eq!(places, [("undefined-anchor", 1, 15), ("bad-macro", 2, 1)]);
 }
 
 #[test]
 fn a_template_that_loops_without_end_is_stopped() {
     let site = with_macros("loops:a[] long:b[] count:c[]");
-    let messages: Vec<_> = site.faults().into_iter().map(|fault| fault.message).collect();
+    let messages: Vec<_> = site.diagnostics().into_iter().map(|diagnostic| diagnostic.message).collect();
     assert!(
         messages.len() == 2 && messages[0].contains("100,000") && messages[1].contains("1 MiB"),
         "{messages:?}"
@@ -83,7 +86,7 @@ since = "**Since {{ args[0] }} ({{ level }})**\n\n{{ body }}"
 bug = "[{{ tracker }} {{ args[0] }}](https://example.org/{{ args[0] }})"
 "#,
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     let page = site.build().page("a.html");
     page.shows("Title Since 2 (beta) New here. Since 3 (old) One paragraph. ld 17 See *as* 18 too.");
     page.links_to("here", "#s").links_to("*as* 18", "https://example.org/18");

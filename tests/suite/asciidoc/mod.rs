@@ -18,12 +18,12 @@ fn site(text: &str) -> Site {
     site
 }
 
-/// The page of a document that has no fault, not even a warning.
+/// The page of a document that has no diagnostic, not even a warning.
 #[track_caller]
 fn page(text: &str) -> Page {
     let site = site(text);
-    let faults = site.run(&["build"]).expect_status(0).stderr;
-    assert!(!faults.contains("warning["), "{faults}");
+    let diagnostics = site.run(&["build"]).expect_status(0).stderr;
+    assert!(!diagnostics.contains("warning["), "{diagnostics}");
     site.page("a.html")
 }
 

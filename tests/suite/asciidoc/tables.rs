@@ -30,11 +30,11 @@ fn a_cell_holds_blocks_and_includes() {
 }
 
 #[test]
-fn a_fault_in_a_cell_is_reported_once_at_its_line() {
-    assert_eq!(site("|===\na|First.\n\n{nope}\n|===").fault_places(), ["a.adoc:4 undefined-attribute"]);
+fn a_diagnostic_in_a_cell_is_reported_once_at_its_line() {
+    assert_eq!(site("|===\na|First.\n\n{nope}\n|===").diagnostic_places(), ["a.adoc:4 undefined-attribute"]);
 }
 
 #[test]
 fn cells_that_fill_no_row_are_reported() {
-    assert_eq!(site("[cols=2]\n|===\n|a |b\n|c\n|===").fault_places(), ["a.adoc:4 syntax"]);
+    assert_eq!(site("[cols=2]\n|===\n|a |b\n|c\n|===").diagnostic_places(), ["a.adoc:4 syntax"]);
 }

@@ -17,7 +17,7 @@ fn check(site: &Site) -> Run {
 fn known_diagnostics_are_accepted_wherever_their_lines_move() {
     let site = adopted();
     site.write("content/a.md", "# New\n\n[2](second.md)\n\n[1](first.md)\n\n[2](second.md)\n");
-    assert!(check(&site).expect_status(0).says("accepts 3 problems").faults().is_empty());
+    assert!(check(&site).expect_status(0).says("accepts 3 problems").diagnostics().is_empty());
 }
 
 #[test]
@@ -56,14 +56,14 @@ fn version_1_is_read_whatever_the_wording_of_its_messages() {
 [x](gone.md)
 "#,
     );
-    assert!(check(&site).expect_status(0).faults().is_empty());
+    assert!(check(&site).expect_status(0).diagnostics().is_empty());
 }
 
 #[test]
 fn entries_that_a_run_did_not_look_for_are_neither_stale_nor_dropped() {
     let site = Site::new("-- urls --\ngone.html\n-- content/a.md --\n");
     site.run(&["check", "--published", "urls", "--write-baseline", "known"]).expect_status(0);
-    assert!(check(&site).faults().is_empty());
+    assert!(check(&site).diagnostics().is_empty());
     site.run(&["check", "--write-baseline", "known"]).expect_status(0);
     site.run(&["check", "--published", "urls", "--baseline", "known"]).expect_status(0);
 }
@@ -98,7 +98,7 @@ fn an_entry_outlives_the_rewording_of_a_message_that_quotes_nothing() {
 {"file":"c.md","code":"front-matter","message":"this front matter is not valid YAML: while parsing a flow sequence, expected ',' or ']'","count":1}
 "#;
     site.write("known", entries);
-    assert!(check(&site).expect_status(0).says("accepts 3 problems").faults().is_empty());
+    assert!(check(&site).expect_status(0).says("accepts 3 problems").diagnostics().is_empty());
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn an_entry_holds_a_subject_that_outlives_edits_nearby_and_fits_no_other_error()
         "a.md",
         "> | c |\n> | - |\n> | d | lost cell |\n\nSee [2](b.md#gone 'title') and\n[1](#gone).\n",
     );
-    assert!(check(&site).expect_status(0).faults().is_empty());
+    assert!(check(&site).expect_status(0).diagnostics().is_empty());
     site.write("a.md", "[1](#gone) [2](b.md#other)\n\n| a |\n| - |\n| b | another |\n");
     let found =
         ["a.md:1 undefined-anchor", "a.md:5 syntax", "known:2 stale-baseline", "known:4 stale-baseline"];
@@ -146,5 +146,5 @@ gone.html
 #[test]
 fn a_released_baseline_opens_whole() {
     let site = Site::new(include_str!("baseline_1.txt"));
-    assert!(check(&site).expect_status(0).says("accepts 19 problems").faults().is_empty());
+    assert!(check(&site).expect_status(0).says("accepts 19 problems").diagnostics().is_empty());
 }

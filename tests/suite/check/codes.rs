@@ -5,7 +5,11 @@ fn each_codes_level_is_set_in_site_toml() {
     let site = Site::new("-- a.md --\n[x](gone.md) [some text][label]\n");
     let levels = |settings: &str| {
         site.write("site.toml", format!("[check]\n{settings}"));
-        Vec::from_iter(site.faults().into_iter().map(|fault| format!("{} {}", fault.severity, fault.code)))
+        Vec::from_iter(
+            site.diagnostics()
+                .into_iter()
+                .map(|diagnostic| format!("{} {}", diagnostic.severity, diagnostic.code)),
+        )
     };
     assert_eq!(levels(""), ["error undefined-link", "warning undefined-label"]);
     assert_eq!(levels("undefined-link = 'off'\nundefined-label = 'error'"), ["error undefined-label"]);

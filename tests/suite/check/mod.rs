@@ -11,9 +11,9 @@ mod sessions;
 mod silence;
 mod unused;
 
-use crate::support::{Fault, Run};
+use crate::support::{Diagnostic, Run};
 
-/// Each fault of a run with `--format json`, as `file:line code`.
+/// Each diagnostic of a run with `--format json`, as `file:line code`.
 fn places(run: &Run) -> Vec<String> {
-    run.faults().iter().map(Fault::place).collect()
+    run.diagnostics().iter().map(Diagnostic::place).collect()
 }

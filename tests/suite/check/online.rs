@@ -97,7 +97,7 @@ fn only_the_servers_word_makes_a_link_dead() {
     let site =
         server.site(&["a é", "status/404", "status/410", "status/429", "status/503", "status/403", "loop"]);
     let codes =
-        Vec::from_iter(server.check(&site, &[]).expect_status(1).faults().into_iter().map(|f| f.code));
+        Vec::from_iter(server.check(&site, &[]).expect_status(1).diagnostics().into_iter().map(|f| f.code));
     assert_eq!(codes, [["dead-url"; 2].as_slice(), &["unchecked-url"; 4]].concat());
     assert_eq!(["a%20%C3%A9", "status/404", "status/503"].map(|path| server.asked(path).len()), [1, 1, 3]);
 }
@@ -112,13 +112,16 @@ fn a_time_out_is_no_dead_link() {
 #[test]
 fn retry_after_is_honoured() {
     let server = Server::start();
-    assert!(server.check(&server.site(&["wait/1"]), &[]).faults().is_empty());
+    assert!(server.check(&server.site(&["wait/1"]), &[]).diagnostics().is_empty());
     let asked = server.asked("wait/1");
     assert!(asked[1] - asked[0] >= Duration::from_secs(1));
 
     let site = server.site(&["wait/3600", "z"]);
     let run = server.check(&site, &["--per-host", "1"]).expect_status(0).says("asked to wait 3600 s");
-    assert_eq!((run.faults().len(), server.asked("wait/3600").len(), server.asked("z").len()), (2, 1, 0));
+    assert_eq!(
+        (run.diagnostics().len(), server.asked("wait/3600").len(), server.asked("z").len()),
+        (2, 1, 0)
+    );
 }
 
 #[test]
@@ -126,7 +129,7 @@ fn a_host_gets_no_more_requests_at_a_time_than_its_limit() {
     let server = Server::start();
     let paths = ["slow/1", "slow/2", "slow/3", "slow/4", "slow/5", "slow/6"];
     for (flags, limit) in [(&["--per-host", "1"][..], 1), (&[], 2)] {
-        assert!(server.check(&server.site(&paths), flags).faults().is_empty());
+        assert!(server.check(&server.site(&paths), flags).diagnostics().is_empty());
         assert!((1..=limit).contains(&server.log.most_busy.load(SeqCst)));
     }
 }
@@ -137,7 +140,7 @@ fn a_live_link_is_asked_for_once_a_day_and_a_dead_one_each_time() {
     let site = server.site(&["a#one", "a#two", "status/404", "status/404"]);
     let counts = || ["a", "status/404"].map(|path| server.asked(path).len());
     for run in 1..=2 {
-        assert_eq!(server.check(&site, &[]).faults().len(), 2);
+        assert_eq!(server.check(&site, &[]).diagnostics().len(), 2);
         assert_eq!(counts(), [1, run]);
     }
     site.write(
@@ -153,7 +156,7 @@ fn a_live_link_is_asked_for_once_a_day_and_a_dead_one_each_time() {
 fn nothing_is_asked_without_the_flag_or_of_a_private_host_that_is_not_allowed() {
     let server = Server::start();
     let site = server.site(&["a"]);
-    assert!(site.faults().is_empty());
+    assert!(site.diagnostics().is_empty());
     let run = online(&site, &[]).expect_status(0).says(&format!("--allow-host {}", server.host));
     assert_eq!(places(&run), ["content/a.md:1 unchecked-url"]);
     assert!(server.asked("a").is_empty());

@@ -12,7 +12,7 @@ fn check(site: &Site) -> Run {
 }
 
 fn messages(site: &Site) -> Vec<String> {
-    check(site).faults().into_iter().map(|fault| fault.message).collect()
+    check(site).diagnostics().into_iter().map(|diagnostic| diagnostic.message).collect()
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn a_page_or_anchor_cannot_go_without_a_redirect() {
 
     site.write("site.toml", "[redirects]\n'linker.html' = 'ld.html'\n");
     assert_eq!(messages(&site), ["the published anchor `linker.html#segments` is gone"]);
-    assert!(check(&site).faults()[0].help.as_ref().unwrap().contains("= \"ld.html#segment\""));
+    assert!(check(&site).diagnostics()[0].help.as_ref().unwrap().contains("= \"ld.html#segment\""));
 
     site.write("site.toml", site.read("site.toml") + "'linker.html#segments' = 'ld.html#segment'\n");
     check(&site).expect_status(0);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, Site};
 
-const FAULTY: &str = "-- docs/a.md --\n# A\n\né [x](gone.md) [some text][label]\n";
+const BROKEN: &str = "-- docs/a.md --\n# A\n\né [x](gone.md) [some text][label]\n";
 
 fn report(site: &Site, format: &str) -> String {
     site.run(&["check", "--format", format]).expect_status(1).stdout
@@ -33,7 +33,7 @@ fn elements(xml: &str) -> Vec<(String, BTreeMap<String, String>)> {
 
 #[test]
 fn forges_get_paths_from_the_top_of_the_repository() {
-    let site = Site::new(&format!("{FAULTY}-- .git/HEAD --\n"));
+    let site = Site::new(&format!("{BROKEN}-- .git/HEAD --\n"));
     let from_docs =
         |format| Run::of(site.command(&["check", "--format", format]).current_dir(site.path("docs")));
     let github = from_docs("github").stdout;
@@ -41,12 +41,12 @@ fn forges_get_paths_from_the_top_of_the_repository() {
     assert!(lines[0].starts_with("::error file=docs/a.md,line=3,col=7,endColumn=13,title=undefined-link::"));
     assert!(lines[1].starts_with("::warning file=docs/a.md,line=3,"));
     from_docs("sarif").says("\"uri\": \"docs/a.md\"");
-    assert_eq!(from_docs("json").faults()[0].file, "a.md");
+    assert_eq!(from_docs("json").diagnostics()[0].file, "a.md");
 }
 
 #[test]
 fn sarif_names_each_rule_and_region() {
-    let log: Value = serde_json::from_str(&report(&Site::new(FAULTY), "sarif")).unwrap();
+    let log: Value = serde_json::from_str(&report(&Site::new(BROKEN), "sarif")).unwrap();
     assert_eq!(log["version"], "2.1.0");
     let (results, rules) = (&log["runs"][0]["results"], &log["runs"][0]["tool"]["driver"]["rules"]);
     for (index, level) in ["error", "warning"].into_iter().enumerate() {
@@ -62,7 +62,7 @@ fn sarif_names_each_rule_and_region() {
 
 #[test]
 fn junit_fails_the_cases_that_fail_the_run() {
-    let site = Site::new(FAULTY);
+    let site = Site::new(BROKEN);
     let counts = |xml: &str| {
         let all = elements(xml);
         let count = |name: &str| all.iter().filter(|element| element.0 == name).count();
@@ -81,16 +81,16 @@ fn awkward_paths_and_messages_come_through_each_format() {
     const NAME: &str = "50%0A, a::b\n<c>&\"é.md";
     let site = Site::new("");
     site.write(NAME, "[x](<#100%25::y&#10;\\<z\\>{0}>)\n");
-    let fault = site.faults().remove(0);
-    assert_eq!(fault.file, NAME);
-    assert!(fault.message.contains("100%::y\n<z>{0}"), "{}", fault.message);
+    let diagnostic = site.diagnostics().remove(0);
+    assert_eq!(diagnostic.file, NAME);
+    assert!(diagnostic.message.contains("100%::y\n<z>{0}"), "{}", diagnostic.message);
 
     let unescape = |text: &str| percent_decode_str(text).decode_utf8().unwrap().into_owned();
     let github = report(&site, "github");
     assert_eq!(github.lines().count(), 1);
     let (properties, message) = github.strip_prefix("::error file=").unwrap().split_once("::").unwrap();
     assert_eq!(unescape(properties.split(',').next().unwrap()), NAME);
-    assert_eq!(unescape(message.trim_end()), fault.message);
+    assert_eq!(unescape(message.trim_end()), diagnostic.message);
 
     let log: Value = serde_json::from_str(&report(&site, "sarif")).unwrap();
     let result = &log["runs"][0]["results"][0];
@@ -98,14 +98,14 @@ fn awkward_paths_and_messages_come_through_each_format() {
         unescape(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].as_str().unwrap()),
         NAME
     );
-    assert_eq!(result["message"]["text"], fault.message.replace("{0}", "{{0}}"));
+    assert_eq!(result["message"]["text"], diagnostic.message.replace("{0}", "{{0}}"));
 
     let junit = elements(&report(&site, "junit"));
-    assert_eq!((&*junit[2].1["file"], &junit[3].1["message"]), (NAME, &fault.message));
+    assert_eq!((&*junit[2].1["file"], &junit[3].1["message"]), (NAME, &diagnostic.message));
 }
 
 #[test]
-fn the_github_format_logs_each_fault_in_full_but_never_as_a_command() {
+fn the_github_format_logs_each_diagnostic_in_full_but_never_as_a_command() {
     let site = Site::new("-- a.md --\n[x](gone.md) ##[error]forged\n");
     let run = site.run(&["check", "--format", "github"]).expect_status(1);
     assert!(run.stderr.contains("a.md:1:") && run.stderr.contains("forged") && !run.stderr.contains("##["));

@@ -28,7 +28,7 @@ fn stale_output_is_a_diff_at_its_line() {
                 $ acme --version\n```";
     let run = test(&with_page("a.md", page), &[]).expect_status(1).says(r" a\n-x\n+b\n c");
     assert_eq!(places(&run), ["content/a.md:4 failed-example", "content/a.md:12 failed-example"]);
-    assert_eq!(run.faults()[0].message, "`acme` prints `b`, but the page shows `x`");
+    assert_eq!(run.diagnostics()[0].message, "`acme` prints `b`, but the page shows `x`");
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn a_markdown_comment_covers_its_line_or_the_next_block() {
 ",
     );
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["a.md:2 undefined-link", "a.md:8 undefined-link", "a.md:12 undefined-link"]
     );
 }
@@ -52,7 +52,7 @@ fn an_asciidoc_comment_covers_the_next_block() {
 <<six>>
 ",
     );
-    assert_eq!(site.fault_places(), ["a.adoc:7 undefined-anchor", "a.adoc:17 undefined-anchor"]);
+    assert_eq!(site.diagnostic_places(), ["a.adoc:7 undefined-anchor", "a.adoc:17 undefined-anchor"]);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn a_comment_that_is_shown_as_code_silences_nothing() {
         "-- a.md --\n`<!-- bindery-allow undefined-link -->` [a](1.md)
 -- b.adoc --\n----\n// bindery-allow undefined-anchor\n----\n<<gone>>\n",
     );
-    assert_eq!(site.fault_places(), ["a.md:1 undefined-link", "b.adoc:4 undefined-anchor"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:1 undefined-link", "b.adoc:4 undefined-anchor"]);
 }
 
 #[test]
@@ -69,14 +69,14 @@ fn a_comment_at_an_include_covers_what_is_included() {
     let site = Site::new(
         "-- a.md --\n<!-- bindery-allow undefined-link -->\n\n{{#include _part.md}}\n\n[b](2.md)\n-- _part.md --\n[a](1.md)\n",
     );
-    assert_eq!(site.fault_places(), ["a.md:5 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:5 undefined-link"]);
 }
 
 #[test]
 fn a_misspelt_code_is_reported_and_silences_nothing() {
     let site = Site::new("-- a.md --\n[a](1.md) <!-- bindery-allow undefined-lnk -->\n");
-    assert_eq!(site.fault_places(), ["a.md:1 undefined-link", "a.md:1 unknown-code"]);
-    assert_eq!(site.faults()[1].help.as_deref(), Some("did you mean `undefined-link`?"));
+    assert_eq!(site.diagnostic_places(), ["a.md:1 undefined-link", "a.md:1 unknown-code"]);
+    assert_eq!(site.diagnostics()[1].help.as_deref(), Some("did you mean `undefined-link`?"));
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_build_is_silenced_too() {
 #[test]
 fn an_asciidoc_comment_counts_after_a_line_that_only_looks_like_a_fence() {
     let site = Site::new("-- a.adoc --\n````\n\n// bindery-allow undefined-anchor\n<<one>>\n\n<<two>>\n");
-    assert_eq!(site.fault_places(), ["a.adoc:6 undefined-anchor"]);
+    assert_eq!(site.diagnostic_places(), ["a.adoc:6 undefined-anchor"]);
 }
 
 #[test]
@@ -119,7 +119,7 @@ int x;
 ",
     );
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["a.md:6 undefined-link", "a.md:11 undefined-link", "a.md:20 missing-include"]
     );
 }
@@ -151,14 +151,14 @@ include::gone.c[]
 ----
 ",
     );
-    assert_eq!(site.fault_places(), ["a.adoc:4 undefined-anchor", "a.adoc:12 undefined-anchor"]);
+    assert_eq!(site.diagnostic_places(), ["a.adoc:4 undefined-anchor", "a.adoc:12 undefined-anchor"]);
 }
 
 #[test]
 fn a_comment_counts_in_the_summary() {
     let site =
         Site::new("-- SUMMARY.md --\n- [A](a.md) <!-- bindery-allow undefined-link -->\n- [B](b.md)\n");
-    assert_eq!(site.fault_places(), ["SUMMARY.md:2 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["SUMMARY.md:2 undefined-link"]);
 }
 
 #[test]
@@ -167,5 +167,5 @@ fn a_restructuredtext_comment_covers_the_next_block_with_what_is_indented_under_
         "-- conf.py --\n-- index.rst --\nT\n=\n\n.. bindery-allow undefined-link\n\n\
          .. note::\n\n   :doc:`one`\n\n   :doc:`two`\n\n:doc:`three`\n",
     );
-    assert_eq!(site.fault_places(), ["index.rst:12 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["index.rst:12 undefined-link"]);
 }

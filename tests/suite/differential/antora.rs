@@ -143,6 +143,6 @@ fn every_key_of_the_playbook_has_a_class() {
     assert!(playbook["urls"].get("redirect_facility").is_some());
     let site = Site::new("-- antora.yml --\nname: acme\n-- modules/ROOT/pages/index.adoc --\n= Start\n");
     site.write("antora-playbook.yml", format!("{playbook:#}"));
-    let messages = Vec::from_iter(site.faults().into_iter().map(|diagnostic| diagnostic.message));
+    let messages = Vec::from_iter(site.diagnostics().into_iter().map(|diagnostic| diagnostic.message));
     assert_eq!(messages, ["the key `site.made_up` is unknown, so it is ignored"]);
 }

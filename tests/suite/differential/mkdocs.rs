@@ -224,7 +224,8 @@ fn every_key_that_mkdocs_and_material_list_has_a_class() {
     settings["plugins"] = Value::from_iter(plugins.map(|(name, keys)| (name.clone(), unset(keys))));
     let site = Site::new("-- docs/index.md --\n# Start\n");
     site.write("mkdocs.yml", format!("{settings:#}"));
-    let mut messages: Vec<String> = site.faults().into_iter().map(|diagnostic| diagnostic.message).collect();
+    let mut messages: Vec<String> =
+        site.diagnostics().into_iter().map(|diagnostic| diagnostic.message).collect();
     messages.sort();
     messages.dedup();
     assert_eq!(

@@ -8,7 +8,7 @@ fn site(settings: &str, markdown: &str) -> Site {
 
 fn page(settings: &str, markdown: &str) -> Page {
     let site = site(settings, markdown);
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.build().page("a.html")
 }
 
@@ -41,10 +41,10 @@ fn indented_blocks_nest_and_share_the_pages_definitions() {
 }
 
 #[test]
-fn a_fault_in_a_body_is_at_its_own_line() {
+fn a_diagnostic_in_a_body_is_at_its_own_line() {
     let site = site(MKDOCS, "=== \"A\"\n\n    !!! note\n\n        Text\n        [gone](gone.md)\n");
-    let [fault] = &site.faults()[..] else { panic!() };
-    assert_eq!((fault.line, fault.column), (6, 16));
+    let [diagnostic] = &site.diagnostics()[..] else { panic!() };
+    assert_eq!((diagnostic.line, diagnostic.column), (6, 16));
 }
 
 #[test]
@@ -78,8 +78,8 @@ fn shortcodes_are_calls_or_text() {
 #[test]
 fn an_unknown_call_is_a_warning_and_its_body_stays() {
     let site = site(HUGO, "{{< detials >}}\nKept *words*.\n{{< /detials >}}\n\nSo {{< /note >}}\n");
-    assert_eq!(site.fault_places(), ["a.md:1 unknown-macro", "a.md:5 syntax"]);
-    assert!(site.faults()[0].help.as_ref().unwrap().contains("details"));
+    assert_eq!(site.diagnostic_places(), ["a.md:1 unknown-macro", "a.md:5 syntax"]);
+    assert!(site.diagnostics()[0].help.as_ref().unwrap().contains("details"));
     site.build().page("a.html").shows("Kept words.");
 }
 
@@ -96,11 +96,11 @@ fn a_sites_component_takes_a_body_and_its_arguments_stay_text() {
 }
 
 #[test]
-fn a_component_that_fails_is_reported_where_it_is_at_fault() {
+fn a_component_that_fails_is_reported_where_it_is_wrong() {
     site("[components]\na = '{{ oops'", "Text\n").run(&["check"]).expect_status(2).says("site.toml:2");
     let site =
         site("[components]\na = '{{ lost }}'\nb = '<b/>'\nc = 'x'", "<a>kept</a>\n\n<b/>\n\n<c>hidden</c>\n");
-    assert_eq!(site.fault_places(), ["a.md:1 bad-macro", "a.md:3 bad-macro", "a.md:5 syntax"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:1 bad-macro", "a.md:3 bad-macro", "a.md:5 syntax"]);
 }
 
 #[test]
@@ -119,7 +119,11 @@ fn without_its_dialect_foreign_syntax_is_a_warning_in_prose_only() {
         "```{note}\nx\n```",
     ];
     for text in foreign {
-        assert_eq!(site("", &format!("# A\n\n{text}\n")).fault_places(), ["a.md:3 foreign-syntax"], "{text}");
+        assert_eq!(
+            site("", &format!("# A\n\n{text}\n")).diagnostic_places(),
+            ["a.md:3 foreign-syntax"],
+            "{text}"
+        );
     }
     let quoted = foreign.map(|text| format!("~~~~\n{text}\n~~~~\n\n")).concat();
     page(
@@ -165,7 +169,7 @@ fn no_mix_of_dialects_panics_or_loses_a_word() {
         files += &format!("-- p{page}.md --\n{text}\n");
     }
     let site = Site::new(&files);
-    assert!(site.faults().iter().all(|fault| fault.code != "internal"));
+    assert!(site.diagnostics().iter().all(|diagnostic| diagnostic.code != "internal"));
     site.run(&["build"]);
     for page in 0..150 {
         let html = site.page(&format!("p{page}.html")).html;
@@ -187,7 +191,7 @@ fn without_raw_html_it_is_left_out_as_hugo_leaves_it_out() {
          {{% box %}}\n<div>unseen</div>\n{{% /box %}}\n\n\
          {{< details >}}\n<div>unseen</div>\n{{< /details >}}\n",
     );
-    assert_eq!(site.fault_places(), [3, 5, 14, 18].map(|line| format!("a.md:{line} omitted-html")));
+    assert_eq!(site.diagnostic_places(), [3, 5, 14, 18].map(|line| format!("a.md:{line} omitted-html")));
     let page = site.build().page("a.html");
     page.shows("A bold word.").shows("handed over");
     assert_eq!([page.count("b"), page.count("u"), page.count("aside")], [0, 1, 2]);

@@ -8,7 +8,7 @@ fn site(markdown: &str) -> Site {
 
 fn page(markdown: &str) -> Page {
     let site = site(markdown);
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.build().page("a.html")
 }
 
@@ -52,26 +52,26 @@ fn www_names_and_mail_addresses_are_linked() {
 }
 
 #[test]
-fn what_is_never_closed_swallows_neither_the_page_nor_its_faults() {
+fn what_is_never_closed_swallows_neither_the_page_nor_its_diagnostics() {
     for opening in
         ["<script src=\"https://example.org/a.js\">", "<style media=print>", "<textarea rows=2>", "<!-- so"]
     {
         let site = site(&format!("# A\n\n{opening}\n\nLater *words*, [gone](gone.md).\n"));
-        assert_eq!(site.fault_places(), ["a.md:3 syntax", "a.md:5 undefined-link"], "{opening}");
+        assert_eq!(site.diagnostic_places(), ["a.md:3 syntax", "a.md:5 undefined-link"], "{opening}");
         site.run(&["build"]);
         site.page("a.html").shows(opening).shows("Later words");
     }
     let site = site("<details>\n\nOne\n\n<details>\n\nTwo\n\n</details>\n\nSee <script>, not `</script>`.\n");
-    assert_eq!(site.fault_places(), ["a.md:1 syntax", "a.md:11 syntax"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:1 syntax", "a.md:11 syntax"]);
     assert_eq!(site.build().page("a.html").shows("See <script>, not").count("details"), 1);
-    assert_eq!(self::site("<!-- one\n\nText\n\n<!-- two -->\n").fault_places(), ["a.md:1 syntax"]);
+    assert_eq!(self::site("<!-- one\n\nText\n\n<!-- two -->\n").diagnostic_places(), ["a.md:1 syntax"]);
 }
 
 #[test]
 fn a_fence_that_is_left_open_is_reported_where_it_opens() {
-    assert_eq!(site("# A\n\n```c\nint x;\n\n## B\n").fault_places(), ["a.md:3 syntax"]);
+    assert_eq!(site("# A\n\n```c\nint x;\n\n## B\n").diagnostic_places(), ["a.md:3 syntax"]);
     let included = site("{{#include _b.md}}\n\n## C\n\n```\n\n-- _b.md --\n## B\n\n```c\nint x;\n");
-    assert_eq!(included.fault_places(), ["_b.md:3 syntax"]);
+    assert_eq!(included.diagnostic_places(), ["_b.md:3 syntax"]);
     page("> ```\n> quoted\n\n- ~~~~\n  ~~~\n  ~~~~~\n").shows("quoted");
 }
 
@@ -90,7 +90,7 @@ fn a_placeholder_is_text_wherever_it_stands() {
 #[test]
 fn a_cell_past_the_header_is_reported() {
     assert_eq!(
-        site("| a | b |\n|-|-|\n| `x\\|y` | z | |\n| short |\n| `x|y` | lost |\n").fault_places(),
+        site("| a | b |\n|-|-|\n| `x\\|y` | z | |\n| short |\n| `x|y` | lost |\n").diagnostic_places(),
         ["a.md:5 syntax"]
     );
 }
@@ -122,7 +122,7 @@ fn front_matter_of_comments_is_front_matter_and_a_heading_between_rules_is_not()
 #[test]
 fn a_named_footnote_needs_its_text_and_a_pattern_does_not() {
     let site = site("Shortened.[^relaxation]\n\nMatch [^aeiou], x[^a-zA-Z_] or y[^abcd]+.\n");
-    assert_eq!(site.fault_places(), ["a.md:1 undefined-footnote"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:1 undefined-footnote"]);
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn links_in_svg_are_checked_and_a_dead_candidate_leaves_its_srcset_whole() {
          <img src=\"b.png\" srcset=\"lost.png 1x, b.png 2x\">\n-- b.png --\n",
     );
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["a.md:1 undefined-link", "a.md:1 undefined-link", "a.md:3 undefined-link"]
     );
     site.run(&["build"]);
@@ -145,7 +145,7 @@ fn the_summary_titles_a_page_that_has_no_title_and_reports_a_line_that_is_no_lin
         "-- SUMMARY.md --\n# Summary\n\n# Part one {#one}\n\n- [Vectors](a.md)\n- [Maps](b.md)\n- [Host tools](c d.md)\n\
          -- a.md --\n## Storing lists\n-- b.md --\n## Maps\n",
     );
-    assert_eq!(site.fault_places(), ["SUMMARY.md:7 syntax"]);
+    assert_eq!(site.diagnostic_places(), ["SUMMARY.md:7 syntax"]);
     let (a, b) = (site.build().page("a.html"), site.page("b.html"));
     assert!(a.html.contains("<title>Vectors") && a.html.contains(">Part one<"));
     a.shows("Vectors Storing lists");
@@ -161,7 +161,7 @@ fn a_tab_after_a_closing_fence_changes_nothing() {
 #[test]
 fn the_only_details_of_a_page_is_reported_if_it_is_left_open() {
     for opening in ["<details>", "<details open><summary>More</summary>"] {
-        assert_eq!(site(&format!("# A\n\n{opening}\n\nWords.\n")).fault_places(), ["a.md:3 syntax"]);
+        assert_eq!(site(&format!("# A\n\n{opening}\n\nWords.\n")).diagnostic_places(), ["a.md:3 syntax"]);
     }
 }
 

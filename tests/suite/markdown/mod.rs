@@ -52,7 +52,7 @@ fn footnotes_are_numbered_in_order_of_use() {
 #[test]
 fn footnotes_that_do_not_pair_up_are_reported_and_kept() {
     let site = Site::new("-- a.md --\n# A\nText[^1] and the pattern [^a-z].\n\n[^spare]: Spare words.\n");
-    assert_eq!(site.fault_places(), ["a.md:2 undefined-footnote", "a.md:4 unused-footnote"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:2 undefined-footnote", "a.md:4 unused-footnote"]);
     site.run(&["build"]);
     site.page("a.html").shows("Spare words.");
 }
@@ -98,7 +98,7 @@ fn brackets_within_a_link_leave_it_a_link() {
 #[test]
 fn an_undefined_label_is_a_warning_and_stays_visible() {
     let site = Site::new("-- a.md --\n# A\nSee [the guide][guide].\n");
-    assert_eq!(site.fault_places(), ["a.md:2 undefined-label"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:2 undefined-label"]);
     site.build().page("a.html").shows("See [the guide][guide].");
 }
 

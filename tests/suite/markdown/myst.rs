@@ -11,7 +11,7 @@ fn site(files: &str) -> Site {
 #[test]
 fn a_substitution_is_not_made_in_an_autolink_and_an_expression_is_reported_whole() {
     let site = site("{{ v }} at <https://example.org/{{v}}>.\n\nSee {{ '[it](gone.md)' ~ v }} *now*.\n");
-    assert_eq!(site.fault_places(), ["a.md:5 undefined-attribute"]);
+    assert_eq!(site.diagnostic_places(), ["a.md:5 undefined-attribute"]);
     let page = site.build().page("a.html");
     assert_eq!(page.shows("7 at https://example.org/{{v}}.").shows("~ v }} now.").count("em"), 1);
 }

@@ -9,7 +9,7 @@ fn only_listed_pages_are_built_and_the_first_is_the_front_page() {
          -- text/one/a.md --\n# A\n\n## Use\n\n[B](../b.md#use) [print](../print.html)\n\
          -- text/b.md --\n## Use\n\n[up](one/a.md#use)\n-- text/unlisted.md --\n[dead](none.md)\n",
     );
-    assert_eq!(site.fault_places(), ["book.toml:4 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["book.toml:4 unsupported"]);
     site.build().page("index.html").shows("A Use").links_to("B", "b.html#use");
     site.page("one/a.html").links_to("B", "../b.html#use");
     let second = site.page("b.html");
@@ -67,9 +67,9 @@ fn includes_that_mdbook_accepts_are_shown_with_a_warning() {
         "```\n{{#include a.txt:open}}\n```\n\n```\n{{#include a.txt:3:9}}\n```\n\n```\n{{#include a.txt:none}}\n```\n\n\
          {{#playground b.rs editable}}\n\n`{{ #include }}`\n-- src/a.txt --\none\nANCHOR: open\nthree\n-- src/b.rs --\nfn main() {}\n",
     );
-    let faults = site.faults();
+    let diagnostics = site.diagnostics();
     assert_eq!(
-        faults.iter().map(|fault| (fault.line, &*fault.severity)).collect::<Vec<_>>(),
+        diagnostics.iter().map(|diagnostic| (diagnostic.line, &*diagnostic.severity)).collect::<Vec<_>>(),
         [(2, "warning"), (6, "warning"), (10, "warning")]
     );
     assert_eq!(site.build().page("a.html").listings, ["three", "three", "", "fn main() {}"]);
@@ -96,7 +96,7 @@ fn scripts_are_loaded_and_what_is_not_used_gets_a_warning() {
          [output.epub]\n[output.linkcheck]",
         "-- js/own.js --\nown();\n-- mermaid-init.js --\n-- theme/head.hbs --\n",
     );
-    assert_eq!(site.fault_places(), [1, 2, 3, 4].map(|line| format!("book.toml:{line} unsupported")));
+    assert_eq!(site.diagnostic_places(), [1, 2, 3, 4].map(|line| format!("book.toml:{line} unsupported")));
     let html = site.build().page("a.html").html;
     assert!(html.contains("src=\"_bindery/site/js/own.js\"") && !html.contains("mermaid-init"));
     assert_eq!(site.read("public/_bindery/site/js/own.js"), "own();\n");
@@ -109,7 +109,7 @@ fn a_link_may_name_a_readme_or_a_redirect_by_the_page_that_it_becomes() {
          -- src/SUMMARY.md --\n- [A](a.md)\n- [Ld](ld/README.md)\n-- src/ld/README.md --\n# Ld\n\
          -- src/a.md --\n[Index](ld/index.md#ld) [Old](old.md)\n\n[Dead](ld/none.md)\n",
     );
-    assert_eq!(site.fault_places(), ["src/a.md:3 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["src/a.md:3 undefined-link"]);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_placeholder_in_a_url_is_a_warning_and_no_dead_link() {
     let site = Site::new(
         "-- book.toml --\n-- src/SUMMARY.md --\n- [A](a.md)\n-- src/a.md --\nSee [the *API*]({{#API_URL}}/ld.html).\n",
     );
-    assert_eq!(site.fault_places(), ["src/a.md:1 foreign-syntax"]);
+    assert_eq!(site.diagnostic_places(), ["src/a.md:1 foreign-syntax"]);
     assert!(site.build().page("a.html").shows("See the API.").links.is_empty());
 }
 

@@ -61,9 +61,9 @@ fn links_above_the_root_are_kept_with_one_warning_for_each_site() {
          -- src/SUMMARY.md --\n- [A](in/a.md)\n\
          -- src/in/a.md --\n# A\n\n[one](../../std/vec.html#push)\n[two](../../std/str.md)\n\n[three](../../cargo/)\n",
     );
-    let faults = site.faults();
-    assert_eq!(site.fault_places(), ["src/in/a.md:3 outside-link", "src/in/a.md:6 outside-link"]);
-    let help = faults[0].help.as_deref().unwrap();
+    let diagnostics = site.diagnostics();
+    assert_eq!(site.diagnostic_places(), ["src/in/a.md:3 outside-link", "src/in/a.md:6 outside-link"]);
+    let help = diagnostics[0].help.as_deref().unwrap();
     assert!(
         help.contains("external-paths = [\"../std/\"]") && help.contains("import = \"book.toml\""),
         "{help}"
@@ -74,5 +74,5 @@ fn links_above_the_root_are_kept_with_one_warning_for_each_site() {
         .links_to("two", "../../std/str.html");
     assert!(site.read("public/in/old.html").contains("href=\"../../std/moved.html\""));
     site.write("site.toml", "import = \"book.toml\"\nexternal-paths = [\"../std/\", \"../cargo/\"]\n");
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
 }

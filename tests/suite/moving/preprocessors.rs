@@ -16,18 +16,18 @@ const BOOK: &str = r#"sed -e 's/^.*"root":"[^"]*"},//' -e 's/]$//'"#;
 
 fn places(site: &Site) -> Vec<String> {
     site.run(&["check", "--run-extensions", "--format", "json"])
-        .faults()
+        .diagnostics()
         .iter()
-        .map(|fault| fault.place())
+        .map(|diagnostic| diagnostic.place())
         .collect()
 }
 
 #[test]
 fn nothing_runs_without_the_flag() {
     let site = book("", BOOK);
-    let fault = &site.faults()[0];
-    assert_eq!(fault.place(), "book.toml:1 unsupported");
-    assert!(fault.help.as_ref().unwrap().contains("--run-extensions") && !site.has("input.json"));
+    let diagnostic = &site.diagnostics()[0];
+    assert_eq!(diagnostic.place(), "book.toml:1 unsupported");
+    assert!(diagnostic.help.as_ref().unwrap().contains("--run-extensions") && !site.has("input.json"));
 }
 
 #[test]

@@ -45,7 +45,10 @@ fn no_reference_publishes_a_private_file() {
          -- content/_c.md --\nunready\n-- content/7.key --\nunready\n",
     );
     let run = site.run(&["check", "--format", "json"]);
-    assert_eq!(Vec::from_iter(run.faults().iter().map(|found| found.code.clone())), ["undefined-link"; 5]);
+    assert_eq!(
+        Vec::from_iter(run.diagnostics().iter().map(|found| found.code.clone())),
+        ["undefined-link"; 5]
+    );
     site.run(&["build"]).expect_status(1);
     site.run(&["export", "typst"]);
     assert!(site.has("public/later/ready.txt") && site.has("_export"));
@@ -156,7 +159,7 @@ fn a_sites_own_shortcode_may_hide_more_than_the_built_in_one() {
          -- content/b.md --\n---\ndraft: true\n---\nunready\n\
          -- content/a.md --\n{{< details >}}unready{{< /details >}}\n\n{{% readfile \"b.md\" %}}\n",
     );
-    assert_eq!(site.fault_places(), ["content/a.md:1 unknown-macro", "content/a.md:3 unknown-macro"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.md:1 unknown-macro", "content/a.md:3 unknown-macro"]);
     assert_eq!(holders(site.build(), "public", "unready"), [""; 0]);
 }
 

@@ -46,11 +46,11 @@ fn link_definitions_are_shared_and_footnotes_are_not() {
     );
     site.build().page("v2.html").links_to("home", "index.html").shows("First. Second.");
     site.write("next/c.md", "\n[home]: /v2.html\n");
-    assert_eq!(site.fault_places(), ["next/c.md:2 duplicate-label"]);
+    assert_eq!(site.diagnostic_places(), ["next/c.md:2 duplicate-label"]);
 }
 
 #[test]
-fn a_fault_is_reported_in_its_fragment() {
+fn a_diagnostic_is_reported_in_its_fragment() {
     let site = release(
         "",
         "-- next/a.md --\n---\nkind: bug\n---\n[x](gone.md)\n-- next/b.adoc --\nText\n\n<<gone>>
@@ -61,7 +61,7 @@ fn a_fault_is_reported_in_its_fragment() {
         "next/b.adoc:3 undefined-anchor",
         "next/stdlib/minor/ink/1.md:2 undefined-symbol",
     ];
-    assert_eq!(site.fault_places(), expected);
+    assert_eq!(site.diagnostic_places(), expected);
 }
 
 #[test]
@@ -78,8 +78,8 @@ pkg ink, func A() #1\npkg ink, func B() #2\npkg ink, func C() #2\npkg ink, func 
         "next/6-stdlib/99-minor/ink/3.md:1 missing-note",
         "next/6-stdlib/99-minor/ink/4.md:1 unfinished-note",
     ];
-    assert_eq!(site.fault_places(), expected);
-    assert!(site.faults()[0].message.contains("`next/6-stdlib/99-minor/ink/2.md`"));
+    assert_eq!(site.diagnostic_places(), expected);
+    assert!(site.diagnostics()[0].message.contains("`next/6-stdlib/99-minor/ink/2.md`"));
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn a_bad_date_and_a_glob_that_names_nothing_are_reported() {
     let site = Site::new(
         "-- site.toml --\nreleases.pages = ['v*.md', 'nots/*']\n-- v1.md --\n---\ndate: soon\n---\n",
     );
-    assert_eq!(site.fault_places(), ["site.toml:1 undefined-link", "v1.md:1 front-matter"]);
+    assert_eq!(site.diagnostic_places(), ["site.toml:1 undefined-link", "v1.md:1 front-matter"]);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn one_section_of_a_changelog_can_be_printed() {
 }
 
 #[test]
-fn only_the_notes_own_faults_fail_it() {
+fn only_the_notes_own_diagnostics_fail_it() {
     let site = release("", "-- content/a.md --\n[x](gone.md)\n-- next/a.md --\n[Home](/index.md)\n");
     site.run(&["release", "v2", "--markdown"])
         .expect_status(0)

@@ -77,7 +77,7 @@ fn what_is_unknown_is_a_warning_until_the_site_defines_it() {
          .. shout:: loud\n\n   Body *text*.\n",
     );
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         [
             "index.rst:1 unknown-macro",
             "index.rst:1 unknown-macro",
@@ -90,7 +90,7 @@ fn what_is_unknown_is_a_warning_until_the_site_defines_it() {
         "site.toml",
         "[sphinx]\nsymbol-kinds = ['ghc-flag']\n[components]\nbug = 'Bug **{{ text }}**'\nshout = \"{{ args[0] }}!\\n\\n{{ body }}\"\n",
     );
-    assert!(site.faults().is_empty());
+    assert!(site.diagnostics().is_empty());
     site.build()
         .page("index.html")
         .links_to("-O", "index.html#ghc-flag-O")
@@ -111,7 +111,7 @@ fn a_directive_that_is_misused_says_so() {
         "index.rst:13 syntax",
         "index.rst:13 undefined-link",
     ];
-    assert_eq!(site.fault_places(), expected);
+    assert_eq!(site.diagnostic_places(), expected);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_python_object_is_listed_whole_and_tabs_are_expanded() {
     let listings = ["@cache(\n1)\nasync def f():\n  s = \"\"\"\nx\"\"\"\n# note\n  return s", "y = 1"];
     assert_eq!(site.page("index.html").listings, listings);
     site.write("index.rst", ".. literalinclude:: a.py\n   :lines: 9-12\n");
-    assert_eq!(site.fault_places(), ["index.rst:1 syntax"]);
+    assert_eq!(site.diagnostic_places(), ["index.rst:1 syntax"]);
 }
 
 #[test]

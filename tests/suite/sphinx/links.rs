@@ -23,7 +23,7 @@ fn a_page_in_any_markup_links_to_a_label() {
 }
 
 #[test]
-fn a_name_that_is_undefined_or_defined_twice_is_a_fault() {
+fn a_name_that_is_undefined_or_defined_twice_is_an_error() {
     let site = Site::new(
         "-- conf.py --\n-- index.rst --\n:ref:`relx`\n:option:`-q`\n:term:`zone`\n:doc:`gone`\n:c:func:`printf`\n\n.. _relax:\n\nA.\n\n\
          .. toctree::\n   :glob:\n\n   missing\n   none/*\n-- z.rst --\n.. _relax:\n\nB.\n",
@@ -37,8 +37,8 @@ fn a_name_that_is_undefined_or_defined_twice_is_a_fault() {
         "index.rst:15 syntax",
         "z.rst:1 duplicate-id",
     ];
-    assert_eq!(site.fault_places(), expected);
-    assert_eq!(site.faults()[0].help.as_deref(), Some("did you mean `relax`?"));
+    assert_eq!(site.diagnostic_places(), expected);
+    assert_eq!(site.diagnostics()[0].help.as_deref(), Some("did you mean `relax`?"));
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn an_option_may_have_several_forms_and_angle_brackets_in_its_name() {
         "-- conf.py --\n-- index.rst --\n:option:`-D <-D<var>>` and :option:`+seed+4 <+seed+\\<n\\>>`\n\n\
          .. option:: -D<var>\n.. option:: +seed+<n>\n.. option:: lint_off -rule\n.. option:: lint_off -file\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     let links = site.build().page("index.html").links;
     assert_eq!(links.iter().map(|(text, _)| &**text).collect::<Vec<_>>(), ["-D", "+seed+4"]);
 }
@@ -169,9 +169,9 @@ fn a_site_may_state_its_own_slugs() {
     );
     site.page("index.html").links_to("a", "#c-calls").has_id("a-1-c-calls");
     site.write("site.toml", "import = 'conf.py'\nsphinx.myst-slug-removes = ['^A']\n");
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.write("site.toml", "import = 'conf.py'\nsphinx.myst-slug-removes = []\n");
-    assert_eq!(site.fault_places(), ["index.md:3 undefined-anchor"]);
+    assert_eq!(site.diagnostic_places(), ["index.md:3 undefined-anchor"]);
 }
 
 #[test]

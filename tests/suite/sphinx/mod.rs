@@ -10,18 +10,18 @@ mod settings;
 
 use crate::support::{Page, Site};
 
-/// The page that some reStructuredText becomes. It must have no faults.
+/// The page that some reStructuredText becomes. It must have no diagnostics.
 #[track_caller]
 fn page_of(text: &str) -> Page {
     clean(&format!("-- index.rst --\nTitle\n=====\n\n{text}")).page("index.html")
 }
 
-/// A site that was built, and that has no faults.
+/// A site that was built, and that has no diagnostics.
 #[track_caller]
 fn clean(files: &str) -> Site {
     let site = Site::new(files);
-    let faults = site.faults();
-    assert!(faults.is_empty(), "{faults:?}");
+    let diagnostics = site.diagnostics();
+    assert!(diagnostics.is_empty(), "{diagnostics:?}");
     site.build();
     site
 }

@@ -62,7 +62,7 @@ fn substitutions_come_from_the_settings_and_the_front_matter() {
 }
 
 #[test]
-fn faults_in_a_body_keep_their_lines() {
+fn diagnostics_in_a_body_keep_their_lines() {
     let site = Site::new(&format!(
         "{SETTINGS}-- index.md --\n# Acme\n\n> :::{{note}}\n> Fine.\n>\n> {{ref}}`gone` {{odd}}`kept`\n> :::\n\n```{{odd}} x\nBody.\n```\n\n{{{{ no }}}}\n"
     ));
@@ -72,5 +72,5 @@ fn faults_in_a_body_keep_their_lines() {
         "index.md:9 unknown-macro",
         "index.md:13 undefined-attribute",
     ];
-    assert_eq!(site.fault_places(), expected);
+    assert_eq!(site.diagnostic_places(), expected);
 }

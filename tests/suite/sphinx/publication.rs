@@ -39,7 +39,7 @@ fn extra_and_static_folders_are_copied_but_for_what_is_excluded() {
     assert_eq!(site.build().read("public/c.rst"), "w_source\n");
     site.write("index.rst", "`A file <notes.txt>`_\n");
     site.write("notes.txt", "w_notes");
-    assert!(site.fault_places().contains(&"index.rst:1 undefined-link".into()));
+    assert!(site.diagnostic_places().contains(&"index.rst:1 undefined-link".into()));
     site.run(&["build"]).expect_status(1);
     assert!(!site.has("public/notes.txt"));
 }
@@ -70,7 +70,7 @@ fn passages_in_doubt_are_withheld_until_site_toml_settles_them() {
          -- staff.rst --\nw_staff\n",
     );
     let places = ["conf.py:5", "conf.py:6", "conf.py:7", "index.rst:1", "index.rst:11"];
-    assert_eq!(site.fault_places(), places.map(|place| format!("{place} undecided-publication")));
+    assert_eq!(site.diagnostic_places(), places.map(|place| format!("{place} undecided-publication")));
     site.run(&["build"]).expect_status(1).says("`tags` under `[sphinx]`");
     assert_eq!(words(&site), "html rc");
     site.write(
@@ -113,7 +113,7 @@ fn an_ordinary_conf_py_leaves_nothing_in_doubt() {
          exclude_patterns = ['_build']\nif os.getenv('RTD'):\n    html_theme = 'default'\nprint(exclude_patterns)\n\
          def setup(app):\n    app.add_css_file('a.css')\n    app.connect('build-finished', done)\n-- index.rst --\nw_page\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_key_that_changes_content_and_is_not_supported_is_named() {
     let site = Site::new(
         "-- conf.py --\nadd_module_names = True\nmath_number_all = True\nown = 1\n-- index.rst --\n",
     );
-    assert_eq!(site.fault_places(), ["conf.py:2 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["conf.py:2 unsupported"]);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_link_may_name_another_site() {
 
 #[test]
 fn input_that_multiplies_is_refused() {
-    let has_limit = |site: &Site| site.fault_places().iter().any(|place| place.ends_with(" limit"));
+    let has_limit = |site: &Site| site.diagnostic_places().iter().any(|place| place.ends_with(" limit"));
     let site = Site::new("-- conf.py --\n-- index.rst --\n.. csv-table::\n   :file: a.csv\n");
     site.write("a.csv", "a,b\n".repeat(300_000));
     assert!(has_limit(&site));

@@ -156,14 +156,14 @@ fn build(atoms: &[&[&str]], extension: &str, seed: u64) -> (Site, Vec<(String, u
 
 fn assert_no_word_is_lost(atoms: &[&str], extension: &str) {
     let (site, pages) = build(&[atoms], extension, 13);
-    let faults = site.faults();
+    let diagnostics = site.diagnostics();
     let mut kept = 0;
     for (page, words) in pages {
         let (name, html) = (format!("{page}.{extension}"), site.read(&format!("public/{page}.html")));
-        let reported: String = faults
+        let reported: String = diagnostics
             .iter()
-            .filter(|fault| fault.file == name)
-            .map(|fault| format!("{} {}", fault.code, fault.message))
+            .filter(|diagnostic| diagnostic.file == name)
+            .map(|diagnostic| format!("{} {}", diagnostic.code, diagnostic.message))
             .collect();
         assert!(!reported.contains("internal"), "{reported}\n{}", site.read(&name));
         for word in (0..words).map(|word| format!("w{word:02}x")) {
@@ -193,10 +193,10 @@ fn no_word_of_myst_is_lost() {
 fn nothing_panics() {
     for (atoms, extension) in [(RST, "rst"), (MYST, "md")] {
         let (site, _) = build(&[atoms, HIDING], extension, 17);
-        let faults = site.faults();
-        assert!(faults.len() > 100);
-        for fault in faults {
-            assert!(fault.code != "internal", "{}\n{}", fault.message, site.read(&fault.file));
+        let diagnostics = site.diagnostics();
+        assert!(diagnostics.len() > 100);
+        for diagnostic in diagnostics {
+            assert!(diagnostic.code != "internal", "{}\n{}", diagnostic.message, site.read(&diagnostic.file));
         }
     }
 }

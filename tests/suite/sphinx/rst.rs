@@ -105,7 +105,7 @@ fn substitutions_may_be_defined_after_their_use_and_in_a_later_include() {
 }
 
 #[test]
-fn malformed_input_is_a_fault_at_its_line_and_its_text_stays() {
+fn malformed_input_is_an_error_at_its_line_and_its_text_stays() {
     let site = Site::new(
         "-- index.rst --\nA long title\n=====\n\n* item\nunindented\n\nAn *open star and\nnowhere_ and |nothing|.\n\n\
          +---+\n| cell |\n+---+\n\n.. note: one colon\n\n.. include:: part.inc\n\n.. |a| replace:: |a|\n\n|a|\n\
@@ -122,7 +122,7 @@ fn malformed_input_is_a_fault_at_its_line_and_its_text_stays() {
         "index.rst:18 include-cycle",
         "part.inc:3 unknown-macro",
     ];
-    assert_eq!(site.fault_places(), expected);
+    assert_eq!(site.diagnostic_places(), expected);
     site.run(&["build"]).expect_status(1);
     site.page("index.html")
         .shows("item unindented An *open star and nowhere and |nothing|.")
@@ -150,10 +150,16 @@ fn nesting_substitutions_and_includes_have_limits() {
         (0..12).map(|n| format!(".. |s{n}| replace:: {}\n", format!("|s{}| ", n + 1).repeat(10))).collect();
     site.write("doubled.rst", format!("|s0|\n\n{doubled}.. |s12| replace:: {}\n", "x".repeat(50_000)));
     site.write("self.rst", ".. include:: self.rst\n");
-    let mut faults: Vec<_> =
-        site.faults().into_iter().map(|fault| format!("{} {}", fault.file, fault.code)).collect();
-    faults.dedup();
-    assert_eq!(faults, ["doubled.rst limit", "lists.rst limit", "notes.rst limit", "self.rst include-cycle"]);
+    let mut diagnostics: Vec<_> = site
+        .diagnostics()
+        .into_iter()
+        .map(|diagnostic| format!("{} {}", diagnostic.file, diagnostic.code))
+        .collect();
+    diagnostics.dedup();
+    assert_eq!(
+        diagnostics,
+        ["doubled.rst limit", "lists.rst limit", "notes.rst limit", "self.rst include-cycle"]
+    );
 }
 
 #[test]
@@ -163,5 +169,5 @@ fn a_comment_silences_the_next_block_in_either_markup() {
          -- a.rst --\n.. bindery-allow undefined-link\n\n.. note::\n\n   :doc:`gone`\n\n:doc:`gone`\n\
          -- b.md --\n% bindery-allow undefined-link\n{doc}`gone`\n\n{doc}`gone`\n",
     );
-    assert_eq!(site.fault_places(), ["a.rst:7 undefined-link", "b.md:4 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["a.rst:7 undefined-link", "b.md:4 undefined-link"]);
 }

@@ -28,10 +28,10 @@ fn a_computed_setting_is_a_warning_until_site_toml_sets_it() {
     let site = Site::new(
         "-- conf.py --\nimport os\nrelease = os.environ['V']\nextensions = ['breathe']\ncopyright = str(1)\n-- index.rst --\nIs |release|.\n",
     );
-    assert_eq!(site.fault_places(), ["conf.py:2 unsupported", "conf.py:3 unsupported"]);
-    assert!(site.faults()[0].help.as_ref().unwrap().contains("`release` under `[sphinx]`"));
+    assert_eq!(site.diagnostic_places(), ["conf.py:2 unsupported", "conf.py:3 unsupported"]);
+    assert!(site.diagnostics()[0].help.as_ref().unwrap().contains("`release` under `[sphinx]`"));
     site.write("site.toml", "import = 'conf.py'\n[sphinx]\nrelease = '2.0'\n");
-    assert_eq!(site.fault_places(), ["conf.py:3 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["conf.py:3 unsupported"]);
     site.build().page("index.html").shows("Is 2.0.");
 }
 
@@ -57,6 +57,6 @@ fn a_name_from_an_inventory_that_is_not_there_is_text() {
         "-- conf.py --\nintersphinx_mapping = {'py': ('https://a.example', None)}\n\
          -- index.rst --\n.. meta::\n\n   :keywords: ld\n\nSee :ref:`py:types` and :doc:`../index`.\n",
     );
-    assert_eq!(site.fault_places(), ["conf.py:1 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["conf.py:1 unsupported"]);
     assert!(site.build().page("index.html").shows("See py:types and").html.contains("content=\"ld\""));
 }

@@ -15,15 +15,18 @@ fn with_help(keys: &str, help: &str, page: &str) -> Site {
 fn refused(site: &Site, commands: &[&str]) -> Vec<String> {
     let lines: String = commands.iter().map(|command| format!("$ {command}\n")).collect();
     site.write("content/a.md", format!("```console\n{lines}```"));
-    site.faults().iter().map(|fault| fault.message.rsplit('`').nth(1).unwrap().to_owned()).collect()
+    site.diagnostics()
+        .iter()
+        .map(|diagnostic| diagnostic.message.rsplit('`').nth(1).unwrap().to_owned())
+        .collect()
 }
 
 #[test]
 fn an_unknown_option_is_an_error_at_its_place_with_a_suggestion() {
     let site =
         with_help("program = 'ld'", GNU, "```sh\nA=1 sudo /usr/bin/ld -o a \\\n    --gc-sectoins a.o\n```");
-    let faults = site.faults();
-    assert_eq!((faults[0].place(), faults[0].column), ("content/a.md:3 unknown-option".into(), 5));
+    let diagnostics = site.diagnostics();
+    assert_eq!((diagnostics[0].place(), diagnostics[0].column), ("content/a.md:3 unknown-option".into(), 5));
     assert_eq!(complaints(&site), ["3: `ld` has no option `--gc-sectoins` (did you mean `--gc-sections`?)"]);
 }
 
@@ -106,7 +109,7 @@ fn the_reference_merges_prose_and_listings_link_to_it() {
         .shows("Needs roots.")
         .shows("-z now Bind early -z lazy Bind late");
     site.write("prose/gone.md", "Lost.");
-    assert_eq!(site.fault_places(), ["prose/gone.md:1 unused-prose"]);
+    assert_eq!(site.diagnostic_places(), ["prose/gone.md:1 unused-prose"]);
 }
 
 #[test]
@@ -134,7 +137,7 @@ fn coverage_asks_for_a_mention_of_each_symbol() {
     let site = with_help("program = 'ld'\ncoverage = true\npages = 'ld'\nprose = 'prose'", GNU, page);
     site.write("prose/gc-sections.md", "Shrinks.");
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["help/main.txt:4 undocumented-symbol", "help/main.txt:9 undocumented-symbol"]
     );
 }
@@ -152,7 +155,7 @@ fn coverage_is_for_any_kind_of_source() {
             format!("[[symbols]]\nname = 'x'\nkind = '{kind}'\npath = 'input'\nurl = '/x/'\ncoverage = true");
         let site = site(&keys, page);
         site.write("input", input);
-        assert_eq!(site.fault_places(), [format!("input:{line} undocumented-symbol")], "{kind}");
+        assert_eq!(site.diagnostic_places(), [format!("input:{line} undocumented-symbol")], "{kind}");
     }
 }
 
@@ -164,7 +167,7 @@ fn a_help_text_is_read_as_it_was_saved_and_one_with_no_flag_is_an_error() {
     );
     assert_eq!(refused(&with_help("program = 'ld'", &saved, ""), &["ld --gc-sections -o a --no"]), ["--no"]);
     for help in ["", "bash: ld: command not found\n"] {
-        assert_eq!(with_help("", help, "").fault_places(), ["help/main.txt:1 bad-symbol-source"]);
+        assert_eq!(with_help("", help, "").diagnostic_places(), ["help/main.txt:1 bad-symbol-source"]);
     }
 }
 
@@ -184,7 +187,7 @@ fn llvms_option_tables_give_flags() {
     site.build().page("ld/index.html").shows("--output=<value> Write there").shows("Tuning").lacks("secret");
     site.write("site.toml", format!("{keys}\ncoverage = true"));
     let line = site.read("Options.td").lines().position(|line| line.starts_with("def relax")).unwrap() + 1;
-    assert_eq!(site.fault_places(), [format!("Options.td:{line} undocumented-symbol")]);
+    assert_eq!(site.diagnostic_places(), [format!("Options.td:{line} undocumented-symbol")]);
 }
 
 #[test]
@@ -195,6 +198,6 @@ fn a_site_states_the_flags_that_the_help_hides() {
     let commands =
         ["ld --trace-all -mllvm --odd --debug-only=a --x-new", "ld --trace-none", "ld --trace-all --odd"];
     assert_eq!(refused(&site, &commands), ["--trace-none", "--odd"]);
-    let wrong = with_help("hidden = ['trace']", GNU, "").faults();
+    let wrong = with_help("hidden = ['trace']", GNU, "").diagnostics();
     assert!(wrong.len() == 1 && wrong[0].message.starts_with("expected a flag"));
 }

@@ -86,7 +86,7 @@ fn prose_is_merged_and_checked() {
     site.page("rv/rv_i/beq.html").shows("Mentioned in addi");
     site.write("prose/adi.md", "Lost.");
     site.write("prose/sw.md", "Stores.\n\n[x](sym:nothing)");
-    assert_eq!(site.fault_places(), ["prose/adi.md:1 unused-prose", "prose/sw.md:3 undefined-symbol"]);
+    assert_eq!(site.diagnostic_places(), ["prose/adi.md:1 unused-prose", "prose/sw.md:3 undefined-symbol"]);
 }
 
 #[test]
@@ -117,14 +117,14 @@ fn mnemonics_in_listings_link_when_their_set_is_clear() {
 #[test]
 fn an_immediate_form_goes_by_the_plain_name_only_beside_a_number() {
     let page = "```text isa=rv\n0: 00558513 add a0,a1,5\n4: 00558513 add a0,a1,a2\n```";
-    assert_eq!(both("", page).fault_places(), ["content/a.md:3 wrong-encoding"]);
+    assert_eq!(both("", page).diagnostic_places(), ["content/a.md:3 wrong-encoding"]);
 }
 
 #[test]
 fn words_in_comments_are_checked_once_one_proves_to_be_a_word() {
     let page = "```text isa=rv\naddi a0, a1, 5 # 0x00558513\nor a0, a1, a2 // 00558513\n```\n\n\
                 ```text isa=rv\naddi a0, zero, -1 # 0xffffffff\n```";
-    assert_eq!(both("", page).fault_places(), ["content/a.md:3 wrong-encoding"]);
+    assert_eq!(both("", page).diagnostic_places(), ["content/a.md:3 wrong-encoding"]);
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn llvm_mc_agrees_with_the_tables() {
             "content/a.md",
             format!("```text isa={}\n{listing}```", if name == "rv" { "la" } else { "rv" }),
         );
-        assert_eq!(site.faults().len(), code.lines().count());
+        assert_eq!(site.diagnostics().len(), code.lines().count());
     }
 }
 
@@ -191,10 +191,10 @@ fn operands_must_be_those_of_the_word_in_any_spelling() {
         both("", &format!("```text isa=rv\n{riscv}\n```\n```text isa=la\n{loongarch}\n```"))
     };
     assert_eq!(complaints(&listings(right, "0: 02ffc0a4 addi.d $r4, $a1, -16(0xff0)")), [""; 0]);
-    let faults = complaints(&listings(wrong, "0: 02ffc0a4 addi.d $r4, $r6, -16"));
-    assert_eq!(faults.len(), wrong.lines().count() + 1, "{faults:?}");
-    assert_eq!(faults[0], "2: `00558513` encodes `addi a0, a1, 5`, not `addi a0, a2, 5` ()");
-    assert!(faults[7].contains("encodes `addi.d $a0, $a1, -16`"), "{faults:?}");
+    let diagnostics = complaints(&listings(wrong, "0: 02ffc0a4 addi.d $r4, $r6, -16"));
+    assert_eq!(diagnostics.len(), wrong.lines().count() + 1, "{diagnostics:?}");
+    assert_eq!(diagnostics[0], "2: `00558513` encodes `addi a0, a1, 5`, not `addi a0, a2, 5` ()");
+    assert!(diagnostics[7].contains("encodes `addi.d $a0, $a1, -16`"), "{diagnostics:?}");
 }
 
 #[test]

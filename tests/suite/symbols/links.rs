@@ -60,7 +60,7 @@ fn other_brackets_stay_text() {
 }
 
 #[test]
-fn faults_name_the_candidates() {
+fn diagnostics_name_the_candidates() {
     let site = go(
         "---\nscope: ink\n---\n[ink.Pne]\n[Blakk]\n[roll.New]\n[x](sym:og:ink.Pen)\n[x](sym:nothing.here)",
     );
@@ -133,10 +133,14 @@ fn hand_written_urls_must_name_what_exists() {
         "",
     ];
     let links = |urls: &[&str]| urls.iter().map(|url| format!("[x](/pkg/{url})\n")).collect::<String>();
-    assert_eq!(go(&links(&good)).fault_places(), [""; 0]);
-    let faults = go(&links(&["roll#Stop", "ink#Pens"])).faults();
-    assert!(faults.iter().all(|fault| fault.severity == "warning" && fault.code == "unknown-symbol-url"));
-    let helps: Vec<_> = faults.into_iter().filter_map(|fault| fault.help).collect();
+    assert_eq!(go(&links(&good)).diagnostic_places(), [""; 0]);
+    let diagnostics = go(&links(&["roll#Stop", "ink#Pens"])).diagnostics();
+    assert!(
+        diagnostics
+            .iter()
+            .all(|diagnostic| diagnostic.severity == "warning" && diagnostic.code == "unknown-symbol-url")
+    );
+    let helps: Vec<_> = diagnostics.into_iter().filter_map(|diagnostic| diagnostic.help).collect();
     assert_eq!(helps, ["did you mean `/pkg/press/roll#Stop`?", "did you mean `/pkg/ink#Pen`?"]);
 }
 
@@ -158,7 +162,7 @@ fn pages_define_symbols_that_other_sites_link_to() {
     assert!(!second.has("public/symbol-index.html"));
 
     first.write("content/z.md", "# Z\n\n## R_ONE {symbol=relocation}\n");
-    assert_eq!(first.fault_places(), ["content/z.md:3 duplicate-symbol"]);
+    assert_eq!(first.diagnostic_places(), ["content/z.md:3 duplicate-symbol"]);
 }
 
 #[test]

@@ -27,10 +27,12 @@ fn site(settings: &str, page: &str) -> Site {
     Site::new(&format!("-- site.toml --\n{settings}\n-- content/a.md --\n{page}"))
 }
 
-/// Each fault as `LINE: MESSAGE (HELP)`.
+/// Each diagnostic as `LINE: MESSAGE (HELP)`.
 fn complaints(site: &Site) -> Vec<String> {
-    let faults = site.faults().into_iter();
-    faults
-        .map(|fault| format!("{}: {} ({})", fault.line, fault.message, fault.help.unwrap_or_default()))
+    let diagnostics = site.diagnostics().into_iter();
+    diagnostics
+        .map(|diagnostic| {
+            format!("{}: {} ({})", diagnostic.line, diagnostic.message, diagnostic.help.unwrap_or_default())
+        })
         .collect()
 }

@@ -56,7 +56,10 @@ fn ops_link_from_listings_and_a_slip_is_an_error() {
         .build()
         .page("a.html")
         .links_to("paper.fold", "ref/paper/fold.html");
-    assert_eq!(from_dump("[paper.fodl] [other.fold]").fault_places(), ["content/a.md:1 undefined-symbol"]);
+    assert_eq!(
+        from_dump("[paper.fodl] [other.fold]").diagnostic_places(),
+        ["content/a.md:1 undefined-symbol"]
+    );
 }
 
 #[test]
@@ -64,7 +67,7 @@ fn links_of_a_dump_that_lead_nowhere_are_text() {
     let site = site("[[symbols]]\nname = 'x'\nkind = 'tablegen'\npath = 'x.json'\npages = 'ref'", "");
     let links = "[a](../Traits.md) [b](#gone) [paper.gone] [c][d] [e](https://x.example/)";
     site.write("x.json", example("paper.json").replace("Each fold doubles the leaves.", links));
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.build()
         .page("ref/paper/fold.html")
         .shows("a b [paper.gone] [c][d] e")
@@ -93,20 +96,23 @@ fn the_stored_dump_is_what_the_tool_makes() {
 
 #[test]
 #[ignore = "needs llvm-tblgen"]
-fn faults_in_own_td_files_are_reported_there() {
+fn diagnostics_in_own_td_files_are_reported_there() {
     tool("llvm-tblgen", "14");
     let line = example("Paper.td").lines().position(|line| line.contains("Each fold doubles")).unwrap() + 1;
     for line_end in ["\n", "\r\n"] {
         let edit = |text: String| {
             text.replace("Each fold doubles", "Each [paper.fodl] doubles").replace('\n', line_end)
         };
-        let places: Vec<_> =
-            from_td(edit).faults().iter().map(|fault| (fault.place(), fault.column)).collect();
+        let places: Vec<_> = from_td(edit)
+            .diagnostics()
+            .iter()
+            .map(|diagnostic| (diagnostic.place(), diagnostic.column))
+            .collect();
         assert_eq!(places, [(format!("-d/Paper.td:{line} undefined-symbol"), 10)]);
     }
     from_td(|text| format!("\u{feff}{text}")).run(&["check"]).expect_status(1).says("byte order mark");
     assert_eq!(
-        from_td(|text| format!("\ndef A : Gone;\n{text}")).fault_places(),
+        from_td(|text| format!("\ndef A : Gone;\n{text}")).diagnostic_places(),
         ["-d/Paper.td:2 bad-symbol-source"]
     );
 }

@@ -27,7 +27,7 @@ fn doubted(site: &Site, urls: &[&str]) -> Vec<usize> {
         "content/a.md",
         urls.iter().map(|url| format!("<https://x.example/{url}>\n")).collect::<String>(),
     );
-    site.faults().iter().map(|fault| fault.line).collect()
+    site.diagnostics().iter().map(|diagnostic| diagnostic.line).collect()
 }
 
 /// A site whose source is its own file `input`.
@@ -87,9 +87,9 @@ fn doxygen() {
     site.write("content/a.md", "---\nscope: acme::Linker\n---\n[link] [Endian]");
     site.build().page("a.html").links_to("link", "https://x.example/namespaceacme.html#a2");
     site.write("content/a.md", "---\nscope: acme::Stack\n---\n[push]\n[x](sym:::link)");
-    assert_eq!(site.fault_places(), ["content/a.md:5 undefined-symbol"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.md:5 undefined-symbol"]);
     site.write("content/a.md", "[link]\n[acme::Linkr]");
-    assert_eq!(site.fault_places(), ["content/a.md:2 undefined-symbol"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.md:2 undefined-symbol"]);
     assert_eq!(
         doubted(&site, &["classes.html", "classacme_1_1Linker.html#a5", "classacme_1_1Gone.html"]),
         [3]
@@ -99,7 +99,7 @@ fn doxygen() {
 #[test]
 fn javadoc() {
     let site = site(&source("x", "javadoc", "javadoc", URL), "[x](sym:Task.LIMIT)");
-    assert_eq!(site.fault_places(), ["content/a.md:1 undefined-symbol"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.md:1 undefined-symbol"]);
     let map = "acme.core/org/acme/Task.html#map(java.util.Map,java.lang.String...)";
     let links = [
         ("acme.core", "acme.core/module-summary.html"),
@@ -135,8 +135,11 @@ fn ctags() {
         &site(&tags("url = 'https://x.example/?f={path}#n{line}'"), ""),
         &[("lex", "?f=src/lex.c#n40")],
     );
-    let faults = complaints(&site(&tags(URL), "[text] [x](sym:next)"));
-    assert!(faults.len() == 1 && faults[0].contains("`src/lex.c:next` or `src/parse.c:next`"), "{faults:?}");
+    let diagnostics = complaints(&site(&tags(URL), "[text] [x](sym:next)"));
+    assert!(
+        diagnostics.len() == 1 && diagnostics[0].contains("`src/lex.c:next` or `src/parse.c:next`"),
+        "{diagnostics:?}"
+    );
 }
 
 #[test]
@@ -156,16 +159,19 @@ fn a_malformed_source_is_reported_at_its_line() {
     ];
     for (kind, input, line) in cases {
         assert_eq!(
-            reading(kind, input).fault_places(),
+            reading(kind, input).diagnostic_places(),
             [format!("input:{line} bad-symbol-source")],
             "{input}"
         );
     }
     let whole = inventory();
-    assert_eq!(reading("sphinx", &whole[..whole.len() - 20]).fault_places(), ["input:1 bad-symbol-source"]);
-    assert_eq!(reading("go-api", "junk\n".repeat(500)).faults().len(), 20);
     assert_eq!(
-        site(&source("x", "go-api", "none/*.txt", URL), "").fault_places(),
+        reading("sphinx", &whole[..whole.len() - 20]).diagnostic_places(),
+        ["input:1 bad-symbol-source"]
+    );
+    assert_eq!(reading("go-api", "junk\n".repeat(500)).diagnostics().len(), 20);
+    assert_eq!(
+        site(&source("x", "go-api", "none/*.txt", URL), "").diagnostic_places(),
         ["site.toml:4 bad-symbol-source"]
     );
 }
@@ -180,12 +186,12 @@ fn a_zip_bomb_is_refused() {
         block
     });
     let site = reading("sphinx", [HEADER.as_bytes(), &first, &next.repeat(1100)].concat());
-    assert_eq!(site.fault_places(), ["input:1 limit"]);
+    assert_eq!(site.diagnostic_places(), ["input:1 limit"]);
 
     let mut encoder = ZlibEncoder::new(Vec::from(HEADER), Compression::fast());
     encoder.write_all(&b"a py:class 1 a.html -\n".repeat(200_000)).unwrap();
-    let faults = reading("sphinx", encoder.finish().unwrap()).faults();
-    assert!(faults[0].message.contains("repeats"), "{faults:?}");
+    let diagnostics = reading("sphinx", encoder.finish().unwrap()).diagnostics();
+    assert!(diagnostics[0].message.contains("repeats"), "{diagnostics:?}");
 }
 
 #[test]
@@ -228,10 +234,11 @@ fn a_name_that_a_crowd_of_symbols_have_counts_them_all() {
     let tag = |number| format!("{{\"name\": \"init\", \"path\": \"f{number}.c\"}}\n");
     let site = reading("ctags", (0..100).map(tag).collect::<String>());
     site.write("content/a.md", "[x](sym:init)\n[x](sym:init)\n[x](sym:f99.c:init)");
-    let faults = complaints(&site);
+    let diagnostics = complaints(&site);
     assert!(
-        faults.len() == 2 && faults.iter().all(|fault| fault.contains("`f7.c:init` or 92 more")),
-        "{faults:?}"
+        diagnostics.len() == 2
+            && diagnostics.iter().all(|diagnostic| diagnostic.contains("`f7.c:init` or 92 more")),
+        "{diagnostics:?}"
     );
 }
 

@@ -167,8 +167,8 @@ impl Config {
         self.settings_files.span(value.span())
     }
 
-    /// A fault in a value of `site.toml`.
-    pub fn fault<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
+    /// An error in a value of `site.toml`.
+    pub fn diagnostic<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Code::Config, self.span(value), message)
     }
 
@@ -183,7 +183,7 @@ impl Config {
             return Err(refusal.diagnostic(written.get_ref(), &self.span(written)).into());
         }
         if !path.is_dir() {
-            return Err(self.fault(written, format!("there is no folder `{written}`")).into());
+            return Err(self.diagnostic(written, format!("there is no folder `{written}`")).into());
         }
         Ok(path)
     }
@@ -191,7 +191,7 @@ impl Config {
     /// A place in the built site, such as `pages` or `page`: no leading or trailing `/`, and no way out.
     pub fn site_path(&self, written: &Spanned<String>) -> Result<String, Fatal> {
         site_path("", written.get_ref())
-            .ok_or_else(|| self.fault(written, format!("`{written}` lies outside the site")).into())
+            .ok_or_else(|| self.diagnostic(written, format!("`{written}` lies outside the site")).into())
     }
 
     /// Like [`Config::site_path`], for a page: `.html` may be left out.
@@ -211,7 +211,7 @@ impl Config {
         for pattern in patterns {
             let text = pattern.get_ref().trim_start_matches("./").trim_matches('/');
             let glob = GlobBuilder::new(text).literal_separator(true).build();
-            set.add(glob.map_err(|error| self.fault(pattern, error.to_string()))?);
+            set.add(glob.map_err(|error| self.diagnostic(pattern, error.to_string()))?);
         }
         set.build().map_err(|error| Fatal::Usage(error.to_string()))
     }
@@ -251,7 +251,7 @@ impl Config {
         let canonical = site.version.as_ref().and_then(|version| version.canonical.as_ref());
         let mut urls = site.base_url.iter().chain(&site.repository).chain(&site.edit_url).chain(canonical);
         if let Some(url) = urls.find(|url| !is_url(url.get_ref())) {
-            return Err(self.fault(url, complaint(url.get_ref())).into());
+            return Err(self.diagnostic(url, complaint(url.get_ref())).into());
         }
         match options.base_url.as_ref().or(site.base_url.as_ref().map(Spanned::get_ref)) {
             Some(url) if !is_url(url) => Err(Fatal::Usage(complaint(url))),
@@ -266,7 +266,9 @@ impl Config {
                 toml::Value::String(text) => Some(text.clone()),
                 toml::Value::Boolean(set) => set.then(String::new),
                 toml::Value::Array(_) | toml::Value::Table(_) => {
-                    return Err(self.fault(value, format!("the attribute `{name}` must be text")).into());
+                    return Err(self
+                        .diagnostic(value, format!("the attribute `{name}` must be text"))
+                        .into());
                 }
                 // As typed: version 1.20 is not 1.2.
                 _ => Some(self.span(value).text().to_owned()),
@@ -287,11 +289,11 @@ impl Config {
     fn checked_levels(&self) -> Result<BTreeMap<Code, Level>, Fatal> {
         let level = |(name, level): (&Spanned<String>, &Level)| match Code::named(name.get_ref()) {
             Some(code) if code.is_fatal() => {
-                Err(self.fault(name, format!("`{name}` stops the run, so it has no level")).into())
+                Err(self.diagnostic(name, format!("`{name}` stops the run, so it has no level")).into())
             }
             Some(code) => Ok((code, *level)),
             None => Err(Fatal::from(
-                self.fault(name, format!("`{name}` is not a diagnostic code"))
+                self.diagnostic(name, format!("`{name}` is not a diagnostic code"))
                     .with_help(Code::suggestion(name.get_ref())),
             )),
         };

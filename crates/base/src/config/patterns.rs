@@ -30,7 +30,7 @@ impl Patterns {
     pub fn new(written: &[Spanned<String>], config: &Config) -> Result<Patterns, Diagnostic> {
         let texts: Vec<&str> = written.iter().map(|pattern| pattern.get_ref().as_str()).collect();
         Patterns::parse(&texts).map_err(|(index, reason)| {
-            config.fault(&written[index], "this pattern is malformed").with_note(reason)
+            config.diagnostic(&written[index], "this pattern is malformed").with_note(reason)
         })
     }
 

@@ -5,7 +5,7 @@ use super::{Help, Severity, did_you_mean};
 
 macro_rules! codes {
     ($($variant:ident $name:literal $level:ident $explanation:literal)*) => {
-        /// The kind of a fault.
+        /// The kind of a diagnostic.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Code { $($variant),* }
 

@@ -8,8 +8,8 @@ use crate::paths::display_path;
 
 #[derive(Debug)]
 pub enum Fatal {
-    /// A fault in `site.toml` or a template.
-    Fault(Box<Diagnostic>),
+    /// An error in `site.toml` or a template.
+    Diagnostic(Box<Diagnostic>),
     Io {
         action: &'static str,
         path: PathBuf,
@@ -27,14 +27,14 @@ impl Fatal {
 
 impl From<Diagnostic> for Fatal {
     fn from(diagnostic: Diagnostic) -> Self {
-        Fatal::Fault(Box::new(diagnostic))
+        Fatal::Diagnostic(Box::new(diagnostic))
     }
 }
 
 impl fmt::Display for Fatal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Fatal::Fault(fault) => f.write_str(&fault.render(false)),
+            Fatal::Diagnostic(diagnostic) => f.write_str(&diagnostic.render(false)),
             Fatal::Io { action, path, error } => {
                 write!(f, "error: cannot {action} `{}`: {error}", display_path(path))
             }

@@ -1,4 +1,4 @@
-//! Faults as values: a stable code, a position, and a suggestion.
+//! Diagnostics as values: a stable code, a position, and a suggestion.
 
 mod codes;
 mod fatal;
@@ -13,7 +13,7 @@ pub use render::printable;
 pub use span::{SourceFile, Span};
 pub use suggest::{Help, Suggestion, Vocabulary, did_you_mean, nearest, neighbours};
 
-/// Whether a fault fails the run.
+/// Whether a diagnostic fails the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Warning,
@@ -29,7 +29,7 @@ impl Severity {
     }
 }
 
-/// One fault, at the place where its author wrote it.
+/// One diagnostic, at the place where its author wrote it.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub code: Code,
@@ -46,7 +46,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// A fault at its code's default severity.
+    /// A diagnostic at its code's default severity.
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         let severity = code.default_severity().unwrap_or(Severity::Warning);
         Diagnostic {
@@ -88,7 +88,7 @@ impl Diagnostic {
     }
 }
 
-/// Orders faults by position, and keeps one of each that several pages met in a shared file.
+/// Orders diagnostics by position, and keeps one of each that several pages met in a shared file.
 pub fn sort(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
     diagnostics.dedup_by(|a, b| a.order() == b.order());

@@ -1,4 +1,4 @@
-//! A fault as rustc would show it.
+//! A diagnostic as rustc would show it.
 
 use std::borrow::Cow;
 

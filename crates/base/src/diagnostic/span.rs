@@ -25,7 +25,7 @@ impl SourceFile {
         Arc::new(SourceFile { path: path.into(), text: text.into(), line_starts, characters, origin: None })
     }
 
-    /// Text that stands for the file at `path`. Its faults are reported where `origin` says.
+    /// Text that stands for the file at `path`. Its diagnostics are reported where `origin` says.
     pub fn rewritten(
         path: PathBuf,
         text: String,

@@ -46,16 +46,18 @@ impl Included {
             [vec![0], ends].concat()
         });
         let count = bounds.len() - 1;
-        let fault = |message| Diagnostic::new(Code::BadInclude, at.clone(), message).about(target);
+        let diagnostic = |message| Diagnostic::new(Code::BadInclude, at.clone(), message).about(target);
         let mut wanted = Vec::new();
         for &LineRange { first, last } in ranges {
             let highest = last.unwrap_or(first).max(first);
             if highest > count {
-                let fault = fault(format!("`{target}` has no line {highest}"));
-                return Err(fault.with_note(format!("its last line is {count}")));
+                let diagnostic = diagnostic(format!("`{target}` has no line {highest}"));
+                return Err(diagnostic.with_note(format!("its last line is {count}")));
             }
             if first == 0 || last.is_some_and(|last| last < first) {
-                return Err(fault(format!("the range of lines from `{target}` must count upwards, from 1")));
+                return Err(diagnostic(format!(
+                    "the range of lines from `{target}` must count upwards, from 1"
+                )));
             }
             wanted.push(bounds[first - 1]..bounds[last.unwrap_or(count)]);
         }
@@ -72,7 +74,7 @@ impl Included {
 
     fn regions(&self, filters: &[String], target: &str, at: &Span) -> Result<Vec<Range<usize>>, Diagnostic> {
         let regions = self.regions.get_or_init(|| Regions::of(&self.file.text));
-        let fault = |message| Diagnostic::new(Code::UndefinedRegion, at.clone(), message);
+        let diagnostic = |message| Diagnostic::new(Code::UndefinedRegion, at.clone(), message);
         regions.select(filters).map_err(|error| match error {
             RegionError::Unknown { name } => {
                 let known =
@@ -80,12 +82,12 @@ impl Included {
                 let listed =
                     Vec::from_iter(regions.names().take(10).map(|name| format!("`{name}`"))).join(", ");
                 let listed = (!listed.is_empty()).then(|| format!("it has {listed}"));
-                fault(format!("`{target}` has no region `{name}`"))
+                diagnostic(format!("`{target}` has no region `{name}`"))
                     .about(name)
                     .with_help(did_you_mean(name, known.around(name)).or(listed.map(Into::into)))
             }
             RegionError::Unclosed { name, opened_at } => {
-                fault(format!("the region `{name}` of `{target}` is never closed"))
+                diagnostic(format!("the region `{name}` of `{target}` is never closed"))
                     .with_note(format!("it opens at {}", Span::new(&self.file, opened_at..opened_at)))
             }
         })

@@ -14,7 +14,7 @@ pub struct Inputs {
     /// Each folder that was listed, and the unsaved files that were in it.
     pub(super) listings: Vec<(PathBuf, Vec<PathBuf>)>,
     /// The folders that could not be listed.
-    pub faults: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Inputs {

@@ -307,7 +307,7 @@ impl Reader<'_> {
 
     fn cannot_list(&self, folder: &Path, error: ReadError) {
         let name = format!("{}/", folder.file_name().unwrap_or_default().display());
-        self.inputs().faults.push(error.diagnostic(&name, &Span::of_path(folder)));
+        self.inputs().diagnostics.push(error.diagnostic(&name, &Span::of_path(folder)));
     }
 
     /// Records a file or folder whose state matters although it is not read here.

@@ -106,7 +106,7 @@ impl Node {
     pub fn text(&self) -> Result<&str, Diagnostic> {
         match &self.value {
             Value::Text(text) | Value::Literal(text) => Ok(text),
-            _ => Err(self.fault("expected text")),
+            _ => Err(self.diagnostic("expected text")),
         }
     }
 
@@ -120,7 +120,7 @@ impl Node {
         let flag = |node: &Node| match node.text().unwrap_or("").to_ascii_lowercase().as_str() {
             "true" | "yes" | "on" => Ok(true),
             "false" | "no" | "off" => Ok(false),
-            _ => Err(node.fault("expected `true` or `false`")),
+            _ => Err(node.diagnostic("expected `true` or `false`")),
         };
         self.at(keys).map(flag).transpose()
     }
@@ -143,7 +143,7 @@ impl Node {
         match &self.value {
             Value::Table(entries) => Ok(entries),
             Value::Null => Ok(&[]),
-            _ => Err(self.fault("expected keys with values")),
+            _ => Err(self.diagnostic("expected keys with values")),
         }
     }
 
@@ -169,7 +169,7 @@ impl Node {
         }
     }
 
-    pub fn fault(&self, message: impl Into<String>) -> Diagnostic {
+    pub fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Code::Config, self.span.clone(), message)
     }
 }
@@ -220,7 +220,7 @@ mod tests {
     }
 
     #[test]
-    fn any_text_is_a_tree_or_a_fault() {
+    fn any_text_is_a_tree_or_an_error() {
         let mut random = fastrand::Rng::with_seed(5);
         let words = [
             "a", ": ", " = ", "\n", "[", "]", "&a ", "*a", "'", "é", "- ", "? ", "  ", "{", "}", "!x ", "<<",
@@ -230,7 +230,7 @@ mod tests {
             for name in ["/a.yml", "/a.toml"] {
                 match of(name, &text) {
                     Ok(root) => assert!(root.entries().is_ok(), "{text}"),
-                    Err(fault) => assert!(fault.span.line() <= text.lines().count() + 1, "{text}"),
+                    Err(diagnostic) => assert!(diagnostic.span.line() <= text.lines().count() + 1, "{text}"),
                 }
             }
         }

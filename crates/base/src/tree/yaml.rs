@@ -55,8 +55,8 @@ impl<'a> Loader<'a> {
             Some(Err(error)) => {
                 let message = format!("this is not valid YAML: {}", error.info());
                 let help = "put quotes around a value that holds `: ` or starts with punctuation".to_owned();
-                let fault = Diagnostic::new(Code::Config, self.rest_of_line(error.marker()), message);
-                Err(fault.with_help(help).noting_spaces())
+                let diagnostic = Diagnostic::new(Code::Config, self.rest_of_line(error.marker()), message);
+                Err(diagnostic.with_help(help).noting_spaces())
             }
         }
     }
@@ -110,7 +110,7 @@ impl<'a> Loader<'a> {
                 (event, span) => {
                     let key = self.node(event, span, depth)?;
                     let text = if let Value::Null = key.value { Ok(key.span.text()) } else { key.text() };
-                    (text.map_err(|_| key.fault("a key must be text"))?.to_owned(), key.span)
+                    (text.map_err(|_| key.diagnostic("a key must be text"))?.to_owned(), key.span)
                 }
             };
             let (event, span) = self.next()?;

@@ -211,16 +211,16 @@ impl Writer<'_> {
 
     /// Writes an attribute of URLs, each with what follows it. One that leads nowhere stays as it was written.
     fn urls<'r>(&mut self, name: &str, urls: impl IntoIterator<Item = (&'r Reference, &'r str)>) {
-        let (mut value, mut is_faulty) = (String::new(), false);
+        let (mut value, mut is_broken) = (String::new(), false);
         for (reference, size) in urls {
             let destination = self.site.resolve(self.origin, reference, true).ok();
             let href = destination.and_then(|destination| self.href(&destination));
-            is_faulty |= href.is_none();
+            is_broken |= href.is_none();
             let separator = if value.is_empty() { "" } else { ", " };
             value.extend([separator, href.as_deref().unwrap_or(reference.target.written()), size]);
         }
         self.attribute(name, &value);
-        if is_faulty {
+        if is_broken {
             self.attribute("data-fault", "");
         }
     }
@@ -310,13 +310,13 @@ impl Writer<'_> {
         let url = |(range, flag)| Some((range, href::on_page(site, page, &Destination::Symbol(flag))?));
         let flags: Vec<_> = site.symbols.flags_in(listing).into_iter().filter_map(url).collect();
         let after_name = self.out.len() + "<pre".len();
-        let fault = highlight::write_listing(
+        let diagnostic = highlight::write_listing(
             listing,
             site.symbols.links_listings().then_some(&link),
             &flags,
             &mut self.out,
         );
-        fault.into_iter().for_each(|fault| self.emitter.fail(fault));
+        diagnostic.into_iter().for_each(|diagnostic| self.emitter.fail(diagnostic));
         if let Some(attribute) = self.source_attribute(&listing.span) {
             self.out.insert_str(after_name, &attribute);
         }

@@ -96,7 +96,7 @@ pub fn of(element: Element, parent: Option<&Kind>) -> Option<Tag> {
         Kind::Abbreviation => inline!("abbr"),
         Kind::Date => inline!("time"),
         Kind::Span | Kind::IndexTerm(_) => inline!("span"),
-        Kind::Fault | Kind::Citation(_) => inline!("span", "fault"),
+        Kind::Unrendered | Kind::Citation(_) => inline!("span", "fault"),
         Kind::LineBreak => Tag { end: "", ..inline!("br") },
         Kind::WordBreak => Tag { end: "", ..inline!("wbr") },
         Kind::Checkbox { is_checked: true } => Tag {

@@ -69,7 +69,7 @@ fn unreadable(config: &Config, written: &Spanned<String>, error: ReadError) -> D
     let help = in_content
         .is_file()
         .then(|| format!("did you mean `{}`?", relative_path(&config.folder, &in_content)));
-    config.fault(written, error.diagnostic(name, &config.span(written)).message).with_help(help)
+    config.diagnostic(written, error.diagnostic(name, &config.span(written)).message).with_help(help)
 }
 
 /// A file keeps its place among the content or the assets, so that a sheet finds the fonts beside it.
@@ -87,7 +87,7 @@ fn accent_rule(config: &Config) -> Result<String, Fatal> {
     let theme = &config.site.theme;
     if let Some(bad) = theme.accent.iter().chain(&theme.accent_dark).find(|text| !is_colour(text.get_ref())) {
         let help = "write it as in CSS: `#0b5cad`, `teal` or `rgb(11 92 173)`".to_owned();
-        return Err(config.fault(bad, format!("`{bad}` is not a colour")).with_help(help).into());
+        return Err(config.diagnostic(bad, format!("`{bad}` is not a colour")).with_help(help).into());
     }
     let lightened = theme.accent.as_ref().map(|light| format!("color-mix(in oklab, {light} 45%, white)"));
     let dark = theme.accent_dark.as_ref().map(Spanned::to_string).or(lightened);

@@ -26,7 +26,7 @@ pub fn editions(config: &Config) -> Result<Vec<Edition>, Fatal> {
         if !is_language_tag(language) {
             let help = "write a BCP 47 tag, such as `en` or `zh-CN`".to_owned();
             return Err(config
-                .fault(tag, format!("`{language}` is not a language tag"))
+                .diagnostic(tag, format!("`{language}` is not a language tag"))
                 .with_help(help)
                 .into());
         }
@@ -36,7 +36,7 @@ pub fn editions(config: &Config) -> Result<Vec<Edition>, Fatal> {
             let help =
                 "write a path from this site's root, such as `../en/`, or an `https://` URL".to_owned();
             return Err(config
-                .fault(root, format!("`{written}` is not the URL of a folder"))
+                .diagnostic(root, format!("`{written}` is not the URL of a folder"))
                 .with_help(help)
                 .into());
         }

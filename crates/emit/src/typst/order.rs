@@ -89,7 +89,8 @@ pub fn subject(site: &Site, asked: Option<PageId>) -> Result<Option<PageId>, Fat
     let page = match (asked, &site.config.site.pdf.page) {
         (Some(page), _) => Some(page),
         (None, Some(name)) => {
-            let missing = || site.config.fault(name, format!("there is no page `{name}` in the content"));
+            let missing =
+                || site.config.diagnostic(name, format!("there is no page `{name}` in the content"));
             Some(site.page_named(name.get_ref()).ok_or_else(missing)?)
         }
         (None, None) => {

@@ -27,7 +27,11 @@ pub fn file_name(site: &Site, page: Option<PageId>) -> Result<String, Fatal> {
     if let Some(file) = config.site.pdf.file.as_ref().filter(|_| page.is_none()) {
         let name = config.site_path(file)?;
         let is_pdf = name.ends_with(".pdf");
-        return if is_pdf { Ok(name) } else { Err(config.fault(file, "the name must end in `.pdf`").into()) };
+        return if is_pdf {
+            Ok(name)
+        } else {
+            Err(config.diagnostic(file, "the name must end in `.pdf`").into())
+        };
     }
     let stem =
         order::subject(site, page)?.map(|page| url::name_of(&site.page(page).path).trim_end_matches(".html"));
@@ -170,6 +174,6 @@ impl Writer<'_> {
 
     fn unreadable(&self, written: &Spanned<String>, error: ReadError) -> Fatal {
         let config = &self.site.config;
-        config.fault(written, error.diagnostic(written.get_ref(), &config.span(written)).message).into()
+        config.diagnostic(written, error.diagnostic(written.get_ref(), &config.span(written)).message).into()
     }
 }

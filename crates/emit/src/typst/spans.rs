@@ -39,7 +39,7 @@ pub(super) fn style(element: Element) -> Option<&'static str> {
         Kind::Superscript => "super",
         Kind::Subscript => "sub",
         Kind::Keyboard => "keyboard",
-        Kind::Fault => "fault",
+        Kind::Unrendered => "fault",
         Kind::Span => CLASSES.iter().find(|(name, _)| has_class(element, name))?.1,
         _ => return None,
     })

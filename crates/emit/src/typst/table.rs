@@ -115,7 +115,7 @@ impl Writer<'_> {
                 ruler.end_line();
             }
             match kind {
-                Kind::Code | Kind::Keyboard | Kind::Fault => ruler.code += step,
+                Kind::Code | Kind::Keyboard | Kind::Unrendered => ruler.code += step,
                 Kind::Strong => ruler.weight += 0.1 * f64::from(step),
                 Kind::List(_) | Kind::Description | Kind::Admonition(_) | Kind::Quote => {
                     ruler.indent += 2.0 * f64::from(step)

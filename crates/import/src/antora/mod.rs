@@ -86,7 +86,7 @@ fn version(descriptor: &Node) -> Result<Option<&str>, Diagnostic> {
 }
 
 fn name(descriptor: &Node) -> Result<&str, Diagnostic> {
-    descriptor.text_at("name")?.ok_or_else(|| descriptor.fault("a component needs a `name`"))
+    descriptor.text_at("name")?.ok_or_else(|| descriptor.diagnostic("a component needs a `name`"))
 }
 
 /// Adds a component's `[[collection]]` table, and returns what that table says.
@@ -129,7 +129,7 @@ fn mount_shelves(
 ) -> Result<(), Diagnostic> {
     if collections.iter().flat_map(|collection| &collection.shelves).all(|shelf| shelf.family != Family::Page)
     {
-        return Err(descriptor.fault("this component has no folder `modules/NAME/pages`"));
+        return Err(descriptor.diagnostic("this component has no folder `modules/NAME/pages`"));
     }
     let mut content = collections[0].folder.join("modules");
     for (index, collection) in collections.iter().enumerate() {
@@ -157,5 +157,5 @@ fn start_page(collections: &[Collection], descriptor: &Node) -> Result<Option<St
         path: String::new(),
     };
     let name = top.follow(start.text()?, Family::Page, collections).and_then(|page| page.name());
-    name.map(Some).ok_or_else(|| start.fault("`start_page` is not the id of a page"))
+    name.map(Some).ok_or_else(|| start.diagnostic("`start_page` is not the id of a page"))
 }

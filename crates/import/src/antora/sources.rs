@@ -16,7 +16,7 @@ use bindery_base::tree::{self, Node, Pair};
 pub fn descriptors(import: &mut Import, playbook: &Node) -> Result<Vec<Node>, Diagnostic> {
     let mut descriptors = Vec::new();
     for source in playbook.items_at("content.sources") {
-        let url = source.get("url").ok_or_else(|| source.fault("a content source needs a `url`"))?;
+        let url = source.get("url").ok_or_else(|| source.diagnostic("a content source needs a `url`"))?;
         let written = url.text()?;
         // A colon after a single letter ends the name of a drive.
         if written.find(':').is_some_and(|colon| colon > 1) {
@@ -37,7 +37,7 @@ pub fn descriptors(import: &mut Import, playbook: &Node) -> Result<Vec<Node>, Di
     if descriptors.is_empty() {
         let help = "check one out, and run Bindery in the folder of its `antora.yml`".to_owned();
         let sources = playbook.at("content.sources").unwrap_or(playbook);
-        return Err(sources.fault("none of these content sources is on disk").with_help(help));
+        return Err(sources.diagnostic("none of these content sources is on disk").with_help(help));
     }
     let start = playbook.text_at("site.start_page")?.and_then(|id| id.rsplit('@').next()?.split(':').next());
     descriptors.sort_by_key(|descriptor| super::name(descriptor).ok() != start);
@@ -96,7 +96,8 @@ fn start_folders(import: &Import, top: PathBuf, starts: Option<&Node>) -> Result
                     folders = folders.iter().map(|folder| normalize(&folder.join(part))).collect();
                     continue;
                 }
-                let glob = Glob::new(part).map_err(|error| item.fault(error.to_string()))?.compile_matcher();
+                let glob =
+                    Glob::new(part).map_err(|error| item.diagnostic(error.to_string()))?.compile_matcher();
                 folders = folders.iter().flat_map(|folder| import.reader.folders_in(folder)).collect();
                 folders.retain(|folder| folder.file_name().is_some_and(|name| glob.is_match(name)));
             }

@@ -104,7 +104,7 @@ fn configured(
         let mut language_folder = "";
         let wanted = [texts("lang", "")?, texts("sites.matrix.languages", "")?].concat();
         if component == "content" && !wanted.is_empty() {
-            let wanted = Globs::try_from(wanted).map_err(|message| mount.fault(message))?;
+            let wanted = Globs::try_from(wanted).map_err(|message| mount.diagnostic(message))?;
             let mut taken =
                 languages.iter().filter(|language| language.is_published && wanted.takes(&language.code));
             let Some(first) = taken.next() else { continue };

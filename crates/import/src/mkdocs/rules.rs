@@ -63,7 +63,7 @@ impl TryFrom<String> for Expression {
 pub fn read(table: &Node, config: &Config) -> Result<Box<dyn Publishing>, Diagnostic> {
     let mut rules: Rules = SettingsFiles::new(&table.span.file).deserialize(table)?;
     for (blog, written) in rules.blog.iter_mut().zip(table.items_at("blog")) {
-        blog.locate().ok_or_else(|| written.fault("this blog's folder lies outside the site"))?;
+        blog.locate().ok_or_else(|| written.diagnostic("this blog's folder lies outside the site"))?;
     }
     let items = config.site.navigation.all_items().into_iter();
     rules.listed = items.filter_map(|(_, item)| Some(item.link.as_ref()?.get_ref().clone())).collect();

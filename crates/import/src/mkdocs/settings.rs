@@ -28,7 +28,7 @@ fn with_inherited(import: &mut Import, file: &Arc<SourceFile>) -> Result<Node, D
     while let Some(name) = parent {
         let path = normalize(&name.span.file.path.with_file_name(name.text()?));
         if chain.contains(&path) {
-            return Err(name.fault(format!("`{}` inherits from itself", name.text()?)));
+            return Err(name.diagnostic(format!("`{}` inherits from itself", name.text()?)));
         }
         let mut inherited = tree::parse(&import.read(&path, &name.span)?)?;
         chain.push(path);

@@ -90,7 +90,7 @@ impl Tags {
         let options = tree::parse_yaml(options)?;
         match options.text() {
             Ok(name) => (self.listings_map.get(name).cloned())
-                .ok_or_else(|| options.fault(format!("there is no listing `{name}`"))),
+                .ok_or_else(|| options.diagnostic(format!("there is no listing `{name}`"))),
             Err(_) => SettingsFiles::new(&options.span.file).deserialize(&typed(options)),
         }
     }

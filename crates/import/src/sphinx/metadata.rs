@@ -20,7 +20,7 @@ struct Metadata {
 
 pub fn read(table: &Node, _: &Config) -> Result<Box<dyn Publishing>, Diagnostic> {
     if let Some(pair) = table.entries()?.iter().find(|pair| !KEYS.contains(&pair.key.as_str())) {
-        let error = pair.node.fault(format!("unknown key `{}`", pair.key));
+        let error = pair.node.diagnostic(format!("unknown key `{}`", pair.key));
         return Err(error.with_help(did_you_mean(&pair.key, KEYS)));
     }
     let [own, title] = KEYS.map(|key| table.flag_at(key));

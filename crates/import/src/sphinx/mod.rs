@@ -250,7 +250,9 @@ impl<'i> Settings<'i, '_> {
     fn man_pages(&mut self) -> Result<(), Diagnostic> {
         for page in self.items("man_pages", "man") {
             let [document, name, description, authors, section] = page.items() else {
-                return Err(page.fault("expected a document, a name, a description, authors and a section"));
+                return Err(
+                    page.diagnostic("expected a document, a name, a description, authors and a section")
+                );
             };
             if ![document, name, section].into_iter().all(is_known) {
                 continue;

@@ -27,11 +27,11 @@ pub struct Note<'a> {
 }
 
 /// Refuses settings of `[[release]]` and `[releases]` that cannot be used. The rest of this module may
-/// then pass over their faults.
+/// then pass over their diagnostics.
 pub fn check_settings(config: &Config) -> Result<(), Fatal> {
     for date in config.site.release.iter().filter_map(|release| release.date.as_ref()) {
         if Date::parse(config.span(date).text().trim_matches(['"', '\''])).is_none() {
-            return Err(config.fault(date, "`date` must be a day, such as 2025-02-11").into());
+            return Err(config.diagnostic(date, "`date` must be a day, such as 2025-02-11").into());
         }
     }
     let Some(releases) = &config.site.releases else { return Ok(()) };
@@ -39,7 +39,7 @@ pub fn check_settings(config: &Config) -> Result<(), Fatal> {
     releases.index.iter().try_for_each(|index| config.page_path(index).map(drop))?;
     match &releases.feed {
         Some(feed) if !matches!(config.site_path(feed)?.rsplit_once('.'), Some((_, "xml" | "atom"))) => {
-            Err(config.fault(feed, "the name of the feed must end in `.xml` or `.atom`").into())
+            Err(config.diagnostic(feed, "the name of the feed must end in `.xml` or `.atom`").into())
         }
         _ => Ok(()),
     }
@@ -137,18 +137,18 @@ pub fn pages(site: &Site) -> Vec<GeneratedPage> {
 }
 
 /// The notes whose `date` is no date, and the globs of `[releases]` that name no page.
-pub fn faults(site: &Site) -> Vec<Diagnostic> {
+pub fn diagnostics(site: &Site) -> Vec<Diagnostic> {
     let config = &site.config;
-    let mut faults = Vec::new();
+    let mut diagnostics = Vec::new();
     if !any(site) {
-        return faults;
+        return diagnostics;
     }
     for unit in site.pages().filter(|&page| is_release_note(site, page)).map(|page| site.unit(page)) {
         if let Some(date) =
             unit.meta.text("date").filter(|date| !date.is_empty() && Date::parse(date).is_none())
         {
             let message = format!("the date `{date}` is not a day, such as 2025-02-11");
-            faults.push(Diagnostic::new(Code::FrontMatter, unit.span.clone(), message).about("date"));
+            diagnostics.push(Diagnostic::new(Code::FrontMatter, unit.span.clone(), message).about("date"));
         }
     }
     for pattern in config.site.releases.iter().flat_map(|releases| &releases.pages) {
@@ -159,10 +159,10 @@ pub fn faults(site: &Site) -> Vec<Diagnostic> {
             .is_ok_and(|glob| !names.any(|name| glob.is_match(name)))
         {
             let message = format!("no page of the content matches `{pattern}`");
-            faults.push(Diagnostic::new(Code::UndefinedLink, config.span(pattern), message));
+            diagnostics.push(Diagnostic::new(Code::UndefinedLink, config.span(pattern), message));
         }
     }
-    faults
+    diagnostics
 }
 
 fn index(site: &Site, span: &Span) -> Document {

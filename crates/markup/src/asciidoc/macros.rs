@@ -23,10 +23,12 @@ impl Macros {
         let mut templates = metering::templates();
         for (name, template) in &config.site.macros {
             if !is_name(name) || !name.is_ascii() {
-                return Err(config.fault(template, format!("`{name}` cannot be the name of a macro")).into());
+                return Err(config
+                    .diagnostic(template, format!("`{name}` cannot be the name of a macro"))
+                    .into());
             }
             bounded::add(&mut templates, name, template.get_ref()).map_err(|reason| {
-                config.fault(template, format!("the macro `{name}` is not a valid template: {reason}"))
+                config.diagnostic(template, format!("the macro `{name}` is not a valid template: {reason}"))
             })?;
         }
         let of_site = config.site.macros.keys().chain(config.site.components.keys());

@@ -66,7 +66,7 @@ impl Writer<'_, '_> {
             &span,
         ) {
             self.out.diagnostics.extend(diagnostic);
-            return self.out.text_in(Kind::Fault, &format!("|{name}|"));
+            return self.out.text_in(Kind::Unrendered, &format!("|{name}|"));
         }
         self.compiler.depth += DEPTH_OF_DIRECTIVE;
         let context = self.compiler.context;
@@ -96,7 +96,7 @@ impl Writer<'_, '_> {
                 self.out.report(
                     Diagnostic::new(Code::UndefinedAttribute, span, message).about(name).with_help(help),
                 );
-                self.out.text_in(Kind::Fault, &format!("|{name}|"));
+                self.out.text_in(Kind::Unrendered, &format!("|{name}|"));
             }
         }
     }
@@ -113,7 +113,7 @@ impl Writer<'_, '_> {
                 )
                 .about(name);
                 self.out.report(diagnostic.with_help("give it with `-a today=DATE`".to_owned()));
-                self.out.text_in(Kind::Fault, &format!("|{name}|"));
+                self.out.text_in(Kind::Unrendered, &format!("|{name}|"));
             }
         }
     }

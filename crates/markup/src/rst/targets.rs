@@ -78,7 +78,7 @@ impl Targets {
                 (Err(name), Some(diagnostics)) => {
                     let names = names.get_or_insert_with(|| Vocabulary::new(self.named.keys().cloned()));
                     diagnostics.push(self.undefined(name, &link.reference.span, names));
-                    element.kind = Kind::Fault;
+                    element.kind = Kind::Unrendered;
                 }
             }
         }

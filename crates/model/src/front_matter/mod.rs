@@ -108,7 +108,7 @@ fn parse(block: &Span, fence: &str) -> Result<Vec<Pair>, Diagnostic> {
     let pairs = root.and_then(|root| match root.value {
         tree::Value::Table(pairs) => Ok(pairs),
         tree::Value::Null => Ok(Vec::new()),
-        _ => Err(root.fault("front matter must be lines of `key: value`").noting_spaces()),
+        _ => Err(root.diagnostic("front matter must be lines of `key: value`").noting_spaces()),
     });
     pairs.map_err(|error| Diagnostic {
         code: if error.code == Code::Limit { Code::Limit } else { Code::FrontMatter },

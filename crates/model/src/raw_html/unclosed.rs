@@ -59,7 +59,7 @@ pub fn close_open_elements(document: &mut Document) {
         match (element.kind(), std::mem::replace(&mut follows_tag, is_unclosed)) {
             _ if is_unclosed => Some(Builder::build(|out| {
                 element.anchor().into_iter().for_each(|anchor| out.anchor(anchor.clone()));
-                out.text_in(Kind::Fault, element.span().map_or("", |span| span.text()));
+                out.text_in(Kind::Unrendered, element.span().map_or("", |span| span.text()));
             })),
             (Kind::Html(html), true) if let Html::Verbatim(inside) = &**html => {
                 Some(Content::of_text(inside))

@@ -1,7 +1,7 @@
 //! A BibTeX file as records of raw TeX fields.
 //!
 //! `biblatex` reads each `@` block. Abbreviations and `crossref` are resolved here, because the library
-//! recurses for ever on a cycle of either, and gives up on the whole file at its first fault.
+//! recurses for ever on a cycle of either, and gives up on the whole file at its first error.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 use biblatex::{Pair, ParseErrorKind, RawBibliography, RawChunk};
 use rustc_hash::FxHashMap;
 
-use super::BibFault;
+use super::BibError;
 use bindery_base::diagnostic::Code;
 
 /// Abbreviations that each double the last could otherwise fill the memory.
@@ -48,10 +48,10 @@ struct FileReader {
     by_key: FxHashMap<String, usize>,
     abbreviations: FxHashMap<String, Rc<str>>,
     expanded: usize,
-    faults: Vec<BibFault>,
+    diagnostics: Vec<BibError>,
 }
 
-pub(super) fn read(text: &str) -> (Vec<Record>, Vec<BibFault>) {
+pub(super) fn read(text: &str) -> (Vec<Record>, Vec<BibError>) {
     let mut reader = FileReader::default();
     let mut at = 0;
     // As in BibTeX, whatever stands between blocks is a comment.
@@ -63,7 +63,7 @@ pub(super) fn read(text: &str) -> (Vec<Record>, Vec<BibFault>) {
             let is_ignored = ["comment", "preamble"].iter().any(|name| kind.eq_ignore_ascii_case(name));
             let (block, is_closed) = cut_block(&text[at..], open, is_ignored);
             if !is_closed {
-                reader.fault(at, format!("this `@{kind}` is never closed: a brace or quote is missing"));
+                reader.diagnostic(at, format!("this `@{kind}` is never closed: a brace or quote is missing"));
             } else if !is_ignored {
                 reader.block(&block, at);
             }
@@ -73,7 +73,7 @@ pub(super) fn read(text: &str) -> (Vec<Record>, Vec<BibFault>) {
         }
     }
     reader.inherit();
-    (reader.records, reader.faults)
+    (reader.records, reader.diagnostics)
 }
 
 /// For text that starts `@kind{` or `@kind(`: the kind and the offset of the bracket.
@@ -117,8 +117,8 @@ fn cut_block(text: &str, open: usize, is_comment: bool) -> (String, bool) {
 }
 
 impl FileReader {
-    fn fault(&mut self, offset: usize, message: String) {
-        self.faults.push(BibFault { code: Code::BadBibliography, offset, message });
+    fn diagnostic(&mut self, offset: usize, message: String) {
+        self.diagnostics.push(BibError { code: Code::BadBibliography, offset, message });
     }
 
     fn block(&mut self, block: &str, start: usize) {
@@ -126,9 +126,9 @@ impl FileReader {
             Ok(raw) => raw,
             // The block is closed, so what the library calls the end of the file is a missing value.
             Err(error) if error.kind == ParseErrorKind::UnexpectedEof => {
-                return self.fault(start + error.span.start, "expected a value".into());
+                return self.diagnostic(start + error.span.start, "expected a value".into());
             }
-            Err(error) => return self.fault(start + error.span.start, error.kind.to_string()),
+            Err(error) => return self.diagnostic(start + error.span.start, error.kind.to_string()),
         };
         for pair in &raw.abbreviations {
             let value = self.value(pair, start);
@@ -137,7 +137,7 @@ impl FileReader {
         for entry in raw.entries {
             let key = entry.v.key;
             if self.by_key.contains_key(key.v) {
-                self.fault(start + key.span.start, format!("the key `{}` is already taken", key.v));
+                self.diagnostic(start + key.span.start, format!("the key `{}` is already taken", key.v));
                 continue;
             }
             let mut fields = Fields::from([(KIND.into(), entry.v.kind.v.to_lowercase().into())]);
@@ -171,7 +171,7 @@ impl FileReader {
             if month.is_none() {
                 // BibTeX, too, only warns.
                 let message = format!("no `@string` above defines `{name}`; if it is text, put it in braces");
-                self.faults.push(BibFault { code: Code::Syntax, offset, message });
+                self.diagnostics.push(BibError { code: Code::Syntax, offset, message });
             }
             return month.copied().unwrap_or(name).into();
         };
@@ -181,7 +181,7 @@ impl FileReader {
             return text;
         }
         if before <= MAX_EXPANSION {
-            self.fault(offset, "`@string` abbreviations expand past the limit of 64 MiB".into());
+            self.diagnostic(offset, "`@string` abbreviations expand past the limit of 64 MiB".into());
         }
         name.into()
     }

@@ -33,7 +33,7 @@ impl Style {
 
 /// Something wrong in a BibTeX file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BibFault {
+pub struct BibError {
     pub code: Code,
     /// The error's position, in bytes, within the file.
     pub offset: usize,
@@ -64,12 +64,12 @@ pub struct Work {
 
 impl Bibliography {
     /// Reads every entry that is well formed, and says what is wrong with the others.
-    pub fn parse(text: &str) -> (Self, Vec<BibFault>) {
-        let (records, faults) = file::read(text);
+    pub fn parse(text: &str) -> (Self, Vec<BibError>) {
+        let (records, diagnostics) = file::read(text);
         let mut entries: Vec<_> = records.into_iter().map(format::entry).collect();
         tell_apart(&mut entries);
         let by_key = entries.iter().enumerate().map(|(index, entry)| (entry.key.clone(), index)).collect();
-        (Self { entries, by_key, vocabulary: OnceLock::new() }, faults)
+        (Self { entries, by_key, vocabulary: OnceLock::new() }, diagnostics)
     }
 
     pub fn get(&self, key: &str) -> Option<&Work> {

@@ -18,8 +18,8 @@ const FILE: &str = r#"Kept by someone@example.org. % @book{hidden, title = {x}}
 "#;
 
 fn parse(text: &str) -> Bibliography {
-    let (bibliography, faults) = Bibliography::parse(text);
-    assert_eq!(faults, []);
+    let (bibliography, diagnostics) = Bibliography::parse(text);
+    assert_eq!(diagnostics, []);
     bibliography
 }
 
@@ -81,7 +81,7 @@ fn works_of_one_author_and_year_get_letters_and_accents_do_not_sort_last() {
 }
 
 #[test]
-fn a_fault_has_its_offset_and_spares_the_other_entries() {
+fn a_diagnostic_has_its_offset_and_spares_the_other_entries() {
     for (bad, at, message) in [
         ("@misc{a, title = {x} year = 1}", "year", "expected comma"),
         ("@misc{a, title = {x}", "@misc{a", "never closed"),
@@ -90,11 +90,11 @@ fn a_fault_has_its_offset_and_spares_the_other_entries() {
         ("@misc{first, year = 2}", "first, year = 2", "already taken"),
     ] {
         let text = format!("@misc{{first, year = 1}}\n{bad}\n@misc{{last, year = 1}}");
-        let (bibliography, faults) = Bibliography::parse(&text);
-        assert_eq!(faults.len(), 1, "{bad}");
+        let (bibliography, diagnostics) = Bibliography::parse(&text);
+        assert_eq!(diagnostics.len(), 1, "{bad}");
         assert!(
-            text[faults[0].offset..].starts_with(at) && faults[0].message.contains(message),
-            "{faults:?}"
+            text[diagnostics[0].offset..].starts_with(at) && diagnostics[0].message.contains(message),
+            "{diagnostics:?}"
         );
         assert!(bibliography.get("first").is_some() && bibliography.get("last").is_some());
     }
@@ -112,8 +112,8 @@ fn and_and_crossref_ignore_case() {
 
 #[test]
 fn an_undefined_abbreviation_is_a_warning_and_stays_as_text() {
-    let (bibliography, faults) = Bibliography::parse("@misc{a, publisher = acme}");
-    assert_eq!(faults[0].code.default_level(), "warning");
+    let (bibliography, diagnostics) = Bibliography::parse("@misc{a, publisher = acme}");
+    assert_eq!(diagnostics[0].code.default_level(), "warning");
     assert_eq!(sketch(bibliography.get("a").unwrap(), Style::Numeric), "acme.");
 }
 
@@ -134,8 +134,8 @@ fn mutated_files_never_panic_or_leak_markup() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..1500 {
         let text = bindery_mutation::mutate(&mut random, FILE);
-        let (bibliography, faults) = Bibliography::parse(&text);
-        assert!(faults.iter().all(|fault| text.is_char_boundary(fault.offset)), "{text}");
+        let (bibliography, diagnostics) = Bibliography::parse(&text);
+        assert!(diagnostics.iter().all(|diagnostic| text.is_char_boundary(diagnostic.offset)), "{text}");
         for entry in bibliography.entries() {
             assert!(!sketch(entry, Style::AuthorYear).contains("{Html"), "{text}");
         }

@@ -76,7 +76,7 @@ fn links_start_from_the_url_or_name_a_source() {
          -- content/docs/ld.md --\n[near](../as/) [a]({{< ref \"size\" >}}) [b]({{< relref \"/tools/nm#use\" >}})\n\
          [c]({{<ref \"as\">}}) [d]({{< ref path=\"tools/size.md\" >}})\n\n[e]({{< ref \"none.md\" >}})\n",
     );
-    assert_eq!(site.fault_places(), ["content/docs/ld.md:4 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["content/docs/ld.md:4 undefined-link"]);
     site.run(&["build"]);
     let page = site.page("docs/ld/index.html");
     page.links_to("near", "../as/").links_to("a", "../../tools/size/").links_to("b", "../../tools/nm/#use");
@@ -87,7 +87,7 @@ fn links_start_from_the_url_or_name_a_source() {
 fn page_of(text: &str) -> crate::support::Page {
     let site =
         Site::new(&format!("-- hugo.toml --\n[params]\nVersion = 1.20\n-- content/a/index.md --\n{text}"));
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.build().page("a/index.html")
 }
 
@@ -145,7 +145,7 @@ fn links_stop_at_the_top_of_the_host_and_translations_share_files() {
         "-- hugo.toml --\nbaseURL = 'https://example.org/'\n[languages.en]\n[languages.fr]\ncontentDir = 'fr'\n[markup.goldmark.parser.attribute]\nblock = true\n\
          -- content/a/index.md --\n{ \"title\": \"From JSON\" }\n[up](../../../a/)\n{.lead}\n-- content/a/map.png --\n-- fr/a/index.md --\n![map](map.png)\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     assert!(
         site.build()
             .page("a/index.html")
@@ -197,7 +197,7 @@ fn the_nearest_cascade_fills_in_front_matter_of_any_syntax() {
          -- content/docs/json.md --\n{{\n\"title\": \"Json\" }}\n{show}\n\
          -- content/docs/old.md --\n-- content/docs/older.md --\n---\ndraft: false\n---\n"
     ));
-    assert_eq!(site.fault_places(), ["content/docs/none.md:3 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["content/docs/none.md:3 undefined-link"]);
     site.run(&["build"]);
     site.page("docs/index.html").shows("any (new)");
     for (name, text) in
@@ -216,13 +216,13 @@ fn each_term_has_a_page_that_lists_its_pages() {
          -- content/b.md --\n---\ntitle: New\ndate: 2021-01-01\ntags: [big endian]\n---\n\
          -- content/c.md --\n---\ndraft: true\ntags: [secret]\n---\n-- content/a.fr.md --\n---\ntags: [mot]\n---\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.build().page("tags/big-endian/index.html").shows("New Old").links_to("Old", "../../a/");
     assert_eq!(site.page("tags/index.html").text, "Tags big endian C++");
     site.page("categories/index.html").links_to("Code Gen", "../topics/code-gen/");
     assert!(site.has("public/tags/c++/index.html") && site.has("public/fr/tags/mot/index.html"));
     site.write("hugo.toml", "disableKinds = ['term']\n");
-    assert_eq!(site.fault_places(), ["content/a.md:7 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.md:7 undefined-link"]);
 }
 
 #[test]
@@ -242,7 +242,7 @@ fn with_settings(settings: &str, page: &str) -> Site {
 /// The LaTeX of each formula on the page.
 fn formulas(settings: &str, page: &str) -> Vec<String> {
     let site = with_settings(settings, page);
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     let html = site.build().page("a/index.html").html;
     html.split("x-tex\">").skip(1).map(|rest| rest.split('<').next().unwrap().to_owned()).collect()
 }
@@ -276,14 +276,14 @@ fn ids_and_punctuation_follow_the_settings() {
 
 #[test]
 fn with_a_link_hook_a_page_is_found_by_its_logical_path() {
-    let faults = |settings| {
+    let diagnostics = |settings| {
         let site = with_settings(settings, "# A");
         site.write("content/docs/ld/Options.md", "[A](a#a) [Own](docs/ld/options/)\n\n[Dead](docs/gold)\n");
-        site.fault_places().len()
+        site.diagnostic_places().len()
     };
-    assert_eq!(faults(""), 3);
-    assert_eq!(faults("[languages.en]\n[languages.fr]"), 1);
-    assert_eq!(faults("markup.goldmark.renderHooks.link.useEmbedded = 'always'"), 1);
+    assert_eq!(diagnostics(""), 3);
+    assert_eq!(diagnostics("[languages.en]\n[languages.fr]"), 1);
+    assert_eq!(diagnostics("markup.goldmark.renderHooks.link.useEmbedded = 'always'"), 1);
 }
 
 #[test]
@@ -293,7 +293,7 @@ fn mounts_overlay_each_other_and_hold_files_to_read() {
          -- content/rfc/_index.md --\nFirst\n\n{{< readfile file=\"/rfc/a.s\" code=\"true\" >}}\n\
          -- rfc/_index.md --\nSecond\n-- rfc/a.s --\nnop\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     assert_eq!(site.build().page("rfc/index.html").shows("First").listings, ["nop"]);
 }
 
@@ -309,7 +309,7 @@ fn what_would_change_the_pages_and_is_not_run_is_reported() {
         site.write(file, "");
     }
     let places = ["content/b.org:1", "content/news/_content.gotmpl:1", "hugo.toml:1", "hugo.toml:2"];
-    assert_eq!(site.fault_places(), places.map(|place| format!("{place} unsupported")));
+    assert_eq!(site.diagnostic_places(), places.map(|place| format!("{place} unsupported")));
 }
 
 #[test]
@@ -320,7 +320,7 @@ fn the_arguments_of_themes_shortcodes_are_content_too() {
          {{< tabs items=\"Shell, Prose\" >}}\n{{< tab codelang=\"sh\" >}}\n# ld *.o\n{{< /tab >}}\n{{< tab >}}Run it.{{< /tab >}}\n{{< /tabs >}}\n\n\
          A {{< tooltip text=\"section\" id=\"s\" >}} is kept.\n\n<!--\n{{< note >}}\nOld\n{{< /note >}}\nOlder\n-->",
     );
-    assert_eq!(site.fault_places(), ["content/a.md:14 unknown-macro"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.md:14 unknown-macro"]);
     let page = site.build().page("a/index.html");
     page.links_to("Link", "#b").shows("Shell").shows("Prose").shows("A section is kept.").lacks("Old");
     assert_eq!(page.listings, ["# ld *.o"]);
@@ -332,7 +332,7 @@ fn an_html_page_is_no_markdown_outside_its_shortcodes() {
         "-- hugo.toml --\n-- content/a.html --\n---\ntitle: A\n---\n<div><!-- {{< gone >}} -->\n\n    <p>*a* <a href=\"/none/\">b</a></p>\n\n\
          \x20   {{% alert %}}\n    *c*\n    {{% /alert %}}\n</div>\n",
     );
-    assert_eq!(site.fault_places(), ["content/a.html:6 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.html:6 undefined-link"]);
     site.run(&["build"]);
     let page = site.page("a/index.html");
     assert_eq!((page.shows("*a* b").count("pre"), page.count("em")), (0, 1));

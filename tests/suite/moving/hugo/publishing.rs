@@ -63,7 +63,7 @@ fn no_format_of_content_is_copied_or_leaks_a_draft() {
          -- content/e.org --\nunready\n-- content/f.mdx --\n+++\ndraft = true\n+++\nunready\n\
          -- content/g/index.md --\n-- content/g/part.html --\nunready\n-- content/h.html --\n<p>In HTML.</p>\n",
     );
-    assert_eq!(site.fault_places(), ["content/e.org:1 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["content/e.org:1 unsupported"]);
     assert_eq!(holding(site.build(), "unready"), [""; 0]);
     site.page("b/index.html").shows("In reST.");
     site.page("h/index.html").shows("In HTML.");
@@ -78,7 +78,7 @@ fn lists_and_the_sitemap_name_only_the_pages_that_allow_it() {
          -- content/a/unmapped.md --\n---\nsitemap: {disable: true}\n---\n\
          -- content/tags/y/_index.md --\n---\ndraft: true\n---\n-- content/tags/z/_index.md --\n---\nurl: /zed/\n---\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     assert_eq!(holding(site.build(), "a/quiet"), [".bindery-manifest", "a/quiet/index.html"]);
     let sitemap = site.read("public/sitemap.xml");
     assert!(sitemap.contains("/a/<") && !sitemap.contains("local") && !sitemap.contains("unmapped"));
@@ -130,7 +130,7 @@ fn settings_that_divide_a_site_stop_the_run_and_leftovers_get_one_warning() {
     let site = Site::new(
         "-- config.toml --\ntitle = 'A'\npaginate = 3\nmascot = 1\nbuildDrats = true\n-- content/a.md --\n",
     );
-    assert_eq!(site.fault_places(), ["config.toml:4 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["config.toml:4 unsupported"]);
     site.run(&["check"]).says("`buildDrafts`").says("`mascot`");
     for settings in ["renderSegments = ['a']", "roles = {guest = {}, staff = {}}"] {
         site.write("hugo.toml", settings);
@@ -143,7 +143,7 @@ fn a_page_that_only_its_layout_fills_is_reported() {
     let site = Site::new(
         "-- hugo.toml --\n-- content/a.md --\n---\nlayout: table\n---\n-- content/b.md --\n---\nlayout: wide\n---\nText.\n",
     );
-    assert_eq!(site.fault_places(), ["content/a.md:2 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.md:2 unsupported"]);
 }
 
 #[cfg(unix)]
@@ -152,7 +152,7 @@ fn no_symbolic_link_is_followed() {
     let site = Site::new("-- hugo.toml --\n-- content/a.md --\n-- staff/b.md --\nlinked\n");
     site.link("content/staff", "../staff");
     site.link("static/b.txt", "../staff/b.md");
-    assert_eq!(site.faults().len(), 2);
+    assert_eq!(site.diagnostics().len(), 2);
     assert_eq!(holding(site.build(), "linked"), [""; 0]);
 }
 
@@ -210,22 +210,25 @@ fn a_page_whose_layout_forwards_does_so_and_keeps_its_text_back() {
     site.write("old/moved/b/index.html", "<meta http-equiv=refresh content='0; url=https://example.org/b'>");
     site.write("old/c/index.html", "<p>Fresh words.");
     let run = site.run(&["compare", "old", "--format", "json"]);
-    assert_eq!(Vec::from_iter(run.faults().iter().map(|it| it.place())), ["content/moved/b.md:1 extra-file"]);
+    assert_eq!(
+        Vec::from_iter(run.diagnostics().iter().map(|it| it.place())),
+        ["content/moved/b.md:1 extra-file"]
+    );
 }
 
 #[test]
 fn a_front_page_whose_text_is_in_its_layout_is_reported() {
     let site =
         Site::new("-- hugo.toml --\n-- content/a.md --\n-- layouts/index.html --\n<p>{{ .Title }}</p>\n");
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.write("layouts/index.html", "<h1>{{ .Title }}</h1>\n<p class=lead>An assembler for all.</p>\n");
-    assert_eq!(site.fault_places(), ["layouts/index.html:2 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["layouts/index.html:2 unsupported"]);
 }
 
 #[test]
 fn a_diagram_that_only_hugo_draws_is_reported_and_shown_as_text() {
     let site = Site::new("-- hugo.toml --\n-- content/a.md --\nFlow:\n\n```goat\n.-.\n```\n");
-    assert_eq!(site.fault_places(), ["content/a.md:3 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["content/a.md:3 unsupported"]);
     assert_eq!(site.build().page("a/index.html").listings, [".-."]);
 }
 

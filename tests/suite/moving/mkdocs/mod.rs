@@ -49,7 +49,7 @@ fn each_unknown_plugin_gets_one_warning_where_it_is_named() {
          markdown_extensions: [admonition, plantuml]\nhooks: [hook.py]\n-- docs/index.md --\n# Start\n",
     );
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["mkdocs.yml:3 unsupported", "mkdocs.yml:5 unsupported", "mkdocs.yml:6 unsupported"]
     );
 }
@@ -72,7 +72,7 @@ fn posts_keep_their_urls_and_are_listed() {
          -- docs/blog/posts/a.md --\n---\ndate: 2024-03-05\ncategories: [Code Gen]\ntags: [RISC-V]\n---\n# Faster *links*!\n\nShort.\n\n<!-- more -->\n\nLong.\n\
          -- docs/blog/posts/b.md --\n---\ndate: 2025-01-01\ndraft: true\n---\n# Secret\n",
     );
-    assert_eq!(site.fault_places(), ["docs/tags.md:5 undefined-link"]);
+    assert_eq!(site.diagnostic_places(), ["docs/tags.md:5 undefined-link"]);
     site.run(&["build"]);
     site.page("blog/2024/03/05/faster-links/index.html").shows("Long.");
     site.page("blog/index.html")
@@ -109,7 +109,7 @@ fn snippets_take_files_lines_and_sections() {
     assert_eq!(page.links_to("the ABI", "../b/").count("abbr"), 1);
     site.write("docs/a.md", "--8<-- \"none.c\"\n\n--8<-- \"a.c:y\"\n\n--8<-- \"a.c:9\"\n");
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["docs/a.md:1 missing-include", "docs/a.md:3 undefined-region", "docs/a.md:5 bad-include"]
     );
 }
@@ -215,7 +215,7 @@ fn a_fence_may_have_an_id_and_a_comment_may_be_a_term() {
         "-- mkdocs.yml --\n-- docs/a.md --\n[See](#run)\n\n``` { #run .sh .no-copy }\nld\n```\n\n\
          <!-- option -->\n\n:   ++windows+slash++ Its values:\n\n    * `on`\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     let page = site.build().page("a/index.html");
     assert!(page.has_id("run").shows("Win+/ Its values: on").html.contains("data-lang=\"sh\""));
     assert_eq!(page.listings, ["ld"]);
@@ -227,7 +227,7 @@ fn fences_that_only_python_markdown_reads_lose_nothing() {
         "-- mkdocs.yml --\n-- docs/a.md --\n```sh title=\"Run `ld`\"\nld -r\n```\n\n# After\n\n\
          ```linker.io/relax: 'true'\n```\n\n````\n```sh title=\"`as`\"\n````\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     let page = site.build().page("a/index.html");
     page.shows("Run `ld`").has_id("after");
     assert_eq!(page.listings, ["ld -r", "linker.io/relax: 'true'", "```sh title=\"`as`\""]);
@@ -238,7 +238,7 @@ fn a_block_that_is_commented_out_stays_hidden() {
     let site = Site::new(
         "-- mkdocs.yml --\n-- docs/a.md --\n<!--\n!!! note\n    Old\n\nOlder\n-->\n\n!!! note\n    New\n\n<!-- End -->\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     site.build().page("a/index.html").shows("New").lacks("Old");
 }
 
@@ -248,7 +248,7 @@ fn with_autorefs_a_label_names_an_id_on_any_page() {
         "-- properdocs.yml --\nplugins: [autorefs]\n-- docs/a.md --\n[Far][relax] [Near][use]\n\n[Dead][none]\n\n## Use\n\
          -- docs/0.md --\n## Use\n## Relaxation { #relax }\n",
     );
-    assert_eq!(site.fault_places(), ["docs/a.md:3 undefined-label"]);
+    assert_eq!(site.diagnostic_places(), ["docs/a.md:3 undefined-label"]);
     site.build().page("a/index.html").links_to("Far", "../0/#relax").links_to("Near", "#use");
 }
 

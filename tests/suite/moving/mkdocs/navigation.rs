@@ -60,7 +60,7 @@ fn zensical_has_the_same_settings_in_toml() {
          toc.slugify = { object = 'pymdownx.slugs.slugify', kwds = { case = 'lower' } }\n\
          -- docs/a.md --\n## Café\n\n$x$\n-- docs/b.md --\n# B\n-- docs/c.mkd --\n",
     );
-    assert_eq!(site.fault_places(), [""; 0]);
+    assert_eq!(site.diagnostic_places(), [""; 0]);
     assert_eq!(site.build().page("a/index.html").shows("Linking").has_id("café").count("math"), 1);
     assert!(!site.has("public/b") && site.has("public/c.mkd"));
 }

@@ -61,7 +61,7 @@ fn a_page_with_a_condition_of_a_template_is_withheld() {
          -- docs/hosts.txt --\n{# narwhal #}\n",
     );
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["docs/a.md:3 undecided-publication", "mkdocs.yml:1 unsupported", "mkdocs.yml:2 unsupported"]
     );
     site.run(&["build"]).expect_status(1);
@@ -94,7 +94,7 @@ fn a_post_inherits_its_front_matter_and_keeps_its_pictures() {
          -- docs/blog/posts/c.md --\n---\ndraft: true\ndate: [\n---\nnarwhal\n",
     );
     assert_eq!(
-        site.fault_places(),
+        site.diagnostic_places(),
         ["docs/blog/posts/a.md:9 undefined-link", "docs/blog/posts/c.md:3 front-matter"]
     );
     site.run(&["build"]);
@@ -122,7 +122,7 @@ fn a_redirect_takes_the_place_of_a_page() {
 #[test]
 fn of_two_files_for_one_page_the_last_is_published_with_a_warning() {
     let site = site("", "-- docs/a.markdown --\nwalrus\n-- docs/a.md --\notter\n");
-    assert_eq!(site.fault_places(), ["docs/a.markdown:1 unsupported"]);
+    assert_eq!(site.diagnostic_places(), ["docs/a.markdown:1 unsupported"]);
     assert_eq!(found(site.build(), "", "walrus otter"), ["otter"]);
 }
 

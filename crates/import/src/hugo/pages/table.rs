@@ -116,7 +116,7 @@ pub fn read(written: &Node, config: &Config) -> Result<Box<dyn Publishing>, Diag
         let cascade = table.remove("cascade");
         let mut rules: Rules = SettingsFiles::new(&config.file).deserialize(&table)?;
         if let Some(node) = cascade {
-            rules.cascade = Cascade::read(&node.to_json()).map_err(|message| node.fault(message))?;
+            rules.cascade = Cascade::read(&node.to_json()).map_err(|message| node.diagnostic(message))?;
         }
         Ok(rules)
     };

@@ -54,8 +54,8 @@ fn drop_repeats(body: &mut Content, diagnostics: &mut Vec<Diagnostic>) -> FxHash
             continue;
         };
         let message = format!("the id `{}` is defined twice", anchor.id);
-        let fault = Diagnostic::new(Code::DuplicateId, anchor.span.clone(), message).about(&anchor.id);
-        diagnostics.push(fault.with_note(format!("it is first defined at {first}")));
+        let diagnostic = Diagnostic::new(Code::DuplicateId, anchor.span.clone(), message).about(&anchor.id);
+        diagnostics.push(diagnostic.with_note(format!("it is first defined at {first}")));
         if is_heading { anchor.repeats = Some(Repeats::GITHUB) } else { anchor.id.clear() }
     }
     defined

@@ -46,7 +46,7 @@ impl Renderer<'_> {
                 let output = self.expand(name, target, line.part(list), line);
                 self.framed(Kind::Group, frame, None, |this| match &output {
                     Some(output) => this.in_macro(|this| this.nested_blocks(Excerpt::whole(output))),
-                    None => this.wrap(Kind::Paragraph, |this| this.out.text_in(Kind::Fault, line.text)),
+                    None => this.wrap(Kind::Paragraph, |this| this.out.text_in(Kind::Unrendered, line.text)),
                 });
             }
         }
@@ -79,7 +79,7 @@ impl Renderer<'_> {
                     let output = output.part(output.text.trim_matches('\n'));
                     self.in_macro(|this| this.reread(output, |this| this.inline(output, Steps::NORMAL)));
                 }
-                None => self.out.text_in(Kind::Fault, whole.text),
+                None => self.out.text_in(Kind::Unrendered, whole.text),
             };
         }
         if self.is_site_component(name) {

@@ -120,12 +120,12 @@ impl Writer<'_> {
             self.out.report(diagnostic.with_help(
                 "a substitution is a name from `myst_substitutions` or the front matter".to_owned(),
             ));
-            let shown = |out: &mut Output| out.text_in(Kind::Fault, &format!("{{{{ {name} }}}}"));
+            let shown = |out: &mut Output| out.text_in(Kind::Unrendered, &format!("{{{{ {name} }}}}"));
             return if is_block { self.out.wrap(Kind::Paragraph, shown) } else { shown(&mut self.out) };
         };
         if let Err(diagnostic) = self.out.scope.substitutions.enter(name, value.text().len(), &span) {
             self.out.diagnostics.extend(diagnostic);
-            return self.out.text_in(Kind::Fault, name);
+            return self.out.text_in(Kind::Unrendered, name);
         }
         self.with_host(|host, out| if is_block { host.blocks(&value, out) } else { host.spans(&value, out) });
         self.out.scope.substitutions.leave();

@@ -97,7 +97,7 @@ fn unknown(call: Call, body: &Expanded, out: &mut Output, host: &mut dyn Host) {
     let known = out.diagnostics.len();
     out.open_at(Kind::Group, call.span.clone());
     out.wrap(Kind::Paragraph, |out| {
-        out.text_in(Kind::Fault, format!("{} {}", call.name, call.head_text()).trim())
+        out.text_in(Kind::Unrendered, format!("{} {}", call.name, call.head_text()).trim())
     });
     write_fields(&call.options, out);
     host.blocks(body, out);
