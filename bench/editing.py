@@ -92,9 +92,8 @@ def editing(bindery: str, site: Path, file: Path) -> Iterator[Editor]:
         try:
             editor.request("initialize", {"capabilities": {}})
             editor.send("initialized", {})
-            editor.send(
-                "textDocument/didOpen", {"textDocument": {"uri": file.as_uri(), "version": 0, "text": text}}
-            )
+            document = {"uri": file.as_uri(), "languageId": file.suffix[1:], "version": 0, "text": text}
+            editor.send("textDocument/didOpen", {"textDocument": document})
             editor.settle()
             yield editor
         finally:
@@ -104,7 +103,10 @@ def editing(bindery: str, site: Path, file: Path) -> Iterator[Editor]:
 def report(bindery: str, site: Path, file: Path, served: float, runs: int, edits: int) -> None:
     """Print the server's times as shares of `served`, the time from save to served, and then its memory."""
     with editing(bindery, site, file) as editor:
-        for what, measure in (("diagnostics", editor.edit_to_diagnostics), ("completion", editor.edit_to_completion)):
+        for what, measure in (
+            ("diagnostics", editor.edit_to_diagnostics),
+            ("completion", editor.edit_to_completion),
+        ):
             samples = []
             for _ in range(runs):
                 time.sleep(0.5)

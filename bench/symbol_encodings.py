@@ -185,7 +185,9 @@ def compare(arguments: argparse.Namespace, site: Path) -> None:
     print(f"{len(refused)} of llvm-mc's {len(lines)} lines fail the `isa=` check", *refused, sep="\n    ")
     changed = [other for line in sorted(lines) if (other := with_other_operand(line, generator))]
     write_site(site, source, listings(changed))
-    print(f"{len(diagnostics(arguments.bindery, site))} of {len(changed)} fail it once one operand is changed")
+    print(
+        f"{len(diagnostics(arguments.bindery, site))} of {len(changed)} fail it once one operand is changed"
+    )
 
 
 if __name__ == "__main__":
