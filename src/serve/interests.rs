@@ -22,6 +22,8 @@ pub enum Change {
 pub struct Interests {
     /// The folders to watch, with their links resolved, since systems report a change by its real path.
     pub folders: FxHashSet<PathBuf>,
+    /// Those of the folders that the build itself went through. The others were looked for after it.
+    pub walked: FxHashSet<PathBuf>,
     pub project: PathBuf,
     /// What the build read or looked for, and the folders above.
     inputs: FxHashSet<OsString>,
@@ -36,9 +38,10 @@ impl Interests {
         let (config, content) = (&site.config, &site.content);
         let mut interests = Interests::within(&config.project);
         interests.out = config.out.clone();
+        content.folders.iter().for_each(|folder| interests.list(folder));
+        interests.walked = interests.folders.clone();
         let roots = content.roots.iter().map(|root| &root.path);
         roots.chain(&content.links).chain(&site.sources.watched()).for_each(|path| interests.add(path));
-        content.folders.iter().for_each(|folder| interests.list(folder));
         for path in inputs {
             // Most inputs are pages, which their folder answers for.
             let is_listed = path.parent().is_some_and(|folder| interests.listed.contains(folder.as_os_str()));

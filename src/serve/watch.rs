@@ -61,7 +61,16 @@ impl Watcher {
 
     /// Watches these and nothing else. If the system's watches fail it polls from then on, and returns why.
     pub fn follow(&mut self, interests: Interests) -> Result<Option<notify::Error>, Fatal> {
-        self.interests = interests;
+        let before = std::mem::replace(&mut self.interests, interests);
+        // A folder that the build missed may be back already, and look to a poll as if it had never gone.
+        let Interests { walked, folders, .. } = &self.interests;
+        self.is_behind |= before.walked.difference(walked).any(|missed| folders.contains(missed));
+        // Nor would a poll that never saw a folder go see it come back. So the watch above it starts anew.
+        for above in before.folders.difference(folders).filter_map(|gone| gone.parent()) {
+            if self.watched.remove(above).is_some() {
+                let _ = self.inner.as_mut().map(|inner| inner.unwatch(above));
+            }
+        }
         let Err(error) = self.update() else { return Ok(None) };
         (self.method, self.inner) = (Method::Polling, None);
         self.watched.clear();
