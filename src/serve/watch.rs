@@ -233,6 +233,23 @@ mod tests {
         assert!(sees_a_new_page(&mut watcher, scratch.path()));
     }
 
+    #[test]
+    fn a_folder_that_the_build_missed_is_looked_at_again() {
+        // It is either still gone, or back by the time that the interests are worked out.
+        for is_back in [false, true] {
+            let ((scratch, mut interests), mut watcher) = (project(), Watcher::new(Method::Polling));
+            let mut later = Interests::within(&interests.project);
+            interests.walked = interests.folders.clone();
+            later.walked =
+                interests.folders.iter().filter(|folder| !folder.ends_with("29")).cloned().collect();
+            later.folders = if is_back { &interests.folders } else { &later.walked }.clone();
+            watcher.follow(interests).unwrap();
+            assert!(watcher.take_is_behind() && !watcher.take_is_behind());
+            watcher.follow(later).unwrap();
+            assert!(watcher.take_is_behind(), "{}", scratch.path().display());
+        }
+    }
+
     /// A system that has run out of watches.
     struct Exhausted;
 
