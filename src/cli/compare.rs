@@ -37,12 +37,12 @@ pub fn run(Arguments { old_out, site, verdict, out }: Arguments) -> Result<ExitC
     let mut pipeline = Pipeline::new(options, false);
     let (old, emitter) =
         rayon::join(|| Folder::read(&bounds, &old_out), || pipeline.run(&report::progress_bar()));
-    let (old, emitter) = (old?, emitter?);
+    let (mut old, emitter) = (old?, emitter?);
     report::doubts(&emitter.site);
     let mut said = check::diagnostics(&emitter);
     said.extend(check::levelled(&emitter.site, check::languages::at_each_listing(&emitter.site)));
     // The pool's threads have stacks with room for the deepest nesting.
-    let comparison = rayon::scope(|_| Comparison::new(&old, &emitter, &said));
+    let comparison = rayon::scope(|_| Comparison::new(&mut old, &emitter, &said));
     if let Some(path) = &out {
         files::replace(&bounds, path, &side_by_side::render(&comparison))?;
     }

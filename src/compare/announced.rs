@@ -34,9 +34,11 @@ impl<'a> Announcements<'a> {
         let file = self.files.get(&*stretch.file.path).map_or(&[][..], Vec::as_slice);
         // The span of a page that shows nothing of its source has no text, and stands for the whole file.
         let end = if stretch.file.text.is_empty() { usize::MAX } else { end };
-        let there =
-            file[file.partition_point(|(at, _)| *at < start)..].iter().take_while(|(at, _)| *at < end);
-        there
+        let (before, after) = file.split_at(file.partition_point(|(at, _)| *at < start));
+        let around = before
+            .last()
+            .filter(|(at, call)| *at == call.span.range().start && end_of_call(call) >= Some(start));
+        (after.iter().take_while(|(at, _)| *at < end).chain(around))
             .map(|(_, diagnostic)| *diagnostic)
             .chain(self.of_no_language)
             .find(|diagnostic| explains(diagnostic.code, difference))
@@ -57,6 +59,14 @@ fn explains(code: Code, difference: Code) -> bool {
         DuplicateId => difference == LostId,
         _ => false,
     }
+}
+
+/// Where the end tag of an unknown shortcode or component stands, if it has one.
+fn end_of_call(call: &Diagnostic) -> Option<usize> {
+    let name = call.subject.as_deref().filter(|_| call.code == Code::UnknownMacro)?;
+    let start = call.span.range().end;
+    let (body, _) = call.span.file.text.get(start..)?.split_once(name)?;
+    body.trim_end().ends_with('/').then_some(start + body.len())
 }
 
 fn with_includes(span: &Span) -> impl Iterator<Item = &Span> {

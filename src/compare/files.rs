@@ -130,7 +130,9 @@ impl<'a> Files<'a> {
         let (site, mut found) = (self.site, Vec::new());
         // A position in the old folder would tie a baseline to where that lies.
         let settings = Span::new(&site.config.file, 0..0);
-        for &(name, now) in &self.lost {
+        let led_nowhere =
+            |name| self.old.pages[name].forwards_to.as_ref().is_some_and(|url| places.was_dead(name, url));
+        for &(name, now) in self.lost.iter().filter(|(name, _)| !led_nowhere(*name)) {
             let span = now.map_or(&settings, |page| &site.unit(page).span).clone();
             let url = now.map(|page| url::relative("", &site.page(page).address.url));
             let help = url
@@ -220,7 +222,7 @@ fn parts(site: &Site, old: &Folder, page: PageId) -> Vec<PageId> {
 /// Whether a page is one that a generator adds to every site, such as its search page.
 pub fn is_generators_own(name: &str) -> bool {
     static OWN: LazyLock<Regex> = LazyLock::new(|| {
-        let at_top = "^(print|toc|search|genindex[^/]*|py-modindex|([a-z]{2}/)?(tags|categories))";
+        let at_top = "^(print|print_page|toc|search|genindex[^/]*|py-modindex|([a-z]{2}/)?(tags|categories))";
         let pages = format!("({at_top}|(^|/)(404|page/[0-9]+))(/index)?[.]html$");
         Regex::new(&format!("{pages}|(^|/)_(static|modules|print)?/.*[.]html$")).expect("it is valid")
     });

@@ -1,7 +1,7 @@
 //! Holding a site against the HTML that another generator made of the same sources.
 //!
 //! The two sites' [`files`] are paired. The [`old`] pages are read from their HTML and the [`new`] ones from the
-//! model, each into a [`reading`]. Their [`passages`] are lined up as `diff` lines up blocks, links are compared by
+//! model, each into a [`reading`], less what the old [`theme`] added. Their [`passages`] are lined up as `diff` lines up blocks, links are compared by
 //! the [`places`] that they lead to, and what is left over on a [`page`] is a difference. If Bindery itself wrote
 //! the old pages, the new ones are read from their HTML too.
 
@@ -18,6 +18,7 @@ mod programs;
 mod reading;
 pub mod side_by_side;
 mod tags;
+mod theme;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,9 +70,15 @@ pub struct Comparison {
 
 impl Comparison {
     /// Compares the sites. `said` is what `check` says of the new one.
-    pub fn new(old: &Folder, emitter: &Emitter, said: &[Diagnostic]) -> Comparison {
+    pub fn new(old: &mut Folder, emitter: &Emitter, said: &[Diagnostic]) -> Comparison {
         let site = &emitter.site;
-        let files = Files::pair(old, emitter);
+        let mut files = Files::pair(old, emitter);
+        let contents = if old.is_binderys { Vec::new() } else { theme::find(&files.pairs) };
+        if !contents.is_empty() {
+            drop(files);
+            theme::set_aside(old, contents);
+            files = Files::pair(old, emitter);
+        }
         let passages = old.pages.values().flat_map(|page| &page.reading.passages);
         let sites = Sites {
             site,

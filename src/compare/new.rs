@@ -161,7 +161,7 @@ impl Reader<'_> {
             Kind::Preformatted { .. } => {
                 self.out.setting.is_code = true;
                 let language = element.attributes().get("data-lang");
-                self.out.current.is_highlighted = language.is_some_and(bindery_highlight::has_grammar);
+                self.out.current.is_highlighted = language.is_some_and(|it| self.site.grammars.knows(it));
             }
             Kind::Footnotes => self.out.setting.floats = true,
             Kind::FootnoteMark(_) | Kind::Callout(_) => self.out.setting.is_unseen = true,

@@ -1,14 +1,16 @@
 //! Reading a page that another generator wrote.
 
 use std::convert::Infallible;
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use html5gum::Tokenizer;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use regex::Regex;
+use rustc_hash::FxBuildHasher;
 
-use super::reading::{Reading, Recorder};
+use super::reading::{Link, Reading, Recorder};
 use super::tags::{OpenTags, Tag, refresh_url};
 use bindery_highlight::has_grammar;
 
@@ -27,14 +29,27 @@ pub struct OldPage {
     pub next: Option<String>,
     /// The URL that the page sends its readers on to, if it does.
     pub forwards_to: Option<String>,
+    pub containers: Vec<Container>,
+    /// It has teasers of other pages, which each generator words in its own way.
+    pub lists_posts: bool,
 }
 
-/// An element that may hold the page's content and nothing else.
-struct Container {
-    is_article: bool,
+/// An element that may hold the page's content and nothing else, with the numbers of what lies within it.
+#[derive(Clone)]
+pub struct Container {
+    /// A hash of its name, id, classes and depth, which a theme keeps from page to page.
+    pub kind: u64,
+    role: Role,
+    pub passages: Range<usize>,
+    pub ids: Range<usize>,
+    pub links: Range<usize>,
+}
 
-    /// The passages, public ids and links within it.
-    extent: [Range<usize>; 3],
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Main,
+    Article,
+    Other,
 }
 
 #[derive(Default)]
@@ -94,14 +109,22 @@ impl Reader {
             let is_section = matches!(&*tag.name, "section" | "h2" | "h3" | "h4" | "h5" | "h6" | "h7");
             let is_note = tag.has_class("footnote-definition") || tag.has_class("footnote");
             let is_generated = (!is_section || id.starts_with("index-")) && GENERATED_ID.is_match(id);
-            let is_own = tag.name == "input" || is_note || is_generated;
+            let is_control = tag.name == "input" || matches!(tag.get("role"), Some("tab" | "tabpanel"));
+            let is_own = is_control || is_note || is_generated;
             let within = tag.setting(around);
             self.out.id(id, !is_own && !within.is_unseen && !within.is_supplied && !id.is_empty());
         }
-        if matches!(&*tag.name, "main" | "article") || tag.get("role") == Some("main") {
-            let (is_article, extent) = (tag.name == "article", self.counts().map(|at| at..usize::MAX));
+        let role = match &*tag.name {
+            "article" => Some(Role::Article),
+            name if name == "main" || tag.get("role") == Some("main") => Some(Role::Main),
+            name => (name == "div").then_some(Role::Other),
+        };
+        if let Some(role) = role {
+            let kind =
+                FxBuildHasher.hash_one((&tag.name, tag.get("id"), tag.get("class"), self.open.depth()));
+            let [passages, ids, links] = self.counts().map(|at| at..usize::MAX);
             self.open_containers.push((self.containers.len(), self.open.depth()));
-            self.containers.push(Container { is_article, extent });
+            self.containers.push(Container { kind, role, passages, ids, links });
         }
         self.titles.extend((tag.name == "h1").then(|| self.out.position()));
         let is_display_math = tag.name == "div" && (tag.has_class("math") || tag.has_class("arithmatex"));
@@ -145,7 +168,8 @@ impl Reader {
         self.open.end(name, &mut self.out);
         let (depth, counts) = (self.open.depth(), self.counts());
         while let Some((number, _)) = self.open_containers.pop_if(|(_, around)| *around >= depth) {
-            self.containers[number].extent.iter_mut().zip(counts).for_each(|(range, end)| range.end = end);
+            let container = &mut self.containers[number];
+            [container.passages.end, container.ids.end, container.links.end] = counts;
         }
     }
 
@@ -189,26 +213,43 @@ impl Reader {
     /// Takes all that lies outside the page's content as the theme's.
     fn finish(mut self) -> OldPage {
         self.out.end_passage();
-        let mut content = [0, 1, 2].map(|_| 0..usize::MAX);
-        let articles = self.containers.iter().filter(|container| container.is_article).count();
-        for Container { is_article, extent } in self.containers {
+        let all = || 0..usize::MAX;
+        let mut content = &Container { kind: 0, role: Role::Main, passages: all(), ids: all(), links: all() };
+        let (mut reading, mut containers) = (self.out.reading, self.containers);
+        let articles = containers.iter().filter(|container| container.role == Role::Article).count();
+        let mut teasers = Vec::new();
+        for container in containers.iter().filter(|it| it.role != Role::Other && !it.passages.is_empty()) {
             // An article without the title may be one of a list, or an author's own.
-            let passages = &self.out.reading.passages;
-            let mut titles = self.titles.iter().filter(|title| content[0].contains(title)).peekable();
+            let mut titles = self.titles.iter().filter(|title| content.passages.contains(title)).peekable();
             // A theme may repeat the title above the article, for print.
-            let key = |at: &usize| passages.get(*at).map(|passage| &passage.key);
+            let key = |at: &usize| reading.passages.get(*at).map(|passage| &passage.key);
             let is_whole = match titles.peek().copied() {
-                Some(first) => titles.any(|title| extent[0].contains(title) && key(title) == key(first)),
+                Some(first) => {
+                    titles.any(|title| container.passages.contains(title) && key(title) == key(first))
+                }
                 None => articles == 1,
             };
-            let is_whole = is_whole || !is_article;
-            if is_whole && content[0].contains(&extent[0].start) && !extent[0].is_empty() {
-                content = extent;
+            let mut links = reading.links.iter().take(container.links.end).skip(container.links.start);
+            let is_in_heading = |link: &Link| {
+                reading
+                    .passages
+                    .get(link.passage)
+                    .is_some_and(|it| it.setting.is_heading && !link.stands_alone)
+            };
+            if !is_whole && container.role == Role::Article {
+                teasers.extend(links.any(is_in_heading).then(|| container.clone()));
+            } else if content.passages.contains(&container.passages.start) {
+                content = container;
             }
         }
-        let ([passages, ids, links], mut reading) = (content, self.out.reading);
+        let Container { passages, ids, links, .. } = content.clone();
         for (number, passage) in reading.passages.iter_mut().enumerate() {
             passage.setting.is_supplied |= !passages.contains(&number);
+        }
+        // Material for MkDocs titles a folder's page so if that has no heading.
+        let first_title = self.titles.iter().find(|title| passages.contains(title));
+        if let Some(title) = first_title.and_then(|&title| reading.passages.get_mut(title)) {
+            title.setting.is_supplied |= matches!(&*title.key, "Index" | "Home");
         }
         // A theme may put the page's title above a heading that has the same words.
         for &title in &self.titles {
@@ -221,7 +262,29 @@ impl Reader {
         reading.public_ids.drain(..ids.start);
         reading.links.truncate(links.end);
         reading.links.drain(..links.start);
-        OldPage { reading, ..self.page }
+        let within = |range: &Range<usize>, outer: &Range<usize>, length: usize| {
+            let shift = |at: usize| at.saturating_sub(outer.start).min(length);
+            shift(range.start)..shift(range.end)
+        };
+        for container in containers.iter_mut().chain(&mut teasers) {
+            container.ids = within(&container.ids, &ids, reading.public_ids.len());
+            container.links = within(&container.links, &links, reading.links.len());
+        }
+        let lists_posts = !teasers.is_empty();
+        if lists_posts {
+            containers.clear();
+        }
+        for teaser in teasers.into_iter().rev() {
+            reading
+                .passages
+                .iter_mut()
+                .take(teaser.passages.end)
+                .skip(teaser.passages.start)
+                .for_each(|it| it.setting.is_supplied = true);
+            reading.links.drain(within(&teaser.links, &all(), reading.links.len()));
+            reading.public_ids.drain(within(&teaser.ids, &all(), reading.public_ids.len()));
+        }
+        OldPage { reading, containers, lists_posts, ..self.page }
     }
 }
 

@@ -104,7 +104,13 @@ impl Comparer<'_> {
         for (is, new) in self.new.iter().enumerate().filter(|(is, _)| !self.pair.matching.is_taken[*is]) {
             let (code, what) = match shows_markup(new, "") {
                 true => (Code::ShownMarkup, "markup"),
-                false if new.setting.is_supplied || self.sites.published.contains(&*new.key) => continue,
+                false
+                    if new.setting.is_supplied
+                        || self.pair.old.lists_posts
+                        || self.sites.published.contains(&*new.key) =>
+                {
+                    continue;
+                }
                 false if !new.key.is_ascii() && without_icons(new).is_empty() => continue,
                 false => (Code::ExtraText, "text"),
             };
@@ -121,6 +127,7 @@ impl Comparer<'_> {
             let counterpart = matching.fates.get(was).and_then(|fate| fate.counterpart());
             let message = match new.ids.get(id) {
                 _ if self.sites.site.redirects.anchor_target(name, id).is_some() => continue,
+                None if matches!(matching.fates.get(was), Some(Fate::Mended(_))) => continue,
                 // A browser stays at the top when it finds no id.
                 None if self.pair.passage_with(id) == Some(0) => continue,
                 None => format!("the id `{id}` is lost"),
@@ -206,9 +213,25 @@ impl Comparer<'_> {
 
     fn next_page(&mut self) {
         let (Sites { site, places, .. }, Pair { name, old, page, .. }) = (self.sites, self.pair);
-        let Some(was) = old.next.as_ref().filter(|url| !places.was_dead(name, url)) else { return };
+        let Some(was) = old.next.as_ref().filter(|url| !places.was_dead(name, url) && !old.lists_posts)
+        else {
+            return;
+        };
         let next = site.navigation.next(*page).map(|next| url::relative("", &site.page(next).address.url));
-        if next.as_ref().is_none_or(|next| places.of("", next) != places.of(name, url::split(was).0)) {
+        let place = places.of(name, url::split(was).0);
+        // Bindery reads on from the first place of a page that is listed twice, so that reading never goes in a circle.
+        let is_repeated = |page| {
+            site.navigation
+                .nodes
+                .iter()
+                .filter(|node| node.page == Some(page) && node.id.is_none())
+                .nth(1)
+                .is_some()
+        };
+        if next.as_ref().is_none_or(|next| places.of("", next) != place)
+            && !is_repeated(*page)
+            && !matches!(place, Place::Passage(next, _) if is_repeated(next))
+        {
             let now = next.as_ref().map_or("none".into(), |next| format!("`{next}`"));
             let message = format!("the page after `{name}` was `{was}`, and is now {now}");
             self.push(Code::ChangedOrder, None, None, message, [was, next.as_deref().unwrap_or("")]);

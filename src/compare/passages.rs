@@ -186,6 +186,9 @@ impl Matching {
             let shared = old_rest.len().min(new_rest.len());
             (old_rest, new_rest) = (old_rest.strip_prefix(&new_rest[..shared])?, &new_rest[shared..]);
             if old_rest.is_empty() && new_rest.is_empty() {
+                // A passage may be all marks.
+                let is_bare = |&at: &usize| old[at].is_empty() && self.fates[at] == Fate::Lost;
+                old_end += (old_end..old.len()).take_while(is_bare).count();
                 return Some((was..old_end, is..new_end));
             }
         }

@@ -1,20 +1,28 @@
 //! The site's own programs that Bindery has said it does not run, as the causes of differences.
 //!
 //! Such a program could change anything. So that it does not excuse everything, it announces only a difference
-//! whose words stand in its source, or that lies on the one page that it makes.
+//! whose words stand in its source, that lies on the one page that it makes, or where a placeholder is left.
 
 use std::sync::Arc;
 
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile};
 use bindery_base::source::Sources;
+use bindery_import::PLUGIN;
 
 /// Fewer bytes than this could stand in a program by chance.
 const SHORTEST_TRACE: usize = 12;
 /// A program may break a longer text with tags or line ends.
 const LONGEST_TRACE: usize = 32;
 
-pub struct Programs<'a>(Vec<(Arc<SourceFile>, &'a Diagnostic)>);
+/// What a page holds where a plugin was to fill it.
+const PLACEHOLDERS: [&str; 3] = ["{%", "{{", ":::"];
+
+pub struct Programs<'a> {
+    sources: Vec<(Arc<SourceFile>, &'a Diagnostic)>,
+    /// The first warning about a plugin, whose source is not at hand.
+    plugin: Option<&'a Diagnostic>,
+}
 
 impl<'a> Programs<'a> {
     /// Finds each Python file that a warning points at the name of, and each layout that one points into.
@@ -30,7 +38,13 @@ impl<'a> Programs<'a> {
             };
             Some((source?, warning))
         };
-        Programs(said.iter().filter(|it| it.code == Code::Unsupported).filter_map(program).collect())
+        let mut warnings = said.iter().filter(|it| it.code == Code::Unsupported);
+        let is_of_plugin =
+            |it: &&Diagnostic| it.subject.as_ref().is_some_and(|subject| subject.starts_with(PLUGIN));
+        Programs {
+            sources: warnings.clone().filter_map(program).collect(),
+            plugin: warnings.find(is_of_plugin),
+        }
     }
 
     /// The warning about a program that may have made the `old` text or URL where Bindery has the `new` one.
@@ -41,7 +55,9 @@ impl<'a> Programs<'a> {
                 && ["layouts/index.html", "home.html"].iter().any(|it| source.path.ends_with(it));
             makes_page || trace.is_some_and(|trace| source.text.contains(trace))
         };
-        self.0.iter().find(|(source, _)| is_cause(source)).map(|(_, warning)| *warning)
+        let is_unfilled = PLACEHOLDERS.iter().any(|mark| new.contains(mark));
+        let known = self.sources.iter().find(|(source, _)| is_cause(source));
+        known.map(|(_, warning)| *warning).or(self.plugin.filter(|_| is_unfilled))
     }
 }
 

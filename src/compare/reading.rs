@@ -92,7 +92,8 @@ impl Recorder {
     pub fn link(&mut self, url: &str, is_image: bool) {
         // A link to `#` names no place.
         if !self.setting.is_unseen && url != "#" {
-            let (url, passage) = (url.trim().to_owned(), self.position());
+            // A browser drops these from a URL.
+            let (url, passage) = (url.trim().replace(['\n', '\t'], ""), self.position());
             // Sphinx links a scaled picture to itself.
             self.reading
                 .links

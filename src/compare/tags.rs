@@ -1,6 +1,7 @@
 //! What HTML tags mean for a reading, in another generator's page and in an author's own HTML alike.
 
 use super::reading::{Recorder, Setting};
+use bindery_model::raw_html;
 
 /// Browsers nest elements no deeper than this.
 const DEEPEST: usize = 512;
@@ -30,12 +31,6 @@ impl Tag {
     /// Whether it is the label of a tab.
     fn is_tab(&self) -> bool {
         self.get("role") == Some("tab")
-    }
-
-    fn is_void(&self) -> bool {
-        self.is_self_closing
-            || matches!(&*self.name, "area" | "base" | "br" | "col" | "embed" | "hr" | "img" | "input")
-            || matches!(&*self.name, "link" | "meta" | "source" | "track" | "wbr")
     }
 
     /// The setting of the text within the element, by what HTML and the common themes call things.
@@ -142,7 +137,7 @@ impl OpenTags {
             ("object", ..) => tag.get("data").into_iter().for_each(|data| out.link(data, true)),
             _ => {}
         }
-        if tag.is_void() || self.depth() >= DEEPEST {
+        if tag.is_self_closing || raw_html::is_void(&tag.name) || self.depth() >= DEEPEST {
             out.setting = around;
         } else {
             self.0.push((tag, around, out.current.text.len()));

@@ -367,3 +367,45 @@ fn a_front_page_that_its_layout_fills_is_announced() {
     );
     site.run(&["compare", "old"]).says("0 silent, 1 announced").says("layouts/index.html:1");
 }
+
+#[test]
+fn what_lies_around_a_themes_content_element_is_the_themes_unless_it_is_one_pages_own() {
+    let site = Site::new("");
+    for name in ["index", "a", "b"] {
+        site.write(&format!("content/{name}.md"), format!("# Page {name}\n\nText of {name}.\n"));
+        let (above, below) =
+            ("<div><a href=a.html>Guide</a><img src=menu.svg></div>", format!("<p>Changed by {name}"));
+        site.write(
+            &format!("old/{name}.html"),
+            format!("{above}<h1>Page {name}</h1><div class=body><p>Text of {name}.</div>{below}"),
+        );
+    }
+    assert_eq!(differences(&site), [""; 0]);
+    replace(&site, "old/a.html", "a.</div>", "a.<p>Last.</div>");
+    replace(&site, "old/b.html", "<h1>", "<img src=cover.png><h1>");
+    assert_eq!(differences(&site), ["content/a.md:3 lost-text error", "content/b.md:1 lost-image error"]);
+}
+
+#[test]
+fn an_unknown_shortcode_announces_what_differs_in_its_body_alone() {
+    let site = Site::new(
+        "-- site.toml --\ndialects = ['hugo']\n-- content/index.md --\n# A\n\n{{< run >}}\nmake all\n{{< /run >}}\n\nThen wait.\n\nDone.\n\
+         -- old/index.html --\n<h1>A</h1><p id=run>make all<p>Then wait.<p id=done>Done.",
+    );
+    assert_eq!(
+        differences(&site),
+        ["content/index.md:4 lost-id warning", "content/index.md:9 lost-id error"]
+    );
+}
+
+#[test]
+fn a_plugin_that_is_not_run_announces_the_placeholders_that_are_left() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: M\nplugins: [macros]\n-- docs/index.md --\n# A\n\nGet the linker in version {{ v }} now.\n\nIt is very fast.\n\
+         -- old/index.html --\n<h1>A</h1><p>Get the linker in version 2 now.<p>It is not very fast.",
+    );
+    assert_eq!(
+        differences(&site),
+        ["docs/index.md:3 shown-markup warning", "docs/index.md:5 lost-text error"]
+    );
+}

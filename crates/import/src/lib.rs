@@ -27,6 +27,9 @@ use import::Import;
 pub use migration::site_toml;
 pub use publishing::Publishing;
 
+/// This starts the subject of a warning about a plugin that is not run. The plugin's name follows.
+pub const PLUGIN: &str = "plugin ";
+
 /// Where several generators have a file in one folder, the first is taken.
 const IMPORTERS: &[Importer] = &[
     mdbook::IMPORTER,

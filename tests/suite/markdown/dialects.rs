@@ -269,7 +269,7 @@ fn markdown_counts_in_html_that_mkdocs_does_not_take_for_a_block() {
         "!!! note\n    <ul>\n    <li>**Signed** :material-check:</li>\n    <li>`u8`</li>\n\n<div>\n**kept**\n</div>\n\n\
          [issue](https://example.org/a\nb)\n",
     );
-    page.shows("Signed ✓ u8 **kept**").lacks("<ul>").links_to("issue", "https://example.org/a%20b");
+    page.shows("Signed ✓ u8 **kept**").lacks("<ul>").links_to("issue", "https://example.org/ab");
 }
 
 #[test]
@@ -312,4 +312,48 @@ fn closing_marks_carets_and_a_fence_in_html_are_read_as_in_mkdocs() {
     );
     assert_eq!(page.shows("1.2 C# B901P, a^b^c.").has_id("v12").count("sup"), 1);
     assert_eq!(page.listings, ["int a;\n\n<b>"]);
+}
+
+#[test]
+fn markdown_goes_on_where_python_markdown_ends_its_html() {
+    let page = page(
+        MKDOCS,
+        "<div class=c>\n~~~{.c}\nint a;\n\nint b;\n~~~\n</div>\n## After\n\n<div id=mark></div>\n| x | y |\n|-|-|\n|\n| 1 | 2 |\n\n\
+         <div markdown>\n<hr />\n*Soft*\n</div>\n\n<div>\n<b>raw</b>\n*hard*\n</div>\n",
+    );
+    assert_eq!(page.listings, ["int a;\n\nint b;"]);
+    assert_eq!(["h2", "td", "em"].map(|tag| page.count(tag)), [1, 4, 1]);
+    page.shows("*hard*");
+}
+
+#[test]
+fn code_in_an_item_of_python_markdown_takes_eight_columns() {
+    let page = page(
+        MKDOCS,
+        "* One\n  more:\n\n      * Inner\n\n          ```\n          a\n          ```\n\n* Two\n\n        b\n",
+    );
+    assert_eq!(page.count("li"), 3);
+    assert_eq!(Vec::from_iter(page.listings.iter().map(|code| code.trim())), ["a", "b"]);
+}
+
+#[test]
+fn bare_attributes_wrapped_urls_and_coloured_icons_of_mkdocs() {
+    let markdown =
+        "## `jobs` {: #j env-var }\n\n[Source](https://example.org/a/\n  b) [:material-heart:](#) is good.\n";
+    page(MKDOCS, markdown)
+        .has_id("j")
+        .lacks("env-var")
+        .links_to("Source", "https://example.org/a/b")
+        .shows("Source is good.");
+}
+
+#[test]
+fn an_end_tag_with_no_name_ends_the_last_open_shortcode() {
+    let page = page(HUGO, "{{< details summary=More >}}\n{{< alert >}}\nIn.\n{{</>}}\n{{</>}}\n\nOut.\n");
+    assert!(
+        page.lacks("{{")
+            .html
+            .split_once("</details>")
+            .is_some_and(|(a, b)| a.contains("In.") && b.contains("Out."))
+    );
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::json;
 
-use super::settings::Module;
+use super::settings::Modules;
 use crate::Import;
 use bindery_base::diagnostic::{Diagnostic, Span};
 use bindery_base::paths::{normalize, relative_path};
@@ -17,17 +17,23 @@ static FORWARD: LazyLock<Regex> = LazyLock::new(|| {
     let tag = r#"(?i)<meta\s[^>]*?url=['"]?\{\{-?\s*\.Params\.(\w+)"#;
     Regex::new(tag).expect("a valid pattern")
 });
-/// A paragraph that starts with words of the layout's own, or a call that brings in a file's.
+/// A paragraph or heading that starts with words of the layout's own, or a call that brings in a file's.
 static PROSE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"<p(\s[^>]*)?>\s*[\w,']+ [\w,']+ \w|\b(?:readFile|os\.ReadFile) .content/")
+    Regex::new(r"<(p|h[1-6])(\s[^>]*)?>\s*[\w,']+ [\w,']+ \w|\b(?:readFile|os\.ReadFile) .content/")
         .expect("a valid pattern")
 });
 const FRONT_PAGES: [&str; 4] = ["index.html", "home.html", "_default/index.html", "_default/home.html"];
 
-pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<(), Diagnostic> {
+/// The layouts that are known to write no section.
+const NOT_FOR_SECTIONS: [&str; 9] =
+    ["single", "page", "baseof", "404", "index", "home", "taxonomy", "term", "terms"];
+
+/// Returns whether Hugo writes the pages of sections, which it does only if it finds a layout for them.
+pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<bool, Diagnostic> {
     let own = settings.text_at("layoutdir")?.unwrap_or("layouts").to_owned();
-    let of_modules = modules.iter().map(|module| format!("{}/layouts", module.folder));
+    let of_modules = modules.found.iter().map(|module| format!("{}/layouts", module.folder));
     let (mut seen, mut has_front_page) = (rustc_hash::FxHashSet::default(), false);
+    let (mut writes_pages, mut may_write_sections) = (false, modules.may_hide_layouts);
     for (number, folder) in [own].into_iter().chain(of_modules).enumerate() {
         let folder = normalize(&import.folder.join(folder));
         for path in import.reader.files_under(&folder) {
@@ -46,6 +52,9 @@ pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<
                 }
                 continue;
             }
+            let stem = url::name_of(&name).split('.').next().unwrap_or("");
+            writes_pages |= matches!(stem, "single" | "page");
+            may_write_sections |= !NOT_FOR_SECTIONS.contains(&stem) || stem == within;
             let is_front = FRONT_PAGES.contains(&&*name) && !std::mem::replace(&mut has_front_page, true);
             if let Some(found) = FORWARD.captures(&file.text).filter(|_| !file.text.contains(".Content")) {
                 let kind = Some(within).filter(|kind| !matches!(*kind, "" | "_default"));
@@ -63,5 +72,6 @@ pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<
             }
         }
     }
-    Ok(())
+    // A site with no layout for its pages either leaves all of them to Bindery's theme.
+    Ok(may_write_sections || !writes_pages)
 }

@@ -93,13 +93,13 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
     for language in &languages[1..] {
         import.push("files.language-folders", &own.span, &*language.code);
     }
-    mounts::read(import, &settings, &languages, &modules)?;
-    let has_link_hooks = goldmark::read(import, own, &modules)?;
+    mounts::read(import, &settings, &languages, &modules.found)?;
+    let has_link_hooks = goldmark::read(import, own, &modules.found)?;
     import.set("pages.link-hooks", &own.span, has_link_hooks.then_some(true));
-    layouts::read(import, own, &modules)?;
+    let writes_sections = layouts::read(import, own, &modules)?;
     read_edit_link(import, own);
     add_frozen_assets(import, &settings);
-    page_settings::read(import, &languages)
+    page_settings::read(import, &languages, writes_sections)
 }
 
 /// Hugo ignores a key that it does not know, and old sites have many. So one warning names them all.

@@ -41,9 +41,9 @@ const CONTENT_TYPES: &[(&str, &str)] = &[
 type Values = Vec<(&'static str, Json, Span)>;
 
 /// Sets what differs from the preset, and for each other language what differs from the default one.
-pub fn read(import: &mut Import, languages: &[Language]) -> Result<(), Diagnostic> {
+pub fn read(import: &mut Import, languages: &[Language], writes_sections: bool) -> Result<(), Diagnostic> {
     let (preset, own) = (pages::defaults().to_json(), &languages[0].settings);
-    let mut shared = values(import, own, &preset)?;
+    let mut shared = values(import, own, &preset, writes_sections)?;
     // Where languages have hosts of their own, each has a folder.
     let has_hosts =
         own.entries_at("languages")?.iter().any(|language| language.node.get("baseurl").is_some());
@@ -53,7 +53,7 @@ pub fn read(import: &mut Import, languages: &[Language]) -> Result<(), Diagnosti
     let others = &languages[1..];
     for language in others {
         let differing = match language.is_published {
-            true => values(import, &language.settings, &preset)?,
+            true => values(import, &language.settings, &preset, writes_sections)?,
             false => vec![("kinds", json!([]), own.span.clone())],
         };
         let differing = differing
@@ -76,7 +76,12 @@ pub fn read(import: &mut Import, languages: &[Language]) -> Result<(), Diagnosti
     Ok(())
 }
 
-fn values(import: &mut Import, settings: &Node, preset: &Json) -> Result<Values, Diagnostic> {
+fn values(
+    import: &mut Import,
+    settings: &Node,
+    preset: &Json,
+    writes_sections: bool,
+) -> Result<Values, Diagnostic> {
     let mut values = Values::new();
     let mut add = |ours, theirs: &str, value: Json| {
         values.push((ours, value, settings.at(theirs).unwrap_or(settings).span.clone()));
@@ -142,6 +147,8 @@ fn values(import: &mut Import, settings: &Node, preset: &Json) -> Result<Values,
             cascade.push(json!({ "target": { "kind": kind }, "outputs": outputs }));
         }
     }
+    cascade
+        .extend((!writes_sections).then(|| json!({ "target": { "kind": "section" }, "outputs": ["rss"] })));
     add("cascade", "cascade", cascade.into());
     add("outputs", "outputformats", html.into());
 

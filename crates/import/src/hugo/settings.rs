@@ -19,15 +19,21 @@ pub struct Module {
     pub mounts: Option<Vec<Node>>,
 }
 
-/// The settings, and the site's themes and modules in the order in which their files win. Every key is in lower
-/// case, since Hugo takes them in any.
-pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(Node, Vec<Module>), Diagnostic> {
+pub struct Modules {
+    /// The site's themes and modules, in the order in which their files win.
+    pub found: Vec<Module>,
+    /// One was not found, or layouts are mounted from another folder than `layouts`.
+    pub may_hide_layouts: bool,
+}
+
+/// The settings and the modules. Every key is in lower case, since Hugo takes them in any.
+pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(Node, Modules), Diagnostic> {
     if is_in_folder(file) {
         import.folder = import.folder.ancestors().nth(2).unwrap_or(&import.folder).to_owned();
     }
     let mut settings = lower_case(tree::parse(file)?);
     merge_folders(import, "", &mut settings)?;
-    let mut modules = Vec::new();
+    let (mut modules, mut is_any_missing) = (Vec::new(), false);
     let mut pending = imports(&settings);
     while let Some(wanted) = pending.pop() {
         let path = wanted.get("path").unwrap_or(&wanted).text()?;
@@ -37,6 +43,7 @@ pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(Node, Vec<Mo
             continue;
         }
         let Some(folder) = locate(import, &settings, path)? else {
+            is_any_missing = true;
             let is_content = |mount: &Node| {
                 mount.text_at("target").is_ok_and(|at| at.unwrap_or("").starts_with("content"))
             };
@@ -66,7 +73,17 @@ pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(Node, Vec<Mo
         adopt(&mut settings, own);
     }
     rename_keys(&mut settings, &|pair| Some(pair.key.clone()).filter(|key| key != "_merge"));
-    Ok((settings, modules))
+    let mut mounts = modules
+        .iter()
+        .flat_map(|module| module.mounts.iter().flatten())
+        .chain(settings.items_at("module.mounts"));
+    let moves_layouts = |mount: &Node| {
+        let [source, target] =
+            ["source", "target"].map(|key| mount.text_at(key).ok().flatten().unwrap_or(""));
+        target.starts_with("layouts") && source != target
+    };
+    let may_hide_layouts = is_any_missing || mounts.any(moves_layouts);
+    Ok((settings, Modules { found: modules, may_hide_layouts }))
 }
 
 /// The tables of `module.imports` and the names of `theme`, the last first.

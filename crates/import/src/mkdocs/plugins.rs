@@ -4,8 +4,8 @@ use regex::Regex;
 
 use super::exclusions::{self, PRIVATE};
 use super::{Part, Plugins, keys, parts};
-use crate::Import;
 use crate::keys::{Class, Keys};
+use crate::{Import, PLUGIN};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::normalize;
 use bindery_base::source::ReadError;
@@ -124,7 +124,11 @@ fn report(
     // This event is for the theme's templates.
     if late_events.is_none_or(|events| events != &["on_page_context"]) {
         let message = format!("{what} is not run, so what it adds is missing");
-        import.diagnostics.push(Diagnostic::new(Code::Unsupported, at.clone(), message).with_help(advice));
+        import.diagnostics.push(
+            Diagnostic::new(Code::Unsupported, at.clone(), message)
+                .about(format!("{PLUGIN}{}", at.text()))
+                .with_help(advice),
+        );
     }
     Ok(())
 }

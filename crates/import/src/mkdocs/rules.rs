@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::blog::Blog;
 use super::exclusions::Wildcards;
 use super::keys;
-use super::source::{Defaults, Source, flag};
+use super::source::{Defaults, Source, flag, title_from_name};
 use super::tags::Tags;
 use crate::Publishing;
 use bindery_base::config::{Config, SettingsFiles};
@@ -20,7 +20,7 @@ use bindery_base::paths::relative_path;
 use bindery_base::source::{ContentFile, ContentTree, Markup, Reader};
 use bindery_base::tree::Node;
 use bindery_base::url;
-use bindery_model::{Document, Kind};
+use bindery_model::{Document, Element, Kind};
 
 /// The start or end of a block that Jinja shows as it stands.
 static RAW_MARK: LazyLock<Regex> =
@@ -45,9 +45,9 @@ struct Rules {
     withhold: Vec<Expression>,
     /// A post in which one of these is found has no excerpt, since a plugin may take text out of it.
     no_excerpt: Vec<Expression>,
-    /// The documents that `navigation.items` lists.
+    /// The documents that `navigation.items` lists, each with the title that it gives, which may be empty.
     #[serde(skip)]
-    listed: FxHashSet<String>,
+    listed: FxHashMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -68,7 +68,12 @@ pub fn read(table: &Node, config: &Config) -> Result<Box<dyn Publishing>, Diagno
         blog.locate().ok_or_else(|| written.diagnostic("this blog's folder lies outside the site"))?;
     }
     let items = config.site.navigation.all_items().into_iter();
-    rules.listed = items.filter_map(|(_, item)| Some(item.link.as_ref()?.get_ref().clone())).collect();
+    for (link, item) in items.filter_map(|(_, item)| Some((item.link.as_ref()?.get_ref(), item))) {
+        let title = rules.listed.entry(link.clone()).or_default();
+        if !item.title.is_empty() {
+            title.clone_from(&item.title);
+        }
+    }
     Ok(Box::new(rules))
 }
 
@@ -113,6 +118,15 @@ impl Publishing for Rules {
             meta.url = url.map(|url| (url, source.slice(0..0)));
             keys::FRONT_MATTER.check_front_matter(document, source);
         }
+        let has_heading =
+            document.body.elements().filter_map(Element::heading).any(|heading| heading.level == 1);
+        if !has_heading
+            && self.listed_title(name).is_none()
+            && url::stem_of(name) != "index"
+            && !config.site.files.is_folder_page(name)
+        {
+            document.meta.title.get_or_insert_with(|| title_from_name(name));
+        }
         self.limit_search(name, document);
         for element in document.body.elements_mut().filter(|_| self.strip_comments) {
             if let Kind::Comment(comment) = &mut element.kind {
@@ -124,6 +138,10 @@ impl Publishing for Rules {
 }
 
 impl Rules {
+    fn listed_title(&self, name: &str) -> Option<&String> {
+        self.listed.get(name).filter(|title| !title.is_empty())
+    }
+
     /// The documents that a plugin looks at. One that cannot be read is reported when it is compiled.
     fn sources(
         &self,
@@ -138,16 +156,12 @@ impl Rules {
                 || self.blog.iter().any(|blog| blog.holds(name))
                 || defaults.iter().any(|file| name.starts_with(&file.folder))
         };
-        let titled =
-            config.site.navigation.all_items().into_iter().filter(|(_, item)| !item.title.is_empty());
-        let titles: FxHashMap<_, _> =
-            titled.filter_map(|(_, item)| Some((item.link.as_ref()?.get_ref(), &item.title))).collect();
         let source = |file: &ContentFile| {
             let mut source = Source::new(&file.name, Span::whole(&reader.read(&file.path).ok()?), config);
             source.inherit(defaults);
             source.has_excerpt =
                 !self.no_excerpt.iter().any(|expression| expression.0.is_match(source.body.text()));
-            source.meta.title = titles.get(&file.name).copied().cloned().or(source.meta.title);
+            source.meta.title = self.listed_title(&file.name).cloned().or(source.meta.title);
             Some(source)
         };
         content.documents.par_iter().filter(|file| is_wanted(&file.name)).filter_map(source).collect()
@@ -169,7 +183,7 @@ impl Rules {
         let Document { meta, body, .. } = document;
         meta.is_unsearched |= flag(meta.values.get("search").and_then(|search| search.get("exclude")))
             == Some(true)
-            || self.search_listed_only && !self.listed.is_empty() && !self.listed.contains(name);
+            || self.search_listed_only && !self.listed.is_empty() && !self.listed.contains_key(name);
         for element in body.elements_mut().filter(|_| !self.unsearched_sections.is_empty()) {
             if element
                 .anchor_mut()

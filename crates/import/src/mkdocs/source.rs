@@ -120,11 +120,7 @@ impl Source {
 
     /// From the front matter, the level-1 heading or the file's name.
     pub fn title(&self) -> String {
-        self.meta
-            .title
-            .clone()
-            .or_else(|| self.heading())
-            .unwrap_or_else(|| self.stem().replace(['-', '_'], " "))
+        self.meta.title.clone().or_else(|| self.heading()).unwrap_or_else(|| title_from_name(&self.name))
     }
 
     /// The text of the level-1 heading.
@@ -141,6 +137,12 @@ impl Source {
     pub fn stem(&self) -> &str {
         url::stem_of(&self.name)
     }
+}
+
+/// The words of a file's name, with a capital first if it has none.
+pub fn title_from_name(name: &str) -> String {
+    let words = url::stem_of(name).replace(['-', '_'], " ");
+    if words.contains(char::is_uppercase) { words } else { bindery_base::text::capitalize(&words) }
 }
 
 pub fn plain_text<'a>(events: impl Iterator<Item = Event<'a>>) -> String {

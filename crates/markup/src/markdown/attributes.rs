@@ -25,8 +25,11 @@ pub fn trailing(text: &str) -> Option<(usize, Attributes)> {
     let (before, inside) = text.trim_end().strip_suffix('}')?.rsplit_once('{')?;
     let attributes = list(inside)?;
     let has_data = attributes.named.iter().any(|(name, _)| name.starts_with("data-"));
-    let says_something =
-        attributes.id.is_some() || attributes.symbol.is_some() || !attributes.classes.is_empty() || has_data;
+    let says_something = inside.starts_with(": ")
+        || attributes.id.is_some()
+        || attributes.symbol.is_some()
+        || !attributes.classes.is_empty()
+        || has_data;
     (says_something && !before.ends_with(['\\', '{'])).then(|| (before.trim_end().len(), attributes))
 }
 
@@ -47,7 +50,12 @@ pub fn list(inside: &str) -> Option<Attributes> {
             (_, Some((key, text))) if key.starts_with(|c: char| c.is_ascii_alphabetic()) => {
                 attributes.named.extend(value(text).map(|text| (key.to_owned(), text)))
             }
-            _ if word.starts_with("data-") => attributes.named.push((word.to_owned(), String::new())),
+            // A word alone is an attribute with no value, where something else shows that this is a list of them.
+            _ if word.starts_with("data-")
+                || inside.starts_with([':', '#']) && word.starts_with(char::is_alphabetic) =>
+            {
+                attributes.named.push((word.to_owned(), String::new()))
+            }
             _ => return None,
         }
     }

@@ -59,6 +59,10 @@ impl<'a> Writer<'a> {
                 self.out.report(Diagnostic::new(Code::ForeignSyntax, span, message));
                 return self.children();
             }
+            // Authors wrap an icon so to colour it. A link with no text would show the page's title.
+            Some(Destination { url, .. }) if url == "#" && self.written(&range).ends_with(":](#)") => {
+                return self.children();
+            }
             Some(Destination { url, title, span }) => match url.strip_prefix("sym:") {
                 Some(name) => {
                     (self.symbol(&bindery_base::url::decode(name), SymbolForm::Explicit), span, title)

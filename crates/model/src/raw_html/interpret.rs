@@ -9,8 +9,6 @@ use crate::{
 use bindery_base::diagnostic::Span;
 use bindery_base::source::MAX_NESTING;
 
-const VOID: &[&str] =
-    &["area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"];
 /// Elements whose start ends an open one of their group, and the element that bounds the search for that.
 const SIBLINGS: &[(&[&str], &[&str])] = &[
     (&["li"], &["ul", "ol"]),
@@ -104,7 +102,7 @@ impl<'a> Interpreter<'a> {
             values.text(name).into_iter().for_each(|value| attributes.set(name, value));
         }
         self.out.open_with(kind, attributes, span);
-        if is_self_closing || VOID.contains(&name) { self.out.close() } else { self.open.push(Some(name)) }
+        if is_self_closing || super::is_void(name) { self.out.close() } else { self.open.push(Some(name)) }
     }
 
     /// The innermost open element of one of these names, within any of `bounds` and any that is not HTML.

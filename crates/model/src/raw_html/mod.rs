@@ -84,6 +84,12 @@ impl<Scope: Default> BuilderWith<Scope> {
     }
 }
 
+/// Whether an element of this name never has an end tag.
+pub fn is_void(name: &str) -> bool {
+    matches!(name, "area" | "base" | "br" | "col" | "embed" | "hr" | "img" | "input")
+        || matches!(name, "link" | "meta" | "source" | "track" | "wbr")
+}
+
 fn holds_url(element: &str, attribute: &str) -> bool {
     match attribute {
         "href" | "xlink:href" => matches!(element, "a" | "area" | "link" | "image" | "use"),

@@ -241,3 +241,23 @@ fn what_goldmark_takes_for_a_table_is_one() {
     let page = site.build().page("a/index.html");
     assert_eq!(["table", "th", "td"].map(|tag| page.count(tag)), [2, 4, 4]);
 }
+
+#[test]
+fn a_section_is_published_only_if_hugo_could_find_a_layout_for_it() {
+    for (settings, layout, is_published) in [
+        ("", "_default/single.html", false),
+        ("", "_default/list.html", true),
+        ("", "all.html", true),
+        ("", "guide/guide.html", true),
+        ("theme = 'absent'", "_default/single.html", true),
+    ] {
+        let site =
+            Site::new("-- content/guide/_index.md --\nNotes to self.\n-- content/guide/a.md --\nText\n");
+        site.write("hugo.toml", format!("baseURL = 'https://example.org/'\n{settings}\n"));
+        ["page.html", layout]
+            .iter()
+            .for_each(|name| site.write(&format!("layouts/{name}"), "{{ .Content }}"));
+        assert!(site.build().has("public/guide/a/index.html"));
+        assert_eq!(!holding(&site, "Notes to self").is_empty(), is_published, "{layout}");
+    }
+}

@@ -153,7 +153,7 @@ fn blocks_between_slashes_are_components() {
          /// details | More\n    open: True\n\nFolded.\n///\n",
     );
     let page = site.build().page("a/index.html");
-    assert_eq!(page.text, "a One Mind First. Two Second. More Folded.");
+    assert_eq!(page.text, "A One Mind First. Two Second. More Folded.");
     assert_eq!(
         ["\"tabs\"", "admonition tip", "<details open"].map(|part| page.html.matches(part).count()),
         [1; 3]
@@ -257,4 +257,15 @@ fn the_callouts_extension_switches_its_syntax_on() {
     let site =
         Site::new("-- mkdocs.yml --\nmarkdown_extensions: [callouts]\n-- docs/a.md --\n# A\n\nTIP: Relax.\n");
     assert!(site.build().page("a/index.html").lacks("TIP:").html.contains("admonition tip"));
+}
+
+#[test]
+fn a_page_with_no_title_takes_the_words_of_its_name() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: M\nnav: [link_order.md, Other: b.md]\n-- docs/link_order.md --\n## A\n\
+         -- docs/b.md --\nText\n-- docs/ELF-notes.md --\nText\n",
+    );
+    for (folder, title) in [("link_order", "Link order"), ("b", "Other"), ("ELF-notes", "ELF notes")] {
+        assert!(site.build().page(&format!("{folder}/index.html")).text.trim().starts_with(title), "{title}");
+    }
 }

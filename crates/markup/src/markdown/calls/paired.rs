@@ -33,10 +33,20 @@ pub fn calls<'t>(
     tags: &'t [Tag<'t>],
 ) -> impl Iterator<Item = (&'t Tag<'t>, Range<usize>, Call)> {
     let (mut open, mut ends) = (FxHashMap::<&str, Vec<usize>>::default(), FxHashMap::default());
+    let mut started = Vec::new();
     for (index, tag) in tags.iter().enumerate() {
         match tag.form {
-            Form::Start => open.entry(tag.name).or_default().push(index),
-            Form::End => ends.extend(open.get_mut(tag.name).and_then(Vec::pop).map(|start| (start, index))),
+            Form::Start => {
+                open.entry(tag.name).or_default().push(index);
+                started.push(index);
+            }
+            Form::End => {
+                while started.pop_if(|start| ends.contains_key(start)).is_some() {}
+                // An end tag with no name ends the last call that is open.
+                let name =
+                    started.last().filter(|_| tag.name.is_empty()).map_or(tag.name, |&last| tags[last].name);
+                ends.extend(open.get_mut(name).and_then(Vec::pop).map(|start| (start, index)))
+            }
             Form::Alone | Form::Quoted => {}
         }
     }

@@ -66,5 +66,10 @@ fn tag(text: &str, start: usize) -> Option<Tag<'_>> {
         _ => (Form::Start, inside),
     };
     let (name, arguments) = inside.split_at(inside.find(char::is_whitespace).unwrap_or(inside.len()));
-    (is_quoted || !name.is_empty()).then(|| Tag { range: start..start + 6 + length, name, arguments, form })
+    (matches!(form, Form::Quoted | Form::End) || !name.is_empty()).then(|| Tag {
+        range: start..start + 6 + length,
+        name,
+        arguments,
+        form,
+    })
 }

@@ -166,6 +166,13 @@ impl Blocks {
         self.containers.pop();
     }
 
+    /// Has the lines of the innermost container be indented by more columns.
+    pub fn widen_container(&mut self, more: usize) {
+        if let Some(Container::Indented(columns)) = self.containers.last_mut() {
+            *columns += more;
+        }
+    }
+
     pub fn is_in_quote(&self, line: Line) -> bool {
         line.depth == self.containers.len() && self.containers.last() == Some(&Container::Quote)
     }

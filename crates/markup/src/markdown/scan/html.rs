@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::blocks::{Leaf, Line, LineKind};
+use super::blocks::{INDENT, Leaf, Line, LineKind};
 use super::{Found, Meaning, Scan};
 use crate::markdown::calls::paired::{self, Form, Tag};
 use crate::markdown::html::element_name;
@@ -114,5 +114,26 @@ pub fn markdown_attribute<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()>
         }
         scan.blocks.start(line, if rest.is_empty() { Leaf::None } else { Leaf::Paragraph });
     }
-    Some(())
+    END_OF_TAG.is_match(text).then_some(())
+}
+
+/// A block of HTML ends where its elements are closed. The parser believes so after a blank line.
+pub fn closed_block<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
+    static TAG: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"<(/?)([A-Za-z][A-Za-z0-9-]*)(?:[^<>]*/>)?").expect("a valid pattern"));
+    let depth = |tag: regex::Captures| match &tag[1] {
+        _ if tag[0].ends_with("/>") || raw_html::is_void(&tag[2].to_ascii_lowercase()) => 0,
+        "" => 1,
+        _ => -1,
+    };
+    let above = if line.kind == LineKind::HtmlStart { 0 } else { scan.mkdocs.open_elements };
+    scan.mkdocs.open_elements = above + TAG.captures_iter(line.text).map(depth).sum::<isize>();
+    let is_closed =
+        scan.mkdocs.open_elements <= 0 && line.text.ends_with('>') && scan.blocks.ends_at_blank_line();
+    let is_markdown =
+        |below: Line| below.indent < INDENT && !below.text.is_empty() && !below.text.starts_with('<');
+    (is_closed && scan.ahead().next().is_some_and(|it| it.is_inside && is_markdown(it.line))).then(|| {
+        scan.respell(&line.text[line.text.len()..], format!("\n{}", line.prefix()));
+        scan.blocks.end_leaf();
+    })
 }

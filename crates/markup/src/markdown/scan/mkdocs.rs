@@ -18,6 +18,8 @@ pub struct State {
     unclosed_until: usize,
     /// Where a fence starts directly below an item, the blocks that were open above it, and the indentation that it lacks.
     pub above_fence: Option<(usize, Blocks, String)>,
+    /// How many elements the present block of HTML has opened and not closed.
+    pub open_elements: isize,
 }
 
 /// `!!! note "Title"`, `???+ note` or `===! "Tab"`, and the lines that are indented below it.

@@ -61,7 +61,9 @@ const DOUBLED: fn(&Config) -> bool = |config| config.site.markdown.has_math(Math
 #[rustfmt::skip]
 const BLOCKS: &[Row<ReadBlock>] = &[
     Row { mark: "", kinds: TEXT, is_on: MKDOCS, read: python_markdown::above_fence },
-    Row { mark: "```", kinds: &[LineKind::Fenced], is_on: MKDOCS, read: python_markdown::fence_in_item },
+    Row { mark: "", kinds: &[LineKind::Fenced], is_on: MKDOCS, read: python_markdown::fence_in_item },
+    Row { mark: "", kinds: &[LineKind::IndentedCode], is_on: MKDOCS, read: python_markdown::shallow_code },
+    Row { mark: "|", kinds: &[LineKind::Continuation], is_on: MKDOCS, read: python_markdown::empty_row },
     Row { mark: "!!!", kinds: NOT_CODE, is_on: MKDOCS, read: mkdocs::indented_block },
     Row { mark: "???", kinds: NOT_CODE, is_on: MKDOCS, read: mkdocs::indented_block },
     Row { mark: "===", kinds: NOT_CODE, is_on: MKDOCS, read: mkdocs::indented_block },
@@ -75,6 +77,7 @@ const BLOCKS: &[Row<ReadBlock>] = &[
     Row { mark: "#", kinds: &[LineKind::Text], is_on: MKDOCS, read: python_markdown::heading },
     Row { mark: "#", kinds: &[LineKind::Text], is_on: MKDOCS, read: python_markdown::closed_heading },
     Row { mark: "```", kinds: &[LineKind::Html], is_on: MKDOCS, read: python_markdown::fence_in_html },
+    Row { mark: "~~~", kinds: &[LineKind::Html], is_on: MKDOCS, read: python_markdown::fence_in_html },
     Row { mark: "<!--", kinds: &[LineKind::HtmlStart], is_on: MKDOCS, read: python_markdown::comment_as_term },
     Row { mark: "[!", kinds: &[LineKind::Text], is_on: HUGO, read: goldmark::alert },
     Row { mark: "|", kinds: TEXT, is_on: HUGO, read: goldmark::short_header },
@@ -90,6 +93,7 @@ const BLOCKS: &[Row<ReadBlock>] = &[
     Row { mark: "<", kinds: &[LineKind::HtmlStart], is_on: ALWAYS, read: html::never_closed },
     Row { mark: "<", kinds: &[LineKind::HtmlStart], is_on: MKDOCS, read: python_markdown::inline_html },
     Row { mark: "", kinds: HTML, is_on: MKDOCS, read: html::markdown_attribute },
+    Row { mark: "", kinds: HTML, is_on: MKDOCS, read: html::closed_block },
     Row { mark: ":", kinds: TEXT, is_on: ALWAYS, read: colon },
     Row { mark: "", kinds: &[LineKind::ClosingFence], is_on: ALWAYS, read: closing_fence },
 ];

@@ -31,10 +31,11 @@ pub fn closed_heading<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
 
 /// A fence counts within HTML too, which the parser believes after a blank line.
 pub fn fence_in_html<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
-    let info = line.text.trim_start_matches('`');
+    let mark = line.text.as_bytes()[0];
+    let info = line.text.trim_start_matches(char::from(mark));
     (scan.blocks.ends_at_blank_line() && line.indent < INDENT && !info.contains('`')).then(|| {
         scan.respell(&line.whole[..0], format!("{}\n", line.margin.trim_end()));
-        scan.blocks.start(line, Leaf::Fence(b'`', line.text.len() - info.len()));
+        scan.blocks.start(line, Leaf::Fence(mark, line.text.len() - info.len()));
     })
 }
 
@@ -76,9 +77,35 @@ pub fn deep_item<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
         .then(|| scan.respell(&line.margin[..line.indent], ""))
 }
 
+/// What an item holds is indented by four columns whatever its mark is, so its code needs eight. Spaces after the mark
+/// tell the parser so.
+pub fn shallow_code<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
+    /// It bounds the search for the item's mark.
+    const MOST_LINES: usize = 256;
+    static MARK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^ *(?:[*+-]|[0-9]+\.)( +)").expect("a valid pattern"));
+    let column = line.margin.bytes().all(|it| it == b' ').then(|| line.margin.len() - line.indent)?;
+    let lacking = column.next_multiple_of(INDENT) - column;
+    let start = Some(scan.range(line.whole).start).filter(|_| line.indent < INDENT + lacking)?;
+    let above = scan.text[..start].lines().rev().take(MOST_LINES);
+    let spaces = above.filter_map(|it| MARK.captures(it)?.get(1)).find(|spaces| spaces.end() == column)?;
+    (spaces.len() + lacking <= INDENT).then(|| {
+        scan.respell(&spaces.as_str()[..0], " ".repeat(lacking));
+        scan.blocks.widen_container(lacking);
+        scan.next = start;
+    })
+}
+
+/// A bar alone is an empty row, where it would end the parser's table.
+pub fn empty_row<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
+    let is_in_table = || scan.text[..scan.range(line.whole).start].trim_end().ends_with('|');
+    (line.text == "|" && is_in_table()).then(|| scan.respell(line.text, "| |"))
+}
+
 /// A fence directly below a line of an item lies within that item, even at the margin. This looks ahead for one.
 pub fn above_fence<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
-    let is_above = !line.margin.is_empty() && scan.text[scan.next..].starts_with("```");
+    let is_above =
+        !line.margin.is_empty() && ["```", "~~~"].iter().any(|it| scan.text[scan.next..].starts_with(it));
     let is_in_item = || !line.margin.contains('>') && !scan.blocks.inside("`").1;
     scan.mkdocs.above_fence =
         (is_above && is_in_item()).then(|| (scan.next, scan.blocks.clone(), line.prefix()));
@@ -159,7 +186,8 @@ pub fn link_definition<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
 pub fn spaced_link<'a>(scan: &mut Scan<'a>, _: Line<'a>, at: usize) -> Option<usize> {
     let after = &scan.text[at + 1..scan.text.floor_char_boundary(at + LONGEST)];
     if let Some(path) = spaced_path(after) {
-        scan.respell(path, path.split([' ', '\n']).collect::<Vec<_>>().join("%20"));
+        // A browser drops a line end from a URL.
+        scan.respell(path, String::from_iter(path.lines().map(str::trim_start)).replace(' ', "%20"));
         return Some(at + 1);
     }
     let rest = after.strip_prefix(' ').or_else(|| Some(after.strip_prefix('\n')?.trim_start_matches(' ')))?;

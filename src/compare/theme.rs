@@ -1,0 +1,86 @@
+//! What an old theme puts around the content where no `<main>` or `<article>` parts the two.
+//!
+//! A theme has one element that holds the content of each page. It is found by where the text that both sites have lies.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::files::Pair;
+use super::folder::Folder;
+use super::old::Container;
+
+/// On fewer pages than this, an element could hold all the text by chance.
+const FEWEST_PAGES: usize = 3;
+/// A theme's own words are short, such as a date or a title. A longer passage is the theme's only if it is repeated.
+const MOST_WORDS: usize = 8;
+
+/// The old pages that have more than their content, each with the element that holds that.
+pub fn find(pairs: &[Pair]) -> Vec<(String, Container)> {
+    let sole = Vec::from_iter(pairs.iter().map(|pair| sole_of_their_kind(&pair.old.containers)));
+    let kept = Vec::from_iter(pairs.iter().map(kept_passages));
+    let holds =
+        |it: &Container, kept: &Range<usize>| it.passages.start <= kept.start && kept.end <= it.passages.end;
+    // For each kind of element, on how many pages it holds all that is kept, and on how many it does not.
+    let mut votes: FxHashMap<u64, [usize; 2]> = FxHashMap::default();
+    for (containers, kept) in sole.iter().zip(&kept).filter_map(|(all, kept)| Some((all, kept.as_ref()?))) {
+        containers
+            .iter()
+            .for_each(|it| votes.entry(it.kind).or_default()[usize::from(!holds(it, kept))] += 1);
+    }
+    let fewest = FEWEST_PAGES.max(kept.iter().flatten().count() / 2);
+    votes.retain(|_, &mut [held, missed]| held >= fewest && 20 * missed <= held);
+
+    let found = pairs.iter().zip(sole).zip(kept).filter_map(|((pair, containers), kept)| {
+        let is_content = |it: &&Container| {
+            votes.contains_key(&it.kind) && kept.as_ref().is_none_or(|kept| holds(it, kept))
+        };
+        let content = containers.into_iter().rfind(is_content)?;
+        let reading = &pair.old.reading;
+        let mut passages = reading.passages.iter().enumerate();
+        let has_more = content.links.len() < reading.links.len()
+            || passages.any(|(at, it)| !content.passages.contains(&at) && !it.setting.is_supplied);
+        has_more.then(|| (pair.name.to_owned(), content.clone()))
+    });
+    found.collect()
+}
+
+/// Takes what lies outside the content of some pages as the theme's, but for a picture or a longer text of one page.
+pub fn set_aside(old: &mut Folder, contents: Vec<(String, Container)>) {
+    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+    for reading in old.pages.values().map(|page| &page.reading) {
+        let images = reading.links.iter().filter(|link| link.is_image).map(|link| &link.url);
+        let own = FxHashSet::from_iter(reading.passages.iter().map(|passage| &passage.key).chain(images));
+        own.into_iter().for_each(|text| *uses.entry(text.clone()).or_default() += 1);
+    }
+    for (name, content) in contents {
+        let Some(reading) = old.pages.get_mut(&name).map(|page| &mut page.reading) else { continue };
+        for (at, passage) in reading.passages.iter_mut().enumerate() {
+            let is_own = passage.text.split_whitespace().nth(MOST_WORDS).is_some() && uses[&passage.key] == 1;
+            passage.setting.is_supplied |= !content.passages.contains(&at) && !is_own;
+        }
+        let mut numbers = 0..;
+        reading.links.retain(|link| {
+            numbers.next().is_some_and(|at| content.links.contains(&at))
+                || link.is_image && uses[&link.url] == 1
+        });
+        reading.public_ids = reading.public_ids.drain(content.ids).collect();
+    }
+}
+
+/// The elements of which a page has no other of the same kind, the outermost first.
+fn sole_of_their_kind(containers: &[Container]) -> Vec<&Container> {
+    let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
+    containers.iter().for_each(|it| *counts.entry(it.kind).or_default() += 1);
+    containers.iter().filter(|it| counts[&it.kind] == 1).collect()
+}
+
+/// From the first to the last old passage that an author wrote and that is kept. A title may stand apart from those.
+fn kept_passages(pair: &Pair) -> Option<Range<usize>> {
+    let (old, new) = (&pair.old.reading.passages, &pair.new.passages);
+    let is_kept = |&was: &usize| {
+        let is = pair.matching.fates[was].counterpart();
+        !old[was].setting.is_supplied && is.is_some_and(|is| is > 0 && !new[is].setting.is_supplied)
+    };
+    Some((0..old.len()).find(is_kept)?..(0..old.len()).rfind(is_kept)? + 1)
+}
