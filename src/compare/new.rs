@@ -40,6 +40,8 @@ pub fn read(emitter: &Emitter, pages: &[PageId]) -> (Reading, Vec<usize>) {
         start
     };
     let starts = pages.iter().map(read_page).collect();
+    // A theme may show the title of the front matter above a heading of the author's.
+    reader.supply(&site.page(pages[0]).title);
     reader.list_children(pages[0]);
     (reader.out.reading, starts)
 }
@@ -162,6 +164,13 @@ impl Reader<'_> {
                 self.out.setting.is_code = true;
                 let language = element.attributes().get("data-lang");
                 self.out.current.is_highlighted = language.is_some_and(|it| self.site.grammars.knows(it));
+            }
+            // The old theme's script may make the labels.
+            Kind::Tab => {
+                let label = self.out.position();
+                self.nodes(element.children());
+                let label = self.out.reading.passages.get_mut(label).filter(|it| it.setting.floats);
+                return label.into_iter().for_each(|label| label.setting.is_supplied = true);
             }
             Kind::Footnotes => self.out.setting.floats = true,
             Kind::FootnoteMark(_) | Kind::Callout(_) => self.out.setting.is_unseen = true,

@@ -97,6 +97,12 @@ impl<'a> Places<'a> {
                 site_path("", &url::decode(under(base).filter(|_| base != base_path)?))?
             }
             _ if path.starts_with('/') => site_path("", &url::decode(under(base_path)?))?,
+            // A browser stops climbing at the top of the host.
+            _ if base_path == "/"
+                && let Some(above) = url::climbing(url::folder_of(from), path) =>
+            {
+                site_path("", &url::decode(above.trim_start_matches("../")))?
+            }
             _ => site_path(url::folder_of(from), &url::decode(path))?,
         };
         let is_known = |file: &String| {

@@ -16,7 +16,7 @@ const SHORTEST_TRACE: usize = 12;
 const LONGEST_TRACE: usize = 32;
 
 /// What a page holds where a plugin was to fill it.
-const PLACEHOLDERS: [&str; 3] = ["{%", "{{", ":::"];
+const PLACEHOLDERS: [&str; 8] = ["{%", "{{", ":::", "{!", "{++", "{--", "{==", "{~~"];
 
 pub struct Programs<'a> {
     sources: Vec<(Arc<SourceFile>, &'a Diagnostic)>,

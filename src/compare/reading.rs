@@ -1,5 +1,7 @@
 //! What a reader gets from a page, in a form that no markup leaves a trace in.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use bindery_base::diagnostic::Span;
@@ -94,10 +96,8 @@ impl Recorder {
         if !self.setting.is_unseen && url != "#" {
             // A browser drops these from a URL.
             let (url, passage) = (url.trim().replace(['\n', '\t'], ""), self.position());
-            // Sphinx links a scaled picture to itself.
-            self.reading
-                .links
-                .pop_if(|last| is_image && !last.is_image && (&last.url, last.passage) == (&url, passage));
+            // Sphinx links a scaled picture to itself, and Hugo links a URL that is the text of a link.
+            self.reading.links.pop_if(|last| !last.is_image && (&last.url, last.passage) == (&url, passage));
             self.reading.links.push(Link { url, is_image, passage, stands_alone: false });
         }
     }
@@ -117,8 +117,25 @@ impl Recorder {
 }
 
 /// The text without what generators set differently: white space, quotation marks, the kind of a dash, the
-/// punctuation that ends a word, and the marks around a formula.
+/// punctuation that ends a word, symbols such as © that are typed as several signs, and the marks around a formula.
 pub fn key(text: &str) -> String {
+    const SYMBOLS: [(char, &str); 9] = [
+        ('©', "(c)"),
+        ('®', "(r)"),
+        ('™', "(tm)"),
+        ('±', "+/-"),
+        ('≠', "=/="),
+        ('←', "<--"),
+        ('½', "1/2"),
+        ('¼', "1/4"),
+        ('¾', "3/4"),
+    ];
+    let mut text = Cow::from(text);
+    for (symbol, typed) in SYMBOLS.into_iter().take(if text.is_ascii() { 0 } else { usize::MAX }) {
+        if text.contains(symbol) {
+            text = text.replace(symbol, typed).into();
+        }
+    }
     let mut key = String::with_capacity(text.len());
     let is_invisible =
         |c| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}');

@@ -217,6 +217,10 @@ impl Site {
             Lookup::TopOfHost if self.config.base_path() == Some("/") => {
                 site_path("", url::climbing(folder, path)?.trim_start_matches("../"))
             }
+            Lookup::OwnLanguage => {
+                let (language, _) = self.config.site.files.split_language(&self.unit(from).name)?;
+                site_path(language, path.strip_prefix('/')?)
+            }
             Lookup::DefaultLanguage => {
                 let name = site_path(url::folder_of(&self.unit(from).name), path)?;
                 self.config.site.files.split_language(&name).map(|(_, shared)| shared.to_owned())

@@ -59,6 +59,8 @@ pub enum Lookup {
     Stem,
     /// It climbs higher than the top of the host, where a browser stops.
     TopOfHost,
+    /// It is written in a translation, and starts from the top of that.
+    OwnLanguage,
     /// It is written in a translation, and names a file of the default language.
     DefaultLanguage,
 }

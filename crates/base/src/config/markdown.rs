@@ -23,6 +23,8 @@ pub struct Markdown {
     pub callouts: bool,
     /// `:rocket:` is an emoji.
     pub emoji: bool,
+    /// The `description` in a page's front matter is Markdown, and is shown below the title.
+    pub lead: bool,
     /// The marks that open a formula.
     pub math: Vec<MathMark>,
     /// A formula is written to pass through Markdown, which takes the backslash from `\_` and one from `\\`.
@@ -49,6 +51,7 @@ impl Default for Markdown {
             block_attributes: false,
             callouts: false,
             emoji: false,
+            lead: false,
             math: vec![MathMark::Dollar, MathMark::TwoDollars],
             escaped_math: false,
             raw_html: true,

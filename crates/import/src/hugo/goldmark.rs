@@ -92,6 +92,7 @@ pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<
     };
     if finds_stems {
         let ways = [
+            "own-language",
             "url-unless-source",
             "source",
             "url",

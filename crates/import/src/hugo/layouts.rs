@@ -22,6 +22,13 @@ static PROSE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"<(p|h[1-6])(\s[^>]*)?>\s*[\w,']+ [\w,']+ \w|\b(?:readFile|os\.ReadFile) .content/")
         .expect("a valid pattern")
 });
+/// A page's own description as the first text of an element.
+static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+    let description = r"\$?(\.Page)?\.(Params\.description|Description)\b";
+    let element = r"<(div|p|blockquote)\b[^<>]*>\s*\{\{-?\s*";
+    Regex::new(&format!(r"{element}{description}|with {description}\s*-?\}}\}}\s*{element}\.[ |}}]"))
+        .expect("a valid pattern")
+});
 const FRONT_PAGES: [&str; 4] = ["index.html", "home.html", "_default/index.html", "_default/home.html"];
 
 /// The layouts that are known to write no section.
@@ -33,15 +40,16 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
     let own = settings.text_at("layoutdir")?.unwrap_or("layouts").to_owned();
     let of_modules = modules.found.iter().map(|module| format!("{}/layouts", module.folder));
     let (mut seen, mut has_front_page) = (rustc_hash::FxHashSet::default(), false);
-    let (mut writes_pages, mut may_write_sections) = (false, modules.may_hide_layouts);
+    let (mut writes_pages, mut may_write_sections) =
+        (false, modules.moves_layouts || !modules.missing.is_empty());
+    let mut has_lead = modules.missing.iter().any(|path| path.contains("docsy"));
     for (number, folder) in [own].into_iter().chain(of_modules).enumerate() {
         let folder = normalize(&import.folder.join(folder));
         for path in import.reader.files_under(&folder) {
             let name = relative_path(&folder, &path);
             let within = url::folder_of(&name);
-            let is_part = ["partials", "markup"].iter().any(|part| within.contains(part));
             // The first layout of a name hides the others.
-            if is_part || !name.ends_with(".html") || !seen.insert(name.clone()) {
+            if within.contains("markup") || !name.ends_with(".html") || !seen.insert(name.clone()) {
                 continue;
             }
             let Ok(file) = import.reader.read_configured(&path) else { continue };
@@ -50,6 +58,13 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
                 if super::shortcodes::may_hide(call, &file.text) {
                     import.push("files.private-calls", &settings.span, call);
                 }
+                continue;
+            }
+            let is_general = matches!(within, "" | "_default" | "docs") || within.contains("partials");
+            // In a loop it is another page's.
+            has_lead |= is_general
+                && LEAD.find(&file.text).is_some_and(|found| !file.text[..found.start()].contains("range "));
+            if within.contains("partials") {
                 continue;
             }
             let stem = url::name_of(&name).split('.').next().unwrap_or("");
@@ -72,6 +87,7 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
             }
         }
     }
+    import.set("markdown.lead", &settings.span, has_lead.then_some(true));
     // A site with no layout for its pages either leaves all of them to Bindery's theme.
     Ok(may_write_sections || !writes_pages)
 }

@@ -22,8 +22,10 @@ pub struct Module {
 pub struct Modules {
     /// The site's themes and modules, in the order in which their files win.
     pub found: Vec<Module>,
-    /// One was not found, or layouts are mounted from another folder than `layouts`.
-    pub may_hide_layouts: bool,
+    /// The paths of those that are not fetched.
+    pub missing: Vec<String>,
+    /// Layouts are mounted from another folder than `layouts`.
+    pub moves_layouts: bool,
 }
 
 /// The settings and the modules. Every key is in lower case, since Hugo takes them in any.
@@ -33,7 +35,7 @@ pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(Node, Module
     }
     let mut settings = lower_case(tree::parse(file)?);
     merge_folders(import, "", &mut settings)?;
-    let (mut modules, mut is_any_missing) = (Vec::new(), false);
+    let (mut modules, mut missing) = (Vec::new(), Vec::new());
     let mut pending = imports(&settings);
     while let Some(wanted) = pending.pop() {
         let path = wanted.get("path").unwrap_or(&wanted).text()?;
@@ -43,7 +45,7 @@ pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(Node, Module
             continue;
         }
         let Some(folder) = locate(import, &settings, path)? else {
-            is_any_missing = true;
+            missing.push(path.to_owned());
             let is_content = |mount: &Node| {
                 mount.text_at("target").is_ok_and(|at| at.unwrap_or("").starts_with("content"))
             };
@@ -77,13 +79,13 @@ pub fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(Node, Module
         .iter()
         .flat_map(|module| module.mounts.iter().flatten())
         .chain(settings.items_at("module.mounts"));
-    let moves_layouts = |mount: &Node| {
+    let is_of_moved_layouts = |mount: &Node| {
         let [source, target] =
             ["source", "target"].map(|key| mount.text_at(key).ok().flatten().unwrap_or(""));
         target.starts_with("layouts") && source != target
     };
-    let may_hide_layouts = is_any_missing || mounts.any(moves_layouts);
-    Ok((settings, Modules { found: modules, may_hide_layouts }))
+    let moves_layouts = mounts.any(is_of_moved_layouts);
+    Ok((settings, Modules { found: modules, missing, moves_layouts }))
 }
 
 /// The tables of `module.imports` and the names of `theme`, the last first.

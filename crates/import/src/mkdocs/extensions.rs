@@ -3,8 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use super::{Part, Plugins, parts, plugins};
-use crate::Import;
-use bindery_base::diagnostic::Diagnostic;
+use crate::{Import, PLUGIN};
+use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::paths::normalize;
 use bindery_base::tree::Node;
 
@@ -13,7 +13,7 @@ const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fence
     sane_lists tables mdx_truly_sane_lists mdx_breakless_lists mdx_gh_links mdx_math github-callouts gfm_admonition \
     pymdownx.blocks.admonition pymdownx.blocks.caption pymdownx.blocks.details pymdownx.blocks.html \
     pymdownx.betterem pymdownx.caret pymdownx.details pymdownx.emoji pymdownx.escapeall pymdownx.extra \
-    pymdownx.inlinehilite pymdownx.keys pymdownx.magiclink pymdownx.mark pymdownx.saneheaders \
+    pymdownx.inlinehilite pymdownx.keys pymdownx.mark pymdownx.saneheaders \
     pymdownx.smartsymbols pymdownx.tasklist pymdownx.tilde \
     zensical.extensions.glightbox zensical.extensions.preview material.extensions.preview";
 
@@ -63,6 +63,18 @@ pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<()
                     import.insert("grammars", name.text()?, &name.span, "text");
                 }
             }
+            "pymdownx.magiclink" => {
+                for key in ["repo_url_shorthand", "social_url_shorthand"] {
+                    if let Some(node) = part.options.get(key)
+                        && part.options.flag_at(key)? == Some(true)
+                    {
+                        import.warn(
+                            &node.span,
+                            format!("`{key}` is not supported, so `@name` and `#123` are no links"),
+                        );
+                    }
+                }
+            }
             "toc" => {
                 let style = id_style(import, &part)?;
                 import.set("markdown.heading-ids", part.span, style)
@@ -73,10 +85,13 @@ pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<()
             }
             name if frozen.followed.contains_key(name) => {}
             name if COVERED.split_whitespace().any(|covered| covered == name) => {}
-            name => import.warn(
-                part.span,
-                format!("the Markdown extension `{name}` is not supported, so its syntax is shown as text"),
-            ),
+            name => {
+                let message = format!(
+                    "the Markdown extension `{name}` is not supported, so its syntax is shown as text"
+                );
+                let warning = Diagnostic::new(Code::Unsupported, part.span.clone(), message);
+                import.diagnostics.push(warning.about(format!("{PLUGIN}{name}")));
+            }
         }
     }
     Ok(())

@@ -233,7 +233,7 @@ impl<'a> Writer<'a> {
             self.out.math(&listing.code, Notation::Latex, true, listing.line_span(1));
             self.out.close();
         } else {
-            let title = listing.option("title").map(Content::from);
+            let title = listing.option("title").or(listing.option("filename")).map(Content::from);
             Figure { attributes, span: listing.span.clone(), title, caption: None }
                 .write_listing(listing, &mut self.out);
         }

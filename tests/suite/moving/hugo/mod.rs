@@ -371,3 +371,33 @@ fn an_alert_may_have_any_kind_a_title_and_a_fold() {
     page.shows("Mind this One Two Out Tip Three !x stays");
     assert_eq!(["details", "blockquote"].map(|tag| page.count(tag)), [1, 1]);
 }
+
+#[test]
+fn a_description_leads_its_page_if_a_layout_shows_it() {
+    let lead = "{{ with .Params.description }}<div class=lead>{{ . | markdownify }}</div>{{ end }}";
+    for (settings, layout, is_shown) in [
+        ("", lead, true),
+        ("", "<meta name=description content='{{ .Description }}'>", false),
+        ("", "{{ range .Pages }}<p>{{ .Description }}</p>{{ end }}", false),
+        ("[[module.imports]]\npath = 'github.com/google/docsy'", "", true),
+    ] {
+        let site = Site::new(
+            "-- content/a.md --\n---\ndescription: Read [this](/b/) *first*.\n---\n# A\n\nText.\n-- content/b.md --\n",
+        );
+        site.write("hugo.toml", format!("baseURL = 'https://example.org/'\n{settings}\n"));
+        site.write("layouts/all.html", layout);
+        assert_eq!(
+            site.build().page("a/index.html").text.trim(),
+            if is_shown { "A Read this first. Text." } else { "A Text." }
+        );
+    }
+}
+
+#[test]
+fn a_link_from_the_top_of_a_translation_stays_in_its_language_where_it_can() {
+    let site = Site::new(
+        "-- hugo.toml --\nbaseURL = 'https://example.org/'\n[languages.en]\n[languages.fr]\n\
+         -- content/a.fr.md --\n[Both](/b) [English](/c)\n-- content/b.md --\n-- content/b.fr.md --\n-- content/c.md --\n",
+    );
+    site.build().page("fr/a/index.html").links_to("Both", "../b/").links_to("English", "../../c/");
+}

@@ -142,7 +142,12 @@ fn reference(call: Call, _: &Config) -> Meaning {
     let is_in_bundle =
         call.span.file.path.file_stem().is_some_and(|name| url::stem_of(&name.to_string_lossy()) == "index");
     let up = if is_in_bundle && !ending.is_empty() && path.starts_with('.') { "../" } else { "" };
-    Meaning::Text(format!("{up}{path}{ending}{}", &written[path.len()..]).replace(' ', "%20"))
+    Meaning::Text(
+        format!("{up}{path}{ending}{}", &written[path.len()..])
+            .replace(' ', "%20")
+            .replace('(', "%28")
+            .replace(')', "%29"),
+    )
 }
 
 /// A value from the page's front matter, or else from the site's `params`.
