@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, TypedDict
 
 from .files import Files
@@ -35,8 +35,9 @@ class Channel:
         """Says at which call of the request a failure is to be reported. The time limit starts anew."""
         self._send("working", call)
 
-    def serve(self, handlers: Mapping[str, Callable[[Any], object]]) -> None:
-        """Answers requests until there are no more. Each names its handler in `ask`."""
+    def serve(self, functions: Iterable[Callable[[Any], object]]) -> None:
+        """Answers requests until there are no more. Each names one of the functions in `ask`."""
+        handlers = {function.__name__: function for function in functions}
         try:
             for line in self._requests:
                 request = json.loads(line)

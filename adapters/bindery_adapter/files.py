@@ -29,6 +29,7 @@ class Files:
         checkouts = (folder for folder in [self.root, *self.root.parents] if (folder / ".git").exists())
         self.project = next(checkouts, None) or self._project_without_git()
         self.written: set[Path] = set()
+        self.writes = 0
         self.ever_read: set[str] = set()
         self.created: list[Path] = []
         # A tool sets this to say which reads are its own routine. It is given the path and the reading package.
@@ -121,9 +122,15 @@ class Files:
         path = (self.root / name).resolve()
         if event == "os.mkdir" or event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
             self.written.add(path)
+            self.writes += 1
             self.created.extend([] if os.path.lexists(path) else [path])
         elif (package := _calling_package()) and not self.is_routine(path, package):
             self._read.add(name if event == "open" else f"{name}/")
+
+
+def is_standard(file: str) -> bool:
+    """Whether a file of code belongs to Python's standard library."""
+    return file.startswith(("<frozen", STANDARD_LIBRARY)) and "-packages" not in file
 
 
 def _calling_package() -> str | None:
@@ -133,8 +140,7 @@ def _calling_package() -> str | None:
         file, module = frame.f_code.co_filename, frame.f_globals.get("__name__", "")
         if module.startswith(("importlib", "_frozen_importlib", "linecache")) and "resources" not in module:
             return None
-        is_standard = file.startswith(("<frozen", STANDARD_LIBRARY)) and "-packages" not in file
-        if not is_standard:
+        if not is_standard(file):
             return str(module).partition(".")[0] or "builtins"
         frame = frame.f_back
     return None

@@ -2,6 +2,7 @@
 //!
 //! To ask one more tool, write a function that fills a [`Session`], and give it a row in [`ADAPTERS`].
 
+mod hooks;
 mod hugo;
 mod mkdocs;
 mod pages;

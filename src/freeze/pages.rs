@@ -1,5 +1,7 @@
 //! What the frozen answers do to a site's pages, whatever their markup.
 
+use std::borrow::Cow;
+
 use crate::preprocess::realign;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Diagnostic, Span};
@@ -47,13 +49,12 @@ pub fn rewritten(
         return filled;
     }
     let start = source.slice(0..0);
-    let question = Question { input: Some(source.text().to_owned()), ..Question::new("page", "", &start) };
-    match answers.ask(question, diagnostics).as_deref() {
-        Some(answer) if let Some(text) = &answer.text => {
-            Span::whole(&realign::onto(&Expanded::of(&source), text).into_file(&source.file.path))
+    match answers.rewrite(Question::new("page", "", &start), source.text(), diagnostics) {
+        Some(Cow::Owned(text)) => {
+            Span::whole(&realign::onto(&Expanded::of(&source), &text).into_file(&source.file.path))
         }
-        Some(answer) if answer.error.is_none() => source,
-        _ => start,
+        Some(Cow::Borrowed(_)) => source,
+        None => start,
     }
 }
 

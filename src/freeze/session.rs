@@ -17,6 +17,9 @@ use bindery_base::tree::Node;
 use bindery_freeze::{Answer, Asked, Frozen, GENERATED, INDEX, Index, PageFile, Question, state_of};
 use bindery_import::Generator;
 
+/// The kinds of question whose input hooks rewrite.
+const REWRITTEN: &[&str] = &["page", "include"];
+
 pub struct Session {
     pub root: PathBuf,
     /// The generator's own settings.
@@ -31,6 +34,8 @@ pub struct Session {
     pub warnings: Vec<Diagnostic>,
     /// The answers so far, by the name of their file in the store.
     pages: BTreeMap<String, Vec<Answer>>,
+    /// For each of those files, its page and the texts there that hooks may rewrite.
+    texts: BTreeMap<String, (String, Vec<Question>)>,
     pub options: Options,
     overlay: Overlay,
     sources: Sources,
@@ -81,6 +86,7 @@ impl Session {
             files: BTreeMap::new(),
             warnings: Vec::new(),
             pages: BTreeMap::new(),
+            texts: BTreeMap::new(),
             options: options.clone(),
             overlay: overlay.clone(),
             // A store that cannot be read is about to be replaced.
@@ -139,6 +145,9 @@ impl Session {
 
     /// Stores the answers of a page. `reply` is given each of its questions, and counts for those that are open.
     pub fn answer(&mut self, page: Page, reply: &mut dyn FnMut(&Question) -> Option<Reply>) {
+        let file = PageFile::name_for(&page.name, page.backend);
+        let texts = page.calls.iter().map(|call| &call.question).filter(|it| REWRITTEN.contains(&it.kind));
+        self.texts.insert(file.clone(), (page.name, texts.cloned().collect()));
         let answer = |Asked { question, answer }| match (reply(&question), answer) {
             (_, Some(known)) => Some(Arc::unwrap_or_clone(known)),
             (reply, None) => Some(question.answered(reply?.into())),
@@ -152,7 +161,21 @@ impl Session {
         let last =
             answers.iter().rposition(|it| it.input.is_empty() && it.text.is_some() || it.error.is_some());
         answers.extract_if(last.map_or(0, |last| last + 1).., |it| it.input.is_empty()).for_each(drop);
-        self.pages.insert(PageFile::name_for(&page.name, page.backend), answers);
+        self.pages.insert(file, answers);
+    }
+
+    /// Each text that the hooks have rewritten: the name of its page, the question that holds it, and the answer.
+    pub fn rewritten_texts(&mut self) -> Vec<(&str, &Question, &mut Answer)> {
+        let mut found = Vec::new();
+        for (file, answers) in &mut self.pages {
+            let (page, texts) = &self.texts[file];
+            let asked = Vec::from_iter(texts.iter().map(|it| (it, it.answered(Answer::default()))));
+            for answer in answers.iter_mut().filter(|answer| answer.error.is_none()) {
+                let own = asked.iter().find(|(_, it)| (&it.call, &it.input) == (&answer.call, &answer.input));
+                found.extend(own.map(|(question, _)| (&**page, *question, answer)));
+            }
+        }
+        found
     }
 
     pub(super) fn finish(self) -> Result<Store, Fatal> {

@@ -111,7 +111,7 @@ fn run(session: &mut Session) -> Result<(), Fatal> {
     settings.dropped = dropped;
     store_settings(&settings, &depends, session);
     session.answer_for_site("other files", Reply { depends: others, ..Reply::default() });
-    Ok(())
+    Ok(super::hooks::spare_prose(&mut tool, session)?)
 }
 
 /// Returns the settings, and the files that they depend on.

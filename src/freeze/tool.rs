@@ -24,7 +24,7 @@ macro_rules! modules {
 pub(super) use modules;
 
 /// The modules that every adapter has.
-const SHARED: &[(&str, &str)] = modules!["__init__.py", "channel.py", "files.py"];
+const SHARED: &[(&str, &str)] = modules!["__init__.py", "channel.py", "files.py", "hooks.py"];
 
 pub struct Tool {
     name: &'static str,

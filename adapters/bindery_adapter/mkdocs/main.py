@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import logging
 import sys
+from functools import partial
 from typing import Any, TypedDict
 
 import yaml
@@ -15,6 +16,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import meta
 
 from ..channel import Channel, Reply
+from ..hooks import Hooks
 from .docstrings import EXTENSIONS, Docstrings, is_of_docstrings
 from .extensions import AddedExtensions
 from .structure import Structure
@@ -67,6 +69,7 @@ def leave_out(built_in: list[str]) -> None:
 class Adapter:
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
+        self.hooks = Hooks(channel)
         self.warnings = Warnings()
         logging.getLogger("mkdocs").addHandler(self.warnings)
 
@@ -94,6 +97,7 @@ class Adapter:
             "macro": self.macros,
             "docstring": "mkdocstrings" in config.plugins or extensions,
         }
+        self.hooks.found.update(mark for pair in (self.delimiters() if self.macros else []) for mark in pair)
         followed = {plain_name(name): self.late_events(name) for name in config.plugins}
         generated, warnings = self.structure.generated()
         warnings += [
@@ -140,14 +144,15 @@ class Adapter:
         page = self.config._current_page = self.structure.page(call["page"])
         if call["kind"] == "docstring":
             return Reply(text=self.docstrings.render(call["text"], page))
-        text = self.rewritten(call["text"], page)
         if call["kind"] == "macro":
-            return Reply(text=MARK.join(text.split(MARK)[1::2]))
+            return Reply(text=MARK.join(self.rewritten(page, call["text"]).split(MARK)[1::2]))
+        text = self.hooks.run(call["page"], "", partial(self.rewritten, page), call["text"])
         return Reply() if text == call["text"] else Reply(text=text)
 
-    def rewritten(self, source: str, page: Page) -> str:
+    def rewritten(self, page: Page, source: str) -> str:
         """The page's source once the plugins have changed its text and its front matter."""
         config, files = self.config, self.structure.files
+        config._current_page = page
         # The public way to set this would make the page forget its file.
         page.file._content = source
         page = config.plugins.on_pre_page(page, config=config, files=files)
@@ -196,4 +201,4 @@ def raise_again(error: Exception, **_: object) -> str:
 def main() -> None:
     channel = Channel()
     adapter = Adapter(channel)
-    channel.serve({"start": adapter.start, "answer": adapter.answer})
+    channel.serve([adapter.start, adapter.answer, adapter.hooks.marks, adapter.hooks.probe])

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ..channel import Channel, Reply
+from ..hooks import Hooks
 
 
 class Adapter:
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
+        self.hooks = Hooks(channel)
         self.contexts = contextlib.ExitStack()
 
     def settings(self, request: dict[str, Any]) -> object:
@@ -30,7 +32,7 @@ class Adapter:
     def texts(self, request: dict[str, Any]) -> list[Reply]:
         from .texts import answer
 
-        return [answer(self.manual, number, question) for number, question in enumerate(request["questions"])]
+        return [answer(self.manual, self.hooks, *numbered) for numbered in enumerate(request["questions"])]
 
     def calls(self, request: dict[str, Any]) -> list[Reply]:
         from .calls import Reading
@@ -50,5 +52,12 @@ def main() -> None:
     # Nearly all that Sphinx builds stays in use, so looking for garbage often only takes time.
     gc.set_threshold(200_000, 50, 50)
     adapter = Adapter(Channel())
-    handlers = [adapter.settings, adapter.texts, adapter.calls, adapter.rest]
-    adapter.channel.serve({handler.__name__: handler for handler in handlers})
+    handlers = [
+        adapter.settings,
+        adapter.texts,
+        adapter.calls,
+        adapter.rest,
+        adapter.hooks.marks,
+        adapter.hooks.probe,
+    ]
+    adapter.channel.serve(handlers)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import itertools
+from functools import partial
 from pathlib import Path
 
 from pygments.token import string_to_tokentype
 
 from ..channel import Reply
+from ..hooks import Hooks
 from .manual import Manual, Question
 
 # Each kind of token that Pygments has, with TextMate's scope for it. A token takes that of its nearest kind.
@@ -38,7 +40,7 @@ SCOPES = {
 }
 
 
-def answer(manual: Manual, number: int, question: Question) -> Reply:
+def answer(manual: Manual, hooks: Hooks, number: int, question: Question) -> Reply:
     manual.channel.working_on(number)
     docname, text = manual.docname(question["page"]), question["input"] or ""
     reply: Reply = {}
@@ -47,8 +49,8 @@ def answer(manual: Manual, number: int, question: Question) -> Reply:
         if question["kind"] == "listing":
             changed = _tokens(manual, question["call"], text)
         else:
-            included = question["call"] if question["kind"] == "include" else None
-            changed = rewritten(manual, docname, text, included) if docname else text
+            rewrite = partial(rewritten, manual, docname or "", included=question["call"])
+            changed = hooks.run(question["page"], question["call"], rewrite, text) if docname else text
         if changed != text:
             reply["text"] = manual.files.scrubbed(changed)
     except Exception as error:
@@ -58,7 +60,7 @@ def answer(manual: Manual, number: int, question: Question) -> Reply:
     return reply
 
 
-def rewritten(manual: Manual, docname: str, text: str, included: str | None = None) -> str:
+def rewritten(manual: Manual, docname: str, text: str, included: str = "") -> str:
     """The text of a document, or of the file `included` in it, as the extensions leave it."""
     manual.env.prepare_settings(docname)
     texts = [text]

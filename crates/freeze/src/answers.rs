@@ -1,5 +1,6 @@
 //! Finding the answer to each call of one page.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -7,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::dependency::digest_of;
-use crate::{Answer, Frozen, PageFile};
+use crate::{Answer, Frozen, OUTLINE, Outline, PageFile};
 use bindery_base::config::Backend;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::Reader;
@@ -118,6 +119,34 @@ impl<'a> Answers<'a> {
         });
         diagnostics.extend(found);
         answer
+    }
+
+    /// A text as the site's hooks leave it, which is borrowed if they leave it alone. With no answer there is none.
+    pub fn rewrite<'t>(
+        &self,
+        question: Question,
+        text: &'t str,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Cow<'t, str>> {
+        let outlined = self.frozen.marks.as_ref().map(|marks| Outline::of(text, marks)).map(|outline| {
+            (
+                Question { context: OUTLINE.into(), input: Some(outline.text.clone()), ..question.clone() },
+                outline,
+            )
+        });
+        let (question, outline) = match outlined.filter(|(question, _)| self.has_answer(question)) {
+            Some((question, outline)) => (question, Some(outline)),
+            None => (Question { input: Some(text.to_owned()), ..question }, None),
+        };
+        let answer = self.ask(question, diagnostics).filter(|answer| answer.error.is_none())?;
+        let Some(rewritten) = &answer.text else { return Some(text.into()) };
+        outline.map_or(Some(rewritten.clone()), |outline| outline.fill(rewritten)).map(Cow::Owned)
+    }
+
+    /// Whether a question that has an input is answered.
+    fn has_answer(&self, question: &Question) -> bool {
+        let mut progress = self.progress();
+        self.load(&mut progress).is_ok() && progress.take(&question.answered(Answer::default())).is_some()
     }
 
     /// Notes a call that Bindery has carried out itself, and that the tool must know of to answer later ones.

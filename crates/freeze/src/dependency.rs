@@ -37,7 +37,7 @@ pub(crate) fn digest_of(bytes: &[u8]) -> String {
 }
 
 /// The text up to the line that ends its front matter, in any of Hugo's formats. That is all of it if none does.
-fn front_matter(text: &str) -> &str {
+pub(crate) fn front_matter(text: &str) -> &str {
     let text = text.trim_start();
     let marks = [("---", "\n---"), ("+++", "\n+++"), ("{{", ""), ("{", "\n}")];
     let end = marks.iter().find(|(start, _)| text.starts_with(start)).map_or("", |(_, end)| end);

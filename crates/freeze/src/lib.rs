@@ -6,6 +6,7 @@
 mod answers;
 mod dependency;
 mod format;
+mod outline;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use bindery_base::paths::normalize;
 use bindery_base::source::{FREEZE, ReadError, Reader};
 pub use dependency::{FRONT_MATTER, state_of};
 pub use format::{Answer, GENERATED, INDEX, Index, PageFile};
+pub use outline::{MARKS, Marks, OUTLINE, Outline};
 
 /// The store of one site. By default it is that of a site that was never frozen.
 #[derive(Default)]
@@ -28,6 +30,8 @@ pub struct Frozen {
     pub stale: Vec<(String, Diagnostic)>,
     /// Each file that the tool generated: its path from the content folder, and its text.
     pub generated: Vec<(String, String)>,
+    /// What the hooks look for, if that is known.
+    marks: Option<Marks>,
     /// While the tool is being asked, the questions of each page that was compiled.
     asked: OnceLock<Mutex<BTreeMap<String, Vec<Asked>>>>,
     has_met_stale: AtomicBool,
@@ -42,6 +46,7 @@ impl Frozen {
             Err(error) => return Err(frozen.unreadable(INDEX, error)),
             Ok(file) => format::parse(&file)?,
         };
+        frozen.marks = frozen.index.asks.get(MARKS).and_then(Marks::new);
         for answer in &frozen.index.answers {
             let changed = frozen.changed_dependency(answer, reader);
             let at = |name: &str| Span::of_path(&normalize(&root.join(name)));

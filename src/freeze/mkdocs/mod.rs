@@ -83,7 +83,7 @@ fn run(session: &mut Session) -> Result<(), Fatal> {
     // Until the tool has ended, an answer that has dependencies counts as out of date.
     session.index.answers[0].depends = of_plugins.into_iter().map(|name| (name, String::new())).collect();
     session.answer_for_site("sources", Reply { depends, ..Reply::default() });
-    Ok(())
+    Ok(super::hooks::spare_prose(&mut tool, session)?)
 }
 
 /// The text of a page with the results of its macros, if the site has any. It is `None` if the whole page must be

@@ -68,6 +68,25 @@ See @LIST. BEGIN The code is 1234. END
 
 #[test]
 #[ignore = "needs mkdocs"]
+fn an_edit_to_prose_does_not_outdate_a_hook() {
+    let site = frozen(
+        "-- mkdocs.yml --\nsite_name: A\nhooks: [hook.py]\n\
+         -- hook.py --\nimport re\ndef on_page_markdown(text, page, **_):\n    \
+         return page.meta.get('banner', '') + '\\n\\n' + re.sub(r'(?i)\\brfc (\\d+)', r'[\\1](https://a.example/\\1)', text)\n\
+         -- docs/index.md --\n---\nbanner: Beta.\n---\n\nOld words.\nSee RFC 12.\n-- docs/plain.md --\nNo number.\n",
+    );
+    edit(&site, "docs/index.md", "Old", "New");
+    edit(&site, "docs/plain.md", "No", "Still no");
+    is_fresh(&site);
+    site.build().page("index.html").shows("Beta. New words. See 12.").links_to("12", "https://a.example/12");
+    for changed in ["See Rfc 7.", "---\nother: a\n---\nNo number."] {
+        site.write("docs/plain.md", changed);
+        is_stale(&site);
+    }
+}
+
+#[test]
+#[ignore = "needs mkdocs"]
 fn a_hook_that_works_on_html_is_still_reported() {
     let hook = "def on_page_content(html, **_):\n    return html.upper()\n";
     let site = frozen(&format!(

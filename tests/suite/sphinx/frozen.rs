@@ -1,5 +1,8 @@
 //! What Sphinx itself is asked for, and the store of its answers.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
 use crate::support::{Run, Site, files_under};
 
 const DOMAIN: &str = "
@@ -287,6 +290,67 @@ def setup(app):
     without_python(&site).expect_status(2).says("stale-freeze");
 }
 
+/// A frozen site whose handler of both texts has this body, which changes `text`.
+fn with_hook(body: &str, files: &str) -> Site {
+    let conf = format!(
+        "import re\nterms = {{'Jacquard': 'a loom', 'Spindle': 'a rod'}}\n\
+         def rewrite(app, text):\n    {body}\n    return text\n\
+         def hook(app, *rest): rest[-1][0] = rewrite(app, rest[-1][0])\n\
+         def setup(app):\n    app.add_config_value('terms', {{}}, '')\n    \
+         app.connect('source-read', hook)\n    app.connect('include-read', hook)"
+    );
+    frozen(&conf, files)
+}
+
+#[test]
+#[ignore = "needs Sphinx"]
+fn prose_may_change_but_not_what_a_hook_looks_for() {
+    let body = "key = os.environ['PATH']
+    text = re.sub(r'(?s)STAFF.*?PUBLIC|bug (\\d+)', '', text.replace('@V@', '3.1'))
+    for term, words in app.config.terms.items():
+        if term in text: text = text.replace(term, words)
+    text = app.builder.templates.render_string(text, {'tool': 'Weft'})";
+    let page = "Top\n===\n\nOld words.\nIt is {{ tool }} @V@, Jacquard.\n\nSTAFF\n\nsecret\n\nPUBLIC\n\n.. include:: a.inc\n";
+    let site = with_hook(
+        body,
+        &format!("-- index.rst --\n{page}-- a.inc --\nPart @V@.\n-- b.rst --\n:orphan:\n\nPlain."),
+    );
+    assert!(!site.read("_freeze/index.toml").contains("/bin"));
+    edit(&site, "index.rst", "Old words.", "New **words**.\n\nMore.");
+    edit(&site, "index.rst", "secret", "other secret");
+    site.write("a.inc", "Part @V@.\n\nThe end.\n");
+    edit(&site, "b.rst", "Plain.", "Still plain.");
+    without_python(&site).expect_status(0).says("0 errors, 0 warnings");
+    site.page("index.html")
+        .shows("New words. More. It is Weft 3.1, a loom. Part 3.1. The end.")
+        .lacks("secret");
+    site.page("b.html").shows("Still plain.");
+
+    // No page had the last three when the site was frozen.
+    for new in ["@V@", "STAFF", "{{ tool }}", "{% if a %}", "bug 12", "Spindle"] {
+        site.write("b.rst", format!(":orphan:\n\nA secret {new}\n"));
+        without_python(&site).expect_status(1).says("stale-freeze");
+        site.page("b.html").lacks("secret");
+    }
+}
+
+#[test]
+#[ignore = "needs Sphinx"]
+fn any_edit_outdates_a_hook_that_may_work_on_any_prose() {
+    for body in [
+        "text = text.swapcase()",
+        "text += f'\\n{len(text.split())} words'",
+        "text = re.sub('[0-9a-f]{40}', '', text)",
+        "text = __import__('subprocess').check_output('cat', input=text, text=True)",
+        "open('last.log', 'w').write(text)",
+    ] {
+        let site = with_hook(body, "-- index.rst --\nTop\n===\n\nOld words.");
+        assert!(!site.has("last.log") || site.read("last.log").contains("Old words."));
+        edit(&site, "index.rst", "Old", "New");
+        without_python(&site).expect_status(1).says("stale-freeze");
+    }
+}
+
 #[test]
 #[ignore = "needs Sphinx"]
 fn where_a_handler_takes_text_out_of_the_tree_sphinx_reads_whole_pages() {
@@ -485,6 +549,44 @@ fn an_inventory_is_stored_as_text_and_outlives_its_source() {
     assert!(site.read("_freeze/inventories/other.inv").contains("\nspin py:function 1 index.html#$ -\n"));
     drop(other);
     site.run(&["freeze"]).expect_status(0).says("the stored one is kept").says("Changed 0 files");
+}
+
+#[test]
+#[ignore = "needs Sphinx"]
+fn an_inventory_is_fetched_over_http_and_its_password_is_not_stored() {
+    let other = Site::new("-- conf.py --\n-- index.rst --\nOther\n=====\n\n.. function:: spin()");
+    let inventory = std::fs::read(other.build().path("public/objects.inv")).unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let host = listener.local_addr().unwrap();
+    // The server has the inventory for one request, and fails the next.
+    let server = std::thread::spawn(move || {
+        [("200 OK", inventory), ("503 Unavailable", Vec::new())].map(|(status, body)| {
+            let mut stream = listener.accept().unwrap().0;
+            let lines = BufReader::new(&stream).lines().map(Result::unwrap);
+            let request = Vec::from_iter(lines.take_while(|line| !line.is_empty())).join("\n");
+            write!(stream, "HTTP/1.0 {status}\r\nContent-Length: {}\r\n\r\n", body.len()).unwrap();
+            stream.write_all(&body).unwrap();
+            request
+        })
+    });
+    let site = manual(
+        &format!(
+            "extensions = ['sphinx.ext.intersphinx']\nintersphinx_mapping = {{'other': ('http://me:hush@{host}/v1', None)}}"
+        ),
+        "-- index.rst --\nTop\n===\n\nSee :func:`spin`.",
+    );
+    let freeze = || Run::of(site.command(&["freeze"]).env("no_proxy", "127.0.0.1")).expect_status(0);
+    freeze().says("0 errors, 0 warnings");
+    freeze().says("the stored one is kept").says("Changed 0 files");
+    let [request, _] = server.join().unwrap();
+    assert!(
+        request.starts_with("GET /v1/objects.inv ") && request.contains("Basic bWU6aHVzaA=="),
+        "{request}"
+    );
+    without_python(&site).expect_status(0).says("0 errors, 0 warnings");
+    site.page("index.html").links_to("spin()", &format!("http://{host}/v1/index.html#spin"));
+    let stored = files_under(&site.path("_freeze"));
+    assert!(stored.values().all(|bytes| !String::from_utf8_lossy(bytes).contains("hush")));
 }
 
 #[test]

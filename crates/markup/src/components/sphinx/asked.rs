@@ -1,5 +1,7 @@
 //! Directives and roles that only Sphinx can carry out. Their answers come from `_freeze/`.
 
+use std::borrow::Cow;
+
 use super::{Role, answer, directives, objects};
 use crate::components::{Call, Host, Output, PlainHost};
 use crate::{Context, site_components};
@@ -117,10 +119,9 @@ pub fn included(text: Expanded, at: &Span, out: &mut Output, host: &dyn Host) ->
     let Some(answers) = host.answers().filter(|answers| answers.takes("include")) else { return text };
     let start = text.span(0..0);
     let name = relative_path(&host.config().content, &start.file.path);
-    let question = Question { input: Some(text.text().to_owned()), ..Question::new("include", name, at) };
-    match answers.ask(question, &mut out.diagnostics).as_deref() {
-        Some(answer) if answer.text.is_none() && answer.error.is_none() => text,
-        answer => Expanded::generated(answer.and_then(|answer| answer.text.as_deref()).unwrap_or(""), &start),
+    match answers.rewrite(Question::new("include", name, at), text.text(), &mut out.diagnostics) {
+        Some(Cow::Borrowed(_)) => text,
+        rewritten => Expanded::generated(&rewritten.unwrap_or_default(), &start),
     }
 }
 
