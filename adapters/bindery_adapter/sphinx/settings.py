@@ -20,6 +20,12 @@ from .texts import rewritten
 
 # The events by which an extension changes or adds what Bindery writes without asking.
 UNFOLLOWED_EVENTS = ["doctree-read", "doctree-resolved", "html-collect-pages", "build-finished"]
+# The directives of Bindery's own that make a kind of node. They are asked for if the project's code names that kind.
+MAKERS = {
+    "literal_block": ["code", "code-block", "literalinclude", "sourcecode"],
+    "desc": ["describe", "object"],
+    "versionmodified": ["deprecated", "versionadded", "versionchanged", "versionremoved"],
+}
 STUB = re.compile(rb"^\.\. auto\w+:: ", re.MULTILINE)
 
 
@@ -49,7 +55,7 @@ def settings(manual: Manual, keys: list[str], native: list[str]) -> dict[str, An
         "values": values,
         "conditions": conditions,
         "dropped": manual.dropped(),
-        "directives": sorted(defined["directives"]),
+        "directives": sorted({*defined["directives"], *_reworked(manual)}),
         "roles": sorted(defined["roles"]),
         "unfollowed": _unfollowed(manual, {*defined["directives"].values(), *defined["roles"].values()}),
         "hooks": [kind for kind in ("page", "include") if _has_hook(manual, kind)],
@@ -117,16 +123,28 @@ def _defined(manual: Manual, kind: str, native: list[str]) -> Iterator[tuple[str
                 yield (prefix.removeprefix("std:") + name).lower(), module
 
 
+def _steps(manual: Manual) -> list[object]:
+    """The handlers and classes of the extensions that work on whole pages or on the output."""
+    registry = manual.app.registry
+    classes = [*registry.get_transforms(), *registry.get_post_transforms(), type(manual.builder)]
+    handlers = [handler for event in UNFOLLOWED_EVENTS for handler in manual.handlers(event)]
+    return [*handlers, *(it for it in classes if not is_core(it))]
+
+
+def _reworked(manual: Manual) -> set[str]:
+    """The directives whose nodes a step of the project's own seems to work on."""
+    named = {name for step in _steps(manual) if manual.is_own(module_of(step)) for name in _names(step)}
+    return {directive for node in named & MAKERS.keys() for directive in MAKERS[node]}
+
+
 def _unfollowed(manual: Manual, defining: set[str]) -> list[str]:
     """The modules that work on whole pages. `defining` are those that define directives or roles."""
     registry = manual.app.registry
-    steps = [handler for event in UNFOLLOWED_EVENTS for handler in manual.handlers(event)]
-    steps += [it for it in registry.get_transforms() + registry.get_post_transforms() if not is_core(it)]
     defining |= {module_of(domain) for domain in registry.domains.values()}
     themes = [f"{path}{os.sep}" for path in registry.html_themes.values()]
     found = set()
     # A converter of pictures serves other outputs.
-    for step in (it for it in steps if not hasattr(it, "conversion_rules")):
+    for step in (it for it in _steps(manual) if not hasattr(it, "conversion_rules")):
         module = module_of(step)
         name = next((it for it in manual.app.extensions if f"{module}.".startswith(f"{it}.")), module)
         if manual.is_own(module):
@@ -150,13 +168,25 @@ def _names_own_node(step: object) -> bool:
         for kind in derived:
             yield from (kind, *kinds(kind))
 
-    def names(code: object) -> Iterator[str]:
-        if isinstance(code, types.CodeType):
-            yield from (*code.co_names, *(name for inner in code.co_consts for name in names(inner)))
-
-    functions = vars(step).values() if isinstance(step, type) else [step]
-    used = {name for function in functions for name in names(getattr(function, "__code__", None))}
+    used = _names(step)
     return any(kind.__name__ in used and not is_core(kind) for kind in kinds(nodes.Node))
+
+
+def _names(step: object) -> set[str]:
+    """The names in the code of a function or class, and in the functions of its module that it names."""
+
+    def within(code: object) -> Iterator[str]:
+        if isinstance(code, types.CodeType):
+            yield from (*code.co_names, *(name for inner in code.co_consts for name in within(inner)))
+
+    found: set[str] = set()
+    pending = list(vars(step).values()) if isinstance(step, type) else [step]
+    for function in pending:
+        if isinstance(function, types.FunctionType) and module_of(function) == module_of(step):
+            new = set(within(function.__code__)) - found
+            found |= new
+            pending += [function.__globals__.get(name) for name in new]
+    return found
 
 
 def _has_hook(manual: Manual, kind: str) -> bool:

@@ -128,10 +128,10 @@ impl<'a> Counter<'a> {
         }
         let site = self.site;
         let numbered = numbered.or_else(|| own_numbers(site, page).inspect(|_| self.section.clear()));
-        let mut level = 0;
+        let (mut level, has_sections) = (0, !site.lacks_title(page));
         for element in site.page(page).body.elements() {
             match element.kind() {
-                Kind::Heading(heading) if heading.kind != HeadingKind::Discrete => {
+                Kind::Heading(heading) if heading.kind != HeadingKind::Discrete && has_sections => {
                     level = heading.level.into();
                     let length = numbered
                         .map(|list| list.above + level)

@@ -81,6 +81,17 @@ impl Site {
         }
     }
 
+    /// Whether a page of a site from Sphinx has no heading but the one that Bindery has made of its name.
+    pub(super) fn lacks_title(&self, page: PageId) -> bool {
+        let (unit, body) = (self.unit(page), &self.page(page).body);
+        let sections =
+            body.elements().filter_map(Element::heading).filter(|it| it.kind != HeadingKind::Discrete);
+        self.config.site.sphinx.root_doc.is_some()
+            && unit.source.is_some()
+            && !unit.is_titled
+            && sections.count() == 1
+    }
+
     /// What a list on the page `from` names. An entry that leads nowhere is left out.
     pub fn listed<'a>(&'a self, from: PageId, list: &'a PageList) -> Vec<Listed<'a>> {
         let (mut listed, mut seen) = (Vec::new(), FxHashSet::from_iter([from]));
@@ -265,11 +276,14 @@ impl Tree<'_> {
             return;
         }
         for listed in self.site.listed(from, list) {
-            self.lines.push(self.site.line(&listed, depth));
+            // Sphinx has no line for a page with no title, and shows the lists on that page in its place.
+            let has_line = !listed.place.as_ref().is_ok_and(|page| self.site.lacks_title(*page));
+            self.lines.extend(has_line.then(|| self.site.line(&listed, depth)));
+            let below = depth + usize::from(has_line);
             if let Some(page) = listed.place.ok().filter(|page| {
-                !self.site.matches().is_crowded && (!self.shows(depth + 1) || self.seen.insert(*page))
+                !self.site.matches().is_crowded && (!self.shows(below) || self.seen.insert(*page))
             }) {
-                self.add_sections(page, None, depth + 1);
+                self.add_sections(page, None, below);
             }
         }
     }

@@ -35,6 +35,8 @@ pub struct Sphinx {
     pub todos: Option<bool>,
     pub show_authors: Option<bool>,
     pub section_labels: Option<SectionLabels>,
+    /// How many levels of sections get such a label. By default all do.
+    pub section_label_depth: Option<u8>,
     /// What `only` takes to be true, besides `html`.
     pub tags: Vec<String>,
     /// The tags that may or may not be set, or `*` for any. What depends on one is withheld and reported.

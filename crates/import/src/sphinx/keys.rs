@@ -18,7 +18,7 @@ pub const SETTINGS: Keys = Keys(&[
          html_last_updated_fmt toc_object_entries redirects rediraffe_redirects \
          intersphinx_mapping todo_include_todos myst_enable_extensions myst_url_schemes \
          myst_title_to_header myst_substitutions author latex_documents latex_logo latex_appendices \
-         latex_show_pagerefs latex_elements",
+         latex_show_pagerefs latex_elements autosectionlabel_maxdepth",
     ),
     (Content("the fuzzy translations are not used"), "gettext_allow_fuzzy_translations"),
     (Content("only paragraphs, titles and terms are translated"), "gettext_additional_targets"),
@@ -37,7 +37,6 @@ pub const SETTINGS: Keys = Keys(&[
         "math_number_all math_eqref_format math_numfig=true math_numsep=.",
     ),
     (Content("the flags are left out"), "trim_doctest_flags=true"),
-    (Content("every section gets a label"), "autosectionlabel_maxdepth"),
     (Content("a name that starts with this project's own is not found"), "intersphinx_resolve_self"),
     (
         Content(AS_BY_DEFAULT),

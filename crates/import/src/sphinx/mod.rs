@@ -17,9 +17,9 @@ use serde_json::json;
 
 use super::{Import, Importer};
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
-use bindery_base::paths::normalize;
 use bindery_base::python::{computed_part, is_certain, is_unknown, truth};
 use bindery_base::tree::{Node, Pair, Value};
+pub use extensions::extension_source;
 pub use frozen::{FrozenSettings, Given, inventory_file, native_extensions, wanted_keys};
 use module::Module;
 
@@ -69,18 +69,10 @@ const FLAGS: &[(&str, &str)] = &[
     ("myst_title_to_header", "myst.title-to-header"),
 ];
 
-/// The folders in which manuals keep extensions of their own.
-const EXTENSION_FOLDERS: &[&str] = &[
-    ".",
-    "_ext",
-    "_exts",
-    "_extensions",
-    "ext",
-    "exts",
-    "extensions",
-    "sphinxext",
-    "../_ext",
-    "../sphinxext",
+/// Each setting that is a number, and its key in `site.toml`.
+const NUMBERS: &[(&str, &str)] = &[
+    ("numfig_secnum_depth", "sphinx.numfig-depth"),
+    ("autosectionlabel_maxdepth", "sphinx.section-label-depth"),
 ];
 
 fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
@@ -110,13 +102,9 @@ fn read(import: &mut Import, file: &Arc<SourceFile>) -> Result<(), Diagnostic> {
 fn read_own_extensions(module: &mut Module, import: &Import) {
     let Some(list) = module.variables.copy("extensions") else { return };
     let names = list.items().iter().filter_map(|name| name.text().ok());
-    for stem in names.filter(|name| !extensions::is_needless(name)).map(|name| name.replace('.', "/")) {
-        let files = |folder| [format!("{folder}/{stem}.py"), format!("{folder}/{stem}/__init__.py")];
-        let read = |name| import.reader.read_configured(&normalize(&import.folder.join(name))).ok();
-        if let Some(file) = EXTENSION_FOLDERS.iter().flat_map(files).find_map(read) {
-            // One that cannot be read has its warning, as any other that is not run.
-            _ = module.read_extension(&Span::whole(&file));
-        }
+    for file in names.filter_map(|name| extension_source(name, &import.folder, import.reader)) {
+        // One that cannot be read has its warning, as any other that is not run.
+        _ = module.read_extension(&Span::whole(&file));
     }
 }
 
@@ -272,37 +260,6 @@ impl<'i> Settings<'i, '_> {
         Ok(())
     }
 
-    /// Reports each extension whose work is left out.
-    fn extensions(&mut self) -> Result<(), Diagnostic> {
-        let listed = self.items("extensions", "dialects");
-        let Some(frozen) = self.frozen else {
-            for extension in listed {
-                let Some(name) = Some(extension.text()?).filter(|name| !extensions::is_needless(name)) else {
-                    continue;
-                };
-                let message = format!("the extension `{name}` is not run");
-                let warning = Diagnostic::new(Code::Unsupported, extension.span.clone(), message);
-                self.import
-                    .diagnostics
-                    .push(warning.with_help("run `bindery freeze`, or pass --run-extensions".to_owned()));
-            }
-            return Ok(());
-        };
-        let is_whole = self.import.frozen.index.asks.contains_key("document");
-        for name in frozen.unfollowed.iter().filter(|name| !is_whole && !extensions::is_needless(name)) {
-            let at = listed
-                .iter()
-                .find(|own| own.text().is_ok_and(|own| own == name))
-                .map_or(self.start, |own| &own.span);
-            let message = format!("`{name}` works on whole pages or on the output, and that is left out");
-            let help =
-                "to have Sphinx read whole pages, set `whole-pages = true` under `[sphinx]` in site.toml";
-            let warning = Diagnostic::new(Code::Unsupported, at.clone(), message).about(name);
-            self.import.diagnostics.push(warning.with_help(help.to_owned()));
-        }
-        Ok(())
-    }
-
     fn has_own_source(&self, name: &str) -> bool {
         self.import
             .own
@@ -334,8 +291,8 @@ impl<'i> Settings<'i, '_> {
         }
         self.slug_function();
         self.bibtex()?;
-        if let Some(depth) = self.get("numfig_secnum_depth", "sphinx.numfig-depth") {
-            self.import.set_node("sphinx.numfig-depth", depth.clone());
+        for (name, key) in NUMBERS {
+            self.get(name, key).into_iter().for_each(|number| self.import.set_node(key, number.clone()));
         }
         for name in texts(self.items("myst_enable_extensions", "sphinx.myst-extensions"))? {
             self.import.push("sphinx.myst-extensions", start, name);

@@ -109,7 +109,7 @@ impl<'i> Settings<'i, '_> {
                     format!("this handler of `{name}` may keep text from being published, and is not run");
                 self.require(NOT_PAGES, &event.span, message)?;
             } else if is_rewriter {
-                self.import.warn(&event.span, format!("this handler of `{name}` is not run"));
+                self.not_run(&event.span, format!("this handler of `{name}` is not run"));
             }
         }
         Ok(())

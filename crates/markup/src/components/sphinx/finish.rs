@@ -216,8 +216,11 @@ fn label_sections(body: &mut Content, source: &Span, config: &Config) {
         }
         Some(SectionLabels::None) | None => return,
     };
+    let deepest = config.site.sphinx.section_label_depth.filter(|&depth| depth > 0).unwrap_or(u8::MAX);
     body.replace(|element| {
-        element.heading().filter(|heading| heading.kind != HeadingKind::Discrete)?;
+        element
+            .heading()
+            .filter(|heading| heading.kind != HeadingKind::Discrete && heading.level <= deepest)?;
         let (title, own) = (element.children().plain_text(), element.anchor()?);
         let name = label_name(&format!("{prefix}{title}"));
         let mut heading = Output::build(|out| {

@@ -41,7 +41,8 @@ pub(super) fn anchor(id: String, otherwise: &str, span: Span) -> Anchor {
 
 /// docutils' id for a section, label or class.
 pub fn id_of(name: &str) -> String {
-    hyphenated(&name.to_lowercase(), |c| c.is_ascii_alphanumeric())
+    // The capitals that a sign such as ™ comes apart into are not kept.
+    hyphenated(&name.to_lowercase(), |c| c.is_ascii_lowercase() || c.is_ascii_digit())
 }
 
 /// Sphinx's id for an option, term or other object, which keeps its case.
@@ -74,6 +75,7 @@ mod tests {
     #[test]
     fn ids_are_those_of_docutils_and_sphinx() {
         assert_eq!(id_of("64-bit ‘R_X’ Größe (Łódź)"), "bit-r-x-grosze-lodz");
+        assert_eq!(id_of("Ethos™-N"), "ethos-n");
         assert_eq!(object_id("cmdoption-ld.lld---Map_file"), "cmdoption-ld.lld-Map_file");
     }
 }
