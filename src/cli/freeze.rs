@@ -40,7 +40,9 @@ pub fn run(Arguments { site, timeout }: Arguments) -> Result<ExitCode, Fatal> {
 
     let mut pipeline = Pipeline::new(Options { trust: Trust::Files, ..options.clone() }, false);
     store.lay_on(&mut pipeline.overlay, &root);
-    let mut diagnostics = check::diagnostics(&pipeline.run(&report::progress_bar())?);
+    let site = &pipeline.run(&report::progress_bar())?.site;
+    let mut diagnostics =
+        check::judged(site, [&site.report().diagnostics[..], &site.config.diagnostics].concat());
     diagnostics.retain(|found| {
         matches!(found.code, Code::BadExtension | Code::ExtensionWarning | Code::StaleFreeze)
     });

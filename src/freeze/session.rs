@@ -120,7 +120,7 @@ impl Session {
 
     /// Compiles the site with the answers so far, and returns the pages that have questions left. Those of an export,
     /// which may show other blocks, come once the HTML has none.
-    pub fn questions(&mut self) -> Result<Vec<Page>, Fatal> {
+    pub fn questions(&self) -> Result<Vec<Page>, Fatal> {
         let mut overlay = self.overlay.clone();
         self.store(&mut |_| Some(String::new())).lay_on(&mut overlay, &self.root);
         let mut backends = vec![Backend::Html];
@@ -129,15 +129,14 @@ impl Session {
             let mut pipeline =
                 Pipeline::for_backend(Options { trust: Trust::Files, ..self.options.clone() }, backend);
             pipeline.overlay = overlay.clone();
-            let (asked, emitter) = pipeline.questions()?;
+            let (asked, sources) = pipeline.questions()?;
             let pages = asked.into_iter().map(|(name, calls)| Page { name, calls, backend });
             let open: Vec<Page> =
                 pages.filter(|page| page.calls.iter().any(|call| call.answer.is_none())).collect();
             if !open.is_empty() {
                 return Ok(open);
             }
-            let differs =
-                |other: &Backend| backend == Backend::Html && emitter.site.sources.differ_for(*other);
+            let differs = |other: &Backend| backend == Backend::Html && sources.differ_for(*other);
             backends.extend([Backend::Man, Backend::Pdf].into_iter().filter(differs));
         }
         Ok(Vec::new())

@@ -16,7 +16,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use crate::freeze;
-use bindery_base::config::{Backend, Config, Options, Release, Trust};
+use bindery_base::config::{Backend, Bounds, Config, Options, Release, Trust};
 use bindery_base::diagnostic::{Code, Diagnostic, Fatal, Span};
 use bindery_base::guard::guarded;
 use bindery_base::source::{ContentTree, Overlay, Reader, Sources};
@@ -31,7 +31,7 @@ use bindery_model::Document;
 use bindery_passes::site_citations::Library;
 use bindery_symbols as symbols;
 use bindery_symbols::Table;
-use documents::Documents;
+use documents::{Compiled, Documents};
 use editions::Editions;
 use memo::Memo;
 
@@ -150,12 +150,18 @@ impl Pipeline {
         }
     }
 
-    /// Compiles the site, and returns the questions of each page for the site's own tool.
-    pub fn questions(&mut self) -> Result<(BTreeMap<String, Vec<Asked>>, Emitter), Fatal> {
+    /// Compiles the documents and links nothing. Returns the questions of each page for the site's own tool.
+    pub fn questions(&mut self) -> Result<(BTreeMap<String, Vec<Asked>>, Sources), Fatal> {
         let settings = self.settings()?;
         settings.frozen.record_questions();
-        let emitter = self.compile(&ProgressBar::hidden(), Vec::new())?;
-        Ok((settings.frozen.take_questions(), emitter))
+        let sources = self.sources(&settings, settings.config.bounds.clone());
+        let run = Run { settings: &settings, sources: &sources, progress: &ProgressBar::hidden() };
+        compile_content(&mut self.cache.documents, run)?;
+        Ok((settings.frozen.take_questions(), sources))
+    }
+
+    fn sources(&self, settings: &Settings, bounds: Bounds) -> Sources {
+        Sources::within(bounds, settings.generated.under(&self.buffers())).for_backend(self.backend)
     }
 
     /// What stands for files, but for those that the site's own tool has generated.
@@ -175,9 +181,7 @@ impl Pipeline {
         let mut bounds = config.bounds.clone();
         let used = original.iter().flat_map(|original| original.site.report().files.values());
         used.filter(|file| !file.starts_with(&config.project)).for_each(|file| bounds.open(file));
-        let sources = Arc::new(
-            Sources::within(bounds, settings.generated.under(&self.buffers())).for_backend(self.backend),
-        );
+        let sources = Arc::new(self.sources(&settings, bounds));
         let run = Run { settings: &settings, sources: &sources, progress };
         let Cache { theme, grammars, library, references, releases, documents, .. } = &mut self.cache;
         bindery_link::releases::check_settings(config)?;
@@ -194,17 +198,7 @@ impl Pipeline {
             loaded.diagnostics.extend(theme.diagnostics().iter().chain(references.diagnostics()).cloned());
             Ok((loaded_theme, grammars, loaded))
         };
-        let written = || -> Result<_, Fatal> {
-            let mut content = ContentTree::walk(config, &sources)?;
-            freeze::add_generated(&mut content, &settings.frozen, config);
-            for publishing in &settings.publishing {
-                publishing.choose(&mut content, &sources.reader(), config);
-                content.sort();
-            }
-            let compiled = documents.compile(&mut content, run);
-            Ok((content, compiled))
-        };
-        let (written, generated) = rayon::join(written, generated);
+        let (written, generated) = rayon::join(|| compile_content(documents, run), generated);
         let ((content, compiled), (theme, grammars, references)) = (written?, generated?);
 
         let References { table, units: generated, mut diagnostics } = references;
@@ -312,6 +306,19 @@ impl Pipeline {
         }
         Ok(settings)
     }
+}
+
+/// Finds the files of the content, and compiles those that are documents.
+fn compile_content(documents: &mut Documents, run: Run) -> Result<(ContentTree, Compiled), Fatal> {
+    let Settings { config, frozen, publishing, .. } = run.settings;
+    let mut content = ContentTree::walk(config, run.sources)?;
+    freeze::add_generated(&mut content, frozen, config);
+    for rules in publishing {
+        rules.choose(&mut content, &run.sources.reader(), config);
+        content.sort();
+    }
+    let compiled = documents.compile(&mut content, run);
+    Ok((content, compiled))
 }
 
 fn load_references(context: Context) -> Result<References, Fatal> {

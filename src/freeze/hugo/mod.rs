@@ -7,7 +7,6 @@ mod project;
 use std::collections::BTreeSet;
 use std::process::Command;
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use regex::Regex;
 use serde_json::json;
@@ -21,6 +20,7 @@ use bindery_base::program::{self, Finished, Program};
 use bindery_base::source::{Overlay, Sources};
 use bindery_base::url;
 use bindery_freeze::Question;
+use bindery_markup::markdown::has_shortcode;
 use project::Project;
 
 pub(super) const ADAPTER: Adapter = Adapter { preset: "hugo", run };
@@ -59,17 +59,26 @@ static INCLUDED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{__hugo_ctx[^}]*\}\}\n?").expect("a valid pattern"));
 
 fn run(session: &mut Session) -> Result<(), Fatal> {
-    let mounts = hugo(session, session.time_limit, |command| _ = command.args(["config", "mounts"]))?;
-    let (root, sources) =
-        (session.root.clone(), Sources::within(session.options.bounds()?, Overlay::default()));
+    let sources = Sources::within(session.options.bounds()?, Overlay::default());
     let reader = sources.reader();
-    let mut project = match mounts.succeeded.then(|| Project::new(&mounts.output, &root, &reader)).flatten() {
-        Some(project) => project,
-        None => return Err(failure(session, &mounts.errors).into()),
-    };
-    session.index.asks.insert("shortcode".into(), std::mem::take(&mut project.own_shortcodes));
+    session.index.asks.insert("shortcode".into(), BTreeSet::new());
+    let (project, mut pages) = std::thread::scope(|scope| {
+        let project = scope.spawn(|| {
+            let mounts = hugo(session, |command| _ = command.args(["config", "mounts"]))?;
+            let project = mounts.succeeded.then(|| Project::new(&mounts.output, &session.root, &reader));
+            project.flatten().ok_or_else(|| failure(session, &mounts.errors))
+        });
+        let pages = session.questions();
+        (project.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), pages)
+    });
+    let mut project = project?;
+    session.index.asks.insert("shortcode".into(), project.own_shortcodes.clone());
+    // The site's template is asked for in place of a shortcode that Bindery has.
+    if project.own_shortcodes.iter().any(|name| has_shortcode(name)) {
+        pages = session.questions();
+    }
 
-    let pages = session.questions()?;
+    let pages = pages?;
     let open = pages.iter().flat_map(|page| page.calls.iter().map(move |call| (&page.name, &call.question)));
     let open: Vec<(&String, &Question)> = open.collect();
     let scratch = Folder::temporary()?;
@@ -106,7 +115,7 @@ fn ask(
         "assets/bindery-freeze/calls.json",
         serde_json::Value::from_iter(open.iter().map(call)).to_string().as_bytes(),
     )?;
-    let finished = hugo(session, session.time_limit, |command| {
+    let finished = hugo(session, |command| {
         command
             .args(["--renderSegments", "bindery", "--noBuildLock", "--destination"])
             .arg(scratch.path().join("public"));
@@ -189,18 +198,16 @@ fn keep_published(session: &mut Session, project: &Project, scratch: &Folder, re
     }
 }
 
-fn hugo(
-    session: &Session,
-    time_limit: Duration,
-    prepare: impl FnOnce(&mut Command),
-) -> Result<Finished, Diagnostic> {
+fn hugo(session: &Session, prepare: impl FnOnce(&mut Command)) -> Result<Finished, Diagnostic> {
     let program = HUGO.find().ok_or_else(|| {
         failure(session, "`hugo` is not on PATH")
             .with_help(format!("install Hugo 0.141 or later, or set {}", HUGO.variable))
     })?;
     let mut command = Command::new(program);
+    // Nearly all that Hugo builds in so short a run stays in use, so looking for garbage often only takes time.
+    command.env("GOGC", std::env::var_os("GOGC").unwrap_or("400".into()));
     prepare(command.current_dir(&session.root).env("NO_COLOR", "1"));
-    program::run(&mut command, "", time_limit).map_err(|error| failure(session, &error.to_string()))
+    program::run(&mut command, "", session.time_limit).map_err(|error| failure(session, &error.to_string()))
 }
 
 /// The error for a run that failed as a whole. `log` is what Hugo said.

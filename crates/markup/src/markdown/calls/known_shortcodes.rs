@@ -1,7 +1,7 @@
 //! The shortcodes of Hugo, of Docsy and of other common themes, each as a spelling of a component or as text.
 
 use super::{paired, shortcodes};
-use crate::components::Call;
+use crate::components::{Call, Component};
 use crate::markdown::scan::Meaning;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
@@ -43,6 +43,11 @@ const WITHOUT_BODY: &[&str] =
 pub fn adapter(call: &Call) -> Option<Adapter> {
     let (_, adapt) = SHORTCODES.iter().find(|(names, _)| names.contains(&&*call.name))?;
     Some(*adapt).filter(|_| call.text.is_none() || !WITHOUT_BODY.contains(&&*call.name))
+}
+
+/// Whether Bindery has a shortcode or a component of this name.
+pub fn has_shortcode(name: &str) -> bool {
+    SHORTCODES.iter().any(|(names, _)| names.contains(&name)) || Component::named(name).is_some()
 }
 
 pub fn meaning(mut call: Call, config: &Config) -> Meaning {

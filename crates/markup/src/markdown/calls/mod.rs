@@ -2,7 +2,7 @@
 //! writer reaches its placeholder.
 
 pub mod answered;
-mod known_shortcodes;
+pub mod known_shortcodes;
 pub mod paired;
 pub mod shortcodes;
 
