@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::Difference;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 
 pub struct Announcements<'a> {
@@ -42,6 +43,17 @@ impl<'a> Announcements<'a> {
             .map(|(_, diagnostic)| *diagnostic)
             .chain(self.of_no_language)
             .find(|diagnostic| explains(diagnostic.code, difference))
+    }
+}
+
+/// What announces the loss of an id also announces that of a link to it, as in a list of a page's sections.
+pub fn pass_on(differences: &mut [Difference]) {
+    let lost_ids = differences.iter().filter(|it| it.diagnostic.code == Code::LostId);
+    let causes = FxHashMap::from_iter(lost_ids.filter_map(|it| {
+        Some(((it.page.clone(), it.sides[0].strip_prefix('#')?.to_owned()), it.announcement.clone()?))
+    }));
+    for Difference { announcement, led_to, .. } in differences {
+        *announcement = announcement.take().or_else(|| causes.get(led_to.as_ref()?).cloned());
     }
 }
 

@@ -9,11 +9,11 @@ use regex::Regex;
 
 use super::reading::{Passage, key};
 
-/// The marks of items, quotes, headings, rows, fences, footnotes, links and spans, a backslash that escapes,
+/// The marks of items, quotes, headings, rows, fences, footnotes, alerts, links and spans, a backslash that escapes,
 /// and the quotation marks that Hugo makes of `<<` and `>>`.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let blocks = r"(?m)^[ \t>]*([*+>|-]|[0-9]{1,9}[.)]|#{1,6})[ \t]|^[ \t]*(```|~~~).*";
-    let spans = r"\[\^[^\]]+\]|\]\([^ )]*\)|`|\*\*|~~|[«»]|\\([[:punct:]]|$)";
+    let spans = r"\[[\^!][^\]]+\]|\]\[[^\]]*\]|\]\([^ )]*\)|`|\*\*|~~|[«»]|\\([[:punct:]]|$)";
     Regex::new(&format!("{blocks}|{spans}")).expect("it is valid")
 });
 

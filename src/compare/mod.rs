@@ -58,6 +58,8 @@ struct Difference {
     share: Option<Code>,
     /// The diagnostic of Bindery's own that had announced it.
     announcement: Option<String>,
+    /// The file and id that the old link, or the first link of the old passage, led to.
+    led_to: Option<(String, String)>,
 }
 
 pub struct Comparison {
@@ -89,6 +91,7 @@ impl Comparison {
         };
         let mut differences: Vec<_> =
             files.pairs.par_iter().flat_map_iter(|pair| page::differences(&sites, pair)).collect();
+        announced::pass_on(&mut differences);
         fold_repeats(&mut differences, files.pairs.len());
         differences.extend(files.differences(&sites.places));
         differences.sort_by(|a, b| a.page.cmp(&b.page));
@@ -157,6 +160,7 @@ impl Difference {
             sides: sides.map(String::from),
             share,
             announcement: None,
+            led_to: None,
         }
     }
 }

@@ -40,6 +40,7 @@ pub fn read(emitter: &Emitter, pages: &[PageId]) -> (Reading, Vec<usize>) {
         start
     };
     let starts = pages.iter().map(read_page).collect();
+    reader.span = None;
     // A theme may show the title of the front matter above a heading of the author's.
     reader.supply(&site.page(pages[0]).title);
     reader.list_children(pages[0]);
@@ -69,16 +70,22 @@ impl Reader<'_> {
         }
     }
 
-    /// Supplies the list of the pages below this one, which the theme shows after the content.
+    /// Supplies the list of the pages below this one, which the theme shows after the content. The old theme's may
+    /// have gone deeper, unless the page has such a list of its own.
     fn list_children(&mut self, page: PageId) {
-        let navigation = &self.site.navigation;
-        let is_front = page == self.site.home() && self.site.unit(page).source.is_none();
-        let Some(node) = is_front.then_some(Navigation::ROOT).or(navigation.node_of(page)) else { return };
-        for child in navigation.nodes[node].children.iter().filter_map(|&child| navigation.nodes[child].page)
-        {
-            let child = self.site.page(child);
-            self.out.link(&url::relative("", &child.address.url), false);
-            self.supply(&child.title);
+        let (site, nodes) = (self.site, &self.site.navigation.nodes);
+        let is_front = page == site.home() && site.unit(page).source.is_none();
+        let Some(node) = is_front.then_some(Navigation::ROOT).or(site.navigation.node_of(page)) else {
+            return;
+        };
+        let has_list = site.page(page).body.elements().any(|it| matches!(it.kind(), Kind::Pages(_)));
+        let mut pending = Vec::from_iter(nodes[node].children.iter().rev());
+        while let Some(below) = pending.pop().map(|&node| &nodes[node]) {
+            pending.extend(below.children.iter().rev().filter(|_| !has_list));
+            if let Some(page) = below.page.map(|page| site.page(page)) {
+                self.out.link(&url::relative("", &page.address.url), false);
+                self.supply(&page.title);
+            }
         }
     }
 

@@ -96,7 +96,12 @@ impl Comparer<'_> {
                     self.report(Code::LostHighlighting, was, message, sides);
                 }
                 (Fate::Lost, _) => {
-                    _ = self.report(Code::LostText, was, format!("the text {} is lost", text()), sides)
+                    let links = &self.pair.old.reading.links;
+                    let first = links.get(links.partition_point(|link| link.passage < was));
+                    let led_to = (first.filter(|link| link.passage == was))
+                        .and_then(|link| self.sites.places.within(self.pair.name, &link.url));
+                    self.report(Code::LostText, was, format!("the text {} is lost", text()), sides).led_to =
+                        led_to;
                 }
                 _ => {}
             }
@@ -138,7 +143,10 @@ impl Comparer<'_> {
                     _ => continue,
                 },
             };
-            self.report(Code::LostId, was, message, [&format!("#{id}"), ""]);
+            // The id may be that of something without text, above the passage.
+            let above = self.sites.announcements.within(&self.source_around(was), Code::LostId);
+            let difference = self.report(Code::LostId, was, message, [&format!("#{id}"), ""]);
+            difference.announcement = difference.announcement.take().or(above.map(announcement));
         }
     }
 
@@ -207,7 +215,7 @@ impl Comparer<'_> {
                 ),
                 false => self.report(code, link.passage, message, [&link.url, now]),
             };
-            difference.diagnostic.note = note;
+            (difference.diagnostic.note, difference.led_to) = (note, places.within(name, &link.url));
         }
     }
 
@@ -230,7 +238,7 @@ impl Comparer<'_> {
         };
         if next.as_ref().is_none_or(|next| places.of("", next) != place)
             && !is_repeated(*page)
-            && !matches!(place, Place::Passage(next, _) if is_repeated(next))
+            && matches!(place, Place::Passage(next, _) if !is_repeated(next))
         {
             let now = next.as_ref().map_or("none".into(), |next| format!("`{next}`"));
             let message = format!("the page after `{name}` was `{was}`, and is now {now}");
@@ -293,9 +301,13 @@ impl Comparer<'_> {
         let span = span.unwrap_or_else(|| self.sites.site.unit(self.pair.pages[0]).span.clone());
         let mut difference = Difference::new(self.pair.name, Diagnostic::new(code, span, message), sides);
         let cause = cause.or_else(|| self.sites.programs.cause_of(self.pair.name, sides));
-        difference.announcement = cause.map(|cause| format!("`{}` at {}", cause.code.name(), cause.span));
+        difference.announcement = cause.map(announcement);
         self.found.push_mut(difference)
     }
+}
+
+fn announcement(cause: &Diagnostic) -> String {
+    format!("`{}` at {}", cause.code.name(), cause.span)
 }
 
 fn shows_markup(new: &Passage, old: &str) -> bool {

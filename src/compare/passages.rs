@@ -11,6 +11,7 @@ use super::mended;
 use super::reading::{Passage, key};
 use crate::diff::alignment::{Aligned, Step, align};
 use crate::diff::similarity::Bag;
+use bindery_base::source::is_marker;
 
 /// The same text, cut into other passages, is sought among this many that have no counterpart.
 const REACH: usize = 200;
@@ -234,14 +235,15 @@ fn authors_first(passages: &[Passage]) -> impl Iterator<Item = usize> {
     those(false).chain(those(true))
 }
 
-/// In code every character and line end counts. Spaces do not, since generators expand tabs differently.
+/// In code every character and line end counts. Spaces do not, since generators expand tabs differently,
+/// and nor do the markers of regions, which mdBook shows in a file that is included whole.
 fn is_same_code(old: &Passage, new: &Passage) -> bool {
     static CALLOUT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^(//|#|--|;+|%|/\*|<!--)?(\(\d+\)!?)*(\*/|-->)?$").expect("it is valid")
     });
     let [old_lines, new_lines] = [old, new].map(|passage| {
-        let lines = passage.text.lines().map(|line| line.split_whitespace().collect::<String>());
-        lines
+        (passage.text.lines().filter(|line| !is_marker(line)))
+            .map(|line| line.split_whitespace().collect::<String>())
             .filter(|line| !(line.is_empty() || new.has_callouts && CALLOUT.is_match(line)))
             .collect::<Vec<_>>()
     });

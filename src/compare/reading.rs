@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use bindery_base::diagnostic::Span;
+use bindery_base::url;
 
 #[derive(Default)]
 pub struct Reading {
@@ -97,7 +98,9 @@ impl Recorder {
             // A browser drops these from a URL.
             let (url, passage) = (url.trim().replace(['\n', '\t'], ""), self.position());
             // Sphinx links a scaled picture to itself, and Hugo links a URL that is the text of a link.
-            self.reading.links.pop_if(|last| !last.is_image && (&last.url, last.passage) == (&url, passage));
+            let is_same =
+                |last: &Link| last.passage == passage && url::decode(&last.url) == url::decode(&url);
+            self.reading.links.pop_if(|last| !last.is_image && is_same(last));
             self.reading.links.push(Link { url, is_image, passage, stands_alone: false });
         }
     }

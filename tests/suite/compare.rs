@@ -409,3 +409,38 @@ fn a_plugin_that_is_not_run_announces_the_placeholders_that_are_left() {
         ["docs/index.md:3 shown-markup warning", "docs/index.md:5 lost-text error"]
     );
 }
+
+#[test]
+fn a_warning_in_the_last_listing_or_just_above_an_id_announces() {
+    let site = Site::new(
+        "-- site.toml --\ndialects = ['hugo']\n-- content/index.md --\n# A\n\n{{< ribbon >}}\n\nRun:\n\n```\n{{< prompt >}}make\n```\n\
+         -- old/index.html --\n<h1>A</h1><div id=ribbon></div><p>Run:<pre>$ make</pre>",
+    );
+    site.run(&["compare", "old"]).says("0 silent, 2 announced");
+}
+
+#[test]
+fn a_link_to_an_id_whose_loss_is_announced_is_announced_too() {
+    let site = Site::new(
+        "-- conf.py --\n-- index.rst --\nTop\n===\n\n.. toctree::\n\n   use\n-- use.rst --\nUse\n===\n\n.. argparse::\n\
+         -- old/index.html --\n<h1>Top</h1><li><a href=use.html>Use</a><li><a href=use.html#flags>Flags</a>\n\
+         -- old/use.html --\n<h1>Use</h1><h2 id=flags>Flags</h2>",
+    );
+    site.run(&["compare", "old"]).says("Differences: 0 silent");
+    site.write("use.rst", "Use\n===\n");
+    site.run(&["compare", "old"]).says("4 silent, 0 announced");
+}
+
+#[test]
+fn a_deep_list_of_pages_a_picture_that_links_to_itself_and_a_shown_marker_are_no_differences() {
+    let site = Site::new(
+        "-- content/index.md --\n# Top\n\n[![](<a b.svg>)](<a b.svg>)\n\n```\n{{#include a.txt}}\n```\n\
+         -- content/a.txt --\n// ANCHOR: one\nlet the code go on\n// ANCHOR_END: one\n-- content/a b.svg --\n\
+         -- content/as/index.md --\n# As\n-- content/as/x86/index.md --\n# X86\n-- content/as/x86/flags.md --\n# Flags\n\
+         -- old/index.html --\n<h1>Top</h1><a href='a b.svg'><img src=a%20b.svg></a>\
+         <pre>// ANCHOR: one\nlet the code go on\n// ANCHOR_END: one</pre>\n-- old/a b.svg --\n-- old/a.txt --\n\
+         -- old/as/index.html --\n<h1>As</h1><li>X86<li><a href=x86/flags.html>Flags</a>\n\
+         -- old/as/x86/index.html --\n<h1>X86</h1>\n-- old/as/x86/flags.html --\n<h1>Flags</h1>",
+    );
+    assert_eq!(differences(&site), [""; 0]);
+}

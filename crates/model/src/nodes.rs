@@ -102,6 +102,11 @@ impl<'a> Nodes<'a> {
 
     /// Their words as far as those are known before linking, with white space as it stands.
     pub fn words(&self) -> String {
+        self.words_with(false)
+    }
+
+    /// Their [words](Self::words), among which the `descriptions` of pictures may count.
+    pub fn words_with(&self, descriptions: bool) -> String {
         if self.records.is_empty() {
             return self.text().to_owned();
         }
@@ -114,6 +119,9 @@ impl<'a> Nodes<'a> {
                     if matches!(element.kind(), Kind::Footnote(_) | Kind::FootnoteMark(_)) =>
                 {
                     events.skip_element()
+                }
+                Event::Open(element) if descriptions && let Kind::Image(image) = element.kind() => {
+                    words += &image.description
                 }
                 Event::Open(element) => element.push_own_words(&mut words),
                 Event::Close(element) if element.kind().is_block() => words.push(' '),

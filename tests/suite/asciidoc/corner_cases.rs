@@ -197,3 +197,8 @@ fn the_name_of_a_man_page_is_shown_as_typed() {
         .shows("loom--run - start a <loom>... *now*")
         .shows("a—");
 }
+
+#[test]
+fn a_stray_quotation_mark_ends_a_url() {
+    page("https://a.example/b#c\"[text]").links_to("text", "https://a.example/b#c");
+}

@@ -152,3 +152,11 @@ fn a_preprocessor_that_keeps_text_back_is_never_passed_over() {
         site.build().page("a.html").shows("A");
     }
 }
+
+#[test]
+fn a_listing_in_html_is_coloured() {
+    let site = book("", "<pre><code class=\"language-c\">return a &lt; b;\n</code></pre>\n");
+    let page = site.build().page("index.html");
+    page.shows("return a < b;");
+    assert!(page.html.contains(">return</span>"), "{}", page.html);
+}

@@ -84,3 +84,30 @@ fn the_redirects_of_extensions_are_kept() {
     assert!(site.read("public/a/old.html").contains("../index.html#top"));
     assert!(site.read("public/older.html").contains("url=index.html"));
 }
+
+#[test]
+fn a_handler_or_transform_of_conf_py_gets_a_warning() {
+    let site = Site::new(
+        "-- conf.py --\ndef setup(app):\n    app.connect('doctree-resolved', f)\n    app.add_transform(T)\n    \
+         app.connect('builder-inited', f)\n-- index.rst --\nTop\n===\n",
+    );
+    assert_eq!(site.diagnostic_places(), ["conf.py:2 unsupported", "conf.py:3 unsupported"]);
+}
+
+#[test]
+fn sections_get_labels_only_down_to_the_stated_depth() {
+    let site = Site::new(
+        "-- conf.py --\nextensions = ['sphinx.ext.autosectionlabel']\nautosectionlabel_maxdepth = 1\n\
+         -- index.rst --\nTop\n===\n\n:ref:`Top`\n\n:ref:`Below`\n\nBelow\n-----\n",
+    );
+    assert_eq!(site.diagnostic_places(), ["index.rst:6 undefined-anchor"]);
+}
+
+#[test]
+fn a_page_with_no_title_gives_its_place_in_a_list_to_the_pages_that_it_lists() {
+    let site = clean(
+        "-- conf.py --\n-- index.rst --\nTop\n===\n\n.. toctree::\n   :maxdepth: 1\n\n   holder\n\
+         -- holder.rst --\n.. toctree::\n\n   inner\n-- inner.rst --\nInside\n======\n",
+    );
+    site.page("index.html").links_to("Inside", "inner.html").lacks("older");
+}

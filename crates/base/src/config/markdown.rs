@@ -110,7 +110,7 @@ pub enum Slug {
     Github,
     /// It keeps any kind of numeral.
     Mdbook,
-    /// It keeps no combining marks.
+    /// It keeps no combining marks. As in the next two, the description of a picture counts.
     Hugo,
     /// It keeps no accents or other scripts.
     HugoAscii,

@@ -134,11 +134,9 @@ impl<'a> Writer<'a> {
                 // Other generators take `<file>` for a tag, so it is no part of their ids.
                 let tags =
                     self.prose.tags_as_text.iter().filter(|_| style.style != Slug::Github).take(MOST_TAGS);
-                slug::styled_anchor(
-                    &tags.fold(text.words(), |words, tag| words.replacen(tag, "", 1)),
-                    style,
-                    span,
-                )
+                let words =
+                    text.words_with(matches!(style.style, Slug::Hugo | Slug::HugoAscii | Slug::Blackfriday));
+                slug::styled_anchor(&tags.fold(words, |words, tag| words.replacen(tag, "", 1)), style, span)
             }
         };
         anchor.symbol =

@@ -2,12 +2,16 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::Event;
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use super::calls::answered;
 use super::nested::Nested;
 use super::writer::Writer;
+use bindery_base::config::Dialect;
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_model::Target;
 use bindery_model::raw_html::Surroundings;
@@ -17,6 +21,12 @@ const OPEN_ELEMENTS: &[&str] = &[
     "area", "body", "br", "col", "colgroup", "dd", "dt", "embed", "hr", "img", "li", "ol", "p", "tbody",
     "td", "tfoot", "th", "thead", "tr", "track", "ul", "wbr",
 ];
+
+/// A listing that names its language, and has no other markup.
+static PLAIN_LISTING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"^\s*<pre>\s*<code class="language-[^"]+">[^<]*</code>\s*</pre>\s*$"#)
+        .expect("a valid pattern")
+});
 
 /// Where the last end tag of each name stands in a text. The end of a comment has the name `-->`.
 #[derive(Default)]
@@ -68,6 +78,13 @@ impl Writer<'_> {
             let at = offset(html.len() - first.len());
             let message = "this comment is closed only by the end of a later one, and hides all between";
             self.out.report(Diagnostic::new(Code::Syntax, self.span(at..at + "<!--".len()), message));
+        }
+        // mdBook's script colours such a block too.
+        if self.nested.context.config.has_dialect(Dialect::MdBook)
+            && PLAIN_LISTING.is_match(&html)
+            && let Some(listing) = answered::listing(&self.lifted.restore(&html), &self.span(range))
+        {
+            return self.out.append(listing);
         }
         self.html_with_calls(&html, &offset);
     }

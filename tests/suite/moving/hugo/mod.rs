@@ -401,3 +401,11 @@ fn a_link_from_the_top_of_a_translation_stays_in_its_language_where_it_can() {
     );
     site.build().page("fr/a/index.html").links_to("Both", "../b/").links_to("English", "../../c/");
 }
+
+#[test]
+fn a_pictures_description_is_part_of_a_headings_id() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- static/d.png --\n-- content/_index.md --\n## On ![Debian](/d.png) 12\n",
+    );
+    site.build().page("index.html").has_id("on-debian-12");
+}

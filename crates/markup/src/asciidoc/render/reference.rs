@@ -16,7 +16,9 @@ impl Renderer<'_> {
     pub(super) fn link(&mut self, marked: &Marked, mark: &Mark, is_mail: bool, opens_window: bool) {
         let written = marked.plain(mark.target.clone());
         let mut list = AttributeList::of_macro(&marked.plain(mark.list.clone()));
-        let mut address = if is_mail { format!("mailto:{written}") } else { written.clone() };
+        // Asciidoctor does not escape a quotation mark, so for a browser the URL ends there.
+        let url = written.split('"').next().filter(|url| !url.is_empty()).unwrap_or(&written);
+        let mut address = if is_mail { format!("mailto:{written}") } else { url.to_owned() };
         if is_mail {
             for (field, value) in
                 ["?subject=", "&body="].into_iter().zip([2, 3].map(|position| list.at(position)))

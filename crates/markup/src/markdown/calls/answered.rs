@@ -89,28 +89,29 @@ pub fn docstring(call: &Call, host: &Nested, out: &mut Output) {
 pub fn write_html(html: &str, call: &Call, out: &mut Output) {
     let mut written = 0;
     for found in NATIVE.find_iter(html).filter(|_| call.form.is_block) {
-        let (tokens, before) = (tokens(found.as_str(), &call.span), &html[written..found.start()]);
-        let language = LANGUAGE.captures(found.as_str()).map_or("", |found| found.extract::<1>().1[0]);
-        let has_link = found.as_str().contains("<a ");
-        let native = if found.as_str().starts_with("<h") {
-            interpret(&tokens).into_owned()
-        } else if !has_link && (!language.is_empty() || found.as_str().contains("<code")) {
-            let mut listing = Listing::new(language, call.span.clone());
-            listing.push_lines(
-                &format!("{}\n", tokens.nodes().text().trim_matches('\n')),
-                call.span.clone(),
-                1,
-            );
-            listing.set_option("guessed", "");
-            Builder::build(|out| out.leaf_at(Kind::Listing(Box::new(listing)), call.span.clone()))
-        } else {
-            continue;
-        };
-        out.append(self::tokens(before, &call.span));
+        let heading = || interpret(&tokens(found.as_str(), &call.span)).into_owned();
+        let native = found.as_str().starts_with("<h").then(heading);
+        let Some(native) = native.or_else(|| listing(found.as_str(), &call.span)) else { continue };
+        out.append(tokens(&html[written..found.start()], &call.span));
         out.append(native);
         written = found.end();
     }
     out.append(tokens(&html[written..], &call.span));
+}
+
+/// The listing that a `<pre>` element amounts to, if it holds code and no link.
+pub fn listing(html: &str, at: &Span) -> Option<Content> {
+    (html.contains("<code") && !html.contains("<a ")).then(|| {
+        let language = LANGUAGE.captures(html).map_or("", |found| found.extract::<1>().1[0]);
+        let mut listing = Listing::new(language, at.clone());
+        listing.push_lines(
+            &format!("{}\n", tokens(html, at).nodes().text().trim_matches('\n')),
+            at.clone(),
+            1,
+        );
+        listing.set_option("guessed", "");
+        Builder::build(|out| out.leaf_at(Kind::Listing(Box::new(listing)), at.clone()))
+    })
 }
 
 fn tokens(html: &str, at: &Span) -> Content {
