@@ -16,7 +16,7 @@ use bindery_highlight::has_grammar;
 
 /// The ids that generators make for their own links and layout.
 static GENERATED_ID: LazyLock<Regex> = LazyLock::new(|| {
-    let numbered = "id|index-|cb|hl-|line-|L-?|tab-?set-?|tab-|panel-|sd-tab-item-|_tabs_|_indexterm_|CO";
+    let numbered = "id|index-|cb|hl-|line-|L-?|tab-?set-?|tabs?-|panel-|sd-tab-item-|_tabs_|_indexterm_|CO";
     let prefixes = "__|fn:|fnref|fr-|footnote-|_footnote|wavedrom";
     let whole = "header|content|preamble|footnotes|author|email|revnumber|revdate|revremark";
     Regex::new(&format!("^(({numbered})[0-9]|{prefixes}|({whole})$)")).expect("it is valid")
@@ -110,7 +110,11 @@ impl Reader {
             let is_note = tag.has_class("footnote-definition") || tag.has_class("footnote");
             let is_generated = (!is_section || id.starts_with("index-")) && GENERATED_ID.is_match(id);
             let is_control = tag.name == "input" || matches!(tag.get("role"), Some("tab" | "tabpanel"));
-            let is_own = is_control || is_note || is_generated;
+            // Beside the id of a C++ declaration, Sphinx keeps those that it gave before version 2.
+            let is_former = tag.name == "span"
+                && !id.starts_with("_CPPv4")
+                && self.open.enclosing().next().is_some_and(|it| it.name == "dt" && it.has_class("cpp"));
+            let is_own = is_control || is_note || is_generated || is_former;
             let within = tag.setting(around);
             self.out.id(id, !is_own && !within.is_unseen && !within.is_supplied && !id.is_empty());
         }

@@ -95,6 +95,7 @@ impl Comparer<'_> {
                     let message = format!("the listing {} is no longer highlighted", text());
                     self.report(Code::LostHighlighting, was, message, sides);
                 }
+                (Fate::Lost, _) if self.is_generated_title(was) => {}
                 (Fate::Lost, _) => {
                     let links = &self.pair.old.reading.links;
                     let first = links.get(links.partition_point(|link| link.passage < was));
@@ -124,6 +125,17 @@ impl Comparer<'_> {
         }
     }
 
+    /// Whether an old passage is a title that no author gave to the listing below, such as the name of its language.
+    fn is_generated_title(&self, was: usize) -> bool {
+        let [title, listing, ..] = &self.old[was..] else { return false };
+        let source = self.pair.matching.fates[was + 1].counterpart().and_then(|is| self.source_of(is));
+        title.setting.floats
+            && listing.setting.is_code
+            && title.text.split_whitespace().count() <= 3
+            && source.is_some_and(|it| !it.file.text.contains(&format!("\"{}\"", title.text.trim())))
+            && !self.source_around(was).text().contains(title.text.trim())
+    }
+
     fn ids(&mut self) {
         let Pair { name, old, new, matching, .. } = self.pair;
         for id in &old.reading.public_ids {
@@ -143,8 +155,13 @@ impl Comparer<'_> {
                     _ => continue,
                 },
             };
-            // The id may be that of something without text, above the passage.
-            let above = self.sites.announcements.within(&self.source_around(was), Code::LostId);
+            // The id may be that of something without text above the passage, or be counted from the top, as `id3` is.
+            let (mut above, is_counted) =
+                (self.source_around(was), id.trim_end_matches(char::is_numeric) == "id");
+            if is_counted {
+                above = Span::new(&above.file, 0..above.range().end);
+            }
+            let above = self.sites.announcements.within(&above, Code::LostId);
             let difference = self.report(Code::LostId, was, message, [&format!("#{id}"), ""]);
             difference.announcement = difference.announcement.take().or(above.map(announcement));
         }

@@ -444,3 +444,14 @@ fn a_deep_list_of_pages_a_picture_that_links_to_itself_and_a_shown_marker_are_no
     );
     assert_eq!(differences(&site), [""; 0]);
 }
+
+#[test]
+fn a_listings_title_counts_only_if_an_author_gave_it() {
+    let site = Site::new(
+        "-- content/index.md --\n# A\n\n```\nmake\n```\n\
+         -- old/index.html --\n<h1>A</h1><div><span class=filename>Text Only</span><pre>make</pre></div>",
+    );
+    assert_eq!(differences(&site), [""; 0]);
+    site.write("content/index.md", "# A\n\n<!-- Text Only -->\n\n```\nmake\n```\n");
+    assert_eq!(differences(&site), ["content/index.md:3 lost-text error"]);
+}

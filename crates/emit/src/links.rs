@@ -72,6 +72,11 @@ fn bind_within<'a>(
             out.text(&if destination.is_some() { "]".into() } else { format!("][{}]", target.written()) });
         }
         (_, Some(SymbolForm::Brackets)) if !is_code() => out.wrap(Kind::Code, |out| out.copy(own.clone())),
+        (Some(Destination::Symbol(id)), _)
+            if link.style == LabelStyle::Call && site.symbols.get(*id).kind.ends_with("function") =>
+        {
+            out.text_in(Kind::Code, &format!("{}()", own.text()))
+        }
         _ if !own.is_empty() => return Bound { destination, is_link, origin, own, made: None },
         // A page or label of another site shows its title, as one of this site does.
         (Some(Destination::Symbol(id)), None)

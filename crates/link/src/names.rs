@@ -271,7 +271,18 @@ impl Site {
                 None => (["", class, module].iter().find_map(|scope| exact(&domain.qualified(scope, name))))
                     .or_else(|| within(name)),
             },
-            _ => within(name.trim_start_matches("::")),
+            // Within a class, its name means the class and not a constructor.
+            Domain::Cpp
+                if let Some(class) = scopes.clone().find(|it| it.rsplit("::").next() == Some(name)) =>
+            {
+                exact(class).or_else(|| within(name))
+            }
+            _ => within(name.trim_start_matches("::")).or_else(|| {
+                scopes
+                    .clone()
+                    .chain([""])
+                    .find_map(|scope| self.symbols.aliased(&domain.qualified(scope, name), &is_own))
+            }),
         }
     }
 

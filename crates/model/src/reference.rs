@@ -90,6 +90,8 @@ pub enum LabelStyle {
     Basic,
     Short,
     Full,
+    /// The link's own text, with `()` after it if the target is a function.
+    Call,
 }
 
 #[derive(Clone, Debug)]

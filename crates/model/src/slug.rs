@@ -15,14 +15,16 @@ pub fn heading_anchor(text: &str, span: Span) -> Anchor {
 }
 
 pub fn styled_anchor(text: &str, ids: &IdStyle, span: Span) -> Anchor {
+    let stem = Some(slug(text, ids.style, &ids.separator)).filter(|slug| !slug.is_empty());
     let (when_empty, repeats) = match ids.style {
+        // mdBook's first is empty, and the next are `-1`, `-2` and so on.
+        Slug::Mdbook if stem.is_none() => ("-", Repeats { separator: None, ..Repeats::GITHUB }),
         Slug::Github | Slug::Mdbook => ("section", Repeats::GITHUB),
         Slug::Hugo | Slug::HugoAscii | Slug::Blackfriday => ("heading", Repeats::GITHUB),
         Slug::Python | Slug::PythonUnicode | Slug::Pymdownx | Slug::PymdownxCased => {
             ("_1", Repeats { separator: Some('_'), first: 1 })
         }
     };
-    let stem = Some(slug(text, ids.style, &ids.separator)).filter(|slug| !slug.is_empty());
     Anchor::generated(stem.unwrap_or_else(|| when_empty.into()), repeats, span)
 }
 

@@ -42,13 +42,18 @@ impl Symbols {
     }
 }
 
-/// What else a symbol of one of Sphinx's kinds goes by: a term in lower case, and
-/// the last parts of a dotted name with the dot before them.
+/// What else a symbol of one of Sphinx's kinds goes by: a term in lower case, the last parts of a dotted name
+/// with the dot before them, and an enumerator without the name of its enum.
 pub(super) fn other_names(name: &str, kind: &str) -> Vec<String> {
     match Domain::of_kind(kind).map(|found| found.0) {
         Some(Domain::Term) => vec![name.to_lowercase()],
         Some(Domain::Python | Domain::JavaScript) => {
             name.rmatch_indices('.').take(3).map(|(at, _)| name[at..].to_owned()).collect()
+        }
+        Some(domain) if kind.ends_with("enumerator") => {
+            let mut parts = name.rsplitn(3, domain.separator());
+            let own = parts.next().unwrap_or(name);
+            vec![domain.qualified(parts.nth(1).unwrap_or(""), own)]
         }
         _ => Vec::new(),
     }

@@ -20,7 +20,7 @@ use bindery_base::program::{self, Finished, Program};
 use bindery_base::source::{Overlay, Sources};
 use bindery_base::url;
 use bindery_freeze::Question;
-use bindery_markup::markdown::has_shortcode;
+use bindery_markup::markdown::yields_to_template;
 use project::Project;
 
 pub(super) const ADAPTER: Adapter = Adapter { preset: "hugo", run };
@@ -74,7 +74,7 @@ fn run(session: &mut Session) -> Result<(), Fatal> {
     let mut project = project?;
     session.index.asks.insert("shortcode".into(), project.own_shortcodes.clone());
     // The site's template is asked for in place of a shortcode that Bindery has.
-    if project.own_shortcodes.iter().any(|name| has_shortcode(name)) {
+    if project.own_shortcodes.iter().any(|name| yields_to_template(name)) {
         pages = session.questions();
     }
 

@@ -357,3 +357,10 @@ fn an_end_tag_with_no_name_ends_the_last_open_shortcode() {
             .is_some_and(|(a, b)| a.contains("In.") && b.contains("Out."))
     );
 }
+
+#[test]
+fn a_definition_at_the_margin_belongs_to_the_item_above_in_mkdocs() {
+    let page = page(MKDOCS, "- `--out`\n:  A folder.\nIt is made.\n- `--quiet`\n:  No output.\n");
+    page.shows("--out A folder. It is made. --quiet No output.");
+    assert_eq!((page.count("li"), page.count("dd")), (2, 2));
+}

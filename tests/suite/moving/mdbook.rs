@@ -160,3 +160,8 @@ fn a_listing_in_html_is_coloured() {
     page.shows("return a < b;");
     assert!(page.html.contains(">return</span>"), "{}", page.html);
 }
+
+#[test]
+fn headings_with_no_words_are_numbered_as_in_mdbook() {
+    book("", "## 🚀\n\n## 🔧\n\n## A\n\n## A\n").build().page("index.html").has_id("-1").has_id("a-1");
+}

@@ -159,7 +159,7 @@ fn signatures_fields_and_sessions_are_shown_as_sphinx_shows_them() {
          .. py:class:: Not a name\n\n.. function:: void cut()\n\n:any:`cut`, :any:`absent`, :code:`\\\\a`\n\n>>> f()  # doctest: +SKIP\n<BLANKLINE>\n1",
     );
     let page = site.page("index.html");
-    page.shows("class Sheet Since 2 Not a name").links_to("cut", "index.html#_CPPv43cutv");
+    page.shows("class Sheet Since 2 Not a name").links_to("cut()", "index.html#_CPPv43cutv");
     page.shows("absent, \\a");
     assert_eq!(page.listings, [">>> f()\n\n1"]);
 }

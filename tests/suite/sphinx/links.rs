@@ -253,3 +253,25 @@ fn a_name_of_python_is_searched_for_in_the_order_of_sphinx() {
     page.links_to("outer", "index.html#re.sub").links_to("inner", "index.html#re.regex.sub");
     assert_eq!(page.links.iter().filter(|link| link.1 == "index.html#re.regex.sub").count(), 3);
 }
+
+#[test]
+fn within_a_cpp_class_its_name_leads_to_the_class_and_each_overload_has_an_id() {
+    let site = Site::new(
+        "-- conf.py --\n-- index.rst --\nTop\n===\n\n.. cpp:class:: File\n\n   .. cpp:function:: File()\n      File(int)\n\n      \
+         Opens a :cpp:class:`file <File>`.\n\n.. cpp:function:: void f(Vec<1 + 2>)\n",
+    );
+    assert_eq!(site.diagnostic_places(), ["index.rst:11 unsupported"]);
+    site.build().page("index.html").links_to("file", "index.html#_CPPv44File").has_id("_CPPv4N4File4FileEi");
+}
+
+#[test]
+fn a_cpp_parameter_hides_a_namesake_and_an_enumerator_needs_no_enum() {
+    let site = clean(
+        "-- conf.py --\n-- index.rst --\nTop\n===\n\n.. cpp:function:: void size()\n\n.. c:enum:: mode\n\n   .. c:enumerator:: FAST\n\n\
+         .. cpp:function:: template <class T> void grow(T size)\n\n   By :cpp:any:`size`.\n\nSee :cpp:any:`size`, :c:enumerator:`FAST`.\n",
+    );
+    (site.page("index.html").links_to("size", "#_CPPv4I0E4growv1T"))
+        .links_to("T", "#_CPPv4I0E4growv1T")
+        .links_to("size()", "index.html#_CPPv44sizev")
+        .links_to("FAST", "index.html#c.mode.FAST");
+}

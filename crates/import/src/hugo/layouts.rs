@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::settings::Modules;
 use crate::Import;
-use bindery_base::diagnostic::{Diagnostic, Span};
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::{normalize, relative_path};
 use bindery_base::tree::Node;
 use bindery_base::url;
+use bindery_markup::markdown::yields_to_template;
 
 /// A tag that sends readers on to the URL in a parameter of the page. The group is the parameter's name.
 static FORWARD: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,6 +23,9 @@ static PROSE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"<(p|h[1-6])(\s[^>]*)?>\s*[\w,']+ [\w,']+ \w|\b(?:readFile|os\.ReadFile) .content/")
         .expect("a valid pattern")
 });
+/// The words of a link or a button, which on a front page are content too.
+static LABEL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r">\s*[A-Za-z][A-Za-z ,'!.]{3,}</(a|button)>").expect("a valid pattern"));
 /// A page's own description as the first text of an element.
 static LEAD: LazyLock<Regex> = LazyLock::new(|| {
     let description = r"\$?(\.Page)?\.(Params\.description|Description)\b";
@@ -57,6 +61,17 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
                 let call = call.split('.').next().unwrap_or(call);
                 if super::shortcodes::may_hide(call, &file.text) {
                     import.push("files.private-calls", &settings.span, call);
+                } else if number == 0
+                    && yields_to_template(call)
+                    && !import.frozen.index.asks.contains_key("shortcode")
+                {
+                    let message =
+                        format!("this template is not run, and Bindery's own `{call}` stands in for it");
+                    let warning =
+                        Diagnostic::new(Code::Unsupported, Span::new(&file, 0..0), message).about(call);
+                    import
+                        .diagnostics
+                        .push(warning.with_help("run `bindery freeze`, or delete it if that will do"));
                 }
                 continue;
             }
@@ -79,7 +94,8 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
                 layout.into_iter().for_each(|layout| rule["layout"] = layout.into());
                 import.push("pages.forwards", &settings.span, rule);
             } else if (is_front || number == 0 && name != "404.html")
-                && let Some(prose) = PROSE.find(&file.text)
+                && let Some(prose) =
+                    PROSE.find(&file.text).or_else(|| LABEL.find(&file.text).filter(|_| is_front))
             {
                 // A theme's other layouts have words of the theme's, such as a footer's.
                 let message = "this layout is not run, so its pages lack its text; move that into them";

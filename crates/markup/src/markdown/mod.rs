@@ -30,7 +30,7 @@ use bindery_base::config::{Dialect, Markdown};
 use bindery_base::diagnostic::Span;
 use bindery_base::source::{Expanded, Markup};
 use bindery_model::{Attributes, Document, Element, Kind, Meta};
-pub use calls::known_shortcodes::has_shortcode;
+pub use calls::known_shortcodes::yields_to_template;
 pub use directives::{escape as escape_directives, expand as expand_directives};
 use material::abbreviations::Abbreviations;
 pub use nested::Nested;

@@ -409,3 +409,15 @@ fn a_pictures_description_is_part_of_a_headings_id() {
     );
     site.build().page("index.html").has_id("on-debian-12");
 }
+
+#[test]
+fn a_template_that_bindery_stands_in_for_and_a_front_pages_buttons_get_warnings() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- layouts/shortcodes/alert.html --\n<b>Beware</b>{{ .Inner }}\n-- layouts/shortcodes/tab.html --\n{{ .Inner }}\n\
+         -- layouts/index.html --\n{{ .Content }}\n<a href=\"/start\">Get started</a>\n-- content/_index.md --\n",
+    );
+    assert_eq!(
+        site.diagnostic_places(),
+        ["layouts/index.html:2 unsupported", "layouts/shortcodes/alert.html:1 unsupported"]
+    );
+}

@@ -11,7 +11,9 @@ use bindery_base::html::squeeze;
 use bindery_base::source::Expanded;
 use bindery_draw::Draw;
 use bindery_model::raw_html::Surroundings;
-use bindery_model::{Attributes, Domain, Kind, Name, NameKind, Node, Notation, Target, label_name};
+use bindery_model::{
+    Attributes, Domain, Kind, LabelStyle, Link, Name, NameKind, Node, Notation, Reference, Target, label_name,
+};
 
 /// One use of a role.
 #[derive(Clone, Copy)]
@@ -264,8 +266,11 @@ impl Role<'_> {
         let bare = written.trim_start_matches('!');
         let full = bare.strip_prefix('~').filter(|_| domain.is_language() || domain == Domain::Token);
         let wanted = full.unwrap_or(bare);
-        let wanted = wanted.strip_suffix("()").filter(|_| domain.is_language()).unwrap_or(wanted);
-        let target = name(NameKind::Symbol(domain), wanted, out.scope.for_search(domain));
+        let without_call =
+            wanted.strip_suffix("()").filter(|it| domain.is_language() && !it.ends_with("operator"));
+        let wanted = without_call.unwrap_or(wanted);
+        let target = (out.scope.parameter(domain, wanted))
+            .unwrap_or_else(|| name(NameKind::Symbol(domain), wanted, out.scope.for_search(domain)));
         let shown = match domain {
             Domain::Term if self.text.starts_with('!') => return out.text(bare),
             Domain::Term => {
@@ -275,7 +280,12 @@ impl Role<'_> {
             Domain::Python | Domain::JavaScript => wanted.trim_start_matches('.'),
             _ => wanted,
         };
-        let is_call = matches!(self.name, Some("func" | "meth")) && !shown.ends_with(')');
+        if title.is_none() && matches!(self.name, None | Some("any")) && bare == written {
+            let link =
+                Link { reference: Reference { target, span: self.span.clone() }, style: LabelStyle::Call };
+            return out.wrap(Kind::Link(Box::new(link)), |out| out.text_in(Kind::Code, shown));
+        }
+        let is_call = matches!(self.name, Some("func" | "meth"));
         let (before, after) =
             (if self.name == Some("deco") { "@" } else { "" }, if is_call { "()" } else { "" });
         self.code_link(target, title.unwrap_or(&[before, shown, after].concat()), out);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::source::Includes;
-use bindery_model::Domain;
+use bindery_model::{Domain, Target};
 
 #[derive(Clone, Default)]
 pub struct Scope {
@@ -16,6 +16,8 @@ pub struct Scope {
     pub default_domain: Option<String>,
     /// The current program, module, class or namespace in each domain, after those to go back to.
     pub enclosing: BTreeMap<Domain, Vec<Arc<str>>>,
+    /// The names of the parameters of the C++ declarations around the current block, each with its declaration's id.
+    pub parameters: Vec<(String, String)>,
     /// The roles that the document defines.
     pub roles: BTreeMap<String, DerivedRole>,
     /// How many equations have a number.
@@ -53,6 +55,15 @@ pub struct DerivedRole {
 }
 
 impl Scope {
+    /// The declaration that has a parameter of this name, which hides anything else that is so called.
+    pub fn parameter(&self, domain: Domain, name: &str) -> Option<Target> {
+        /// A search through more would cost the square of a signature's length.
+        const MOST: usize = 256;
+        let first = name.split("::").next().filter(|_| domain == Domain::Cpp)?;
+        let (_, id) = self.parameters.iter().rev().take(MOST).find(|(own, _)| own == first)?;
+        Some(Target::DocumentUrl(format!("#{id}")))
+    }
+
     /// The translation of a paragraph or title, given as it is written but on one line.
     pub fn translation(&self, text: &str) -> Option<&str> {
         self.catalogues.iter().find_map(|messages| messages.get(text)).map(String::as_str)

@@ -18,9 +18,6 @@ use bindery_model::{Builder, Content, Kind, Listing, SymbolForm, Target};
 /// The name of the call that a `::: name` block makes. No author can type it as a name.
 pub const DOCSTRING: &str = "::: name";
 
-/// A theme shows these with a script of its own, so Bindery's stand in for a site's too.
-const SCRIPTED: &[&str] = &["tab", "tabs", "tabpane", "mermaid", "toc"];
-
 static BLOCK_TAG: LazyLock<Regex> = LazyLock::new(|| {
     let names =
         "article|aside|blockquote|center|details|div|dl|figure|form|h[1-6]|hr|nav|ol|p|pre|section|table|ul";
@@ -38,8 +35,10 @@ static LANGUAGE: LazyLock<Regex> = LazyLock::new(|| {
 /// Whether Hugo is asked for a shortcode: Bindery has none of its name, or the site's template may mean another thing.
 pub fn is_for_hugo(call: &Call, answers: &Answers, config: &Config) -> bool {
     let is_ours = known_shortcodes::adapter(call).is_some() || Component::named(&call.name).is_some();
-    let is_replaced =
-        || answers.is_defined("shortcode", &call.name.to_lowercase()) && !SCRIPTED.contains(&&*call.name);
+    let is_replaced = || {
+        answers.is_defined("shortcode", &call.name.to_lowercase())
+            && known_shortcodes::yields_to_template(&call.name)
+    };
     answers.takes("shortcode") && (!is_ours || call.is_withheld(config) || is_replaced())
 }
 

@@ -45,9 +45,13 @@ pub fn adapter(call: &Call) -> Option<Adapter> {
     Some(*adapt).filter(|_| call.text.is_none() || !WITHOUT_BODY.contains(&&*call.name))
 }
 
-/// Whether Bindery has a shortcode or a component of this name.
-pub fn has_shortcode(name: &str) -> bool {
-    SHORTCODES.iter().any(|(names, _)| names.contains(&name)) || Component::named(name).is_some()
+/// Whether Bindery has a shortcode or a component of this name, in whose place a frozen site uses its own template.
+pub fn yields_to_template(name: &str) -> bool {
+    /// A theme shows these with a script of its own, so Bindery's always stand in.
+    const SCRIPTED: &[&str] = &["tab", "tabs", "tabpane", "mermaid", "toc"];
+    let is_ours =
+        SHORTCODES.iter().any(|(names, _)| names.contains(&name)) || Component::named(name).is_some();
+    is_ours && !SCRIPTED.contains(&name)
 }
 
 pub fn meaning(mut call: Call, config: &Config) -> Meaning {

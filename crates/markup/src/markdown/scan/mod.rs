@@ -63,6 +63,7 @@ const BLOCKS: &[Row<ReadBlock>] = &[
     Row { mark: "", kinds: TEXT, is_on: MKDOCS, read: python_markdown::above_fence },
     Row { mark: "", kinds: &[LineKind::Fenced], is_on: MKDOCS, read: python_markdown::fence_in_item },
     Row { mark: "", kinds: &[LineKind::IndentedCode], is_on: MKDOCS, read: python_markdown::shallow_code },
+    Row { mark: "", kinds: TEXT, is_on: MKDOCS, read: python_markdown::definition_in_item },
     Row { mark: "|", kinds: &[LineKind::Continuation], is_on: MKDOCS, read: python_markdown::empty_row },
     Row { mark: "!!!", kinds: NOT_CODE, is_on: MKDOCS, read: mkdocs::indented_block },
     Row { mark: "???", kinds: NOT_CODE, is_on: MKDOCS, read: mkdocs::indented_block },

@@ -12,6 +12,10 @@ use bindery_base::url;
 /// No label or path is longer. It bounds the search for its end.
 const LONGEST: usize = 400;
 
+/// The start of an item. The group is the spaces after its mark.
+static ITEM: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^ *(?:[*+-]|[0-9]+\.)( +)").expect("a valid pattern"));
+
 /// `#Heading`. Within a paragraph, a line such as `#include` is more likely prose that was wrapped.
 pub fn heading<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
     let words = line.text.trim_start_matches('#');
@@ -45,6 +49,16 @@ pub fn comment_as_term<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
         scan.respell(&line.text[..0], "<span></span>");
         scan.blocks.start(line, Leaf::Paragraph);
     })
+}
+
+/// A definition needs no indentation where its term is the first line of an item.
+pub fn definition_in_item<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
+    let indent = line.margin.find(':')?;
+    let above = scan.text[..scan.range(line.whole).start].lines().next_back()?;
+    let lacking = ITEM.find(above)?.end().checked_sub(indent)?;
+    (lacking > 0).then(|| scan.respell(&line.whole[..0], " ".repeat(lacking)))?;
+    // Other rows may read its text.
+    None
 }
 
 /// HTML is a block only if a block's tag opens it at the margin of the page. In any other HTML, Markdown counts.
@@ -82,13 +96,11 @@ pub fn deep_item<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
 pub fn shallow_code<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
     /// It bounds the search for the item's mark.
     const MOST_LINES: usize = 256;
-    static MARK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^ *(?:[*+-]|[0-9]+\.)( +)").expect("a valid pattern"));
     let column = line.margin.bytes().all(|it| it == b' ').then(|| line.margin.len() - line.indent)?;
     let lacking = column.next_multiple_of(INDENT) - column;
     let start = Some(scan.range(line.whole).start).filter(|_| line.indent < INDENT + lacking)?;
     let above = scan.text[..start].lines().rev().take(MOST_LINES);
-    let spaces = above.filter_map(|it| MARK.captures(it)?.get(1)).find(|spaces| spaces.end() == column)?;
+    let spaces = above.filter_map(|it| ITEM.captures(it)?.get(1)).find(|spaces| spaces.end() == column)?;
     (spaces.len() + lacking <= INDENT).then(|| {
         scan.respell(&spaces.as_str()[..0], " ".repeat(lacking));
         scan.blocks.widen_container(lacking);

@@ -9,7 +9,7 @@ use super::directives::{argument, body_text, compiled, malformed, write_fields};
 use super::ids::{anchor, object_id};
 use crate::components::{Argument, Body, Call, Component, Host, Output};
 use bindery_base::config::Config;
-use bindery_base::diagnostic::Span;
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::html::squeeze;
 use bindery_base::source::Expanded;
 use bindery_base::text::capitalize;
@@ -297,6 +297,7 @@ fn declare(call: Call, out: &mut Output, host: &mut dyn Host) {
         "decorator" => "function",
         sort => sort,
     };
+    let outer_parameters = out.scope.parameters.len();
     let (mut heads, mut inner, mut previous) = (Vec::new(), scope.clone(), String::new());
     for line in signatures(&call) {
         let Some(signature) = Signature::read(&line, domain, sort) else {
@@ -305,11 +306,26 @@ fn declare(call: Call, out: &mut Output, host: &mut dyn Host) {
             continue;
         };
         let name = signature.full_name(&scope, out.scope.module_and_class().1);
+        let (mangled, parameters) = if domain == Domain::Cpp {
+            cpp_id::of(&line, &scope, sort == "function")
+        } else {
+            (None, Vec::new())
+        };
         let id = match domain {
             Domain::C => format!("c.{name}"),
-            Domain::Cpp => cpp_id::of(&name, &signature),
+            Domain::Cpp => mangled.unwrap_or_else(|| {
+                if host.config().site.sphinx.root_doc.is_some() {
+                    let message =
+                        format!("`{name}` gets another id than Sphinx's, so links from other sites miss it");
+                    out.report(Diagnostic::new(Code::Unsupported, call.span.clone(), message).about(&name));
+                }
+                object_id(&name)
+            }),
             _ => object_id(&name),
         };
+        if is_indexed(&call) {
+            out.scope.parameters.extend(parameters.into_iter().map(|name| (name.to_owned(), id.clone())));
+        }
         let holder = if matches!(
             listed,
             "function" | "method" | "attribute" | "property" | "data" | "member" | "macro"
@@ -319,9 +335,11 @@ fn declare(call: Call, out: &mut Output, host: &mut dyn Host) {
             &name
         };
         inner = holder.into();
-        // Further lines with the same name are overloads.
-        let mut anchors =
-            (name != previous).then(|| symbol(id, name.clone(), domain.kind(listed), &call.span));
+        // Further lines with the same name are overloads, which only in C++ have ids of their own.
+        let mut anchors = match name != previous {
+            true => Some(symbol(id, name.clone(), domain.kind(listed), &call.span)),
+            false => (domain == Domain::Cpp).then(|| anchor(id, "symbol", call.span.clone())),
+        };
         // In the contents a name lacks its module or namespace, and one of C lacks its struct too.
         let outermost = out.scope.enclosing.get(&domain).and_then(|scopes| scopes.first());
         let short = match (domain, call.option("module").or(outermost.map(|top| &**top))) {
@@ -334,7 +352,7 @@ fn declare(call: Call, out: &mut Output, host: &mut dyn Host) {
         let is_outermost = out.scope.enclosing.get(&domain).is_none_or(|scopes| scopes.len() < 2);
         let module = if domain == Domain::Python && is_outermost { &*scope } else { "" };
         heads.push(Head {
-            shown: signature.shown(&call, &scope, module),
+            shown: signature.shown(&call, &out.scope, &scope, module),
             anchors: anchors.into_iter().collect(),
         });
         previous = name;
@@ -344,6 +362,7 @@ fn declare(call: Call, out: &mut Output, host: &mut dyn Host) {
     scopes.extend([scope, inner]);
     write(call, heads, out, host);
     out.scope.enclosing.insert(domain, outer);
+    out.scope.parameters.truncate(outer_parameters);
 }
 
 fn module(mut call: Call, out: &mut Output, host: &mut dyn Host) {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::components::sphinx::Scope;
 use crate::components::{Call, Output};
 use bindery_model::{Content, Domain, Kind, Name, Target};
 
@@ -18,7 +19,7 @@ const NOT_NAMES: &[&str] =
 const KEYWORDS: &[&str] = &["const", "volatile", "static", "struct", "union", "enum", "class", "typename"];
 
 pub struct Signature<'a> {
-    pub text: &'a str,
+    text: &'a str,
     domain: Domain,
     sort: &'a str,
     name: Range<usize>,
@@ -49,14 +50,8 @@ impl<'a> Signature<'a> {
         name.strip_prefix("::").map_or_else(|| self.domain.qualified(scope, name), String::from)
     }
 
-    /// A function's parameters and what follows them, from the opening parenthesis on.
-    pub fn parameters(&self) -> Option<&'a str> {
-        Some(self.text[self.name.end..].trim_start())
-            .filter(|rest| self.sort == "function" && rest.starts_with('('))
-    }
-
     /// The signature with its keywords, its name in bold, and its types as links. `module` is shown before a Python name.
-    pub fn shown(&self, call: &Call, scope: &str, module: &str) -> Content {
+    pub fn shown(&self, call: &Call, state: &Scope, scope: &str, module: &str) -> Content {
         /// Sphinx shows any other signature of Python just as it was written.
         static PYTHON: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"^[^ (\[:=]+ *(\[.*\])?(\(.*\)( *->.*)?)?$").expect("a valid pattern")
@@ -86,6 +81,21 @@ impl<'a> Signature<'a> {
         } else {
             ("", before)
         };
+        // A type is a link if the site describes it, and else mere text.
+        let write_with_links = |part: &str, out: &mut Output| {
+            let mut written = 0;
+            for word in types(part, self.domain).filter(|_| self.sort != "macro") {
+                let (kind, text) = (super::type_kind(self.domain), &part[word.clone()]);
+                let name = || Target::Name(Name { kind, text: text.to_owned(), scope: Some(scope.into()) });
+                out.text(&part[written..word.start]);
+                out.text_in(
+                    Kind::link(state.parameter(self.domain, text).unwrap_or_else(name), call.span.clone()),
+                    text,
+                );
+                written = word.end;
+            }
+            out.text(&part[written..]);
+        };
         Output::build(|out| {
             out.open(Kind::Code);
             out.text(template);
@@ -93,12 +103,7 @@ impl<'a> Signature<'a> {
                 .chain([keyword])
                 .filter(|word| !word.is_empty())
                 .for_each(|word| out.text(&format!("{word} ")));
-            self.write_with_links(
-                if self.sort.starts_with("decorator") { "@" } else { before },
-                call,
-                scope,
-                out,
-            );
+            write_with_links(if self.sort.starts_with("decorator") { "@" } else { before }, out);
             if !self.text[self.name.clone()].contains('.') {
                 out.text(&self.domain.qualified(module, ""));
             }
@@ -109,29 +114,13 @@ impl<'a> Signature<'a> {
                 "()" if self.domain == Domain::Python && !is_callable => "",
                 _ => after,
             };
-            self.write_with_links(after, call, scope, out);
+            write_with_links(after, out);
             for (option, mark) in [("type", ": "), ("value", " = "), ("annotation", " ")] {
                 if let Some(text) = call.option(option).filter(|_| self.domain == Domain::Python) {
-                    self.write_with_links(&format!("{mark}{text}"), call, scope, out);
+                    write_with_links(&format!("{mark}{text}"), out);
                 }
             }
         })
-    }
-
-    /// Writes a part of the signature. A type is a link if the site describes it, and else mere text.
-    fn write_with_links(&self, part: &str, call: &Call, scope: &str, out: &mut Output) {
-        let mut written = 0;
-        for word in types(part, self.domain).filter(|_| self.sort != "macro") {
-            let (text, scope) = (part[word.clone()].to_owned(), Some(scope.into()));
-            let link = Kind::link(
-                Target::Name(Name { kind: super::type_kind(self.domain), text, scope }),
-                call.span.clone(),
-            );
-            out.text(&part[written..word.start]);
-            out.text_in(link, &part[word.clone()]);
-            written = word.end;
-        }
-        out.text(&part[written..]);
     }
 }
 
