@@ -76,9 +76,11 @@ impl Comparison {
         let site = &emitter.site;
         let mut files = Files::pair(old, emitter);
         let contents = if old.is_binderys { Vec::new() } else { theme::find(&files.pairs) };
-        if !contents.is_empty() {
+        let fittings = if old.is_binderys { Vec::new() } else { theme::find_fittings(&files.pairs, site) };
+        if !contents.is_empty() || !fittings.is_empty() {
             drop(files);
             theme::set_aside(old, contents);
+            theme::set_fittings_aside(old, fittings);
             files = Files::pair(old, emitter);
         }
         let passages = old.pages.values().flat_map(|page| &page.reading.passages);

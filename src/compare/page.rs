@@ -149,7 +149,10 @@ impl Comparer<'_> {
                 None if self.pair.passage_with(id) == Some(0) => continue,
                 None => format!("the id `{id}` is lost"),
                 Some(&is) => match (heading(counterpart), heading(Some(is))) {
-                    (Some(_), Some(now)) if counterpart != Some(is) => {
+                    // A title and a heading of the same words just below it are one place.
+                    (Some(then), Some(now))
+                        if then.key != now.key || counterpart.is_some_and(|it| it.abs_diff(is) > 1) =>
+                    {
                         format!("the id `{id}` now names another heading, {}", quote(&now.text, 0))
                     }
                     _ => continue,

@@ -55,7 +55,7 @@ impl Tag {
                 "footnote" | "footnotes" | "footnote-definition" | "title" | "caption" | "code-block-caption"
                 | "filename" | "tabs-list" | "tablist" => setting.floats = true,
                 "navigation" | "search" | "contentinfo" | "toc" | "breadcrumb" | "breadcrumbs" | "pagination"
-                | "md-source-file" | "md-tags" | "td-page-meta__lastmod" | "section-index" | "footer" => {
+                | "byline" | "td-byline" | "md-source-file" | "md-tags" | "td-page-meta__lastmod" | "section-index" | "footer" => {
                     setting.is_supplied = true
                 }
                 _ => {}

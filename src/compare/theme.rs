@@ -1,14 +1,17 @@
-//! What an old theme puts around the content where no `<main>` or `<article>` parts the two.
+//! What an old theme puts around the content, where no `<main>` or `<article>` parts the two.
 //!
 //! A theme has one element that holds the content of each page. It is found by where the text that both sites have lies.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Pair;
 use super::folder::Folder;
 use super::old::Container;
+use super::passages::Fate;
+use bindery_link::Site;
 
 /// On fewer pages than this, an element could hold all the text by chance.
 const FEWEST_PAGES: usize = 3;
@@ -65,6 +68,38 @@ pub fn set_aside(old: &mut Folder, contents: Vec<(String, Container)>) {
                 || link.is_image && uses[&link.url] == 1
         });
         reading.public_ids = reading.public_ids.drain(content.ids).collect();
+    }
+}
+
+/// The short passages that several pages have lost above or below all that they have kept, and that no source holds,
+/// such as "3 minute read". Each is given by its page and number.
+pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<(String, usize)> {
+    let mut found: FxHashMap<String, Vec<(String, usize)>> = FxHashMap::default();
+    for pair in pairs {
+        let (kept, passages) = (kept_passages(pair).unwrap_or(0..0), &pair.old.reading.passages);
+        let written = pair.new.passages.iter().filter_map(|it| Some(&it.span.as_ref()?.file));
+        let mut sources = Vec::from_iter(written.chain([&site.config.file]));
+        sources.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        for (at, passage) in passages.iter().enumerate().filter(|(at, _)| !kept.contains(at)) {
+            let is_lost = pair.matching.fates[at] == Fate::Lost && !passage.setting.is_supplied;
+            if is_lost
+                && passage.text.split_whitespace().nth(MOST_WORDS).is_none()
+                && !sources.iter().any(|file| file.text.contains(passage.text.trim()))
+            {
+                let shape = passage.key.replace(char::is_numeric, "");
+                found.entry(shape).or_default().push((pair.name.to_owned(), at));
+            }
+        }
+    }
+    found.into_values().filter(|places| places.len() >= FEWEST_PAGES).flatten().collect()
+}
+
+/// Takes some passages as the theme's, with their links.
+pub fn set_fittings_aside(old: &mut Folder, fittings: Vec<(String, usize)>) {
+    for (name, at) in fittings {
+        let Some(reading) = old.pages.get_mut(&name).map(|page| &mut page.reading) else { continue };
+        reading.passages[at].setting.is_supplied = true;
+        reading.links.retain(|link| link.passage != at || link.stands_alone);
     }
 }
 

@@ -455,3 +455,19 @@ fn a_listings_title_counts_only_if_an_author_gave_it() {
     site.write("content/index.md", "# A\n\n<!-- Text Only -->\n\n```\nmake\n```\n");
     assert_eq!(differences(&site), ["content/index.md:3 lost-text error"]);
 }
+
+#[test]
+fn a_few_words_at_the_edge_of_several_pages_are_the_themes_unless_a_source_holds_them() {
+    let site = Site::new("");
+    for (name, minutes) in [("index", 1), ("a", 2), ("b", 30)] {
+        site.write(&format!("content/{name}.md"), format!("# Page {name}\n\nText of {name}.\n"));
+        let above = format!("<p>{minutes} minutes, <a href=https://a.example/{name}>edit</a>");
+        site.write(
+            &format!("old/{name}.html"),
+            format!("<h1>Page {name}</h1>{above}<p>Text of {name}.<p>Beta"),
+        );
+    }
+    assert_eq!(differences(&site), [""; 0]);
+    site.write("site.toml", "description = 'Beta'");
+    assert_eq!(differences(&site).len(), 3);
+}

@@ -73,9 +73,7 @@ pub fn compile(source: &Span, context: Context) -> Document {
         Some(_) => components::sphinx::asked::document(compile(&front.rest, context), source, context),
         None => compile(&front.rest, context),
     };
-    if let Some(description) = front.meta.description.as_ref().filter(|_| context.config.site.markdown.lead) {
-        markdown::add_lead(description, &source.slice(0..front.rest.range().start), &mut document, context);
-    }
+    markdown::lead::add(&front.meta, &source.slice(0..front.rest.range().start), &mut document, context);
     raw_html::close_open_elements(&mut document);
     document.meta.overlay(front.meta);
     document.diagnostics.extend(front.diagnostics);

@@ -25,6 +25,10 @@ pub struct Markdown {
     pub emoji: bool,
     /// The `description` in a page's front matter is Markdown, and is shown below the title.
     pub lead: bool,
+    /// The names of the folders whose pages show the `date` and `author` of their front matter.
+    pub dated_folders: Vec<String>,
+    /// The URL of the repository that `#12` is an issue of. `@name` is then a user of the same site.
+    pub short_links: Option<String>,
     /// The marks that open a formula.
     pub math: Vec<MathMark>,
     /// A formula is written to pass through Markdown, which takes the backslash from `\_` and one from `\\`.
@@ -52,6 +56,8 @@ impl Default for Markdown {
             callouts: false,
             emoji: false,
             lead: false,
+            dated_folders: Vec::new(),
+            short_links: None,
             math: vec![MathMark::Dollar, MathMark::TwoDollars],
             escaped_math: false,
             raw_html: true,

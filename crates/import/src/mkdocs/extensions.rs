@@ -63,16 +63,16 @@ pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<()
                     import.insert("grammars", name.text()?, &name.span, "text");
                 }
             }
-            "pymdownx.magiclink" => {
-                for key in ["repo_url_shorthand", "social_url_shorthand"] {
-                    if let Some(node) = part.options.get(key)
-                        && part.options.flag_at(key)? == Some(true)
-                    {
-                        import.warn(
-                            &node.span,
-                            format!("`{key}` is not supported, so `@name` and `#123` are no links"),
-                        );
-                    }
+            "pymdownx.magiclink" if part.options.flag_at("repo_url_shorthand")? == Some(true) => {
+                let option = |key| part.options.text_at(key);
+                match (option("provider")?.unwrap_or("github"), option("user")?, option("repo")?) {
+                    ("github", Some(user), Some(name)) => import.set(
+                        "markdown.short-links",
+                        part.span,
+                        format!("https://github.com/{user}/{name}"),
+                    ),
+                    _ => import
+                        .warn(part.span, "`@name` and `#123` are links only with a repository on GitHub"),
                 }
             }
             "toc" => {

@@ -1,8 +1,10 @@
-//! Bare URLs, `www.` names and mail addresses, by GitHub's rules.
+//! Bare URLs, `www.` names and mail addresses, by GitHub's rules, and the short names of issues and people.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use memchr::memmem;
+use regex::Regex;
 
 use super::prose::is_boundary;
 use super::writer::Writer;
@@ -11,11 +13,18 @@ use bindery_model::{Kind, Target};
 const LONGEST_URL: usize = 8192;
 const LONGEST_MAILBOX: usize = 64;
 
+/// `@name`, `@name/repository`, `#12`, `name/repository#12` or a commit's whole hash. `!12` is a pull request.
+static SHORT_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let (user, repository) = ("[A-Za-z0-9][-A-Za-z0-9]{0,38}", "/[-._A-Za-z0-9]{1,100}");
+    let pattern = format!(r"@{user}({repository})?|({user}{repository})?[#!][1-9][0-9]*|[0-9a-f]{{40}}");
+    Regex::new(&format!(r"(?-u:({pattern})\b)")).expect("a valid pattern")
+});
+
 /// The offsets at which a link may start and that the writer has yet to reach, last first.
 pub struct Starts(Vec<usize>);
 
 impl Starts {
-    pub fn find(text: &str) -> Starts {
+    pub fn find(text: &str, has_short_names: bool) -> Starts {
         let bytes = text.as_bytes();
         let back = |end: usize, is_part: fn(&u8) -> bool| {
             end - bytes[..end].iter().rev().take(LONGEST_MAILBOX).take_while(|byte| is_part(byte)).count()
@@ -27,6 +36,9 @@ impl Starts {
             start + bytes[start..at].iter().take_while(|&&byte| byte == b'_').count()
         });
         let mut starts: Vec<_> = schemes.chain(memmem::find_iter(bytes, "www.")).chain(mailboxes).collect();
+        if has_short_names {
+            starts.extend(SHORT_NAME.find_iter(text).map(|name| name.start()));
+        }
         starts.sort_unstable_by(|a, b| b.cmp(a));
         Starts(starts)
     }
@@ -49,15 +61,19 @@ impl Writer<'_> {
         loop {
             let is_in_table = self.out.open_kinds().any(|kind| matches!(kind, Kind::Cell(_)));
             let rest = &source[start..source.floor_char_boundary(self.prose.cut.min(start + LONGEST_URL))];
-            if let Some((scheme, length)) =
-                link_at(&source[..start], rest, is_in_table).filter(|_| self.prose.unlinkable == 0)
+            let bare = link_at(&source[..start], rest, is_in_table);
+            let repository = self.settings().short_links.as_ref().filter(|_| bare.is_none());
+            let short = repository.and_then(|repository| short_name(&source[..start], rest, repository));
+            if let Some((scheme, length)) = bare
+                .or(short.as_ref().map(|(_, length)| ("", *length)))
+                .filter(|_| self.prose.unlinkable == 0)
                 && let Some(shown) = self
                     .events
                     .take_text(start..start + length, range.end)
                     .or_else(|| self.escape_marks(start..start + length))
             {
                 self.out.text(&source[range.start..start]);
-                let target = Target::Url([scheme, &shown].concat());
+                let target = Target::Url(short.map_or_else(|| [scheme, &shown].concat(), |(url, _)| url));
                 self.out.text_in(Kind::link(target, self.span(start..start + length)), &shown);
                 range.start = range.end.min(start + length);
             }
@@ -101,6 +117,22 @@ fn link_at(before: &str, text: &str, is_in_table: bool) -> Option<(&'static str,
         !mailbox.is_empty() && previous != Some('/') && domain.contains('.') && !domain.starts_with('.');
     (is_address && domain.ends_with(|c: char| c.is_ascii_alphabetic()))
         .then(|| ("mailto:", mailbox.len() + 1 + domain.len()))
+}
+
+/// The URL and the length of the [`SHORT_NAME`] that `text` starts with, as it is meant in a `repository` on GitHub.
+fn short_name(before: &str, text: &str, repository: &str) -> Option<(String, usize)> {
+    let is_apart = !before.ends_with(|c: char| c.is_alphanumeric() || "&/\\".contains(c));
+    let name = SHORT_NAME.find(text).filter(|name| is_apart && name.start() == 0)?.as_str();
+    let repository = repository.trim_end_matches('/');
+    let host = repository.rsplitn(3, '/').last()?;
+    let kind = if name.contains('!') { "pull" } else { "issues" };
+    let url = match name.split_once(['@', '#', '!']) {
+        Some((_, user)) if name.starts_with('@') => format!("{host}/{user}"),
+        Some(("", number)) => format!("{repository}/{kind}/{number}"),
+        Some((other, number)) => format!("{host}/{other}/{kind}/{number}"),
+        None => format!("{repository}/commit/{name}"),
+    };
+    Some((url, name.len()))
 }
 
 fn is_mailbox_part(byte: &u8) -> bool {

@@ -10,6 +10,7 @@ use super::material::annotations;
 use super::writer::Writer;
 use super::{fold_label, hidden_lines};
 use crate::components::Figure;
+use crate::components::Output;
 use bindery_base::config::{Dialect, Slug};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_base::text::capitalize;
@@ -17,7 +18,7 @@ use bindery_draw::Draw;
 use bindery_model as model;
 use bindery_model::{
     Admonition, Anchor, Content, Definition, Footnote, HeadingKind, Kind, List, Listing, Marker, Notation,
-    slug,
+    Target, slug,
 };
 
 impl<'a> Writer<'a> {
@@ -231,7 +232,15 @@ impl<'a> Writer<'a> {
             self.out.math(&listing.code, Notation::Latex, true, listing.line_span(1));
             self.out.close();
         } else {
-            let title = listing.option("title").or(listing.option("filename")).map(Content::from);
+            // In Hextra, the name of a file may be a link to it.
+            let url =
+                |name| Some(bindery_base::url::join(listing.option("base_url")?.trim_end_matches('/'), name));
+            let title = listing.option("title").or(listing.option("filename")).map(|name| match url(name) {
+                Some(url) => {
+                    Output::build(|out| out.text_in(Kind::link(Target::Url(url), listing.span.clone()), name))
+                }
+                None => Content::from(name),
+            });
             Figure { attributes, span: listing.span.clone(), title, caption: None }
                 .write_listing(listing, &mut self.out);
         }

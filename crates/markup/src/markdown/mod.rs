@@ -10,6 +10,7 @@ mod foreign;
 mod hidden_lines;
 mod html;
 mod inlines;
+pub mod lead;
 mod material;
 mod math;
 mod myst;
@@ -28,8 +29,8 @@ use crate::components::Output;
 use crate::{Context, FrontEnd};
 use bindery_base::config::{Dialect, Markdown};
 use bindery_base::diagnostic::Span;
-use bindery_base::source::{Expanded, Markup};
-use bindery_model::{Attributes, Document, Element, Kind, Meta};
+use bindery_base::source::Markup;
+use bindery_model::Document;
 pub use calls::known_shortcodes::yields_to_template;
 pub use directives::{escape as escape_directives, expand as expand_directives};
 use material::abbreviations::Abbreviations;
@@ -84,23 +85,6 @@ pub fn compile(source: &Span, context: Context) -> Document {
     };
     abbreviations.mark(&mut document.body);
     document
-}
-
-/// Shows a text of the front matter at the top of a document, below a title that opens it.
-pub fn add_lead(text: &str, front_matter: &Span, document: &mut Document, context: Context) {
-    let start = front_matter.text().find(text.lines().next().unwrap_or(text)).unwrap_or(0);
-    let mut out = Output::default();
-    out.open_with(Kind::Group, Attributes::of_class("lead"), None);
-    Nested::within(context, 1).write(&Expanded::generated(text, &front_matter.slice(start..start)), &mut out);
-    out.close();
-    let lead = out.into_document(Meta::default());
-    document.diagnostics.extend(lead.diagnostics);
-    let [first, second] = [0, 1].map(|at| document.body.nodes().elements().nth(at));
-    let has_title = first.and_then(Element::heading).is_some_and(|heading| heading.level == 1);
-    let cuts = Vec::from_iter(second.map(Element::place).filter(|_| has_title));
-    let mut parts = std::mem::take(&mut document.body).split(&cuts);
-    parts.insert(usize::from(has_title), lead.body);
-    parts.into_iter().for_each(|part| document.body.append(part));
 }
 
 /// The link definitions that a source makes itself.

@@ -421,3 +421,19 @@ fn a_template_that_bindery_stands_in_for_and_a_front_pages_buttons_get_warnings(
         ["layouts/index.html:2 unsupported", "layouts/shortcodes/alert.html:1 unsupported"]
     );
 }
+
+#[test]
+fn a_post_shows_its_date_and_author_and_a_card_its_picture() {
+    let front = "---\ntitle: Out\ndate: 2024-03-05T10:00:00Z\nauthor: '[Ada](https://a.example/)'\n---\n";
+    let card = "{{< card title=Linux image=/a.svg tag=New >}}\n\n```c {base_url=\"https://b.example/\", filename=\"a.c\"}\n```\n";
+    let site = Site::new(&format!(
+        "-- hugo.toml --\n-- static/a.svg --\n-- content/blog/2024/a.md --\n{front}Text.\n-- content/docs/a.md --\n{front}{card}"
+    ));
+    site.build()
+        .page("blog/2024/a/index.html")
+        .shows("Out 2024-03-05 · Ada Text.")
+        .links_to("Ada", "https://a.example/");
+    let page = site.page("docs/a/index.html");
+    page.lacks("2024").shows("Linux New").links_to("a.c", "https://b.example/a.c");
+    assert_eq!(page.count("img"), 1);
+}

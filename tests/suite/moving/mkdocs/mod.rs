@@ -269,3 +269,15 @@ fn a_page_with_no_title_takes_the_words_of_its_name() {
         assert!(site.build().page(&format!("{folder}/index.html")).text.trim().starts_with(title), "{title}");
     }
 }
+
+#[test]
+fn magiclinks_short_names_are_links() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\nmarkdown_extensions:\n- pymdownx.magiclink: {repo_url_shorthand: true, user: acme, repo: ld}\n\
+         -- docs/index.md --\nBy @ada (#12, acme/as!3), not a#4, `#5` or me@b.example.\n",
+    );
+    let page = site.build().page("index.html");
+    (page.links_to("@ada", "https://github.com/ada").links_to("#12", "https://github.com/acme/ld/issues/12"))
+        .links_to("acme/as!3", "https://github.com/acme/as/pull/3");
+    assert_eq!(page.count("a"), 4);
+}

@@ -324,7 +324,9 @@ fn card(mut call: Call, _: &Config) -> Meaning {
         (Some(text), _) => format!("\n\n{text}\n\n"),
         (None, _) => String::new(),
     };
-    let (before, after) = (["header", "title", "subtitle"].map(paragraph).concat(), paragraph("footer"));
+    let picture = call.value("image").map(|url| format!("![](<{url}>)")).unwrap_or_default();
+    let before = picture + &["header", "title", "subtitle", "tag"].map(paragraph).concat();
+    let after = paragraph("footer");
     group(Call { attributes: Attributes::of_class("card"), ..call }, &before, &after)
 }
 

@@ -98,7 +98,7 @@ impl<'a> Signature<'a> {
         };
         Output::build(|out| {
             out.open(Kind::Code);
-            out.text(template);
+            write_with_links(template, out);
             flags
                 .chain([keyword])
                 .filter(|word| !word.is_empty())
