@@ -15,9 +15,14 @@ fn machines(page: &str) -> Site {
     site(&(knot_source("knot") + &others.concat()), page)
 }
 
+fn reel(page: &str) -> Site {
+    site(&source("reel", "llvm-target", "targets/Reel.json", "pages = 'reel'"), page)
+}
+
 /// The numbers, from 1, of the lines of a listing that are errors.
 fn refused(isa: &str, lines: &[&str]) -> Vec<usize> {
-    let diagnostics = machines(&format!("```text isa={isa}\n{}\n```", lines.join("\n"))).diagnostics();
+    let page = format!("```text isa={isa}\n{}\n```", lines.join("\n"));
+    let diagnostics = if isa == "reel" { reel(&page) } else { machines(&page) }.diagnostics();
     diagnostics.iter().map(|diagnostic| diagnostic.line - 1).collect()
 }
 
@@ -78,6 +83,12 @@ fn words_are_checked_in_either_byte_order_and_under_any_comment_mark() {
         // The target's own code prints this operand, and may print an alias of its own.
         "9: 18a077 braid k1, k2, over, under",
         "c: 18a077 twist k1, k2",
+        // Another tool may have a name of its own for an instruction, or an instruction that the tables lack.
+        "f: 04a003 addw k1, k2, k3",
+        "12: fc0000 spin k1",
+        // It may also ignore a bit that the assembler leaves clear, or say that the word is not valid.
+        "15: 04a00b add k1, k2, k3",
+        "18: 0ca003 add k1, k2, <illegal reg k3.5>",
     ];
     let wrong = [
         "sub k1, k2, k3 ; encoding: [0x03,0xa0,0x04]",
@@ -89,8 +100,9 @@ fn words_are_checked_in_either_byte_order_and_under_any_comment_mark() {
         "jumpz far ; encoding: [A,A,0b000110AA]",
         "0: 18a077 braid k1, k3, over",
         "3: 04a003 twist k4, k2",
-        "6: 04a003 adds k1, k2, k3",
-        "9: fc0000 spill k1",
+        "6: 0ca003 sbu k1, k2, k3",
+        "9: fca003 sub k1, k2, k4",
+        "c: 00a003 add k1, k2, k3",
     ];
     assert_judged("knot", &right, &wrong);
     assert_judged(
@@ -99,12 +111,69 @@ fn words_are_checked_in_either_byte_order_and_under_any_comment_mark() {
         &["6: 03 a0 04  add k1, k2, k3"],
     );
     assert_eq!(
-        complaints(&machines("```text isa=knot\n0: 04a003 add k1, k2, k4\n3: 04a003 adds k1, k2, k3\n```")),
+        complaints(&machines("```text isa=knot\n0: 04a003 add k1, k2, k4\n3: 0ca003 sbu k1, k2, k3\n```")),
         [
             "2: `04a003` encodes `add k1, k2, k3`, not `add k1, k2, k4` ()",
-            "3: `04a003` encodes `add`, not `adds` (did you mean `add`?)"
+            "3: `0ca003` encodes `sub`, not `sbu` (did you mean `sub`?)"
         ]
     );
+}
+
+#[test]
+fn a_line_is_wrong_only_where_the_tables_contradict_it() {
+    let right = [
+        "0: 10 12  and r1, r2",
+        "2: 30 12 ff fe  add r1, r2, -2",
+        "6: 3012 fffe \tadd r1, r2, -2",
+        // The second word looks like the mnemonic `add`.
+        "a: 3012 0add \tadd r1, r2, 2781",
+        // The assembler chooses the short form, and a disassembler adds the address to an offset.
+        "e: 40 12  add r1, r2, 1",
+        "10: 50 12 00 20  fetch r1, r2, 0x30",
+        // An alias may have a second encoding, and the operands of a test commute.
+        "14: 20 10  clear r1",
+        "16: 10 12  test r2, r1",
+        // The tables number neither this register, nor `t0` in each ABI, nor a constant in place of a register.
+        "18: 60 32  rewind r2",
+        "1a: 10 91  and t0, r1",
+        "1c: 70 1c  feed r1, 4",
+        // The tables lack this form.
+        "1e: f0 12 00 00 00 01  add r1, r2, 1",
+    ];
+    let wrong = [
+        "0: 20 12  and r1, r2",
+        "2: 10 12  and r2, r1",
+        "4: 30 12 ff fe  add r1, r2, 2",
+        "8: 40 13  add r1, r2, 1",
+        "10: 50 12 00 20  fetch r1, r2, 0x34",
+        "14: 10 12  clear r1",
+        "16: 20 12  clear r1",
+        "18: 10 13  test r2, r1",
+        "1a: 60 32  rewind r1",
+        "1c: 10 91  and r8, r1",
+    ];
+    assert_judged("reel", &right, &wrong);
+}
+
+#[test]
+fn pages_show_words_of_any_length_and_are_named_after_what_a_line_calls() {
+    let site = reel("");
+    site.build().page("reel/add.html").shows("add a, b, n 0x30000000 0xff000000");
+    site.page("reel/swap.html").shows("swap(a, b) 0x8000 0xff00");
+    site.page("reel/splice.html").shows("splice(b)");
+    assert!(!site.has("public/reel/select.html"));
+}
+
+#[test]
+fn tables_with_no_place_for_any_operand_give_no_encodings() {
+    let site = site(
+        "[[symbols]]\nname = 'knot'\nkind = 'llvm-target'\npath = 'knot.json'\npages = 'knot'",
+        "```text isa=knot\n0: 03 a0 77  add k1, k2, k3\n3: 0c a0 03  add k1, k2, k3\n```",
+    );
+    let dump = fs::read_to_string(repository("examples/knot/knot.json")).unwrap();
+    site.write("knot.json", dump.replace("\"var\":", "\"unresolved\":"));
+    site.build().page("a.html").links_to("add", "knot/add.html");
+    assert_eq!(site.page("knot/add.html").shows("add Kd, Kn, Km").count("svg"), 0);
 }
 
 #[test]
@@ -162,6 +231,8 @@ fn x86_has_the_opcodes_of_its_manuals_and_both_syntaxes() {
         "12: f0 81 c0 01 00 00 00 \tlock addl $1, %eax",
         "jz 5 # encoding: [0x74,A]",
         "19: c5 f8 c2 c1 01 \tvcmpltps %xmm1,%xmm0,%xmm0",
+        "1e: 3e 75 05 \tjne,pt 26",
+        "21: 48 2e 89 c8 \tmovl %ecx, %eax",
     ];
     let wrong = [
         "0: 66 89 c8 \tmovl %ecx, %eax",
@@ -225,14 +296,12 @@ fn a_dump_may_be_larger_than_any_other_source() {
 fn the_stored_dumps_are_what_the_tool_makes() {
     tool("llvm-tblgen", "14");
     let include = format!("include = ['{}']", repository("examples/knot").display());
-    let files =
-        [("knot", "../../examples/knot/Knot.td"), ("a64", "targets/AArch64.td"), ("x86", "targets/X86.td")];
-    let sources =
-        files.map(|(name, file)| source(name, "llvm-target", file, &format!("pages = '{name}'\n{include}")));
-    let sites = [machines(""), site(&sources.concat(), "")];
-    for (name, _) in files {
-        let [stored, made] =
-            sites.each_ref().map(|site| files_under(&site.build().path("public").join(name)));
+    let files = ["../../examples/knot/Knot", "targets/AArch64", "targets/X86", "targets/Reel"];
+    for name in files {
+        let [stored, made] = [name.replace("/Knot", "/knot") + ".json", format!("{name}.td")].map(|file| {
+            let site = site(&source("t", "llvm-target", &file, &format!("pages = 't'\n{include}")), "");
+            files_under(&site.build().path("public/t"))
+        });
         assert!(stored.len() > 5 && stored == made, "{name}");
     }
 }

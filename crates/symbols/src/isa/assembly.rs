@@ -138,6 +138,8 @@ pub struct Reading {
     pub unplaced: Vec<Vec<Run>>,
     /// Whether a program makes or alters the word, as it does for a macro, so that the pattern need not fit.
     pub is_computed: bool,
+    /// The words of the instruction that an alias stands for. A record that no disassembler prints has its own.
+    pub base: Option<Pattern>,
 }
 
 /// How a reading stands to the others that fit the same word.

@@ -1,11 +1,13 @@
 //! Reading the lines of a listing, as assemblers, disassemblers and debuggers print them.
 
-use super::{Decoder, x86};
+use super::{Decoder, Pattern, x86};
 use bindery_base::text::range_in;
 
 /// The machines whose instructions have their lowest byte first, whatever the order of their data.
 const LITTLE_ENDIAN: &[&str] = &["aarch64", "amdgpu", "hexagon", "loongarch", "msp430", "riscv"];
 const BIG_ENDIAN: &[&str] = &["lanai", "m68k", "systemz"];
+/// What GNU's disassemblers write in a line whose word is no valid instruction.
+const INVALID: &[&str] = &["<UNDEFINED>", "<UNPREDICTABLE>", "<undefined>", "<illegal", "(bad)", "???", "%?"];
 /// No instruction is longer, in bytes.
 const LONGEST: usize = 16;
 
@@ -39,6 +41,8 @@ pub enum Order {
     Big,
     /// The word has little-endian parts of so many bits, of which the highest comes first, as in Thumb.
     Parts(u32),
+    /// As `Parts(16)`, but ARC's records have the long constant that follows an instruction above it.
+    Arc,
     /// BPF orders each of its fields by itself: an opcode, two registers in one byte, an offset and a number.
     Bpf {
         is_big: bool,
@@ -48,6 +52,11 @@ pub enum Order {
 }
 
 impl<'a> Line<'a> {
+    /// Whether the word may be one of the pattern's.
+    pub fn may_be(&self, pattern: Pattern) -> bool {
+        pattern.may_fit(self.word, self.bits, self.unknown)
+    }
+
     /// The line with its word in another order, if that applies to it.
     pub fn in_order(self, order: Order) -> Option<Line<'a>> {
         let reversed = |word: u128, unit: u32| {
@@ -59,6 +68,11 @@ impl<'a> Line<'a> {
             Order::Big => self.unit,
             Order::Parts(unit) if self.unit <= unit && self.bits.is_multiple_of(unit) => unit,
             Order::Parts(_) => return None,
+            Order::Arc => {
+                let line = self.in_order(Order::Parts(16))?;
+                let word = line.word >> 32 | (line.word & 0xffff_ffff) << self.bits.saturating_sub(32);
+                return Some(Line { word, ..line });
+            }
             Order::Bpf { is_big } if (self.bits, self.unit) == (64, 8) => {
                 let [opcode, registers, a, b, c, d, e, f] = (self.word as u64).to_le_bytes();
                 let bytes = match is_big {
@@ -98,6 +112,7 @@ impl Decoder {
             "x86" => &[&[Order::X86(64), Order::X86(32)], &[Order::X86(16), Order::X86(32), Order::X86(64)]],
             family if LITTLE_ENDIAN.contains(&family) => &[&[Order::Little]],
             family if BIG_ENDIAN.contains(&family) => &[&[Order::Big]],
+            "arc" => &[&[Order::Arc]],
             "bpf" => &[&[Order::Bpf { is_big: false }], &[Order::Bpf { is_big: true }]],
             "ppc" | "sparc" => &[&[Order::Big], &[Order::Parts(32)]],
             _ => &[&[Order::Little, Order::Parts(16)], &[Order::Big]],
@@ -109,16 +124,20 @@ impl Decoder {
         let (mut lines, mut is_open) = (Vec::<Line>::new(), false);
         for text in code.lines() {
             let line = self.read_line(text);
+            // No record describes the word in which Hexagon packs two statements.
+            let is_pair =
+                text.contains(';') && text.ends_with(" }") && line.is_some_and(|line| !line.is_certain);
+            let is_valid = !is_pair && !INVALID.iter().any(|mark| text.contains(mark));
             match (lines.last_mut(), continuation(text)) {
-                (Some(last), Some(rest)) if is_open && line.is_none() && last.unit == 8 => {
+                (Some(last), Some(rest)) if is_open && line.is_none() && last.unit == rest.unit => {
                     if last.bits + rest.bits <= u128::BITS {
                         last.word |= rest.word << last.bits;
                         last.bits += rest.bits;
                     }
                 }
-                _ => is_open = line.is_some(),
+                _ => is_open = line.is_some() && is_valid,
             }
-            lines.extend(line);
+            lines.extend(line.filter(|_| is_valid));
         }
         lines
     }
@@ -174,7 +193,9 @@ impl Decoder {
             let before = tokens.get(at).map(|token| &code[..range_in(code, token).start]);
             at > 0 && before.is_some_and(|before| before.ends_with('\t') || before.ends_with("  "))
         };
-        let is_byte = |at: usize| tokens[at].len() == 2 && !is_apart(at) && (at..=count).any(is_apart);
+        let is_alike =
+            |at: usize| tokens[at].len() == 2 || at > 0 && tokens[at].len() == tokens[at - 1].len();
+        let is_byte = |at: usize| is_alike(at) && !is_apart(at) && (at..=count).any(is_apart);
         (0..count).find(|&at| !is_byte(at) && self.knows(tokens[at])).unwrap_or(count)
     }
 
@@ -189,6 +210,8 @@ impl Decoder {
     /// The instruction that follows any labels and prefixes.
     pub(super) fn statement<'a>(&self, code: &'a str) -> Option<Line<'a>> {
         let code = self.without_comment(code).trim_end();
+        // Hexagon's last instruction of a packet has a brace after it.
+        let code = code.strip_suffix(" }").filter(|_| !code.contains('{')).unwrap_or(code);
         let mut tokens = code.split_whitespace().skip_while(|token| token.ends_with(':'));
         let mut mnemonic = tokens.next()?;
         while self.is_x86() && x86::is_prefix(mnemonic) {
@@ -199,6 +222,10 @@ impl Decoder {
             }
         }
         let at = range_in(code, mnemonic);
+        if self.is_x86() {
+            // GNU's tools add a branch's hint, as in `jne,pt`.
+            mnemonic = mnemonic.split(',').next()?;
+        }
         let (statement, operands) = (&code[at.start..], code[at.end..].trim_start());
         is_mnemonic(mnemonic).then_some(Line { statement, mnemonic, operands, ..Line::default() })
     }
@@ -229,8 +256,9 @@ impl Decoder {
 fn continuation(text: &str) -> Option<Line<'_>> {
     let (address, rest) = text.split_once(':')?;
     hexadecimal(address.trim())?;
-    let bytes: Vec<&str> = rest.split_whitespace().take(LONGEST + 1).collect();
-    Line::default().with_word(&bytes, 8, rest).filter(|_| bytes.iter().all(|byte| byte.len() == 2))
+    let numbers: Vec<&str> = rest.split_whitespace().take(LONGEST + 1).collect();
+    let length = [2, 4].into_iter().find(|&length| numbers.iter().all(|number| number.len() == length))?;
+    Line::default().with_word(&numbers, length as u32 * 4, rest)
 }
 
 /// A byte of `llvm-mc --show-encoding`, and the bits of it that a fixup fills in, which are written as letters.
@@ -275,6 +303,7 @@ mod tests {
         assert_eq!(word("88 77 66 55 44 33 22 11", Order::Little), 0x1122_3344_5566_7788);
         assert_eq!(word("11 22 33 44 55 66 77 88", Order::Big), 0x1122_3344_5566_7788);
         assert_eq!(word("44 33 22 11 88 77 66 55", Order::Parts(32)), 0x1122_3344_5566_7788);
+        assert_eq!(word("66 55 88 77 22 11 44 33", Order::Arc), 0x1122_3344_5566_7788);
         assert_eq!(word("07 21 44 33 88 77 66 55", Order::Bpf { is_big: false }), 0x0721_3344_5566_7788);
         assert_eq!(word("07 12 33 44 55 66 77 88", Order::Bpf { is_big: true }), 0x0721_3344_5566_7788);
     }

@@ -1,7 +1,7 @@
 //! The check that each machine word in a listing is the instruction printed beside it, with its operands.
 
 use super::line::{Line, Order};
-use super::syntax::Verdict;
+use super::verdict::Verdict;
 use super::{Decoder, Pattern};
 use crate::Symbols;
 use bindery_base::diagnostic::{Code, Diagnostic, Help, did_you_mean};
@@ -39,6 +39,7 @@ impl Symbols {
             lines.extend(commented);
         }
         let orders = decoder.orders_of(&lines, &listing.code);
+        let likeliest = decoder.likeliest_of(orders, &lines);
         let diagnostics = lines.iter().filter_map(|written| {
             let mut ordered: Vec<Line> = orders.iter().filter_map(|&order| written.in_order(order)).collect();
             ordered.sort_by_cached_key(|line| !decoder.allows(line));
@@ -46,6 +47,12 @@ impl Symbols {
                 return None;
             }
             let line = *ordered.first().unwrap_or(written);
+            // In an order that is not the listing's, almost any word is one that the tables lack.
+            let is_untold = |line: Line| decoder.verdict(&line) == Verdict::Untold;
+            let likely = Vec::from_iter(likeliest.iter().filter_map(|&order| written.in_order(order)));
+            if likely.iter().copied().any(is_untold) || likely.is_empty() && is_untold(line) {
+                return None;
+            }
             let (message, help) = decoder.judge(&line, name)?;
             let span = listing.span_at(range_in(&listing.code, line.written).start);
             let actual = decoder.disassemble(line.word, line.bits, line.mnemonic);
@@ -77,17 +84,29 @@ impl Decoder {
         self.orders().iter().min_by_key(score).unwrap_or(&self.orders()[0])
     }
 
+    /// The orders of a group that the most words are in.
+    fn likeliest_of(&self, orders: &[Order], lines: &[Line]) -> Vec<Order> {
+        let ambiguous =
+            lines.iter().take(SAMPLE).filter(|line| orders.iter().all(|&it| line.in_order(it).is_some()));
+        let score = |order: Order| {
+            ambiguous.clone().filter_map(|line| line.in_order(order)).filter(|line| self.allows(line)).count()
+        };
+        let scored = Vec::from_iter(orders.iter().map(|&order| (score(order), order)));
+        let best = scored.iter().map(|scored| scored.0).max();
+        scored.into_iter().filter(|scored| Some(scored.0) == best).map(|scored| scored.1).collect()
+    }
+
     /// Whether the word may stand beside the mnemonic.
     fn allows(&self, line: &Line) -> bool {
-        match self.syntax {
-            Some(_) => self.has_own_reading(line),
+        match self.compared(line) {
+            Some(statement) => !statement.own_readings().is_empty(),
             None => self.fitting(line).next().is_some(),
         }
     }
 
     fn verdict(&self, line: &Line) -> Verdict {
-        if let Some(syntax) = &self.syntax {
-            return syntax.verdict(self, line);
+        if let Some(statement) = self.compared(line) {
+            return statement.verdict();
         }
         let Some(fixed) = self.fitting(line).map(|pattern| pattern.mask).reduce(|all, mask| all | mask)
         else {

@@ -22,6 +22,8 @@ pub struct Matching<'a> {
     pub takes_numbers: bool,
     /// Whether a number in place of a label is its distance, and not its address.
     pub has_distances: bool,
+    /// The address of the word, where a disassembler may have added it to an offset.
+    pub address: Option<u64>,
     /// Whether the text is a mnemonic, whose parts follow each other within one word.
     pub is_mnemonic: bool,
 }
@@ -123,8 +125,13 @@ impl Matching<'_> {
                 let compared = placed | (placed & placed.wrapping_neg()).wrapping_sub(1);
                 return ends.extend(self.unknown(Extent::Value, start).filter(|&end| {
                     let text = self.text[start..end].trim_end();
+                    let is_held = |word: u128, number: i64| (number ^ operand.value(word)) & compared == 0;
+                    // The address may first be rounded down to a multiple of the size of the data.
+                    let bases = self.address.into_iter().flat_map(|address| [address, address & !7]);
+                    let target = u64::from_str_radix(text.trim_start_matches("0x"), 16).ok();
+                    let mut offsets = bases.filter_map(|base| Some(target?.wrapping_sub(base).cast_signed()));
                     let agrees =
-                        |(word, written): (u128, i64)| (written ^ operand.value(word)) & compared == 0;
+                        |(word, written)| is_held(word, written) || offsets.any(|it| is_held(word, it));
                     is_one_operand(text) && word.zip(number(text)).is_none_or(agrees)
                 }));
             }
@@ -149,25 +156,28 @@ impl Matching<'_> {
             is_held(number)
                 || list.names.iter().any(|(&own, names)| is_held(own) && names.iter().any(has_digits))
         };
-        let mut is_listed = false;
-        for (&number, names) in &list.names {
-            for end in
-                names.iter().filter_map(|name| self.after(start, name)).filter(|&end| self.is_boundary(end))
-            {
-                is_listed = true;
-                ends.extend(is_held(number).then_some(end));
-            }
+        for (_, names) in list.names.iter().filter(|(number, _)| is_held(**number)) {
+            ends.extend(
+                names.iter().filter_map(|name| self.after(start, name)).filter(|&end| self.is_boundary(end)),
+            );
         }
         let is_unlisted = list.is_open
             && self.is_lenient
-            && !is_listed
             && written.starts_with(|c: char| c.is_ascii_alphabetic())
             && !self.syntax.is_register(written);
-        // A disassembler also prints a register that the instruction should not have.
-        let is_outside =
-            |&number: &u32| held.is_some() && is_held(number) && !list.names.contains_key(&number);
+        // A disassembler also prints a register that the instruction should not have, and a name may have another
+        // number on each processor.
+        let is_outside = |number: u32| !list.names.contains_key(&number);
+        let has_number = |numbers: &Vec<u32>| {
+            let varies = numbers.iter().any(|&number| number != numbers[0]) && !self.syntax.is_complete;
+            numbers.iter().any(|&number| is_held(number) && (varies || is_outside(number)))
+        };
+        // The target's code may number further registers.
+        let is_nameless = !self.syntax.is_complete
+            && matches!(held.as_deref(), Some(&[number]) if is_outside(number as u32));
         let is_forbidden = list.is_open
-            && self.syntax.registers.get(written).is_some_and(|numbers| numbers.iter().any(is_outside));
+            && held.is_some()
+            && self.syntax.registers.get(written).is_some_and(|numbers| is_nameless || has_number(numbers));
         ends.extend(
             (is_unlisted || is_forbidden || as_number.is_some_and(is_numbered))
                 .then_some(start + written.len()),

@@ -11,6 +11,7 @@ mod operands;
 mod pages;
 mod registers_page;
 pub mod syntax;
+mod verdict;
 pub mod x86;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,28 +1,16 @@
-//! Judging a line by tables that give the assembler's syntax.
-//!
-//! A compiler's tables leave some operands and aliases to its code. So a line is wrong only where the tables
-//! contradict it, and one that they do not describe is held only against the registers in the word.
+//! Comparing a statement with the readings of tables that give the assembler's syntax.
 
 use rustc_hash::FxHashMap;
 
 use super::Decoder;
-use super::assembly::{Extent, Part, Reading, Standing, Style, gather};
+use super::assembly::{Extent, Operand, Part, Reading, Standing, Style, gather};
 use super::line::Line;
 use super::matching::{Matching, names_in, plain};
-use bindery_base::diagnostic::did_you_mean;
 
 /// The part of a reading's line that ends the mnemonic.
 pub const GAP: &str = " ";
 /// The operands of a longer statement are not compared.
-const LONGEST: usize = 200;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
-    Right,
-    /// The word is one of the mnemonic's, but has other operands.
-    OtherOperands,
-    OtherInstruction,
-}
+pub(super) const LONGEST: usize = 200;
 
 #[derive(Default)]
 pub struct Syntax {
@@ -38,7 +26,7 @@ pub struct Syntax {
 }
 
 /// The mnemonic and the operands of a line.
-fn halves(parts: &[Part]) -> (&[Part], &[Part]) {
+pub(super) fn halves(parts: &[Part]) -> (&[Part], &[Part]) {
     let gap = parts.iter().position(|part| matches!(part, Part::Text(text) if text == GAP));
     parts.split_at(gap.unwrap_or(parts.len()))
 }
@@ -49,27 +37,19 @@ impl Reading {
     }
 
     /// Whether the line has no mnemonic, as `r1 += r2` has none.
-    fn is_expression(&self) -> bool {
+    pub(super) fn is_expression(&self) -> bool {
         halves(&self.assembly).0.is_empty()
-    }
-
-    fn has_any_operand(&self) -> bool {
-        self.assembly.iter().any(|part| matches!(part, Part::Unknown(_, Extent::Anything)))
-    }
-
-    fn has_unknown_operand(&self) -> bool {
-        halves(&self.assembly).1.iter().any(|part| matches!(part, Part::Unknown(..)))
     }
 }
 
 /// A statement, ready to be compared.
-struct Statement<'a> {
-    decoder: &'a Decoder,
-    syntax: &'a Syntax,
-    line: &'a Line<'a>,
-    mnemonic: String,
-    operands: String,
-    whole: String,
+pub(super) struct Statement<'a> {
+    pub decoder: &'a Decoder,
+    pub syntax: &'a Syntax,
+    pub line: &'a Line<'a>,
+    pub mnemonic: String,
+    pub operands: String,
+    pub whole: String,
 }
 
 impl Syntax {
@@ -86,68 +66,6 @@ impl Syntax {
 
     pub(super) fn is_register(&self, name: &str) -> bool {
         self.registers.contains_key(name)
-    }
-
-    pub(super) fn verdict(&self, decoder: &Decoder, line: &Line) -> Verdict {
-        let statement = Statement::new(decoder, self, line);
-        let (own, named) = (statement.own_readings(), decoder.named(&statement.mnemonic));
-        let is_elided = statement.operands.contains("...") || statement.operands.contains('…');
-        let is_uncompared = statement.operands.is_empty() || is_elided || statement.whole.len() > LONGEST;
-        if own.iter().any(|reading| is_uncompared || statement.agrees(reading)) {
-            return Verdict::Right;
-        }
-        let alike: Vec<&Reading> = named
-            .iter()
-            .copied()
-            .filter(|reading| is_uncompared || statement.has_shape_of(reading))
-            .collect();
-        let actual = || {
-            let fits = |reading: &&Reading| reading.pattern().may_fit(line.word, line.bits, line.unknown);
-            decoder.readings.iter().filter(fits)
-        };
-        let is_plausible = || actual().any(|reading| statement.has_registers_of(reading));
-        let is_computed = alike.iter().filter(|reading| reading.is_computed).any(|reading| {
-            match reading.pattern().bits {
-                // A macro may expand to several words.
-                0 if actual().next().is_none() => !decoder.widths.contains(&line.bits),
-                // Where a real instruction is written the same, the word must show more than that it may be the macro's.
-                0 if alike.iter().any(|real| real.pattern().bits > 0) => {
-                    own.is_empty()
-                        && actual().any(|it| statement.has_registers_of(it) && statement.starts_as(it))
-                }
-                0 => is_plausible(),
-                bits => own.is_empty() && bits == line.bits && statement.agrees(reading),
-            }
-        });
-        let is_right = if is_computed {
-            true
-        } else if !own.is_empty() {
-            // The kinds of x86's operands are known, though not their values.
-            let is_exact = |reading: &&Reading| {
-                !reading.has_unknown_operand() || decoder.is_x86() && !reading.has_any_operand()
-            };
-            !own.iter().any(|reading| statement.has_shape_of(reading))
-                && (alike.is_empty() || !alike.iter().any(is_exact) && is_plausible())
-        } else if self.is_complete || !alike.is_empty() {
-            false
-        } else if named.is_empty() {
-            // A printer's alias has other operands than its instruction, and a slip of the pen has the same.
-            let is_misnamed = |reading: &Reading| {
-                !reading.is_expression()
-                    && statement.agrees(reading)
-                    && (!reading.has_unknown_operand()
-                        || did_you_mean(line.mnemonic, [&*reading.name]).is_some())
-            };
-            self.is_register(&statement.mnemonic) && actual().next().is_none()
-                || statement.registers().next().is_some() && is_plausible() && !actual().any(is_misnamed)
-        } else {
-            is_plausible()
-        };
-        match is_right {
-            true => Verdict::Right,
-            false if own.is_empty() => Verdict::OtherInstruction,
-            false => Verdict::OtherOperands,
-        }
     }
 }
 
@@ -177,11 +95,12 @@ impl Decoder {
                 is_lenient: false,
                 takes_numbers: false,
                 has_distances: false,
+                address: None,
                 is_mnemonic: true,
             };
             let stems = (1..=text.len()).rev().filter_map(|end| syntax.stems.get(text.get(..end)?));
             let is_named = |reading: &&Reading| {
-                word.is_none_or(|line| reading.pattern().may_fit(line.word, line.bits, line.unknown))
+                word.is_none_or(|line| line.may_be(reading.pattern()))
                     && reading.spellings().any(|parts| match halves(parts).0 {
                         [Part::Text(whole)] => whole.eq_ignore_ascii_case(text),
                         parts => matching.matches(parts, reading),
@@ -192,16 +111,15 @@ impl Decoder {
         named
     }
 
-    pub(super) fn has_own_reading(&self, line: &Line) -> bool {
-        self.syntax
-            .as_ref()
-            .is_some_and(|syntax| !Statement::new(self, syntax, line).own_readings().is_empty())
+    /// The line, ready to be compared, if the tables give the syntax.
+    pub(super) fn compared<'a>(&'a self, line: &'a Line) -> Option<Statement<'a>> {
+        let [mnemonic, operands, whole] = [line.mnemonic, line.operands, line.statement].map(plain);
+        Some(Statement { decoder: self, syntax: self.syntax.as_ref()?, line, mnemonic, operands, whole })
     }
 
     /// The readings that a statement may mean, the likeliest first.
     pub(super) fn meant(&self, line: &Line) -> Vec<&Reading> {
-        let Some(syntax) = &self.syntax else { return Vec::new() };
-        let statement = Statement::new(self, syntax, line);
+        let Some(statement) = self.compared(line) else { return Vec::new() };
         let mut named = self.named(&statement.mnemonic);
         if named.iter().any(|reading| reading.name != named[0].name) || line.bits > 0 {
             named.sort_by_cached_key(|reading| {
@@ -213,40 +131,32 @@ impl Decoder {
 
     /// Whether a statement is in the syntax of one of the readings, with no register that they lack.
     pub(super) fn is_well_formed(&self, line: &Line) -> bool {
-        let Some(syntax) = &self.syntax else { return false };
-        let statement = Statement::new(self, syntax, line);
+        let Some(statement) = self.compared(line) else { return false };
         self.named(&statement.mnemonic).iter().any(|reading| statement.matches(reading, false, false))
     }
 }
 
 impl<'a> Statement<'a> {
-    fn new(decoder: &'a Decoder, syntax: &'a Syntax, line: &'a Line) -> Self {
-        let [mnemonic, operands, whole] = [line.mnemonic, line.operands, line.statement].map(plain);
-        Statement { decoder, syntax, line, mnemonic, operands, whole }
-    }
-
     /// The readings that both the word and the mnemonic fit.
-    fn own_readings(&self) -> Vec<&'a Reading> {
-        let Line { word, bits, unknown, .. } = *self.line;
+    pub fn own_readings(&self) -> Vec<&'a Reading> {
         let mut own = self.decoder.named_beside(&self.mnemonic, Some(self.line));
         let expressions =
             self.syntax.stems.get("").into_iter().flatten().map(|&at| &self.decoder.readings[at]);
-        own.extend(
-            expressions.filter(|it| it.pattern().may_fit(word, bits, unknown) && self.has_shape_of(it)),
-        );
+        own.extend(expressions.filter(|it| self.line.may_be(it.pattern()) && self.has_shape_of(it)));
         own
     }
 
-    fn agrees(&self, reading: &Reading) -> bool {
+    pub fn agrees(&self, reading: &Reading) -> bool {
         self.matches(reading, true, true)
     }
 
     /// Whether the operands are of the reading's kinds, whatever their values.
-    fn has_shape_of(&self, reading: &Reading) -> bool {
+    pub fn has_shape_of(&self, reading: &Reading) -> bool {
         self.matches(reading, false, true)
     }
 
     fn matching(&self, reading: &Reading, compares_values: bool, is_lenient: bool) -> Matching<'_> {
+        let may_have_target = self.operands.contains("0x") || self.line.operands.ends_with('>');
         Matching {
             syntax: self.syntax,
             lists: &self.decoder.lists,
@@ -256,6 +166,7 @@ impl<'a> Statement<'a> {
             takes_numbers: !self.syntax.is_complete
                 && !names_in(&self.operands).any(|name| self.syntax.is_register(name)),
             has_distances: self.line.address.is_none() && self.line.operands.contains('#'),
+            address: self.line.address.filter(|_| !self.syntax.is_complete && may_have_target),
             is_mnemonic: false,
         }
     }
@@ -279,15 +190,29 @@ impl<'a> Statement<'a> {
     }
 
     /// Whether the first operand is the register that the word has for the reading's first.
-    fn starts_as(&self, reading: &Reading) -> bool {
+    pub fn starts_as(&self, reading: &Reading) -> bool {
         let first = self.operands.split(',').next().unwrap_or_default().trim();
         let parts = halves(&reading.assembly).1.get(..2).unwrap_or_default();
-        self.syntax.is_register(first)
-            && Matching { text: first, ..self.matching(reading, true, false) }.matches(parts, reading)
+        (self.syntax.is_register(first) || first.starts_with(char::is_alphabetic))
+            && matches!(parts, [_, Part::Operand(Operand { style: Style::Listed(_), .. })])
+            && Matching { text: first, ..self.matching(reading, true, true) }.matches(parts, reading)
+    }
+
+    /// Whether the statement names each register of the word, but for those numbered 0, which may say nothing.
+    pub fn names_registers_of(&self, reading: &Reading) -> bool {
+        let matching = self.matching(reading, true, true);
+        halves(&reading.assembly).1.chunks(1).all(|part| match part {
+            [Part::Operand(operand @ Operand { style: Style::Listed(_), .. })] => {
+                let mut words = self.operands.split(|c: char| !c.is_ascii_alphanumeric());
+                operand.value(self.line.word) == 0
+                    || words.any(|text| Matching { text, ..matching }.matches(part, reading))
+            }
+            _ => true,
+        })
     }
 
     /// Whether the word may hold each register that the statement names.
-    fn has_registers_of(&self, reading: &Reading) -> bool {
+    pub fn has_registers_of(&self, reading: &Reading) -> bool {
         let word = self.line.word;
         let holds = |part: &Part, name: &str| {
             let numbers = &self.syntax.registers[name];
@@ -297,11 +222,12 @@ impl<'a> Statement<'a> {
                 Part::Unknown(_, extent) => *extent != Extent::Value,
                 Part::Operand(operand) => match operand.style {
                     Style::Unplaced(_) => reading.unplaced.iter().any(|runs| is_numbered(gather(runs, word))),
-                    Style::Listed(_) => {
+                    Style::Listed(list) => {
                         let value = operand.value(word);
+                        let names = self.decoder.lists[list].names.get(&(value as u32));
                         operand.runs.is_empty()
                             || is_numbered(value)
-                            || plain(&self.decoder.name_of(operand, value)) == name
+                            || names.is_none_or(|names| plain(&names[0]) == name)
                     }
                     _ => false,
                 },

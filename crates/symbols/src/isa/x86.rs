@@ -2,7 +2,7 @@
 //!
 //! The word holds what selects an instruction: the opcode, the ModR/M byte, the prefixes and the length.
 
-use super::assembly::Run;
+use super::assembly::{Run, mask_of};
 
 pub const BITS: u32 = 40;
 
@@ -37,6 +37,11 @@ pub const AFTER_ADDRESS: Run = field(36, 4);
 /// The map of 3DNow!, whose opcode is the last byte.
 pub const THREE_D_NOW: u8 = 31;
 
+/// The bits that a processor ignores where they select no other instruction, as `W` before `push`.
+pub fn spare_bits() -> u128 {
+    mask_of(&[W, MODRM_REG])
+}
+
 /// What disassemblers write before a mnemonic.
 const PREFIXES: &str = "lock rep repe repz repne repnz data16 data32 addr16 addr32 cs ds es fs gs ss notrack bnd \
     xacquire xrelease";
@@ -60,9 +65,11 @@ pub fn word(bytes: &[u8], mode: u32) -> Option<u128> {
             0x67 => has_67 = true,
             0xf2 | 0xf3 => repeat = *first,
             0x26 | 0x2e | 0x36 | 0x3e | 0x64 | 0x65 | 0x9b | 0xf0 => {}
-            0x40..=0x4f if mode == 64 => w = first >> 3 & 1,
+            0x40..=0x4f if mode == 64 => {}
             _ => break,
         }
+        // REX counts only as the last prefix.
+        w = u8::from(first & 0xf8 == 0x48);
         rest = after;
     }
     // Outside 64-bit mode, these bytes are also `les`, `lds` and `bound`, which take memory.

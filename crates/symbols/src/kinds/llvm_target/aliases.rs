@@ -40,8 +40,6 @@ const PRINTED: &[(&str, &str, &[&str])] = &[
     ("arm", "t2ASR", &["mov$s$p $operands"]),
     ("arm", "t2ROR", &["mov$s$p $operands"]),
     ("arm", "t2RRX", &["mov$s$p $operands"]),
-    ("arm", "t2LDMIA", &["ldmia$p $operands"]),
-    ("arm", "t2STMIA", &["stmia$p $operands"]),
     ("arm", "LDR_POST_IMM", &["pop$p \\{$Rt\\}"]),
 ];
 
@@ -106,7 +104,7 @@ impl<'a> Target<'a> {
             );
             for (string, is_printed) in strings {
                 let alias =
-                    Alias { narrowed: base.clone(), arguments: FxHashMap::default(), is_exact: false };
+                    Alias { narrowed: base.aliased(), arguments: FxHashMap::default(), is_exact: false };
                 self.add_alias(base.record, &string, base, alias, is_printed);
             }
         }
@@ -157,6 +155,7 @@ impl<'a> Target<'a> {
                 .for_each(|details| (details.expansion, details.is_minor) = (expansion.clone(), !is_printed));
             self.add_form(form);
         }
+        spelling.lines.extend(self.commuted(string, base, &alias));
         // A search can show only an alias whose every operand it can write.
         let is_whole = spelling.lines.iter().take(1).flatten().all(|part| !matches!(part, Part::Unknown(..)));
         let standing = if is_printed && !is_respelling && alias.is_exact && is_whole {
@@ -167,9 +166,28 @@ impl<'a> Target<'a> {
         self.add_reading(spelling, &alias.narrowed, &needs, standing);
     }
 
+    /// The line with its two registers exchanged, for an alias such as `btst`, which keeps only the flags of an `and`.
+    fn commuted(&mut self, string: &str, base: &Instruction<'a>, alias: &Alias<'a>) -> Vec<Vec<Part>> {
+        let mut exchanged = alias.narrowed.clone();
+        let is_commutative =
+            base.record.raw("AsmString").starts_with("and") && self.printer.family != "aarch64";
+        match &mut exchanged.slots[..] {
+            [one, other]
+                if is_commutative
+                    && one.type_name() == other.type_name()
+                    && !one.is_written
+                    && !other.is_written =>
+            {
+                std::mem::swap(&mut one.name, &mut other.name);
+                self.printer.spell(string, &exchanged).lines
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Pairs the arguments of a `ResultInst` with the instruction's operands, as LLVM's `CodeGenInstAlias` does.
     fn narrow(&self, base: &Instruction<'a>, arguments: &'a [(Value, Box<str>)]) -> Alias<'a> {
-        let narrowed = Instruction { slots: Vec::new(), ..base.clone() };
+        let narrowed = Instruction { slots: Vec::new(), ..base.aliased() };
         let mut alias = Alias { narrowed, arguments: FxHashMap::default(), is_exact: true };
         let mut arguments = arguments.iter().peekable();
         for slot in &base.slots {
@@ -192,6 +210,9 @@ impl<'a> Target<'a> {
             let given = targets.iter().zip(arguments.by_ref().take(targets.len()));
             let given = given.map(|(target, (value, name))| {
                 let target = Slot { is_read: slot.is_read, is_written: slot.is_written, ..target.clone() };
+                // Where the registers have no numbers, the word does not tell which of them an alias fixes.
+                let is_unnumbered = name.is_empty() && self.printer.registers.is_unnumbered(&target);
+                let target = if is_unnumbered { Slot { runs: Vec::new(), ..target } } else { target };
                 alias.give(target, self.dump.record(value), value, name)
             });
             let given = given.collect();

@@ -1,5 +1,6 @@
 //! The encoding of an `Instruction` record, and which of its bits hold each operand.
 
+use super::bits::Bit;
 use super::x86;
 use crate::isa::assembly::Run;
 use crate::isa::{Encoding, OperandField, Pattern};
@@ -21,6 +22,8 @@ pub struct Instruction<'a> {
     pub slots: Vec<Slot<'a>>,
     /// The fields that belong to no operand for certain.
     pub unplaced: Vec<Vec<Run>>,
+    /// The words of the instruction that an alias stands for. A record that no disassembler prints has its own.
+    pub base: Option<Pattern>,
 }
 
 /// An operand of an instruction.
@@ -72,8 +75,7 @@ impl<'a> Slot<'a> {
 }
 
 impl<'a> Instruction<'a> {
-    /// `is_reversed` says that the target numbers its bits from the highest, as PowerPC does.
-    pub fn new(record: Record<'a>, is_reversed: bool, family: &str) -> Self {
+    pub fn new(record: Record<'a>, bits: &[Bit<'a>], family: &str) -> Self {
         let slots = |(list, is_written)| {
             let listed = record.value(list).arguments().iter().filter(|(_, name)| !name.is_empty());
             listed.map(move |argument| Slot::new(record.dump, argument, is_written))
@@ -81,14 +83,16 @@ impl<'a> Instruction<'a> {
         let slots =
             [("OutOperandList", true), ("InOperandList", false)].into_iter().flat_map(slots).collect();
         let (encoding, opcode, unplaced) = Default::default();
-        let mut instruction = Instruction { record, encoding, opcode, slots, unplaced };
+        let mut instruction = Instruction { record, encoding, opcode, slots, unplaced, base: None };
         instruction.tie();
         if family == "x86" {
             x86::encode(&mut instruction);
         } else if !record.is_set("isPseudo") {
-            let fields = instruction.read_bits(is_reversed);
+            let fields = instruction.read_bits(bits);
             instruction.place(fields, family);
         }
+        let is_unprinted = !super::is_listed(record) || record.is_set("isAsmParserOnly");
+        instruction.base = is_unprinted.then_some(instruction.encoding.pattern);
         for at in 0..instruction.slots.len() {
             let Some(output) = instruction.slots[at].tied_to else { continue };
             let is_output_placed = !instruction.slots[output].runs.is_empty();
@@ -101,6 +105,11 @@ impl<'a> Instruction<'a> {
             }
         }
         instruction
+    }
+
+    /// The instruction under another name.
+    pub fn aliased(&self) -> Self {
+        Instruction { base: Some(self.encoding.pattern), ..self.clone() }
     }
 
     /// The operand, or the part of one, that has a name.
@@ -121,40 +130,26 @@ impl<'a> Instruction<'a> {
     }
 
     /// Makes the encoding of `Inst`, and returns the runs of each field.
-    fn read_bits(&mut self, is_reversed: bool) -> Vec<(&'a str, Vec<Run>)> {
-        let bits_of = |field| {
-            let mut bits: Vec<&Value> = self.record.value(field).items().iter().collect();
-            if is_reversed {
-                bits.reverse();
-            }
-            bits
-        };
-        let (mut bits, soft) = (bits_of("Inst"), bits_of("SoftFail"));
-        // A short instruction may share its class, and so the width of `Inst`, with longer ones.
-        bits.truncate(
-            Some(self.record.number("Size").saturating_mul(8)).filter(|&size| size > 0).unwrap_or(usize::MAX),
-        );
+    fn read_bits(&mut self, bits: &[Bit<'a>]) -> Vec<(&'a str, Vec<Run>)> {
         let mut fields: Vec<(&str, Vec<Run>)> = Vec::new();
-        if bits.len() > u128::BITS as usize || bits.iter().all(|bit| matches!(bit, Value::Unset)) {
+        if bits.len() > u128::BITS as usize || bits.iter().all(|bit| matches!(bit, Bit::Free)) {
             return fields;
         }
         let mut pattern = Pattern { bits: bits.len() as u32, ..Pattern::default() };
         for (low, bit) in (0..).zip(bits) {
-            match bit {
-                // A processor may take either value of such a bit.
-                Value::Number(_) if matches!(soft.get(low as usize), Some(Value::Number(1))) => {}
-                Value::Number(value) => pattern = pattern.narrowed(1 << low, u128::from(*value != 0) << low),
-                Value::Bit(name, shift @ ..64) => {
-                    let at = fields.iter().position(|field| field.0 == &**name).unwrap_or(fields.len());
-                    fields.extend((at == fields.len()).then(|| (&**name, Vec::new())));
+            match *bit {
+                Bit::Fixed(value) => pattern = pattern.narrowed(1 << low, u128::from(value) << low),
+                Bit::Of(name, shift) => {
+                    let at = fields.iter().position(|field| field.0 == name).unwrap_or(fields.len());
+                    fields.extend((at == fields.len()).then(|| (name, Vec::new())));
                     match fields[at].1.last_mut() {
-                        Some(run) if (run.low + run.width, run.shift + run.width) == (low, *shift) => {
+                        Some(run) if (run.low + run.width, run.shift + run.width) == (low, shift) => {
                             run.width += 1
                         }
-                        _ => fields[at].1.push(Run { low, width: 1, shift: *shift }),
+                        _ => fields[at].1.push(Run { low, width: 1, shift }),
                     }
                 }
-                _ => {}
+                Bit::Free => {}
             }
         }
         let drawn =

@@ -3,6 +3,7 @@
 mod aarch64;
 mod aliases;
 mod asm_string;
+mod bits;
 mod effects;
 mod features;
 mod instruction;
@@ -52,7 +53,7 @@ fn is_wanted(field: &str) -> bool {
         | "MIOperandInfo" | "PrintMethod" | "EncoderMethod" | "DecoderMethod" | "OperandType" | "Type" | "RegClass"
         | "ParserMatchClass"
         // Registers.
-        | "AsmName" | "AltNames" | "HWEncoding" | "SubRegs" | "DwarfNumbers" | "DwarfAlias" | "isArtificial"
+        | "AsmName" | "AltNames" | "HWEncoding" | "Num" | "SubRegs" | "DwarfNumbers" | "DwarfAlias" | "isArtificial"
         | "MemberList" | "RegTypes" | "Objects" | "Encoding" | "Readable" | "Writeable"
         // x86.
         | "Opcode" | "Form" | "OpMap" | "OpPrefix" | "OpEnc" | "OpSize" | "ImmT" | "ForceDisassemble" | "hasREX_W"
@@ -126,14 +127,18 @@ impl<'a> Target<'a> {
         let is_reversed = { is_reversed }.any(|info| info.is_set("isLittleEndianEncoding"));
         let mut records: Vec<Record> = self.dump.instances("Instruction").collect();
         records.retain(|record| {
-            record.raw("Namespace") != "TargetOpcode" && !record.raw("AsmString").trim().is_empty()
+            // Some records for the compiler's own use say so only by a comment in place of their syntax.
+            let has_syntax = record.raw("AsmString").trim().starts_with(|c| !"#;!@".contains(c));
+            record.raw("Namespace") != "TargetOpcode" && has_syntax
         });
         records.sort_by(|one, other| {
             is_listed(*other).cmp(&is_listed(*one)).then(natural(one.name, other.name))
         });
         let mut instructions = FxHashMap::default();
+        let has_words = bits::are_words(&records);
         for record in records {
-            let instruction = Instruction::new(record, is_reversed, &self.set.decoder.family);
+            let bits = if has_words { bits::of(record, is_reversed) } else { Vec::new() };
+            let instruction = Instruction::new(record, &bits, &self.set.decoder.family);
             self.add_instruction(&instruction);
             instructions.insert(record.name, instruction);
         }
@@ -164,7 +169,9 @@ impl<'a> Target<'a> {
     fn add_instruction(&mut self, instruction: &Instruction<'a>) {
         let record = instruction.record;
         let is_macro = record.is_set("isPseudo") && !record.is_set("isCodeGenOnly");
-        if !is_listed(record) && !is_macro && instruction.encoding.pattern.bits == 0 {
+        let is_one_word =
+            instruction.encoding.pattern.bits > 0 && !record.raw("AsmString").trim().contains('\n');
+        if !is_listed(record) && !is_macro && !is_one_word {
             return;
         }
         let spelling = self.printer.spell(record.raw("AsmString"), instruction);
@@ -237,6 +244,7 @@ impl<'a> Target<'a> {
             variants: lines.collect(),
             unplaced: instruction.unplaced.clone(),
             is_computed: encoding.pattern.bits == 0 || is_altered,
+            base: instruction.base,
         });
     }
 }

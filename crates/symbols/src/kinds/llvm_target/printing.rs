@@ -102,13 +102,17 @@ impl<'a> Printer<'a> {
         own.unwrap_or_else(|| {
             if self.class(slot).is_some() {
                 let name = self.register_name(slot, None);
-                return match self.register(slot, &name).filter(|_| is_plain) {
+                // AMDGPU's sources are registers or constants.
+                let takes_number =
+                    ["IMM", "INLINE"].iter().any(|kind| slot.method("OperandType").contains(kind));
+                return match self.register(slot, &name).filter(|_| is_plain && !takes_number) {
                     Some(part) => Printed::new(&name, "@", vec![part]),
                     None => Printed::unknown(&name, "@", Extent::Anything),
                 };
             }
-            let is_number =
-                slot.parts.is_empty() && slot.record.is_some_and(|record| !record.is("PointerLikeRegClass"));
+            let is_number = slot.parts.is_empty()
+                && !slot.method("DecoderMethod").contains("Register")
+                && slot.record.is_some_and(|record| !record.is("PointerLikeRegClass"));
             let is_label = slot.method("OperandType") == "OPERAND_PCREL"
                 || slot
                     .record
@@ -173,9 +177,7 @@ impl<'a> Printer<'a> {
     pub fn register(&mut self, slot: &Slot<'a>, label: &str) -> Option<Part> {
         let (name, class) = self.registers.class_of(slot.record?).filter(|(_, class)| class.tuple == 0)?;
         let width = Operand { runs: slot.runs.clone(), ..Operand::default() }.width().min(16);
-        let is_numbered =
-            class.members.len() == 1 || class.members.iter().any(|member| number_of(*member) != 0);
-        let is_plain = is_numbered && slot.method("EncoderMethod").is_empty();
+        let is_plain = !self.registers.is_unnumbered(slot) && slot.method("EncoderMethod").is_empty();
         let is_placed = is_plain && !slot.runs.is_empty();
         let key = if is_placed { format!("{name}/{width}") } else { format!("{name}/{label}") };
         if !self.list_numbers.contains_key(&key) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::instruction::Slot;
 use crate::isa::{Csr, Register, RegisterClass};
 use crate::kinds::tablegen::dump::{Dump, MOST_WRAPPERS, Record};
 use crate::kinds::tablegen::json::Value;
@@ -39,7 +40,12 @@ fn names_of(register: Record) -> Vec<String> {
 
 /// The number of a register in instructions. The bits above it are flags on some targets.
 pub fn number_of(register: Record) -> u32 {
-    register.number("HWEncoding") as u32
+    // Lanai's and XCore's records keep it in a field of their own.
+    ["HWEncoding", "Num"]
+        .iter()
+        .map(|field| register.number(field) as u32)
+        .find(|&number| number != 0)
+        .unwrap_or(0)
 }
 
 /// The names by which a listing may call a register, which include that of its record, such as `lr`.
@@ -65,6 +71,14 @@ impl<'a> Registers<'a> {
             .get_key_value(class.name)
             .filter(|_| class.is("RegisterClass"))
             .map(|(name, class)| (*name, class))
+    }
+
+    /// Whether the operand is a register of a class whose members only the target's code numbers.
+    pub fn is_unnumbered(&self, slot: &Slot<'a>) -> bool {
+        let class = slot.record.and_then(|record| self.class_of(record));
+        class.is_some_and(|(_, class)| {
+            class.members.len() > 1 && class.members.iter().all(|it| number_of(*it) == 0)
+        })
     }
 
     fn expand(&mut self, record: Record<'a>, depth: usize) -> Class<'a> {
@@ -137,11 +151,11 @@ impl<'a> Registers<'a> {
         self.dump.instances("Register").filter(|register| !register.is_set("isArtificial"))
     }
 
-    /// The numbers that each name has.
+    /// The numbers that each name has. A record's name is not among them, since it may be that of one ABI only.
     pub fn numbers(&self) -> FxHashMap<String, Vec<u32>> {
         let mut numbers = FxHashMap::<_, Vec<_>>::default();
         for register in self.all() {
-            let names = spellings_of(register).into_iter().map(|name| name.replace(['$', '%'], ""));
+            let names = names_of(register).into_iter().map(|name| name.replace(['$', '%'], ""));
             names.for_each(|name| numbers.entry(name).or_default().push(number_of(register)));
         }
         numbers

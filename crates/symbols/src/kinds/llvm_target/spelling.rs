@@ -64,7 +64,7 @@ impl<'a> Printer<'a> {
             written.push(pieces);
         }
         let (mut name, syntax) = heads.remove(0);
-        if name.is_empty() || !name.starts_with(char::is_alphabetic) {
+        if !name.starts_with(char::is_alphabetic) || name.contains('(') || syntax.contains(" = ") {
             name = name_of_expression(&written[0], instruction.record.name);
         }
         let other_syntax = heads.first().filter(|_| is_x86).map(|head| head.1.clone()).unwrap_or_default();
@@ -113,13 +113,18 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// The page of a line with no mnemonic is named after its first word, as `add` in `$d = add($a,$b)`, or its record.
+/// The page of a line with no mnemonic is named after what it calls, as `add` in `$d = add($a,$b)`, or else after its
+/// first word or its record.
 fn name_of_expression(pieces: &[Piece], record: &str) -> String {
+    let is_mark = |c: char| !c.is_alphanumeric() && c != '_';
     let texts =
         pieces.iter().filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
-    let mut words = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let is_name = |word: &&str| word.len() > 1 && word.starts_with(char::is_alphabetic);
-    words.find(is_name).unwrap_or(record.split('_').next().unwrap_or(record)).to_lowercase()
+    let words = texts.flat_map(|text| text.split_inclusive(is_mark));
+    let mut words = words
+        .filter(|word| word.starts_with(char::is_alphabetic) && word.trim_end_matches(is_mark).len() > 1);
+    let word = words.clone().find(|word| word.ends_with('(')).or_else(|| words.next());
+    let part = || record.split('_').find(|part| !part.contains(char::is_numeric));
+    word.or_else(part).unwrap_or(record).trim_end_matches(is_mark).to_lowercase()
 }
 
 /// A line being written, which finds the end of its mnemonic.
@@ -149,7 +154,7 @@ impl LineWriter {
 
     fn operand(&mut self, printed: &Printed, parts: &[Part], is_register: bool, is_optional: bool) {
         if is_register && !self.is_past_mnemonic {
-            self.syntax.extend((!self.syntax.is_empty()).then_some(' '));
+            self.syntax.extend(self.syntax.ends_with(|c| !"(,=".contains(c)).then_some(' '));
             self.end_mnemonic();
         }
         if self.is_past_mnemonic {

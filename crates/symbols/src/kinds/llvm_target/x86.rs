@@ -154,6 +154,8 @@ fn prefixes(record: Record, escape: &str, fields: &mut Vec<(Run, i64)>) -> Strin
     let byte = mandatory.iter().find(|known| known.0 == prefix).map(|known| known.2);
     if scheme == 0 {
         let is_jump = record.is_set("isCall") || record.is_set("isBranch") || record.is_set("isReturn");
+        // In 64-bit mode these have wide operands with or without `W`.
+        let is_wide = is_jump || record.records("Uses").any(|register| register.name == "RSP");
         fields.extend(
             ["OpSize32", "OpSize16"]
                 .iter()
@@ -161,7 +163,7 @@ fn prefixes(record: Record, escape: &str, fields: &mut Vec<(Run, i64)>) -> Strin
                 .map(|at| (word::HAS_16_BIT_OPERANDS, at as i64)),
         );
         fields.extend(
-            (w == Some(true) || size == "OpSize32" && !is_jump)
+            (w == Some(true) || size == "OpSize32" && !is_wide)
                 .then_some((word::W, (w == Some(true)).into())),
         );
         let byte = byte.or((prefix == "PS" && size == "OpSizeFixed").then_some("NP"));
@@ -224,14 +226,17 @@ pub fn print<'a>(printer: &mut Printer<'a>, slot: &Slot<'a>, instruction: &Instr
     Printed::new(&name, "@", vec![Part::Unknown(name.clone(), extent)])
 }
 
-/// A line that disassemblers write and no record gives: a shift by one with its `1`, or a comparison of vectors with
-/// the condition in its mnemonic, such as `cmpeqps`.
+/// A line that disassemblers write and no record gives: a shift by one with its `1`, a far jump as `jmp`, or a
+/// comparison of vectors with the condition in its mnemonic, such as `cmpeqps`.
 pub fn other_line(record: Record) -> Option<String> {
     if name_in(record, "OpMap") == "OB" && matches!(record.number("Opcode"), 0xd0 | 0xd1) {
         let (mnemonic, operand) = record.raw("AsmString").split_once('\t')?;
         return Some(format!("{mnemonic}\t{{1, {operand}|{operand}, 1}}"));
     }
     let mnemonic = record.raw("AsmString").split(['\t', ' ', '{']).next()?;
+    if name_in(record, "Form") == "RawFrmImm16" {
+        return Some(format!("{}\t$operands", mnemonic.strip_prefix('l')?));
+    }
     let stem = ["cmp", "vcmp", "vpcmp", "vpcom"].into_iter().find(|stem| mnemonic.starts_with(stem))?;
     let ending = &mnemonic[stem.len()..];
     let is_vector =

@@ -1,0 +1,131 @@
+//! Judging a line by tables that give the assembler's syntax.
+//!
+//! A compiler's tables leave some operands and aliases to its code, and other tools have further spellings and
+//! instructions. So a line is wrong only where the tables contradict it, never because they lack it.
+
+use super::assembly::{Extent, Part, Reading, Standing};
+use super::syntax::{LONGEST, Statement, halves};
+use super::x86;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Right,
+    /// The tables neither describe the line nor contradict it.
+    Untold,
+    /// The word is one of the mnemonic's, but has other operands.
+    OtherOperands,
+    OtherInstruction,
+}
+
+impl Reading {
+    fn has_any_operand(&self) -> bool {
+        let (mnemonic, operands) = halves(&self.assembly);
+        mnemonic.iter().any(|part| matches!(part, Part::Unknown(..)))
+            || operands.iter().any(|part| matches!(part, Part::Unknown(_, Extent::Anything)))
+    }
+
+    fn has_unknown_operand(&self) -> bool {
+        halves(&self.assembly).1.iter().any(|part| matches!(part, Part::Unknown(..)))
+    }
+}
+
+impl Statement<'_> {
+    pub fn verdict(&self) -> Verdict {
+        let own = self.own_readings();
+        let is_elided = self.operands.contains("...") || self.operands.contains('…');
+        let is_uncompared = self.operands.is_empty() || is_elided || self.whole.len() > LONGEST;
+        if own.iter().any(|reading| is_uncompared || self.agrees(reading)) {
+            return Verdict::Right;
+        }
+        let named = self.decoder.named(&self.mnemonic);
+        // These readings are written as the line is, and those are what the word encodes.
+        let alike = Vec::from_iter(named.iter().copied().filter(|it| is_uncompared || self.has_shape_of(it)));
+        let actual = Vec::from_iter(self.decoder.readings.iter().filter(|it| self.line.may_be(it.pattern())));
+        let has_other_meaning = || {
+            let mut real = actual.iter().filter(|reading| reading.standing == Standing::Printed);
+            !self.syntax.is_complete
+                && real.any(|it| self.has_registers_of(it) && self.may_also_mean(it, &alike))
+        };
+        let is_untold = if self.may_be_computed(&alike, &actual, own.is_empty()) {
+            return Verdict::Right;
+        } else if !own.is_empty() {
+            // The kinds of x86's operands are known, though not their values.
+            let is_exact = |reading: &&Reading| {
+                !reading.has_unknown_operand() || self.decoder.is_x86() && !reading.has_any_operand()
+            };
+            let is_other_form = !own.iter().any(|reading| self.has_shape_of(reading))
+                && (alike.is_empty()
+                    || !alike.iter().any(is_exact) && self.has_registers_of_any(&actual)
+                    || has_other_meaning());
+            return if is_other_form { Verdict::Right } else { Verdict::OtherOperands };
+        } else if actual.is_empty() {
+            named.is_empty() || self.may_be_unlisted_word(&named, &alike)
+        } else if self.syntax.is_complete {
+            false
+        } else if named.is_empty() {
+            self.has_registers_of_any(&actual) && !actual.iter().any(|reading| self.is_slip_for(reading))
+        } else {
+            has_other_meaning()
+        };
+        if is_untold { Verdict::Untold } else { Verdict::OtherInstruction }
+    }
+
+    fn has_registers_of_any(&self, readings: &[&Reading]) -> bool {
+        readings.iter().any(|reading| self.has_registers_of(reading))
+    }
+
+    /// Whether the line may be a macro, or an instruction whose word a program alters.
+    fn may_be_computed(&self, alike: &[&Reading], actual: &[&Reading], is_foreign: bool) -> bool {
+        alike.iter().filter(|reading| reading.is_computed).any(|reading| match reading.pattern().bits {
+            // A macro may expand to several words.
+            0 if actual.is_empty() => !self.decoder.widths.contains(&self.line.bits),
+            // Where a real instruction is written the same, the word must show more than that it may be the macro's.
+            0 if alike.iter().any(|real| real.pattern().bits > 0) => {
+                is_foreign && actual.iter().any(|it| self.has_registers_of(it) && self.starts_as(it))
+            }
+            0 => self.has_registers_of_any(actual),
+            bits => is_foreign && bits == self.line.bits && self.agrees(reading),
+        })
+    }
+
+    /// Whether a known mnemonic may stand beside a word that is none of the tables' instructions.
+    fn may_be_unlisted_word(&self, named: &[&Reading], alike: &[&Reading]) -> bool {
+        // Processors ignore some of the bits that an assembler leaves clear, and so do some disassemblers.
+        let has_spare_bits = |reading: &&Reading| {
+            let pattern = reading.pattern();
+            let spare = match self.syntax.is_complete {
+                true if self.decoder.is_x86() => x86::spare_bits(),
+                true => 0,
+                false => pattern.mask & !pattern.value,
+            };
+            pattern.may_fit(self.line.word, self.line.bits, self.line.unknown | spare) && self.agrees(reading)
+        };
+        // Any other line may be of a form that the tables lack, and a longer word may hold more than they describe.
+        let is_described = |reading: &&Reading| self.syntax.is_complete || !reading.has_any_operand();
+        named.iter().any(has_spare_bits)
+            || !alike.iter().all(is_described)
+            || alike.iter().all(|reading| reading.pattern().bits < self.line.bits && !self.syntax.is_complete)
+    }
+
+    /// Whether an unknown mnemonic has the reading's letters in another order. Any other difference may be that of
+    /// another tool's name, as GNU's `fandd` and `fmovrdne` are for `fand` and `fmovrdnz`.
+    fn is_slip_for(&self, reading: &Reading) -> bool {
+        let [mut written, mut known] = [&self.mnemonic, &reading.name].map(|name| name.as_bytes().to_vec());
+        written.sort_unstable();
+        known.sort_unstable();
+        written == known && self.mnemonic != reading.name && self.agrees(reading)
+    }
+
+    /// Whether a known mnemonic may also stand for `actual`, which the tables call otherwise.
+    fn may_also_mean(&self, actual: &Reading, alike: &[&Reading]) -> bool {
+        let is_as_long = |reading: &&Reading| reading.pattern().bits == self.line.bits;
+        let has_as_long = alike.iter().any(is_as_long);
+        // An assembler chooses a form such as `lw16` or `dsrl32` by itself.
+        let ending = actual.name.strip_prefix(&self.mnemonic);
+        let is_variant = ending.is_some_and(|ending| ending.parse::<u8>().is_ok() || !has_as_long);
+        // An alias's record gives one way to encode it, and another instruction may do the same work.
+        let mut closest = alike.iter().filter(|reading| !has_as_long || is_as_long(reading));
+        let is_open = closest.all(|reading| reading.base.is_some_and(|base| !self.line.may_be(base)));
+        is_variant || alike.is_empty() || is_open && self.names_registers_of(actual)
+    }
+}
