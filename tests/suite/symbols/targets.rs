@@ -139,6 +139,12 @@ fn a_line_is_wrong_only_where_the_tables_contradict_it() {
         "1c: 70 1c  feed r1, 4",
         // The tables lack this form.
         "1e: f0 12 00 00 00 01  add r1, r2, 1",
+        // Another processor has another use for this word, and another mode for that one.
+        "24: c0 12  weave r5, r6",
+        "26: 28 12  or r1, r2",
+        // A more general form has a register where this one has zeros.
+        "28: 10 12  and3 r1, r2, r0",
+        "2a: d0 01  mix r8, r9",
     ];
     let wrong = [
         "0: 20 12  and r1, r2",
@@ -151,8 +157,32 @@ fn a_line_is_wrong_only_where_the_tables_contradict_it() {
         "18: 10 13  test r2, r1",
         "1a: 60 32  rewind r1",
         "1c: 10 91  and r8, r1",
+        "1e: 10 12  weave r5, r6",
+        "20: 28 12  or r1, r3",
+        "22: 10 12  and3 r1, r2, r3",
+        "24: d0 00  mix r8, r9",
     ];
     assert_judged("reel", &right, &wrong);
+}
+
+#[test]
+fn each_family_has_the_habits_of_its_disassemblers() {
+    let dump = fs::read_to_string(repository("tests/fixtures/targets/Reel.json")).unwrap();
+    let habits = [
+        ("PPC", "0: a0 21 00 00  bdz r1", "4: a0 01 00 00  bc r1"),
+        ("Xtensa", "0: 1210  and r1, r2\n2: 1220  or r1, r2\n4: 1210  excw", "6: 1220  and r1, r2"),
+        ("Hexagon", "0: 12 b0\tb012 { \tif (r7.new) count r2 }", "2: 12 10\t1012 { \tand r1, r3 } :endloop0"),
+    ];
+    for (family, right, wrong) in habits {
+        let page = format!("```text isa=reel\n{right}\n{wrong}\n```");
+        let site = site(
+            "[[symbols]]\nname = 'reel'\nkind = 'llvm-target'\npath = 'reel.json'\npages = 'reel'",
+            &page,
+        );
+        site.write("reel.json", dump.replace("\"Reel\"", &format!("\"{family}\"")));
+        let lines = Vec::from_iter(site.diagnostics().iter().map(|diagnostic| diagnostic.line));
+        assert_eq!(lines, [right.lines().count() + 2], "{family}");
+    }
 }
 
 #[test]
@@ -233,6 +263,7 @@ fn x86_has_the_opcodes_of_its_manuals_and_both_syntaxes() {
         "19: c5 f8 c2 c1 01 \tvcmpltps %xmm1,%xmm0,%xmm0",
         "1e: 3e 75 05 \tjne,pt 26",
         "21: 48 2e 89 c8 \tmovl %ecx, %eax",
+        "25: 67 75 05 \tjnel 2d",
     ];
     let wrong = [
         "0: 66 89 c8 \tmovl %ecx, %eax",

@@ -73,6 +73,11 @@ pub fn gather(runs: &[Run], word: u128) -> i64 {
     bits.fold(0, |all, run| all | run) as i64
 }
 
+/// Whether some runs of a word have the bits of a number that they have room for.
+pub fn holds(runs: &[Run], word: u128, number: u32) -> bool {
+    scatter(runs, number.into()) == word & mask_of(runs)
+}
+
 /// The word whose runs hold a number.
 pub fn scatter(runs: &[Run], number: i64) -> u128 {
     let bits = |run: &Run| (number.unbounded_shr(run.shift) as u128 & bit_mask(run.width - 1, 0)) << run.low;
@@ -140,6 +145,8 @@ pub struct Reading {
     pub is_computed: bool,
     /// The words of the instruction that an alias stands for. A record that no disassembler prints has its own.
     pub base: Option<Pattern>,
+    /// Whether only some processors have it, so that others may use its words for something else.
+    pub is_optional: bool,
 }
 
 /// How a reading stands to the others that fit the same word.

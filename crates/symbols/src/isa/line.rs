@@ -6,8 +6,9 @@ use bindery_base::text::range_in;
 /// The machines whose instructions have their lowest byte first, whatever the order of their data.
 const LITTLE_ENDIAN: &[&str] = &["aarch64", "amdgpu", "hexagon", "loongarch", "msp430", "riscv"];
 const BIG_ENDIAN: &[&str] = &["lanai", "m68k", "systemz"];
-/// What GNU's disassemblers write in a line whose word is no valid instruction.
-const INVALID: &[&str] = &["<UNDEFINED>", "<UNPREDICTABLE>", "<undefined>", "<illegal", "(bad)", "???", "%?"];
+/// What GNU's disassemblers write in a line whose word is no instruction that they know.
+const INVALID: &[&str] =
+    &["<UNDEFINED>", "<UNPREDICTABLE>", "<undefined>", "<illegal", "(bad)", "???", "%?", "excw"];
 /// No instruction is longer, in bytes.
 const LONGEST: usize = 16;
 
@@ -39,6 +40,8 @@ pub struct Line<'a> {
 pub enum Order {
     Little,
     Big,
+    /// A number spells the bytes of a little-endian word in the order of memory.
+    Bytes,
     /// The word has little-endian parts of so many bits, of which the highest comes first, as in Thumb.
     Parts(u32),
     /// As `Parts(16)`, but ARC's records have the long constant that follows an instruction above it.
@@ -66,6 +69,8 @@ impl<'a> Line<'a> {
         let unit = match order {
             Order::Little => return Some(self),
             Order::Big => self.unit,
+            Order::Bytes if self.unit == self.bits => 8,
+            Order::Bytes => return None,
             Order::Parts(unit) if self.unit <= unit && self.bits.is_multiple_of(unit) => unit,
             Order::Parts(_) => return None,
             Order::Arc => {
@@ -88,7 +93,7 @@ impl<'a> Line<'a> {
             Order::Bpf { .. } => self.unit,
             Order::X86(mode) => {
                 // A debugger may write all the bytes as one number.
-                let word = if self.unit == self.bits { reversed(self.word, 8) } else { self.word };
+                let word = self.in_order(Order::Bytes).unwrap_or(self).word;
                 let word = x86::word(&word.to_le_bytes()[..self.bits as usize / 8], mode)?;
                 return Some(Line { word, bits: x86::BITS, unknown: 0, ..self });
             }
@@ -115,6 +120,7 @@ impl Decoder {
             "arc" => &[&[Order::Arc]],
             "bpf" => &[&[Order::Bpf { is_big: false }], &[Order::Bpf { is_big: true }]],
             "ppc" | "sparc" => &[&[Order::Big], &[Order::Parts(32)]],
+            "xtensa" => &[&[Order::Little], &[Order::Bytes]],
             _ => &[&[Order::Little, Order::Parts(16)], &[Order::Big]],
         }
     }
@@ -125,8 +131,7 @@ impl Decoder {
         for text in code.lines() {
             let line = self.read_line(text);
             // No record describes the word in which Hexagon packs two statements.
-            let is_pair =
-                text.contains(';') && text.ends_with(" }") && line.is_some_and(|line| !line.is_certain);
+            let is_pair = self.family == "hexagon" && text.contains(';');
             let is_valid = !is_pair && !INVALID.iter().any(|mark| text.contains(mark));
             match (lines.last_mut(), continuation(text)) {
                 (Some(last), Some(rest)) if is_open && line.is_none() && last.unit == rest.unit => {
@@ -210,8 +215,11 @@ impl Decoder {
     /// The instruction that follows any labels and prefixes.
     pub(super) fn statement<'a>(&self, code: &'a str) -> Option<Line<'a>> {
         let code = self.without_comment(code).trim_end();
-        // Hexagon's last instruction of a packet has a brace after it.
-        let code = code.strip_suffix(" }").filter(|_| !code.contains('{')).unwrap_or(code);
+        // Hexagon has braces around each packet of instructions, and may name a loop that ends there.
+        let code = match &*self.family {
+            "hexagon" => code.trim_start_matches(['{', ' ', '\t']).split('}').next()?.trim_end(),
+            _ => code,
+        };
         let mut tokens = code.split_whitespace().skip_while(|token| token.ends_with(':'));
         let mut mnemonic = tokens.next()?;
         while self.is_x86() && x86::is_prefix(mnemonic) {

@@ -1,6 +1,6 @@
 //! Whether some text is what the parts of a reading spell.
 
-use super::assembly::{Extent, List, Operand, Part, Reading, Style, gather, mask_of};
+use super::assembly::{Extent, List, Operand, Part, Reading, Style, gather, holds, mask_of};
 use super::operands::number;
 use super::syntax::Syntax;
 
@@ -145,7 +145,10 @@ impl Matching<'_> {
         let is_pair = list.is_open && highest < 1 << (operand.width() - 1);
         let is_held = |number: u32| {
             let is_it = |&held: &i64| held == i64::from(number) || is_pair && held == 2 * i64::from(number);
+            // A narrow field may leave out the bits that all its registers share.
+            let is_cut = |word| reading.unplaced.iter().any(|runs| holds(runs, word, number));
             held.as_ref().is_none_or(|held| held.iter().any(is_it))
+                || matches!(operand.style, Style::Unplaced(_)) && word.is_some_and(is_cut)
         };
         let rest = &self.text[start..];
         let written = &rest[..rest.find(|c| !is_in_word(c)).unwrap_or(rest.len())];

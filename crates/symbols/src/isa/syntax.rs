@@ -2,15 +2,27 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Decoder;
-use super::assembly::{Extent, Operand, Part, Reading, Standing, Style, gather};
+use super::assembly::{Extent, Operand, Part, Reading, Run, Standing, Style, holds};
 use super::line::Line;
 use super::matching::{Matching, names_in, plain};
+use super::{Decoder, x86};
 
 /// The part of a reading's line that ends the mnemonic.
 pub const GAP: &str = " ";
 /// The operands of a longer statement are not compared.
 pub(super) const LONGEST: usize = 200;
+/// The endings that give a width, and that the tables may lack, by family.
+const WIDTHS: &[(&str, &[&str])] = &[("arm", &[".n", ".w"]), ("x86", &["w", "l", "s"])];
+/// The bits that GNU's disassemblers ignore, by the family and the starts of the mnemonics.
+const IGNORED: &[(&str, &[&str], u128)] = &[
+    // The flag that a comparison always sets, and the bits that `msr` leaves clear.
+    ("arm", &["cmn", "cmp", "teq", "tst"], 1 << 20),
+    ("arm", &["msr"], 0xff0),
+    // The hint of a branch.
+    ("ppc", &["bdnz", "bdz"], 1 << 21),
+    // Each opcode from `0F 18` to `0F 1F` does nothing where it has no other meaning.
+    ("x86", &["nop"], 0b111 | 0b111 << x86::MODRM_REG.low),
+];
 
 #[derive(Default)]
 pub struct Syntax {
@@ -81,11 +93,10 @@ impl Decoder {
         };
         let mut named = Vec::new();
         let synonyms = syntax.synonyms.get(mnemonic).into_iter().flatten().map(String::as_str);
-        // On ARM, any mnemonic may say whether its word is narrow or wide.
-        let unqualified = [".n", ".w"]
-            .into_iter()
-            .filter_map(|width| mnemonic.strip_suffix(width))
-            .filter(|_| self.family == "arm");
+        let widths = WIDTHS.iter().filter(|row| row.0 == self.family).flat_map(|row| row.1);
+        // The tables' own `movl` is no `mov` of any width.
+        let is_own = self.is_x86() && syntax.stems.contains_key(mnemonic);
+        let unqualified = widths.filter_map(|width| mnemonic.strip_suffix(width)).filter(|_| !is_own);
         for text in [mnemonic].into_iter().chain(synonyms).chain(unqualified) {
             let matching = Matching {
                 syntax,
@@ -139,11 +150,29 @@ impl Decoder {
 impl<'a> Statement<'a> {
     /// The readings that both the word and the mnemonic fit.
     pub fn own_readings(&self) -> Vec<&'a Reading> {
-        let mut own = self.decoder.named_beside(&self.mnemonic, Some(self.line));
+        let rows = IGNORED.iter().filter(|(family, starts, _)| {
+            *family == self.decoder.family && starts.iter().any(|start| self.mnemonic.starts_with(start))
+        });
+        let unknown = rows.fold(self.line.unknown, |unknown, row| unknown | row.2);
+        let mut own = self.decoder.named_beside(&self.mnemonic, Some(&Line { unknown, ..*self.line }));
         let expressions =
             self.syntax.stems.get("").into_iter().flatten().map(|&at| &self.decoder.readings[at]);
         own.extend(expressions.filter(|it| self.line.may_be(it.pattern()) && self.has_shape_of(it)));
         own
+    }
+
+    /// The readings that the word fits, whatever the mnemonic.
+    pub fn actual_readings(&self) -> Vec<&'a Reading> {
+        // A number that no condition has, as 15 on ARM, makes the word another instruction.
+        let is_valid = |part: &Part| match part {
+            Part::Operand(operand @ Operand { style: Style::Listed(list), .. }) => {
+                let list = &self.decoder.lists[*list];
+                list.is_open || list.names.contains_key(&(operand.value(self.line.word) as u32))
+            }
+            _ => true,
+        };
+        let fitting = self.decoder.readings.iter().filter(|reading| self.line.may_be(reading.pattern()));
+        fitting.filter(|reading| self.line.unknown != 0 || reading.assembly.iter().all(is_valid)).collect()
     }
 
     pub fn agrees(&self, reading: &Reading) -> bool {
@@ -181,7 +210,7 @@ impl<'a> Statement<'a> {
             && spellings.any(|(_, parts)| matching.matches(halves(parts).1, reading))
     }
 
-    fn registers(&self) -> impl Iterator<Item = &str> {
+    pub fn registers(&self) -> impl Iterator<Item = &str> {
         let text = if self.syntax.is_register(&self.mnemonic) { &self.whole } else { &self.operands };
         // MIPS writes a register as `$4`.
         let numbered = self.line.operands.split('$').skip(1);
@@ -214,26 +243,29 @@ impl<'a> Statement<'a> {
     /// Whether the word may hold each register that the statement names.
     pub fn has_registers_of(&self, reading: &Reading) -> bool {
         let word = self.line.word;
-        let holds = |part: &Part, name: &str| {
+        let has = |part: &Part, name: &str| {
             let numbers = &self.syntax.registers[name];
-            let is_numbered = |value: i64| numbers.iter().any(|&number| value == i64::from(number));
+            let is_in = |runs: &Vec<Run>| numbers.iter().any(|&number| holds(runs, word, number));
             match part {
                 Part::Text(text) => names_in(text).any(|own| own.eq_ignore_ascii_case(name)),
                 Part::Unknown(_, extent) => *extent != Extent::Value,
                 Part::Operand(operand) => match operand.style {
-                    Style::Unplaced(_) => reading.unplaced.iter().any(|runs| is_numbered(gather(runs, word))),
+                    Style::Unplaced(_) => reading.unplaced.iter().any(is_in),
                     Style::Listed(list) => {
                         let value = operand.value(word);
                         let names = self.decoder.lists[list].names.get(&(value as u32));
                         operand.runs.is_empty()
-                            || is_numbered(value)
+                            || numbers.iter().any(|&number| value == i64::from(number))
                             || names.is_none_or(|names| plain(&names[0]) == name)
                     }
                     _ => false,
                 },
             }
         };
+        // Bits that the tables fix as zeros may be the field of a more general form.
+        let is_zero =
+            |name: &str| !self.syntax.is_complete && self.syntax.registers[name].iter().all(|&it| it == 0);
         self.line.unknown != 0
-            || self.registers().all(|name| reading.assembly.iter().any(|part| holds(part, name)))
+            || self.registers().all(|name| is_zero(name) || reading.assembly.iter().any(|it| has(it, name)))
     }
 }

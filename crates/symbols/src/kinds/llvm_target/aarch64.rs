@@ -103,6 +103,8 @@ pub fn print<'a>(printer: &mut Printer<'a>, slot: &Slot<'a>) -> Option<Printed> 
             _ => Printed::unknown(name, "#@", Extent::Value),
         },
         "printImm" | "printImmHex" | "printSImm" => printer.immediate(slot, 0),
+        // The word holds the negation of this distance.
+        _ if slot.type_name() == "am_pauth_pcrel" => Printed::unknown("label", "@", Extent::Value),
         "printAlignedLabel" => label(slot, 2),
         _ if slot.type_name() == "adrplabel" => label(slot, 12),
         _ if slot.type_name() == "adrlabel" => label(slot, 0),

@@ -41,6 +41,10 @@ const PRINTED: &[(&str, &str, &[&str])] = &[
     ("arm", "t2ROR", &["mov$s$p $operands"]),
     ("arm", "t2RRX", &["mov$s$p $operands"]),
     ("arm", "LDR_POST_IMM", &["pop$p \\{$Rt\\}"]),
+    ("ppc", "gBCat", &["bc$at $operands"]),
+    ("ppc", "gBCAat", &["bca$at $operands"]),
+    ("ppc", "gBCLat", &["bcl$at $operands"]),
+    ("ppc", "gBCLAat", &["bcla$at $operands"]),
 ];
 
 /// An instruction with some of its operands given.

@@ -245,6 +245,7 @@ impl<'a> Target<'a> {
             unplaced: instruction.unplaced.clone(),
             is_computed: encoding.pattern.bits == 0 || is_altered,
             base: instruction.base,
+            is_optional: instruction.record.records("Predicates").next().is_some(),
         });
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Printer<'a> {
             }
             let (mut line, mut other) = (LineWriter::default(), LineWriter::default());
             let mut has_other = false;
-            for piece in &pieces {
+            for (at, piece) in pieces.iter().enumerate() {
                 let (name, is_modified) = match piece {
                     Piece::Text(text) => {
                         [&mut line, &mut other].into_iter().for_each(|line| line.text(text));
@@ -42,7 +42,10 @@ impl<'a> Printer<'a> {
                     Piece::Operand(name, is_modified) => (name, *is_modified),
                 };
                 let slot = instruction.slot(name);
-                let printed = match slot.filter(|_| !is_modified) {
+                // The field of Hexagon's `r1.new` says which instruction of the packet has written the register.
+                let is_new =
+                    matches!(pieces.get(at + 1), Some(Piece::Text(text)) if text.starts_with(".new"));
+                let printed = match slot.filter(|_| !is_modified && !is_new) {
                     Some(slot) => self.print(slot, instruction),
                     None => Printed::unknown(name, "@", Extent::Anything),
                 };

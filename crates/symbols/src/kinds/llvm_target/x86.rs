@@ -52,6 +52,7 @@ pub const SYNONYMS: &[(&str, &str)] = &[
     ("fstenv", "fnstenv"),
     ("fstsw", "fnstsw"),
     ("icebp", "int1"),
+    ("jmpw", "jmp"),
     ("xchg", "nop"),
     ("xlat", "xlatb"),
 ];
