@@ -37,10 +37,12 @@ use programs::Programs;
 
 /// The codes that only `compare` reports. The first ones each have a share, of the things that [`SHARES`] names.
 #[rustfmt::skip]
-pub const CODES: [Code; 11] = [
+pub const CODES: [Code; 12] = [
     Code::LostPage, Code::LostId, Code::LostText, Code::LostLink, Code::LostImage, Code::LostHighlighting,
-    Code::ChangedOrder, Code::ShownMarkup, Code::ExtraText, Code::ExtraFile, Code::MendedMarkup,
+    Code::ChangedOrder, Code::ShownMarkup, Code::ExtraText, Code::ExtraFile, Code::MendedMarkup, Code::ThemeText,
 ];
+/// The differences that are neither silent nor announced, since no content is lost, and what the summary calls them.
+const HARMLESS: [(Code, &str); 2] = [(Code::MendedMarkup, "mended"), (Code::ThemeText, "of the theme")];
 const SHARES: [&str; 7] =
     ["pages", "ids", "passages", "links", "images", "highlighted listings", "next pages"];
 /// What most pages have lost, and at least this many, is the old theme's and is reported once.
@@ -77,10 +79,11 @@ impl Comparison {
         let mut files = Files::pair(old, emitter);
         let contents = if old.is_binderys { Vec::new() } else { theme::find(&files.pairs) };
         let fittings = if old.is_binderys { Vec::new() } else { theme::find_fittings(&files.pairs, site) };
+        let mut of_theme = Vec::new();
         if !contents.is_empty() || !fittings.is_empty() {
             drop(files);
             theme::set_aside(old, contents);
-            theme::set_fittings_aside(old, fittings);
+            of_theme.extend(fittings.into_iter().filter_map(|fitting| fitting.set_aside(old)));
             files = Files::pair(old, emitter);
         }
         let passages = old.pages.values().flat_map(|page| &page.reading.passages);
@@ -95,7 +98,7 @@ impl Comparison {
             files.pairs.par_iter().flat_map_iter(|pair| page::differences(&sites, pair)).collect();
         announced::pass_on(&mut differences);
         fold_repeats(&mut differences, files.pairs.len());
-        differences.extend(files.differences(&sites.places));
+        differences.extend(of_theme.into_iter().chain(files.differences(&sites.places)));
         differences.sort_by(|a, b| a.page.cmp(&b.page));
 
         let mut totals =
@@ -121,8 +124,10 @@ impl Comparison {
 
     /// How many differences are silent and announced, and the share of each thing that is kept, as lines.
     pub fn shares(&self) -> Vec<String> {
-        let (mended, others): (Vec<_>, Vec<_>) =
-            self.differences.iter().partition(|difference| difference.diagnostic.code == Code::MendedMarkup);
+        let (harmless, others): (Vec<_>, Vec<_>) = self
+            .differences
+            .iter()
+            .partition(|it| HARMLESS.iter().any(|(code, _)| *code == it.diagnostic.code));
         // Pages that share a source have one diagnostic for a difference in it.
         let distinct = others.into_iter().map(|Difference { diagnostic, announcement, .. }| {
             (
@@ -133,8 +138,11 @@ impl Comparison {
         let distinct: FxHashMap<_, _> = distinct.collect();
         let announced = distinct.values().filter(|&&is_announced| is_announced).count();
         let silent = distinct.len() - announced;
-        let mended = if mended.is_empty() { String::new() } else { format!(", {} mended", mended.len()) };
-        let mut lines = vec![format!("Differences: {silent} silent, {announced} announced{mended}")];
+        let harmless = String::from_iter(HARMLESS.iter().filter_map(|(code, name)| {
+            let count = harmless.iter().filter(|it| it.diagnostic.code == *code).count();
+            (count > 0).then(|| format!(", {count} {name}"))
+        }));
+        let mut lines = vec![format!("Differences: {silent} silent, {announced} announced{harmless}")];
         for (at, things) in SHARES.iter().enumerate().filter(|(at, _)| self.totals[*at] > 0) {
             let lost = self.differences.iter().filter(|difference| difference.share == Some(CODES[at]));
             let announced = lost.clone().filter(|difference| difference.announcement.is_some()).count();

@@ -337,7 +337,7 @@ fn shows_markup(new: &Passage, old: &str) -> bool {
 }
 
 /// Some of a text from the word at `start` on, on one line and in backticks.
-fn quote(text: &str, start: usize) -> String {
+pub fn quote(text: &str, start: usize) -> String {
     let text = squeeze(text).replace('`', "ˋ");
     let rest = text.splitn(start + 1, ' ').last().unwrap_or("");
     let end = rest.char_indices().nth(QUOTED).map_or(rest.len(), |(at, _)| at);

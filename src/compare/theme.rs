@@ -2,21 +2,28 @@
 //!
 //! A theme has one element that holds the content of each page. It is found by where the text that both sites have lies.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Difference;
 use super::files::Pair;
 use super::folder::Folder;
 use super::old::Container;
+use super::page::quote;
 use super::passages::Fate;
+use super::reading::Passage;
+use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_link::Site;
 
 /// On fewer pages than this, an element could hold all the text by chance.
 const FEWEST_PAGES: usize = 3;
 /// A theme's own words are short, such as a date or a title. A longer passage is the theme's only if it is repeated.
 const MOST_WORDS: usize = 8;
+/// Where more passages than this are lost at one edge of a page, they are content, such as a generated table.
+const MOST_FITTINGS: usize = 6;
 
 /// The old pages that have more than their content, each with the element that holds that.
 pub fn find(pairs: &[Pair]) -> Vec<(String, Container)> {
@@ -71,35 +78,56 @@ pub fn set_aside(old: &mut Folder, contents: Vec<(String, Container)>) {
     }
 }
 
-/// The short passages that several pages have lost above or below all that they have kept, and that no source holds,
-/// such as "3 minute read". Each is given by its page and number.
-pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<(String, usize)> {
-    let mut found: FxHashMap<String, Vec<(String, usize)>> = FxHashMap::default();
+/// A few words that a theme puts above or below the content, such as "3 minute read".
+pub struct Fitting {
+    /// The old pages that have it, each with the number of the passage.
+    places: Vec<(String, usize)>,
+    report: Difference,
+}
+
+/// The short passages that several pages have lost above or below all that they have kept, and that no source holds.
+pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<Fitting> {
+    let mut found: BTreeMap<String, Vec<(&Pair, usize)>> = BTreeMap::new();
     for pair in pairs {
         let (kept, passages) = (kept_passages(pair).unwrap_or(0..0), &pair.old.reading.passages);
         let written = pair.new.passages.iter().filter_map(|it| Some(&it.span.as_ref()?.file));
         let mut sources = Vec::from_iter(written.chain([&site.config.file]));
         sources.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        for (at, passage) in passages.iter().enumerate().filter(|(at, _)| !kept.contains(at)) {
-            let is_lost = pair.matching.fates[at] == Fate::Lost && !passage.setting.is_supplied;
-            if is_lost
-                && passage.text.split_whitespace().nth(MOST_WORDS).is_none()
-                && !sources.iter().any(|file| file.text.contains(passage.text.trim()))
+        let is_lost =
+            |&at: &usize| pair.matching.fates[at] == Fate::Lost && !passages[at].setting.is_supplied;
+        let edges =
+            [0..kept.start, kept.end..passages.len()].map(|edge| Vec::from_iter(edge.filter(is_lost)));
+        for at in edges.into_iter().filter(|lost| lost.len() <= MOST_FITTINGS).flatten() {
+            let Passage { text, key, .. } = &passages[at];
+            if text.split_whitespace().nth(MOST_WORDS).is_none()
+                && !sources.iter().any(|file| file.text.contains(text.trim()))
             {
-                let shape = passage.key.replace(char::is_numeric, "");
-                found.entry(shape).or_default().push((pair.name.to_owned(), at));
+                found.entry(key.replace(char::is_numeric, "")).or_default().push((pair, at));
             }
         }
     }
-    found.into_values().filter(|places| places.len() >= FEWEST_PAGES).flatten().collect()
+    let fitting = |places: Vec<(&Pair, usize)>| {
+        let (pair, text) = (places[0].0, &places[0].0.old.reading.passages[places[0].1].text);
+        let message = format!("the text {} is taken for the old theme's, and is not shown", quote(text, 0));
+        let diagnostic = Diagnostic::new(Code::ThemeText, site.unit(pair.pages[0]).span.clone(), message)
+            .with_note(format!("it stands above or below the content in {} places", places.len()));
+        let report = Difference { share: None, ..Difference::new(pair.name, diagnostic, [text, ""]) };
+        Fitting { places: places.iter().map(|(pair, at)| (pair.name.to_owned(), *at)).collect(), report }
+    };
+    found.into_values().filter(|places| places.len() >= FEWEST_PAGES).map(fitting).collect()
 }
 
-/// Takes some passages as the theme's, with their links.
-pub fn set_fittings_aside(old: &mut Folder, fittings: Vec<(String, usize)>) {
-    for (name, at) in fittings {
-        let Some(reading) = old.pages.get_mut(&name).map(|page| &mut page.reading) else { continue };
-        reading.passages[at].setting.is_supplied = true;
-        reading.links.retain(|link| link.passage != at || link.stands_alone);
+impl Fitting {
+    /// Takes its passages as the theme's, with their links. One warning stands for them, unless all lie outside the
+    /// element of the content.
+    pub fn set_aside(self, old: &mut Folder) -> Option<Difference> {
+        let mut is_within = false;
+        for (name, at) in self.places {
+            let Some(reading) = old.pages.get_mut(&name).map(|page| &mut page.reading) else { continue };
+            is_within |= !std::mem::replace(&mut reading.passages[at].setting.is_supplied, true);
+            reading.links.retain(|link| link.passage != at || link.stands_alone);
+        }
+        is_within.then_some(self.report)
     }
 }
 

@@ -241,7 +241,8 @@ fn what_the_old_theme_puts_on_every_page_is_reported_once() {
     let site = Site::new("");
     for name in ["index", "a", "b", "c", "d", "e"] {
         site.write(&format!("content/{name}.md"), format!("# Page {name}\n"));
-        site.write(&format!("old/{name}.html"), format!("<h1>Page {name}</h1><p>Was this helpful?"));
+        let question = "Was this page helpful to you, or did you miss something in it?";
+        site.write(&format!("old/{name}.html"), format!("<h1>Page {name}</h1><p>{question}"));
     }
     site.run(&["compare", "old"])
         .expect_status(1)
@@ -467,7 +468,7 @@ fn a_few_words_at_the_edge_of_several_pages_are_the_themes_unless_a_source_holds
             format!("<h1>Page {name}</h1>{above}<p>Text of {name}.<p>Beta"),
         );
     }
-    assert_eq!(differences(&site), [""; 0]);
+    site.run(&["compare", "old"]).says("0 silent, 0 announced, 2 of the theme").says("`Beta`");
     site.write("site.toml", "description = 'Beta'");
-    assert_eq!(differences(&site).len(), 3);
+    site.run(&["compare", "old"]).says("3 silent, 0 announced, 1 of the theme");
 }

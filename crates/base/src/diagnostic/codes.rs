@@ -234,6 +234,8 @@ codes! {
     "With `bindery compare`: only this site would show the passage. It may be a draft or a comment that the old generator left out."
     MendedMarkup "mended-markup" WARNING
     "With `bindery compare`: the old page showed markup as text, and this site renders it."
+    ThemeText "theme-text" WARNING
+    "With `bindery compare`: several old pages have a few words above or below their content that no source holds, such as a reading time. This site does not show them."
     UnknownAllowance "unknown-code" WARNING
     "A `bindery-allow` comment names no diagnostic code, so it has no effect. A reason goes after a colon."
     BadBaseline "bad-baseline" ERROR

@@ -105,6 +105,7 @@ impl Statement<'_> {
         }
         // The word may have its other meaning in another mode, but one register might agree by chance.
         !self.syntax.is_complete
+            && reading.base.is_none_or(|base| !self.line.may_be(base))
             && self.registers().count() > 1
             && self.agrees(reading)
             && !actual.iter().any(|rival| self.has_shape_of(rival))
