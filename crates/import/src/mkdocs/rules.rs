@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::blog::Blog;
 use super::exclusions::Wildcards;
 use super::keys;
-use super::source::{Defaults, Source, flag, title_from_name};
+use super::source::{Defaults, Source, flag, shown_title, title_from_name};
 use super::tags::Tags;
 use crate::Publishing;
 use bindery_base::config::{Config, SettingsFiles};
@@ -113,6 +113,7 @@ impl Publishing for Rules {
         // These keys mean nothing to MkDocs, so a site may use them for ends of its own.
         (meta.url, meta.weight) = (None, None);
         meta.aliases.clear();
+        meta.title = meta.title.as_deref().map(shown_title);
         if let Some(blog) = self.blog.iter().find(|blog| blog.is_post(name)) {
             let url = blog.url_of(&Source::new(name, source.clone(), config), config.site.url_style);
             meta.url = url.map(|url| (url, source.slice(0..0)));

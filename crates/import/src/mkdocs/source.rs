@@ -1,6 +1,9 @@
 //! A page's source as the plugins see it before it is compiled, with the front matter that it inherits.
 
+use std::sync::LazyLock;
+
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
+use regex::Regex;
 use serde_json::{Map, Value};
 
 use crate::publishing::as_markdown;
@@ -120,7 +123,8 @@ impl Source {
 
     /// From the front matter, the level-1 heading or the file's name.
     pub fn title(&self) -> String {
-        self.meta.title.clone().or_else(|| self.heading()).unwrap_or_else(|| title_from_name(&self.name))
+        let given = self.meta.title.as_deref().map(shown_title);
+        given.or_else(|| self.heading()).unwrap_or_else(|| title_from_name(&self.name))
     }
 
     /// The text of the level-1 heading.
@@ -137,6 +141,17 @@ impl Source {
     pub fn stem(&self) -> &str {
         url::stem_of(&self.name)
     }
+}
+
+/// What a reader sees of a title in front matter or `nav`, which MkDocs writes into pages as HTML. The `<T>` of
+/// `Vec<T>` is no tag, and stays.
+pub fn shown_title(html: &str) -> String {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"</?(code|tt|kbd|b|strong|i|em|span|small|su[bp]|wbr|img)(\s[^<>]*)?/?>")
+            .expect("a valid pattern")
+    });
+    let untagged = if html.contains('<') { TAG.replace_all(html, "") } else { html.into() };
+    html_escape::decode_html_entities(untagged.trim()).into_owned()
 }
 
 /// The words of a file's name, with a capital first if it has none.

@@ -281,3 +281,14 @@ fn magiclinks_short_names_are_links() {
         .links_to("acme/as!3", "https://github.com/acme/as/pull/3");
     assert_eq!(page.count("a"), 4);
 }
+
+#[test]
+fn titles_in_front_matter_and_nav_are_html() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\nnav:\n- index.md\n- <code>ld</code> &amp; Vec<T>: ld.md\n\
+         -- docs/index.md --\n---\ntitle: on &gt; chmod\n---\nText.\n-- docs/ld.md --\nText.\n",
+    );
+    let built = site.build();
+    built.page("index.html").shows("on > chmod Text.");
+    built.page("ld/index.html").shows("ld & Vec<T> Text.").lacks("code");
+}

@@ -6,6 +6,7 @@ mod folders;
 mod literate;
 
 use super::Part;
+use super::source::shown_title;
 use crate::Import;
 use bindery_base::diagnostic::{Diagnostic, Span};
 use bindery_base::tree::{Node, Pair, Value};
@@ -88,7 +89,7 @@ fn as_setting(items: Vec<Item>, at: &Span) -> Node {
         }
         let text = |text| Node::new(Value::Text(text), span.clone());
         let parts = [
-            ("title", (!title.is_empty()).then(|| text(title))),
+            ("title", (!title.is_empty()).then(|| text(shown_title(&title)))),
             ("link", link.map(text)),
             ("items", (!items.is_empty()).then(|| as_setting(items, &span))),
         ];
