@@ -71,13 +71,16 @@ impl Symbols {
 }
 
 impl Decoder {
-    /// The group of orders in which the most words are those of their mnemonics.
+    /// The group of orders in which the most words are those of their mnemonics, or else instructions at all.
     fn orders_of(&self, lines: &[Line], code: &str) -> &'static [Order] {
         let score = |orders: &&&[Order]| {
-            let fits = |line: &&Line| {
-                orders.iter().filter_map(|&order| line.in_order(order)).any(|line| self.allows(&line))
+            let misfit = |line: Line| match self.allows(&line) {
+                true => 0,
+                false => 1 + usize::from(!self.is_x86() && self.decode(line.word, line.bits).is_none()),
             };
-            let misfits = lines.iter().take(SAMPLE).filter(|line| !fits(line)).count();
+            let least =
+                |line: &Line| orders.iter().filter_map(|&order| line.in_order(order)).map(misfit).min();
+            let misfits: usize = lines.iter().take(SAMPLE).map(|line| least(line).unwrap_or(2)).sum();
             // One line that would be right in 16-bit code is more likely a mistake.
             misfits + usize::from(orders[0] == Order::X86(16) && !code.contains(".code16"))
         };
