@@ -68,6 +68,12 @@ pub fn is_built_in(name: &str) -> bool {
         || kin(name).is_some()
 }
 
+/// Whether a name in lower case is that of a stock grammar. This loads no grammar.
+pub fn is_stock(name: &str) -> bool {
+    let name = kin(name).unwrap_or(name);
+    !PLAIN.contains(&name) && !OWN.contains_key(name) && stock_index(name).is_some()
+}
+
 /// The names to suggest for a misspelt one.
 pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
     let stock = STOCK_NAMES.iter().map(|known| known.0).chain(STOCK_ALIASES.iter().map(|alias| alias.0));

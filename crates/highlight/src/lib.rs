@@ -58,9 +58,9 @@ impl Grammars {
         !listing.tokens.is_empty() || self.find(&listing.language).is_some()
     }
 
-    /// Whether the language is coloured by a grammar that is not ours, and so may fail.
-    pub fn may_fail(&self, language: &str) -> bool {
-        matches!(self.find(language), Some(Grammar::Stock(..) | Grammar::Site(_)))
+    /// The diagnostic that [`Grammars::write_listing`] would return.
+    pub fn failure(&self, listing: &Listing) -> Option<Diagnostic> {
+        styled_or_plain(listing, self.find(&listing.language)).1
     }
 
     /// The code in pieces, each with the class of its style. A line break can only end a piece.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::Output;
+use crate::{Output, trial};
 use bindery_base::url;
 use bindery_link::Site;
 
@@ -21,7 +21,12 @@ pub fn batches<'a>(site: &Site, outputs: &'a [Named<'a>]) -> Vec<&'a [Named<'a>]
         |a: &Named, b: &Named| url::folder_of(a.0) == url::folder_of(b.0) && is_quick(a) && is_quick(b);
     let mut batches: Vec<_> =
         outputs.chunk_by(belong_together).flat_map(|run| run.chunks(LONGEST_BATCH)).collect();
-    batches.sort_by_cached_key(|batch| Reverse(slowness(site, batch[0].1)));
+    let loads_grammar = |(_, output): &Named| match *output {
+        Output::Page(page) => trial::foreign_listings(site, page).next().is_some(),
+        _ => false,
+    };
+    batches
+        .sort_by_cached_key(|batch| Reverse((batch.iter().any(loads_grammar), slowness(site, batch[0].1))));
     batches
 }
 

@@ -15,7 +15,7 @@ mod textmate;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::language::{Grammar, built_in_names, is_built_in, limit_backtracking};
+use crate::language::{Grammar, built_in_names, is_built_in, is_stock, limit_backtracking};
 use crate::style::Style;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Diagnostic, Help, SourceFile, Span, did_you_mean};
@@ -81,6 +81,16 @@ impl Grammars {
     pub fn knows(&self, language: &str) -> bool {
         let name = language.to_lowercase();
         self.0.contains_key(&name) || is_built_in(&name)
+    }
+
+    /// Whether the language is coloured by a grammar that is not ours. Those are slow to start, and may fail.
+    pub fn is_foreign(&self, language: &str) -> bool {
+        let name = language.to_lowercase();
+        match self.0.get(&name) {
+            Some(Meaning::Own(_)) => true,
+            Some(Meaning::BuiltIn(name)) => is_stock(name),
+            None => is_stock(&name),
+        }
     }
 
     /// The help for an unknown language, if its name is near a known one.

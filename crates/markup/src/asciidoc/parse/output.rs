@@ -68,9 +68,9 @@ impl<'a> Output<'a> {
 
     /// Appends a line in which inline markup counts.
     pub fn push_text(&mut self, line: Excerpt) -> Range<usize> {
-        let is_markup =
-            |byte: &u8| matches!(byte, b'*' | b'_' | b'`' | b'#' | b'^' | b'~' | b'+' | b'[' | b'<' | b'|');
-        self.markup_characters += line.text.bytes().filter(is_markup).count();
+        // Without branches, the compiler tests many bytes at once.
+        let count = |byte: u8| b"*_`#^~+[<|".iter().fold(0, |count, &mark| count | u32::from(byte == mark));
+        self.markup_characters += line.text.bytes().map(count).sum::<u32>() as usize;
         if self.markup_characters > MAX_MARKUP_CHARACTERS {
             self.exhaust(line.span(), "5,000,000 markup characters in a document");
         }
