@@ -32,6 +32,8 @@ const DIFFERENCES: &[(&str, &[usize], &str)] = &[
     ("all", &[545], "A link whose label is not defined is reported, and shown as it was written."),
     ("all", &[602, 606, 608, 611, 612], "Bare URLs and mail addresses are links, as on GitHub."),
     ("mkdocs", &[64], "Python-Markdown needs no space after the `#` of a heading."),
+    ("mkdocs", &[151, 165, 186], "Python-Markdown goes on with Markdown below a closing tag."),
+    ("mkdocs", &[264, 270], "Python-Markdown takes eight columns for the code of an item."),
     ("mkdocs", &[161], "Python-Markdown finds a fence within HTML."),
     ("mkdocs", &[213], "Python-Markdown finds a link's definition within a paragraph."),
     ("mkdocs", &[542, 543], "Python-Markdown allows a space between the text of a link and its label."),

@@ -31,6 +31,7 @@ const SYNTAXES: &[Syntax] = &[
     Syntax { hint: "===", pattern: r#"^[ \t>]*(===)[!+]* +".*" *$"#, what: "an MkDocs tab", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: "8<-", pattern: r"^[ \t>]*(-+8<-+)(?:\s|$)", what: "an MkDocs snippet", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: ":::", pattern: r"(?:^|>)[ \t]*(:::+ ?\{[\w:-]+\})", what: "a MyST directive", dialect: Some(Dialect::Myst) },
+    Syntax { hint: ":::", pattern: r"(?:^|>)[ \t]*(?:#+ *)?(:::+) ?\w", what: "a block that mkdocstrings or another plugin fills", dialect: None },
     Syntax { hint: "}`", pattern: r"(?:^|[^$\\\w{`])(\{[a-z][\w:-]*\})`", what: "a MyST role", dialect: Some(Dialect::Myst) },
     Syntax { hint: ")=", pattern: r"^(\([\w.:-]+\)=) *$", what: "a MyST label", dialect: Some(Dialect::Myst) },
 ];

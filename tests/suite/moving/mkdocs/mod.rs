@@ -292,3 +292,13 @@ fn titles_in_front_matter_and_nav_are_html() {
     built.page("index.html").shows("on > chmod Text.");
     built.page("ld/index.html").shows("ld & Vec<T> Text.").lacks("code");
 }
+
+#[test]
+fn a_block_that_no_plugin_fills_is_reported_at_its_place() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\n-- docs/index.md --\n# A\n\n::: ld.maps\n\n```text\n::: ld\n```\n\n## :::join\n",
+    );
+    let found = site.run(&["check", "--format", "json"]).diagnostics();
+    let places = Vec::from_iter(found.iter().map(|it| it.place()));
+    assert_eq!(places, ["docs/index.md:3 foreign-syntax", "docs/index.md:9 foreign-syntax"]);
+}

@@ -100,8 +100,10 @@ pub fn shallow_code<'a>(scan: &mut Scan<'a>, line: Line<'a>) -> Option<()> {
     let lacking = column.next_multiple_of(INDENT) - column;
     let start = Some(scan.range(line.whole).start).filter(|_| line.indent < INDENT + lacking)?;
     let above = scan.text[..start].lines().rev().take(MOST_LINES);
-    let spaces = above.filter_map(|it| ITEM.captures(it)?.get(1)).find(|spaces| spaces.end() == column)?;
-    (spaces.len() + lacking <= INDENT).then(|| {
+    let mut items =
+        above.filter_map(|it| Some((it.len() - it.trim_start().len(), ITEM.captures(it)?.get(1)?)));
+    let (mark, spaces) = items.find(|(_, spaces)| spaces.end() == column)?;
+    (spaces.len() + lacking <= INDENT && mark / INDENT == column / INDENT).then(|| {
         scan.respell(&spaces.as_str()[..0], " ".repeat(lacking));
         scan.blocks.widen_container(lacking);
         scan.next = start;
