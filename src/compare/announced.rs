@@ -13,6 +13,8 @@ pub struct Announcements<'a> {
     files: FxHashMap<&'a Path, Vec<(usize, &'a Diagnostic)>>,
     /// The warning about every listing that names no language.
     of_no_language: Option<&'a Diagnostic>,
+    /// The warnings about a site's shortcodes for which Bindery's own stand in.
+    of_shortcodes: Vec<&'a Diagnostic>,
 }
 
 impl<'a> Announcements<'a> {
@@ -26,7 +28,12 @@ impl<'a> Announcements<'a> {
         files.values_mut().for_each(|file| file.sort_by_key(|(at, _)| *at));
         let is_of_none =
             |it: &&Diagnostic| it.code == Code::UnknownLanguage && it.subject.as_deref() == Some("");
-        Announcements { files, of_no_language: diagnostics.iter().find(is_of_none) }
+        let is_of_shortcode = |it: &&Diagnostic| {
+            let folder = it.span.file.path.parent().and_then(Path::to_str);
+            it.code == Code::Unsupported && folder.is_some_and(|folder| folder.contains("shortcodes"))
+        };
+        let of_shortcodes = diagnostics.iter().filter(is_of_shortcode).collect();
+        Announcements { files, of_no_language: diagnostics.iter().find(is_of_none), of_shortcodes }
     }
 
     /// The first diagnostic in a stretch of source that could cause a difference of this kind.
@@ -42,6 +49,7 @@ impl<'a> Announcements<'a> {
         (after.iter().take_while(|(at, _)| *at < end).chain(around))
             .map(|(_, diagnostic)| *diagnostic)
             .chain(self.of_no_language)
+            .chain(self.of_shortcodes.iter().copied().filter(|it| calls(stretch, it.subject.as_deref())))
             .find(|diagnostic| explains(diagnostic.code, difference))
     }
 }
@@ -71,6 +79,18 @@ fn explains(code: Code, difference: Code) -> bool {
         DuplicateId => difference == LostId,
         _ => false,
     }
+}
+
+/// Whether a stretch of source holds a tag of the shortcode, or starts directly after one.
+fn calls(stretch: &Span, shortcode: Option<&str>) -> bool {
+    let (text, Range { start, end }) = (&stretch.file.text, stretch.range());
+    let last_tag = text[..start].trim_end().strip_suffix("}}").and_then(|before| before.rfind("{{"));
+    let tags = text[last_tag.unwrap_or(start)..end]
+        .split("{{")
+        .skip(1)
+        .filter_map(|tag| tag.strip_prefix(['<', '%']));
+    let mut names = tags.map(|tag| tag.split([' ', '\n', '/', '>', '%']).find(|word| !word.is_empty()));
+    names.any(|name| name == shortcode)
 }
 
 /// Where the end tag of an unknown shortcode or component stands, if it has one.

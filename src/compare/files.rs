@@ -132,12 +132,18 @@ impl<'a> Files<'a> {
         let settings = Span::new(&site.config.file, 0..0);
         let led_nowhere =
             |name| self.old.pages[name].forwards_to.as_ref().is_some_and(|url| places.was_dead(name, url));
+        let has_moved_whole = self.pairs.iter().all(|pair| site.page_in_file(pair.name).is_none());
         for &(name, now) in self.lost.iter().filter(|(name, _)| !led_nowhere(*name)) {
             let span = now.map_or(&settings, |page| &site.unit(page).span).clone();
             let url = now.map(|page| url::relative("", &site.page(page).address.url));
-            let help = url
-                .as_ref()
-                .map(|url| format!("its text is here; add `\"{name}\" = \"{url}\"` to `[redirects]`"));
+            let folder = now.and_then(|page| name.strip_suffix(&*site.page(page).address.file));
+            let help =
+                url.as_ref().map(|url| match folder.filter(|it| has_moved_whole && it.ends_with('/')) {
+                    Some(folder) => {
+                        format!("if this site is to be published as `{folder}`, compare that folder")
+                    }
+                    None => format!("its text is here; add `\"{name}\" = \"{url}\"` to `[redirects]`"),
+                });
             let diagnostic = Diagnostic::new(Code::LostPage, span, format!("the page `{name}` is lost"));
             found.push(Difference::new(
                 name,

@@ -44,3 +44,8 @@ pub fn shows_swallowed_words(old: &Passage, new: &Passage) -> bool {
     static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<[A-Za-z][^<>=/]*>").expect("it is valid"));
     !new.setting.is_code && !new.shows_source && key(&WORD.replace_all(&new.text, "")) == old.key
 }
+
+/// Whether the old URL differs only where Asciidoctor has set its `--` or `...` as it would in text.
+pub fn has_typeset_url(old: &str, new: &str) -> bool {
+    old != new && old.replace("—\u{200b}", "--").replace("…\u{200b}", "...") == new
+}

@@ -85,6 +85,7 @@ impl Reader<'_> {
             if let Some(page) = below.page.map(|page| site.page(page)) {
                 self.out.link(&url::relative("", &page.address.url), false);
                 self.supply(&page.title);
+                site.summary_of(below).iter().for_each(|summary| self.supply(summary));
             }
         }
     }

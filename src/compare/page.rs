@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Difference;
 use super::announced::{Announcements, between};
 use super::files::Pair;
+use super::mended::has_typeset_url;
 use super::new::MISSING;
 use super::passages::{Fate, without_icons};
 use super::places::{Place, Places};
@@ -179,21 +180,25 @@ impl Comparer<'_> {
             let place = if is_drawn { Place::Url(String::new()) } else { places.of(base, &link.url) };
             waiting.entry((link.is_image, place)).or_default().push_back(link);
         }
+        let is_supplied = |link: &Link| {
+            !link.stands_alone && self.new.get(link.passage).is_some_and(|it| it.setting.is_supplied)
+        };
         // A link is sought in its own passage first, so that the one that is lost is the one that is named.
         let mut missing = Vec::new();
         for link in old.reading.links.iter().filter(|link| link.is_image || !places.was_dead(name, &link.url))
         {
             let key = (link.is_image, places.of(name, &link.url));
             let take = |links: &mut VecDeque<&Link>| {
-                links.remove(links.binary_search_by_key(&counterpart(link)?, |it| it.passage).ok()?).map(drop)
+                let own =
+                    counterpart(link).and_then(|is| links.binary_search_by_key(&is, |it| it.passage).ok());
+                // One around whole blocks is a card, as in a theme's list of pages.
+                let listed = || links.iter().rposition(|it| is_supplied(it)).filter(|_| link.stands_alone);
+                links.remove(own.or_else(listed)?).map(drop)
             };
             if waiting.get_mut(&key).and_then(take).is_none() {
                 missing.push((link, key));
             }
         }
-        let is_supplied = |link: &Link| {
-            !link.stands_alone && self.new.get(link.passage).is_some_and(|it| it.setting.is_supplied)
-        };
         waiting.values_mut().for_each(|links| links.retain(|link| link.is_image || !is_supplied(link)));
         let mut left: Vec<_> =
             waiting.values().flatten().copied().filter(|link| !link.url.is_empty()).collect();
@@ -222,6 +227,11 @@ impl Comparer<'_> {
             let (code, what) =
                 if link.is_image { (Code::LostImage, "image") } else { (Code::LostLink, "link to") };
             let now = own.map_or("", |own| &own.url);
+            if has_typeset_url(&link.url, now) {
+                let message = format!("the old generator misread markup in {}", quote(&link.url, 0));
+                self.report(Code::MendedMarkup, link.passage, message, [&link.url, now]).share = None;
+                continue;
+            }
             let message = format!("the {what} {} is lost", quote(&link.url, 0));
             let note =
                 own.filter(|_| !now.starts_with(MISSING)).map(|_| format!("this site has `{now}` there"));
@@ -312,6 +322,7 @@ impl Comparer<'_> {
             let text = &stretch.text()[..stretch.text().floor_char_boundary(1 << 14)];
             let words = sought.and_then(|sought| sought.trim().lines().next());
             let found = words.and_then(|words| text.find(&words[..words.floor_char_boundary(16)]));
+            let cause = cause.filter(|cause| cause.span.file.path == stretch.file.path);
             if let (Some(_), None, Some(cause)) = (sought, found, cause) {
                 return cause.span.clone();
             }

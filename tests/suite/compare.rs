@@ -472,3 +472,44 @@ fn a_few_words_at_the_edge_of_several_pages_are_the_themes_unless_a_source_holds
     site.write("site.toml", "description = 'Beta'");
     site.run(&["compare", "old"]).says("3 silent, 0 announced, 1 of the theme");
 }
+
+#[test]
+fn cards_for_subpages_are_the_themes_list_with_its_descriptions() {
+    let site = Site::new(
+        "-- site.toml --\nmarkdown.lead = true\n-- content/index.md --\n# Top\n-- content/ld/index.md --\n# Linker\n\
+         -- content/ld/maps.md --\n---\ndescription: What `-M` prints\n---\n# Maps\n\
+         -- old/index.html --\n<h1>Top</h1>\n-- old/ld/maps.html --\n<h1>Maps</h1><p>What -M prints\n\
+         -- old/ld/index.html --\n<h1>Linker</h1><a href=maps.html><h3>Maps</h3>What -M prints</a>\n",
+    );
+    assert_eq!(differences(&site), [""; 0]);
+    assert!(site.build().page("ld/index.html").html.contains(">Maps</a><p>What -M prints</p>"));
+}
+
+#[test]
+fn a_shortcode_that_ours_stands_in_for_announces_its_calls_alone() {
+    let site = Site::new(
+        "-- hugo.toml --\ntitle = 'A'\n-- layouts/shortcodes/card.html --\n{{ .Get \"title\" }} {{ .Get \"size\" }}\n\
+         -- content/_index.md --\n# A\n\n{{< card title=\"Maps\" size=\"small\" >}}\n\nThen wait.\n\nDone.\n\
+         -- old/index.html --\n<h1>A</h1><p>Maps<p>small<p>Then wait.<p>Gone.<p>Done.",
+    );
+    let severities = differences(&site).into_iter().map(|it| it.split_once(' ').unwrap().1.to_owned());
+    assert_eq!(Vec::from_iter(severities), ["lost-text warning", "lost-text error"]);
+}
+
+#[test]
+fn a_dash_that_asciidoctor_put_in_a_url_is_mended() {
+    let site = Site::new(
+        "-- content/index.adoc --\n= A\n\nSee https://a.example/#x--y[this].\n\
+         -- old/index.html --\n<h1>A</h1><p>See <a href='https://a.example/#x&#8212;&#8203;y'>this</a>.",
+    );
+    assert_eq!(differences(&site), ["content/index.adoc:3 mended-markup warning"]);
+}
+
+#[test]
+fn a_site_that_lay_in_a_folder_of_the_old_output_is_pointed_to() {
+    let site = Site::new(
+        "-- content/index.md --\n# Top\n\nThe linker joins object files into one program.\n\
+         -- old/ld/index.html --\n<h1>Top</h1><p>The linker joins object files into one program.",
+    );
+    site.run(&["compare", "old"]).says("published as `ld/`, compare that folder");
+}

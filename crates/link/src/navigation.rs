@@ -56,6 +56,18 @@ pub struct Navigation {
     start: Option<PageId>,
 }
 
+impl Site {
+    /// The description that an author gave to the page of a node, as plain text.
+    pub fn summary_of(&self, node: &Node) -> Option<String> {
+        let page = node.page.filter(|page| page.page == 0 && node.id.is_none())?;
+        let unit = self.unit(page);
+        let description = unit.meta.description.as_ref().filter(|_| unit.source.is_some())?;
+        // Where it is Markdown, it leads the page.
+        let lead = self.page(page).body.nodes().elements().take(3).find(|it| it.has_class("lead"));
+        Some(lead.map_or(description.clone(), |lead| lead.children().plain_text()))
+    }
+}
+
 impl Navigation {
     pub const ROOT: NodeId = 0;
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use crate::href;
-use bindery_base::html::push_escaped;
+use bindery_base::html::{escape, push_escaped};
 use bindery_base::url;
 use bindery_base::words::Words;
 use bindery_link::{Navigation, Node, NodeId, PageId, Role, Site};
@@ -202,6 +202,12 @@ impl<'a> Tree<'a> {
         }
         push_escaped(&mut self.out, node.title());
         self.out += if is_link { "</a>" } else { "</span>" };
+        if matches!(self.open, Open::Levels(_))
+            && level == 1
+            && let Some(summary) = self.site.summary_of(node)
+        {
+            let _ = write!(self.out, "<p>{}</p>", escape(&summary));
+        }
         if is_open || target.is_none_or(|target| target.page.is_none()) {
             self.list(id, level + 1);
         }
