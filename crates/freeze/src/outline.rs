@@ -166,7 +166,8 @@ mod tests {
     fn a_hook_that_depends_on_prose_has_no_template() {
         let text = "One two\n\n@V\nthree\n\nfour\n";
         let outline = Outline::of(text, &marks());
-        let hooks: [(fn(&str) -> String, bool); 4] = [
+        type Hook = fn(&str) -> String;
+        let hooks: [(Hook, bool); 4] = [
             (|text| text.to_uppercase(), true),
             (|text| text.replace("two", "2"), true),
             (|text| format!("{} minutes\n{text}", text.split_whitespace().count() / 200), false),
