@@ -8,7 +8,8 @@ use std::sync::Arc;
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile};
 use bindery_base::source::Sources;
-use bindery_import::PLUGIN;
+use bindery_base::url;
+use bindery_import::{PLUGIN, page_of_layout};
 
 /// Fewer bytes than this could stand in a program by chance.
 const SHORTEST_TRACE: usize = 12;
@@ -51,8 +52,12 @@ impl<'a> Programs<'a> {
     pub fn cause_of(&self, page: &str, [old, new]: [&str; 2]) -> Option<&'a Diagnostic> {
         let trace = trace(old.trim(), new).filter(|trace| trace.len() >= SHORTEST_TRACE);
         let is_cause = |source: &SourceFile| {
-            let makes_page = page == "index.html"
-                && ["layouts/index.html", "home.html"].iter().any(|it| source.path.ends_with(it));
+            let path = source.path.to_string_lossy().replace('\\', "/");
+            let makes_page = match page_of_layout(&path).filter(|_| path.ends_with(".html")) {
+                Some("") => page == "index.html",
+                Some(name) => new.is_empty() && url::stem_of(page.trim_end_matches("/index.html")) == name,
+                None => false,
+            };
             makes_page || trace.is_some_and(|trace| source.text.contains(trace))
         };
         let is_unfilled = PLACEHOLDERS.iter().any(|mark| new.contains(mark));

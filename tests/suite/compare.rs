@@ -264,7 +264,8 @@ fn a_man_pages_title_and_an_authors_own_refresh_are_no_difference() {
 #[test]
 fn materials_tabs_icons_and_spaced_urls_are_no_difference() {
     let site = Site::new(
-        "-- mkdocs.yml --\n-- docs/index.md --\n# Hosts\n\n=== \"One\"\n\n    Run the first of the tools.\n\n\
+        "-- mkdocs.yml --\nmarkdown_extensions: [pymdownx.emoji]\n\
+         -- docs/index.md --\n# Hosts\n\n=== \"One\"\n\n    Run the first of the tools.\n\n\
          === \"Two\"\n\n=== \"Three\"\n\n:material-check: It passes all tests.\n\n[Ask](mailto:a@example.org?subject=a b)\n\
          -- old/index.html --\n<h1>Hosts</h1><label>One</label><label>Two</label><label>Three</label>\
          <p>Run the first of the tools.<p><span class=twemoji><svg></svg></span> It passes all tests.\
@@ -367,6 +368,20 @@ fn a_front_page_that_its_layout_fills_is_announced() {
          -- content/_index.md --\n# Start\n-- old/index.html --\n<h1>Start</h1><p>It links fast.\n",
     );
     site.run(&["compare", "old"]).says("0 silent, 1 announced").says("layouts/index.html:1");
+}
+
+#[test]
+fn a_layout_that_gathers_data_announces_the_losses_of_its_page_alone() {
+    let site = Site::new(
+        "-- hugo.toml --\ntheme = 't'\n-- themes/t/layouts/_default/list.html --\n{{ .Content }}\n\
+         -- themes/t/layouts/_default/passes.html --\n{{ partial \"menu\" . }}\n{{ partial \"grid.html\" . }}\n\
+         -- themes/t/layouts/partials/menu.html --\n{{ range .Site.Data.menu }}{{ end }}\n\
+         -- themes/t/layouts/partials/grid.html --\n{{ partial \"grid\" . }}{{ range .Site.Data.passes }}{{ end }}\n\
+         -- content/_index.md --\n# Start\n\nRead on.\n-- content/passes.md --\n# Passes\n\nThere are two.\n\
+         -- old/index.html --\n<h1>Start</h1><p>Read on.<p>Gone.\n\
+         -- old/passes/index.html --\n<h1>Passes</h1><p>There are two.<p>Inlining\n",
+    );
+    site.run(&["compare", "old"]).says("1 silent, 1 announced").says("_default/passes.html:2");
 }
 
 #[test]

@@ -23,6 +23,7 @@ use bindery_base::source::{Overlay, ReadError, Reader, Sources};
 use bindery_base::tree::{self, Node, Value};
 use bindery_base::url;
 use bindery_freeze::Frozen;
+pub use hugo::layouts::page_of_layout;
 use import::Import;
 pub use migration::site_toml;
 pub use publishing::Publishing;

@@ -257,7 +257,8 @@ fn every_call_of_a_component_gives_the_same_result() {
 #[test]
 fn an_emoji_or_icon_in_brackets_is_no_symbol() {
     let site = crate::support::Site::new(
-        "-- mkdocs.yml --\n-- docs/index.md --\nOn [:rocket:] and [:material-check:] only.\n",
+        "-- mkdocs.yml --\nmarkdown_extensions: [pymdownx.emoji]\n\
+         -- docs/index.md --\nOn [:rocket:] and [:material-check:] only.\n",
     );
     site.build().page("index.html").shows("On [🚀] and [✓] only.");
 }

@@ -393,7 +393,7 @@ def setup(app):
     site.run(&["freeze"]).expect_status(0);
     assert_eq!(site.diagnostic_places(), ["conf.py:1 unsupported"]);
     site.write("site.toml", "import = 'conf.py'\nsphinx.whole-pages = true");
-    assert_eq!(site.diagnostic_places(), ["site.toml:1 stale-freeze"]);
+    assert_eq!(site.diagnostic_places(), ["conf.py:9 unsupported", "site.toml:1 stale-freeze"]);
     site.run(&["freeze"]).expect_status(0);
     without_python(&site).says("0 errors, 0 warnings");
     site.page("index.html").shows("Hello!");

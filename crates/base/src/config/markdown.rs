@@ -23,6 +23,8 @@ pub struct Markdown {
     pub callouts: bool,
     /// `:rocket:` is an emoji.
     pub emoji: bool,
+    /// The marks of the MkDocs dialect that are only text, such as `=` for `==marked==`.
+    pub plain_marks: Vec<char>,
     /// The `description` in a page's front matter is Markdown, and is shown below the title.
     pub lead: bool,
     /// The names of the folders whose pages show the `date` and `author` of their front matter.
@@ -55,6 +57,7 @@ impl Default for Markdown {
             block_attributes: false,
             callouts: false,
             emoji: false,
+            plain_marks: Vec::new(),
             lead: false,
             dated_folders: Vec::new(),
             short_links: None,

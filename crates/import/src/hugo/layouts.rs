@@ -1,13 +1,15 @@
-//! Hugo's layouts are not run. Those that forward, or that hold text, are known by their source.
+//! Hugo's layouts are not run. Those that forward, or that add to their pages, are known by their source.
 
-use std::sync::LazyLock;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
 use super::settings::Modules;
 use crate::Import;
-use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use bindery_base::paths::{normalize, relative_path};
 use bindery_base::tree::Node;
 use bindery_base::url;
@@ -26,6 +28,22 @@ static PROSE: LazyLock<Regex> = LazyLock::new(|| {
 /// The words of a link or a button, which on a front page are content too.
 static LABEL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r">\s*[A-Za-z][A-Za-z ,'!.]{3,}</(a|button)>").expect("a valid pattern"));
+/// A loop over data files or over the files of a bundle, or a call that reads data.
+static GATHERS: LazyLock<Regex> = LazyLock::new(|| {
+    let loops = r"\brange\b[^}]*((\.Site|site|hugo)\.Data|\.Resources)\b";
+    Regex::new(&format!(
+        r"{loops}|:= *\$?(\.Site|site|hugo)\.Data\b|\b(getJSON|getCSV|transform\.Unmarshal)\b"
+    ))
+    .expect("a valid pattern")
+});
+/// The call of a partial. The group is its name.
+static PARTIAL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"\bpartial(?:Cached)?\s+"([\w/-]+)[\w.]*""#).expect("a valid pattern"));
+/// Words in the names of the partials that make what lies around the content.
+const SURROUNDINGS: [&str; 12] = [
+    "nav", "sidebar", "menu", "toc", "head", "foot", "script", "search", "banner", "feedback", "meta",
+    "version",
+];
 /// A page's own description as the first text of an element.
 static LEAD: LazyLock<Regex> = LazyLock::new(|| {
     let description = r"\$?(\.Page)?\.(Params\.description|Description)\b";
@@ -39,11 +57,15 @@ const FRONT_PAGES: [&str; 4] = ["index.html", "home.html", "_default/index.html"
 const NOT_FOR_SECTIONS: [&str; 9] =
     ["single", "page", "baseof", "404", "index", "home", "taxonomy", "term", "terms"];
 
+/// By name, without `.html`.
+type Partials = FxHashMap<String, Arc<SourceFile>>;
+
 /// Returns whether Hugo writes the pages of sections, which it does only if it finds a layout for them.
 pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<bool, Diagnostic> {
     let own = settings.text_at("layoutdir")?.unwrap_or("layouts").to_owned();
     let of_modules = modules.found.iter().map(|module| format!("{}/layouts", module.folder));
-    let (mut seen, mut has_front_page) = (rustc_hash::FxHashSet::default(), false);
+    let (mut seen, mut has_front_page) = (FxHashSet::default(), false);
+    let (mut partials, mut of_content) = (Partials::default(), Vec::new());
     let (mut writes_pages, mut may_write_sections) =
         (false, modules.moves_layouts || !modules.missing.is_empty());
     let mut has_lead = modules.missing.iter().any(|path| path.contains("docsy"));
@@ -79,7 +101,8 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
             // In a loop it is another page's.
             has_lead |= is_general
                 && LEAD.find(&file.text).is_some_and(|found| !file.text[..found.start()].contains("range "));
-            if within.contains("partials") {
+            if let Some((_, partial)) = name.split_once("partials/") {
+                partials.entry(partial.trim_end_matches(".html").to_owned()).or_insert(file);
                 continue;
             }
             let stem = url::name_of(&name).split('.').next().unwrap_or("");
@@ -93,17 +116,58 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
                 kind.into_iter().for_each(|kind| rule["type"] = kind.into());
                 layout.into_iter().for_each(|layout| rule["layout"] = layout.into());
                 import.push("pages.forwards", &settings.span, rule);
-            } else if (is_front || number == 0 && name != "404.html")
-                && let Some(prose) =
-                    PROSE.find(&file.text).or_else(|| LABEL.find(&file.text).filter(|_| is_front))
-            {
+            } else if is_front || number == 0 && name != "404.html" || is_for_one_page(import, &name) {
                 // A theme's other layouts have words of the theme's, such as a footer's.
-                let message = "this layout is not run, so its pages lack its text; move that into them";
-                import.warn(&Span::new(&file, prose.range()), message);
+                of_content.push((file, is_front));
             }
+        }
+    }
+    for (layout, is_front) in of_content {
+        if let Some(addition) = addition(&layout.text, is_front, &partials, &mut FxHashSet::default()) {
+            let message =
+                "this layout is not run, so its pages lack the text that it adds; move that into them";
+            import.warn(&Span::new(&layout, addition), message);
         }
     }
     import.set("markdown.lead", &settings.span, has_lead.then_some(true));
     // A site with no layout for its pages either leaves all of them to Bindery's theme.
     Ok(may_write_sections || !writes_pages)
+}
+
+/// The name of the page or section that a layout is for, as `plugins` is for `plugins/list.html` and for
+/// `_default/plugins.html`. That of the front page is empty.
+pub fn page_of_layout(layout: &str) -> Option<&str> {
+    let folder = url::name_of(url::folder_of(layout).trim_end_matches('/'));
+    match url::stem_of(layout) {
+        "index" | "home" if matches!(folder, "" | "layouts" | "_default") => Some(""),
+        "list" | "section" => Some(folder).filter(|folder| !matches!(*folder, "" | "layouts" | "_default")),
+        stem => Some(stem).filter(|stem| !NOT_FOR_SECTIONS.contains(stem)),
+    }
+}
+
+fn is_for_one_page(import: &Import, layout: &str) -> bool {
+    let exists = |name: String| import.find(import.content().join(name)).is_some();
+    page_of_layout(layout)
+        .is_some_and(|page| !page.is_empty() && (exists(page.into()) || exists(format!("{page}.md"))))
+}
+
+/// Where a layout adds text to its pages, or calls a partial that does.
+fn addition<'a>(
+    layout: &'a str,
+    is_front: bool,
+    partials: &'a Partials,
+    followed: &mut FxHashSet<&'a str>,
+) -> Option<Range<usize>> {
+    let own = PROSE.find(layout).or_else(|| GATHERS.find(layout));
+    let found = own.or_else(|| LABEL.find(layout).filter(|_| is_front)).or_else(|| {
+        PARTIAL.captures_iter(layout).filter_map(|call| call.get(1)).find(|name| {
+            let name = name.as_str();
+            !SURROUNDINGS.iter().any(|word| name.contains(word))
+                && followed.insert(name)
+                && partials
+                    .get(name)
+                    .is_some_and(|it| addition(&it.text, is_front, partials, followed).is_some())
+        })
+    });
+    found.map(|found| found.range())
 }

@@ -2,7 +2,7 @@
 
 mod goldmark;
 mod keys;
-mod layouts;
+pub mod layouts;
 mod mounts;
 mod page_settings;
 mod pages;

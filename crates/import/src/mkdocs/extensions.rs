@@ -17,10 +17,25 @@ const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fence
     pymdownx.smartsymbols pymdownx.tasklist pymdownx.tilde \
     zensical.extensions.glightbox zensical.extensions.preview material.extensions.preview";
 
+/// The extensions whose marks also occur in prose about code, as in `==x==` or `x^2^`. Each is read only if listed.
+const MARKS: [(&str, char); 5] = [
+    ("pymdownx.keys", '+'),
+    ("pymdownx.mark", '='),
+    ("pymdownx.caret", '^'),
+    ("pymdownx.tilde", '~'),
+    ("pymdownx.emoji", ':'),
+];
+
 pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<(), Diagnostic> {
     let parts = parts(settings, "markdown_extensions")?;
     let has_snippets = parts.iter().any(|part| part.name == "pymdownx.snippets");
     import.set("markdown.snippets.off", &settings.span, (!has_snippets).then_some(true));
+    // Backstage's plugin adds the usual extensions itself.
+    if super::parts(settings, "plugins")?.iter().all(|plugin| plugin.name != "techdocs-core") {
+        for (_, mark) in MARKS.iter().filter(|(name, _)| parts.iter().all(|part| part.name != *name)) {
+            import.push("markdown.plain-marks", &settings.span, mark.to_string());
+        }
+    }
     let scripts = settings
         .items_at("extra_javascript")
         .iter()

@@ -68,7 +68,8 @@ fn of_zensical(mut file: Node) -> Result<Node, Diagnostic> {
         Some(Value::Table(pairs)) => *pairs = with_whole_names(pairs, "")?,
         Some(_) => {}
         None => {
-            let usual = json!({ "markdown_extensions": ["pymdownx.arithmatex", "pymdownx.tabbed"] });
+            let usual = ["arithmatex", "caret", "emoji", "keys", "mark", "tabbed", "tilde"];
+            let usual = json!({ "markdown_extensions": usual.map(|name| format!("pymdownx.{name}")) });
             settings.merge(Node::from_json(usual, &settings.span));
         }
     }

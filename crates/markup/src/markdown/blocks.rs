@@ -59,7 +59,8 @@ impl<'a> Writer<'a> {
             Tag::Strong => self.wrap(Kind::Strong),
             Tag::Strikethrough if self.has(Dialect::MkDocs) && !self.written(&range).starts_with("~~") => {
                 // A subscript holds no space, so two paths that start with `~` make none.
-                if self.written(&range).replace("\\ ", "").contains(char::is_whitespace) {
+                let has_space = self.written(&range).replace("\\ ", "").contains(char::is_whitespace);
+                if has_space || self.settings().plain_marks.contains(&'~') {
                     self.out.text("~");
                     self.children();
                     self.out.text("~")

@@ -97,6 +97,17 @@ fn a_snippet_is_text_unless_its_extension_is_listed() {
 }
 
 #[test]
+fn a_mark_is_text_unless_its_extension_is_listed() {
+    let written = "Try ++i++ and ==x== and y^2^ and H~2~O and a ~b~ and :smile:.";
+    let site = Site::new(&format!("-- mkdocs.yml --\nsite_name: A\n-- docs/a.md --\n{written}\n"));
+    site.build().page("a/index.html").shows(written);
+    site.write("mkdocs.yml", "markdown_extensions: [pymdownx.mark, pymdownx.tilde]\n");
+    site.build().page("a/index.html").shows("Try ++i++ and x and y^2^ and H2O and a b and :smile:.");
+    site.write("mkdocs.yml", "plugins: [techdocs-core]\n");
+    site.build().page("a/index.html").shows("Try I and x and y2 and H2O and a b and 😄.");
+}
+
+#[test]
 fn snippets_take_files_lines_and_sections() {
     let site = Site::new(
         "-- mkdocs.yml --\nmarkdown_extensions:\n  - pymdownx.snippets: {base_path: [parts], auto_append: [words.md], dedent_subsections: true}\n\
@@ -176,7 +187,7 @@ fn a_long_list_of_posts_has_several_pages() {
 #[test]
 fn a_listed_post_shows_its_heading_and_reading_time() {
     let site = Site::new(&format!(
-        "-- mkdocs.yml --\nplugins: [{{blog: {{post_readtime_words_per_minute: 10}}}}]\n\
+        "-- mkdocs.yml --\nplugins: [{{blog: {{post_readtime_words_per_minute: 10}}}}]\nmarkdown_extensions: [pymdownx.emoji]\n\
          -- docs/blog/posts/a.md --\n---\ndate: 2024-01-01\ntitle: Short\n---\n# Long :material-star: title\n\n{}\n\
          -- docs/blog/posts/b.md --\n---\ndate: 2024-01-02\nreadtime: 15\n---\n# B\n",
         "word ".repeat(19)
@@ -188,7 +199,7 @@ fn a_listed_post_shows_its_heading_and_reading_time() {
 /// The ids of the tabs of one page, under these options of `pymdownx.tabbed`.
 fn tab_ids(options: &str) -> Vec<String> {
     let site = Site::new(&format!(
-        "-- mkdocs.yml --\nmarkdown_extensions:\n  - pymdownx.tabbed: {options}\n-- docs/a.md --\n\
+        "-- mkdocs.yml --\nmarkdown_extensions:\n  - pymdownx.emoji\n  - pymdownx.tabbed: {options}\n-- docs/a.md --\n\
          ## Use\n\n=== \":material-check: C++\"\n\n    ### Inner\n\n    === \"Use\"\n        a\n\n=== \"Go\"\n    b\n\n===! \"Go\"\n    c\n\n\
          ## Use\n\n=== \"Go\"\n    d\n"
     ));
@@ -212,7 +223,8 @@ fn tabs_keep_their_ids() {
 #[test]
 fn a_fence_may_have_an_id_and_a_comment_may_be_a_term() {
     let site = Site::new(
-        "-- mkdocs.yml --\n-- docs/a.md --\n[See](#run)\n\n``` { #run .sh .no-copy }\nld\n```\n\n\
+        "-- mkdocs.yml --\nmarkdown_extensions: [pymdownx.keys]\n\
+         -- docs/a.md --\n[See](#run)\n\n``` { #run .sh .no-copy }\nld\n```\n\n\
          <!-- option -->\n\n:   ++windows+slash++ Its values:\n\n    * `on`\n",
     );
     assert_eq!(site.diagnostic_places(), [""; 0]);

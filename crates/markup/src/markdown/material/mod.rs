@@ -53,7 +53,9 @@ impl Writer<'_> {
             (true, false) => b"{",
             (false, _) => b":",
         };
-        let is_mark = |(_, byte): &(usize, u8)| may_be_mark(*byte) && marks.contains(byte);
+        let is_mark = |&(_, byte): &(usize, u8)| {
+            may_be_mark(byte) && marks.contains(&byte) && !settings.plain_marks.contains(&char::from(byte))
+        };
         for (offset, _) in text.bytes().enumerate().skip(first).filter(is_mark) {
             let start = range.start + offset;
             let rest = &source[start..source.floor_char_boundary(self.prose.cut.min(start + LONGEST))];
