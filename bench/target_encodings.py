@@ -95,7 +95,9 @@ def refused(bindery: str, dump: Path, pages: dict[str, list[Line]]) -> dict[str,
         (site / "site.toml").write_text(f"[[symbols]]\n{source}")
         (site / "content").mkdir()
         for name, lines in pages.items():
-            parts = ("\n".join(map("".join, lines[at : at + LISTING])) for at in range(0, len(lines), LISTING))
+            parts = (
+                "\n".join(map("".join, lines[at : at + LISTING])) for at in range(0, len(lines), LISTING)
+            )
             (site / "content" / name).write_text("".join(f"```text isa=t\n{part}\n```\n" for part in parts))
         command = [bindery, "check", folder, "--format", "json"]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
