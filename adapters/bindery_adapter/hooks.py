@@ -22,6 +22,8 @@ FILLING = {"format": "{", "format_map": "{", "substitute": "$", "safe_substitute
 LIBRARIES = {"docutils", "jinja2", "markdown", "markupsafe", "mkdocs", "mkdocs_macros", "sphinx", "yaml"}
 # Nothing tells what happens to a text that is handed to another program.
 OUTSIDE = {"subprocess", "socket"}
+# Follows the last part of a parsed pattern, to close a run of plain characters there.
+END: tuple[str, Any] = ("END", None)
 # Nearly every line of prose has such a string.
 COMMON = re.compile(r"""[\w.,;:'"()/-]?""")
 NEUTRAL = "Lorem ipsum.\n"
@@ -137,7 +139,7 @@ def _strings(values: Iterable[object]) -> list[str]:
 def _needs_literal(parts: Iterable[tuple[Any, Any]], runs: list[str]) -> bool:
     """Adds the runs of plain characters in a parsed pattern to `runs`, and tells whether each match holds one."""
     is_needed, run = False, ""
-    for operator, value in [*parts, ("END", None)]:
+    for operator, value in [*parts, END]:
         name = str(operator)
         if name == "LITERAL":
             run += chr(value)
