@@ -297,7 +297,7 @@ fn with_hook(body: &str, files: &str) -> Site {
          def rewrite(app, text):\n    {body}\n    return text\n\
          def hook(app, *rest): rest[-1][0] = rewrite(app, rest[-1][0])\n\
          def setup(app):\n    app.add_config_value('terms', {{}}, '')\n    \
-         app.connect('source-read', hook)\n    app.connect('include-read', hook)"
+         for event in {{'source-read', 'include-read'}} & set(app.events.events): app.connect(event, hook)"
     );
     frozen(&conf, files)
 }
@@ -316,13 +316,16 @@ fn prose_may_change_but_not_what_a_hook_looks_for() {
         &format!("-- index.rst --\n{page}-- a.inc --\nPart @V@.\n-- b.rst --\n:orphan:\n\nPlain."),
     );
     assert!(!site.read("_freeze/index.toml").contains("/bin"));
+    // Sphinx has `include-read` from 7.2.5 on.
+    let part =
+        if std::env::var("BINDERY_PYTHON").is_ok_and(|it| it.contains("/7.1.")) { "@V@" } else { "3.1" };
     edit(&site, "index.rst", "Old words.", "New **words**.\n\nMore.");
     edit(&site, "index.rst", "secret", "other secret");
     site.write("a.inc", "Part @V@.\n\nThe end.\n");
     edit(&site, "b.rst", "Plain.", "Still plain.");
     without_python(&site).expect_status(0).says("0 errors, 0 warnings");
     site.page("index.html")
-        .shows("New words. More. It is Weft 3.1, a loom. Part 3.1. The end.")
+        .shows(&format!("New words. More. It is Weft 3.1, a loom. Part {part}. The end."))
         .lacks("secret");
     site.page("b.html").shows("Still plain.");
 
