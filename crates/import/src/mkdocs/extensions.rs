@@ -30,11 +30,12 @@ pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<()
     let parts = parts(settings, "markdown_extensions")?;
     let has_snippets = parts.iter().any(|part| part.name == "pymdownx.snippets");
     import.set("markdown.snippets.off", &settings.span, (!has_snippets).then_some(true));
-    // Backstage's plugin adds the usual extensions itself.
-    if super::parts(settings, "plugins")?.iter().all(|plugin| plugin.name != "techdocs-core") {
-        for (_, mark) in MARKS.iter().filter(|(name, _)| parts.iter().all(|part| part.name != *name)) {
-            import.push("markdown.plain-marks", &settings.span, mark.to_string());
-        }
+    // Backstage's plugin adds these extensions itself, except that for keys.
+    let has_techdocs = super::parts(settings, "plugins")?.iter().any(|plugin| plugin.name == "techdocs-core");
+    let is_on =
+        |name: &str| parts.iter().any(|part| part.name == name) || has_techdocs && name != "pymdownx.keys";
+    for (_, mark) in MARKS.iter().filter(|(name, _)| !is_on(name)) {
+        import.push("markdown.plain-marks", &settings.span, mark.to_string());
     }
     let scripts = settings
         .items_at("extra_javascript")

@@ -104,7 +104,7 @@ fn a_mark_is_text_unless_its_extension_is_listed() {
     site.write("mkdocs.yml", "markdown_extensions: [pymdownx.mark, pymdownx.tilde]\n");
     site.build().page("a/index.html").shows("Try ++i++ and x and y^2^ and H2O and a b and :smile:.");
     site.write("mkdocs.yml", "plugins: [techdocs-core]\n");
-    site.build().page("a/index.html").shows("Try I and x and y2 and H2O and a b and 😄.");
+    site.build().page("a/index.html").shows("Try ++i++ and x and y2 and H2O and a b and 😄.");
 }
 
 #[test]
