@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile};
+use bindery_base::paths::relative_path;
 use bindery_base::source::Sources;
 use bindery_base::url;
 use bindery_import::{PLUGIN, page_of_layout};
@@ -19,8 +20,15 @@ const LONGEST_TRACE: usize = 32;
 /// What a page holds where a plugin was to fill it.
 const PLACEHOLDERS: [&str; 8] = ["{%", "{{", ":::", "{!", "{++", "{--", "{==", "{~~"];
 
+struct Program<'a> {
+    source: Arc<SourceFile>,
+    /// The name of the one page that a layout makes. That of the front page is empty.
+    page: Option<String>,
+    warning: &'a Diagnostic,
+}
+
 pub struct Programs<'a> {
-    sources: Vec<(Arc<SourceFile>, &'a Diagnostic)>,
+    known: Vec<Program<'a>>,
     /// The first warning about a plugin, whose source is not at hand.
     plugin: Option<&'a Diagnostic>,
 }
@@ -37,13 +45,16 @@ impl<'a> Programs<'a> {
                 true => sources.reader().read_configured(&file.path.with_file_name(name)).ok(),
                 false => is_layout.then(|| file.clone()),
             };
-            Some((source?, warning))
+            let source = source?;
+            let path = relative_path(&config.project, &source.path);
+            let page = page_of_layout(&path).filter(|_| path.ends_with(".html")).map(str::to_owned);
+            Some(Program { source, page, warning })
         };
         let mut warnings = said.iter().filter(|it| it.code == Code::Unsupported);
         let is_of_plugin =
             |it: &&Diagnostic| it.subject.as_ref().is_some_and(|subject| subject.starts_with(PLUGIN));
         Programs {
-            sources: warnings.clone().filter_map(program).collect(),
+            known: warnings.clone().filter_map(program).collect(),
             plugin: warnings.find(is_of_plugin),
         }
     }
@@ -51,18 +62,20 @@ impl<'a> Programs<'a> {
     /// The warning about a program that may have made the `old` text or URL where Bindery has the `new` one.
     pub fn cause_of(&self, page: &str, [old, new]: [&str; 2]) -> Option<&'a Diagnostic> {
         let trace = trace(old.trim(), new).filter(|trace| trace.len() >= SHORTEST_TRACE);
-        let is_cause = |source: &SourceFile| {
-            let path = source.path.to_string_lossy().replace('\\', "/");
-            let makes_page = match page_of_layout(&path).filter(|_| path.ends_with(".html")) {
+        let is_cause = |program: &&Program| {
+            let makes_page = match program.page.as_deref() {
                 Some("") => page == "index.html",
                 Some(name) => new.is_empty() && url::stem_of(page.trim_end_matches("/index.html")) == name,
                 None => false,
             };
-            makes_page || trace.is_some_and(|trace| source.text.contains(trace))
+            makes_page || trace.is_some_and(|trace| program.source.text.contains(trace))
         };
         let is_unfilled = PLACEHOLDERS.iter().any(|mark| new.contains(mark));
-        let known = self.sources.iter().find(|(source, _)| is_cause(source));
-        known.map(|(_, warning)| *warning).or(self.plugin.filter(|_| is_unfilled))
+        self.known
+            .iter()
+            .find(is_cause)
+            .map(|program| program.warning)
+            .or(self.plugin.filter(|_| is_unfilled))
     }
 }
 

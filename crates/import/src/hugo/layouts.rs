@@ -51,7 +51,6 @@ static LEAD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"{element}{description}|with {description}\s*-?\}}\}}\s*{element}\.[ |}}]"))
         .expect("a valid pattern")
 });
-const FRONT_PAGES: [&str; 4] = ["index.html", "home.html", "_default/index.html", "_default/home.html"];
 
 /// The layouts that are known to write no section.
 const NOT_FOR_SECTIONS: [&str; 9] =
@@ -108,7 +107,8 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
             let stem = url::name_of(&name).split('.').next().unwrap_or("");
             writes_pages |= matches!(stem, "single" | "page");
             may_write_sections |= !NOT_FOR_SECTIONS.contains(&stem) || stem == within;
-            let is_front = FRONT_PAGES.contains(&&*name) && !std::mem::replace(&mut has_front_page, true);
+            let page = page_of_layout(&name);
+            let is_front = page == Some("") && !std::mem::replace(&mut has_front_page, true);
             if let Some(found) = FORWARD.captures(&file.text).filter(|_| !file.text.contains(".Content")) {
                 let kind = Some(within).filter(|kind| !matches!(*kind, "" | "_default"));
                 let layout = Some(url::stem_of(&name)).filter(|layout| !matches!(*layout, "single" | "page"));
@@ -116,7 +116,10 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
                 kind.into_iter().for_each(|kind| rule["type"] = kind.into());
                 layout.into_iter().for_each(|layout| rule["layout"] = layout.into());
                 import.push("pages.forwards", &settings.span, rule);
-            } else if is_front || number == 0 && name != "404.html" || is_for_one_page(import, &name) {
+            } else if is_front
+                || number == 0 && name != "404.html"
+                || page.is_some_and(|page| has_page(import, page))
+            {
                 // A theme's other layouts have words of the theme's, such as a footer's.
                 of_content.push((file, is_front));
             }
@@ -137,7 +140,7 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
 /// The name of the page or section that a layout is for, as `plugins` is for `plugins/list.html` and for
 /// `_default/plugins.html`. That of the front page is empty.
 pub fn page_of_layout(layout: &str) -> Option<&str> {
-    let folder = url::name_of(url::folder_of(layout).trim_end_matches('/'));
+    let folder = url::name_of(url::folder_of(layout));
     match url::stem_of(layout) {
         "index" | "home" if matches!(folder, "" | "layouts" | "_default") => Some(""),
         "list" | "section" => Some(folder).filter(|folder| !matches!(*folder, "" | "layouts" | "_default")),
@@ -145,10 +148,10 @@ pub fn page_of_layout(layout: &str) -> Option<&str> {
     }
 }
 
-fn is_for_one_page(import: &Import, layout: &str) -> bool {
-    let exists = |name: String| import.find(import.content().join(name)).is_some();
-    page_of_layout(layout)
-        .is_some_and(|page| !page.is_empty() && (exists(page.into()) || exists(format!("{page}.md"))))
+/// Whether the top of the content has a page or a section of this name.
+fn has_page(import: &Import, name: &str) -> bool {
+    let exists = |name: &str| import.find(import.content().join(name)).is_some();
+    !name.is_empty() && (exists(name) || exists(&format!("{name}.md")))
 }
 
 /// Where a layout adds text to its pages, or calls a partial that does.
