@@ -33,6 +33,8 @@
   let place = JSON.parse(sessionStorage.getItem(PLACE) ?? "null");
   /** How near this page came to it. A save may leave the file empty for a moment. */
   let reached = -1;
+  /** Saves may follow each other so fast that a page is left before it has loaded. */
+  let isLeaving = false;
   /** Each folded block as its author wrote it. */
   const written = new Map(foldedBlocks().map(({ block, name }) => [name, block.open]));
 
@@ -50,17 +52,19 @@
     scroll();
     addEventListener("load", () => {
       scroll();
-      setTimeout(() => (history.scrollRestoration = "auto"));
+      setTimeout(() => isLeaving || (history.scrollRestoration = "auto"));
     });
   }
 
   function reload() {
+    isLeaving = true;
     const folds = { ...place?.folds };
     for (const { block, name } of foldedBlocks()) {
       if (block.open === written.get(name)) delete folds[name];
       else folds[name] = block.open;
     }
-    const top = place && scrollY === reached ? place.top : scrollY;
+    const hasMoved = document.readyState === "complete" && scrollY !== reached;
+    const top = place && !hasMoved ? place.top : scrollY;
     sessionStorage.setItem(PLACE, JSON.stringify({ url: location.href, top, folds }));
     // The browser would go back to where this page stood, which may be short of the place.
     history.scrollRestoration = "manual";

@@ -10,6 +10,12 @@ const LONG_TEXT = "A paragraph.\n\n".repeat(300);
 
 const heading = (page, name) => page.getByRole("heading", { name }).waitFor();
 
+/** Waits until `read` gives `expected` in the loaded page. One save may reload it twice, on a busy machine. */
+async function settlesTo(page, read, expected) {
+  const holds = `document.readyState === "complete" && JSON.stringify((${read})()) === ${JSON.stringify(JSON.stringify(expected))}`;
+  await page.waitForFunction(holds).catch(async () => assert.deepEqual(await page.evaluate(read), expected));
+}
+
 test("a saved edit reloads the page, in either markup", async (t) => {
   const site = new Site("-- a.md --\n# Before\n-- b.adoc --\n= Before\n");
   const { url } = await preview(t, site);
@@ -29,8 +35,7 @@ test("a reload keeps the scroll position, even with a fragment in the URL", asyn
     await page.evaluate(() => scrollTo({ top: 3000, behavior: "instant" }));
     site.write("a.md", `# A\n## Start\n${LONG_TEXT}## Added\n`);
     await heading(page, "Added");
-    await page.waitForLoadState("load");
-    assert.equal(await page.evaluate(() => scrollY), 3000);
+    await settlesTo(page, () => scrollY, 3000);
   });
 });
 
@@ -117,7 +122,7 @@ test("a comment or script that is left open does not end live reload", async (t)
       site.write("themes/templates/footer.html", `<h2>Closed ${round}</h2>`);
       await heading(page, `Closed ${round}`);
     }
-    assert.deepEqual(await page.evaluate(() => [document.compatMode, document.documentElement.lang]), ["CSS1Compat", "en"]);
+    await settlesTo(page, () => [document.compatMode, document.documentElement.lang], ["CSS1Compat", "en"]);
   });
 });
 
@@ -183,12 +188,31 @@ test("open blocks and the place outlive a reload, and a moment in which the file
     await page.evaluate(() => scrollTo({ top: 3000, behavior: "instant" }));
     site.write("a.md", "");
     await page.getByText("More").first().waitFor({ state: "detached" });
-    await page.waitForLoadState("load");
     site.write("a.md", `# A\n\n${text}## Added\n`);
     await heading(page, "Added");
-    await page.waitForLoadState("load");
     const state = () => [scrollY, ...[...document.querySelectorAll("main details")].map((block) => block.open)];
-    assert.deepEqual(await page.evaluate(state), [3000, true, false]);
+    await settlesTo(page, state, [3000, true, false]);
+  });
+});
+
+test("a page that is left just as it has loaded does not let the browser restore its place", async (t) => {
+  const site = new Site(`-- a.md --\n# A\n\n${LONG_TEXT}`);
+  const { url } = await preview(t, site);
+  await visit(url, "a.html", async (page) => {
+    await page.evaluate(() => scrollTo({ top: 3000, behavior: "instant" }));
+    // Timers are held until the next save has started its reload.
+    await page.addInitScript(() => {
+      const held = [];
+      window.setTimeout = (act) => held.push(act);
+      addEventListener("beforeunload", () => {
+        for (const act of held) act();
+        sessionStorage.restoration = history.scrollRestoration;
+      });
+    });
+    site.write("a.md", "# Short\n");
+    await settlesTo(page, () => document.title.includes("Short"), true);
+    site.write("a.md", `# Long\n\n${LONG_TEXT}`);
+    await settlesTo(page, () => [scrollY, sessionStorage.restoration], [3000, "manual"]);
   });
 });
 
