@@ -39,7 +39,12 @@ pub struct FrontEnd {
     pub compile: fn(&Span, Context) -> Document,
     /// Tells a book from its start, for a markup that has books.
     pub is_book: Option<fn(&Span, Context) -> bool>,
+    /// For a markup that does not read Hugo's shortcodes itself.
+    spell_html: Option<SpellHtml>,
 }
+
+/// How a markup writes HTML that is to pass unchanged, as a block if the flag is set.
+type SpellHtml = fn(&str, bool) -> Option<String>;
 
 impl FrontEnd {
     /// A file of no known markup is Markdown.
@@ -66,14 +71,18 @@ pub fn read(path: &Path, at: &Span, context: Context) -> Result<Span, Diagnostic
 
 /// Compiles a source with its front matter.
 pub fn compile(source: &Span, context: Context) -> Document {
-    let front = front_matter::split_page(source, context.config);
+    let mut front = front_matter::split_page(source, context.config);
     let context = Context { scope: front.meta.scope.as_deref().or(context.scope), ..context };
-    let compile = FrontEnd::of(&source.file.path, context.config).compile;
+    let FrontEnd { compile, spell_html, .. } = FrontEnd::of(&source.file.path, context.config);
+    let start = source.slice(0..front.rest.range().start);
+    if let Some(spell_html) = *spell_html {
+        front.rest = markdown::without_shortcodes(front.rest, spell_html, context, &mut front.diagnostics);
+    }
     let mut document = match context.answers.filter(|answers| answers.takes("document")) {
         Some(_) => components::sphinx::asked::document(compile(&front.rest, context), source, context),
         None => compile(&front.rest, context),
     };
-    markdown::lead::add(&front.meta, &source.slice(0..front.rest.range().start), &mut document, context);
+    markdown::lead::add(&front.meta, &start, &mut document, context);
     raw_html::close_open_elements(&mut document);
     document.meta.overlay(front.meta);
     document.diagnostics.extend(front.diagnostics);

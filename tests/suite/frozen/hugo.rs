@@ -170,3 +170,22 @@ fn what_a_call_reads_by_way_of_other_pages_outdates_it() {
     site.run(&["build", "--run-extensions"]).expect_status(0);
     site.page("a/index.html").shows("It was the bobbin. Ask Bo.");
 }
+
+#[test]
+#[ignore = "needs hugo"]
+fn shortcodes_in_other_markups_are_frozen_too() {
+    tool("hugo", "0.141");
+    let site = Site::new(
+        "-- hugo.toml --\n-- layouts/_shortcodes/term.html --\n_{{ .Get 0 }}_{{ \"\" -}}\n\
+         -- layouts/_shortcodes/pin.html --\n<kbd>*{{ .Get 0 }}*</kbd>\n\
+         -- layouts/_shortcodes/box.html --\n<div id=box>\n{{ .Inner }}\n</div>\n\
+         -- content/a.adoc --\nA {{% term stub %}} on {{< pin A0 >}}\n\n{{< box >}}Boxed{{< /box >}}\n\
+         -- content/b.rst --\nAbove\n\n{{< box >}}Boxed{{< /box >}}\n\nBelow\n",
+    );
+    site.run(&["freeze"]).expect_status(0);
+    is_fresh(&site);
+    let page = site.build().page("a/index.html");
+    page.shows("A stub on *A0*").shows("Boxed").has_id("box");
+    assert_eq!(["em", "kbd"].map(|tag| page.count(tag)), [1, 1]);
+    site.page("b/index.html").shows("Above Boxed Below").has_id("box");
+}

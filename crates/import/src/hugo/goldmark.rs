@@ -86,8 +86,10 @@ pub fn read(import: &mut Import, settings: &Node, modules: &[Module]) -> Result<
         _ if has_link_hook => true,
         Some("always" | "fallback") => true,
         Some("never") => false,
+        // It is on in a site that declares languages, even just one.
         _ => {
-            is_on("renderhooks.link.enabledefault")? || import.settings.at("files.language-folders").is_some()
+            is_on("renderhooks.link.enabledefault")?
+                || !settings.entries_at("languages")?.is_empty() && !is_on("duplicateresourcefiles")?
         }
     };
     if finds_stems {

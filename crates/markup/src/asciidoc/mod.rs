@@ -41,7 +41,8 @@ use bindery_base::diagnostic::{self, Fatal, Span};
 use bindery_base::source::Markup;
 use bindery_model::{Content, Document, Kind};
 
-pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::AsciiDoc, compile, is_book: Some(is_book) };
+pub const FRONT_END: FrontEnd =
+    FrontEnd { markup: Markup::AsciiDoc, compile, is_book: Some(is_book), spell_html: Some(spell_html) };
 
 /// What every AsciiDoc document of a site shares, for as long as `site.toml` stays the same.
 pub struct Shared {
@@ -69,6 +70,15 @@ fn is_book(source: &Span, context: Context) -> bool {
         context.reader.ask_backend(|backend| backend);
     }
     attributes.is_book()
+}
+
+fn spell_html(html: &str, is_block: bool) -> Option<String> {
+    let html = html.trim().replace("+++", "&#43;&#43;&#43;");
+    Some(if is_block {
+        format!("++++\n{html}\n++++")
+    } else {
+        format!("+++{}+++", html.replace('\n', "&#10;"))
+    })
 }
 
 fn compile(source: &Span, context: Context) -> Document {

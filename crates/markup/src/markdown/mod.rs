@@ -32,11 +32,13 @@ use bindery_base::diagnostic::Span;
 use bindery_base::source::Markup;
 use bindery_model::Document;
 pub use calls::known_shortcodes::yields_to_template;
+pub(crate) use calls::respelled::without_shortcodes;
 pub use directives::{escape as escape_directives, expand as expand_directives};
 use material::abbreviations::Abbreviations;
 pub use nested::Nested;
 
-pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::Markdown, compile, is_book: None };
+pub const FRONT_END: FrontEnd =
+    FrontEnd { markup: Markup::Markdown, compile, is_book: None, spell_html: None };
 
 /// Heading attributes are read by us: the parser would drop the words of `## Sets {a, b}`.
 const OPTIONS: Options = Options::ENABLE_TABLES

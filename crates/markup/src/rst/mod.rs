@@ -18,7 +18,13 @@ use substitutions::Substitutions;
 use syntax::{TitleStyle, lines};
 use targets::Targets;
 
-pub const FRONT_END: FrontEnd = FrontEnd { markup: Markup::Rst, compile, is_book: None };
+pub const FRONT_END: FrontEnd =
+    FrontEnd { markup: Markup::Rst, compile, is_book: None, spell_html: Some(spell_html) };
+
+/// Within a line, HTML would need a role that the page has defined.
+fn spell_html(html: &str, is_block: bool) -> Option<String> {
+    is_block.then(|| format!("\n.. raw:: html\n\n   {}\n", html.trim().replace('\n', "\n   ")))
+}
 
 /// What is known of the document being compiled.
 struct Compiler<'a> {

@@ -282,7 +282,7 @@ fn with_a_link_hook_a_page_is_found_by_its_logical_path() {
         site.diagnostic_places().len()
     };
     assert_eq!(diagnostics(""), 3);
-    assert_eq!(diagnostics("[languages.en]\n[languages.fr]"), 1);
+    assert_eq!(diagnostics("[languages.en]"), 1);
     assert_eq!(diagnostics("markup.goldmark.renderHooks.link.useEmbedded = 'always'"), 1);
 }
 
@@ -436,4 +436,33 @@ fn a_post_shows_its_date_and_author_and_a_card_its_picture() {
     let page = site.page("docs/a/index.html");
     page.lacks("2024").shows("Linux New").links_to("a.c", "https://b.example/a.c");
     assert_eq!(page.count("img"), 1);
+}
+
+#[test]
+fn a_reference_outside_a_link_is_reported() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- content/b.md --\n-- content/a.md --\n\
+         [One]({{< ref \"b\" >}}) [Two][two] [Three]\n({{< ref \"b\" >}})\n\n[two]: {{< ref \"b\" >}}\n",
+    );
+    assert_eq!(site.diagnostic_places(), ["content/a.md:2 unsupported"]);
+    site.build().page("a/index.html").links_to("One", "../b/").links_to("Two", "../b/").lacks("b.md");
+}
+
+#[test]
+fn a_shortcode_in_another_markup_is_run_or_reported_and_leaks_nothing() {
+    for (name, link) in [("a.adoc", "link:{{< relref b >}}[Next]"), ("a.rst", "`Next <{{< relref b >}}>`_")] {
+        let site = Site::new(
+            "-- hugo.toml --\nparams.chip = 'Z80'\n-- content/b.adoc --\nText\n\
+             -- layouts/shortcodes/staff.html --\n{{ if hugo.IsServer }}{{ .Inner }}{{ end }}\n",
+        );
+        let text = "{{% box %}}For {{< param chip >}}{{% comment %}} secret{{% /comment %}}.{{% /box %}}\n\n\
+                    {{< staff >}}\nsecret\n{{< /staff >}}\n\nType {{</* box */>}}.";
+        site.write(&format!("content/{name}"), format!("---\ntitle: A\n---\n{link}\n\n{text}\n"));
+        assert_eq!(
+            site.diagnostic_places(),
+            [6, 8].map(|line| format!("content/{name}:{line} unknown-macro"))
+        );
+        let page = site.build().page("a/index.html");
+        page.links_to("Next", "../b/").shows("For Z80. Type {{< box >}}.").lacks("secret");
+    }
 }

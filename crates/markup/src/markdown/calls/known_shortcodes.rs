@@ -140,6 +140,10 @@ fn reference(call: Call, _: &Config) -> Meaning {
     let Some(written) = call.argument(&["path"], 0) else {
         return call.reported(Code::Syntax, format!("this `{}` names no page", call.name));
     };
+    if !is_destination(&call.span) {
+        let message = format!("this `{}` stands in no link, and is shown as it is written", call.name);
+        return call.reported(Code::Unsupported, message);
+    }
     let (path, ..) = url::split(written);
     let ending = match url::name_of(path) {
         _ if path.is_empty() || Markup::of(path.as_ref()).is_some() => "",
@@ -157,6 +161,13 @@ fn reference(call: Call, _: &Config) -> Meaning {
             .replace('(', "%28")
             .replace(')', "%29"),
     )
+}
+
+/// Whether a tag stands where a URL is expected: in a link, in a link's definition or in an attribute.
+fn is_destination(tag: &Span) -> bool {
+    let before = tag.file.text[..tag.range().start].trim_end();
+    let word = before.rsplit(char::is_whitespace).next().unwrap_or("");
+    ["](", "]:", "=", "\"", "<", "link:", "image:"].iter().any(|opening| word.contains(opening))
 }
 
 /// A value from the page's front matter, or else from the site's `params`.

@@ -4,6 +4,7 @@
 pub mod answered;
 pub mod known_shortcodes;
 pub mod paired;
+pub mod respelled;
 pub mod shortcodes;
 
 use super::nested::Nested;

@@ -32,6 +32,20 @@ pub fn calls<'t>(
     text: &Expanded,
     tags: &'t [Tag<'t>],
 ) -> impl Iterator<Item = (&'t Tag<'t>, Range<usize>, Call)> {
+    let ends = ends(tags);
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let (tag, end) = (tags.get(next)?, ends.get(&next).copied());
+        next = end.unwrap_or(next) + 1;
+        let range = tag.range.start..tags[next - 1].range.end;
+        let mut call = call(text, tag, &range);
+        call.text = end.map(|end| body(text, &text.text()[tag.range.end..tags[end].range.start]));
+        Some((tag, range, call))
+    })
+}
+
+/// The number of the end tag of each start tag that has one, by the number of that.
+pub fn ends(tags: &[Tag]) -> FxHashMap<usize, usize> {
     let (mut open, mut ends) = (FxHashMap::<&str, Vec<usize>>::default(), FxHashMap::default());
     let mut started = Vec::new();
     for (index, tag) in tags.iter().enumerate() {
@@ -50,17 +64,15 @@ pub fn calls<'t>(
             Form::Alone | Form::Quoted => {}
         }
     }
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        let (tag, end) = (tags.get(next)?, ends.get(&next).copied());
-        next = end.unwrap_or(next) + 1;
-        let range = tag.range.start..tags[next - 1].range.end;
-        let mut call = Call::new(tag.name, text.span(tag.range.clone()));
-        call.form.is_block = stands_alone(text.text(), &range);
-        read_arguments(tag.arguments, &mut call);
-        call.text = end.map(|end| body(text, &text.text()[tag.range.end..tags[end].range.start]));
-        Some((tag, range, call))
-    })
+    ends
+}
+
+/// The call that a tag starts and that fills the range `whole`, without its body.
+pub fn call(text: &Expanded, tag: &Tag, whole: &Range<usize>) -> Call {
+    let mut call = Call::new(tag.name, text.span(tag.range.clone()));
+    call.form.is_block = stands_alone(text.text(), whole);
+    read_arguments(tag.arguments, &mut call);
+    call
 }
 
 /// The text between two tags, without the line ends next to those or the margin that its lines share.

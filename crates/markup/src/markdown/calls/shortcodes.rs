@@ -2,6 +2,7 @@
 
 use super::paired::{self, Form, LONGEST_TAG, Tag};
 use super::{answered, known_shortcodes};
+use crate::components::Call;
 use crate::markdown::scan::{Found, Meaning};
 use crate::{Context, site_components};
 use bindery_base::config::Dialect;
@@ -20,11 +21,8 @@ pub fn find(text: &Expanded, context: Context, diagnostics: &mut Vec<Diagnostic>
         // Hugo hands the body of `{{< >}}` to its template as it is.
         (call.form.ordinal, call.form.keeps_html) = (ordinal, Some(written.starts_with("{{<")));
         let meaning = match tag.form {
-            Form::Quoted => {
-                let end = written.len() - 3;
-                Meaning::Text([&written[..3], &written[5..end - 2], &written[end..]].concat())
-            }
-            Form::End => call.reported(Code::Syntax, format!("no shortcode `{}` is open here", tag.name)),
+            Form::Quoted => Meaning::Text(unquoted(written)),
+            Form::End => Meaning::Diagnostic(unopened(&call)),
             _ if site_components::defines(config, tag.name) => call.into(),
             _ if let Some(answers) =
                 context.answers.filter(|it| answered::is_for_hugo(&call, it, config)) =>
@@ -36,6 +34,16 @@ pub fn find(text: &Expanded, context: Context, diagnostics: &mut Vec<Diagnostic>
         Found { range, meaning }
     });
     calls.collect()
+}
+
+/// What `{{</* name */>}}` shows.
+pub(super) fn unquoted(tag: &str) -> String {
+    let end = tag.len() - 3;
+    [&tag[..3], &tag[5..end - 2], &tag[end..]].concat()
+}
+
+pub(super) fn unopened(end: &Call) -> Diagnostic {
+    Diagnostic::new(Code::Syntax, end.span.clone(), format!("no shortcode `{}` is open here", end.name))
 }
 
 pub(super) fn tags(text: &str) -> Vec<Tag<'_>> {
