@@ -10,7 +10,7 @@ use bindery_base::tree::Node;
 
 /// Those whose syntax the dialect always has, or that change only how a page looks.
 const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fenced_code footnotes md_in_html meta \
-    sane_lists tables mdx_truly_sane_lists mdx_breakless_lists mdx_gh_links mdx_math github-callouts gfm_admonition \
+    sane_lists tables mdx_truly_sane_lists mdx_breakless_lists mdx_math github-callouts gfm_admonition \
     pymdownx.blocks.admonition pymdownx.blocks.caption pymdownx.blocks.details pymdownx.blocks.html \
     pymdownx.betterem pymdownx.caret pymdownx.details pymdownx.emoji pymdownx.escapeall pymdownx.extra \
     pymdownx.inlinehilite pymdownx.keys pymdownx.mark pymdownx.saneheaders \
@@ -79,18 +79,8 @@ pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<()
                     import.insert("grammars", name.text()?, &name.span, "text");
                 }
             }
-            "pymdownx.magiclink" if part.options.flag_at("repo_url_shorthand")? == Some(true) => {
-                let option = |key| part.options.text_at(key);
-                match (option("provider")?.unwrap_or("github"), option("user")?, option("repo")?) {
-                    ("github", Some(user), Some(name)) => import.set(
-                        "markdown.short-links",
-                        part.span,
-                        format!("https://github.com/{user}/{name}"),
-                    ),
-                    _ => import
-                        .warn(part.span, "`@name` and `#123` are links only with a repository on GitHub"),
-                }
-            }
+            "pymdownx.magiclink" if part.options.flag_at("repo_url_shorthand")? != Some(true) => {}
+            "pymdownx.magiclink" | "mdx_gh_links" => read_short_links(import, &part)?,
             "toc" => {
                 let style = id_style(import, &part)?;
                 import.set("markdown.heading-ids", part.span, style)
@@ -109,6 +99,18 @@ pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<()
                 import.diagnostics.push(warning.about(format!("{PLUGIN}{name}")));
             }
         }
+    }
+    Ok(())
+}
+
+fn read_short_links(import: &mut Import, part: &Part) -> Result<(), Diagnostic> {
+    let option = |key| part.options.text_at(key);
+    let host = option("domain")?.unwrap_or("https://github.com");
+    match (option("provider")?.unwrap_or("github"), option("user")?, option("repo")?) {
+        ("github", Some(user), Some(name)) => {
+            import.set("markdown.short-links", part.span, format!("{host}/{user}/{name}"))
+        }
+        _ => import.warn(part.span, "`@name` and `#123` are links only with a repository on GitHub"),
     }
     Ok(())
 }

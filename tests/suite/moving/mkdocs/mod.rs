@@ -292,6 +292,9 @@ fn magiclinks_short_names_are_links() {
     (page.links_to("@ada", "https://github.com/ada").links_to("#12", "https://github.com/acme/ld/issues/12"))
         .links_to("acme/as!3", "https://github.com/acme/as/pull/3");
     assert_eq!(page.count("a"), 4);
+
+    site.write("mkdocs.yml", "site_name: A\nmarkdown_extensions:\n- mdx_gh_links: {user: acme, repo: as}\n");
+    site.build().page("index.html").links_to("#12", "https://github.com/acme/as/issues/12");
 }
 
 #[test]
