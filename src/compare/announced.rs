@@ -93,12 +93,13 @@ fn calls(stretch: &Span, shortcode: Option<&str>) -> bool {
     names.any(|name| name == shortcode)
 }
 
-/// Where the end tag of an unknown shortcode or component stands, if it has one.
+/// How far an unknown shortcode or component reaches: to its end tag, or else to the text that directly follows.
 fn end_of_call(call: &Diagnostic) -> Option<usize> {
     let name = call.subject.as_deref().filter(|_| call.code == Code::UnknownMacro)?;
     let start = call.span.range().end;
-    let (body, _) = call.span.file.text.get(start..)?.split_once(name)?;
-    body.trim_end().ends_with('/').then_some(start + body.len())
+    let rest = call.span.file.text.get(start..)?;
+    let body = rest.split_once(name).map(|(body, _)| body).filter(|body| body.trim_end().ends_with('/'));
+    Some(start + body.map_or(usize::from(rest.starts_with([' ', '\n'])), str::len))
 }
 
 fn with_includes(span: &Span) -> impl Iterator<Item = &Span> {

@@ -1,6 +1,7 @@
 //! The differences between an old page and the new one.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,6 +14,7 @@ use super::passages::{Fate, without_icons};
 use super::places::{Place, Places};
 use super::programs::Programs;
 use super::reading::{Link, Passage, key};
+use super::theme::kept_passages;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::html::squeeze;
 use bindery_base::url;
@@ -44,6 +46,8 @@ struct Comparer<'a> {
     new: &'a [Passage],
     /// For each old passage and for the end, the new passages around where it would be.
     gaps: Vec<(Option<usize>, Option<usize>)>,
+    /// The warning about the page's layout, and the old passages that are not that layout's.
+    layout: Option<(&'a Diagnostic, Range<usize>)>,
     found: Vec<Difference>,
 }
 
@@ -62,7 +66,10 @@ pub fn differences(sites: &Sites, pair: &Pair) -> Vec<Difference> {
     (0..old.len()).for_each(|was| gaps[was + 1].0 = in_place(was).or(gaps[was].0));
     (0..old.len()).rev().for_each(|was| gaps[was].1 = in_place(was).or(gaps[was + 1].1));
 
-    let mut comparer = Comparer { sites, pair, old, new, gaps, found: Vec::new() };
+    let mut comparer = Comparer { sites, pair, old, new, gaps, layout: None, found: Vec::new() };
+    let unit = sites.site.unit(pair.pages[0]);
+    comparer.layout =
+        sites.programs.layout_of(&unit.name, &unit.meta).map(|it| (it, comparer.written_passages()));
     comparer.passages();
     comparer.ids();
     comparer.links();
@@ -124,6 +131,25 @@ impl Comparer<'_> {
             let message = format!("only this site shows the {what} {}", quote(&new.text, 0));
             self.push(code, self.source_of(is), None, message, ["", &new.text]);
         }
+    }
+
+    /// The old passages that come from the source: those that are kept, and beside them those whose words it holds.
+    fn written_passages(&self) -> Range<usize> {
+        let is_written = |was: &usize| {
+            let source = self.source_around(*was);
+            self.old[*was].text.split(|c: char| !c.is_alphanumeric()).all(|word| source.text().contains(word))
+        };
+        let Some(Range { start, end }) = kept_passages(self.pair) else { return 0..0 };
+        let above = (0..start).rev().take_while(is_written).count();
+        start - above..end + (end..self.old.len()).take_while(is_written).count()
+    }
+
+    /// Announces the last difference, if it is the loss of what the layout has set at the old passage `was`.
+    fn blame_layout(&mut self, was: usize) -> &mut Difference {
+        let cause = self.layout.as_ref().filter(|(_, written)| !written.contains(&was));
+        let difference = self.found.last_mut().expect("one was just reported");
+        difference.announcement = difference.announcement.take().or(cause.map(|(it, _)| announcement(it)));
+        difference
     }
 
     /// Whether an old passage is a title that no author gave to the listing below, such as the name of its language.
@@ -236,13 +262,11 @@ impl Comparer<'_> {
             let note =
                 own.filter(|_| !now.starts_with(MISSING)).map(|_| format!("this site has `{now}` there"));
             let difference = match link.stands_alone {
-                true => self.push(
-                    code,
-                    Some(self.source_around(link.passage)),
-                    Some(url::name_of(&link.url)),
-                    message,
-                    [&link.url, now],
-                ),
+                true => {
+                    let (around, name) = (self.source_around(link.passage), url::name_of(&link.url));
+                    self.push(code, Some(around), Some(name), message, [&link.url, now]);
+                    self.blame_layout(link.passage)
+                }
                 false => self.report(code, link.passage, message, [&link.url, now]),
             };
             (difference.diagnostic.note, difference.led_to) = (note, places.within(name, &link.url));
@@ -305,7 +329,8 @@ impl Comparer<'_> {
     fn report(&mut self, code: Code, was: usize, message: String, sides: [&str; 2]) -> &mut Difference {
         let own = self.pair.matching.fates.get(was).and_then(|fate| self.source_of(fate.counterpart()?));
         let sought = self.old.get(was).filter(|_| own.is_none()).map(|old| &*old.text);
-        self.push(code, own.or_else(|| Some(self.source_around(was))), sought, message, sides)
+        self.push(code, own.or_else(|| Some(self.source_around(was))), sought, message, sides);
+        self.blame_layout(was)
     }
 
     /// Reports a difference in a stretch of source, at the first words of `sought` if they stand there.

@@ -1,7 +1,7 @@
 //! The site's own programs that Bindery has said it does not run, as the causes of differences.
 //!
 //! Such a program could change anything. So that it does not excuse everything, it announces only a difference
-//! whose words stand in its source, that lies on the one page that it makes, or where a placeholder is left.
+//! whose words stand in its source, that lies where a layout can add text, or where a placeholder is left.
 
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use bindery_base::paths::relative_path;
 use bindery_base::source::Sources;
 use bindery_base::url;
 use bindery_import::{PLUGIN, page_of_layout};
+use bindery_model::Meta;
 
 /// Fewer bytes than this could stand in a program by chance.
 const SHORTEST_TRACE: usize = 12;
@@ -22,8 +23,8 @@ const PLACEHOLDERS: [&str; 8] = ["{%", "{{", ":::", "{!", "{++", "{--", "{==", "
 
 struct Program<'a> {
     source: Arc<SourceFile>,
-    /// The name of the one page that a layout makes. That of the front page is empty.
-    page: Option<String>,
+    /// For a layout, its path below `layouts`.
+    layout: Option<String>,
     warning: &'a Diagnostic,
 }
 
@@ -39,16 +40,14 @@ impl<'a> Programs<'a> {
         let sources = Sources::new(config);
         let program = |warning: &'a Diagnostic| {
             let (file, name) = (&warning.span.file, warning.span.text().trim_matches(['"', '\'']));
-            let is_layout = file.path.iter().any(|part| part == "layouts")
-                && file.path.extension().is_some_and(|extension| extension == "html");
+            let path = relative_path(&config.project, &file.path);
+            let layout =
+                path.rsplit_once("layouts/").map(|(_, name)| name).filter(|it| it.ends_with(".html"));
             let source = match name.ends_with(".py") {
                 true => sources.reader().read_configured(&file.path.with_file_name(name)).ok(),
-                false => is_layout.then(|| file.clone()),
+                false => layout.map(|_| file.clone()),
             };
-            let source = source?;
-            let path = relative_path(&config.project, &source.path);
-            let page = page_of_layout(&path).filter(|_| path.ends_with(".html")).map(str::to_owned);
-            Some(Program { source, page, warning })
+            Some(Program { source: source?, layout: layout.map(str::to_owned), warning })
         };
         let mut warnings = said.iter().filter(|it| it.code == Code::Unsupported);
         let is_of_plugin =
@@ -63,11 +62,8 @@ impl<'a> Programs<'a> {
     pub fn cause_of(&self, page: &str, [old, new]: [&str; 2]) -> Option<&'a Diagnostic> {
         let trace = trace(old.trim(), new).filter(|trace| trace.len() >= SHORTEST_TRACE);
         let is_cause = |program: &&Program| {
-            let makes_page = match program.page.as_deref() {
-                Some("") => page == "index.html",
-                Some(name) => new.is_empty() && url::stem_of(page.trim_end_matches("/index.html")) == name,
-                None => false,
-            };
+            let makes_page =
+                page == "index.html" && program.layout.as_deref().and_then(page_of_layout) == Some("");
             makes_page || trace.is_some_and(|trace| program.source.text.contains(trace))
         };
         let is_unfilled = PLACEHOLDERS.iter().any(|mark| new.contains(mark));
@@ -76,6 +72,28 @@ impl<'a> Programs<'a> {
             .find(is_cause)
             .map(|program| program.warning)
             .or(self.plugin.filter(|_| is_unfilled))
+    }
+
+    /// The warning about a layout that Hugo may have set around the text of a source, whose name is `page`.
+    pub fn layout_of(&self, page: &str, meta: &Meta) -> Option<&'a Diagnostic> {
+        let stated = |key: &str| meta.values.get(key).and_then(|value| value.as_str());
+        let is_named = |name: &str| {
+            url::stem_of(page) == name
+                || url::folder_of(page).split('/').any(|folder| folder == name)
+                || [stated("type"), stated("layout")].contains(&Some(name))
+        };
+        let fits = |layout: &&str| match (url::folder_of(layout), page_of_layout(layout)) {
+            (_, Some("")) => false,
+            ("" | "_default", name) => {
+                name.is_none_or(|name| ["all", "list", "section"].contains(&name) || is_named(name))
+            }
+            (folder, _) => is_named(url::name_of(folder)),
+        };
+        let fitting =
+            self.known.iter().filter_map(|it| Some((it.layout.as_deref().filter(fits)?, it.warning)));
+        fitting
+            .min_by_key(|(layout, _)| matches!(url::folder_of(layout), "" | "_default"))
+            .map(|(_, warning)| warning)
     }
 }
 

@@ -150,7 +150,7 @@ pub fn key(text: &str) -> String {
             '\\' if "()[]$".contains(next) => drop(characters.next()),
             ':' if last == ':' || next == ':' => key.push(':'),
             '.' | ',' | ':' | ';' if !next.is_alphanumeric() || last == '.' => {}
-            '–' | '—' if key.is_empty() => {}
+            '—' if key.is_empty() => {}
             '→' => key.push('>'),
             '-' | '\u{2010}'..='\u{2015}' if next.is_alphanumeric() => key.push('-'),
             '-' | '\u{2000}'..='\u{2026}' | '"' | '\'' | '«' | '»' | '$' | '¶' | '🔗' | '↩' => {}

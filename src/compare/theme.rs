@@ -139,7 +139,7 @@ fn sole_of_their_kind(containers: &[Container]) -> Vec<&Container> {
 }
 
 /// From the first to the last old passage that an author wrote and that is kept. A title may stand apart from those.
-fn kept_passages(pair: &Pair) -> Option<Range<usize>> {
+pub fn kept_passages(pair: &Pair) -> Option<Range<usize>> {
     let (old, new) = (&pair.old.reading.passages, &pair.new.passages);
     let is_kept = |&was: &usize| {
         let is = pair.matching.fates[was].counterpart();

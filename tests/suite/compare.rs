@@ -385,6 +385,31 @@ fn a_layout_that_gathers_data_announces_the_losses_of_its_page_alone() {
 }
 
 #[test]
+fn a_layout_announces_what_it_sets_around_the_text_of_its_pages() {
+    let site = Site::new(
+        "-- hugo.toml --\ntheme = 't'\n-- themes/t/layouts/_default/single.html --\n{{ .Content }}\n\
+         -- themes/t/layouts/ops/single.html --\n<code>{{ .Params.header }}</code>{{ .Content }}\n",
+    );
+    for name in ["ops/add", "guide/start"] {
+        site.write(&format!("content/{name}.md"), "# Title\n\nFirst.\n\nSecond.\n\n<!-- Dropped words -->\n");
+        site.write(
+            &format!("old/{name}/index.html"),
+            "<h1>Title</h1><p>add.h<p>First.<p>Between<p>Second.<p>Dropped words<p>See also",
+        );
+    }
+    site.write("site.toml", "import = 'hugo.toml'\ncheck.omitted-html = 'off'\n");
+    let run = site.run(&["compare", "old", "--format", "json"]);
+    let announced = run.diagnostics().into_iter().filter(|it| it.severity == "warning");
+    assert_eq!(
+        Vec::from_iter(announced.map(|it| it.place())),
+        ["content/ops/add.md:3 lost-text", "content/ops/add.md:7 lost-text"]
+    );
+
+    site.write("themes/t/theme.toml", "");
+    site.run(&["compare", "old"]).says(" 0 announced");
+}
+
+#[test]
 fn what_lies_around_a_themes_content_element_is_the_themes_unless_it_is_one_pages_own() {
     let site = Site::new("");
     for name in ["index", "a", "b"] {

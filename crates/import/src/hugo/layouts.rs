@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use regex::Regex;
+use regex::{Match, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
@@ -20,9 +20,14 @@ static FORWARD: LazyLock<Regex> = LazyLock::new(|| {
     let tag = r#"(?i)<meta\s[^>]*?url=['"]?\{\{-?\s*\.Params\.(\w+)"#;
     Regex::new(tag).expect("a valid pattern")
 });
-/// A paragraph or heading that starts with words of the layout's own, or a call that brings in a file's.
+/// A paragraph or heading that starts with a word of the layout's own, or a call that brings in a file's text.
 static PROSE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"<(p|h[1-6])(\s[^>]*)?>\s*[\w,']+ [\w,']+ \w|\b(?:readFile|os\.ReadFile) .content/")
+    Regex::new(r"<(p|h[1-6])(\s[^>]*)?>\s*\w\w|\b(?:readFile|os\.ReadFile) .content/")
+        .expect("a valid pattern")
+});
+/// A value of the page's front matter as the text of an element. The group is its key.
+static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"<(?:p|h[1-6]|a|code|span|div|li|td)\b[^<>]*>[^<>{]*\{\{-?\s*\$?\.Params\.(\w+)")
         .expect("a valid pattern")
 });
 /// The words of a link or a button, which on a front page are content too.
@@ -70,6 +75,9 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
     let mut has_lead = modules.missing.iter().any(|path| path.contains("docsy"));
     for (number, folder) in [own].into_iter().chain(of_modules).enumerate() {
         let folder = normalize(&import.folder.join(folder));
+        // A theme that is meant for other sites too describes itself.
+        let is_described = |name| import.find(folder.with_file_name(name)).is_some();
+        let is_sites_own = number == 0 || !["theme.toml", "go.mod"].into_iter().any(is_described);
         for path in import.reader.files_under(&folder) {
             let name = relative_path(&folder, &path);
             let within = url::folder_of(&name);
@@ -117,7 +125,7 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
                 layout.into_iter().for_each(|layout| rule["layout"] = layout.into());
                 import.push("pages.forwards", &settings.span, rule);
             } else if is_front
-                || number == 0 && name != "404.html"
+                || is_sites_own && name != "404.html"
                 || page.is_some_and(|page| has_page(import, page))
             {
                 // A theme's other layouts have words of the theme's, such as a footer's.
@@ -161,7 +169,9 @@ fn addition<'a>(
     partials: &'a Partials,
     followed: &mut FxHashSet<&'a str>,
 ) -> Option<Range<usize>> {
-    let own = PROSE.find(layout).or_else(|| GATHERS.find(layout));
+    let is_unshown = |key: &Match| !matches!(&*key.as_str().to_lowercase(), "title" | "description");
+    let value = || VALUE.captures_iter(layout).filter_map(|found| found.get(1)).find(is_unshown);
+    let own = PROSE.find(layout).or_else(|| GATHERS.find(layout)).or_else(value);
     let found = own.or_else(|| LABEL.find(layout).filter(|_| is_front)).or_else(|| {
         PARTIAL.captures_iter(layout).filter_map(|call| call.get(1)).find(|name| {
             let name = name.as_str();
