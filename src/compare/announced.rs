@@ -65,6 +65,22 @@ pub fn pass_on(differences: &mut [Difference]) {
     }
 }
 
+/// The loss or gain of a file is announced by a diagnostic about that file.
+pub fn of_files(differences: &mut [Difference], said: &[Diagnostic]) {
+    fn path(file: &str) -> &str {
+        file.trim_end_matches("index.html").trim_matches('/')
+    }
+    let said = said.iter().filter(|it| matches!(it.code, Code::Unsupported | Code::BadRedirect));
+    let causes = FxHashMap::from_iter(said.filter_map(|it| Some((path(it.subject.as_deref()?), it))));
+    for Difference { page, announcement: own, .. } in differences {
+        *own = causes.get(path(page)).copied().map(announcement);
+    }
+}
+
+pub fn announcement(cause: &Diagnostic) -> String {
+    format!("`{}` at {}", cause.code.name(), cause.span)
+}
+
 #[rustfmt::skip]
 fn explains(code: Code, difference: Code) -> bool {
     use Code::*;

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::reading::{Passage, key};
+use bindery_base::url;
 
 /// The marks of items, quotes, headings, rows, fences, footnotes, alerts, links and spans, a backslash that escapes,
 /// and the quotation marks that Hugo makes of `<<` and `>>`.
@@ -45,7 +46,11 @@ pub fn shows_swallowed_words(old: &Passage, new: &Passage) -> bool {
     !new.setting.is_code && !new.shows_source && key(&WORD.replace_all(&new.text, "")) == old.key
 }
 
-/// Whether the old URL differs only where Asciidoctor has set its `--` or `...` as it would in text.
-pub fn has_typeset_url(old: &str, new: &str) -> bool {
-    old != new && old.replace("—\u{200b}", "--").replace("…\u{200b}", "...") == new
+/// Whether the old URL differs only where Asciidoctor has set its `--` or `...` as it would in text, or by the
+/// punctuation that follows a bare URL.
+pub fn has_misread_url(old: &str, new: &str) -> bool {
+    let is_punctuation = |rest: &str| url::decode(rest).chars().all(|c| "\"')].,;:>”’".contains(c));
+    old != new
+        && (old.replace("—\u{200b}", "--").replace("…\u{200b}", "...") == new
+            || url::is_absolute(new) && old.strip_prefix(new).is_some_and(is_punctuation))
 }

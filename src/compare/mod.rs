@@ -98,7 +98,9 @@ impl Comparison {
             files.pairs.par_iter().flat_map_iter(|pair| page::differences(&sites, pair)).collect();
         announced::pass_on(&mut differences);
         fold_repeats(&mut differences, files.pairs.len());
-        differences.extend(of_theme.into_iter().chain(files.differences(&sites.places)));
+        let mut of_files = files.differences(&sites.places);
+        announced::of_files(&mut of_files, said);
+        differences.extend(of_theme.into_iter().chain(of_files));
         differences.sort_by(|a, b| a.page.cmp(&b.page));
 
         let mut totals =

@@ -66,6 +66,8 @@ struct Reader {
     first_colour: Option<String>,
     /// The last tag was that of a callout's icon, after which Asciidoctor repeats the number.
     follows_callout: bool,
+    /// The URL that the page names as its proper one.
+    canonical: Option<String>,
 }
 
 pub fn read(html: &[u8]) -> OldPage {
@@ -87,7 +89,13 @@ pub fn read(html: &[u8]) -> OldPage {
     });
     emitter.naively_switch_states(true);
     Tokenizer::new_with_emitter(html, emitter).for_each(drop);
-    reader.finish()
+    let canonical = reader.canonical.take();
+    let mut page = reader.finish();
+    // A page that shows nothing may forward by a script.
+    if page.reading.passages.is_empty() && memchr::memmem::find(html, b"location").is_some() {
+        page.forwards_to = page.forwards_to.or(canonical);
+    }
+    page
 }
 
 impl Reader {
@@ -180,6 +188,9 @@ impl Reader {
     fn note_navigation(&mut self, tag: &Tag) {
         let is_in_next = || self.open.enclosing().next().is_some_and(|parent| parent.has_class("next"));
         match &*tag.name {
+            "link" if tag.get("rel") == Some("canonical") => {
+                self.canonical = tag.get("href").map(String::from)
+            }
             "a" | "link" if self.page.next.is_none() => {
                 let is_next = tag.words("rel").any(|word| word == "next") || is_in_next();
                 self.page.next = tag.get("href").filter(|_| is_next).map(String::from);

@@ -6,9 +6,9 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Difference;
-use super::announced::{Announcements, between};
+use super::announced::{Announcements, announcement, between};
 use super::files::Pair;
-use super::mended::has_typeset_url;
+use super::mended::has_misread_url;
 use super::new::MISSING;
 use super::passages::{Fate, without_icons};
 use super::places::{Place, Places};
@@ -68,8 +68,7 @@ pub fn differences(sites: &Sites, pair: &Pair) -> Vec<Difference> {
 
     let mut comparer = Comparer { sites, pair, old, new, gaps, layout: None, found: Vec::new() };
     let unit = sites.site.unit(pair.pages[0]);
-    comparer.layout =
-        sites.programs.layout_of(&unit.name, &unit.meta).map(|it| (it, comparer.written_passages()));
+    comparer.layout = sites.programs.layout_of(unit).map(|it| (it, comparer.written_passages()));
     comparer.passages();
     comparer.ids();
     comparer.links();
@@ -191,7 +190,10 @@ impl Comparer<'_> {
             if is_counted {
                 above = Span::new(&above.file, 0..above.range().end);
             }
-            let above = self.sites.announcements.within(&above, Code::LostId);
+            // Sphinx gives a section the id of the module that it describes.
+            let below = || id.starts_with("module-").then(|| self.source_around(self.old.len().min(was + 1)));
+            let within = |stretch: Span| self.sites.announcements.within(&stretch, Code::LostId);
+            let above = within(above).or_else(|| within(below()?));
             let difference = self.report(Code::LostId, was, message, [&format!("#{id}"), ""]);
             difference.announcement = difference.announcement.take().or(above.map(announcement));
         }
@@ -253,7 +255,7 @@ impl Comparer<'_> {
             let (code, what) =
                 if link.is_image { (Code::LostImage, "image") } else { (Code::LostLink, "link to") };
             let now = own.map_or("", |own| &own.url);
-            if has_typeset_url(&link.url, now) {
+            if has_misread_url(&link.url, now) {
                 let message = format!("the old generator misread markup in {}", quote(&link.url, 0));
                 self.report(Code::MendedMarkup, link.passage, message, [&link.url, now]).share = None;
                 continue;
@@ -360,10 +362,6 @@ impl Comparer<'_> {
         difference.announcement = cause.map(announcement);
         self.found.push_mut(difference)
     }
-}
-
-fn announcement(cause: &Diagnostic) -> String {
-    format!("`{}` at {}", cause.code.name(), cause.span)
 }
 
 fn shows_markup(new: &Passage, old: &str) -> bool {

@@ -11,7 +11,7 @@ use bindery_base::paths::relative_path;
 use bindery_base::source::Sources;
 use bindery_base::url;
 use bindery_import::{PLUGIN, page_of_layout};
-use bindery_model::Meta;
+use bindery_link::Unit;
 
 /// Fewer bytes than this could stand in a program by chance.
 const SHORTEST_TRACE: usize = 12;
@@ -74,20 +74,24 @@ impl<'a> Programs<'a> {
             .or(self.plugin.filter(|_| is_unfilled))
     }
 
-    /// The warning about a layout that Hugo may have set around the text of a source, whose name is `page`.
-    pub fn layout_of(&self, page: &str, meta: &Meta) -> Option<&'a Diagnostic> {
+    /// The warning about a layout that Hugo may have set around the text of a page.
+    pub fn layout_of(&self, Unit { name: page, meta, source, .. }: &Unit) -> Option<&'a Diagnostic> {
         let stated = |key: &str| meta.values.get(key).and_then(|value| value.as_str());
         let is_named = |name: &str| {
             url::stem_of(page) == name
                 || url::folder_of(page).split('/').any(|folder| folder == name)
                 || [stated("type"), stated("layout")].contains(&Some(name))
         };
-        let fits = |layout: &&str| match (url::folder_of(layout), page_of_layout(layout)) {
-            (_, Some("")) => false,
-            ("" | "_default", name) => {
-                name.is_none_or(|name| ["all", "list", "section"].contains(&name) || is_named(name))
-            }
-            (folder, _) => is_named(url::name_of(folder)),
+        let is_section = source.is_none() || url::stem_of(page) == "_index";
+        let fits = |layout: &&str| {
+            let is_of_kind = match url::stem_of(layout) {
+                "single" | "page" => !is_section,
+                "list" | "section" | "taxonomy" | "term" | "terms" => is_section,
+                "baseof" | "all" => true,
+                name => is_named(name),
+            };
+            let folder = url::name_of(url::folder_of(layout));
+            is_of_kind && (matches!(folder, "" | "_default") || is_named(folder))
         };
         let fitting =
             self.known.iter().filter_map(|it| Some((it.layout.as_deref().filter(fits)?, it.warning)));

@@ -85,7 +85,8 @@ pub struct Fitting {
     report: Difference,
 }
 
-/// The short passages that several pages have lost above or below all that they have kept, and that no source holds.
+/// The passages that no source holds, and that several pages have lost above or below all that they have kept. A
+/// long one must be lost on most pages.
 pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<Fitting> {
     let mut found: BTreeMap<String, Vec<(&Pair, usize)>> = BTreeMap::new();
     for pair in pairs {
@@ -99,9 +100,7 @@ pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<Fitting> {
             [0..kept.start, kept.end..passages.len()].map(|edge| Vec::from_iter(edge.filter(is_lost)));
         for at in edges.into_iter().filter(|lost| lost.len() <= MOST_FITTINGS).flatten() {
             let Passage { text, key, .. } = &passages[at];
-            if text.split_whitespace().nth(MOST_WORDS).is_none()
-                && !sources.iter().any(|file| file.text.contains(text.trim()))
-            {
+            if !sources.iter().any(|file| file.text.contains(text.trim())) {
                 found.entry(key.replace(char::is_numeric, "")).or_default().push((pair, at));
             }
         }
@@ -114,7 +113,12 @@ pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<Fitting> {
         let report = Difference { share: None, ..Difference::new(pair.name, diagnostic, [text, ""]) };
         Fitting { places: places.iter().map(|(pair, at)| (pair.name.to_owned(), *at)).collect(), report }
     };
-    found.into_values().filter(|places| places.len() >= FEWEST_PAGES).map(fitting).collect()
+    let is_common = |places: &Vec<(&Pair, usize)>| {
+        let (pair, at) = places[0];
+        let is_long = pair.old.reading.passages[at].text.split_whitespace().nth(MOST_WORDS).is_some();
+        places.len() >= FEWEST_PAGES.max(if is_long { pairs.len() / 2 + 1 } else { 0 })
+    };
+    found.into_values().filter(is_common).map(fitting).collect()
 }
 
 impl Fitting {

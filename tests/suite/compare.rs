@@ -240,14 +240,18 @@ fn a_list_of_subpages_is_the_themes_but_a_link_in_the_text_is_not() {
 fn what_the_old_theme_puts_on_every_page_is_reported_once() {
     let site = Site::new("");
     for name in ["index", "a", "b", "c", "d", "e"] {
-        site.write(&format!("content/{name}.md"), format!("# Page {name}\n"));
-        let question = "Was this page helpful to you, or did you miss something in it?";
-        site.write(&format!("old/{name}.html"), format!("<h1>Page {name}</h1><p>{question}"));
+        site.write(&format!("content/{name}.md"), format!("# Page {name}\n\nFirst.\n\nLast.\n"));
+        let within = "Subscribe to hear of each new release of these tools.";
+        let below = "Was this page helpful to you, or did you miss something in it?";
+        site.write(
+            &format!("old/{name}.html"),
+            format!("<h1>Page {name}</h1><p>First.<p>{within}<p>Last.<p>{below}"),
+        );
     }
     site.run(&["compare", "old"])
         .expect_status(1)
         .says("this is so on 6 pages")
-        .says("1 silent, 0 announced");
+        .says("1 silent, 0 announced, 1 of the theme");
 }
 
 #[test]
@@ -552,4 +556,25 @@ fn a_site_that_lay_in_a_folder_of_the_old_output_is_pointed_to() {
          -- old/ld/index.html --\n<h1>Top</h1><p>The linker joins object files into one program.",
     );
     site.run(&["compare", "old"]).says("published as `ld/`, compare that folder");
+}
+
+#[test]
+fn a_quotation_mark_that_the_old_link_took_in_is_mended() {
+    let site = Site::new(
+        "-- content/index.md --\n# A\n\nSee \"https://a.example/x\".\n\
+         -- old/index.html --\n<h1>A</h1><p>See \"<a href='https://a.example/x%22'>https://a.example/x\"</a>.",
+    );
+    assert_eq!(differences(&site), ["content/index.md:3 mended-markup warning"]);
+}
+
+#[test]
+fn an_alias_is_kept_in_any_form_and_announced_where_a_page_takes_its_place() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- content/a.md --\n---\naliases: [/b/, /c/]\n---\n# A\n\nIs a < b?\n-- content/c.md --\n\
+         -- old/a/index.html --\n<h1>A</h1><p>Is a &lt; b?\n\
+         -- old/b/index.html --\n<link rel=canonical href=/a/><script>location = '/a/'</script>\n\
+         -- old/c/index.html --\n<meta http-equiv=refresh content='0; url=/a/'>\n",
+    );
+    assert_eq!(site.diagnostic_places(), ["content/a.md:2 unsupported"]);
+    site.run(&["compare", "old"]).says("publishes `c/index.html`").says(" 0 silent");
 }

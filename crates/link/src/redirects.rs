@@ -78,7 +78,9 @@ impl Redirects {
                     redirects.refuse(&rule, "is redirected twice");
                 }
                 Ok((address, id)) => drop(rules.insert((address.file.clone(), id), (address, rule))),
-                Err(STILL_EXISTS) if site.config.site.links.ignore_needless_redirects => {}
+                Err(STILL_EXISTS) if site.config.site.links.ignore_needless_redirects => {
+                    redirects.diagnostics.extend(yields_to_other_page(site, &rule))
+                }
                 Err(reason) => redirects.refuse(&rule, reason),
             }
         }
@@ -136,6 +138,15 @@ fn source(site: &Site, rule: &Rule) -> Result<(Address, String), &'static str> {
         None => site.asset_named(&address.file).is_some(),
     };
     if exists { Err(STILL_EXISTS) } else { Ok((address, id)) }
+}
+
+/// The warning for a rule that would take the place of a page other than its own, as it does in newer Hugo.
+fn yields_to_other_page(site: &Site, rule: &Rule) -> Option<Diagnostic> {
+    let (address, _) = address_and_id(site, rule.written)?;
+    let page = site.unit(site.page_in_file(&address.file)?);
+    let message = format!("`{}` is not redirected, since the page `{}` is there", rule.written, page.name);
+    (*page.name != *rule.target)
+        .then(|| Diagnostic::new(Code::Unsupported, rule.span.clone(), message).about(&*address.file))
 }
 
 /// Follows a rule through the others to its end, carrying the fragment along as a browser would.

@@ -192,3 +192,12 @@ fn random_markdown_never_breaks_the_compiler_or_loses_a_word() {
         site.page(&format!("{number}.html")).shows("first").shows("last");
     }
 }
+
+#[test]
+fn what_only_looks_like_a_link_is_reported() {
+    let site = Site::new(
+        "-- index.md --\n[A[^n]](https://a.example/)\n\n[B](https://a.example/b c)\n\n\
+         \\[C](https://a.example/) [D\\](https://a.example/) `[E](https://a.example/ e)`\n\n[^n]: Note.\n",
+    );
+    assert_eq!(site.diagnostic_places(), ["index.md:1 syntax", "index.md:3 syntax"]);
+}

@@ -83,3 +83,12 @@ fn a_repeated_title_keeps_the_id_that_docutils_numbers() {
     let html = site.page("index.html").has_id("id1").has_id("id2").html.clone();
     assert!(html.find("id=\"id3\"") > html.find(">1.0<a"));
 }
+
+#[test]
+fn markdown_that_restructuredtext_includes_has_the_ids_of_myst() {
+    let site = clean(&format!(
+        "{SETTINGS}-- index.rst --\nAcme\n====\n\n.. include:: part.txt\n   :parser: myst_parser.sphinx_\n\
+         -- part.txt --\n## From 1.0\n"
+    ));
+    site.page("index.html").has_id("from-1-0").has_id("from-10");
+}

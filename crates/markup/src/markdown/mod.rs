@@ -35,6 +35,7 @@ pub use calls::known_shortcodes::yields_to_template;
 pub(crate) use calls::respelled::without_shortcodes;
 pub use directives::{escape as escape_directives, expand as expand_directives};
 use material::abbreviations::Abbreviations;
+pub(crate) use myst::name_and_link;
 pub use nested::Nested;
 
 pub const FRONT_END: FrontEnd =

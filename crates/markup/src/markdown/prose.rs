@@ -59,6 +59,9 @@ impl<'a> Writer<'a> {
             self.out.report(diagnostic);
         }
         self.report_foreign(&range);
+        if &*text == "]" {
+            self.report_false_link(range.start);
+        }
         if let Some(marks) = self.own_punctuation(&text, &range) {
             return self.out.text(&marks);
         }
@@ -78,6 +81,20 @@ impl<'a> Writer<'a> {
             }
         } else {
             self.text_with_urls(shown, range.start..end);
+        }
+    }
+
+    /// Reports the bracket at `close` if a URL in parentheses follows it, though the parser has made no link.
+    fn report_false_link(&mut self, close: usize) {
+        let (before, after) = self.source.text().split_at(close);
+        let is_url = ["](https://", "](http://"].iter().any(|start| after.starts_with(start));
+        let line =
+            before[before.floor_char_boundary(close.saturating_sub(LONGEST_SYMBOL))..].rsplit('\n').next();
+        if is_url && !before.ends_with('\\') && line.is_some_and(|line| !line.contains("\\[")) {
+            let help = "a link's text cannot hold another link or a footnote, and its URL no space or lone parenthesis";
+            let message = "this looks like a link, and is shown as text";
+            self.out
+                .report(Diagnostic::new(Code::Syntax, self.span(close..close + 2), message).with_help(help));
         }
     }
 

@@ -162,7 +162,13 @@ impl Host for Compiler<'_> {
     fn blocks_in(&mut self, markup: Markup, text: &Expanded, out: &mut Output) {
         match markup {
             Markup::Rst => self.blocks(text, out),
-            _ => markdown::Nested::within(self.context, self.depth).write(text, out),
+            _ => {
+                out.open(Kind::Group);
+                markdown::Nested::within(self.context, self.depth).write(text, out);
+                let mut included = out.take_children();
+                markdown::name_and_link(&mut included, self.context.config);
+                out.append(included);
+            }
         }
     }
 }

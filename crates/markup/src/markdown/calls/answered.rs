@@ -39,7 +39,11 @@ pub fn is_for_hugo(call: &Call, answers: &Answers, config: &Config) -> bool {
         answers.is_defined("shortcode", &call.name.to_lowercase())
             && known_shortcodes::yields_to_template(&call.name)
     };
-    answers.takes("shortcode") && (!is_ours || call.is_withheld(config) || is_replaced())
+    answers.takes("shortcode")
+        && (!is_ours
+            || known_shortcodes::is_stray_reference(call)
+            || call.is_withheld(config)
+            || is_replaced())
 }
 
 /// What Hugo makes of the shortcode that stands in a range of `source`.

@@ -140,9 +140,10 @@ fn reference(call: Call, _: &Config) -> Meaning {
     let Some(written) = call.argument(&["path"], 0) else {
         return call.reported(Code::Syntax, format!("this `{}` names no page", call.name));
     };
-    if !is_destination(&call.span) {
+    if is_stray_reference(&call) {
         let message = format!("this `{}` stands in no link, and is shown as it is written", call.name);
-        return call.reported(Code::Unsupported, message);
+        let warning = Diagnostic::new(Code::Unsupported, call.span, message);
+        return Meaning::Diagnostic(warning.with_help("put it in a link, or run `bindery freeze`"));
     }
     let (path, ..) = url::split(written);
     let ending = match url::name_of(path) {
@@ -163,11 +164,12 @@ fn reference(call: Call, _: &Config) -> Meaning {
     )
 }
 
-/// Whether a tag stands where a URL is expected: in a link, in a link's definition or in an attribute.
-fn is_destination(tag: &Span) -> bool {
-    let before = tag.file.text[..tag.range().start].trim_end();
+/// Whether a call is a `ref` that stands in no link, link definition or attribute, so that its URL would be shown.
+pub fn is_stray_reference(call: &Call) -> bool {
+    const OPENINGS: [&str; 7] = ["](", "]:", "=", "\"", "<", "link:", "image:"];
+    let before = call.span.file.text[..call.span.range().start].trim_end();
     let word = before.rsplit(char::is_whitespace).next().unwrap_or("");
-    ["](", "]:", "=", "\"", "<", "link:", "image:"].iter().any(|opening| word.contains(opening))
+    matches!(&*call.name, "ref" | "relref") && !OPENINGS.iter().any(|opening| word.contains(opening))
 }
 
 /// A value from the page's front matter, or else from the site's `params`.

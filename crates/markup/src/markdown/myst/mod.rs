@@ -44,17 +44,22 @@ pub fn begin(source: &Span, out: &mut Output) {
 pub fn finish(out: Output, meta: Meta, source: &Span, config: &Config) -> Document {
     let (mut out, is_sphinx) = (out, config.site.sphinx.root_doc.is_some());
     let mut body = out.take_children();
-    sphinx::restyle_slugs(&mut body, config);
     if is_sphinx && out.scope.ids.is_unused() {
         keep_numbered_ids(&mut body);
     }
+    name_and_link(&mut body, config);
+    out.append(body);
+    sphinx::finish(out, meta, source, config)
+}
+
+/// Gives headings their ids and links their targets as MyST does, in a page or in what another markup includes.
+pub fn name_and_link(body: &mut Content, config: &Config) {
+    sphinx::restyle_slugs(body, config);
     body.replace(|element| match element.kind() {
-        Kind::Heading(_) if is_sphinx => with_sphinx_id(element),
+        Kind::Heading(_) if config.site.sphinx.root_doc.is_some() => with_sphinx_id(element),
         _ => None,
     });
     body.replace(with_own_scheme);
-    out.append(body);
-    sphinx::finish(out, meta, source, config)
 }
 
 /// Keeps the id, such as `id7`, that docutils gives a heading whose title repeats or has no letter.
