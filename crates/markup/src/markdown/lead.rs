@@ -19,9 +19,12 @@ pub fn add(meta: &Meta, front_matter: &Span, document: &mut Document, context: C
 }
 
 fn byline(meta: &Meta) -> Option<String> {
-    let date = meta.values.get("date")?;
-    let date = Date::parse(date.get("created").unwrap_or(date).as_str()?.get(..10)?)?;
-    Some(meta.text("author").map_or(date.day().to_owned(), |author| format!("{} · {author}", date.day())))
+    let date = meta.values.get("date").and_then(|date| date.get("created").unwrap_or(date).as_str());
+    let date = date.and_then(|date| Date::parse(date.get(..10)?));
+    let listed = meta.values.get("author").and_then(|author| author.as_array()).into_iter().flatten();
+    let authors = meta.text("author").into_iter().chain(listed.filter_map(|name| name.as_str()));
+    let parts = Vec::from_iter(date.as_ref().map(Date::day).into_iter().chain(authors));
+    (!parts.is_empty()).then(|| parts.join(" · "))
 }
 
 /// Shows some Markdown at the top of a document, below a title that opens it.

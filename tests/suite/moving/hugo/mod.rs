@@ -436,6 +436,9 @@ fn a_post_shows_its_date_and_author_and_a_card_its_picture() {
     let page = site.page("docs/a/index.html");
     page.lacks("2024").shows("Linux New").links_to("a.c", "https://b.example/a.c");
     assert_eq!(page.count("img"), 1);
+
+    site.write("content/blog/b.md", "---\ntitle: Undated\nauthor: [Ada, Bo]\n---\nText.\n");
+    site.build().page("blog/b/index.html").shows("Undated Ada · Bo Text.");
 }
 
 #[test]
