@@ -78,7 +78,7 @@ impl<'a> Files<'a> {
         let copied: Vec<_> = copied.collect();
         // Sphinx shows a second copy of a picture that lies among its static files.
         let shown = site.report().files.iter().map(|(name, path)| (name.clone(), &**path));
-        let copies = old.copies_of(&Vec::from_iter(copied.iter().cloned().chain(shown)));
+        let copies = old.copies_of(&Vec::from_iter(copied.iter().cloned().chain(shown)), emitter);
         let mut files = Files { site, old, pages, pairs, lost, copies, copied };
         files.pair_renamed(emitter);
         files

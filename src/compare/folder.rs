@@ -13,6 +13,7 @@ use bindery_base::diagnostic::{Fatal, Span};
 use bindery_base::paths::{display_path, relative_path};
 use bindery_base::source::{Overlay, Sources};
 use bindery_emit::OWN_FOLDER;
+use bindery_emit::{Emitter, Output};
 
 pub struct Folder {
     pub root: PathBuf,
@@ -52,7 +53,9 @@ impl Folder {
     }
 
     /// Finds the files here that have the same bytes as one of `others`, and gives each set of copies one name.
-    pub fn copies_of(&self, others: &[(String, &Path)]) -> FxHashMap<String, String> {
+    pub fn copies_of(&self, others: &[(String, &Path)], emitter: &Emitter) -> FxHashMap<String, String> {
+        // A file that `freeze` has stored is not where its path says.
+        let bytes = |path| emitter.render(Output::Copy(path)).ok();
         let length = |path: &Path| path.metadata().ok().map(|metadata| metadata.len());
         let mut by_length: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for file in self.files.iter().filter(|_| !others.is_empty()) {
@@ -63,15 +66,16 @@ impl Folder {
         let sources = Sources::within(Bounds::default(), Overlay::default());
         let digest = |path: &Path| sources.reader().read_bytes(path).ok().map(crate::diff::digest);
         for (other, path) in others {
-            let Some(candidates) = by_length.get_mut(&length(path)) else { continue };
+            let length = length(path).or_else(|| Some(bytes(path)?.len() as u64));
+            let Some(candidates) = by_length.get_mut(&length) else { continue };
             if matches!(candidates[..], [(only, _)] if only == other) {
                 continue;
             }
             for (name, bytes) in candidates.drain(..).filter_map(|(name, path)| Some((name, digest(path)?))) {
                 copies.insert(name.clone(), (*names.entry(bytes).or_insert(name)).clone());
             }
-            copies
-                .extend(digest(path).and_then(|bytes| Some((other.clone(), (*names.get(&bytes)?).clone()))));
+            let name = bytes(path).and_then(|bytes| names.get(&crate::diff::digest(bytes.into_owned())));
+            copies.extend(name.map(|&name| (other.clone(), name.clone())));
         }
         copies
     }

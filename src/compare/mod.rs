@@ -89,6 +89,7 @@ impl Comparison {
         let passages = old.pages.values().flat_map(|page| &page.reading.passages);
         let sites = Sites {
             site,
+            emitter,
             places: Places::new(site, old, &files.pairs, &files.copies),
             announcements: Announcements::new(said),
             programs: Programs::new(&site.config, said),

@@ -18,6 +18,7 @@ use super::theme::kept_passages;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::html::squeeze;
 use bindery_base::url;
+use bindery_emit::Emitter;
 use bindery_link::Site;
 
 /// A message quotes this many characters of a passage.
@@ -32,6 +33,7 @@ const MARKUP: &[&str] = &[
 /// What the comparison of any page needs to know of the two sites.
 pub struct Sites<'a> {
     pub site: &'a Site,
+    pub emitter: &'a Emitter,
     pub places: Places<'a>,
     pub announcements: Announcements<'a>,
     pub programs: Programs<'a>,
@@ -84,6 +86,9 @@ impl Comparer<'_> {
             let sides = [&*old.text, new.map_or("", |new| &new.text)];
             let text = || quote(&old.text, 0);
             match (fates[was], new) {
+                // Bindery numbers the further pages of a list in their titles.
+                (Fate::Edited(0), Some(new))
+                    if self.pair.old.lists_posts && new.key.starts_with(&old.key) => {}
                 (Fate::Edited(_), Some(new)) => {
                     let [from, to] = first_difference(&old.text, &new.text);
                     let code = if shows_markup(new, &old.text) { Code::ShownMarkup } else { Code::LostText };
@@ -102,7 +107,7 @@ impl Comparer<'_> {
                     let message = format!("the listing {} is no longer highlighted", text());
                     self.report(Code::LostHighlighting, was, message, sides);
                 }
-                (Fate::Lost, _) if self.is_generated_title(was) => {}
+                (Fate::Lost, _) if self.is_generated_title(was) || self.is_translated_label(was) => {}
                 (Fate::Lost, _) => {
                     let links = &self.pair.old.reading.links;
                     let first = links.get(links.partition_point(|link| link.passage < was));
@@ -160,6 +165,14 @@ impl Comparer<'_> {
             && title.text.split_whitespace().count() <= 3
             && source.is_some_and(|it| !it.file.text.contains(&format!("\"{}\"", title.text.trim())))
             && !self.source_around(was).text().contains(title.text.trim())
+    }
+
+    /// Whether an old passage is a label such as "Note", in whose place Bindery has its own word for that.
+    fn is_translated_label(&self, was: usize) -> bool {
+        let (label, (before, after)) = (self.old[was].text.trim(), self.gaps[was]);
+        let between = self.new.get(before.map_or(0, |is| is + 1)..after.unwrap_or(self.new.len()));
+        let own = self.sites.emitter.theme.words.in_markup.get(label);
+        between.into_iter().flatten().any(|new| new.setting.is_supplied && new.text.trim() == own)
     }
 
     fn ids(&mut self) {
@@ -292,7 +305,10 @@ impl Comparer<'_> {
                 .nth(1)
                 .is_some()
         };
+        // A theme may chain the posts that no navigation lists by their dates.
+        let is_post = next.is_none() && site.unit(*page).meta.values.contains_key("date");
         if next.as_ref().is_none_or(|next| places.of("", next) != place)
+            && !is_post
             && !is_repeated(*page)
             && matches!(place, Place::Passage(next, _) if !is_repeated(next))
         {
@@ -345,6 +361,9 @@ impl Comparer<'_> {
         sides: [&str; 2],
     ) -> &mut Difference {
         let cause = stretch.as_ref().and_then(|stretch| self.sites.announcements.within(stretch, code));
+        let written = stretch.as_ref().map_or("", Span::text);
+        let cause_elsewhere = || self.sites.programs.cause_of(self.pair.name, code, sides, written);
+        let announcement = cause.or_else(cause_elsewhere).map(announcement);
         let span = stretch.map(|stretch| {
             let text = &stretch.text()[..stretch.text().floor_char_boundary(1 << 14)];
             let words = sought.and_then(|sought| sought.trim().lines().next());
@@ -357,10 +376,8 @@ impl Comparer<'_> {
             stretch.slice(start..start + text[start..].lines().next().map_or(0, str::len))
         });
         let span = span.unwrap_or_else(|| self.sites.site.unit(self.pair.pages[0]).span.clone());
-        let mut difference = Difference::new(self.pair.name, Diagnostic::new(code, span, message), sides);
-        let cause = cause.or_else(|| self.sites.programs.cause_of(self.pair.name, sides));
-        difference.announcement = cause.map(announcement);
-        self.found.push_mut(difference)
+        let difference = Difference::new(self.pair.name, Diagnostic::new(code, span, message), sides);
+        self.found.push_mut(Difference { announcement, ..difference })
     }
 }
 

@@ -1,7 +1,8 @@
 //! The site's own programs that Bindery has said it does not run, as the causes of differences.
 //!
 //! Such a program could change anything. So that it does not excuse everything, it announces only a difference
-//! whose words stand in its source, that lies where a layout can add text, or where a placeholder is left.
+//! whose words stand in its source, that lies where a layout can add text, where a placeholder is left, or that
+//! is a link or caption which no author wrote.
 
 use std::sync::Arc;
 
@@ -30,7 +31,7 @@ struct Program<'a> {
 
 pub struct Programs<'a> {
     known: Vec<Program<'a>>,
-    /// The first warning about a plugin, whose source is not at hand.
+    /// The first warning about a plugin or preprocessor, whose source is not at hand.
     plugin: Option<&'a Diagnostic>,
 }
 
@@ -50,16 +51,25 @@ impl<'a> Programs<'a> {
             Some(Program { source: source?, layout: layout.map(str::to_owned), warning })
         };
         let mut warnings = said.iter().filter(|it| it.code == Code::Unsupported);
-        let is_of_plugin =
-            |it: &&Diagnostic| it.subject.as_ref().is_some_and(|subject| subject.starts_with(PLUGIN));
+        let is_of_plugin = |it: &&Diagnostic| {
+            it.subject.as_ref().is_some_and(|subject| subject.starts_with(PLUGIN))
+                || it.message.starts_with("the preprocessor")
+        };
         Programs {
             known: warnings.clone().filter_map(program).collect(),
             plugin: warnings.find(is_of_plugin),
         }
     }
 
-    /// The warning about a program that may have made the `old` text or URL where Bindery has the `new` one.
-    pub fn cause_of(&self, page: &str, [old, new]: [&str; 2]) -> Option<&'a Diagnostic> {
+    /// The warning about a program that may have made the `old` text or URL where Bindery has the `new` one,
+    /// from the source that is `written` there.
+    pub fn cause_of(
+        &self,
+        page: &str,
+        code: Code,
+        [old, new]: [&str; 2],
+        written: &str,
+    ) -> Option<&'a Diagnostic> {
         let trace = trace(old.trim(), new).filter(|trace| trace.len() >= SHORTEST_TRACE);
         let is_cause = |program: &&Program| {
             let makes_page =
@@ -67,11 +77,13 @@ impl<'a> Programs<'a> {
             makes_page || trace.is_some_and(|trace| program.source.text.contains(trace))
         };
         let is_unfilled = PLACEHOLDERS.iter().any(|mark| new.contains(mark));
-        self.known
-            .iter()
-            .find(is_cause)
-            .map(|program| program.warning)
-            .or(self.plugin.filter(|_| is_unfilled))
+        let is_added = || match code {
+            Code::LostLink => !written.contains(old),
+            Code::LostText => written.contains(&format!("![{}]", old.trim())),
+            _ => false,
+        };
+        let of_plugin = || self.plugin.filter(|_| is_unfilled || new.is_empty() && is_added());
+        self.known.iter().find(is_cause).map(|program| program.warning).or_else(of_plugin)
     }
 
     /// The warning about a layout that Hugo may have set around the text of a page.

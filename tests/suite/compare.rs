@@ -578,3 +578,14 @@ fn an_alias_is_kept_in_any_form_and_announced_where_a_page_takes_its_place() {
     assert_eq!(site.diagnostic_places(), ["content/a.md:2 unsupported"]);
     site.run(&["compare", "old"]).says("publishes `c/index.html`").says(" 0 silent");
 }
+
+#[test]
+fn a_plugin_announces_the_links_and_captions_that_no_author_wrote() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\nplugins: [glossary]\ntheme: {language: de}\n-- docs/a.svg --\n-- old/a.svg --\n\
+         -- docs/index.md --\n# A\n\nA stub jumps.\n\n![The layout](a.svg)\n\n!!! note\n    Mind it.\n\nEnd.\n\
+         -- old/index.html --\n<h1>A</h1><p>A <a href=https://a.example/stub>stub</a> jumps.\
+         <figure><img src=a.svg><figcaption>The layout</figcaption></figure><p>Note<p>Mind it.<p>Gone.<p>End.",
+    );
+    site.run(&["compare", "old"]).says("1 silent, 2 announced").says("error[lost-text]: the text `Gone.`");
+}

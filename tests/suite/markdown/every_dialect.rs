@@ -34,6 +34,7 @@ const DIFFERENCES: &[(&str, &[usize], &str)] = &[
     ("mkdocs", &[64], "Python-Markdown needs no space after the `#` of a heading."),
     ("mkdocs", &[151, 165, 186], "Python-Markdown goes on with Markdown below a closing tag."),
     ("mkdocs", &[264, 270], "Python-Markdown takes eight columns for the code of an item."),
+    ("mkdocs", &[380, 392], "Python-Markdown needs no space between `**` with punctuation and a word."),
     ("mkdocs", &[161], "Python-Markdown finds a fence within HTML."),
     ("mkdocs", &[213], "Python-Markdown finds a link's definition within a paragraph."),
     ("mkdocs", &[542, 543], "Python-Markdown allows a space between the text of a link and its label."),

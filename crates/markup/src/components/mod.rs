@@ -215,9 +215,10 @@ impl Call {
         self
     }
 
-    /// Whether `files.private-calls` keeps its body back.
+    /// Whether `files.private-calls` keeps its body back, or that is a template, as in Hugo's inline shortcodes.
     pub fn is_withheld(&self, config: &Config) -> bool {
-        config.site.files.private_calls.iter().any(|private| private.eq_ignore_ascii_case(&self.name))
+        self.name.ends_with(".inline")
+            || config.site.files.private_calls.iter().any(|private| private.eq_ignore_ascii_case(&self.name))
     }
 
     /// The warning for a call whose body `files.private-calls` keeps back.
@@ -225,7 +226,10 @@ impl Call {
         let name = &self.name;
         self.is_withheld(config).then(|| {
             let message = format!("`{name}` may hide its body from readers, so that is left out");
-            let help = "define it under `[components]` in site.toml, as `\"{{ body }}\"` to show the body or `\"\"` to hide it";
+            let help = match name.ends_with(".inline") {
+                true => "run `bindery freeze`",
+                false => "define it under `[components]` in site.toml, as `\"{{ body }}\"` to show the body or `\"\"` to hide it",
+            };
             Diagnostic::new(Code::UnknownMacro, self.span.clone(), message).about(name).with_help(help.to_owned())
         })
     }

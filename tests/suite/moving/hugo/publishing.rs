@@ -261,3 +261,13 @@ fn a_section_is_published_only_if_hugo_could_find_a_layout_for_it() {
         assert_eq!(!holding(&site, "Notes to self").is_empty(), is_published, "{layout}");
     }
 }
+
+#[test]
+fn the_template_of_an_inline_shortcode_is_not_published() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- content/a.md --\n\
+         Above {{< staff.inline >}}{{ if hugo.IsServer }}secret{{ end }}{{< /staff.inline >}} below\n",
+    );
+    assert_eq!(site.diagnostic_places(), ["content/a.md:1 unknown-macro"]);
+    assert_eq!(holding(site.build(), "secret"), [""; 0]);
+}

@@ -317,3 +317,19 @@ fn a_block_that_no_plugin_fills_is_reported_at_its_place() {
     let places = Vec::from_iter(found.iter().map(|it| it.place()));
     assert_eq!(places, ["docs/index.md:3 foreign-syntax", "docs/index.md:9 foreign-syntax"]);
 }
+
+#[test]
+fn strong_marks_need_no_space_beside_punctuation() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\n-- docs/index.md --\n\
+         称为**“页号”**，分为**预取（`a**b`）。**其中\n\n**Note:**[see](b.md), one two and **x**(y)**z****!**\n\n\
+         a ** b ** c, `**p:**q` and \\*\\*r:**s\n-- docs/b.md --\n",
+    );
+    let page = site.build().page("index.html");
+    page.shows("称为“页号”，分为")
+        .shows("Note:see, one two and x(y)z!")
+        .shows("a ** b ** c, **p:**q and **r:**s");
+    for strong in ["“页号”", "Note:", "x", "z"] {
+        assert!(page.html.contains(&format!("<strong>{strong}</strong>")), "{strong}");
+    }
+}

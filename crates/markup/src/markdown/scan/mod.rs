@@ -110,6 +110,7 @@ const SPANS: &[Row<ReadSpan>] = &[
     Row { mark: r"\[", kinds: NOT_CODE, is_on: BRACKETS, read: formulas::brackets },
     Row { mark: "\\\\\\\n", kinds: TEXT, is_on: HUGO, read: goldmark::three_backslashes },
     Row { mark: "]", kinds: TEXT, is_on: MKDOCS, read: python_markdown::spaced_link },
+    Row { mark: "**", kinds: TEXT, is_on: MKDOCS, read: python_markdown::tight_strong },
 ];
 
 /// A stretch of the text that the parser must not see as it is.
@@ -139,6 +140,8 @@ pub struct Scan<'a> {
     next: usize,
     /// No span starts before this offset.
     reached: usize,
+    /// Where the last pair of `**` ends.
+    strong_end: Option<usize>,
     found: Vec<Found>,
     /// The tags of the site's components, which are paired once all are known.
     tags: Vec<paired::Tag<'a>>,
@@ -167,6 +170,7 @@ pub fn scan<'a>(source: &'a Expanded, nested: &'a Nested<'a>, out: &mut Output) 
         blocks: Blocks::default(),
         next: 0,
         reached: 0,
+        strong_end: None,
         found: Vec::new(),
         tags: Vec::new(),
         mkdocs: mkdocs::State::default(),
@@ -212,7 +216,7 @@ pub fn scan<'a>(source: &'a Expanded, nested: &'a Nested<'a>, out: &mut Output) 
 impl<'a> Scan<'a> {
     fn spans(&mut self, line: Line<'a>, rows: &[&Row<ReadSpan>]) {
         let mut at = self.reached.max(self.range(line.verbatim).end);
-        let may_be_mark = |byte| matches!(byte, b'`' | b'\\' | b'<' | b'$' | b']');
+        let may_be_mark = |byte| matches!(byte, b'`' | b'\\' | b'<' | b'$' | b']' | b'*');
         // The lengths of the runs of backticks that nothing closes, so that each is searched for once.
         let mut unclosed = FxHashSet::default();
         while let Some(offset) =

@@ -218,6 +218,36 @@ pub fn spaced_link<'a>(scan: &mut Scan<'a>, _: Line<'a>, at: usize) -> Option<us
     })
 }
 
+/// `**Note:**text` and `**one****two**`, where CommonMark wants a space beside the punctuation. Scripts that are written without spaces are full of these.
+pub fn tight_strong<'a>(scan: &mut Scan<'a>, _: Line<'a>, at: usize) -> Option<usize> {
+    if scan.strong_end == Some(at + 2) {
+        return scan.strong_end;
+    }
+    let (before, rest) = (&scan.text[..at], &scan.text[at..scan.next]);
+    let inside = &rest[2..rest.floor_char_boundary(LONGEST)];
+    let inside = &inside[..inside.find("**")?];
+    let (close, after) = rest[2 + inside.len()..].split_at(2);
+    let (follows_strong, stars_after) =
+        (scan.strong_end == Some(at), after.bytes().take_while(|&it| it == b'*').count());
+    let count = |mark| inside.matches(mark).count();
+    let is_pair = (follows_strong || !before.ends_with('*'))
+        && matches!(stars_after, 0 | 2)
+        && inside.starts_with(|c: char| !c.is_whitespace() && c != '*')
+        && !inside.ends_with(['\\', ' ', '\t'])
+        // Otherwise the closing marks lie in a code span or a URL.
+        && count("`") % 2 == 0
+        && count("](") <= count(")");
+    scan.strong_end = Some(is_pair.then(|| scan.range(close).end)?);
+    let is_word = char::is_alphanumeric;
+    let is_refused = before.ends_with(is_word) && !inside.starts_with(is_word)
+        || !inside.ends_with(is_word) && after.starts_with(is_word);
+    if is_refused || follows_strong || stars_after > 0 {
+        scan.respell(&rest[..2], "<strong>");
+        scan.respell(close, "</strong>");
+    }
+    Some(at + 2)
+}
+
 /// The path of `(a file.md#id)`, or all of a URL that has a scheme.
 fn spaced_path(text: &str) -> Option<&str> {
     const FILES: [&str; 8] = ["md", "png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
