@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Difference;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
+use bindery_base::url;
 
 pub struct Announcements<'a> {
     /// The diagnostics of a site, by the file and offset of each, and of each include that led to it.
@@ -65,15 +66,22 @@ pub fn pass_on(differences: &mut [Difference]) {
     }
 }
 
-/// The loss or gain of a file is announced by a diagnostic about that file.
+/// The loss or gain of a page is announced by a diagnostic about its URL, or about a missing source of its name.
 pub fn of_files(differences: &mut [Difference], said: &[Diagnostic]) {
     fn path(file: &str) -> &str {
-        file.trim_end_matches("index.html").trim_matches('/')
+        let bare = [".html", ".md", ".rst", ".adoc"].iter().find_map(|end| file.strip_suffix(end));
+        bare.unwrap_or(file).trim_end_matches("index").trim_matches('/')
     }
-    let said = said.iter().filter(|it| matches!(it.code, Code::Unsupported | Code::BadRedirect));
-    let causes = FxHashMap::from_iter(said.filter_map(|it| Some((path(it.subject.as_deref()?), it))));
-    for Difference { page, announcement: own, .. } in differences {
-        *own = causes.get(path(page)).copied().map(announcement);
+    let by_subject = |codes: [Code; 2], key: fn(&str) -> &str| {
+        let said = said.iter().filter(|it| codes.contains(&it.code));
+        FxHashMap::from_iter(said.filter_map(|it| Some((key(it.subject.as_deref()?), it))))
+    };
+    let by_url = by_subject([Code::Unsupported, Code::BadRedirect], path);
+    let by_name = by_subject([Code::MissingInclude, Code::UndefinedLink], |file| url::name_of(path(file)));
+    for Difference { page, diagnostic, announcement: own, .. } in differences {
+        let of_source =
+            || by_name.get(url::name_of(path(page))).filter(|_| diagnostic.code == Code::LostPage);
+        *own = by_url.get(path(page)).or_else(of_source).copied().map(announcement);
     }
 }
 

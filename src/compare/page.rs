@@ -107,6 +107,8 @@ impl Comparer<'_> {
                     let message = format!("the listing {} is no longer highlighted", text());
                     self.report(Code::LostHighlighting, was, message, sides);
                 }
+                // Bindery takes this for a request for the page's outline.
+                (Fate::Lost, _) if old.key == "[TOC]" => {}
                 (Fate::Lost, _) if self.is_generated_title(was) || self.is_translated_label(was) => {}
                 (Fate::Lost, _) => {
                     let links = &self.pair.old.reading.links;

@@ -121,6 +121,9 @@ impl<'a> Places<'a> {
             return Place::Url(format!("youtube:{}", url::split(video).0));
         }
         let climbing = url::climbing(url::folder_of(from), url).filter(|_| !url::is_absolute(url));
+        let base_path = self.site.config.base_path().map(|path| path.trim_matches('/'));
+        let on_host = |above: &String| Some(format!("/{}", site_path(base_path?, above)?));
+        let climbing = climbing.as_ref().and_then(on_host).or(climbing);
         Place::Url(url::decode(climbing.as_deref().unwrap_or(url).trim_end_matches(['#', '/'])).into())
     }
 }

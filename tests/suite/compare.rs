@@ -589,3 +589,16 @@ fn a_plugin_announces_the_links_and_captions_that_no_author_wrote() {
     );
     site.run(&["compare", "old"]).says("1 silent, 2 announced").says("error[lost-text]: the text `Gone.`");
 }
+
+#[test]
+fn a_missing_source_announces_the_loss_of_its_page() {
+    let site = Site::new(
+        "-- content/index.md --\n# A\n\n[TOC]\n\n[Flags](gen/flags.md)\n\
+         -- old/index.html --\n<h1>A</h1><p>[TOC]<p><a href=gen/flags.html>Flags</a>\n\
+         -- old/gen/flags.html --\n<h1>Flags</h1>\n-- old/gen/ops.html --\n<h1>Ops</h1>\n",
+    );
+    site.run(&["compare", "old"])
+        .says("warning[lost-page]: the page `gen/flags.html`")
+        .says("error[lost-page]: the page `gen/ops.html`")
+        .says("Differences: 1 silent");
+}

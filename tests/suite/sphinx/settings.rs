@@ -89,9 +89,9 @@ fn the_redirects_of_extensions_are_kept() {
 fn a_handler_or_transform_of_conf_py_gets_a_warning() {
     let site = Site::new(
         "-- conf.py --\ndef setup(app):\n    app.connect('doctree-resolved', f)\n    app.add_transform(T)\n    \
-         app.connect('builder-inited', f)\n-- index.rst --\nTop\n===\n",
+         app.connect('builder-inited', f)\n    app.connect('build-finished', f)\n-- index.rst --\nTop\n===\n",
     );
-    assert_eq!(site.diagnostic_places(), ["conf.py:2 unsupported", "conf.py:3 unsupported"]);
+    assert_eq!(site.diagnostic_places(), [2, 3, 4].map(|line| format!("conf.py:{line} unsupported")));
 }
 
 #[test]

@@ -145,16 +145,21 @@ fn read_html(import: &mut Import, html: &Node, source_folder: &str) -> Result<()
             import.push_linked_file("theme.scripts", script, "")?;
         }
     }
+    let base = html.text_at("site-url")?.filter(|url| url.starts_with('/')).unwrap_or("/");
     for entry in html.entries_at("redirect")? {
         let old = entry.key.trim_start_matches('/');
-        import.insert("redirects", old, &entry.node.span, from_root(old, entry.node.text()?));
+        import.insert("redirects", old, &entry.node.span, from_root(old, entry.node.text()?, base));
     }
     Ok(())
 }
 
-/// The target of a redirect, which starts from the old page, as it is written from the site's root.
-fn from_root(old: &str, target: &str) -> String {
+/// The target of a redirect, which starts from the old page, as it is written from the site's root. That is at
+/// `base` on its host.
+fn from_root(old: &str, target: &str, base: &str) -> String {
     let (path, ..) = url::split(target);
+    if !url::is_absolute(target) && path.starts_with('/') && !path.starts_with(base.trim_end_matches('/')) {
+        return "../".repeat(base.split('/').filter(|part| !part.is_empty()).count()) + &target[1..];
+    }
     if url::is_absolute(target) || path.is_empty() || path.starts_with('/') {
         return target.to_owned();
     }
@@ -210,8 +215,10 @@ mod tests {
             ("a/old.html", "../../std/", "../std/"),
             ("a/old.html", "https://example.org/", "https://example.org/"),
             ("a/old.html#x", "#y", "#y"),
+            ("a/old.html", "/book/new.html", "/book/new.html"),
+            ("a/old.html", "/index.html", "../index.html"),
         ] {
-            assert_eq!(from_root(old, target), expected);
+            assert_eq!(from_root(old, target, "/book/"), expected);
         }
     }
 }

@@ -61,6 +61,7 @@ const FOLDERS: &str = ". _ext _exts _extensions ext exts extensions sphinxext ..
 
 /// The events whose handlers change the pages or add some. Those that rewrite sources have a warning of their own.
 const CHANGING_EVENTS: &[&str] = &[
+    "builder-inited",
     "doctree-read",
     "doctree-resolved",
     "html-collect-pages",

@@ -469,3 +469,9 @@ fn a_shortcode_in_another_markup_is_run_or_reported_and_leaks_nothing() {
         page.links_to("Next", "../b/").shows("For Z80. Type {{< box >}}.").lacks("secret");
     }
 }
+
+#[test]
+fn columns_follow_each_other() {
+    let page = page_of("{{< columns >}}\nLeft\n<--->\nRight\n{{< /columns >}}\n");
+    assert_eq!((page.text.trim(), page.count("p")), ("a Left Right", 2));
+}

@@ -28,7 +28,8 @@ const SHORTCODES: &[(&[&str], Adapter)] = &[
     (&["tabs"], tab_set),
     (&["tab"], tab),
     (&["card", "hextra/feature-card"], card),
-    (&["steps", "columns"], |call, _| group(call, "", "")),
+    (&["steps"], |call, _| group(call, "", "")),
+    (&["columns"], columns),
     (&["cardpane", "cards", "hextra/feature-grid"], |call, _| {
         group(Call { attributes: Attributes::of_class("grid"), ..call }, "", "")
     }),
@@ -124,6 +125,16 @@ impl Call {
 fn group(mut call: Call, before: &str, after: &str) -> Meaning {
     call.surround_body(before, after);
     Call { name: "group".into(), ..call }.into()
+}
+
+/// The columns one below the other, without the marks that part them.
+fn columns(mut call: Call, _: &Config) -> Meaning {
+    call.text = call.text.map(|body| {
+        let marks =
+            body.text().match_indices("<--->").map(|(at, mark)| (at..at + mark.len(), "\n".to_owned()));
+        body.spliced(marks).into_owned()
+    });
+    group(call, "", "")
 }
 
 fn fenced(mut call: Call, info: &str) -> Call {
