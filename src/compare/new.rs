@@ -220,6 +220,10 @@ impl Reader<'_> {
                     self.move_to(element.span());
                 }
                 element.id().into_iter().for_each(|id| self.out.id(id, false));
+                // The theme colours the HTML of Pygments.
+                let is_coloured =
+                    tag.get("style").is_some() || self.open.enclosing().any(|it| it.has_class("highlight"));
+                self.out.current.is_highlighted |= self.out.setting.is_code && name == "span" && is_coloured;
                 self.open.start(tag, false, &mut self.out);
             }
             Html::End { name } => self.open.end(name, &mut self.out),

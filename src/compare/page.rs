@@ -57,6 +57,7 @@ pub fn differences(sites: &Sites, pair: &Pair) -> Vec<Difference> {
     let (old, new) = (&pair.old.reading.passages, &pair.new.passages);
     // Only a passage that is in its place and has a source tells where its neighbours were written.
     let in_place = |was: usize| match pair.matching.fates.get(was)? {
+        Fate::Edited(is) if shows_markup(&new[*is], &old[was].text) => None,
         Fate::Kept(is) | Fate::Recut(is) | Fate::Mended(is) | Fate::Edited(is)
             if !old[was].setting.floats && !new[*is].setting.is_supplied =>
         {
@@ -112,8 +113,11 @@ impl Comparer<'_> {
                 (Fate::Lost, _) if self.is_generated_title(was) || self.is_translated_label(was) => {}
                 (Fate::Lost, _) => {
                     let links = &self.pair.old.reading.links;
-                    let first = links.get(links.partition_point(|link| link.passage < was));
-                    let led_to = (first.filter(|link| link.passage == was))
+                    // Of two like passages in a row, either may be the lost one.
+                    let own =
+                        was + usize::from(self.old.get(was + 1).is_some_and(|next| next.key == old.key));
+                    let first = links.get(links.partition_point(|link| link.passage < own));
+                    let led_to = (first.filter(|link| link.passage == own))
                         .and_then(|link| self.sites.places.within(self.pair.name, &link.url));
                     self.report(Code::LostText, was, format!("the text {} is lost", text()), sides).led_to =
                         led_to;
@@ -300,12 +304,11 @@ impl Comparer<'_> {
         let place = places.of(name, url::split(was).0);
         // Bindery reads on from the first place of a page that is listed twice, so that reading never goes in a circle.
         let is_repeated = |page| {
-            site.navigation
-                .nodes
-                .iter()
-                .filter(|node| node.page == Some(page) && node.id.is_none())
-                .nth(1)
-                .is_some()
+            let entries =
+                site.navigation.nodes.iter().enumerate().filter(|(_, node)| node.page == Some(page));
+            entries
+                .filter(|(_, node)| node.id.is_none())
+                .any(|(at, _)| Some(at) != site.navigation.node_of(page))
         };
         // A theme may chain the posts that no navigation lists by their dates.
         let is_post = next.is_none() && site.unit(*page).meta.values.contains_key("date");

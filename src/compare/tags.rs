@@ -54,7 +54,7 @@ impl Tag {
                 | "icon" | "toggler" | "md-content__button" | "sr-only" | "visually-hidden" => setting.is_unseen = true,
                 "footnote" | "footnotes" | "footnote-definition" | "title" | "caption" | "code-block-caption"
                 | "filename" | "tabs-list" | "tablist" => setting.floats = true,
-                "navigation" | "search" | "contentinfo" | "toc" | "breadcrumb" | "breadcrumbs" | "pagination"
+                "navigation" | "menu" | "search" | "contentinfo" | "toc" | "breadcrumb" | "breadcrumbs" | "pagination"
                 | "byline" | "td-byline" | "md-source-file" | "md-tags" | "td-page-meta__lastmod" | "section-index" | "footer" => {
                     setting.is_supplied = true
                 }

@@ -14,7 +14,7 @@ use super::folder::Folder;
 use super::old::Container;
 use super::page::quote;
 use super::passages::Fate;
-use super::reading::Passage;
+use super::reading::{Passage, key};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_link::Site;
 
@@ -24,6 +24,8 @@ const FEWEST_PAGES: usize = 3;
 const MOST_WORDS: usize = 8;
 /// Where more passages than this are lost at one edge of a page, they are content, such as a generated table.
 const MOST_FITTINGS: usize = 6;
+/// The titles of the previous and the next page take fewer bytes than this.
+const LONGEST_PAGER: usize = 400;
 
 /// The old pages that have more than their content, each with the element that holds that.
 pub fn find(pairs: &[Pair]) -> Vec<(String, Container)> {
@@ -86,9 +88,15 @@ pub struct Fitting {
 }
 
 /// The passages that no source holds, and that several pages have lost above or below all that they have kept. A
-/// long one must be lost on most pages.
+/// long one must be lost on most pages. Those that only name one or two other pages all count as the same.
 pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<Fitting> {
     let mut found: BTreeMap<String, Vec<(&Pair, usize)>> = BTreeMap::new();
+    let titles = FxHashSet::from_iter(site.pages().map(|page| key(&site.page(page).title)));
+    let is_pager = |key: &str| {
+        let is_title = |key: &str| key.is_empty() || titles.contains(key);
+        key.len() < LONGEST_PAGER
+            && key.char_indices().any(|(at, _)| is_title(&key[..at]) && is_title(&key[at..]))
+    };
     for pair in pairs {
         let (kept, passages) = (kept_passages(pair).unwrap_or(0..0), &pair.old.reading.passages);
         let written = pair.new.passages.iter().filter_map(|it| Some(&it.span.as_ref()?.file));
@@ -101,7 +109,8 @@ pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<Fitting> {
         for at in edges.into_iter().filter(|lost| lost.len() <= MOST_FITTINGS).flatten() {
             let Passage { text, key, .. } = &passages[at];
             if !sources.iter().any(|file| file.text.contains(text.trim())) {
-                found.entry(key.replace(char::is_numeric, "")).or_default().push((pair, at));
+                let kind = if is_pager(key) { String::new() } else { key.replace(char::is_numeric, "") };
+                found.entry(kind).or_default().push((pair, at));
             }
         }
     }
@@ -113,12 +122,13 @@ pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<Fitting> {
         let report = Difference { share: None, ..Difference::new(pair.name, diagnostic, [text, ""]) };
         Fitting { places: places.iter().map(|(pair, at)| (pair.name.to_owned(), *at)).collect(), report }
     };
-    let is_common = |places: &Vec<(&Pair, usize)>| {
+    let is_common = |(kind, places): &(String, Vec<(&Pair, usize)>)| {
         let (pair, at) = places[0];
-        let is_long = pair.old.reading.passages[at].text.split_whitespace().nth(MOST_WORDS).is_some();
+        let is_long = !kind.is_empty()
+            && pair.old.reading.passages[at].text.split_whitespace().nth(MOST_WORDS).is_some();
         places.len() >= FEWEST_PAGES.max(if is_long { pairs.len() / 2 + 1 } else { 0 })
     };
-    found.into_values().filter(is_common).map(fitting).collect()
+    found.into_iter().filter(is_common).map(|(_, places)| fitting(places)).collect()
 }
 
 impl Fitting {

@@ -602,3 +602,26 @@ fn a_missing_source_announces_the_loss_of_its_page() {
         .says("error[lost-page]: the page `gen/ops.html`")
         .says("Differences: 1 silent");
 }
+
+#[test]
+fn the_titles_of_other_pages_below_the_content_are_the_themes() {
+    let site = Site::new("");
+    for (name, others) in [("index", "Page a"), ("a", "Page index</a><a>Page b"), ("b", "Page a")] {
+        site.write(&format!("content/{name}.md"), format!("# Page {name}\n\nText.\n"));
+        site.write(
+            &format!("old/{name}.html"),
+            format!("<h1>Page {name}</h1><p>Text.<div><a>{others}</a></div>"),
+        );
+    }
+    site.run(&["compare", "old"]).says("0 silent, 0 announced, 1 of the theme");
+}
+
+#[test]
+fn an_authors_own_coloured_html_is_still_highlighted() {
+    let html = "<div class=highlight><pre><span class=k>int</span> <span class=mi>1</span></pre></div>";
+    let site =
+        Site::new(&format!("-- content/index.md --\n# A\n\n{html}\n-- old/index.html --\n<h1>A</h1>{html}"));
+    assert_eq!(differences(&site), [""; 0]);
+    replace(&site, "content/index.md", "class=highlight", "class=other");
+    assert_eq!(differences(&site), ["content/index.md:3 lost-highlighting error"]);
+}

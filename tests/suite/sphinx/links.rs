@@ -275,3 +275,12 @@ fn a_cpp_parameter_hides_a_namesake_and_an_enumerator_needs_no_enum() {
         .links_to("size()", "index.html#_CPPv44sizev")
         .links_to("FAST", "index.html#c.mode.FAST");
 }
+
+#[test]
+fn the_index_takes_the_place_of_its_placeholder() {
+    let site = clean(
+        "-- conf.py --\n-- genindex.rst --\nPlaceholder\n===========\n\
+         -- index.rst --\nA\n=\n\n.. index:: stub\n\nText.\n\n.. toctree::\n\n   genindex\n",
+    );
+    site.page("genindex.html").shows("stub").lacks("Placeholder");
+}

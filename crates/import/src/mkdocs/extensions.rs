@@ -5,14 +5,14 @@ use serde_json::{Value as Json, json};
 use super::{Part, Plugins, parts, plugins};
 use crate::{Import, PLUGIN};
 use bindery_base::diagnostic::{Code, Diagnostic};
-use bindery_base::paths::normalize;
+use bindery_base::paths::{normalize, relative_path};
 use bindery_base::tree::Node;
 
 /// Those whose syntax the dialect always has, or that change only how a page looks.
 const COVERED: &str = "abbr admonition attr_list codehilite def_list extra fenced_code footnotes md_in_html meta \
     sane_lists tables mdx_truly_sane_lists mdx_breakless_lists mdx_math github-callouts gfm_admonition \
     pymdownx.blocks.admonition pymdownx.blocks.caption pymdownx.blocks.details pymdownx.blocks.html \
-    pymdownx.betterem pymdownx.caret pymdownx.details pymdownx.emoji pymdownx.escapeall pymdownx.extra \
+    pymdownx.betterem pymdownx.caret pymdownx.details pymdownx.escapeall pymdownx.extra \
     pymdownx.inlinehilite pymdownx.keys pymdownx.mark pymdownx.saneheaders \
     pymdownx.smartsymbols pymdownx.tasklist pymdownx.tilde \
     zensical.extensions.glightbox zensical.extensions.preview material.extensions.preview";
@@ -81,6 +81,17 @@ pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<()
             }
             "pymdownx.magiclink" if part.options.flag_at("repo_url_shorthand")? != Some(true) => {}
             "pymdownx.magiclink" | "mdx_gh_links" => read_short_links(import, &part)?,
+            "pymdownx.emoji" => {
+                for node in part.options.items_at("options.custom_icons") {
+                    let folder = normalize(&import.folder.join(node.text()?));
+                    for file in import.reader.files_under(&folder) {
+                        let name = relative_path(&folder, &file).replace('/', "-");
+                        name.strip_suffix(".svg")
+                            .into_iter()
+                            .for_each(|name| import.push("markdown.icons", &node.span, name));
+                    }
+                }
+            }
             "toc" => {
                 let style = id_style(import, &part)?;
                 import.set("markdown.heading-ids", part.span, style)

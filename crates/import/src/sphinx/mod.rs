@@ -172,6 +172,14 @@ impl<'i> Settings<'i, '_> {
             let flag = self.flag(name, key);
             self.import.set(key, start, flag);
         }
+        // Sphinx writes its index over this page, which is there so that a `toctree` can name it.
+        for name in ["genindex.rst", "genindex.md"] {
+            if self.import.existing_file(name).is_some()
+                && self.flag("html_use_index", "sphinx.index") != Some(false)
+            {
+                self.import.push("files.not-pages", start, format!("/{name}"));
+            }
+        }
         let language = self.text("language", "language")?;
         self.import.set("language", start, language.map(|tag| tag.replace('_', "-")));
         let base_url = self.get("html_baseurl", "base-url");

@@ -21,11 +21,15 @@ struct Syntax {
     dialect: Option<Dialect>,
 }
 
+/// It is reported only in the dialect of MkDocs, whose plugins fill it.
+const MACRO: &str = "a variable or macro that no plugin has filled";
+
 #[rustfmt::skip]
 const SYNTAXES: &[Syntax] = &[
     Syntax { hint: "{{", pattern: r"(\{\{[<%]\s*[\w./-]*\w)[^\n]*?(?:[>%]\}\}|$)", what: "a Hugo shortcode", dialect: Some(Dialect::Hugo) },
     Syntax { hint: "{{", pattern: r"(\{\{\s*#[\w-]+)[^\n]*?\}\}", what: "a directive that Bindery does not have", dialect: None },
     Syntax { hint: "{%", pattern: r"(?:^|[^{])(\{%)-?(?:\s*$|\s*[a-z][\w-]*(?:\s*$|\s[^\n]*%\}|%\}))", what: "a tag of Jinja or Liquid", dialect: None },
+    Syntax { hint: "{{", pattern: r"(?:^|[^{$])(\{\{)\s*[A-Za-z_][\w.]*\s*(?:\(|\}\}|\|)", what: MACRO, dialect: None },
     Syntax { hint: "!!!", pattern: r#"^[ \t>]*(?:[-*+] +)?(!!!) ?[\w-]+(?: +[\w-]+)*(?: +".*")? *$"#, what: "an MkDocs admonition", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: "???", pattern: r#"^[ \t>]*(\?\?\?)\+? (?:[\w-]+|(?:[\w-]+ +)*".*") *$"#, what: "a folded block of MkDocs", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: "===", pattern: r#"^[ \t>]*(===)[!+]* +".*" *$"#, what: "an MkDocs tab", dialect: Some(Dialect::MkDocs) },
@@ -97,7 +101,7 @@ impl Writer<'_> {
         let (written, span) = (self.written(&range), self.span(range));
         let is_escaped = span.file.text[..span.range().start].ends_with('\\');
         let help = match dialect {
-            _ if is_escaped => return,
+            _ if is_escaped || what == MACRO && !self.has(Dialect::MkDocs) => return,
             // The dialect has reported it, or it was quoted.
             Some(dialect) if self.has(dialect) => return,
             Some(dialect) => Some(

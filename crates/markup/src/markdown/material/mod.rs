@@ -59,7 +59,9 @@ impl Writer<'_> {
         for (offset, _) in text.bytes().enumerate().skip(first).filter(is_mark) {
             let start = range.start + offset;
             let rest = &source[start..source.floor_char_boundary(self.prose.cut.min(start + LONGEST))];
-            let Some((construct, length)) = construct(&source[..start], rest) else { continue };
+            let Some((construct, length)) = construct(&source[..start], rest, &settings.icons) else {
+                continue;
+            };
             let follows_span =
                 self.has(Dialect::MkDocs) && offset == 0 && !source[..start].ends_with(char::is_whitespace);
             let ends_block = source[..start].trim_end_matches([' ', '\t', '>']).ends_with('\n')
@@ -107,7 +109,7 @@ impl Writer<'_> {
 }
 
 /// The construct that `text` starts with, and its length.
-fn construct<'t>(before: &str, text: &'t str) -> Option<(Construct<'t>, usize)> {
+fn construct<'t>(before: &str, text: &'t str, own_icons: &[String]) -> Option<(Construct<'t>, usize)> {
     let is_set_apart = !before.ends_with(|c: char| c.is_alphanumeric() || c == '\\');
     let between = |mark: &str| {
         let (inside, _) = text.strip_prefix(mark)?.split_once(mark)?;
@@ -148,7 +150,8 @@ fn construct<'t>(before: &str, text: &'t str) -> Option<(Construct<'t>, usize)> 
         }
         b':' => {
             let (name, rest) = text[1..].split_once(':')?;
-            let symbol = icons::symbol(name).filter(|_| is_set_apart || name.contains('-'))?;
+            let own = || own_icons.iter().any(|own| own == name).then_some("");
+            let symbol = icons::symbol(name).or_else(own).filter(|_| is_set_apart || name.contains('-'))?;
             // An icon's attributes size and colour a picture that we do not have.
             Some((
                 Construct::Symbol(symbol),
