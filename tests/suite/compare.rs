@@ -625,3 +625,12 @@ fn an_authors_own_coloured_html_is_still_highlighted() {
     replace(&site, "content/index.md", "class=highlight", "class=other");
     assert_eq!(differences(&site), ["content/index.md:3 lost-highlighting error"]);
 }
+
+#[test]
+fn a_permalink_beside_a_heading_is_no_link_of_the_authors() {
+    let site = Site::new(
+        "-- content/index.md --\n# A\n\n## B\n\
+         -- old/index.html --\n<h1>A</h1><div><h2 id=b>B</h2><a class=page__anchor href=#b><svg></svg></a></div>",
+    );
+    assert_eq!(differences(&site), [""; 0]);
+}

@@ -276,7 +276,9 @@ impl Site {
             folder().or_else(page).or_else(|| Markup::of(name.as_ref()).and_then(|_| lookup(name)))
         } else {
             let stem = name.strip_suffix(".md").filter(|_| self.config.site.links.swap_extension);
-            lookup(name).or_else(page).or_else(folder).or_else(|| lookup(&format!("{}.html", stem?)))
+            // Nobody names a folder's own page by `index` where a folder has that name.
+            let below = || (url::name_of(name) == "index").then(folder).flatten();
+            lookup(name).or_else(below).or_else(page).or_else(folder).or_else(|| lookup(&format!("{}.html", stem?)))
         }
     }
 

@@ -115,6 +115,10 @@ impl Expression<'_> {
             [function, arguments] if let Some(arguments) = arguments.inside('(') => {
                 return self.call(function.text(), arguments);
             }
+            // As in `list[str]()`.
+            [function, types, arguments] if types.inside('[').is_some() => {
+                return self.call(function.text(), arguments.inside('(')?);
+            }
             [object, dot, method, arguments] if dot.text() == "." => {
                 return self.method(self.term(std::slice::from_ref(object))?, method, arguments.inside('(')?);
             }

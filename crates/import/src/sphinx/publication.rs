@@ -59,7 +59,8 @@ impl<'i> Settings<'i, '_> {
         let Some(at) = self.variable(name).and_then(computed_part) else { return Ok(()) };
         let message =
             format!("`{name}` decides what is published, and only running conf.py would tell its value");
-        self.require(key, at, message).map_err(|error| error.about(name))
+        let help = format!("run `bindery freeze`, or {}", self.import.advice(key));
+        self.require(key, at, message).map_err(|error| error.about(name).with_help(help))
     }
 
     /// Reports such an error, for a caller that withholds what is in doubt. Returns whether there is one.

@@ -475,3 +475,9 @@ fn columns_follow_each_other() {
     let page = page_of("{{< columns >}}\nLeft\n<--->\nRight\n{{< /columns >}}\n");
     assert_eq!((page.text.trim(), page.count("p")), ("a Left Right", 2));
 }
+
+#[test]
+fn a_section_may_be_named_index() {
+    let site = Site::new("-- hugo.toml --\n-- content/ctl/_index.md --\n[Below](./index)\n-- content/ctl/index/_index.md --\n");
+    site.build().page("ctl/index.html").links_to("Below", "index/");
+}
