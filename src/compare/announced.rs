@@ -16,6 +16,8 @@ pub struct Announcements<'a> {
     of_no_language: Option<&'a Diagnostic>,
     /// The warnings about a site's shortcodes for which Bindery's own stand in.
     of_shortcodes: Vec<&'a Diagnostic>,
+    /// The warnings about Hugo's render hooks, each with the markup that its hook rewrites.
+    of_hooks: Vec<(String, &'a Diagnostic)>,
 }
 
 impl<'a> Announcements<'a> {
@@ -34,7 +36,8 @@ impl<'a> Announcements<'a> {
             it.code == Code::Unsupported && folder.is_some_and(|folder| folder.contains("shortcodes"))
         };
         let of_shortcodes = diagnostics.iter().filter(is_of_shortcode).collect();
-        Announcements { files, of_no_language: diagnostics.iter().find(is_of_none), of_shortcodes }
+        let of_hooks = diagnostics.iter().filter_map(|it| Some((hooked_markup(it)?, it))).collect();
+        Announcements { files, of_no_language: diagnostics.iter().find(is_of_none), of_shortcodes, of_hooks }
     }
 
     /// The first diagnostic in a stretch of source that could cause a difference of this kind.
@@ -51,6 +54,13 @@ impl<'a> Announcements<'a> {
             .map(|(_, diagnostic)| *diagnostic)
             .chain(self.of_no_language)
             .chain(self.of_shortcodes.iter().copied().filter(|it| calls(stretch, it.subject.as_deref())))
+            .chain(
+                self.of_hooks
+                    .iter()
+                    .filter(|(mark, _)| stretch.text().contains(mark))
+                    .map(|hook| hook.1)
+                    .filter(|_| difference != Code::LostText),
+            )
             .find(|diagnostic| explains(diagnostic.code, difference))
     }
 }
@@ -103,6 +113,16 @@ fn explains(code: Code, difference: Code) -> bool {
         DuplicateId => difference == LostId,
         _ => false,
     }
+}
+
+/// What starts the markup that a render hook rewrites, if the diagnostic is about one.
+fn hooked_markup(warning: &Diagnostic) -> Option<String> {
+    let (_, name) = warning.message.strip_prefix("the render hook `")?.split_once("/render-")?;
+    Some(match name.split(['.', '`']).next()? {
+        "image" => "![".to_owned(),
+        "link" => "](".to_owned(),
+        name => format!("```{}", name.strip_prefix("codeblock-")?),
+    })
 }
 
 /// Whether a stretch of source holds a tag of the shortcode, or starts directly after one.

@@ -94,6 +94,7 @@ impl Comparison {
             announcements: Announcements::new(said),
             programs: Programs::new(&site.config, said),
             published: passages.map(|passage| &*passage.key).collect(),
+            openings: files.pairs.iter().flat_map(page::openings).collect(),
         };
         let mut differences: Vec<_> =
             files.pairs.par_iter().flat_map_iter(|pair| page::differences(&sites, pair)).collect();

@@ -116,7 +116,8 @@ impl Reader {
         if let Some(id) = tag.get("id").or(tag.get("name").filter(|_| tag.name == "a")) {
             let is_section = matches!(&*tag.name, "section" | "h2" | "h3" | "h4" | "h5" | "h6" | "h7");
             let is_note = tag.has_class("footnote-definition") || tag.has_class("footnote");
-            let is_generated = (!is_section || id.starts_with("index-")) && GENERATED_ID.is_match(id);
+            let is_generated = (!is_section || id.starts_with("index-")) && GENERATED_ID.is_match(id)
+                || id.contains("hahahugoshortcode");
             let is_control = tag.name == "input" || matches!(tag.get("role"), Some("tab" | "tabpanel"));
             // Beside the id of a C++ declaration, Sphinx keeps those that it gave before version 2.
             let is_former = tag.name == "span"

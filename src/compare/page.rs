@@ -23,6 +23,8 @@ use bindery_link::Site;
 
 /// A message quotes this many characters of a passage.
 const QUOTED: usize = 80;
+/// A teaser is known by this many of its first characters.
+const OPENING: usize = 40;
 /// Pieces of the markups that seldom stand in text.
 #[rustfmt::skip]
 const MARKUP: &[&str] = &[
@@ -39,6 +41,8 @@ pub struct Sites<'a> {
     pub programs: Programs<'a>,
     /// The key of every passage of the old site.
     pub published: FxHashSet<&'a str>,
+    /// How the text of each new page may open, by [`openings`].
+    pub openings: FxHashSet<String>,
 }
 
 struct Comparer<'a> {
@@ -110,6 +114,7 @@ impl Comparer<'_> {
                 }
                 // Bindery takes this for a request for the page's outline.
                 (Fate::Lost, _) if old.key == "[TOC]" => {}
+                (Fate::Lost, _) if self.is_teaser(old) => {}
                 (Fate::Lost, _) if self.is_generated_title(was) || self.is_translated_label(was) => {}
                 (Fate::Lost, _) => {
                     let links = &self.pair.old.reading.links;
@@ -171,6 +176,14 @@ impl Comparer<'_> {
             && title.text.split_whitespace().count() <= 3
             && source.is_some_and(|it| !it.file.text.contains(&format!("\"{}\"", title.text.trim())))
             && !self.source_around(was).text().contains(title.text.trim())
+    }
+
+    /// Whether an old passage of a page that lists others is the start of one's text.
+    fn is_teaser(&self, old: &Passage) -> bool {
+        let navigation = &self.sites.site.navigation;
+        navigation.node_of(self.pair.page).is_some_and(|node| !navigation.nodes[node].children.is_empty())
+            && self.sites.openings.contains(&String::from_iter(old.key.chars().take(OPENING)))
+            && !self.source_around(0).file.text.contains(old.text.trim())
     }
 
     /// Whether an old passage is a label such as "Note", in whose place Bindery has its own word for that.
@@ -384,6 +397,14 @@ impl Comparer<'_> {
         let difference = Difference::new(self.pair.name, Diagnostic::new(code, span, message), sides);
         self.found.push_mut(Difference { announcement, ..difference })
     }
+}
+
+/// The first characters of a new page's text, from each of the passages at its top.
+pub fn openings(pair: &Pair) -> impl Iterator<Item = String> {
+    let from = |start| {
+        String::from_iter(pair.new.passages.iter().skip(start).flat_map(|it| it.key.chars()).take(OPENING))
+    };
+    (1..5).map(from).filter(|opening| opening.chars().count() == OPENING)
 }
 
 fn shows_markup(new: &Passage, old: &str) -> bool {

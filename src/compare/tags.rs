@@ -117,8 +117,10 @@ impl OpenTags {
     pub fn start(&mut self, tag: Tag, is_unseen: bool, out: &mut Recorder) {
         let around = out.setting;
         out.setting = tag.setting(Setting { is_unseen: around.is_unseen || is_unseen, ..around });
-        let is_beside_heading = || around.is_heading || tag.words("class").any(|class| class.ends_with("anchor"));
-        let is_permalink = |href: &str| href.starts_with('#') && is_beside_heading() || href.starts_with("#__codeline");
+        let is_beside_heading =
+            || around.is_heading || tag.words("class").any(|class| class.ends_with("anchor"));
+        let is_permalink =
+            |href: &str| href.starts_with('#') && is_beside_heading() || href.starts_with("#__codeline");
         match (&*tag.name, tag.get("href"), tag.get("src")) {
             ("br", ..) => out.text("\n"),
             ("a", ..) if tag.has_class("image-reference") || tag.get("role") == Some("doc-backlink") => {}

@@ -634,3 +634,25 @@ fn a_permalink_beside_a_heading_is_no_link_of_the_authors() {
     );
     assert_eq!(differences(&site), [""; 0]);
 }
+
+#[test]
+fn a_render_hook_announces_what_it_adds_to_its_own_kind_of_markup() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- layouts/_markup/render-image.html --\n-- static/a.svg --\n-- old/a.svg --\n\
+         -- content/_index.md --\n# A\n\n![](/a.svg)\n\nFirst.\n\nSecond.\n\nThird.\n\
+         -- old/index.html --\n<h1>A</h1><img src=a.svg><div id=zoom></div><p>First.<p>Second.<p id=other>Third.",
+    );
+    site.run(&["compare", "old"]).says("1 silent, 1 announced").says("error[lost-id]: the id `other`");
+}
+
+#[test]
+fn the_start_of_a_post_on_the_page_that_lists_it_is_no_loss() {
+    let text = "The linker now relaxes calls, which makes most programs smaller.";
+    let site = Site::new(&format!(
+        "-- content/news/index.md --\n# News\n-- content/news/a.md --\n# A\n\n{text} More.\n\
+         -- old/news/a.html --\n<h1>A</h1><p>{text} More.\n-- old/news/index.html --\n<h1>News</h1><p>{text} …"
+    ));
+    assert_eq!(differences(&site), [""; 0]);
+    replace(&site, "old/news/index.html", "The linker", "The loader");
+    assert_eq!(differences(&site), ["content/news/index.md:1 lost-text error"]);
+}

@@ -278,7 +278,11 @@ impl Site {
             let stem = name.strip_suffix(".md").filter(|_| self.config.site.links.swap_extension);
             // Nobody names a folder's own page by `index` where a folder has that name.
             let below = || (url::name_of(name) == "index").then(folder).flatten();
-            lookup(name).or_else(below).or_else(page).or_else(folder).or_else(|| lookup(&format!("{}.html", stem?)))
+            lookup(name)
+                .or_else(below)
+                .or_else(page)
+                .or_else(folder)
+                .or_else(|| lookup(&format!("{}.html", stem?)))
         }
     }
 

@@ -114,6 +114,8 @@ fn a_page_with_no_title_gives_its_place_in_a_list_to_the_pages_that_it_lists() {
 
 #[test]
 fn a_list_may_name_the_type_of_its_items() {
-    let site = Site::new("-- conf.py --\nexclude_patterns = list[str](['a.rst'])\n-- index.rst --\nTop\n===\n-- a.rst --\n");
+    let site = Site::new(
+        "-- conf.py --\nexclude_patterns = list[str](['a.rst'])\n-- index.rst --\nTop\n===\n-- a.rst --\n",
+    );
     assert!(site.build().has("public/index.html") && !site.has("public/a.html"));
 }

@@ -1,5 +1,7 @@
 //! What a page shows of its front matter below its title.
 
+use std::slice;
+
 use super::Nested;
 use crate::Context;
 use crate::components::Output;
@@ -21,8 +23,12 @@ pub fn add(meta: &Meta, front_matter: &Span, document: &mut Document, context: C
 fn byline(meta: &Meta) -> Option<String> {
     let date = meta.values.get("date").and_then(|date| date.get("created").unwrap_or(date).as_str());
     let date = date.and_then(|date| Date::parse(date.get(..10)?));
-    let listed = meta.values.get("author").and_then(|author| author.as_array()).into_iter().flatten();
-    let authors = meta.text("author").into_iter().chain(listed.filter_map(|name| name.as_str()));
+    let authors = meta
+        .values
+        .get("author")
+        .into_iter()
+        .flat_map(|it| it.as_array().map_or(slice::from_ref(it), Vec::as_slice));
+    let authors = authors.filter_map(|author| author.get("name").unwrap_or(author).as_str());
     let parts = Vec::from_iter(date.as_ref().map(Date::day).into_iter().chain(authors));
     (!parts.is_empty()).then(|| parts.join(" · "))
 }

@@ -437,7 +437,7 @@ fn a_post_shows_its_date_and_author_and_a_card_its_picture() {
     page.lacks("2024").shows("Linux New").links_to("a.c", "https://b.example/a.c");
     assert_eq!(page.count("img"), 1);
 
-    site.write("content/blog/b.md", "---\ntitle: Undated\nauthor: [Ada, Bo]\n---\nText.\n");
+    site.write("content/blog/b.md", "---\ntitle: Undated\nauthor: [Ada, {name: Bo}]\n---\nText.\n");
     site.build().page("blog/b/index.html").shows("Undated Ada · Bo Text.");
 }
 
@@ -478,6 +478,8 @@ fn columns_follow_each_other() {
 
 #[test]
 fn a_section_may_be_named_index() {
-    let site = Site::new("-- hugo.toml --\n-- content/ctl/_index.md --\n[Below](./index)\n-- content/ctl/index/_index.md --\n");
+    let site = Site::new(
+        "-- hugo.toml --\n-- content/ctl/_index.md --\n[Below](./index)\n-- content/ctl/index/_index.md --\n",
+    );
     site.build().page("ctl/index.html").links_to("Below", "index/");
 }
