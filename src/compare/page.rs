@@ -404,7 +404,7 @@ pub fn openings(pair: &Pair) -> impl Iterator<Item = String> {
     let from = |start| {
         String::from_iter(pair.new.passages.iter().skip(start).flat_map(|it| it.key.chars()).take(OPENING))
     };
-    (1..5).map(from).filter(|opening| opening.chars().count() == OPENING)
+    (0..6).map(from).filter(|opening| opening.chars().count() == OPENING)
 }
 
 fn shows_markup(new: &Passage, old: &str) -> bool {

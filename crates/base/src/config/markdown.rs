@@ -33,6 +33,8 @@ pub struct Markdown {
     pub dated_folders: Vec<String>,
     /// The URL of the repository that `#12` is an issue of. `@name` is then a user of the same site.
     pub short_links: Option<String>,
+    /// The bare URL of an issue, commit, repository or person on GitHub is shown by its short name.
+    pub short_urls: bool,
     /// The marks that open a formula.
     pub math: Vec<MathMark>,
     /// A formula is written to pass through Markdown, which takes the backslash from `\_` and one from `\\`.
@@ -64,6 +66,7 @@ impl Default for Markdown {
             lead: false,
             dated_folders: Vec::new(),
             short_links: None,
+            short_urls: false,
             math: vec![MathMark::Dollar, MathMark::TwoDollars],
             escaped_math: false,
             raw_html: true,

@@ -79,8 +79,13 @@ pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<()
                     import.insert("grammars", name.text()?, &name.span, "text");
                 }
             }
-            "pymdownx.magiclink" if part.options.flag_at("repo_url_shorthand")? != Some(true) => {}
-            "pymdownx.magiclink" | "mdx_gh_links" => read_short_links(import, &part)?,
+            "pymdownx.magiclink" => {
+                import.set("markdown.short-urls", part.span, part.options.flag_at("repo_url_shortener")?);
+                if part.options.flag_at("repo_url_shorthand")? == Some(true) {
+                    read_short_links(import, &part)?
+                }
+            }
+            "mdx_gh_links" => read_short_links(import, &part)?,
             "pymdownx.emoji" => {
                 for node in part.options.items_at("options.custom_icons") {
                     let folder = normalize(&import.folder.join(node.text()?));

@@ -1,24 +1,16 @@
 //! Bare URLs, `www.` names and mail addresses, by GitHub's rules, and the short names of issues and people.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use memchr::memmem;
-use regex::Regex;
 
 use super::prose::is_boundary;
+use super::short_links::{self, SHORT_NAME};
 use super::writer::Writer;
 use bindery_model::{Kind, Target};
 
 const LONGEST_URL: usize = 8192;
 const LONGEST_MAILBOX: usize = 64;
-
-/// `@name`, `@name/repository`, `#12`, `name/repository#12` or a commit's whole hash. `!12` is a pull request.
-static SHORT_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let (user, repository) = ("[A-Za-z0-9][-A-Za-z0-9]{0,38}", "/[-._A-Za-z0-9]{1,100}");
-    let pattern = format!(r"@{user}({repository})?|({user}{repository})?[#!][1-9][0-9]*|[0-9a-f]{{40}}");
-    Regex::new(&format!(r"(?-u:({pattern})\b)")).expect("a valid pattern")
-});
 
 /// The offsets at which a link may start and that the writer has yet to reach, last first.
 pub struct Starts(Vec<usize>);
@@ -62,8 +54,9 @@ impl Writer<'_> {
             let is_in_table = self.out.open_kinds().any(|kind| matches!(kind, Kind::Cell(_)));
             let rest = &source[start..source.floor_char_boundary(self.prose.cut.min(start + LONGEST_URL))];
             let bare = link_at(&source[..start], rest, is_in_table);
-            let repository = self.settings().short_links.as_ref().filter(|_| bare.is_none());
-            let short = repository.and_then(|repository| short_name(&source[..start], rest, repository));
+            let own = self.settings().short_links.as_deref();
+            let short =
+                own.filter(|_| bare.is_none()).and_then(|own| short_links::read(&source[..start], rest, own));
             if let Some((scheme, length)) = bare
                 .or(short.as_ref().map(|(_, length)| ("", *length)))
                 .filter(|_| self.prose.unlinkable == 0)
@@ -73,8 +66,10 @@ impl Writer<'_> {
                     .or_else(|| self.escape_marks(start..start + length))
             {
                 self.out.text(&source[range.start..start]);
-                let target = Target::Url(short.map_or_else(|| [scheme, &shown].concat(), |(url, _)| url));
-                self.out.text_in(Kind::link(target, self.span(start..start + length)), &shown);
+                let is_shortened = short.is_some() || self.settings().short_urls;
+                let url = short.map_or_else(|| [scheme, &shown].concat(), |(url, _)| url);
+                let shown = is_shortened.then(|| short_links::label(&url, own)).flatten().unwrap_or(shown);
+                self.out.text_in(Kind::link(Target::Url(url), self.span(start..start + length)), &shown);
                 range.start = range.end.min(start + length);
             }
             match self.prose.urls.next_within(&range) {
@@ -117,22 +112,6 @@ fn link_at(before: &str, text: &str, is_in_table: bool) -> Option<(&'static str,
         !mailbox.is_empty() && previous != Some('/') && domain.contains('.') && !domain.starts_with('.');
     (is_address && domain.ends_with(|c: char| c.is_ascii_alphabetic()))
         .then(|| ("mailto:", mailbox.len() + 1 + domain.len()))
-}
-
-/// The URL and the length of the [`SHORT_NAME`] that `text` starts with, as it is meant in a `repository` on GitHub.
-fn short_name(before: &str, text: &str, repository: &str) -> Option<(String, usize)> {
-    let is_apart = !before.ends_with(|c: char| c.is_alphanumeric() || "&/\\".contains(c));
-    let name = SHORT_NAME.find(text).filter(|name| is_apart && name.start() == 0)?.as_str();
-    let repository = repository.trim_end_matches('/');
-    let host = repository.rsplitn(3, '/').last()?;
-    let kind = if name.contains('!') { "pull" } else { "issues" };
-    let url = match name.split_once(['@', '#', '!']) {
-        Some((_, user)) if name.starts_with('@') => format!("{host}/{user}"),
-        Some(("", number)) => format!("{repository}/{kind}/{number}"),
-        Some((other, number)) => format!("{host}/{other}/{kind}/{number}"),
-        None => format!("{repository}/commit/{name}"),
-    };
-    Some((url, name.len()))
 }
 
 fn is_mailbox_part(byte: &u8) -> bool {

@@ -17,6 +17,7 @@ mod myst;
 mod nested;
 mod prose;
 mod scan;
+mod short_links;
 pub mod summary;
 mod table;
 mod writer;

@@ -285,13 +285,14 @@ fn a_page_with_no_title_takes_the_words_of_its_name() {
 #[test]
 fn magiclinks_short_names_are_links() {
     let site = Site::new(
-        "-- mkdocs.yml --\nsite_name: A\nmarkdown_extensions:\n- pymdownx.magiclink: {repo_url_shorthand: true, user: acme, repo: ld}\n\
-         -- docs/index.md --\nBy @ada (#12, acme/as!3), not a#4, `#5` or me@b.example.\n",
+        "-- mkdocs.yml --\nsite_name: A\nmarkdown_extensions:\n- pymdownx.magiclink: {repo_url_shorthand: true, repo_url_shortener: true, user: acme, repo: ld}\n\
+         -- docs/index.md --\nBy @ada (#12, acme/as!3), https://github.com/acme/ld/pull/4, not `#5` or me@b.example.\n",
     );
     let page = site.build().page("index.html");
     (page.links_to("@ada", "https://github.com/ada").links_to("#12", "https://github.com/acme/ld/issues/12"))
-        .links_to("acme/as!3", "https://github.com/acme/as/pull/3");
-    assert_eq!(page.count("a"), 4);
+        .links_to("as!3", "https://github.com/acme/as/pull/3")
+        .links_to("!4", "https://github.com/acme/ld/pull/4");
+    assert_eq!(page.count("a"), 5);
 
     site.write("mkdocs.yml", "site_name: A\nmarkdown_extensions:\n- mdx_gh_links: {user: acme, repo: as}\n");
     site.build().page("index.html").links_to("#12", "https://github.com/acme/as/issues/12");
