@@ -4,7 +4,10 @@
 //! whose words stand in its source, that lies where a layout can add text, where a placeholder is left, or that
 //! is a link or caption which no author wrote.
 
+use std::path::Path;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, SourceFile};
@@ -33,6 +36,8 @@ pub struct Programs<'a> {
     known: Vec<Program<'a>>,
     /// The first warning about a plugin or preprocessor, whose source is not at hand.
     plugin: Option<&'a Diagnostic>,
+    /// The warnings at the `template` or `layout` of a page's front matter, by the page's source.
+    of_pages: FxHashMap<&'a Path, &'a Diagnostic>,
 }
 
 impl<'a> Programs<'a> {
@@ -55,7 +60,11 @@ impl<'a> Programs<'a> {
             it.subject.as_ref().is_some_and(|subject| subject.starts_with(PLUGIN))
                 || it.message.starts_with("the preprocessor")
         };
+        let is_of_page = |it: &&Diagnostic| {
+            it.message.starts_with("the template `") || it.message.starts_with("this page has only")
+        };
         Programs {
+            of_pages: warnings.clone().filter(is_of_page).map(|it| (&*it.span.file.path, it)).collect(),
             known: warnings.clone().filter_map(program).collect(),
             plugin: warnings.find(is_of_plugin),
         }
@@ -86,8 +95,11 @@ impl<'a> Programs<'a> {
         self.known.iter().find(is_cause).map(|program| program.warning).or_else(of_plugin)
     }
 
-    /// The warning about a layout that Hugo may have set around the text of a page.
+    /// The warning about a layout or template that may have been set around the text of a page.
     pub fn layout_of(&self, Unit { name: page, meta, source, .. }: &Unit) -> Option<&'a Diagnostic> {
+        if let Some(own) = source.as_deref().and_then(|source| self.of_pages.get(source)) {
+            return Some(own);
+        }
         let stated = |key: &str| meta.values.get(key).and_then(|value| value.as_str());
         let is_named = |name: &str| {
             url::stem_of(page) == name

@@ -155,7 +155,8 @@ pub fn key(text: &str) -> String {
             // These may stand before the number of a pull request or a discussion.
             '!' | '?' if next.is_ascii_digit() => key.push('#'),
             '-' | '\u{2010}'..='\u{2015}' if next.is_alphanumeric() => key.push('-'),
-            '-' | '\u{2000}'..='\u{2026}' | '"' | '\'' | '«' | '»' | '$' | '¶' | '🔗' | '↩' => {}
+            '-' | '\u{2000}'..='\u{2026}' | '"' | '\'' | '«' | '»' | '›' | '$' | '¶' | '🔗' | '↩' => {
+            }
             // Icon fonts use these.
             '\u{e000}'..='\u{f8ff}' => {}
             _ if character.is_whitespace() => {}

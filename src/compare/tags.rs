@@ -51,7 +51,7 @@ impl Tag {
                 "headerlink" | "hash-link" | "linenos" | "lineno" | "lnt" | "ln" | "boring" | "conum" | "eqno"
                 | "footnote-ref" | "footnote-reference" | "footnote-backref" | "footnote-definition-label"
                 | "doc-noteref"  | "fn-backref" | "backrefs" | "viewcode-link" | "katex"
-                | "icon" | "toggler" | "md-content__button" | "sr-only" | "visually-hidden" => setting.is_unseen = true,
+                | "icon" | "book-icon" | "toggler" | "md-content__button" | "sr-only" | "visually-hidden" => setting.is_unseen = true,
                 "footnote" | "footnotes" | "footnote-definition" | "title" | "caption" | "code-block-caption"
                 | "filename" | "tabs-list" | "tablist" => setting.floats = true,
                 "navigation" | "menu" | "search" | "contentinfo" | "toc" | "breadcrumb" | "breadcrumbs" | "pagination"
@@ -117,8 +117,10 @@ impl OpenTags {
     pub fn start(&mut self, tag: Tag, is_unseen: bool, out: &mut Recorder) {
         let around = out.setting;
         out.setting = tag.setting(Setting { is_unseen: around.is_unseen || is_unseen, ..around });
-        let is_beside_heading =
-            || around.is_heading || tag.words("class").any(|class| class.ends_with("anchor"));
+        let is_beside_heading = || {
+            around.is_heading
+                || tag.words("class").any(|class| class.ends_with("anchor") || class == "header")
+        };
         let is_permalink =
             |href: &str| href.starts_with('#') && is_beside_heading() || href.starts_with("#__codeline");
         match (&*tag.name, tag.get("href"), tag.get("src")) {

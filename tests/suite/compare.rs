@@ -656,3 +656,13 @@ fn the_start_of_a_post_on_the_page_that_lists_it_is_no_loss() {
     replace(&site, "old/news/index.html", "The linker", "The loader");
     assert_eq!(differences(&site), ["content/news/index.md:1 lost-text error"]);
 }
+
+#[test]
+fn a_pages_own_template_announces_what_lies_around_its_text() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\ntheme: {custom_dir: own}\n-- own/home.html --\n\
+         -- docs/index.md --\n---\ntemplate: home.html\n---\n# A\n\nText.\n-- old/index.html --\n<h1>A</h1><p>Text.<p>Try it",
+    );
+    assert_eq!(site.diagnostic_places(), ["docs/index.md:2 unsupported"]);
+    site.run(&["compare", "old"]).says("0 silent, 1 announced");
+}

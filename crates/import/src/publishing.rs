@@ -44,3 +44,9 @@ pub(super) fn scalar(value: &Value) -> Option<String> {
 pub(super) fn as_markdown(text: &str) -> String {
     escape_markdown(text, "_{}&$~#!|:+=^")
 }
+
+/// Where a key is first written in a source, in any case.
+pub fn span_of(key: &str, source: &Span) -> Span {
+    let start = source.text().to_ascii_lowercase().find(&key.to_ascii_lowercase());
+    source.slice(start.map_or(0..0, |start| start..start + key.len()))
+}

@@ -293,3 +293,11 @@ fn the_start_page_leads_into_the_navigation_and_icons_are_no_part_of_ids() {
     page.has_id("_homebrew").lacks("An Author").links_to("https://example.org/a", "https://example.org/a");
     assert!(page.html.contains(r#"rel="next" href="get.html""#));
 }
+
+#[test]
+fn the_folder_of_a_page_is_no_path_of_the_machine() {
+    let site = Site::new(
+        "-- antora.yml --\nname: ld\n-- modules/ROOT/pages/a/b.adoc --\n= B\n\nIn {docdir} as {docfile}.\n",
+    );
+    site.build().page("a/b.html").shows("In modules/ROOT/pages/a as modules/ROOT/pages/a/b.adoc.");
+}

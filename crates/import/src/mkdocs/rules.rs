@@ -14,6 +14,7 @@ use super::keys;
 use super::source::{Defaults, Source, flag, shown_title, title_from_name};
 use super::tags::Tags;
 use crate::Publishing;
+use crate::publishing::span_of;
 use bindery_base::config::{Config, SettingsFiles};
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::relative_path;
@@ -118,6 +119,15 @@ impl Publishing for Rules {
             let url = blog.url_of(&Source::new(name, source.clone(), config), config.site.url_style);
             meta.url = url.map(|url| (url, source.slice(0..0)));
             keys::FRONT_MATTER.check_front_matter(document, source);
+        }
+        if let Some(template) = document.meta.text("template").filter(|_| self.custom_dir.is_some()) {
+            let message =
+                format!("the template `{template}` is not run, so what it adds to this page is missing");
+            document.diagnostics.push(Diagnostic::new(
+                Code::Unsupported,
+                span_of("template", source),
+                message,
+            ));
         }
         let has_heading =
             document.body.elements().filter_map(Element::heading).any(|heading| heading.level == 1);

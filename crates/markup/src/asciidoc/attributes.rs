@@ -91,6 +91,9 @@ impl Attributes {
             preset("imagesdir", Some(&format!("{top}_images")), true);
             preset("attachmentsdir", Some(&format!("{top}_attachments")), true);
             preset("docname", path.strip_suffix(".adoc"), true);
+            let file = format!("modules/{module}/pages/{path}");
+            preset("docfile", Some(&file), true);
+            preset("docdir", Some(bindery_base::url::folder_of(&file)), true);
             preset("page-module", Some(&module), true);
             preset("page-relative-src-path", Some(&path), true);
         }

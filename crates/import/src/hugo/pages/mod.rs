@@ -18,6 +18,7 @@ use serde_json::Value;
 
 use super::keys::FRONT_MATTER;
 use crate::Publishing;
+use crate::publishing::span_of;
 use crate::publishing::{scalar, value};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
@@ -171,12 +172,6 @@ fn place_aliases(page: &Page, meta: &mut Meta, own: &str, is_ugly: bool) {
 fn withholding(error: Diagnostic) -> Diagnostic {
     let note = "the page may not be meant for readers, so it is withheld with its files".to_owned();
     Diagnostic { code: Code::UndecidedPublication, note: error.note.or(Some(note)), ..error }
-}
-
-/// Where a key is first written in a source, in any case.
-fn span_of(key: &str, source: &Span) -> Span {
-    let start = source.text().to_ascii_lowercase().find(&key.to_ascii_lowercase());
-    source.slice(start.map_or(0..0, |start| start..start + key.len()))
 }
 
 /// The value of a table's key, which may be written in any case.

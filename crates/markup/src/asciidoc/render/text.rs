@@ -188,13 +188,27 @@ impl Renderer<'_> {
 
     /// `Ctrl+C` or `Ctrl,C`. The last key may be the separator itself.
     fn keys(&mut self, marked: &Marked, range: Range<usize>) {
-        let text = marked.text();
-        let keys = &text.text[range];
-        let separator = keys.chars().skip(1).find(|c| ",+".contains(*c)).unwrap_or('\0');
-        let count = keys.strip_suffix(separator).unwrap_or(keys).split(separator).count();
-        for (index, key) in keys.splitn(count, separator).enumerate() {
-            self.out.text(if index > 0 { "+" } else { "" });
-            self.wrap(Kind::Keyboard, |this| _ = this.marked(marked, marked.range_of(key.trim())));
+        let text = marked.text().text;
+        let passthroughs = marked
+            .within(range.clone())
+            .iter()
+            .filter(|mark| matches!(mark.kind, MarkKind::Passthrough { .. }));
+        let (mut passthroughs, mut cuts) = (passthroughs.peekable(), Vec::new());
+        for (at, sign) in
+            text[range.clone()].match_indices([',', '+']).map(|(at, sign)| (range.start + at, sign))
+        {
+            while passthroughs.next_if(|mark| mark.range.end <= at).is_some() {}
+            let is_free = at > range.start && passthroughs.peek().is_none_or(|mark| at < mark.range.start);
+            let is_separator = cuts.first().is_none_or(|&first| text[first..].starts_with(sign));
+            cuts.extend((is_free && is_separator && at + 1 < range.end).then_some(at));
+        }
+        let mut start = range.start;
+        for end in cuts.into_iter().chain([range.end]) {
+            self.out.text(if start > range.start { "+" } else { "" });
+            self.wrap(Kind::Keyboard, |this| {
+                _ = this.marked(marked, marked.range_of(text[start..end].trim()))
+            });
+            start = end + 1;
         }
     }
 
