@@ -52,8 +52,10 @@ struct Comparer<'a> {
     new: &'a [Passage],
     /// For each old passage and for the end, the new passages around where it would be.
     gaps: Vec<(Option<usize>, Option<usize>)>,
-    /// The warning about the page's layout, and the old passages that are not that layout's.
-    layout: Option<(&'a Diagnostic, Range<usize>)>,
+    /// The old passages that lie between what a theme or layout has set above and below them.
+    written: Range<usize>,
+    /// The warning about the page's layout.
+    layout: Option<&'a Diagnostic>,
     found: Vec<Difference>,
 }
 
@@ -73,9 +75,9 @@ pub fn differences(sites: &Sites, pair: &Pair) -> Vec<Difference> {
     (0..old.len()).for_each(|was| gaps[was + 1].0 = in_place(was).or(gaps[was].0));
     (0..old.len()).rev().for_each(|was| gaps[was].1 = in_place(was).or(gaps[was + 1].1));
 
-    let mut comparer = Comparer { sites, pair, old, new, gaps, layout: None, found: Vec::new() };
-    let unit = sites.site.unit(pair.pages[0]);
-    comparer.layout = sites.programs.layout_of(unit).map(|it| (it, comparer.written_passages()));
+    let layout = sites.programs.layout_of(sites.site.unit(pair.pages[0]));
+    let mut comparer = Comparer { sites, pair, old, new, gaps, written: 0..0, layout, found: Vec::new() };
+    comparer.written = comparer.written_passages();
     comparer.passages();
     comparer.ids();
     comparer.links();
@@ -114,15 +116,14 @@ impl Comparer<'_> {
                 }
                 // Bindery takes this for a request for the page's outline.
                 (Fate::Lost, _) if old.key == "[TOC]" => {}
-                (Fate::Lost, _) if self.is_teaser(old) => {}
+                (Fate::Lost, _) if self.is_teaser(old) || self.is_entry(was) => {}
                 (Fate::Lost, _) if self.is_generated_title(was) || self.is_translated_label(was) => {}
                 (Fate::Lost, _) => {
-                    let links = &self.pair.old.reading.links;
                     // Of two like passages in a row, either may be the lost one.
                     let own =
                         was + usize::from(self.old.get(was + 1).is_some_and(|next| next.key == old.key));
-                    let first = links.get(links.partition_point(|link| link.passage < own));
-                    let led_to = (first.filter(|link| link.passage == own))
+                    let led_to = self
+                        .first_link(own)
                         .and_then(|link| self.sites.places.within(self.pair.name, &link.url));
                     self.report(Code::LostText, was, format!("the text {} is lost", text()), sides).led_to =
                         led_to;
@@ -161,9 +162,9 @@ impl Comparer<'_> {
 
     /// Announces the last difference, if it is the loss of what the layout has set at the old passage `was`.
     fn blame_layout(&mut self, was: usize) -> &mut Difference {
-        let cause = self.layout.as_ref().filter(|(_, written)| !written.contains(&was));
+        let cause = self.layout.filter(|_| !self.written.contains(&was));
         let difference = self.found.last_mut().expect("one was just reported");
-        difference.announcement = difference.announcement.take().or(cause.map(|(it, _)| announcement(it)));
+        difference.announcement = difference.announcement.take().or(cause.map(announcement));
         difference
     }
 
@@ -176,6 +177,23 @@ impl Comparer<'_> {
             && title.text.split_whitespace().count() <= 3
             && source.is_some_and(|it| !it.file.text.contains(&format!("\"{}\"", title.text.trim())))
             && !self.source_around(was).text().contains(title.text.trim())
+    }
+
+    /// Whether an old passage below the page's own text leads to a page that Bindery lists there, in whatever words.
+    fn is_entry(&self, was: usize) -> bool {
+        let navigation = &self.sites.site.navigation;
+        let is_below = |link: &Link| match self.sites.places.of(self.pair.name, &link.url) {
+            Place::Passage(page, 0) => (navigation.node_of(page).into_iter())
+                .flat_map(|node| navigation.ancestors(node))
+                .any(|above| navigation.nodes[above].page == Some(self.pair.page)),
+            _ => false,
+        };
+        was >= self.written.end && self.first_link(was).is_some_and(is_below)
+    }
+
+    fn first_link(&self, was: usize) -> Option<&Link> {
+        let links = &self.pair.old.reading.links;
+        links.get(links.partition_point(|link| link.passage < was)).filter(|link| link.passage == was)
     }
 
     /// Whether an old passage of a page that lists others is the start of one's text.
@@ -252,7 +270,12 @@ impl Comparer<'_> {
                 let own =
                     counterpart(link).and_then(|is| links.binary_search_by_key(&is, |it| it.passage).ok());
                 // One around whole blocks is a card, as in a theme's list of pages.
-                let listed = || links.iter().rposition(|it| is_supplied(it)).filter(|_| link.stands_alone);
+                let listed = || {
+                    links
+                        .iter()
+                        .rposition(|it| is_supplied(it))
+                        .filter(|_| link.stands_alone || self.is_entry(link.passage))
+                };
                 links.remove(own.or_else(listed)?).map(drop)
             };
             if waiting.get_mut(&key).and_then(take).is_none() {

@@ -666,3 +666,14 @@ fn a_pages_own_template_announces_what_lies_around_its_text() {
     assert_eq!(site.diagnostic_places(), ["docs/index.md:2 unsupported"]);
     site.run(&["compare", "old"]).says("0 silent, 1 announced");
 }
+
+#[test]
+fn a_list_of_the_pages_below_may_name_them_in_other_words() {
+    let site = Site::new(
+        "-- content/api/index.md --\n# API\n\nText.\n-- content/api/c.md --\n# The C interface\n\
+         -- old/api/c.html --\n<h1>The C interface</h1>\n-- old/api/index.html --\n<h1>API</h1><p>Text.<li><a href=c.html>Cee</a>",
+    );
+    assert_eq!(differences(&site), [""; 0]);
+    replace(&site, "old/api/index.html", "<p>Text.", "<p><a href=c.html>See this</a><p>Text.");
+    assert!(!differences(&site).is_empty());
+}
