@@ -136,3 +136,19 @@ test("a long outline unfolds", () =>
     },
     PHONE,
   ));
+
+test("a picture keeps the height that its author gave, and a wide one its shape", async () => {
+  const site = new Site(`-- a.svg --
+<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"/>
+-- index.md --
+# A
+
+<img src="a.svg" alt="Low" height="20"> <img src="a.svg" alt="Wide" width="1000" height="500">
+`).build();
+  const use = async (page) => {
+    const [low, wide] = await Promise.all(["Low", "Wide"].map((name) => page.getByAltText(name).boundingBox()));
+    assert.deepEqual([low.width, low.height], [40, 20]);
+    assert.ok(wide.width <= 360 && Math.abs(wide.width - 2 * wide.height) < 1, JSON.stringify(wide));
+  };
+  await visit((await site.urls()).http, "index.html", use, { viewport: { width: 360, height: 640 } });
+});

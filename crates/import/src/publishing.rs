@@ -1,5 +1,6 @@
 //! What a generator decides file by file, and so cannot be told from its settings alone.
 
+use pulldown_cmark::Event;
 use serde_json::Value;
 
 use bindery_base::config::Config;
@@ -49,4 +50,14 @@ pub(super) fn as_markdown(text: &str) -> String {
 pub fn span_of(key: &str, source: &Span) -> Span {
     let start = source.text().to_ascii_lowercase().find(&key.to_ascii_lowercase());
     source.slice(start.map_or(0..0, |start| start..start + key.len()))
+}
+
+/// The words of some Markdown.
+pub fn plain_text<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let words = events.filter_map(|event| match event {
+        Event::Text(text) | Event::Code(text) => Some(text),
+        Event::SoftBreak | Event::HardBreak => Some(" ".into()),
+        _ => None,
+    });
+    words.fold(String::new(), |text, word| text + &word)
 }

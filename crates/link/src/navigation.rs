@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::{Destination, PageId, Role, Site};
-use bindery_base::config::{Config, Dialect, NavigationItem};
+use bindery_base::config::{Config, NavigationItem};
 use bindery_base::diagnostic::Diagnostic;
 use bindery_base::order::natural;
 use bindery_base::text::capitalize;
@@ -61,8 +61,8 @@ impl Site {
     pub fn summary_of(&self, node: &Node) -> Option<String> {
         let page = node.page.filter(|page| page.page == 0 && node.id.is_none())?;
         let unit = self.unit(page);
-        if let Some(summary) = unit.meta.text("summary").filter(|_| self.config.has_dialect(Dialect::Hugo)) {
-            return Some(summary.to_owned());
+        if unit.meta.summary.is_some() {
+            return unit.meta.summary.clone();
         }
         let description = unit.meta.description.as_ref().filter(|_| unit.source.is_some())?;
         // Where it is Markdown, it leads the page.

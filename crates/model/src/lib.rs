@@ -56,6 +56,8 @@ pub struct Meta {
     /// Plain text. Without it, the title is the level-1 heading.
     pub title: Option<String>,
     pub description: Option<String>,
+    /// Plain text that stands for the page in a list of pages, in place of its description.
+    pub summary: Option<String>,
     /// Orders the navigation; lower comes first.
     pub weight: Option<f64>,
     /// The default scope of symbol links.

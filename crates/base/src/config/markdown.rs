@@ -25,8 +25,8 @@ pub struct Markdown {
     pub emoji: bool,
     /// The marks of the MkDocs dialect that are only text, such as `=` for `==marked==`.
     pub plain_marks: Vec<char>,
-    /// The names of a site's own icons. Like Material's, `:name:` shows nothing.
-    pub icons: Vec<String>,
+    /// Where the site's own icons lie. `:chips-arm:` shows `chips-arm.svg` or `chips/arm.svg`.
+    pub icon_folders: Vec<String>,
     /// The `description` in a page's front matter is Markdown, and is shown below the title.
     pub lead: bool,
     /// The names of the folders whose pages show the `date` and `author` of their front matter.
@@ -62,7 +62,7 @@ impl Default for Markdown {
             callouts: false,
             emoji: false,
             plain_marks: Vec::new(),
-            icons: Vec::new(),
+            icon_folders: Vec::new(),
             lead: false,
             dated_folders: Vec::new(),
             short_links: None,

@@ -2,8 +2,8 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 
-use super::source::plain_text;
 use crate::publishing::as_markdown;
+use crate::publishing::plain_text;
 
 /// Ends a heading whose section the search index leaves out. A post is found by its own page, if at all.
 pub const UNSEARCHED: &str = " {.no-search}";

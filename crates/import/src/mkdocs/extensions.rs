@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::{Part, Plugins, parts, plugins};
 use crate::{Import, PLUGIN};
 use bindery_base::diagnostic::{Code, Diagnostic};
-use bindery_base::paths::{normalize, relative_path};
+use bindery_base::paths::normalize;
 use bindery_base::tree::Node;
 
 /// Those whose syntax the dialect always has, or that change only how a page looks.
@@ -88,13 +88,8 @@ pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<()
             "mdx_gh_links" => read_short_links(import, &part)?,
             "pymdownx.emoji" => {
                 for node in part.options.items_at("options.custom_icons") {
-                    let folder = normalize(&import.folder.join(node.text()?));
-                    for file in import.reader.files_under(&folder) {
-                        let name = relative_path(&folder, &file).replace('/', "-");
-                        name.strip_suffix(".svg")
-                            .into_iter()
-                            .for_each(|name| import.push("markdown.icons", &node.span, name));
-                    }
+                    let folder = import.path(normalize(&import.folder.join(node.text()?)));
+                    import.push("markdown.icon-folders", &node.span, folder);
                 }
             }
             "toc" => {

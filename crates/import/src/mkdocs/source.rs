@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use regex::Regex;
 use serde_json::{Map, Value};
 
-use crate::publishing::as_markdown;
+use crate::publishing::{as_markdown, plain_text};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Diagnostic, Span};
 use bindery_base::source::{ContentTree, Expanded, Reader};
@@ -158,15 +158,6 @@ pub fn shown_title(html: &str) -> String {
 pub fn title_from_name(name: &str) -> String {
     let words = url::stem_of(name).replace(['-', '_'], " ");
     if words.contains(char::is_uppercase) { words } else { bindery_base::text::capitalize(&words) }
-}
-
-pub fn plain_text<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
-    let words = events.filter_map(|event| match event {
-        Event::Text(text) | Event::Code(text) => Some(text),
-        Event::SoftBreak | Event::HardBreak => Some(" ".into()),
-        _ => None,
-    });
-    words.fold(String::new(), |text, word| text + &word)
 }
 
 /// The slug that Material's plugins give a title.

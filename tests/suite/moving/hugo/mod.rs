@@ -487,7 +487,7 @@ fn a_section_may_be_named_index() {
 #[test]
 fn a_section_lists_its_pages_with_their_summaries() {
     let site = Site::new(
-        "-- hugo.toml --\n-- content/news/a.md --\n---\ntitle: Out\nsummary: It is faster.\n---\nText.\n",
+        "-- hugo.toml --\n-- content/news/a.md --\n---\ntitle: Out\nsummary: It is *faster*.\n---\nText.\n",
     );
     assert!(site.build().read("public/news/index.html").contains("It is faster."));
 }

@@ -336,12 +336,13 @@ fn strong_marks_need_no_space_beside_punctuation() {
 }
 
 #[test]
-fn an_unfilled_macro_is_reported_and_a_sites_own_icon_is_no_text() {
+fn an_unfilled_macro_is_reported_and_a_sites_own_icon_is_shown() {
     let site = Site::new(
         "-- mkdocs.yml --\nsite_name: A\nmarkdown_extensions:\n- pymdownx.emoji: {options: {custom_icons: [icons]}}\n\
-         -- icons/chips/arm.svg --\n-- docs/index.md --\nOn :chips-arm: and :chips-x86:\n\n\
+         -- icons/chips/arm.svg --\n<svg/>\n-- docs/index.md --\nOn :chips-arm: and :chips-x86:\n\n\
          {{ version }}\n\n{{ example('a',\n'b') }}\n\n`{{ code }}` ${{ job.id }} {{1, 2}}\n",
     );
     assert_eq!(site.diagnostic_places(), [3, 5].map(|line| format!("docs/index.md:{line} foreign-syntax")));
-    site.build().page("index.html").shows("On and :chips-x86:");
+    let page = site.build().page("index.html");
+    assert!(page.shows("On and :chips-x86:").html.contains("src=\"data:image/svg+xml;base64,PHN2Zy8+Cg==\""));
 }

@@ -12,14 +12,14 @@ mod status;
 mod table;
 mod taxonomies;
 
+use pulldown_cmark::Parser;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::keys::FRONT_MATTER;
 use crate::Publishing;
-use crate::publishing::span_of;
-use crate::publishing::{scalar, value};
+use crate::publishing::{plain_text, scalar, span_of, value};
 use bindery_base::config::Config;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::paths::site_path;
@@ -146,6 +146,8 @@ impl Publishing for Pages {
         }
 
         let meta = &mut document.meta;
+        meta.summary =
+            value(meta, "summary").and_then(Value::as_str).map(|text| plain_text(Parser::new(text)));
         meta.weight = meta.weight.filter(|&weight| weight != 0.0);
         (meta.is_unlisted, meta.is_unmapped) = (!status.is_listed, !status.is_mapped);
         let url = page.url(meta, &status, style);

@@ -1,5 +1,14 @@
 //! Emoji and icons by their short names.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::Context;
+use crate::components::Output;
+use bindery_base::diagnostic::Span;
+use bindery_model::{Attributes, Image, Kind, Reference, Target};
+
+/// The height of a site's own icon, in pixels.
+const HEIGHT: &str = "18";
 /// The sets of icons that Material has. Bindery has no pictures of them.
 const SETS: &[&str] =
     &["material-", "octicons-", "fontawesome-solid-", "fontawesome-regular-", "fontawesome-", "simple-"];
@@ -35,7 +44,7 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 
 /// What `:name:` shows. Any other icon shows nothing.
 pub fn symbol(name: &str) -> Option<&'static str> {
-    if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_+".contains(&byte)) {
+    if !is_name(name) {
         return None;
     }
     let Some(icon) = SETS.iter().find_map(|set| name.strip_prefix(set)) else {
@@ -43,4 +52,30 @@ pub fn symbol(name: &str) -> Option<&'static str> {
         return emojis::get_by_shortcode(name).map(emojis::Emoji::as_str);
     };
     Some(CHARACTERS.iter().find(|(start, _)| icon.starts_with(start)).map_or("", |found| found.1))
+}
+
+/// The picture of a site's own icon, as a URL that holds it.
+pub fn own(name: &str, Context { config, reader, .. }: Context) -> Option<String> {
+    let folders = config.site.markdown.icon_folders.iter().filter(|_| is_name(name));
+    let files = [name.to_owned(), name.replacen('-', "/", 1), name.replace('-', "/")];
+    let mut paths =
+        folders.flat_map(|folder| files.iter().map(move |file| config.path(&format!("{folder}/{file}.svg"))));
+    let picture = paths.find_map(|path| reader.read_bytes(&path).ok())?;
+    Some(format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(picture)))
+}
+
+pub fn write(name: &str, url: String, span: Span, out: &mut Output) {
+    let source = Reference { target: Target::Url(url), span: span.clone() };
+    let mut attributes = Attributes::default();
+    attributes.set("height", HEIGHT);
+    out.open_with(
+        Kind::Image(Box::new(Image { source, description: name.to_owned() })),
+        attributes,
+        Some(span),
+    );
+    out.close();
+}
+
+fn is_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_+".contains(&byte))
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::attributes;
 use super::writer::Writer;
+use crate::Context;
 use bindery_base::bytes;
 use bindery_base::config::Dialect;
 use bindery_base::text::capitalize;
@@ -35,6 +36,8 @@ enum Construct<'a> {
     Span(Kind, usize),
     /// An emoji, or what stands for an icon.
     Symbol(&'static str),
+    /// The name and URL of a site's own icon.
+    Icon(&'a str, String),
 }
 
 impl Writer<'_> {
@@ -59,7 +62,7 @@ impl Writer<'_> {
         for (offset, _) in text.bytes().enumerate().skip(first).filter(is_mark) {
             let start = range.start + offset;
             let rest = &source[start..source.floor_char_boundary(self.prose.cut.min(start + LONGEST))];
-            let Some((construct, length)) = construct(&source[..start], rest, &settings.icons) else {
+            let Some((construct, length)) = construct(&source[..start], rest, self.nested.context) else {
                 continue;
             };
             let follows_span =
@@ -88,6 +91,9 @@ impl Writer<'_> {
                     self.out.text_in(kind, taken.get(marks..taken.len() - marks).unwrap_or(""))
                 }
                 Construct::Symbol(symbol) => self.out.text(symbol),
+                Construct::Icon(name, url) => {
+                    icons::write(name, url, self.span(start..start + length), &mut self.out)
+                }
             }
             self.events.put_back(start + length..range.end);
             return true;
@@ -109,7 +115,7 @@ impl Writer<'_> {
 }
 
 /// The construct that `text` starts with, and its length.
-fn construct<'t>(before: &str, text: &'t str, own_icons: &[String]) -> Option<(Construct<'t>, usize)> {
+fn construct<'t>(before: &str, text: &'t str, context: Context) -> Option<(Construct<'t>, usize)> {
     let is_set_apart = !before.ends_with(|c: char| c.is_alphanumeric() || c == '\\');
     let between = |mark: &str| {
         let (inside, _) = text.strip_prefix(mark)?.split_once(mark)?;
@@ -150,13 +156,11 @@ fn construct<'t>(before: &str, text: &'t str, own_icons: &[String]) -> Option<(C
         }
         b':' => {
             let (name, rest) = text[1..].split_once(':')?;
-            let own = || own_icons.iter().any(|own| own == name).then_some("");
-            let symbol = icons::symbol(name).or_else(own).filter(|_| is_set_apart || name.contains('-'))?;
-            // An icon's attributes size and colour a picture that we do not have.
-            Some((
-                Construct::Symbol(symbol),
-                name.len() + 2 + attribute_list(rest).map_or(0, |(_, length)| length),
-            ))
+            let own = || icons::own(name, context).map(|url| Construct::Icon(name, url));
+            let is_name = is_set_apart || name.contains('-');
+            let symbol = is_name.then(|| icons::symbol(name).map(Construct::Symbol).or_else(own))??;
+            // An icon's attributes size and colour it.
+            Some((symbol, name.len() + 2 + attribute_list(rest).map_or(0, |(_, length)| length)))
         }
         _ => None,
     }
