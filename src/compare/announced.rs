@@ -138,10 +138,18 @@ fn calls(stretch: &Span, shortcode: Option<&str>) -> bool {
 }
 
 /// How far an unknown shortcode or component reaches: to its end tag, or else to the text that directly follows.
+/// Foreign markup reaches over the indented lines below it.
 fn end_of_call(call: &Diagnostic) -> Option<usize> {
-    let name = call.subject.as_deref().filter(|_| call.code == Code::UnknownMacro)?;
     let start = call.span.range().end;
     let rest = call.span.file.text.get(start..)?;
+    if call.code == Code::ForeignSyntax {
+        let margin = " ".repeat(call.span.column() + 1);
+        let mut lines = rest.split_inclusive('\n');
+        let first = lines.next()?.len();
+        let below = lines.take_while(|line| line.trim().is_empty() || line.starts_with(&margin));
+        return Some(start + first + below.map(str::len).sum::<usize>() - 1);
+    }
+    let name = call.subject.as_deref().filter(|_| call.code == Code::UnknownMacro)?;
     let body = rest.split_once(name).map(|(body, _)| body).filter(|body| body.trim_end().ends_with('/'));
     Some(start + body.map_or(usize::from(rest.starts_with([' ', '\n'])), str::len))
 }

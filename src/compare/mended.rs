@@ -46,11 +46,12 @@ pub fn shows_swallowed_words(old: &Passage, new: &Passage) -> bool {
     !new.setting.is_code && !new.shows_source && key(&WORD.replace_all(&new.text, "")) == old.key
 }
 
-/// Whether the old URL differs only where Asciidoctor has set its `--` or `...` as it would in text, or by the
-/// punctuation that follows a bare URL.
+/// Whether the old URL differs only where Asciidoctor has set its `--` or `...` as it would in text, by the
+/// punctuation that follows a bare URL, or by starting from the top of the host where the site's root was meant.
 pub fn has_misread_url(old: &str, new: &str) -> bool {
     let is_punctuation = |rest: &str| url::decode(rest).chars().all(|c| "\"')].,;:>”’".contains(c));
     old != new
         && (old.replace("—\u{200b}", "--").replace("…\u{200b}", "...") == new
+            || !new.is_empty() && old.starts_with('/') && old.trim_matches('/') == new.trim_end_matches('/')
             || url::is_absolute(new) && old.strip_prefix(new).is_some_and(is_punctuation))
 }

@@ -183,7 +183,9 @@ impl Reader<'_> {
             Kind::Footnotes => self.out.setting.floats = true,
             Kind::FootnoteMark(_) | Kind::Callout(_) => self.out.setting.is_unseen = true,
             Kind::Span if element.has_class("icon") => self.out.setting.is_unseen = true,
-            Kind::Group if element.has_class("byline") => self.out.setting.is_supplied = true,
+            Kind::Group if element.has_class("byline") || element.has_class("lead") => {
+                self.out.setting.is_supplied = true
+            }
             Kind::Index => self.out.setting.is_supplied = true,
             Kind::Unrendered | Kind::Citation(_) => self.out.current.shows_source = true,
             Kind::LineBreak => self.text("\n"),

@@ -20,6 +20,7 @@ use bindery_base::html::squeeze;
 use bindery_base::url;
 use bindery_emit::Emitter;
 use bindery_link::Site;
+use bindery_model::front_matter;
 
 /// A message quotes this many characters of a passage.
 const QUOTED: usize = 80;
@@ -153,6 +154,7 @@ impl Comparer<'_> {
     fn written_passages(&self) -> Range<usize> {
         let is_written = |was: &usize| {
             let source = self.source_around(*was);
+            let source = if source.range().start == 0 { front_matter::split(&source).rest } else { source };
             self.old[*was].text.split(|c: char| !c.is_alphanumeric()).all(|word| source.text().contains(word))
         };
         let Some(Range { start, end }) = kept_passages(self.pair) else { return 0..0 };

@@ -49,9 +49,10 @@ impl<'a> Programs<'a> {
             let path = relative_path(&config.project, &file.path);
             let layout =
                 path.rsplit_once("layouts/").map(|(_, name)| name).filter(|it| it.ends_with(".html"));
+            let is_own_step = path.ends_with(".py") && warning.message.starts_with("this ");
             let source = match name.ends_with(".py") {
                 true => sources.reader().read_configured(&file.path.with_file_name(name)).ok(),
-                false => layout.map(|_| file.clone()),
+                false => (layout.is_some() || is_own_step).then(|| file.clone()),
             };
             Some(Program { source: source?, layout: layout.map(str::to_owned), warning })
         };
@@ -79,11 +80,16 @@ impl<'a> Programs<'a> {
         [old, new]: [&str; 2],
         written: &str,
     ) -> Option<&'a Diagnostic> {
-        let trace = trace(old.trim(), new).filter(|trace| trace.len() >= SHORTEST_TRACE);
+        // A program may also look for the start of a URL, to rewrite it.
+        let traces = [trace(old.trim(), new), trace(new, "").filter(|_| code == Code::LostLink)];
         let is_cause = |program: &&Program| {
             let makes_page =
                 page == "index.html" && program.layout.as_deref().and_then(page_of_layout) == Some("");
-            makes_page || trace.is_some_and(|trace| program.source.text.contains(trace))
+            makes_page
+                || traces
+                    .iter()
+                    .flatten()
+                    .any(|trace| trace.len() >= SHORTEST_TRACE && program.source.text.contains(trace))
         };
         let is_unfilled = PLACEHOLDERS.iter().any(|mark| new.contains(mark));
         let is_added = || match code {

@@ -41,7 +41,7 @@ impl Tag {
             "pre" => setting.is_code = true,
             "caption" | "figcaption" | "label" => setting.floats = true,
             "button" if self.is_tab() => setting.floats = true,
-            "nav" | "footer" | "form" | "noscript" => setting.is_supplied = true,
+            "nav" | "footer" | "form" | "noscript" | "video" | "audio" => setting.is_supplied = true,
             "title" | "script" | "style" | "template" | "svg" | "math" | "button" | "select" => setting.is_unseen = true,
             _ => {}
         }

@@ -395,7 +395,10 @@ fn a_layout_announces_what_it_sets_around_the_text_of_its_pages() {
          -- themes/t/layouts/ops/single.html --\n<code>{{ .Params.header }}</code>{{ .Content }}\n",
     );
     for name in ["ops/add", "guide/start"] {
-        site.write(&format!("content/{name}.md"), "# Title\n\nFirst.\n\nSecond.\n\n<!-- Dropped words -->\n");
+        site.write(
+            &format!("content/{name}.md"),
+            "---\nheader: add.h\n---\n# Title\n\nFirst.\n\nSecond.\n\n<!-- Dropped words -->\n",
+        );
         site.write(
             &format!("old/{name}/index.html"),
             "<h1>Title</h1><p>add.h<p>First.<p>Between<p>Second.<p>Dropped words<p>See also",
@@ -406,7 +409,7 @@ fn a_layout_announces_what_it_sets_around_the_text_of_its_pages() {
     let announced = run.diagnostics().into_iter().filter(|it| it.severity == "warning");
     assert_eq!(
         Vec::from_iter(announced.map(|it| it.place())),
-        ["content/ops/add.md:3 lost-text", "content/ops/add.md:7 lost-text"]
+        ["content/ops/add.md:6 lost-text", "content/ops/add.md:10 lost-text"]
     );
 
     site.write("themes/t/theme.toml", "");
@@ -676,4 +679,24 @@ fn a_list_of_the_pages_below_may_name_them_in_other_words() {
     assert_eq!(differences(&site), [""; 0]);
     replace(&site, "old/api/index.html", "<p>Text.", "<p><a href=c.html>See this</a><p>Text.");
     assert!(!differences(&site).is_empty());
+}
+
+#[test]
+fn foreign_markup_announces_the_indented_lines_below_it() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\n-- docs/index.md --\n# A\n\n+++ 1.2.0\n\n    It has `--relax` now.\n\nIt is fast.\n\
+         -- old/index.html --\n<h1>A</h1><p>Added in 1.2.0<p>It has <code>--relax</code> now.<p>It is very fast.",
+    );
+    assert_eq!(site.diagnostic_places(), ["docs/index.md:3 foreign-syntax"]);
+    site.run(&["compare", "old"]).says("1 silent, 2 announced");
+}
+
+#[test]
+fn a_link_that_missed_the_sites_folder_is_mended_and_a_players_fallback_is_no_text() {
+    let site = Site::new(
+        "-- site.toml --\nbase-url = 'https://a.example/ld/'\n-- content/b.md --\n# B\n-- old/b.html --\n<h1>B</h1>\n\
+         -- content/index.md --\n# A\n\nSee [it](/b.html).\n\
+         -- old/index.html --\n<h1>A</h1><p>See <a href=/b.html>it</a>.<div><video>No player</video></div>",
+    );
+    assert_eq!(differences(&site), ["content/index.md:3 mended-markup warning"]);
 }

@@ -86,7 +86,9 @@ pub fn read(import: &mut Import, settings: &Node, modules: &Modules) -> Result<b
                 continue;
             }
             let Ok(file) = import.reader.read_configured(&path) else { continue };
-            if let Some((_, call)) = name.split_once("shortcodes/") {
+            if let Some((_, call)) =
+                name.split_once("shortcodes/").filter(|(above, _)| !above.contains("partials"))
+            {
                 let call = call.split('.').next().unwrap_or(call);
                 if super::shortcodes::may_hide(call, &file.text) {
                     import.push("files.private-calls", &settings.span, call);

@@ -21,8 +21,9 @@ struct Syntax {
     dialect: Option<Dialect>,
 }
 
-/// It is reported only in the dialect of MkDocs, whose plugins fill it.
+/// These two are reported only in the dialect of MkDocs, whose plugins read them.
 const MACRO: &str = "a variable or macro that no plugin has filled";
+const VERSION_NOTE: &str = "a note of the plugin version-annotations";
 
 #[rustfmt::skip]
 const SYNTAXES: &[Syntax] = &[
@@ -33,6 +34,9 @@ const SYNTAXES: &[Syntax] = &[
     Syntax { hint: "!!!", pattern: r#"^[ \t>]*(?:[-*+] +)?(!!!) ?[\w-]+(?: +[\w-]+)*(?: +".*")? *$"#, what: "an MkDocs admonition", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: "???", pattern: r#"^[ \t>]*(\?\?\?)\+? (?:[\w-]+|(?:[\w-]+ +)*".*") *$"#, what: "a folded block of MkDocs", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: "===", pattern: r#"^[ \t>]*(===)[!+]* +".*" *$"#, what: "an MkDocs tab", dialect: Some(Dialect::MkDocs) },
+    Syntax { hint: "+++ ", pattern: r"^[ \t>]*(\+\+\+) v?[0-9]+\.[0-9.]+ *$", what: VERSION_NOTE, dialect: None },
+    Syntax { hint: "+/- ", pattern: r"^[ \t>]*(\+/-) v?[0-9]+\.[0-9.]+ *$", what: VERSION_NOTE, dialect: None },
+    Syntax { hint: "--- ", pattern: r"^[ \t>]*(---) v?[0-9]+\.[0-9.]+ *$", what: VERSION_NOTE, dialect: None },
     Syntax { hint: "8<-", pattern: r"^[ \t>]*(-+8<-+)(?:\s|$)", what: "an MkDocs snippet", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: ":::", pattern: r"(?:^|>)[ \t]*(:::+ ?\{[\w:-]+\})", what: "a MyST directive", dialect: Some(Dialect::Myst) },
     Syntax { hint: ":::", pattern: r"(?:^|>)[ \t]*(?:#+ *)?(:::+) ?\w", what: "a block that mkdocstrings or another plugin fills", dialect: None },
@@ -101,7 +105,7 @@ impl Writer<'_> {
         let (written, span) = (self.written(&range), self.span(range));
         let is_escaped = span.file.text[..span.range().start].ends_with('\\');
         let help = match dialect {
-            _ if is_escaped || what == MACRO && !self.has(Dialect::MkDocs) => return,
+            _ if is_escaped || matches!(what, MACRO | VERSION_NOTE) && !self.has(Dialect::MkDocs) => return,
             // The dialect has reported it, or it was quoted.
             Some(dialect) if self.has(dialect) => return,
             Some(dialect) => Some(
