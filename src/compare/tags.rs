@@ -55,7 +55,7 @@ impl Tag {
                 "footnote" | "footnotes" | "footnote-definition" | "title" | "caption" | "code-block-caption"
                 | "filename" | "tabs-list" | "tablist" => setting.floats = true,
                 "navigation" | "menu" | "search" | "contentinfo" | "toc" | "breadcrumb" | "breadcrumbs" | "pagination"
-                | "byline" | "td-byline" | "md-source-file" | "md-tags" | "td-page-meta__lastmod" | "section-index" | "footer" => {
+                | "byline" | "td-byline" | "md-source-file" | "md-tags" | "taxonomy" | "post-tags" | "page-terms" | "td-page-meta__lastmod" | "section-index" | "footer" => {
                     setting.is_supplied = true
                 }
                 _ => {}
@@ -121,8 +121,11 @@ impl OpenTags {
             around.is_heading
                 || tag.words("class").any(|class| class.ends_with("anchor") || class == "header")
         };
-        let is_permalink =
-            |href: &str| href.starts_with('#') && is_beside_heading() || href.starts_with("#__codeline");
+        let is_permalink = |href: &str| {
+            href.starts_with('#') && is_beside_heading()
+                || href.starts_with("#__codeline")
+                || href.starts_with("#td-block-")
+        };
         match (&*tag.name, tag.get("href"), tag.get("src")) {
             ("br", ..) => out.text("\n"),
             ("a", ..) if tag.has_class("image-reference") || tag.get("role") == Some("doc-backlink") => {}

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::by_name::logical_path;
-use super::{Site, Unit};
+use super::{Address, PageId, Site, Unit};
 use bindery_base::diagnostic::Span;
 use bindery_base::url;
 use bindery_model::{Builder, Document, Kind, ListPage, Marker, Meta, Target, Term};
@@ -57,6 +57,19 @@ impl Site {
                 self.add(Arc::new(unit));
             }
         }
+    }
+
+    /// The pages of the terms that a page has, where those are published.
+    pub fn term_pages(&self, page: PageId) -> impl Iterator<Item = PageId> {
+        let page_of = |term: &Term| {
+            self.page_in_file(&Address::written(&term.page.url, self.config.site.url_style)?.file)
+        };
+        self.unit(page)
+            .meta
+            .terms
+            .iter()
+            .filter_map(page_of)
+            .filter(|&page| !self.unit(page).meta.is_unlisted)
     }
 
     fn list(&self, page: &ListPage, mut links: Vec<ListedLink>) -> Unit {

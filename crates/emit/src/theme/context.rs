@@ -136,6 +136,7 @@ impl View<'_> {
             "breadcrumbs": self.breadcrumbs(),
             "previous": self.page.and_then(|page| navigation.previous(page)).map(|page| self.link(page)),
             "next": self.page.and_then(|page| navigation.next(page)).map(|page| self.link(page)),
+            "terms": Vec::from_iter(self.page.into_iter().flat_map(|page| site.term_pages(page)).map(|page| self.link(page))),
             "tags": tags.collect::<Vec<_>>(),
             "meta": meta.map_or_else(|| Map::default().into(), Value::from_serializable),
         }

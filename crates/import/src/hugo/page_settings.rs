@@ -152,7 +152,9 @@ fn values(
     add("cascade", "cascade", cascade.into());
     add("outputs", "outputformats", html.into());
 
-    let names = settings.entries_at("taxonomies")?.iter().filter_map(|pair| pair.node.text().ok());
+    // Hugo takes whatever is no table for an empty one.
+    let names =
+        settings.entries_at("taxonomies").unwrap_or(&[]).iter().filter_map(|pair| pair.node.text().ok());
     let names = names.filter(|name| !name.is_empty()).collect();
     add(
         "taxonomies",

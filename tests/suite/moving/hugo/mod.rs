@@ -221,8 +221,14 @@ fn each_term_has_a_page_that_lists_its_pages() {
     assert_eq!(site.page("tags/index.html").text, "Tags big endian C++");
     site.page("categories/index.html").links_to("Code Gen", "../topics/code-gen/");
     assert!(site.has("public/tags/c++/index.html") && site.has("public/fr/tags/mot/index.html"));
-    site.write("hugo.toml", "disableKinds = ['term']\n");
-    assert_eq!(site.diagnostic_places(), ["content/a.md:7 undefined-link"]);
+    assert!(
+        site.read("public/b/index.html")
+            .contains("<a href=\"../tags/big-endian/\" rel=\"tag\">big endian</a>")
+    );
+    for settings in ["disableKinds = ['term']", "taxonomies = ['tags']"] {
+        site.write("hugo.toml", settings);
+        assert_eq!(site.diagnostic_places(), ["content/a.md:7 undefined-link"]);
+    }
 }
 
 #[test]
@@ -490,4 +496,13 @@ fn a_section_lists_its_pages_with_their_summaries() {
         "-- hugo.toml --\n-- content/news/a.md --\n---\ntitle: Out\nsummary: It is *faster*.\n---\nText.\n",
     );
     assert!(site.build().read("public/news/index.html").contains("It is faster."));
+}
+
+#[test]
+fn a_file_that_a_page_includes_is_a_page_too() {
+    let site = Site::new(
+        "-- hugo.toml --\n-- content/a.md --\n{{< readfile \"/_part.md\" >}}\n-- content/_part.md --\nShared.\n",
+    );
+    site.build().page("a/index.html").shows("Shared.");
+    site.page("_part/index.html").shows("Shared.");
 }
