@@ -119,7 +119,7 @@ impl<'a> Programs<'a> {
                 "list" | "section" | "taxonomy" | "term" | "terms" => is_section,
                 "baseof" | "all" => true,
                 name => is_named(name),
-            };
+            } || stated("layout") == Some(url::stem_of(layout));
             let folder = url::name_of(url::folder_of(layout));
             is_of_kind && (matches!(folder, "" | "_default") || is_named(folder))
         };

@@ -506,3 +506,12 @@ fn a_file_that_a_page_includes_is_a_page_too() {
     site.build().page("a/index.html").shows("Shared.");
     site.page("_part/index.html").shows("Shared.");
 }
+
+#[test]
+fn a_terms_title_in_its_url_has_hugos_capitals() {
+    let site = with_settings(
+        "disablePathToLower = true\npermalinks.tags = '/t/:slug/'",
+        "---\ntags: [open-source and the linker]\n---",
+    );
+    assert!(site.build().has("public/t/Open-Source-and-the-Linker/index.html"));
+}

@@ -25,8 +25,7 @@ impl Page<'_> {
     /// The list at `path` in this page's language, unless it is withheld or its name makes no URL.
     fn list_page(&self, kind: Kind, path: &str, title: &str, style: UrlStyle) -> Option<ListPage> {
         let list = Page { kind, path, ..*self };
-        let capitalized = Vec::from_iter(title.split(' ').map(capitalize)).join(" ");
-        let mut meta = Meta { title: Some(capitalized), ..Meta::default() };
+        let mut meta = Meta { title: Some(title_case(title)), ..Meta::default() };
         self.rules.cascade.pass_to(&list, &self.rules.language, &mut meta.values);
         let status = list.status(&meta).ok().filter(|status| status.is_rendered)?;
         let (url, path) = (list.url(&meta, &status, style), self.rules.sanitized(&list.key()));
@@ -35,4 +34,15 @@ impl Page<'_> {
         let path = url::join(self.language_folder, &path) + "/index.html";
         is_sound.then(|| ListPage { title: title.to_owned(), path, url })
     }
+}
+
+/// As in the style of the Associated Press, which Hugo gives to the titles of terms.
+fn title_case(text: &str) -> String {
+    const SMALL: &str = "a an and as at but by en for if in nor of on or per the to vs via v";
+    let words = Vec::from_iter(text.split_inclusive([' ', '-']));
+    let cased = words.iter().enumerate().map(|(at, word)| {
+        let is_small = SMALL.split(' ').any(|small| word.strip_suffix(' ') == Some(small));
+        if is_small && at > 0 { word.to_string() } else { capitalize(word) }
+    });
+    cased.collect()
 }

@@ -224,11 +224,10 @@ pub fn tight_strong<'a>(scan: &mut Scan<'a>, _: Line<'a>, at: usize) -> Option<u
         return scan.strong_end;
     }
     let (before, rest) = (&scan.text[..at], &scan.text[at..scan.next]);
-    let inside = &rest[2..rest.floor_char_boundary(LONGEST)];
-    let inside = &inside[..inside.find("**")?];
+    let (inside, _) = rest[2..].split_once("**")?;
     let (close, after) = rest[2 + inside.len()..].split_at(2);
     let (follows_strong, stars_after) =
-        (scan.strong_end == Some(at), after.bytes().take_while(|&it| it == b'*').count());
+        (scan.strong_end == Some(at), after.bytes().take(3).take_while(|&it| it == b'*').count());
     let count = |mark| inside.matches(mark).count();
     let is_pair = (follows_strong || !before.ends_with('*'))
         && matches!(stars_after, 0 | 2)

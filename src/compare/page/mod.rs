@@ -1,31 +1,27 @@
 //! The differences between an old page and the new one.
 
-use std::collections::VecDeque;
+mod additions;
+mod links;
+
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Difference;
 use super::announced::{Announcements, announcement, between};
 use super::files::Pair;
-use super::mended::has_misread_url;
-use super::new::MISSING;
 use super::passages::{Fate, without_icons};
-use super::places::{Place, Places};
+use super::places::Places;
 use super::programs::Programs;
-use super::reading::{Link, Passage, key};
-use super::theme::kept_passages;
+use super::reading::{Passage, key};
+pub use additions::openings;
 use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_base::html::squeeze;
-use bindery_base::url;
 use bindery_emit::Emitter;
 use bindery_link::Site;
-use bindery_model::front_matter;
 
 /// A message quotes this many characters of a passage.
 const QUOTED: usize = 80;
-/// A teaser is known by this many of its first characters.
-const OPENING: usize = 40;
 /// Pieces of the markups that seldom stand in text.
 #[rustfmt::skip]
 const MARKUP: &[&str] = &[
@@ -115,10 +111,7 @@ impl Comparer<'_> {
                     let message = format!("the listing {} is no longer highlighted", text());
                     self.report(Code::LostHighlighting, was, message, sides);
                 }
-                // Bindery takes this for a request for the page's outline.
-                (Fate::Lost, _) if old.key == "[TOC]" => {}
-                (Fate::Lost, _) if self.is_teaser(old) || self.is_entry(was) => {}
-                (Fate::Lost, _) if self.is_generated_title(was) || self.is_translated_label(was) => {}
+                (Fate::Lost, _) if self.is_addition(was) => {}
                 (Fate::Lost, _) => {
                     // Of two like passages in a row, either may be the lost one.
                     let own =
@@ -150,68 +143,12 @@ impl Comparer<'_> {
         }
     }
 
-    /// The old passages that come from the source: those that are kept, and beside them those whose words it holds.
-    fn written_passages(&self) -> Range<usize> {
-        let is_written = |was: &usize| {
-            let source = self.source_around(*was);
-            let source = if source.range().start == 0 { front_matter::split(&source).rest } else { source };
-            self.old[*was].text.split(|c: char| !c.is_alphanumeric()).all(|word| source.text().contains(word))
-        };
-        let Some(Range { start, end }) = kept_passages(self.pair) else { return 0..0 };
-        let above = (0..start).rev().take_while(is_written).count();
-        start - above..end + (end..self.old.len()).take_while(is_written).count()
-    }
-
     /// Announces the last difference, if it is the loss of what the layout has set at the old passage `was`.
     fn blame_layout(&mut self, was: usize) -> &mut Difference {
         let cause = self.layout.filter(|_| !self.written.contains(&was));
         let difference = self.found.last_mut().expect("one was just reported");
         difference.announcement = difference.announcement.take().or(cause.map(announcement));
         difference
-    }
-
-    /// Whether an old passage is a title that no author gave to the listing below, such as the name of its language.
-    fn is_generated_title(&self, was: usize) -> bool {
-        let [title, listing, ..] = &self.old[was..] else { return false };
-        let source = self.pair.matching.fates[was + 1].counterpart().and_then(|is| self.source_of(is));
-        title.setting.floats
-            && listing.setting.is_code
-            && title.text.split_whitespace().count() <= 3
-            && source.is_some_and(|it| !it.file.text.contains(&format!("\"{}\"", title.text.trim())))
-            && !self.source_around(was).text().contains(title.text.trim())
-    }
-
-    /// Whether an old passage below the page's own text leads to a page that Bindery lists there, in whatever words.
-    fn is_entry(&self, was: usize) -> bool {
-        let navigation = &self.sites.site.navigation;
-        let is_below = |link: &Link| match self.sites.places.of(self.pair.name, &link.url) {
-            Place::Passage(page, 0) => (navigation.node_of(page).into_iter())
-                .flat_map(|node| navigation.ancestors(node))
-                .any(|above| navigation.nodes[above].page == Some(self.pair.page)),
-            _ => false,
-        };
-        was >= self.written.end && self.first_link(was).is_some_and(is_below)
-    }
-
-    fn first_link(&self, was: usize) -> Option<&Link> {
-        let links = &self.pair.old.reading.links;
-        links.get(links.partition_point(|link| link.passage < was)).filter(|link| link.passage == was)
-    }
-
-    /// Whether an old passage of a page that lists others is the start of one's text.
-    fn is_teaser(&self, old: &Passage) -> bool {
-        let navigation = &self.sites.site.navigation;
-        navigation.node_of(self.pair.page).is_some_and(|node| !navigation.nodes[node].children.is_empty())
-            && self.sites.openings.contains(&String::from_iter(old.key.chars().take(OPENING)))
-            && !self.source_around(0).file.text.contains(old.text.trim())
-    }
-
-    /// Whether an old passage is a label such as "Note", in whose place Bindery has its own word for that.
-    fn is_translated_label(&self, was: usize) -> bool {
-        let (label, (before, after)) = (self.old[was].text.trim(), self.gaps[was]);
-        let between = self.new.get(before.map_or(0, |is| is + 1)..after.unwrap_or(self.new.len()));
-        let own = self.sites.emitter.theme.words.in_markup.get(label);
-        between.into_iter().flatten().any(|new| new.setting.is_supplied && new.text.trim() == own)
     }
 
     fn ids(&mut self) {
@@ -248,116 +185,6 @@ impl Comparer<'_> {
             let above = within(above).or_else(|| within(below()?));
             let difference = self.report(Code::LostId, was, message, [&format!("#{id}"), ""]);
             difference.announcement = difference.announcement.take().or(above.map(announcement));
-        }
-    }
-
-    fn links(&mut self) {
-        let (Pair { name, old, new, base, matching, .. }, places) = (self.pair, &self.sites.places);
-        let counterpart = |link: &Link| matching.fates.get(link.passage).and_then(|fate| fate.counterpart());
-        let mut waiting: FxHashMap<(bool, Place), VecDeque<&Link>> = FxHashMap::default();
-        for link in &new.links {
-            let is_drawn = link.url.is_empty() && base.is_empty();
-            let place = if is_drawn { Place::Url(String::new()) } else { places.of(base, &link.url) };
-            waiting.entry((link.is_image, place)).or_default().push_back(link);
-        }
-        let is_supplied = |link: &Link| {
-            !link.stands_alone && self.new.get(link.passage).is_some_and(|it| it.setting.is_supplied)
-        };
-        // A link is sought in its own passage first, so that the one that is lost is the one that is named.
-        let mut missing = Vec::new();
-        for link in old.reading.links.iter().filter(|link| link.is_image || !places.was_dead(name, &link.url))
-        {
-            let key = (link.is_image, places.of(name, &link.url));
-            let take = |links: &mut VecDeque<&Link>| {
-                let own =
-                    counterpart(link).and_then(|is| links.binary_search_by_key(&is, |it| it.passage).ok());
-                // One around whole blocks is a card, as in a theme's list of pages.
-                let listed = || {
-                    links
-                        .iter()
-                        .rposition(|it| is_supplied(it))
-                        .filter(|_| link.stands_alone || self.is_entry(link.passage))
-                };
-                links.remove(own.or_else(listed)?).map(drop)
-            };
-            if waiting.get_mut(&key).and_then(take).is_none() {
-                missing.push((link, key));
-            }
-        }
-        waiting.values_mut().for_each(|links| links.retain(|link| link.is_image || !is_supplied(link)));
-        let mut left: Vec<_> =
-            waiting.values().flatten().copied().filter(|link| !link.url.is_empty()).collect();
-        left.sort_by_key(|&link| std::ptr::from_ref(link));
-        let mut others: FxHashMap<_, VecDeque<&Link>> = FxHashMap::default();
-        left.into_iter()
-            .for_each(|link| others.entry((link.passage, link.is_image)).or_default().push_back(link));
-        for (link, key) in missing {
-            let is_kept = matches!(matching.fates.get(link.passage), Some(Fate::Kept(_) | Fate::Edited(_)));
-            let own = counterpart(link).filter(|_| is_kept);
-            let own = own.and_then(|is| others.get_mut(&(is, link.is_image))?.pop_front());
-            let mut take = |key| waiting.get_mut(&key).and_then(VecDeque::pop_front).is_some();
-            let missing = || places.of("", &format!("{MISSING}{}", url::name_of(&link.url)));
-            let is_elsewhere = match link.is_image {
-                false => own.is_none() && take(key),
-                // Its file may be missing on both sides, or Bindery may draw what the old generator drew.
-                true => {
-                    take(key)
-                        || places.was_dead(name, &link.url) && take((true, missing()))
-                        || take((true, Place::Url(String::new())))
-                }
-            };
-            if is_elsewhere {
-                continue;
-            }
-            let (code, what) =
-                if link.is_image { (Code::LostImage, "image") } else { (Code::LostLink, "link to") };
-            let now = own.map_or("", |own| &own.url);
-            if has_misread_url(&link.url, now) {
-                let message = format!("the old generator misread markup in {}", quote(&link.url, 0));
-                self.report(Code::MendedMarkup, link.passage, message, [&link.url, now]).share = None;
-                continue;
-            }
-            let message = format!("the {what} {} is lost", quote(&link.url, 0));
-            let note =
-                own.filter(|_| !now.starts_with(MISSING)).map(|_| format!("this site has `{now}` there"));
-            let difference = match link.stands_alone {
-                true => {
-                    let (around, name) = (self.source_around(link.passage), url::name_of(&link.url));
-                    self.push(code, Some(around), Some(name), message, [&link.url, now]);
-                    self.blame_layout(link.passage)
-                }
-                false => self.report(code, link.passage, message, [&link.url, now]),
-            };
-            (difference.diagnostic.note, difference.led_to) = (note, places.within(name, &link.url));
-        }
-    }
-
-    fn next_page(&mut self) {
-        let (Sites { site, places, .. }, Pair { name, old, page, .. }) = (self.sites, self.pair);
-        let Some(was) = old.next.as_ref().filter(|url| !places.was_dead(name, url) && !old.lists_posts)
-        else {
-            return;
-        };
-        let next = site.navigation.next(*page).map(|next| url::relative("", &site.page(next).address.url));
-        let place = places.of(name, url::split(was).0);
-        // Bindery reads on from the first place of a page that is listed twice, so that reading never goes in a circle.
-        let is_repeated = |page| {
-            let entries =
-                site.navigation.nodes.iter().enumerate().filter(|(_, node)| node.page == Some(page));
-            entries
-                .filter(|(_, node)| node.id.is_none())
-                .any(|(at, _)| Some(at) != site.navigation.node_of(page))
-        };
-        // A theme may chain the posts that no navigation lists by their dates.
-        let is_post = next.is_none() && site.unit(*page).meta.values.contains_key("date");
-        if next.as_ref().is_none_or(|next| places.of("", next) != place)
-            && !is_post
-            && !is_repeated(*page)
-            && matches!(place, Place::Passage(next, _) if !is_repeated(next))
-        {
-            let now = next.as_ref().map_or("none".into(), |next| format!("`{next}`"));
-            let message = format!("the page after `{name}` was `{was}`, and is now {now}");
-            self.push(Code::ChangedOrder, None, None, message, [was, next.as_deref().unwrap_or("")]);
         }
     }
 
@@ -422,14 +249,6 @@ impl Comparer<'_> {
         let difference = Difference::new(self.pair.name, Diagnostic::new(code, span, message), sides);
         self.found.push_mut(Difference { announcement, ..difference })
     }
-}
-
-/// The first characters of a new page's text, from each of the passages at its top.
-pub fn openings(pair: &Pair) -> impl Iterator<Item = String> {
-    let from = |start| {
-        String::from_iter(pair.new.passages.iter().skip(start).flat_map(|it| it.key.chars()).take(OPENING))
-    };
-    (0..6).map(from).filter(|opening| opening.chars().count() == OPENING)
 }
 
 fn shows_markup(new: &Passage, old: &str) -> bool {
