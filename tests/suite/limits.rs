@@ -145,3 +145,11 @@ fn a_theme_template_has_a_limit_on_its_work() {
     );
     site.run(&["build", "--untrusted"]).expect_status(2).says("32 MiB of work").says("footer.html:2:");
 }
+
+#[test]
+fn a_pages_own_icons_have_a_limit() {
+    let site = Site::new("-- site.toml --\ndialects = ['mkdocs']\nmarkdown.icon-folders = ['icons']\n");
+    site.write("icons/big.svg", " ".repeat(16 << 20));
+    site.write("content/index.md", ":big: ".repeat(1000));
+    assert_eq!(site.diagnostic_places(), ["content/index.md:1 limit"]);
+}

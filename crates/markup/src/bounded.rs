@@ -10,7 +10,7 @@ use bindery_base::source::Reader;
 pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
 pub const TOO_MUCH_OUTPUT: &str = "it exceeds the limit of 1 MiB of output";
 /// The most work of all the calls in a document.
-const MAX_DOCUMENT_WORK: usize = 128 << 20;
+pub const MAX_DOCUMENT_WORK: usize = 128 << 20;
 
 /// Adds a template to a set from [`metering::templates`], or says why it is not valid.
 pub fn add(templates: &mut Tera, name: &str, template: &str) -> Result<(), String> {

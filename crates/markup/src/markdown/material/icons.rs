@@ -3,8 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::Context;
+use crate::bounded::MAX_DOCUMENT_WORK;
 use crate::components::Output;
-use bindery_base::diagnostic::Span;
+use bindery_base::diagnostic::{Code, Diagnostic, Span};
 use bindery_model::{Attributes, Image, Kind, Reference, Target};
 
 /// The height of a site's own icon, in pixels.
@@ -56,15 +57,26 @@ pub fn symbol(name: &str) -> Option<&'static str> {
 
 /// The picture of a site's own icon, as a URL that holds it.
 pub fn own(name: &str, Context { config, reader, .. }: Context) -> Option<String> {
-    let folders = config.site.markdown.icon_folders.iter().filter(|_| is_name(name));
+    let folders = config
+        .site
+        .markdown
+        .icon_folders
+        .iter()
+        .filter(|_| is_name(name) && reader.add_work(0) <= MAX_DOCUMENT_WORK);
     let files = [name.to_owned(), name.replacen('-', "/", 1), name.replace('-', "/")];
     let mut paths =
         folders.flat_map(|folder| files.iter().map(move |file| config.path(&format!("{folder}/{file}.svg"))));
     let picture = paths.find_map(|path| reader.read_bytes(&path).ok())?;
+    reader.add_work(picture.len());
     Some(format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(picture)))
 }
 
-pub fn write(name: &str, url: String, span: Span, out: &mut Output) {
+pub fn write(name: &str, url: String, span: Span, context: Context, out: &mut Output) {
+    if context.reader.add_work(0) > MAX_DOCUMENT_WORK {
+        let message =
+            "the icons of this page exceed the limit of 128 MiB, so the later ones are shown by name";
+        out.report(Diagnostic::new(Code::Limit, span.clone(), message));
+    }
     let source = Reference { target: Target::Url(url), span: span.clone() };
     let mut attributes = Attributes::default();
     attributes.set("height", HEIGHT);

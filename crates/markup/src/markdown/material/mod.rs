@@ -91,9 +91,13 @@ impl Writer<'_> {
                     self.out.text_in(kind, taken.get(marks..taken.len() - marks).unwrap_or(""))
                 }
                 Construct::Symbol(symbol) => self.out.text(symbol),
-                Construct::Icon(name, url) => {
-                    icons::write(name, url, self.span(start..start + length), &mut self.out)
-                }
+                Construct::Icon(name, url) => icons::write(
+                    name,
+                    url,
+                    self.span(start..start + length),
+                    self.nested.context,
+                    &mut self.out,
+                ),
             }
             self.events.put_back(start + length..range.end);
             return true;
