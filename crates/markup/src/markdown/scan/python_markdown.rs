@@ -218,7 +218,8 @@ pub fn spaced_link<'a>(scan: &mut Scan<'a>, _: Line<'a>, at: usize) -> Option<us
     })
 }
 
-/// `**Note:**text` and `**one****two**`, where CommonMark wants a space beside the punctuation. Scripts that are written without spaces are full of these.
+/// `**Note:**text` and `**one****two**`, where CommonMark wants a space beside the punctuation. Scripts that are
+/// written without spaces are full of these.
 pub fn tight_strong<'a>(scan: &mut Scan<'a>, _: Line<'a>, at: usize) -> Option<usize> {
     if scan.strong_end == Some(at + 2) {
         return scan.strong_end;
