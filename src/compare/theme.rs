@@ -68,7 +68,7 @@ pub fn set_aside(old: &mut Folder, contents: Vec<(String, Container)>) {
     for (name, content) in contents {
         let Some(reading) = old.pages.get_mut(&name).map(|page| &mut page.reading) else { continue };
         for (at, passage) in reading.passages.iter_mut().enumerate() {
-            let is_own = passage.text.split_whitespace().nth(MOST_WORDS).is_some() && uses[&passage.key] == 1;
+            let is_own = is_long(passage) && uses[&passage.key] == 1;
             passage.setting.is_supplied |= !content.passages.contains(&at) && !is_own;
         }
         let mut numbers = 0..;
@@ -124,9 +124,8 @@ pub fn find_fittings(pairs: &[Pair], site: &Site) -> Vec<Fitting> {
     };
     let is_common = |(kind, places): &(String, Vec<(&Pair, usize)>)| {
         let (pair, at) = places[0];
-        let is_long = !kind.is_empty()
-            && pair.old.reading.passages[at].text.split_whitespace().nth(MOST_WORDS).is_some();
-        places.len() >= FEWEST_PAGES.max(if is_long { pairs.len() / 2 + 1 } else { 0 })
+        let needs_most = !kind.is_empty() && is_long(&pair.old.reading.passages[at]);
+        places.len() >= FEWEST_PAGES.max(if needs_most { pairs.len() / 2 + 1 } else { 0 })
     };
     found.into_iter().filter(is_common).map(|(_, places)| fitting(places)).collect()
 }
@@ -143,6 +142,10 @@ impl Fitting {
         }
         is_within.then_some(self.report)
     }
+}
+
+fn is_long(passage: &Passage) -> bool {
+    passage.text.split_whitespace().nth(MOST_WORDS).is_some()
 }
 
 /// The elements of which a page has no other of the same kind, the outermost first.

@@ -283,4 +283,6 @@ fn the_index_takes_the_place_of_its_placeholder() {
          -- index.rst --\nA\n=\n\n.. index:: stub\n\nText.\n\n.. toctree::\n\n   genindex\n",
     );
     site.page("genindex.html").shows("stub").lacks("Placeholder");
+    site.write("conf.py", "html_use_index = False\n");
+    site.build().page("genindex.html").shows("Placeholder");
 }

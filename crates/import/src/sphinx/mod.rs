@@ -173,10 +173,9 @@ impl<'i> Settings<'i, '_> {
             self.import.set(key, start, flag);
         }
         // Sphinx writes its index over this page, which is there so that a `toctree` can name it.
+        let has_index = self.import.settings.flag_at("sphinx.index")? != Some(false);
         for name in ["genindex.rst", "genindex.md"] {
-            if self.import.existing_file(name).is_some()
-                && self.flag("html_use_index", "sphinx.index") != Some(false)
-            {
+            if has_index && self.import.existing_file(name).is_some() {
                 self.import.push("files.not-pages", start, format!("/{name}"));
             }
         }

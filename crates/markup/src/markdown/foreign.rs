@@ -1,14 +1,14 @@
 //! Another generator's markup, which a reader would see as junk.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use memchr::memmem::Finder;
 use regex::Regex;
 
 use super::directives::NAMES;
 use super::writer::Writer;
-use bindery_base::config::Dialect;
+use bindery_base::config::{Config, Dialect};
 use bindery_base::diagnostic::{Code, Diagnostic, did_you_mean};
 
 struct Syntax {
@@ -21,22 +21,14 @@ struct Syntax {
     dialect: Option<Dialect>,
 }
 
-/// These two are reported only in the dialect of MkDocs, whose plugins read them.
-const MACRO: &str = "a variable or macro that no plugin has filled";
-const VERSION_NOTE: &str = "a note of the plugin version-annotations";
-
 #[rustfmt::skip]
 const SYNTAXES: &[Syntax] = &[
     Syntax { hint: "{{", pattern: r"(\{\{[<%]\s*[\w./-]*\w)[^\n]*?(?:[>%]\}\}|$)", what: "a Hugo shortcode", dialect: Some(Dialect::Hugo) },
     Syntax { hint: "{{", pattern: r"(\{\{\s*#[\w-]+)[^\n]*?\}\}", what: "a directive that Bindery does not have", dialect: None },
     Syntax { hint: "{%", pattern: r"(?:^|[^{])(\{%)-?(?:\s*$|\s*[a-z][\w-]*(?:\s*$|\s[^\n]*%\}|%\}))", what: "a tag of Jinja or Liquid", dialect: None },
-    Syntax { hint: "{{", pattern: r"(?:^|[^{$])(\{\{)\s*[A-Za-z_][\w.]*\s*(?:\(|\}\}|\|)", what: MACRO, dialect: None },
     Syntax { hint: "!!!", pattern: r#"^[ \t>]*(?:[-*+] +)?(!!!) ?[\w-]+(?: +[\w-]+)*(?: +".*")? *$"#, what: "an MkDocs admonition", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: "???", pattern: r#"^[ \t>]*(\?\?\?)\+? (?:[\w-]+|(?:[\w-]+ +)*".*") *$"#, what: "a folded block of MkDocs", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: "===", pattern: r#"^[ \t>]*(===)[!+]* +".*" *$"#, what: "an MkDocs tab", dialect: Some(Dialect::MkDocs) },
-    Syntax { hint: "+++ ", pattern: r"^[ \t>]*(\+\+\+) v?[0-9]+\.[0-9.]+ *$", what: VERSION_NOTE, dialect: None },
-    Syntax { hint: "+/- ", pattern: r"^[ \t>]*(\+/-) v?[0-9]+\.[0-9.]+ *$", what: VERSION_NOTE, dialect: None },
-    Syntax { hint: "--- ", pattern: r"^[ \t>]*(---) v?[0-9]+\.[0-9.]+ *$", what: VERSION_NOTE, dialect: None },
     Syntax { hint: "8<-", pattern: r"^[ \t>]*(-+8<-+)(?:\s|$)", what: "an MkDocs snippet", dialect: Some(Dialect::MkDocs) },
     Syntax { hint: ":::", pattern: r"(?:^|>)[ \t]*(:::+ ?\{[\w:-]+\})", what: "a MyST directive", dialect: Some(Dialect::Myst) },
     Syntax { hint: ":::", pattern: r"(?:^|>)[ \t]*(?:#+ *)?(:::+) ?\w", what: "a block that mkdocstrings or another plugin fills", dialect: None },
@@ -44,18 +36,32 @@ const SYNTAXES: &[Syntax] = &[
     Syntax { hint: ")=", pattern: r"^(\([\w.:-]+\)=) *$", what: "a MyST label", dialect: Some(Dialect::Myst) },
 ];
 
-static PATTERNS: [std::sync::OnceLock<Regex>; SYNTAXES.len()] =
-    [const { std::sync::OnceLock::new() }; SYNTAXES.len()];
+const VERSION_NOTE: &str = "a note of the plugin version-annotations";
+
+/// What the plugins of MkDocs read. It is sought only in that dialect.
+#[rustfmt::skip]
+const OF_PLUGINS: &[Syntax] = &[
+    Syntax { hint: "{{", pattern: r"(?:^|[^{$])(\{\{)\s*[A-Za-z_][\w.]*\s*(?:\(|\}\}|\|)", what: "a variable or macro that no plugin has filled", dialect: None },
+    Syntax { hint: "+++ ", pattern: r"^[ \t>]*(\+\+\+) v?[0-9]+\.[0-9.]+ *$", what: VERSION_NOTE, dialect: None },
+    Syntax { hint: "+/- ", pattern: r"^[ \t>]*(\+/-) v?[0-9]+\.[0-9.]+ *$", what: VERSION_NOTE, dialect: None },
+    Syntax { hint: "--- ", pattern: r"^[ \t>]*(---) v?[0-9]+\.[0-9.]+ *$", what: VERSION_NOTE, dialect: None },
+];
+
+/// Each syntax, with what finds its hint, and its pattern once that is needed. Those of plugins come last.
+static SEARCHES: LazyLock<Vec<(&Syntax, Finder, OnceLock<Regex>)>> = LazyLock::new(|| {
+    let syntaxes = SYNTAXES.iter().chain(OF_PLUGINS);
+    syntaxes.map(|syntax| (syntax, Finder::new(syntax.hint), OnceLock::new())).collect()
+});
 
 /// Where a text seems to have foreign markup, last first. Only what the parser takes for prose is reported.
 pub struct Suspects(Vec<(Range<usize>, &'static Syntax)>);
 
 impl Suspects {
-    pub fn find(text: &str) -> Suspects {
-        static HINTS: LazyLock<Vec<Finder>> =
-            LazyLock::new(|| SYNTAXES.iter().map(|syntax| Finder::new(syntax.hint)).collect());
+    pub fn find(text: &str, config: &Config) -> Suspects {
+        let sought =
+            if config.has_dialect(Dialect::MkDocs) { &SEARCHES[..] } else { &SEARCHES[..SYNTAXES.len()] };
         let mut suspects = Vec::new();
-        for ((syntax, pattern), hint) in SYNTAXES.iter().zip(&PATTERNS).zip(&*HINTS) {
+        for &(syntax, ref hint, ref pattern) in sought {
             let mut line = 0..0;
             for at in hint.find_iter(text.as_bytes()) {
                 if at < line.end {
@@ -105,7 +111,7 @@ impl Writer<'_> {
         let (written, span) = (self.written(&range), self.span(range));
         let is_escaped = span.file.text[..span.range().start].ends_with('\\');
         let help = match dialect {
-            _ if is_escaped || matches!(what, MACRO | VERSION_NOTE) && !self.has(Dialect::MkDocs) => return,
+            _ if is_escaped => return,
             // The dialect has reported it, or it was quoted.
             Some(dialect) if self.has(dialect) => return,
             Some(dialect) => Some(

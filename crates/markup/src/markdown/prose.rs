@@ -9,7 +9,7 @@ use super::autolink::Starts;
 use super::fold_label;
 use super::foreign::Suspects;
 use super::writer::Writer;
-use bindery_base::config::{Dialect, Markdown};
+use bindery_base::config::{Config, Dialect};
 use bindery_base::diagnostic::{Code, Diagnostic};
 use bindery_model::{Footnote, Kind, SymbolForm};
 
@@ -32,10 +32,10 @@ pub struct Prose {
 }
 
 impl Prose {
-    pub fn new(text: &str, scope: Option<&str>, settings: &Markdown) -> Self {
+    pub fn new(text: &str, scope: Option<&str>, config: &Config) -> Self {
         Prose {
-            urls: Starts::find(text, settings.short_links.is_some()),
-            suspects: Suspects::find(text),
+            urls: Starts::find(text, config.site.markdown.short_links.is_some()),
+            suspects: Suspects::find(text, config),
             scope: scope.map(Arc::from),
             cut: usize::MAX,
             unlinkable: 0,

@@ -47,7 +47,7 @@ impl<'a> Writer<'a> {
             nested,
             events: Events::new(text, nested),
             out: Output::for_source(text.len()),
-            prose: Prose::new(text, nested.context.scope, &nested.context.config.site.markdown),
+            prose: Prose::new(text, nested.context.scope, nested.context.config),
             table: Table::default(),
             end_tags: EndTags::default(),
             awaits_callouts: false,
