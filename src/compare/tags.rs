@@ -54,13 +54,15 @@ impl Tag {
                 | "icon" | "book-icon" | "toggler" | "md-content__button" | "sr-only" | "visually-hidden" => setting.is_unseen = true,
                 "footnote" | "footnotes" | "footnote-definition" | "title" | "caption" | "code-block-caption"
                 | "filename" | "tabs-list" | "tablist" => setting.floats = true,
-                "navigation" | "menu" | "search" | "contentinfo" | "toc" | "breadcrumb" | "breadcrumbs" | "pagination"
+                "navigation" | "search" | "contentinfo" | "toc" | "breadcrumb" | "breadcrumbs" | "pagination"
                 | "byline" | "td-byline" | "md-source-file" | "md-tags" | "taxonomy" | "post-tags" | "page-terms" | "td-page-meta__lastmod" | "section-index" | "footer" => {
                     setting.is_supplied = true
                 }
                 _ => {}
             }
         }
+        // As a class, this word is Asciidoctor's for the name of a menu.
+        setting.is_supplied |= self.get("role") == Some("menu");
         // Hugo marks line numbers in this way when it writes no classes.
         setting.is_unseen |= setting.is_code && self.get("style").is_some_and(|it| it.contains("user-select:none"));
         setting

@@ -700,3 +700,24 @@ fn a_link_that_missed_the_sites_folder_is_mended_and_a_players_fallback_is_no_te
     );
     assert_eq!(differences(&site), ["content/index.md:3 mended-markup warning"]);
 }
+
+#[test]
+fn a_themes_menu_is_not_compared_but_a_passage_that_names_a_menu_is() {
+    let site = Site::new(
+        "-- content/index.md --\n# A\n\nFirst.\n\nLast.\n\
+         -- old/index.html --\n<h1>A</h1><p>First.<ul role=menu><li>Copy page</ul><p><b class=menu>File</b> saves.<p>Last.",
+    );
+    site.run(&["compare", "old"]).says("Differences: 1 silent").says("`File saves.` is lost");
+}
+
+#[test]
+fn a_preprocessor_and_a_transform_announce_the_links_that_they_make() {
+    let old = "-- old/index.html --\n<h1>A</h1><p>See <a href=https://a.example/stub>stub</a>.\n";
+    for files in [
+        "-- book.toml --\n[preprocessor.terms]\n-- src/SUMMARY.md --\n[A](index.md)\n-- src/index.md --\n# A\n\nSee stub.\n",
+        "-- conf.py --\nURL = 'https://a.example/stub'\ndef setup(app):\n    app.add_transform(T)\n\
+         -- index.rst --\nA\n=\n\nSee stub.\n",
+    ] {
+        Site::new(&format!("{files}{old}")).run(&["compare", "old"]).says("0 silent, 1 announced");
+    }
+}
