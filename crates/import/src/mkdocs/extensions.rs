@@ -28,12 +28,11 @@ const MARKS: [(&str, char); 5] = [
 
 pub fn read(import: &mut Import, settings: &Node, frozen: &Plugins) -> Result<(), Diagnostic> {
     let parts = parts(settings, "markdown_extensions")?;
-    let has_snippets = parts.iter().any(|part| part.name == "pymdownx.snippets");
-    import.set("markdown.snippets.off", &settings.span, (!has_snippets).then_some(true));
     // Backstage's plugin adds these extensions itself, except that for keys.
     let has_techdocs = super::parts(settings, "plugins")?.iter().any(|plugin| plugin.name == "techdocs-core");
     let is_on =
         |name: &str| parts.iter().any(|part| part.name == name) || has_techdocs && name != "pymdownx.keys";
+    import.set("markdown.snippets.off", &settings.span, (!is_on("pymdownx.snippets")).then_some(true));
     for (_, mark) in MARKS.iter().filter(|(name, _)| !is_on(name)) {
         import.push("markdown.plain-marks", &settings.span, mark.to_string());
     }

@@ -346,3 +346,20 @@ fn an_unfilled_macro_is_reported_and_a_sites_own_icon_is_shown() {
     let page = site.build().page("index.html");
     assert!(page.shows("On and :chips-x86:").html.contains("src=\"data:image/svg+xml;base64,PHN2Zy8+Cg==\""));
 }
+
+#[test]
+fn such_strong_marks_may_close_on_a_later_line_of_their_paragraph() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nsite_name: A\n-- docs/index.md --\n> a**(one\n> two)**b, **three\n> four**(c)**five**\n\nd**(six\n\nseven)**e\n",
+    );
+    let page = site.build().page("index.html");
+    assert_eq!(page.shows("a(one two)b, three four(c)five").shows("d**(six").count("strong"), 3);
+}
+
+#[test]
+fn backstages_plugin_turns_snippets_on() {
+    let site = Site::new(
+        "-- mkdocs.yml --\nplugins: [techdocs-core]\n-- part.md --\nIncluded.\n-- docs/index.md --\n--8<-- \"part.md\"\n",
+    );
+    site.build().page("index.html").shows("Included.");
+}

@@ -238,8 +238,6 @@ impl<'a> Scan<'a> {
 
     /// The end of the code span that opens at `at`, or of its backticks if nothing closes it.
     fn code_span_end(&self, at: usize, unclosed: &mut FxHashSet<usize>) -> usize {
-        /// It bounds the search for a span's end.
-        const MOST_LINES: usize = 32;
         let run = |text: &str| text.bytes().take_while(|&byte| byte == b'`').count();
         let length = run(&self.text[at..]);
         let closing = |mut rest: &'a str| loop {
@@ -250,14 +248,18 @@ impl<'a> Scan<'a> {
             }
             rest = after;
         };
-        let below = || {
-            let lines = self.ahead().map(|ahead| ahead.line).take(MOST_LINES);
-            lines.take_while(|line| line.kind == LineKind::Continuation).find_map(|line| closing(line.text))
-        };
+        let below = || self.continuation().find_map(closing);
         let search = || closing(&self.text[at + length..self.next]).or_else(below);
         let end = (!unclosed.contains(&length)).then(search).flatten();
         unclosed.extend(end.is_none().then_some(length));
         end.unwrap_or(at + length)
+    }
+
+    /// The further lines of the paragraph in which the end of a span is sought.
+    fn continuation(&self) -> impl Iterator<Item = &'a str> {
+        const MOST_LINES: usize = 32;
+        let lines = self.ahead().map(|ahead| ahead.line).take(MOST_LINES);
+        lines.take_while(|line| line.kind == LineKind::Continuation).map(|line| line.text)
     }
 
     /// The lines that follow, as they read if no row takes them.

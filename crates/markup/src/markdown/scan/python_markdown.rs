@@ -224,16 +224,17 @@ pub fn tight_strong<'a>(scan: &mut Scan<'a>, _: Line<'a>, at: usize) -> Option<u
     if scan.strong_end == Some(at + 2) {
         return scan.strong_end;
     }
-    let (before, rest) = (&scan.text[..at], &scan.text[at..scan.next]);
-    let (inside, _) = rest[2..].split_once("**")?;
-    let (close, after) = rest[2 + inside.len()..].split_at(2);
+    let (before, rest) = scan.text.split_at(at);
+    let closing = |text: &'a str| Some(&text[text.find("**")?..]);
+    let marks = closing(&scan.text[at + 2..scan.next]).or_else(|| scan.continuation().find_map(closing))?;
+    let (inside, (close, after)) = (&scan.text[at + 2..scan.range(marks).start], marks.split_at(2));
     let (follows_strong, stars_after) =
         (scan.strong_end == Some(at), after.bytes().take(3).take_while(|&it| it == b'*').count());
     let count = |mark| inside.matches(mark).count();
     let is_pair = (follows_strong || !before.ends_with('*'))
         && matches!(stars_after, 0 | 2)
         && inside.starts_with(|c: char| !c.is_whitespace() && c != '*')
-        && !inside.ends_with(['\\', ' ', '\t'])
+        && !inside.ends_with(['\\', ' ', '\t', '\n'])
         // Otherwise the closing marks lie in a code span or a URL.
         && count("`") % 2 == 0
         && count("](") <= count(")");
